@@ -1,0 +1,112 @@
+//! One wave of collapse: everything unsupported falls together.
+
+use super::{Event, Impact};
+use crate::{Cell, Map, Part, Place, Slot};
+
+/// The damage that a falling part does for each level that it falls.
+const CRUSH_PER_LEVEL: u32 = 20;
+/// The damage that a body takes for each level that it falls beyond the first.
+const FALL_PER_LEVEL: u32 = 15;
+
+/// What a falling part comes down on.
+struct Landing {
+    /// The lowest cell that it passes through.
+    cell: Cell,
+    /// The floor or object that stops it; the bare ground is neither.
+    surface: Option<Place>,
+}
+
+impl Impact<'_> {
+    pub(super) fn collapse_wave(&mut self) {
+        let changed = std::mem::take(&mut self.unsettled);
+        let unsupported = self.map.unsupported_near(&changed, None);
+        let falling: Vec<(Place, Part)> =
+            unsupported.into_iter().filter_map(|place| Some((place, self.map.part(place)?))).collect();
+        self.waves += u32::from(!falling.is_empty());
+        for &(place, _) in &falling {
+            self.put(place, None);
+        }
+        // What was unsupported carried nothing, so its going unsettles nothing.
+        self.unsettled.clear();
+
+        let landings: Vec<Landing> = falling.iter().map(|&(place, _)| landing(self.map, place)).collect();
+        for (&(place, part), landing) in falling.iter().zip(&landings) {
+            self.events.push(Event::Fell { wave: self.waves, place, part, onto: landing.cell });
+        }
+        for (&(place, part), landing) in falling.iter().zip(&landings) {
+            self.crush(place, landing);
+            self.light_fuse(landing.cell.at(place.slot), part.tile);
+        }
+        for (&(_, part), first) in falling.iter().zip(&landings) {
+            self.leave_rubble(part, first.cell);
+        }
+        self.settle_bodies();
+    }
+
+    fn crush(&mut self, from: Place, landing: &Landing) {
+        let harm_at = |level: i32| CRUSH_PER_LEVEL * (from.cell.z - level).max(1) as u32;
+        for (index, body) in self.bodies.iter().enumerate() {
+            let beneath =
+                body.cell.plan_distance_squared(from.cell) == 0 && (landing.cell.z..from.cell.z).contains(&body.cell.z);
+            self.events.extend(beneath.then(|| Event::Hurt {
+                body: index,
+                amount: harm_at(body.cell.z),
+                damage_type: None,
+            }));
+        }
+        if let Some(surface) = landing.surface {
+            self.blow(surface, harm_at(surface.cell.z), None);
+        }
+    }
+
+    /// Rubble lies on the first surface at or below `cell`, if the slot there is free and the surface can carry it.
+    fn leave_rubble(&mut self, fallen: Part, cell: Cell) {
+        let Some(tile) = self.map.tiles().rubble(fallen.tile) else { return };
+        let Landing { mut cell, surface } = first_surface(self.map, cell, true);
+        if surface.is_some_and(|surface| surface.slot == Slot::Object) {
+            // A pile takes in more rubble; only a full-height block has a top to lie on.
+            if !self.map.ground(cell).bears_cell_above() {
+                return;
+            }
+            cell = cell.above();
+        }
+        let place = cell.at(fallen.orient.slot(self.map.tiles()[tile].slot));
+        let carried =
+            cell.z == 0 || surface.and_then(|surface| self.map.tile(surface)).is_some_and(|tile| tile.supportive);
+        if carried && self.map.size().contains(cell) && self.map.part(place).is_none() {
+            self.put(place, Some(Part::new(tile, fallen.orient)));
+            self.events.push(Event::Rubble { place, tile });
+        }
+    }
+
+    fn settle_bodies(&mut self) {
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            let (from, to) = (body.cell, self.map.resting_cell(body.cell));
+            if to.z < from.z {
+                body.cell = to;
+                self.events.push(Event::Dropped { body: index, from, to });
+                let amount = FALL_PER_LEVEL * (from.z - to.z - 1) as u32;
+                self.events.extend((amount > 0).then_some(Event::Hurt { body: index, amount, damage_type: None }));
+            }
+        }
+    }
+}
+
+fn landing(map: &Map, from: Place) -> Landing {
+    match from.slot {
+        Slot::Floor => first_surface(map, from.cell.below(), true),
+        _ => first_surface(map, from.cell, false),
+    }
+}
+
+/// The first object or floor going down. A wall falls past the object beside it, so the first cell's may be left out.
+fn first_surface(map: &Map, mut cell: Cell, mut with_object: bool) -> Landing {
+    loop {
+        let slots = if with_object { &[Slot::Object, Slot::Floor][..] } else { &[Slot::Floor] };
+        let surface = slots.iter().map(|&slot| cell.at(slot)).find(|&place| map.tile(place).is_some());
+        if surface.is_some() || cell.z <= 0 {
+            return Landing { cell, surface };
+        }
+        (cell, with_object) = (cell.below(), true);
+    }
+}

@@ -1,0 +1,166 @@
+//! Violence done to a map: blows, shots and blasts, and the collapse that follows.
+
+mod blast;
+mod collapse;
+mod event;
+mod shot;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+pub use event::{Aftermath, Change, Event};
+
+use crate::{Blast, Body, Cell, DamageType, Map, Part, Place, Point, TileId};
+
+/// One or more acts of violence on a map and the bodies on it. Each act runs until all is still again.
+#[derive(Debug)]
+pub struct Impact<'map> {
+    map: &'map mut Map,
+    bodies: Vec<Body>,
+    events: Vec<Event>,
+    before: BTreeMap<Place, Option<Part>>,
+    /// Cells whose parts changed since support was last solved.
+    unsettled: Vec<Cell>,
+    waiting_blasts: VecDeque<(Point, Blast)>,
+    /// Each tile explodes once in each place, so chain reactions end even if destruction chains loop.
+    exploded: BTreeSet<(Place, TileId)>,
+    waves: u32,
+}
+
+/// What is left of a blow after one stage of a chain.
+struct Overflow {
+    power: u32,
+    /// Where the next stage stands, if there is one.
+    successor: Option<Place>,
+}
+
+impl Map {
+    /// Starts doing damage.
+    pub fn impact(&mut self) -> Impact<'_> {
+        Impact {
+            map: self,
+            bodies: Vec::new(),
+            events: Vec::new(),
+            before: BTreeMap::new(),
+            unsettled: Vec::new(),
+            waiting_blasts: VecDeque::new(),
+            exploded: BTreeSet::new(),
+            waves: 0,
+        }
+    }
+}
+
+impl Impact<'_> {
+    /// Adds bodies, which stop shots, are hurt and fall. Events name them by their position in this list.
+    #[must_use]
+    pub fn with_bodies(self, bodies: Vec<Body>) -> Self {
+        Self { bodies, ..self }
+    }
+
+    /// Damages one part, carrying on down its chain. With no damage type, materials do not matter.
+    pub fn strike(mut self, place: Place, amount: u32, damage_type: Option<DamageType>) -> Self {
+        self.blow(place, amount, damage_type);
+        self.come_to_rest()
+    }
+
+    /// Takes a part away whole, even an invulnerable one, with no successor and no explosion.
+    pub fn remove(mut self, place: Place) -> Self {
+        if let Some(part) = self.map.part(place) {
+            self.put(place, None);
+            self.events.push(Event::Destroyed { place, tile: part.tile, into: None });
+        }
+        self.come_to_rest()
+    }
+
+    /// Sets off a blast.
+    pub fn explode(mut self, centre: Point, blast: Blast) -> Self {
+        self.waiting_blasts.push_back((centre, blast));
+        self.come_to_rest()
+    }
+
+    /// Everything that happened.
+    pub fn finish(self) -> Aftermath {
+        let changes = self.before.iter().map(|(&place, &before)| Change { place, before, after: self.map.part(place) });
+        Aftermath {
+            changes: changes.filter(|change| change.before != change.after).collect(),
+            events: self.events,
+            bodies: self.bodies,
+        }
+    }
+
+    fn come_to_rest(mut self) -> Self {
+        while !self.waiting_blasts.is_empty() || !self.unsettled.is_empty() {
+            match self.waiting_blasts.pop_front() {
+                Some((centre, blast)) => self.detonate(centre, blast),
+                None => self.collapse_wave(),
+            }
+        }
+        self.exploded.clear();
+        self
+    }
+
+    fn put(&mut self, place: Place, part: Option<Part>) {
+        let old = self.map.part(place);
+        self.before.entry(place).or_insert(old);
+        if old.map(|old| old.tile) != part.map(|part| part.tile) {
+            self.unsettled.push(place.cell);
+        }
+        self.map.set(place, part);
+    }
+
+    /// One blow, which visits each stage of the chain once.
+    fn blow(&mut self, mut place: Place, mut power: u32, damage_type: Option<DamageType>) {
+        let mut visited = BTreeSet::new();
+        while self.map.part(place).is_some_and(|part| visited.insert(part.tile)) {
+            let Some(Overflow { power: left @ 1.., successor: Some(next) }) = self.wear(place, power, damage_type)
+            else {
+                return;
+            };
+            (place, power) = (next, left);
+        }
+    }
+
+    /// Damages the stage that stands in a place. Returns what is left of the blow if that destroys it.
+    fn wear(&mut self, place: Place, power: u32, damage_type: Option<DamageType>) -> Option<Overflow> {
+        let part = self.map.part(place)?;
+        let tile = &self.map.tiles()[part.tile];
+        let health = u64::from(tile.health?.saturating_sub(part.damage));
+        let percent = u64::from(damage_type.and_then(|kind| tile.takes.get(&kind).copied()).unwrap_or(100));
+        let amount = u64::from(power) * percent / 100;
+        if amount == 0 {
+            return None;
+        } else if amount < health {
+            self.put(place, Some(Part { damage: part.damage + amount as u32, ..part }));
+            self.events.push(Event::Damaged { place, tile: part.tile, amount: amount as u32 });
+            return None;
+        }
+        let spent = (health * 100).div_ceil(percent) as u32;
+        Some(Overflow { power: power - spent, successor: self.destroy(place, part) })
+    }
+
+    /// Replaces a part with its successor, and returns where that stands.
+    fn destroy(&mut self, place: Place, part: Part) -> Option<Place> {
+        self.put(place, None);
+        let tiles = self.map.tiles();
+        let successor = tiles.resolved(part.tile).destroyed.map(|next| {
+            let home = tiles[next].slot;
+            let slot = if home == tiles[part.tile].slot { place.slot } else { part.orient.slot(home) };
+            (place.cell.at(slot), next)
+        });
+        // A successor never pushes out another part.
+        let successor = successor.filter(|(place, _)| self.map.part(*place).is_none());
+        if let Some((place, tile)) = successor {
+            self.put(place, Some(Part::new(tile, part.orient)));
+        }
+        self.events.push(Event::Destroyed { place, tile: part.tile, into: successor.map(|(_, tile)| tile) });
+        self.light_fuse(place, part.tile);
+        successor.map(|(place, _)| place)
+    }
+
+    fn light_fuse(&mut self, place: Place, tile: TileId) {
+        if let Some(blast) = self.map.tiles()[tile].explosive
+            && self.exploded.insert((place, tile))
+        {
+            self.waiting_blasts.push_back((place.cell.point_at(Cell::HEIGHT * 5 / 8), blast));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Rounds and thrown things.
+
+use std::collections::BTreeSet;
+
+use glam::I64Vec3;
+
+use super::{Event, Impact, Overflow};
+use crate::arc::short_of;
+use crate::ray::{Ratio, Segment};
+use crate::{Cell, Dice, Medium, Point, Walker, Weapon};
+
+impl Weapon {
+    /// Where one round really heads: the aim, moved by up to the weapon's spread and most often by little.
+    pub fn stray(&self, from: Point, aim: Point, dice: &mut Dice) -> Point {
+        let half = (from.distance(aim) * i64::from(self.spread) / 2000).min(1 << 24) as i32;
+        aim + [(); 3].map(|()| dice.between(-half, half) + dice.between(-half, half)).into()
+    }
+
+    fn range_in_units(&self) -> i64 {
+        i64::from(self.range) * i64::from(Cell::UNITS.x)
+    }
+}
+
+impl Impact<'_> {
+    /// Fires or throws all of a weapon's rounds, each into what the last one left.
+    pub fn fire(mut self, weapon: &Weapon, from: Point, aim: Point, dice: &mut Dice) -> Self {
+        for _ in 0..weapon.rounds {
+            self = self.fire_round(weapon, from, weapon.stray(from, aim, dice));
+        }
+        self
+    }
+
+    /// Fires or throws one round exactly at a point. A fired round carries on past it, to the weapon's range.
+    pub fn fire_round(mut self, weapon: &Weapon, from: Point, towards: Point) -> Self {
+        let stop =
+            if weapon.thrown { Some(self.throw(weapon, from, towards)) } else { self.shoot(weapon, from, towards) };
+        self.waiting_blasts.extend(stop.zip(weapon.blast));
+        self.come_to_rest()
+    }
+
+    fn throw(&mut self, weapon: &Weapon, from: Point, towards: Point) -> Point {
+        let share = Ratio::new(weapon.range_in_units(), from.distance(towards).max(1)).min(Ratio::ONE);
+        let flight = self.map.throw(from, Segment { from, to: towards }.point_at(share));
+        self.events.push(Event::Thrown { path: flight.path });
+        if let Some(place) = flight.struck {
+            self.blow(place, weapon.power, Some(weapon.damage_type));
+        }
+        flight.rest
+    }
+
+    /// Returns the open point just before whatever stopped the round.
+    fn shoot(&mut self, weapon: &Weapon, from: Point, towards: Point) -> Option<Point> {
+        // A whole multiple of the aim keeps the round exactly on the line that a trace to the aim tests.
+        let aim_length = from.distance(towards).max(1);
+        let multiple = weapon.range_in_units() / aim_length + 1;
+        let direction: I64Vec3 = (towards.wide() - from.wide()) * multiple;
+        let line = Segment { from, to: (from.wide() + direction).as_ivec3().into() };
+        let spent = Ratio::new(weapon.range_in_units(), from.distance(line.to).max(1)).min(Ratio::ONE);
+        let body = self.first_body(line).filter(|&(time, _)| time <= spent);
+        let limit = body.map_or(spent, |(time, _)| time);
+
+        let first_event = self.events.len();
+        let mut power = weapon.power;
+        let mut visited = BTreeSet::new();
+        let mut stopped = None;
+        while let Some(touch) =
+            Walker::Fastest.walk::<true>(self.map, Medium::Shot, line).filter(|touch| touch.time <= limit)
+        {
+            let place = self.map.owner(touch.voxel, Medium::Shot)?;
+            let first_visit = visited.insert((place, self.map.part(place)?.tile));
+            match first_visit.then(|| self.wear(place, power, Some(weapon.damage_type))).flatten() {
+                // A shell goes off on the first thing that it meets.
+                Some(Overflow { power: left @ 1.., .. }) if weapon.blast.is_none() => power = left,
+                _ => {
+                    stopped = Some(touch.time);
+                    break;
+                }
+            }
+        }
+        if let (None, Some((time, body))) = (stopped, body) {
+            self.events.push(Event::Hurt { body, amount: power, damage_type: Some(weapon.damage_type) });
+            stopped = Some(time);
+        }
+        let leaves_map =
+            line.crossing(Point::default(), self.map.size().vector() * Cell::UNITS).map_or(spent, |(_, leave)| leave);
+        let end = line.point_at(stopped.unwrap_or(spent.min(leaves_map)));
+        self.events.insert(first_event, Event::Shot { from, to: end });
+        stopped.map(|_| short_of(from, end))
+    }
+
+    /// The first body on the line, other than the one that it starts in.
+    fn first_body(&self, line: Segment) -> Option<(Ratio, usize)> {
+        let entries = self.bodies.iter().enumerate().filter_map(|(index, &body)| {
+            let (corner, extent) = self.map.body_box(body);
+            Some((line.crossing(corner, extent)?.0, index))
+        });
+        entries.filter(|&(time, _)| time > Ratio::ZERO).min()
+    }
+}

@@ -1,0 +1,115 @@
+//! The map's JSON form, written one tile or part to a line so that it can be read and compared.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Map, Marker, Origin, Part, Placement};
+use crate::{Cell, Orient, Size, Slot, Tile, TileId, Tileset, TilesetError};
+
+/// Why text is not a map.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its case")]
+pub enum MapError {
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    #[error("the map has format {0}, and this version reads up to format {max}: update Loftworks to open it", max = Map::FORMAT)]
+    Newer(u64),
+    #[error(transparent)]
+    Tiles(#[from] TilesetError),
+    #[error("entry {number} of `{list}`: {cause}")]
+    Entry { list: &'static str, number: usize, cause: String },
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a map")]
+struct Header {
+    format: std::num::NonZeroU64,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    size: Size,
+    tiles: Vec<Tile>,
+    parts: Vec<(i32, i32, i32, Slot, u16, Orient)>,
+    #[serde(default)]
+    damage: Vec<(i32, i32, i32, Slot, u32)>,
+    #[serde(default)]
+    layout: Vec<Placement>,
+    #[serde(default)]
+    markers: Vec<Marker>,
+    origin: Option<Origin>,
+}
+
+impl Map {
+    /// The format that [`Map::to_json`] writes.
+    pub const FORMAT: u64 = 1;
+
+    /// Reads a map of this or any earlier format.
+    pub fn from_json(text: &str) -> Result<Self, MapError> {
+        // The version is read alone first, since a newer map may not parse as this one.
+        let format = serde_json::from_str::<Header>(text)?.format.get();
+        if format > Self::FORMAT {
+            return Err(MapError::Newer(format));
+        }
+        let stored: Stored = serde_json::from_str(text)?;
+        let size = stored.size;
+        let mut map = Self::new(size, Tileset::new(stored.tiles)?);
+        let fault = |list, index: usize, cause| Err(MapError::Entry { list, number: index + 1, cause });
+        let outside = |cell: Cell| format!("cell {cell} is outside the {size} map");
+
+        for (index, (x, y, z, slot, tile, orient)) in stored.parts.into_iter().enumerate() {
+            let place = Cell::new(x, y, z).at(slot);
+            if !size.contains(place.cell) {
+                return fault("parts", index, outside(place.cell));
+            } else if map.undamaged(place).is_some() {
+                return fault("parts", index, format!("{place} already holds a part"));
+            } else if !map.set(place, Some(Part::new(TileId(tile), orient))) {
+                return fault(
+                    "parts",
+                    index,
+                    format!("there is no tile {tile}: the map has {}, counted from 0", map.tiles.iter().len()),
+                );
+            }
+        }
+        for (index, (x, y, z, slot, damage)) in stored.damage.into_iter().enumerate() {
+            let place = Cell::new(x, y, z).at(slot);
+            let Some(part) = map.part(place) else {
+                return fault("damage", index, format!("there is no part at {place}"));
+            };
+            map.set(place, Some(Part { damage, ..part }));
+        }
+        if let Some(index) = stored.markers.iter().position(|marker| !size.contains(marker.cell)) {
+            return fault("markers", index, outside(stored.markers[index].cell));
+        }
+        Ok(Self { layout: stored.layout, markers: stored.markers, origin: stored.origin, ..map })
+    }
+
+    /// Writes the map. Equal maps give equal bytes.
+    pub fn to_json(&self) -> String {
+        let mut text = format!("{{\n\"format\": {},\n\"size\": {}", Self::FORMAT, json(&self.size));
+        if let Some(origin) = &self.origin {
+            text += &format!(",\n\"origin\": {}", json(origin));
+        }
+        write_list(&mut text, "layout", &self.layout);
+        write_list(&mut text, "markers", &self.markers);
+        write_list(&mut text, "tiles", self.tiles.iter().map(|(_, tile)| tile));
+        let parts = self.parts().map(|(at, part)| (at.cell.x, at.cell.y, at.cell.z, at.slot, part.tile, part.orient));
+        write_list(&mut text, "parts", parts);
+        let damage = self.damage.iter().map(|(at, amount)| (at.cell.x, at.cell.y, at.cell.z, at.slot, amount));
+        write_list(&mut text, "damage", damage);
+        text + "\n}\n"
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("map data has only keys that JSON allows")
+}
+
+fn write_list(text: &mut String, key: &str, items: impl IntoIterator<Item: Serialize>) {
+    text.push_str(&format!(",\n\"{key}\": ["));
+    for (index, item) in items.into_iter().enumerate() {
+        text.push_str(if index == 0 { "\n" } else { ",\n" });
+        text.push_str(&json(&item));
+    }
+    text.push(']');
+}

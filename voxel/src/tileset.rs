@@ -1,0 +1,166 @@
+//! The tiles of one map, checked, with their links resolved and their shapes turned.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Blast, Cell, Medium, Orient, Shape, Slot, Tile};
+
+/// A tile's position in one [`Tileset`]. It means nothing in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TileId(pub(crate) u16);
+
+impl TileId {
+    /// Its position in [`Tileset::iter`].
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Why tiles do not make a set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its case")]
+pub enum TilesetError {
+    #[error("there are {0} tiles, and a map holds at most {max}", max = Tileset::MAX_TILES)]
+    TooMany(usize),
+    #[error("two tiles are named `{0}`")]
+    Duplicate(String),
+    #[error("tile `{tile}` has `{field}` = `{name}`, but there is no such tile")]
+    Unknown { tile: String, field: &'static str, name: String },
+    #[error("tile `{tile}` has `{field}` = {value}, and the most is {max}")]
+    TooLarge { tile: String, field: &'static str, value: u8, max: u8 },
+}
+
+/// What the rules look up for each part, worked out once.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Resolved {
+    /// By orientation.
+    pub shapes: [Shape; 8],
+    /// By [`Medium`].
+    pub stops: [bool; 2],
+    pub passable: bool,
+    pub destroyed: Option<TileId>,
+    pub rubble: Option<TileId>,
+    pub opens: Option<TileId>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Shared {
+    tiles: Vec<Tile>,
+    resolved: Vec<Resolved>,
+    by_name: BTreeMap<String, TileId>,
+    largest_span: u8,
+    cheapest_step: u8,
+}
+
+/// An immutable set of tiles that name only each other. Cloning it is cheap.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tileset(Arc<Shared>);
+
+impl Tileset {
+    /// The most tiles in a set, so that a tile and an orientation pack into 16 bits.
+    pub const MAX_TILES: usize = 8191;
+
+    /// Checks the tiles and resolves their links.
+    pub fn new(tiles: Vec<Tile>) -> Result<Self, TilesetError> {
+        if tiles.len() > Self::MAX_TILES {
+            return Err(TilesetError::TooMany(tiles.len()));
+        }
+        let mut by_name = BTreeMap::new();
+        for (index, tile) in (0..).zip(&tiles) {
+            Self::check_limits(tile)?;
+            if by_name.insert(tile.name.clone(), TileId(index)).is_some() {
+                return Err(TilesetError::Duplicate(tile.name.clone()));
+            }
+        }
+        for tile in &tiles {
+            if let Some((field, name)) = tile.successors().find(|(_, name)| !by_name.contains_key(*name)) {
+                return Err(TilesetError::Unknown { tile: tile.name.clone(), field, name: name.to_owned() });
+            }
+        }
+        let link = |name: &Option<String>| name.as_ref().map(|name| by_name[name]);
+        let resolve = |tile: &Tile| Resolved {
+            shapes: Orient::ALL.map(|orient| orient.shape(tile.shape)),
+            stops: Medium::ALL.map(|medium| tile.stops(medium)),
+            passable: tile.is_passable(),
+            destroyed: link(&tile.destroyed),
+            rubble: link(&tile.rubble),
+            opens: link(&tile.opens),
+        };
+        let floor_costs = tiles.iter().filter(|tile| tile.slot == Slot::Floor).map(Tile::walking_cost);
+        Ok(Self(Arc::new(Shared {
+            resolved: tiles.iter().map(resolve).collect(),
+            largest_span: tiles.iter().map(|tile| tile.span).max().unwrap_or(0),
+            cheapest_step: floor_costs.fold(Tile::PLAIN_COST, u8::min).max(1),
+            tiles,
+            by_name,
+        })))
+    }
+
+    /// Refuses a tile whose span, height or blast radius is past its limit.
+    pub fn check_limits(tile: &Tile) -> Result<(), TilesetError> {
+        let limited = [
+            ("span", tile.span, Tile::MAX_SPAN),
+            ("height", tile.height, Cell::HEIGHT as u8),
+            ("radius", tile.explosive.map_or(0, |blast| blast.radius), Blast::MAX_RADIUS),
+        ];
+        match limited.into_iter().find(|(_, value, max)| value > max) {
+            Some((field, value, max)) => Err(TilesetError::TooLarge { tile: tile.name.clone(), field, value, max }),
+            None => Ok(()),
+        }
+    }
+
+    /// The tile with this name.
+    pub fn id(&self, name: &str) -> Option<TileId> {
+        self.0.by_name.get(name).copied()
+    }
+
+    /// The tile with this ID, if the set has it.
+    pub fn get(&self, id: TileId) -> Option<&Tile> {
+        self.0.tiles.get(id.index())
+    }
+
+    /// Every tile, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TileId, &Tile)> {
+        self.0.tiles.iter().enumerate().map(|(index, tile)| (TileId(index as u16), tile))
+    }
+
+    /// A tile and what it becomes as it is destroyed, each stage once even if the chain loops.
+    pub fn chain(&self, first: TileId) -> Vec<TileId> {
+        let mut chain = vec![first];
+        let mut seen = std::collections::BTreeSet::from([first]);
+        while let Some(next) = self.resolved(chain[chain.len() - 1]).destroyed.filter(|next| seen.insert(*next)) {
+            chain.push(next);
+        }
+        chain
+    }
+
+    /// What a tile leaves after a fall: its `rubble`, or else the last object that it breaks into.
+    pub fn rubble(&self, id: TileId) -> Option<TileId> {
+        let from_chain = || self.chain(id).into_iter().skip(1).rfind(|stage| self[*stage].slot == Slot::Object);
+        self.resolved(id).rubble.or_else(from_chain)
+    }
+
+    pub(crate) fn resolved(&self, id: TileId) -> &Resolved {
+        &self.0.resolved[id.index()]
+    }
+
+    pub(crate) fn largest_span(&self) -> i32 {
+        self.0.largest_span.into()
+    }
+
+    pub(crate) fn cheapest_step(&self) -> u32 {
+        self.0.cheapest_step.max(1).into()
+    }
+}
+
+impl Index<TileId> for Tileset {
+    type Output = Tile;
+    fn index(&self, id: TileId) -> &Tile {
+        &self.0.tiles[id.index()]
+    }
+}
