@@ -1,0 +1,229 @@
+//! The stages from a seed to a checked map.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use loftworks_voxel::{Cell, Map, Origin, Placement, Seed, Size, Tileset};
+
+use crate::deploy::deploy;
+use crate::layout::{Journal, Solver, Stuck, Table};
+use crate::scatter::{Strewing, strew_all};
+use crate::stamp::Stamp;
+use crate::{Conflict, Failure, Kit, Location, LocationError, Rejection, Request, SolverStep, Verdict, overlay};
+
+/// Attempts at a playable map before giving up.
+const MAX_ATTEMPTS: u64 = 40;
+
+/// Draws a location type by weight; none if no weight is above 0.
+pub fn draw_location<T: Copy>(locations: &[(T, &Location)], seed: Seed) -> Option<T> {
+    let weights = locations.iter().map(|(_, location)| location.weight.into());
+    seed.dice("location").weighted(weights).map(|index| locations[index].0)
+}
+
+/// A map, and how it came about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The map.
+    pub map: Map,
+    /// Why each earlier attempt was thrown away.
+    pub rejections: Vec<Rejection>,
+    /// The solver's steps, if they were recorded.
+    pub steps: Vec<SolverStep>,
+}
+
+/// A location, checked and made ready to generate any number of maps on any number of threads.
+#[derive(Debug)]
+pub struct Generator {
+    name: String,
+    content: String,
+    table: Table,
+    tiles: Tileset,
+    levels: i32,
+    stamps: BTreeMap<String, Stamp>,
+    strewings: Vec<Strewing>,
+}
+
+impl Generator {
+    /// Checks a location against the sections and tiles that it names, and returns every mistake.
+    pub fn new(name: impl Into<String>, location: Location, kit: &Kit) -> Result<Self, Vec<LocationError>> {
+        let errors = location.validate(kit);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let names = location
+            .table
+            .iter()
+            .map(|entry| &entry.section)
+            .chain(location.overlays.iter().map(|overlay| &overlay.section));
+        let sections: BTreeMap<&String, _> = names.map(|name| (name, &*kit.sections[name])).collect();
+        let scattered = location.scatter.iter().flat_map(|scatter| &scatter.tiles).map(String::as_str);
+        let tiles = kit
+            .tileset(sections.values().flat_map(|section| section.tile_names()).chain(scattered))
+            .map_err(|error| vec![LocationError { path: Vec::new(), message: error.to_string(), unknown: None }])?;
+
+        let rules: Vec<_> = tiles.iter().map(|(_, tile)| (tile, kit.variety.get(&tile.name))).collect();
+        let content =
+            serde_json::to_vec(&(&location, &sections, rules)).expect("content has only keys that JSON allows");
+        Ok(Self {
+            name: name.into(),
+            content: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&content)),
+            levels: sections.values().map(|section| section.levels()).max().unwrap_or(1),
+            stamps: sections
+                .keys()
+                .map(|&name| (name.clone(), Stamp::new(Arc::clone(&kit.sections[name]), kit, &tiles)))
+                .collect(),
+            strewings: location.scatter.iter().map(|scatter| Strewing::new(scatter, &location, kit, &tiles)).collect(),
+            tiles,
+            table: Table::new(location, kit),
+        })
+    }
+
+    /// The location's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The location as it was written.
+    pub fn location(&self) -> &Location {
+        &self.table.location
+    }
+
+    /// The map for a seed, at the location's own size.
+    pub fn generate(&self, seed: Seed) -> Result<Map, Box<Failure>> {
+        self.run(&Request::new(seed)).map(|generated| generated.map)
+    }
+
+    /// The map for a request. An attempt that cannot be played is tried again on a derived seed.
+    pub fn run(&self, request: &Request) -> Result<Generated, Box<Failure>> {
+        let (mut map, rejections, steps) =
+            self.attempts(request, |layout, size, seed| self.build(layout, size, seed))?;
+        map.origin = Some(self.origin(request.seed));
+        Ok(Generated { map, rejections, steps })
+    }
+
+    /// Only which section lies where: no parts, decoration or checks.
+    pub fn lay_out(&self, request: &Request) -> Result<Vec<Placement>, Box<Failure>> {
+        self.attempts(request, |layout, _, _| Ok(layout)).map(|(layout, ..)| layout)
+    }
+
+    /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
+    /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
+    pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
+        Solver::new(&self.table, self.location().size, &[])
+            .map(|solver| solver.oddities())
+            .map_err(|stuck| stuck.conflicts)
+    }
+
+    /// Some of the location's sections on an otherwise empty map, to show a failure or a step of the solver.
+    pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
+        let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
+        Some(self.stamp(known.cloned().collect(), Size::new(width, depth, self.levels).ok()?, seed))
+    }
+
+    /// The width and depth in cells of a section as placed, if it is one of the location's.
+    pub fn extent(&self, placement: &Placement) -> Option<[i32; 2]> {
+        self.stamps.get(&placement.section).map(|stamp| stamp.extent(placement.orient))
+    }
+
+    /// The section of a map's layout that covers a cell, under any overlay.
+    pub fn section_at<'map>(&self, map: &'map Map, cell: [i32; 2]) -> Option<&'map Placement> {
+        let covers = |placement: &Placement, extent: [i32; 2]| {
+            (0..2)
+                .all(|axis| (placement.at[axis]..placement.at[axis].saturating_add(extent[axis])).contains(&cell[axis]))
+        };
+        map.layout.iter().find(|placement| {
+            !placement.overlay && self.extent(placement).is_some_and(|extent| covers(placement, extent))
+        })
+    }
+
+    fn origin(&self, seed: Seed) -> Origin {
+        Origin::new(&self.name, seed, &self.content)
+    }
+
+    fn draw_size(&self, seed: Seed) -> [i32; 2] {
+        let (Location { size, max_size, module, .. }, mut dice) = (self.location(), seed.dice("size"));
+        [0, 1].map(|axis| dice.between(size[axis] / module, max_size.unwrap_or(*size)[axis] / module) * module)
+    }
+
+    /// Lays out and finishes until `finish` accepts a layout.
+    fn attempts<T>(
+        &self,
+        request: &Request,
+        finish: impl Fn(Vec<Placement>, Size, Seed) -> Result<T, (Rejection, Stuck)>,
+    ) -> Result<(T, Vec<Rejection>, Vec<SolverStep>), Box<Failure>> {
+        let size @ [width, depth] = request.size.unwrap_or_else(|| self.draw_size(request.seed));
+        let fail = |verdict, Stuck { at, conflicts, wanted, partial }, steps: Option<_>| {
+            let origin = self.origin(request.seed);
+            Box::new(Failure {
+                verdict,
+                origin,
+                size,
+                at,
+                conflicts,
+                wanted,
+                partial,
+                steps: steps.unwrap_or_default(),
+            })
+        };
+        let bad_size = |reason| fail(Verdict::Impossible, Stuck::over(vec![Conflict::BadSize { reason }]), None);
+        let extent = Size::new(width, depth, self.levels).map_err(|error| bad_size(error.to_string()))?;
+        self.location().size_fault(size, self.levels).map_or(Ok(()), |reason| Err(bad_size(reason)))?;
+        let solver =
+            Solver::new(&self.table, size, &request.pins).map_err(|stuck| fail(Verdict::Impossible, stuck, None))?;
+
+        let mut journal = Journal::new(request);
+        let mut rejections = Vec::new();
+        let mut last = Stuck::default();
+        for seed in (0..MAX_ATTEMPTS).map(|attempt| request.seed.derive(attempt)) {
+            let outcome = match solver.lay_out(seed, &request.pinned_from, &mut journal) {
+                _ if journal.is_cancelled() => return Err(fail(Verdict::Cancelled, Stuck::default(), journal.steps)),
+                Ok(layout) => finish(layout, extent, seed),
+                Err((_, stuck)) if solver.has_lines() => Err((Rejection::Layout, stuck)),
+                Err((verdict, stuck)) => return Err(fail(verdict, stuck, journal.steps)),
+            };
+            match outcome {
+                Ok(done) => return Ok((done, rejections, journal.steps.unwrap_or_default())),
+                Err((rejection, stuck)) => {
+                    rejections.push(rejection);
+                    last = stuck;
+                }
+            }
+        }
+        rejections.sort();
+        let tally = rejections
+            .chunk_by(PartialEq::eq)
+            .map(|same| Conflict::Rejected { cause: same[0], attempts: same.len() as u32 });
+        last.conflicts.splice(0..0, tally);
+        Err(fail(Verdict::GaveUp, last, journal.steps))
+    }
+
+    fn stamp(&self, layout: Vec<Placement>, size: Size, seed: Seed) -> Map {
+        let mut map = Map::new(size, self.tiles.clone());
+        for placement in &layout {
+            // A section's own dice keep its props the same whatever is laid elsewhere.
+            let [x, y] = placement.at.map(|cell| cell as u64);
+            self.stamps[&placement.section].press(&mut map, placement, &mut seed.derive(x).derive(y).dice("stamp"));
+        }
+        map.layout = layout;
+        map
+    }
+
+    fn build(&self, layout: Vec<Placement>, size: Size, seed: Seed) -> Result<Map, (Rejection, Stuck)> {
+        let location = self.location();
+        let mut map = self.stamp(layout, size, seed);
+        let checked = if overlay::lay_all(&location.overlays, &self.stamps, &mut map, &mut seed.dice("overlays")) {
+            strew_all(&self.strewings, &mut map, seed);
+            location.deployment.map_or(Ok(()), |zones| deploy(&mut map, zones, &mut seed.dice("deployment")))
+        } else {
+            Err((Rejection::NoHost, None))
+        };
+        match checked {
+            Ok(()) => Ok(map),
+            Err((rejection, cell)) => Err((
+                rejection,
+                Stuck { at: cell.map(|Cell { x, y, .. }| [x, y]), partial: map.layout, ..Stuck::default() },
+            )),
+        }
+    }
+}

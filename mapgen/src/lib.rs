@@ -1,0 +1,28 @@
+//! Stitches hand-made sections into missions by location tables and adjacency rules, checks that
+//! they can be played, and explains why when they cannot be made. It touches no file, clock or window.
+
+mod deploy;
+mod failure;
+mod field;
+mod generator;
+mod kit;
+mod layout;
+mod location;
+mod overlay;
+mod request;
+mod scatter;
+mod section;
+mod stamp;
+mod survey;
+
+pub use deploy::Rejection;
+pub use failure::{Conflict, Failure, Verdict};
+pub use generator::{Generated, Generator, draw_location};
+pub use kit::{Kit, Variety};
+pub use layout::SolverStep;
+pub use location::{
+    Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
+};
+pub use request::{Cancel, Request};
+pub use section::{Choice, Edges, Section};
+pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

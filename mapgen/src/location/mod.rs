@@ -1,0 +1,356 @@
+//! A location type as the designer writes it: a table of sections and the rules for fitting them.
+
+mod validate;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use loftworks_voxel::Side;
+use serde::{Deserialize, Serialize};
+
+use crate::section::{Edges, one_or_many};
+
+const fn one() -> u32 {
+    1
+}
+
+const fn always() -> u8 {
+    100
+}
+
+/// A kind of place. Wherever a rule names a section, it may name a tag instead.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Location {
+    /// A sentence for menus.
+    #[serde(default)]
+    pub description: String,
+    /// How often it is drawn when no location is asked for.
+    #[serde(default = "one")]
+    pub weight: u32,
+    /// The side, in cells, of the grid squares that sections fill.
+    pub module: i32,
+    /// Width and depth in cells; the smallest if there is a `max_size`.
+    pub size: [i32; 2],
+    /// The largest width and depth.
+    pub max_size: Option<[i32; 2]>,
+    /// The sections to draw from.
+    #[serde(default)]
+    pub table: Vec<Entry>,
+    /// Limits on all the sections with a tag together.
+    #[serde(default, rename = "limit")]
+    pub limits: Vec<Limit>,
+    /// Pairs that never share an edge.
+    #[serde(default)]
+    pub never_adjacent: Vec<[String; 2]>,
+    /// Every one of the first shares an edge with one of the second.
+    #[serde(default)]
+    pub always_adjacent: Vec<[String; 2]>,
+    /// A map with the first also has the second.
+    #[serde(default)]
+    pub requires: Vec<[String; 2]>,
+    /// No map has both.
+    #[serde(default)]
+    pub not_both: Vec<[String; 2]>,
+    /// The labels that edges on each side of the map may have, apart from where a line leaves it.
+    #[serde(default)]
+    pub border: Edges,
+    /// Roads, rivers and shores.
+    #[serde(default, rename = "line")]
+    pub lines: Vec<Line>,
+    /// Sections laid over others.
+    #[serde(default, rename = "overlay")]
+    pub overlays: Vec<Overlay>,
+    /// Noise fields for `bias` and `scatter` to name.
+    #[serde(default, rename = "field")]
+    pub fields: BTreeMap<String, Field>,
+    /// Decoration, applied in order.
+    #[serde(default)]
+    pub scatter: Vec<Scatter>,
+    /// Room for a battle. With none the map is plain terrain, and is not checked for play.
+    pub deployment: Option<Deployment>,
+}
+
+/// A row of a location's table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The section's name.
+    pub section: String,
+    /// How often it is drawn. With 0 it appears only where a rule needs it or nothing else fits.
+    #[serde(default = "one")]
+    pub weight: u32,
+    /// The fewest on a map.
+    #[serde(default)]
+    pub min: u32,
+    /// The most on a map.
+    pub max: Option<u32>,
+    /// Makes `min` and `max` count for every this many modules, so that they grow with the map.
+    pub per: Option<u32>,
+    /// Whether it may be turned.
+    #[serde(default)]
+    pub rotate: bool,
+    /// Whether it may be mirrored.
+    #[serde(default)]
+    pub mirror: bool,
+    /// Where it may lie.
+    pub region: Option<Region>,
+    /// A noise field that makes it gather.
+    pub bias: Option<Bias>,
+}
+
+/// Limits on all the sections with a tag together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The tag.
+    pub tag: String,
+    /// The fewest on a map.
+    #[serde(default)]
+    pub min: u32,
+    /// The most on a map.
+    pub max: Option<u32>,
+    /// As for [`Entry::per`].
+    pub per: Option<u32>,
+}
+
+/// Part of a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Region {
+    /// Touching any side.
+    Border,
+    /// Touching no side.
+    #[serde(alias = "center")]
+    Centre,
+    /// Touching the north side.
+    North,
+    /// Touching the east side.
+    East,
+    /// Touching the south side.
+    South,
+    /// Touching the west side.
+    West,
+    /// Wholly inside x, y, width and depth, in cells.
+    Rectangle([i32; 4]),
+}
+
+impl Region {
+    /// Whether something with this corner and extent lies in the region of a map. All are in cells.
+    pub(crate) fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
+        let [north, east, south, west] = [y == 0, x + width == map[0], y + depth == map[1], x == 0];
+        match self {
+            Self::Border => north || east || south || west,
+            Self::Centre => !(north || east || south || west),
+            Self::North => north,
+            Self::East => east,
+            Self::South => south,
+            Self::West => west,
+            Self::Rectangle([left, top, across, down]) => {
+                x >= left
+                    && y >= top
+                    && x + width <= left.saturating_add(across)
+                    && y + depth <= top.saturating_add(down)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Border => "the border",
+            Self::Centre => "the centre",
+            Self::North => "the north side",
+            Self::East => "the east side",
+            Self::South => "the south side",
+            Self::West => "the west side",
+            Self::Rectangle([x, y, width, depth]) => return write!(f, "the {width}x{depth} cells from {x},{y}"),
+        })
+    }
+}
+
+/// Makes a section's weight follow a noise field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bias {
+    /// The field's name.
+    pub field: String,
+    /// At 100 the weight runs from almost nothing to several times its own. Below 0 it prefers the field's lows.
+    #[serde(default = "full_strength")]
+    pub strength: i16,
+}
+
+const fn full_strength() -> i16 {
+    100
+}
+
+/// Smooth noise over the map, from -100 to 100.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Field {
+    /// The width of a patch, in cells.
+    pub scale: u16,
+}
+
+/// A road, river or shore: an unbroken run of edges with one label, which appears nowhere else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Line {
+    /// The label of the edges that it crosses.
+    pub label: String,
+    /// The side of the map where it starts; any, if none.
+    pub from: Option<Side>,
+    /// Where it ends; the opposite side, if none.
+    pub to: Option<LineEnd>,
+    /// The percentage of maps, or with `every` of its lines, that have it.
+    #[serde(default = "always")]
+    pub chance: u8,
+    /// Repeats it, once for every this many modules of the map's breadth.
+    pub every: Option<u32>,
+    /// The percentage of modules at which it tries to turn aside.
+    #[serde(default)]
+    pub bends: u8,
+    /// Keeps it at least this many modules from the sides that it runs along.
+    #[serde(default)]
+    pub margin: u8,
+    /// Where it may run.
+    pub region: Option<Region>,
+}
+
+/// Where a line ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the compass points")]
+pub enum LineEnd {
+    North,
+    East,
+    South,
+    West,
+    /// At a junction with an earlier line of the same label.
+    Junction,
+}
+
+impl LineEnd {
+    pub(crate) fn side(self) -> Option<Side> {
+        Side::ALL.get(self as usize).copied()
+    }
+}
+
+/// A section laid on cleared ground inside another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Overlay {
+    /// The section to lay.
+    pub section: String,
+    /// The sections that it may lie on.
+    pub on: String,
+    /// The percentage of maps that have it.
+    #[serde(default = "always")]
+    pub chance: u8,
+    /// Whether it may be turned.
+    #[serde(default)]
+    pub rotate: bool,
+}
+
+/// Decoration strewn over the ground. It never blocks a route or a marker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Scatter {
+    /// Objects to add, or floors to swap in.
+    #[serde(deserialize_with = "one_or_many")]
+    pub tiles: Vec<String>,
+    /// The floors, with their variants, that it may go on.
+    #[serde(deserialize_with = "one_or_many")]
+    pub on: Vec<String>,
+    /// The percentage of those cells that get it.
+    #[serde(default = "always")]
+    pub chance: u8,
+    /// Keeps it to where this field is `above` a value.
+    pub field: Option<String>,
+    /// From -100 to 100.
+    #[serde(default)]
+    pub above: i8,
+}
+
+/// What a map must have room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Deployment {
+    /// Attackers, who start together.
+    pub landing: u16,
+    /// Defenders.
+    pub spawns: u16,
+    /// Objectives.
+    #[serde(default)]
+    pub objectives: u16,
+    /// The least distance, in cells, from the landing zone to a spawn or objective. Objectives keep half of it apart.
+    #[serde(default)]
+    pub distance: u16,
+}
+
+impl Location {
+    /// A location with an empty table and no rules.
+    pub fn new(module: i32, size: [i32; 2]) -> Self {
+        Self {
+            description: String::new(),
+            weight: 1,
+            module,
+            size,
+            max_size: None,
+            table: Vec::new(),
+            limits: Vec::new(),
+            never_adjacent: Vec::new(),
+            always_adjacent: Vec::new(),
+            requires: Vec::new(),
+            not_both: Vec::new(),
+            border: Edges::default(),
+            lines: Vec::new(),
+            overlays: Vec::new(),
+            fields: BTreeMap::new(),
+            scatter: Vec::new(),
+            deployment: None,
+        }
+    }
+}
+
+impl Entry {
+    /// A row of weight 1 with no limits.
+    pub fn new(section: impl Into<String>) -> Self {
+        Self {
+            section: section.into(),
+            weight: 1,
+            min: 0,
+            max: None,
+            per: None,
+            rotate: false,
+            mirror: false,
+            region: None,
+            bias: None,
+        }
+    }
+}
+
+/// A mistake in a location.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct LocationError {
+    /// The keys and list positions that lead to it in the location's file.
+    pub path: Vec<String>,
+    /// What is wrong.
+    pub message: String,
+    /// If a name is unknown, that name and the ones that would do.
+    pub unknown: Option<(String, Vec<String>)>,
+}

@@ -1,0 +1,154 @@
+//! A hand-made piece of a map.
+
+use std::fmt;
+
+use loftworks_voxel::{Map, Marker, Orient, Place, Side, Slot};
+use serde::de::value::SeqAccessDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// A hand-made piece of a map.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// What tables know it by.
+    pub name: String,
+    /// Width and depth in cells.
+    pub size: [i32; 2],
+    /// The tile that fills every empty floor of level 0.
+    pub ground: Option<String>,
+    /// Names that rules can use for it and others like it.
+    pub tags: Vec<String>,
+    /// What its neighbours must show where they touch it.
+    pub edges: Edges,
+    /// What can be put in its places.
+    pub choices: Vec<Choice>,
+    /// Its filled places, each with a position in `choices`.
+    pub parts: Vec<(Place, usize)>,
+    /// Where units may start and objectives may lie.
+    pub markers: Vec<Marker>,
+}
+
+/// What goes in a place: one tile, or a draw among several.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The tiles to draw from evenly.
+    pub tiles: Vec<String>,
+    /// The percentage of maps on which it appears.
+    pub chance: u8,
+    /// Clockwise quarter turns. With none, a wall turns to face the side that it is on.
+    pub turn: Option<u8>,
+    /// Whether it is mirrored before turning.
+    pub mirror: bool,
+    /// Whether a floor or object is turned at random.
+    pub spin: bool,
+}
+
+impl Choice {
+    /// Always this tile.
+    pub fn tile(name: impl Into<String>) -> Self {
+        Self { tiles: vec![name.into()], chance: 100, turn: None, mirror: false, spin: false }
+    }
+
+    /// How a tile drawn in `home` is turned when this choice puts it in `slot`.
+    pub fn orient(&self, home: Slot, slot: Slot) -> Orient {
+        let mirror = Orient::new(0, self.mirror);
+        match (self.turn, home.side(), slot.side()) {
+            (None, Some(home), Some(side)) => mirror.then(Orient::between(mirror.side(home), side)),
+            (turn, ..) => Orient::new(turn.unwrap_or(0), self.mirror),
+        }
+    }
+}
+
+/// Labels for four sides. A side has none (it fits anything), one for its whole length, or one for
+/// each module, west to east or north to south. An empty label also fits anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table of north, east, south and west")]
+#[allow(missing_docs, reason = "the compass points")]
+pub struct Edges {
+    #[serde(deserialize_with = "one_or_many")]
+    pub north: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub east: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub south: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub west: Vec<String>,
+}
+
+impl Edges {
+    /// The labels of one side.
+    pub fn side(&self, side: Side) -> &[String] {
+        [&self.north, &self.east, &self.south, &self.west][side as usize]
+    }
+
+    /// The label of one module of a side.
+    pub fn label(&self, side: Side, module: usize) -> Option<&str> {
+        let labels = self.side(side);
+        labels.get(if labels.len() == 1 { 0 } else { module }).map(String::as_str).filter(|label| !label.is_empty())
+    }
+}
+
+pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    struct Names;
+    impl<'de> de::Visitor<'de> for Names {
+        type Value = Vec<String>;
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a name in quotes, or a list of them")
+        }
+        fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+            Ok(vec![name.to_owned()])
+        }
+        fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(list))
+        }
+    }
+    deserializer.deserialize_any(Names)
+}
+
+impl Section {
+    /// An empty section.
+    pub fn new(name: impl Into<String>, size: [i32; 2]) -> Self {
+        Self { name: name.into(), size, ..Self::default() }
+    }
+
+    /// A whole map as one section, for editing by hand.
+    pub fn from_map(name: impl Into<String>, map: &Map) -> Self {
+        let mut section = Self::new(name, [map.size().width(), map.size().depth()]);
+        section.markers = map.markers.clone();
+        for (place, part) in map.parts() {
+            let tile = &map.tiles()[part.tile];
+            let mut choice = Choice { mirror: part.orient.mirrored(), ..Choice::tile(&tile.name) };
+            if choice.orient(tile.slot, place.slot) != part.orient {
+                choice.turn = Some(part.orient.quarters());
+            }
+            section.put(place, choice);
+        }
+        section
+    }
+
+    /// Adds a part, sharing an equal choice if there is one.
+    pub fn put(&mut self, place: Place, choice: Choice) {
+        let index = self.choices.iter().position(|known| *known == choice).unwrap_or_else(|| {
+            self.choices.push(choice);
+            self.choices.len() - 1
+        });
+        self.parts.push((place, index));
+    }
+
+    /// How many levels it uses; at least 1.
+    pub fn levels(&self) -> i32 {
+        let cells = self.parts.iter().map(|(place, _)| place.cell).chain(self.markers.iter().map(|marker| marker.cell));
+        cells.map(|cell| cell.z).fold(0, i32::max) + 1
+    }
+
+    /// Whether a rule's word means this section: its name or one of its tags.
+    pub fn answers_to(&self, word: &str) -> bool {
+        self.name == word || self.tags.iter().any(|tag| tag == word)
+    }
+
+    /// The names of the tiles that it uses.
+    pub fn tile_names(&self) -> impl Iterator<Item = &str> {
+        self.choices.iter().flat_map(|choice| &choice.tiles).chain(&self.ground).map(String::as_str)
+    }
+}
