@@ -1,0 +1,163 @@
+//! A recipe with its names followed, and the model that it draws.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+use loftworks_voxel::Orient;
+
+use super::model::{Model, Speck};
+use super::noise::{cloud, speck};
+use super::paint::{Colour, Paint};
+use super::recipe::{Action, Mode, Recipe, Stroke};
+use crate::problem::Fault;
+use crate::reference::{ContentRef, Library};
+
+const MAX_DEPTH: usize = 12;
+const MAX_STROKES: usize = 4000;
+/// The size of the lumps that `rough` makes, in voxels.
+const LUMP: i32 = 3;
+
+/// Where a used model's coordinates land in the tile's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Frame {
+    orient: Orient,
+    shift: IVec3,
+}
+
+impl Frame {
+    fn outward(self, voxel: IVec3) -> IVec3 {
+        self.orient.square(voxel, Model::SIZE.truncate()) + self.shift
+    }
+
+    fn inward(self, voxel: IVec3) -> IVec3 {
+        self.orient.inverse().square(voxel - self.shift, Model::SIZE.truncate())
+    }
+
+    fn within(self, outer: Self) -> Self {
+        Self { orient: self.orient.then(outer.orient), shift: outer.orient.vector(self.shift) + outer.shift }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+enum Layer {
+    Stroke(Stroke, Option<Arc<Paint>>, Frame),
+    /// A used model is drawn apart, so that its cuts touch only itself.
+    Group(Blueprint),
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Blueprint(Vec<Layer>);
+
+/// The paints and recipes that a recipe can name.
+pub(crate) struct Workshop {
+    pub paints: Library<Arc<Paint>>,
+    /// Models, and the art of tiles.
+    pub recipes: Library<Recipe>,
+}
+
+struct Expansion<'a> {
+    workshop: &'a Workshop,
+    faults: &'a mut Vec<Fault>,
+    /// The paint swaps of each `use` on the way here, outermost first.
+    swaps: Vec<&'a BTreeMap<String, String>>,
+    steps: usize,
+}
+
+impl Workshop {
+    pub fn blueprint(&self, recipe: &Recipe, faults: &mut Vec<Fault>) -> Blueprint {
+        let blueprint =
+            Expansion { workshop: self, faults, swaps: Vec::new(), steps: 0 }.expand(recipe, Frame::default());
+        blueprint.unwrap_or_else(|| {
+            faults.push(recipe.spot.error(format!(
+                "this recipe uses itself, or comes to more than {MAX_STROKES} steps or {MAX_DEPTH} levels of `use`"
+            )));
+            Blueprint::default()
+        })
+    }
+}
+
+impl<'a> Expansion<'a> {
+    /// None if it grows past the limits.
+    fn expand(&mut self, recipe: &'a Recipe, frame: Frame) -> Option<Blueprint> {
+        let mut layers = Vec::new();
+        for (step, copy) in recipe.steps.iter().flat_map(|step| (0..step.repeat).map(move |copy| (step, copy))) {
+            self.steps += 1;
+            if self.steps > MAX_STROKES || self.swaps.len() > MAX_DEPTH {
+                return None;
+            }
+            let frame = Frame { orient: Orient::IDENTITY, shift: step.stride * copy }.within(frame);
+            let spot = || recipe.spot.row(step.row);
+            match &step.action {
+                Action::Draw { stroke, paint } => {
+                    let paint = paint.as_ref().map(|name| {
+                        let name = self.swaps.iter().rev().fold(name, |name, swaps| swaps.get(name).unwrap_or(name));
+                        let plain = name.starts_with('#').then(|| Colour::try_from(name.clone()).ok()).flatten();
+                        let named = || self.workshop.paints.resolve(&ContentRef::new(name), spot, self.faults).cloned();
+                        plain
+                            .map(|colour| Arc::new(Paint::plain(colour)))
+                            .or_else(named)
+                            .unwrap_or_else(|| Arc::new(Paint::placeholder()))
+                    });
+                    layers.push(Layer::Stroke(
+                        Stroke { seed: stroke.seed.wrapping_add(copy as u32 * 101), ..stroke.clone() },
+                        paint,
+                        frame,
+                    ));
+                }
+                Action::Use { name, orient, shift, swaps } => {
+                    let Some(used) = self.workshop.recipes.resolve(&ContentRef::new(name), spot, self.faults) else {
+                        continue;
+                    };
+                    self.swaps.push(swaps);
+                    layers
+                        .push(Layer::Group(self.expand(used, Frame { orient: *orient, shift: *shift }.within(frame))?));
+                    self.swaps.pop();
+                }
+            }
+        }
+        Some(Blueprint(layers))
+    }
+}
+
+impl Blueprint {
+    pub fn build(&self) -> Model {
+        let mut model = Model::empty();
+        for layer in &self.0 {
+            match layer {
+                Layer::Stroke(stroke, paint, frame) => draw(&mut model, stroke, paint.as_deref(), *frame),
+                Layer::Group(group) => group.build().specks().for_each(|(voxel, speck)| model.set(voxel, Some(speck))),
+            }
+        }
+        model
+    }
+}
+
+fn draw(model: &mut Model, stroke: &Stroke, paint: Option<&Paint>, frame: Frame) {
+    let Stroke { mode, ref solid, rough, fill, seed } = *stroke;
+    let reach = solid.overhang() + rough as i32;
+    let corners = [solid.low - reach, solid.high - 1 + reach].map(|corner| frame.outward(corner));
+    let (low, high) = if mode == Mode::Keep {
+        (IVec3::ZERO, Model::SIZE)
+    } else {
+        (corners[0].min(corners[1]), corners[0].max(corners[1]) + 1)
+    };
+    for voxel in Model::voxels_between(low, high) {
+        let own = frame.inward(voxel);
+        let sample = solid.sample(own, seed);
+        let lump = if rough > 0.0 { (cloud(own, IVec3::splat(LUMP), seed ^ 7) - 0.5) * 2.0 * rough } else { 0.0 };
+        let inside = sample.depth + lump >= 0.0 && (fill >= 1.0 || speck(own, seed ^ 3) < fill);
+        let painted =
+            |normal| paint.map(|paint| Speck::new(paint.colour(own, sample.height, seed), normal, paint.glow));
+        match (mode, inside, model.get(voxel)) {
+            (Mode::Add, true, _) => model.set(voxel, painted(turn(frame.orient, sample.normal))),
+            (Mode::Tint, true, Some(old)) => model.set(voxel, painted(old.normal())),
+            (Mode::Cut, true, _) | (Mode::Keep, false, _) => model.set(voxel, None),
+            _ => {}
+        }
+    }
+}
+
+fn turn(orient: Orient, normal: Vec3) -> Vec3 {
+    orient.vector((normal * 1024.0).as_ivec3()).as_vec3() / 1024.0
+}

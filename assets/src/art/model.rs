@@ -1,0 +1,120 @@
+//! A tile's 16x16x24 coloured voxels, and how they compare with its shape.
+
+use glam::{I8Vec3, IVec3, Vec3};
+use loftworks_voxel::{Orient, Shape, Slot};
+
+/// The art voxels in one voxel of a shape.
+const BLOCK: IVec3 = IVec3::new(4, 4, 6);
+
+/// One filled art voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Speck {
+    pub colour: [u8; 3],
+    /// The way that the surface which it is part of faces, in hundredths; 0 on flat faces.
+    normal: I8Vec3,
+    /// Whether it ignores the light.
+    pub glows: bool,
+}
+
+impl Speck {
+    pub fn new(colour: [u8; 3], normal: Vec3, glows: bool) -> Self {
+        Self { colour, normal: (normal * 100.0).round().as_i8vec3(), glows }
+    }
+
+    pub fn normal(self) -> Vec3 {
+        self.normal.as_vec3() / 100.0
+    }
+
+    pub fn is_flat(self) -> bool {
+        self.normal == I8Vec3::ZERO
+    }
+}
+
+/// A tile's art as coloured voxels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Model(Vec<Option<Speck>>);
+
+impl Model {
+    /// A cell's extent in art voxels.
+    pub const SIZE: IVec3 = IVec3::new(16, 16, 24);
+
+    pub(super) fn empty() -> Self {
+        Self(vec![None; Self::SIZE.element_product() as usize])
+    }
+
+    /// Neighbouring blocks differ a little, so that they can be counted.
+    pub(super) fn from_shape(shape: Shape, colour: [u8; 3]) -> Self {
+        let mut model = Self::empty();
+        for block in shape.voxels() {
+            let colour = colour.map(|channel| if block.element_sum() % 2 == 0 { channel } else { channel / 5 * 4 });
+            Self::voxels_in(block).for_each(|voxel| model.set(voxel, Some(Speck::new(colour, Vec3::ZERO, false))));
+        }
+        model
+    }
+
+    /// The colour of a voxel, if it is filled.
+    pub fn colour(&self, voxel: IVec3) -> Option<[u8; 3]> {
+        self.get(voxel).map(|speck| speck.colour)
+    }
+
+    /// The voxels of a tile's shape that its art contradicts: solid with nothing drawn in them, or open
+    /// though the art fills them. Layer 0 is not judged for being open, since a floor is there already.
+    pub fn disagreement(&self, shape: Shape, slot: Slot) -> Shape {
+        let contradicts = |block: &IVec3| {
+            let filled: Vec<IVec3> = Self::voxels_in(*block).filter(|&voxel| self.get(voxel).is_some()).collect();
+            let covers = |axis: usize| {
+                let mut shadow: Vec<[i32; 3]> =
+                    filled.iter().map(|&voxel| (voxel * (1 - IVec3::AXES[axis])).into()).collect();
+                shadow.sort_unstable();
+                shadow.dedup();
+                shadow.len() as i32 == BLOCK.element_product() / BLOCK[axis]
+            };
+            let screens =
+                slot.side().is_some_and(|side| covers(usize::from(side.offset().x == 0)) && filled.len() >= 48);
+            if shape.contains(*block) { filled.is_empty() } else { block.z > 0 && (screens || filled.len() >= 72) }
+        };
+        Shape::FULL.voxels().filter(contradicts).collect()
+    }
+
+    fn index(voxel: IVec3) -> Option<usize> {
+        let inside = voxel.as_uvec3().cmplt(Self::SIZE.as_uvec3()).all();
+        inside.then(|| ((voxel.z * Self::SIZE.y + voxel.y) * Self::SIZE.x + voxel.x) as usize)
+    }
+
+    pub(super) fn get(&self, voxel: IVec3) -> Option<Speck> {
+        self.0[Self::index(voxel)?]
+    }
+
+    pub(super) fn set(&mut self, voxel: IVec3, speck: Option<Speck>) {
+        if let Some(index) = Self::index(voxel) {
+            self.0[index] = speck;
+        }
+    }
+
+    /// The voxels of the cell from `low` up to but not including `high`.
+    pub(super) fn voxels_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+        let (low, high) = (low.max(IVec3::ZERO), high.min(Self::SIZE));
+        (low.z..high.z)
+            .flat_map(move |z| (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec3::new(x, y, z))))
+    }
+
+    fn voxels_in(block: IVec3) -> impl Iterator<Item = IVec3> {
+        Self::voxels_between(block * BLOCK, (block + 1) * BLOCK)
+    }
+
+    pub(super) fn specks(&self) -> impl Iterator<Item = (IVec3, Speck)> {
+        let voxel = |index: i32| {
+            IVec3::new(index % Self::SIZE.x, index / Self::SIZE.x % Self::SIZE.y, index / (Self::SIZE.x * Self::SIZE.y))
+        };
+        (0..).zip(&self.0).filter_map(move |(index, speck)| speck.map(|speck| (voxel(index), speck)))
+    }
+
+    pub(super) fn turned(&self, orient: Orient) -> Self {
+        let mut turned = Self::empty();
+        for (voxel, speck) in self.specks() {
+            let normal = orient.vector(speck.normal.as_ivec3()).as_i8vec3();
+            turned.set(orient.square(voxel, Self::SIZE.truncate()), Some(Speck { normal, ..speck }));
+        }
+        turned
+    }
+}

@@ -1,0 +1,56 @@
+//! Turns data rows into the values that the rules use.
+
+use std::collections::BTreeMap;
+
+use loftworks_voxel::{Blast, DamageType, Weapon};
+
+use super::gather::Gathered;
+use crate::document::{BlastEntry, DamageTypeRow, MaterialRow};
+use crate::problem::{Fault, Spot};
+use crate::reference::{ContentRef, Library};
+
+pub(super) fn resolve_weapons(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Library<Weapon> {
+    for (name, ..) in all.materials.iter() {
+        takes(all, &ContentRef::new(name), &Spot::default(), faults);
+    }
+    let mut weapons = Library::new("weapon");
+    for (name, row, spot) in all.weapons.iter() {
+        let mut weapon =
+            Weapon::new(name, row.power, damage_type(all, &row.damage_type, &spot.key("damage_type"), faults));
+        weapon.range = row.range.unwrap_or(weapon.range);
+        weapon.rounds = row.rounds.map_or(weapon.rounds, u8::from);
+        (weapon.spread, weapon.thrown) = (row.spread, row.thrown);
+        weapon.blast = row.blast.as_ref().map(|entry| blast(all, entry, &spot.key("blast"), faults));
+        weapons.add(name, weapon, spot.clone(), faults);
+        weapons.add_aliases(name, &row.was);
+    }
+    weapons
+}
+
+pub(super) fn blast(all: &Gathered<'_>, entry: &BlastEntry, spot: &Spot, faults: &mut Vec<Fault>) -> Blast {
+    if entry.radius > Blast::MAX_RADIUS {
+        faults.push(spot.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS)));
+    }
+    Blast::new(entry.power, entry.radius.min(Blast::MAX_RADIUS), damage_type(all, &entry.damage_type, spot, faults))
+}
+
+/// The percentage of each damage type that a material takes.
+pub(super) fn takes(
+    all: &Gathered<'_>,
+    material: &ContentRef<MaterialRow>,
+    spot: &Spot,
+    faults: &mut Vec<Fault>,
+) -> BTreeMap<DamageType, u16> {
+    let Some(row) = all.materials.resolve(material, || spot.clone(), faults) else { return BTreeMap::new() };
+    let own = all.materials.spot(all.materials.current_name(&material.name)).unwrap_or(spot).key("takes");
+    row.takes.iter().map(|(name, &percent)| (damage_type(all, &ContentRef::new(name), &own, faults), percent)).collect()
+}
+
+fn damage_type(
+    all: &Gathered<'_>,
+    reference: &ContentRef<DamageTypeRow>,
+    spot: &Spot,
+    faults: &mut Vec<Fault>,
+) -> DamageType {
+    DamageType(all.damage_types.resolve(reference, || spot.clone(), faults).map_or(0, |row| row.id))
+}

@@ -1,0 +1,48 @@
+//! What can go wrong with a project or a file.
+
+use std::path::{Path, PathBuf};
+
+use crate::Problem;
+
+/// What can go wrong with a project or a file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its case")]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: std::io::Error },
+    #[error("{} is larger than the limit of {} MB", path.display(), limit >> 20)]
+    TooLarge { path: PathBuf, limit: u64 },
+    #[error("{}: {cause}", path.display())]
+    Map { path: PathBuf, cause: loftworks_voxel::MapError },
+    #[error("{}:{line}: {cause}", path.display())]
+    Ray { path: PathBuf, line: usize, cause: String },
+    #[error("{} is not a project: it has no loftworks.toml (start one with `loftworks new`)", .0.display())]
+    NotAProject(PathBuf),
+    #[error("{} is not empty: choose a new or empty folder, so that nothing is overwritten", .0.display())]
+    Occupied(PathBuf),
+    #[error("the bundled project has no folder: save it to a new one")]
+    NoFolder,
+    #[error("{} was changed by another program, so nothing was saved: save to a new folder to keep both", .0.display())]
+    Clash(PathBuf),
+    #[error("there is no {kind} `{name}`; {help}")]
+    Unknown { kind: &'static str, name: String, help: String },
+    #[error("{0}")]
+    Refused(String),
+    #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+    Problems(Vec<Problem>),
+}
+
+impl Error {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a String>) -> Self {
+        Self::Unknown {
+            kind,
+            name: name.to_owned(),
+            help: crate::problem::suggest(name, known.into_iter().map(String::as_str)),
+        }
+    }
+}

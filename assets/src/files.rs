@@ -1,0 +1,90 @@
+//! Reading and writing single files. A write replaces the file whole or not at all.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use loftworks_voxel::{Map, Point};
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+/// The largest map or ray file, in bytes.
+const MAX_DATA_FILE: u64 = 1 << 30;
+
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
+    if fs::metadata(path).map_err(Error::io("read", path))?.len() > limit {
+        return Err(Error::TooLarge { path: path.to_owned(), limit });
+    }
+    let text = fs::read_to_string(path).map_err(Error::io("read", path))?;
+    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+/// Reads a map file.
+pub fn read_map(path: &Path) -> Result<Map, Error> {
+    Map::from_json(&read_text(path, MAX_DATA_FILE)?).map_err(|cause| Error::Map { path: path.to_owned(), cause })
+}
+
+/// Writes a map file.
+pub fn write_map(path: &Path, map: &Map) -> Result<(), Error> {
+    write_file(path, map.to_json().as_bytes())
+}
+
+/// Reads rays: six numbers a line, in cells, parted by spaces or commas. Blank lines and `#` comments are skipped.
+pub fn read_rays(path: &Path) -> Result<Vec<[Point; 2]>, Error> {
+    let text = read_text(path, MAX_DATA_FILE)?;
+    let mut rays = Vec::new();
+    for (line, row) in (1..).zip(text.lines()) {
+        let fault = |cause| Error::Ray { path: path.to_owned(), line, cause };
+        let numbers = row.split('#').next().unwrap_or_default();
+        let words: Vec<&str> =
+            numbers.split(|mark: char| mark.is_whitespace() || mark == ',').filter(|word| !word.is_empty()).collect();
+        let point = |words| Point::from_words(words).map_err(|error| fault(error.to_string()));
+        match words.len() {
+            0 => {}
+            6 => rays.push([point(&words[..3])?, point(&words[3..])?]),
+            count => {
+                return Err(fault(format!(
+                    "a ray is six numbers, with a point before decimals, but this line has {count}"
+                )));
+            }
+        }
+    }
+    Ok(rays)
+}
+
+/// Writes any file, replacing it whole or not at all.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    Staged::new(path, bytes)?.commit()
+}
+
+/// New contents, safely on disk beside the file that they will replace.
+pub(crate) struct Staged {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Staged {
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        // A link is followed, so that the file behind it is what changes.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let stage = || {
+            let existing = fs::metadata(&target).ok();
+            if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+                return Err(std::io::Error::other("it is not a plain file"));
+            }
+            let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let mut file =
+                tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| fs::File::create_new(path))?;
+            file.write_all(bytes)?;
+            existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        Ok(Self { file: stage().map_err(Error::io("write", path))?, target })
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        self.file.persist(&self.target).map(drop).map_err(|error| Error::io("write", &self.target)(error.error))
+    }
+}

@@ -1,0 +1,139 @@
+//! Mistakes in a project, each with its file, line and a suggestion.
+
+use std::fmt;
+
+use serde::Serialize;
+use toml_edit::{Document, Item};
+
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Something cannot be used as written.
+    Error,
+    /// Something works, but probably not as meant.
+    Warning,
+}
+
+/// A mistake in a project.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The file, from the project's folder, with `/` between folders.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// What is wrong and, if there is a likely fix, what to do.
+    pub message: String,
+    /// The text of that line.
+    pub excerpt: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.message)?;
+        if self.excerpt.is_empty() { Ok(()) } else { write!(f, "\n  {} | {}", self.line, self.excerpt) }
+    }
+}
+
+/// A place in a project file, by its keys, so that no type needs to carry spans.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Spot {
+    pub file: String,
+    /// Keys and list positions.
+    pub path: Vec<String>,
+    /// A line, from 0, within the text that the path leads to.
+    pub row: Option<usize>,
+}
+
+impl Spot {
+    pub fn file(file: &str) -> Self {
+        Self { file: file.to_owned(), ..Self::default() }
+    }
+
+    pub fn key(&self, key: impl ToString) -> Self {
+        let mut spot = self.clone();
+        spot.path.push(key.to_string());
+        spot
+    }
+
+    pub fn row(&self, row: usize) -> Self {
+        Self { row: Some(row), ..self.clone() }
+    }
+
+    pub fn error(&self, message: impl ToString) -> Fault {
+        Fault { severity: Severity::Error, spot: self.clone(), message: message.to_string() }
+    }
+
+    pub fn warning(&self, message: impl ToString) -> Fault {
+        Fault { severity: Severity::Warning, ..self.error(message) }
+    }
+
+    /// The line of the deepest key of the path that the file has.
+    fn line_in(&self, text: &str) -> usize {
+        let Ok(document) = Document::parse(text) else { return 1 };
+        let (mut item, mut start): (&Item, usize) = (document.as_item(), 0);
+        for key in &self.path {
+            let Some(next) = item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) else { break };
+            (item, start) = (next, next.span().map_or(start, |span| span.start));
+        }
+        // TOML drops a line break that follows the opening quotes.
+        let opens_alone = text[start..].lines().next().is_some_and(|first| first.len() == 3);
+        line_of(text, start) + self.row.map_or(0, |row| row + usize::from(opens_alone))
+    }
+}
+
+/// A problem whose line has not been looked up yet.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    pub severity: Severity,
+    pub spot: Spot,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn locate(&self, text: &str) -> Problem {
+        Problem::new(self.severity, &self.spot.file, text, self.spot.line_in(text), self.message.clone())
+    }
+}
+
+impl Problem {
+    pub(crate) fn new(severity: Severity, file: &str, text: &str, line: usize, message: String) -> Self {
+        let excerpt = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(120).collect();
+        Self { severity, file: file.to_owned(), line, message, excerpt }
+    }
+
+    pub(crate) fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
+        let message = error.message().trim().replace('\n', ": ");
+        // serde words these as "unknown field `x`, expected one of `a`, `b`".
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let message = match (message.split_once(", expected"), quoted.as_slice()) {
+            (Some((unknown, _)), [word, known @ ..]) if unknown.starts_with("unknown") => {
+                format!("{unknown}; {}", suggest(word, known.iter().copied()))
+            }
+            _ => message.clone(),
+        };
+        Self::new(Severity::Error, file, text, line_of(text, error.span().map_or(0, |span| span.start)), message)
+    }
+}
+
+fn line_of(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// The nearest known word as a question, or else some of the choices.
+pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 12;
+    let known: Vec<&str> = known.into_iter().collect();
+    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+    match known.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
+        None => "the project has none".into(),
+        Some(nearest) if likeness(nearest) >= 0.5 => format!("did you mean `{nearest}`?"),
+        Some(_) => {
+            let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
+            format!("the choices are {}{}", listed.join(", "), if known.len() > LISTED { " and more" } else { "" })
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A project's folder: reading, reloading and saving.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::history::Changes;
+use super::{Project, Texts};
+use crate::Error;
+use crate::document::{Document, FOLDERS, MANIFEST};
+use crate::files::{Staged, read_text};
+
+/// The largest project file, in bytes.
+const MAX_FILE: u64 = 64 << 20;
+
+/// Hidden files are editors' locks and backups, or saves in progress.
+pub(super) fn is_project_file(path: &Path) -> bool {
+    let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+pub(super) fn file_name(relative: &Path) -> String {
+    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+pub(super) fn read_all(folder: &Path) -> Result<Texts, Error> {
+    if !folder.join(MANIFEST).is_file() {
+        return Err(Error::NotAProject(folder.to_owned()));
+    }
+    let manifest = read_text(&folder.join(MANIFEST), MAX_FILE)?;
+    Document::parse(MANIFEST, &manifest).map_err(Error::Problems)?;
+    let mut texts = Texts::from([(MANIFEST.to_owned(), manifest.into())]);
+    for root in FOLDERS.map(|kind| folder.join(kind)).into_iter().filter(|root| root.is_dir()) {
+        for entry in walkdir::WalkDir::new(&root).follow_links(true) {
+            let path = match entry {
+                Ok(entry) => entry.into_path(),
+                Err(error) if error.path().is_some_and(|path| path.is_symlink() && !is_project_file(path)) => continue,
+                Err(error) => return Err(Error::io("read", &root)(error.into())),
+            };
+            if is_project_file(&path) && path.is_file() {
+                texts.insert(file_name(path.strip_prefix(folder).unwrap_or(&path)), read_text(&path, MAX_FILE)?.into());
+            }
+        }
+    }
+    Ok(texts)
+}
+
+impl Project {
+    /// Writes the files that changed. All are on disk before any is replaced, so a full disk or a read-only
+    /// folder leaves the old project whole. A file that another program changed meanwhile stops the save.
+    pub fn save(&mut self) -> Result<(), Error> {
+        let folder = self.folder.clone().ok_or(Error::NoFolder)?;
+        let files: Vec<String> = self.unsaved_files().cloned().collect();
+        for file in &files {
+            let path = folder.join(file);
+            let on_disk = path.exists().then(|| read_text(&path, MAX_FILE)).transpose()?;
+            if on_disk.is_some_and(|text| {
+                Some(&*text) != self.saved.get(file).map(|text| &**text) && Some(&*text) != self.text(file)
+            }) {
+                return Err(Error::Clash(path));
+            }
+        }
+        self.write(&folder, files)
+    }
+
+    /// Writes the whole project to a folder that is new or empty, which becomes its folder.
+    pub fn save_as(&mut self, folder: &Path) -> Result<(), Error> {
+        if folder.exists() {
+            let mut entries = fs::read_dir(folder).map_err(Error::io("read", folder))?.flatten();
+            // A fresh repository, or a folder that a desktop has looked at, is still empty.
+            if entries.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+                return Err(Error::Occupied(folder.to_owned()));
+            }
+        }
+        let saved = std::mem::take(&mut self.saved);
+        let made = FOLDERS
+            .iter()
+            .try_for_each(|kind| fs::create_dir_all(folder.join(kind)))
+            .map_err(Error::io("create", folder));
+        // The manifest goes last, so that a folder is a project only once it is whole.
+        let files =
+            self.sources.keys().filter(|file| *file != MANIFEST).cloned().chain([MANIFEST.to_owned()]).collect();
+        made.and_then(|()| self.write(folder, files)).inspect_err(|_| {
+            self.saved = saved;
+            FOLDERS.iter().for_each(|kind| drop(fs::remove_dir(folder.join(kind))));
+        })?;
+        self.folder = Some(folder.to_owned());
+        Ok(())
+    }
+
+    fn write(&mut self, folder: &Path, files: Vec<String>) -> Result<(), Error> {
+        let stage = |file: &String| {
+            let (path, Some(source)) = (folder.join(file), self.sources.get(file)) else { return Ok(None) };
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io("write", &path))?;
+            Ok(Some((Staged::new(&path, source.text.as_bytes())?, Arc::clone(&source.text))))
+        };
+        let staged = files.iter().map(stage).collect::<Result<Vec<_>, Error>>()?;
+        for (file, staged) in files.into_iter().zip(staged) {
+            if let Some((staged, text)) = staged {
+                staged.commit()?;
+                self.saved.insert(file, text);
+            } else {
+                let path = folder.join(&file);
+                path.exists().then(|| fs::remove_file(&path)).transpose().map_err(Error::io("remove", &path))?;
+                self.saved.remove(&file);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in files that changed on disk, as one undo step, and returns whether there were any.
+    /// A file with unsaved edits keeps them, and one that is now broken keeps its last good content.
+    pub fn reload(&mut self) -> Result<bool, Error> {
+        let Some(folder) = &self.folder else { return Ok(false) };
+        let on_disk = read_all(folder)?;
+        let unsaved: Vec<&String> = self.unsaved_files().collect();
+        let changed = on_disk
+            .keys()
+            .chain(self.saved.keys())
+            .filter(|file| on_disk.get(*file) != self.saved.get(*file) && !unsaved.contains(file));
+        let changes: Changes = changed.map(|file| (file.clone(), on_disk.get(file).cloned())).collect();
+        for (file, text) in &changes {
+            match text {
+                Some(text) => self.saved.insert(file.clone(), Arc::clone(text)),
+                None => self.saved.remove(file),
+            };
+        }
+        let any = !changes.is_empty();
+        if any {
+            self.record("reload changed files".into(), changes, None);
+        }
+        Ok(any)
+    }
+}

@@ -1,0 +1,149 @@
+//! A project: the text of its files, the catalogue that they resolve to, and the edits made since it was opened.
+
+mod disk;
+mod edit;
+mod history;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+use loftworks_mapgen::Generator;
+
+pub use edit::{Edit, TileField};
+pub use history::Gesture;
+
+use self::history::History;
+use crate::document::{Document, FORMAT, MANIFEST};
+use crate::{Catalogue, Error, Problem};
+
+static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+
+/// File names, from the project's folder with `/` between folders, and their text.
+type Texts = BTreeMap<String, Arc<str>>;
+
+/// One file of a project.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub text: Arc<str>,
+    /// The last version that could be read.
+    pub document: Option<Arc<Document>>,
+    /// Why this version cannot be.
+    pub problems: Vec<Problem>,
+}
+
+impl Source {
+    fn new(file: &str, text: Arc<str>, previous: Option<&Self>) -> Self {
+        match Document::parse(file, &text) {
+            Ok(document) => Self { text, document: Some(Arc::new(document)), problems: Vec::new() },
+            Err(problems) => Self { text, document: previous.and_then(|previous| previous.document.clone()), problems },
+        }
+    }
+}
+
+/// A set of shapes, tiles, art, sections, locations and rules.
+#[derive(Debug)]
+pub struct Project {
+    folder: Option<PathBuf>,
+    sources: BTreeMap<String, Source>,
+    /// The files as they were when last read or written.
+    saved: Texts,
+    catalogue: Arc<Catalogue>,
+    history: History,
+}
+
+impl Project {
+    /// The project that is built into the program.
+    pub fn bundled() -> Self {
+        let mut texts = Texts::new();
+        let mut folders = vec![&BUNDLED];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            let files = folder.files().filter(|file| disk::is_project_file(file.path()));
+            texts.extend(files.filter_map(|file| Some((disk::file_name(file.path()), file.contents_utf8()?.into()))));
+        }
+        Self::new(None, texts)
+    }
+
+    /// A project with nothing in it.
+    pub fn empty() -> Self {
+        Self::new(None, [(MANIFEST.to_owned(), format!("format = {FORMAT}\n").into())].into())
+    }
+
+    /// Reads the project in a folder. Mistakes in its files are [problems](Catalogue::problems), not errors,
+    /// unless they leave its format in doubt.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Ok(Self::new(Some(folder.to_owned()), disk::read_all(folder)?))
+    }
+
+    /// The project in the given folder; with none, the one in the current folder, or else the bundled one.
+    pub fn find(folder: Option<&Path>) -> Result<Self, Error> {
+        let current = Path::new(".");
+        folder.or(current.join(MANIFEST).exists().then_some(current)).map_or_else(|| Ok(Self::bundled()), Self::open)
+    }
+
+    fn new(folder: Option<PathBuf>, texts: Texts) -> Self {
+        let sources =
+            texts.iter().map(|(file, text)| (file.clone(), Source::new(file, Arc::clone(text), None))).collect();
+        Self {
+            folder,
+            catalogue: Arc::new(Catalogue::new(&sources, None)),
+            sources,
+            saved: texts,
+            history: History::default(),
+        }
+    }
+
+    /// Where it is saved; none until a bundled or empty project is given a folder.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Its content as it is now. Each change makes a new catalogue.
+    pub fn catalogue(&self) -> &Arc<Catalogue> {
+        &self.catalogue
+    }
+
+    /// The catalogue, if all its files can be read and all their names lead somewhere.
+    pub fn sound_catalogue(&self) -> Result<&Arc<Catalogue>, Error> {
+        match self.catalogue.problems() {
+            [] => Ok(&self.catalogue),
+            problems => Err(Error::Problems(problems.to_vec())),
+        }
+    }
+
+    /// A location's generator.
+    pub fn location(&self, name: &str) -> Result<Arc<Generator>, Error> {
+        self.catalogue.location(name)
+    }
+
+    /// The text of one file as it is now.
+    pub fn text(&self, file: &str) -> Option<&str> {
+        self.sources.get(file).map(|source| &*source.text)
+    }
+
+    /// Whether anything would be lost by closing it.
+    pub fn has_unsaved_changes(&self) -> bool {
+        self.unsaved_files().next().is_some()
+    }
+
+    fn unsaved_files(&self) -> impl Iterator<Item = &String> {
+        let removed = self.saved.keys().filter(|file| !self.sources.contains_key(*file));
+        self.sources.keys().filter(|file| self.text(file) != self.saved.get(*file).map(|text| &**text)).chain(removed)
+    }
+
+    /// Replaces or removes files, and returns what they were.
+    fn swap(&mut self, changes: history::Changes) -> history::Changes {
+        let replace = |(file, text): (String, Option<Arc<str>>)| {
+            let old = match text {
+                Some(text) => self.sources.insert(file.clone(), Source::new(&file, text, self.sources.get(&file))),
+                None => self.sources.remove(&file),
+            };
+            (file, old.map(|old| old.text))
+        };
+        let before = changes.into_iter().map(replace).collect();
+        self.catalogue = Arc::new(Catalogue::new(&self.sources, Some(&self.catalogue)));
+        before
+    }
+}

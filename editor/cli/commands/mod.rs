@@ -1,0 +1,50 @@
+//! One function for each command.
+
+mod generate;
+mod project;
+mod render;
+mod shoot;
+mod survey;
+mod window;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap::error::ErrorKind;
+use loftworks_assets::Project;
+use loftworks_voxel::Seed;
+
+use crate::args::{Args, Command};
+use crate::output::Output;
+
+pub fn run(args: Args, output: Output) -> Result<ExitCode> {
+    let project = || Project::find(args.project.as_deref());
+    let Some(command) = args.command else { return window::open(args.dir.or(args.project).as_deref()) };
+    if let Some(dir) = args.dir {
+        Args::command()
+            .error(
+                ErrorKind::ArgumentConflict,
+                format!("to give a command a project, write `--project {}`", dir.display()),
+            )
+            .exit();
+    }
+    match command {
+        Command::Check => return project::check(project(), output),
+        Command::Survey(args) => return survey::survey(&project()?, &args, output),
+        Command::New { folder, empty } => project::new(&folder, empty, output),
+        Command::List => project::list(&project()?, output),
+        Command::Bake { map, section } => project::bake(project()?, &map, &section, output),
+        Command::Generate(args) => generate::generate(&project()?, &args, output),
+        Command::Render(args) => render::render(&project()?, &args, output),
+        Command::Trace(args) => shoot::trace(&args, output),
+        Command::Fire(args) => shoot::fire(&project()?, &args, output),
+        Command::Damage(args) => shoot::damage(&args, output),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The seed given, or a fresh one that is short enough to retype.
+fn seed_or_random(given: Option<u64>) -> Seed {
+    Seed(given.unwrap_or_else(|| fastrand::u32(..).into()))
+}

@@ -1,0 +1,48 @@
+//! Printing: results to standard output, as text or one JSON document, and messages to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use loftworks_mapgen::Failure;
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// A closed pipe is no error: the reader has what it wanted.
+    pub fn result(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> io::Result<()> {
+        let printed = if self.json { json().to_string() } else { text() };
+        match printed
+            .is_empty()
+            .then_some(Ok(()))
+            .unwrap_or_else(|| writeln!(io::stdout().lock(), "{}", printed.trim_end()))
+        {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        }
+    }
+
+    pub fn message(self, message: impl Display) {
+        // There is nowhere left to report a failure to report.
+        let _ = writeln!(io::stderr(), "{message}");
+    }
+
+    pub fn failure(self, error: &anyhow::Error) {
+        self.message(format_args!("error: {error}"));
+        let mut document = json!({ "error": error.to_string() });
+        if let Some(failure) = error.downcast_ref::<Box<Failure>>() {
+            document["failure"] = json!(failure);
+        } else if let Some(loftworks_assets::Error::Problems(problems)) = error.downcast_ref() {
+            document["problems"] = json!(problems);
+        }
+        let _ = self.result(|| document, String::new);
+    }
+}
+
+/// "1 map", "2 maps".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,95 @@
+//! Where things land on the screen.
+
+use glam::{IVec2, IVec3, Vec2, Vec3};
+use loftworks_assets::{Model, Sprite};
+use loftworks_voxel::{Cell, Orient, Point, Size};
+
+/// A block of pixels, from `min` up to but not including `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The top left pixel.
+    pub min: IVec2,
+    /// Just past the bottom right pixel.
+    pub max: IVec2,
+}
+
+impl Rect {
+    /// The block with this corner and size.
+    pub fn at(min: IVec2, size: IVec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    /// Width and height.
+    pub fn size(self) -> IVec2 {
+        self.max - self.min
+    }
+
+    /// Whether two blocks share a pixel.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+}
+
+/// How a map is looked at. Pixel 0,0 is the far corner of the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Camera {
+    /// How the map is turned before it is drawn.
+    pub turn: Orient,
+    /// Pixels for each art voxel, 1 to 8.
+    pub zoom: u8,
+    /// The highest level drawn.
+    pub top_level: i32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { turn: Orient::IDENTITY, zoom: 1, top_level: Size::MAX_LEVELS }
+    }
+}
+
+impl Camera {
+    /// The pixels that a map can cover.
+    pub fn bounds(self, size: Size) -> Rect {
+        let extent = self.extent(size);
+        let min = IVec2::new(-16 * extent.y, -Model::SIZE.z * size.levels());
+        Rect { min: min * self.scale(), max: IVec2::new(16 * extent.x, 8 * extent.element_sum()) * self.scale() }
+    }
+
+    /// The pixels that one cell's sprites can cover.
+    pub fn cell_bounds(self, size: Size, cell: Cell) -> Rect {
+        Rect::at(
+            self.sprite_corner(self.turn.square(cell.vector(), size.vector().truncate())),
+            Sprite::SIZE * self.scale(),
+        )
+    }
+
+    /// Where a point of the world lands.
+    pub fn project(self, size: Size, point: Point) -> Vec2 {
+        let turned = self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());
+        let Vec3 { x, y, z } = turned.as_vec3() / Cell::ART_VOXEL as f32;
+        Vec2::new(x - y, (x + y) / 2.0 - z) * self.scale() as f32
+    }
+
+    /// The point at a height, in world units, that lands on a pixel.
+    pub fn unproject(self, size: Size, pixel: Vec2, height: i32) -> Point {
+        let screen = pixel / self.scale() as f32 * Cell::ART_VOXEL as f32;
+        let half_sum = screen.y + height as f32;
+        let turned = Vec2::new(half_sum + screen.x / 2.0, half_sum - screen.x / 2.0).round().as_ivec2().extend(height);
+        self.turn.inverse().point(turned, self.extent(size) * Cell::UNITS.truncate()).into()
+    }
+
+    pub(crate) fn scale(self) -> i32 {
+        self.zoom.clamp(1, Sprite::MAX_ZOOM).into()
+    }
+
+    /// The map's width and depth after turning.
+    pub(crate) fn extent(self, size: Size) -> IVec2 {
+        self.turn.extent(size.vector().truncate())
+    }
+
+    /// The top left pixel of the sprites of a cell, given after turning.
+    pub(crate) fn sprite_corner(self, turned: IVec3) -> IVec2 {
+        let IVec3 { x, y, z } = turned * Model::SIZE;
+        (IVec2::new(x - y, (x + y) / 2 - z) - Sprite::ORIGIN) * self.scale()
+    }
+}

@@ -1,0 +1,108 @@
+//! Colour, depth and part buffers for a block of pixels.
+
+use glam::IVec2;
+use loftworks_assets::Sprite;
+use loftworks_voxel::Place;
+
+use crate::{Picture, Rect, Tint};
+
+pub(crate) const NOTHING: i32 = 0;
+
+/// A drawn block of pixels, which knows the part that each one shows.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub(crate) rect: Rect,
+    pub(crate) colours: Vec<[u8; 4]>,
+    /// x + y + z of the point shown, after turning, in [`Sprite::NEARNESS_STEPS`].
+    pub(crate) nearness: Vec<i32>,
+    /// Positions in `places`.
+    owners: Vec<u32>,
+    places: Vec<Place>,
+}
+
+impl Frame {
+    pub(crate) fn new(rect: Rect) -> Self {
+        let pixels = rect.size().max(IVec2::ZERO).element_product() as usize;
+        Self {
+            rect,
+            colours: vec![[0; 4]; pixels],
+            nearness: vec![NOTHING; pixels],
+            owners: vec![0; pixels],
+            places: Vec::new(),
+        }
+    }
+
+    /// Red, green, blue and alpha, row by row. Alpha is 0 or 255.
+    pub fn rgba(&self) -> &[u8] {
+        self.colours.as_flattened()
+    }
+
+    /// The part that a pixel shows.
+    pub fn part_at(&self, pixel: IVec2) -> Option<Place> {
+        let offset = self.rect.overlaps(Rect::at(pixel, IVec2::ONE)).then(|| pixel - self.rect.min)?;
+        let index = (offset.y * self.rect.size().x + offset.x) as usize;
+        (self.nearness[index] != NOTHING).then(|| self.places[self.owners[index] as usize])
+    }
+
+    /// Its colours alone.
+    pub fn into_picture(self) -> Picture {
+        Picture::from_pixels(self.rect.size(), self.colours)
+    }
+
+    /// Draws a sprite where it is at least as near as what is there. `base` is the nearness of its cell's far corner.
+    pub(crate) fn draw(&mut self, sprite: &Sprite, corner: IVec2, base: i32, place: Place) {
+        let (offset, size) = (corner - self.rect.min, self.rect.size());
+        let owner = self.places.len() as u32;
+        self.places.push(place);
+        for y in (-offset.y).max(0)..(size.y - offset.y).min(sprite.size().y) {
+            let (first, pixels) = sprite.row(y);
+            let left = offset.x + first;
+            let (start, end) = (left.max(0), (left + pixels.len() as i32).min(size.x));
+            if start >= end {
+                continue;
+            }
+            let row = (offset.y + y) * size.x;
+            let target = (row + start) as usize..(row + end) as usize;
+            let buffers = self.colours[target.clone()]
+                .iter_mut()
+                .zip(&mut self.nearness[target.clone()])
+                .zip(&mut self.owners[target]);
+            for (((colour, nearness), shown), &pixel) in buffers.zip(&pixels[(start - left) as usize..]) {
+                // Written without branches so that it compiles to vector instructions.
+                let packed = u32::from_le_bytes(pixel);
+                let own = base + (packed >> 24) as i32;
+                let wins = (own > base) & (own >= *nearness);
+                *colour = if wins { packed | 0xff00_0000 } else { u32::from_le_bytes(*colour) }.to_le_bytes();
+                *nearness = if wins { own } else { *nearness };
+                *shown = if wins { owner } else { *shown };
+            }
+        }
+    }
+
+    pub(crate) fn tint(&mut self, tint_of: impl Fn(Place) -> Option<Tint>) {
+        let tints: Vec<Option<Tint>> = self.places.iter().map(|&place| tint_of(place)).collect();
+        for (colour, &owner) in self.colours.iter_mut().zip(&self.owners).filter(|(colour, _)| colour[3] != 0) {
+            if let Some(Tint { colour: [red, green, blue], strength }) = tints[owner as usize] {
+                *colour = blend(*colour, [red, green, blue, 255], strength);
+            }
+        }
+    }
+
+    /// Lays another frame of the same pixels over this one, and fades what that does not cover.
+    pub(crate) fn overlay(&mut self, over: &Self, strength: u8) {
+        for (colour, &over) in self.colours.iter_mut().zip(&over.colours) {
+            *colour = match (colour[3], over[3]) {
+                (0, _) => over,
+                (_, 0) => blend(*colour, [40, 44, 52, 255], 90),
+                _ => blend(*colour, over, strength),
+            };
+        }
+    }
+}
+
+fn blend(under: [u8; 4], over: [u8; 4], strength: u8) -> [u8; 4] {
+    let strength = u16::from(strength);
+    std::array::from_fn(|channel| {
+        ((u16::from(under[channel]) * (255 - strength) + u16::from(over[channel]) * strength) / 255) as u8
+    })
+}

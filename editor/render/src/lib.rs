@@ -1,0 +1,14 @@
+//! Draws maps on the CPU: the same pixels for the window, for PNG files and for picking.
+
+mod camera;
+mod frame;
+mod picture;
+mod scene;
+mod shadow;
+mod sheet;
+
+pub use camera::{Camera, Rect};
+pub use frame::Frame;
+pub use picture::{Picture, PictureError};
+pub use scene::{Looks, Scene, Tint};
+pub use sheet::{map_sheet, tile_sheet};

@@ -1,0 +1,176 @@
+//! A map with its art and a camera, drawn to any block of pixels.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3};
+use loftworks_assets::{Art, Catalogue, Model, Sprite};
+use loftworks_voxel::{Cell, Map, Orient, Place, Shape, Slot, Tile, TileId, Tileset};
+use rayon::prelude::*;
+
+use crate::{Camera, Frame, Picture, PictureError, Rect, shadow};
+
+/// The side of the blocks in which a whole picture is drawn: small enough for their buffers to stay in the cache.
+const BLOCK: i32 = 256;
+const SHAPE_STRENGTH: u8 = 200;
+
+/// A colour mixed into a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tint {
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+    /// From 0, none, to 255, only this colour.
+    pub strength: u8,
+}
+
+/// The art for each of a map's tiles, and for each one's shape.
+#[derive(Clone, Debug, Default)]
+pub struct Looks {
+    art: Vec<Arc<Art>>,
+    shapes: Vec<Arc<Art>>,
+}
+
+impl Looks {
+    /// Finds art by tile name. A tile with none is drawn as its shape.
+    pub fn new(tiles: &Tileset, catalogue: &Catalogue) -> Self {
+        let mut made: BTreeMap<(Shape, [u8; 3]), Arc<Art>> = BTreeMap::new();
+        let mut blocks = |shape, colour| {
+            Arc::clone(made.entry((shape, colour)).or_insert_with(|| Arc::new(Art::from_shape(shape, colour))))
+        };
+        let shapes = tiles.iter().map(|(_, tile)| blocks(tile.shape, Self::shape_colour(tile))).collect();
+        let art = tiles.iter().map(|(_, tile)| {
+            catalogue.art(&tile.name).cloned().unwrap_or_else(|| blocks(tile.shape, stand_in_colour(tile)))
+        });
+        Self { art: art.collect(), shapes }
+    }
+
+    /// The colour in which a tile's shape is shown: by what it stops.
+    pub fn shape_colour(tile: &Tile) -> [u8; 3] {
+        match tile {
+            Tile { see_through: true, .. } => [110, 205, 255],
+            Tile { foliage: true, .. } => [130, 225, 120],
+            Tile { slot: Slot::Floor, .. } => [190, 170, 235],
+            _ => [255, 170, 70],
+        }
+    }
+}
+
+/// A muted colour from the tile's name, so that tiles without art can be told apart.
+fn stand_in_colour(tile: &Tile) -> [u8; 3] {
+    let [red, green, blue, ..] = loftworks_voxel::Seed(0).for_purpose(&tile.name).0.to_le_bytes();
+    [red, green, blue].map(|channel| 110 + channel / 3)
+}
+
+/// Everything that decides the pixels.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Scene<'a> {
+    /// What is drawn.
+    pub map: &'a Map,
+    /// The looks of that map's tiles.
+    pub looks: &'a Looks,
+    /// From where.
+    pub camera: Camera,
+    /// Whether parts shade each other.
+    pub shadows: bool,
+    /// Whether shapes are shown over the art.
+    pub shapes: bool,
+    /// Colours to mix into some parts.
+    pub tints: Option<&'a (dyn Fn(Place) -> Option<Tint> + Sync)>,
+}
+
+impl<'a> Scene<'a> {
+    /// The plain art of a map.
+    pub fn new(map: &'a Map, looks: &'a Looks, camera: Camera) -> Self {
+        Self { map, looks, camera, shadows: false, shapes: false, tints: None }
+    }
+
+    /// Draws one block of pixels. Blocks drawn apart join up exactly.
+    pub fn draw(&self, rect: Rect) -> Frame {
+        let mut frame = self.paint(rect, &self.looks.art, |_, _| true);
+        if self.shadows {
+            shadow::shade(self, &mut frame);
+        }
+        if self.shapes {
+            // The ground's plain floors would hide nothing and cover everything.
+            let is_ground = |place: Place, tile: TileId| {
+                place.cell.z == 0 && self.map.tiles()[tile].shape == Shape::layer(0) && place.slot == Slot::Floor
+            };
+            frame.overlay(&self.paint(rect, &self.looks.shapes, |place, tile| !is_ground(place, tile)), SHAPE_STRENGTH);
+        }
+        if let Some(tints) = self.tints {
+            frame.tint(tints);
+        }
+        frame
+    }
+
+    /// The part that is drawn on a pixel.
+    pub fn pick(&self, pixel: IVec2) -> Option<Place> {
+        self.paint(Rect::at(pixel, IVec2::ONE), &self.looks.art, |_, _| true).part_at(pixel)
+    }
+
+    /// Draws the whole map, on all cores.
+    pub fn picture(&self) -> Result<Picture, PictureError> {
+        let bounds = self.camera.bounds(self.map.size());
+        let mut picture = Picture::new(bounds.size())?;
+        let width = bounds.size().x;
+        picture.bands_mut(BLOCK).enumerate().for_each(|(band, pixels)| {
+            for left in (0..width).step_by(BLOCK as usize) {
+                let size = IVec2::new(BLOCK.min(width - left), pixels.len() as i32 / width);
+                let frame = self.draw(Rect::at(bounds.min + IVec2::new(left, band as i32 * BLOCK), size));
+                for (row, drawn) in pixels.chunks_mut(width as usize).zip(frame.colours.chunks(size.x as usize)) {
+                    row[left as usize..][..drawn.len()].copy_from_slice(drawn);
+                }
+            }
+        });
+        Ok(picture)
+    }
+
+    /// Paints by level, then far to near, then slot.
+    fn paint(&self, rect: Rect, art: &[Arc<Art>], wanted: impl Fn(Place, TileId) -> bool) -> Frame {
+        let mut frame = Frame::new(rect);
+        let (extent, scale) = (self.camera.extent(self.map.size()), self.camera.scale());
+        let (low, high) = (rect.min.div_euclid(IVec2::splat(scale)), (rect.max - 1).div_euclid(IVec2::splat(scale)));
+        for z in self.levels() {
+            // A sprite is two columns of 16 pixels wide, and five rows of 8 tall.
+            let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)
+                ..=(high.y.div_euclid(8) + 3 * z + 3).min(extent.element_sum() - 2);
+            for sum in rows {
+                let differences =
+                    (low.x.div_euclid(16)..=high.x.div_euclid(16) + 1).filter(|difference| (sum + difference) % 2 == 0);
+                for turned in
+                    differences.map(|difference| IVec3::new((sum + difference) / 2, (sum - difference) / 2, z))
+                {
+                    let base = turned.dot(Model::SIZE) * Sprite::NEARNESS_STEPS;
+                    for (place, tile, orient) in self.parts_at(turned).filter(|&(place, tile, _)| wanted(place, tile)) {
+                        if let Some(art) = art.get(tile.index()) {
+                            frame.draw(
+                                art.sprite(orient, self.camera.zoom),
+                                self.camera.sprite_corner(turned),
+                                base,
+                                place,
+                            );
+                        }
+                    }
+                }
+            }
+        }
+        frame
+    }
+
+    pub(crate) fn levels(&self) -> RangeInclusive<i32> {
+        0..=self.camera.top_level.min(self.map.size().levels() - 1)
+    }
+
+    /// The parts of a cell that is given after turning, each with its orientation as the camera sees it.
+    pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = (Place, TileId, Orient)> {
+        let turn = self.camera.turn;
+        let cell = Cell::from(turn.inverse().square(turned, self.camera.extent(self.map.size())));
+        self.map.tiles_in(cell).map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
+    }
+
+    pub(crate) fn art(&self, tile: TileId) -> Option<&Art> {
+        self.looks.art.get(tile.index()).map(|art| &**art)
+    }
+}

@@ -1,0 +1,139 @@
+//! Shadows between parts: a layer over the sprites, from the depth buffer and two height maps.
+
+use std::slice::ChunksExact;
+
+use glam::{IVec2, IVec3};
+use loftworks_assets::{Cast, Model, Sprite};
+use loftworks_voxel::Slot;
+
+use crate::frame::NOTHING;
+use crate::{Frame, Scene};
+
+/// Points are in sixteenths of an art voxel.
+const FINE: i32 = 16;
+/// How much of red, green and blue full shadow takes, of 256: least of blue, as under a sky.
+const SUN_SHADE: [i32; 3] = [88, 80, 56];
+/// How much a surface darkens, of 256, for each side on which something rises close by.
+const CONTACT_SHADE: i32 = 17;
+/// How far above a surface something must be to shade it, so that none shades itself.
+const CLEARANCE: i32 = 3 * FINE;
+/// How far to each side contact is felt for, in art voxels.
+const CONTACT_REACH: i32 = 2;
+
+/// The highest art voxel along each ray of one light, over a block of the ground.
+struct Heights {
+    corner: IVec2,
+    size: IVec2,
+    tops: Vec<i16>,
+}
+
+impl Heights {
+    /// `drift` is how far the light moves for each voxel that it falls, in half voxels.
+    fn new(
+        scene: &Scene<'_>,
+        [low, high]: [IVec2; 2],
+        drift: IVec2,
+        cast: fn(&Cast) -> (IVec2, ChunksExact<'_, u8>),
+    ) -> Self {
+        let (corner, end) = (low - CONTACT_REACH - 1, high + CONTACT_REACH + 2);
+        let mut heights = Self { corner, size: end - corner, tops: vec![0; (end - corner).element_product() as usize] };
+        let (cell, per_level) = (Model::SIZE.truncate(), drift * Model::SIZE.z / 2);
+        for z in scene.levels() {
+            let first = (corner - per_level * z - per_level.max(IVec2::ZERO)).div_euclid(cell);
+            let last = (end - per_level * z - per_level.min(IVec2::ZERO)).div_euclid(cell);
+            for turned in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec3::new(x, y, z))) {
+                for (_, tile, orient) in scene.parts_at(turned).filter(|(place, ..)| z > 0 || place.slot != Slot::Floor)
+                {
+                    if let Some((offset, rows)) = scene.art(tile).map(|art| cast(art.cast(orient))) {
+                        heights.add(
+                            turned.truncate() * cell + per_level * z + offset,
+                            rows,
+                            (z * Model::SIZE.z) as i16,
+                        );
+                    }
+                }
+            }
+        }
+        heights
+    }
+
+    fn add(&mut self, corner: IVec2, rows: ChunksExact<'_, u8>, base: i16) {
+        let offset = corner - self.corner;
+        for (y, row) in (offset.y..).zip(rows).filter(|(y, _)| (0..self.size.y).contains(y)) {
+            let (start, end) = (offset.x.max(0), (offset.x + row.len() as i32).min(self.size.x));
+            if start < end {
+                let tops = &mut self.tops[(y * self.size.x + start) as usize..(y * self.size.x + end) as usize];
+                for (top, &height) in tops.iter_mut().zip(&row[(start - offset.x) as usize..]) {
+                    *top = (*top).max(if height > 0 { base + i16::from(height) } else { 0 });
+                }
+            }
+        }
+    }
+
+    fn index(&self, ray: IVec2) -> usize {
+        ((ray.y - self.corner.y) * self.size.x + ray.x - self.corner.x) as usize
+    }
+
+    fn top(&self, index: usize) -> i32 {
+        i32::from(self.tops[index]) * FINE
+    }
+}
+
+/// Where the sunlight that would reach a point meets the ground. It is taken a little to the sun's side, off any wall.
+fn sun_ray(point: IVec3) -> IVec2 {
+    point.truncate() + Cast::SUN_DRIFT * (point.z / 2) + IVec2::new(-FINE / 2, FINE / 2)
+}
+
+pub(crate) fn shade(scene: &Scene<'_>, frame: &mut Frame) {
+    let points = points_shown(frame, scene.camera.scale());
+    let (mut sun_block, mut sky_block) = ([IVec2::MAX, IVec2::MIN], [IVec2::MAX, IVec2::MIN]);
+    for &(_, point) in &points {
+        for (block, ray) in [(&mut sun_block, sun_ray(point)), (&mut sky_block, point.truncate())] {
+            *block = [block[0].min(ray), block[1].max(ray)];
+        }
+    }
+    if points.is_empty() {
+        return;
+    }
+    let voxel = |fine: IVec2| fine >> FINE.ilog2();
+    let sun = Heights::new(scene, sun_block.map(voxel), Cast::SUN_DRIFT, Cast::sun);
+    let sky = Heights::new(scene, sky_block.map(voxel), IVec2::ZERO, Cast::sky);
+    let (sun_row, sky_reach) = (sun.size.x as usize, [CONTACT_REACH as usize, (CONTACT_REACH * sky.size.x) as usize]);
+
+    for (pixel, point) in points {
+        // The four nearest rays are blended, which softens the shadow's edge.
+        let ray = sun_ray(point);
+        let (index, part) = (sun.index(voxel(ray)), ray & (FINE - 1));
+        let blocked = |index: usize| i32::from(sun.top(index) > point.z + CLEARANCE);
+        let along = |index: usize| blocked(index) * (FINE - part.x) + blocked(index + 1) * part.x;
+        let shadow = along(index) * (FINE - part.y) + along(index + sun_row) * part.y;
+
+        let index = sky.index(voxel(point.truncate()));
+        let rises = |index: usize| i32::from(sky.top(index) > point.z + CLEARANCE);
+        let contact: i32 = sky_reach.into_iter().map(|reach| rises(index - reach) + rises(index + reach)).sum();
+
+        for (channel, shade) in frame.colours[pixel as usize].iter_mut().zip(SUN_SHADE) {
+            let light = (256 - shade * shadow / (FINE * FINE)) * (256 - CONTACT_SHADE * contact);
+            *channel = ((i32::from(*channel) * light) >> 16) as u8;
+        }
+    }
+}
+
+/// Each pixel that shows something, with the point that it shows.
+fn points_shown(frame: &Frame, scale: i32) -> Vec<(u32, IVec3)> {
+    let (min, size) = (frame.rect.min, frame.rect.size());
+    let fine = |pixel: i32| ((2 * pixel + 1) * FINE).div_euclid(2 * scale);
+    let columns: Vec<i32> = (min.x..min.x + size.x).map(fine).collect();
+    let mut points = Vec::with_capacity(frame.nearness.len());
+    for (row, nearness) in (0..).zip(frame.nearness.chunks(size.x.max(1) as usize)) {
+        let screen_y = fine(min.y + row);
+        for ((pixel, &nearness), screen_x) in
+            (row * size.x..).zip(nearness).zip(&columns).filter(|((_, nearness), _)| **nearness != NOTHING)
+        {
+            let nearness = nearness * (FINE / Sprite::NEARNESS_STEPS);
+            let sum = (screen_y + nearness) * 2 / 3;
+            points.push((pixel as u32, IVec3::new((sum + screen_x) >> 1, (sum - screen_x) >> 1, nearness - sum)));
+        }
+    }
+    points
+}

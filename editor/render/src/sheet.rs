@@ -1,0 +1,105 @@
+//! Contact sheets: many small pictures in a grid, each with a caption.
+
+use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_6X10};
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, Point};
+use embedded_graphics::text::{Alignment, Text};
+use glam::IVec2;
+use image::{Rgba, imageops};
+use loftworks_assets::{Catalogue, Sprite};
+use loftworks_voxel::{Cell, Map, Orient, Part, Size, Tile, Tileset};
+
+use crate::{Camera, Looks, Picture, PictureError, Scene};
+
+const BACKGROUND: Rgba<u8> = Rgba([30, 33, 40, 255]);
+const INK: Rgba<u8> = Rgba([214, 218, 226, 255]);
+const CAPTION_HEIGHT: i32 = 18;
+const MAP_THUMBNAIL: IVec2 = IVec2::new(480, 270);
+
+/// Captioned maps side by side, each shrunk to one size.
+pub fn map_sheet(
+    maps: impl IntoIterator<Item = (String, Map)>,
+    catalogue: &Catalogue,
+) -> Result<Picture, PictureError> {
+    let thumbnail = |(caption, map): (String, Map)| {
+        let looks = Looks::new(map.tiles(), catalogue);
+        let picture = Scene { shadows: true, ..Scene::new(&map, &looks, Camera::default()) }.picture()?;
+        let shrink = (MAP_THUMBNAIL.as_vec2() / picture.size().as_vec2()).min_element().min(1.0);
+        let size = (picture.size().as_vec2() * shrink).as_uvec2().max(glam::UVec2::ONE);
+        Ok((caption, Picture(imageops::thumbnail(&picture.0, size.x, size.y))))
+    };
+    sheet(maps.into_iter().map(thumbnail).collect::<Result<_, PictureError>>()?, MAP_THUMBNAIL + 8)
+}
+
+/// Tiles side by side under their names, each beside its shape.
+pub fn tile_sheet<'a>(
+    tiles: impl IntoIterator<Item = &'a Tile>,
+    catalogue: &Catalogue,
+    camera: Camera,
+) -> Result<Picture, PictureError> {
+    let sprite = Sprite::SIZE * camera.scale();
+    let mut entries = Vec::new();
+    for tile in tiles {
+        let mut alone = Tile::new(&tile.name, tile.slot, tile.shape);
+        (alone.see_through, alone.foliage) = (tile.see_through, tile.foliage);
+        let (Ok(size), Ok(tiles)) = (Size::new(1, 1, 1), Tileset::new(vec![alone])) else { continue };
+        let mut map = Map::new(size, tiles.clone());
+        map.set(Cell::default().at(tile.slot), tiles.id(&tile.name).map(|id| Part::new(id, Orient::IDENTITY)));
+        let looks = Looks::new(&tiles, catalogue);
+        let mut pair = Picture::new(sprite * IVec2::new(2, 1))?;
+        for (left, shapes) in [(0, false), (sprite.x, true)] {
+            imageops::overlay(
+                &mut pair.0,
+                &Scene { shapes, ..Scene::new(&map, &looks, camera) }.picture()?.0,
+                left.into(),
+                0,
+            );
+        }
+        entries.push((tile.name.clone(), pair));
+    }
+    sheet(entries, IVec2::new((2 * sprite.x + 12).max(140), sprite.y + 4))
+}
+
+fn sheet(entries: Vec<(String, Picture)>, frame: IVec2) -> Result<Picture, PictureError> {
+    let (count, pitch) = (entries.len().max(1) as i32, frame + IVec2::new(0, CAPTION_HEIGHT));
+    let columns = ((count as f32 * 1.6 * pitch.y as f32 / pitch.x as f32).sqrt().ceil() as i32).min(count);
+    let mut sheet = Picture::new(pitch * IVec2::new(columns, (count + columns - 1) / columns))?;
+    sheet.0.pixels_mut().for_each(|pixel| *pixel = BACKGROUND);
+    for (index, (caption, picture)) in (0..).zip(entries) {
+        let corner = pitch * IVec2::new(index % columns, index / columns);
+        let inset = corner + (frame - picture.size()) / 2;
+        imageops::overlay(&mut sheet.0, &picture.0, inset.x.into(), inset.y.into());
+        let baseline = Point::new(corner.x + frame.x / 2, corner.y + frame.y + 9);
+        let Ok(_) = Text::with_alignment(
+            &caption,
+            baseline,
+            MonoTextStyle::new(&FONT_6X10, BinaryColor::On),
+            Alignment::Center,
+        )
+        .draw(&mut Pen(&mut sheet));
+    }
+    Ok(sheet)
+}
+
+/// Lets the font crate write on a picture.
+struct Pen<'a>(&'a mut Picture);
+
+impl OriginDimensions for Pen<'_> {
+    fn size(&self) -> embedded_graphics::prelude::Size {
+        self.0.0.dimensions().into()
+    }
+}
+
+impl DrawTarget for Pen<'_> {
+    type Color = BinaryColor;
+    type Error = std::convert::Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(&mut self, pixels: I) -> Result<(), Self::Error> {
+        for Pixel(point, _) in pixels {
+            if let Some(pixel) = self.0.0.get_pixel_mut_checked(point.x as u32, point.y as u32) {
+                *pixel = INK;
+            }
+        }
+        Ok(())
+    }
+}
