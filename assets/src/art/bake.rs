@@ -8,8 +8,8 @@ use super::model::{Model, Speck};
 
 /// From the upper left of the screen.
 const TO_SUN: Vec3 = Vec3::new(-0.41, 0.41, 0.82);
-const SUNLIGHT: Vec3 = Vec3::new(0.50, 0.46, 0.37);
-const SKYLIGHT: Vec3 = Vec3::new(0.64, 0.66, 0.74);
+const SUNLIGHT: Vec3 = Vec3::new(0.45, 0.42, 0.34);
+const SKYLIGHT: Vec3 = Vec3::new(0.69, 0.70, 0.77);
 /// How much a curved surface's own direction counts beside its voxel's face.
 const SMOOTHING: f32 = 0.88;
 const EDGE_HIGHLIGHT: f32 = 1.14;
@@ -55,6 +55,14 @@ impl Sprite {
     pub fn row(&self, y: i32) -> (i32, &[[u8; 4]]) {
         let span = self.spans[y as usize].clone();
         (span.start as i32, &self.pixels[(y * self.size.x) as usize..][span])
+    }
+
+    /// Red, green, blue and alpha, row by row.
+    pub fn to_rgba(&self) -> Vec<u8> {
+        self.pixels
+            .iter()
+            .flat_map(|&[red, green, blue, nearness]| [red, green, blue, if nearness == 0 { 0 } else { 255 }])
+            .collect()
     }
 
     pub(super) fn bake(model: &Model, zoom: u8) -> Self {

@@ -145,6 +145,14 @@ impl Catalogue {
         })
     }
 
+    /// The name of the location with the greatest weight; of several, the first.
+    pub fn main_location(&self) -> Option<&str> {
+        self.locations
+            .iter()
+            .min_by_key(|(_, entry, _)| std::cmp::Reverse(entry.location.weight))
+            .map(|(name, ..)| name.as_str())
+    }
+
     /// One section alone as a map, with its choices rolled from a seed.
     pub fn section_map(&self, name: &str, seed: Seed) -> Result<Map, Error> {
         find(&self.sections, name)?;

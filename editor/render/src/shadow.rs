@@ -12,7 +12,7 @@ use crate::{Frame, Scene};
 /// Points are in sixteenths of an art voxel.
 const FINE: i32 = 16;
 /// How much of red, green and blue full shadow takes, of 256: least of blue, as under a sky.
-const SUN_SHADE: [i32; 3] = [88, 80, 56];
+const SUN_SHADE: [i32; 3] = [78, 72, 52];
 /// How much a surface darkens, of 256, for each side on which something rises close by.
 const CONTACT_SHADE: i32 = 17;
 /// How far above a surface something must be to shade it, so that none shades itself.

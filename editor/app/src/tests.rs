@@ -1,0 +1,1 @@
+//! Workflows, driven by clicks and keys.
