@@ -40,8 +40,11 @@ impl Map {
             let start = path[path.len() - 1];
             let end = Point::from((from.wide() + (to.wide() - from.wide()) * chord / CHORDS + rise).as_ivec3());
             let hit = self.trace(start, end);
-            path.push(hit.map_or(end, |hit| short_of(start, hit.point)));
+            path.push(end);
             if let Some(hit) = hit {
+                // A chord that starts on the surface has no open air to back into, but the one before has.
+                path.truncate(path.len() - if hit.point == start && chord > 1 { 2 } else { 1 });
+                path.push(short_of(path[path.len() - 1], hit.point));
                 struck = Some(hit.place());
                 break;
             }

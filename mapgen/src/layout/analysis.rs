@@ -18,10 +18,19 @@ impl Puzzle<'_> {
         self.grid.squares() as u64
     }
 
+    /// The most of a row that can be packed in. Each covers its share of a lattice as coarse as its size.
+    fn room_for(&self, row: usize) -> u64 {
+        let location = &self.table.location;
+        let [width, depth] = self.table.sections[row].size.map(|side| side / location.module);
+        let [across, down] = if location.table[row].rotate { [width.min(depth); 2] } else { [width, depth] };
+        let lattice = (self.grid.width / across) * (self.grid.depth / down) / ((width / across) * (depth / down));
+        (lattice as u64).min(self.places() / self.table.area(row))
+    }
+
     /// The most of a group that its limit, its area and a ban on touching itself allow.
     fn most(&self, group: usize) -> u64 {
         let rows = &self.table.counts.groups[group].rows;
-        let by_area = self.places() / rows.iter().map(|&row| self.table.area(row)).min().unwrap_or(UNLIMITED);
+        let by_area = rows.iter().map(|&row| self.room_for(row)).sum::<u64>().min(self.places());
         let by_distance = if self.keeps_apart(group).is_some() { self.places().div_ceil(2) } else { UNLIMITED };
         self.bounds[group].max.min(by_area).min(by_distance)
     }
@@ -106,12 +115,20 @@ impl Puzzle<'_> {
     fn too_few(&self, most: &[u64]) -> Vec<Conflict> {
         let (table, groups) = (self.table, &self.table.counts.groups);
         let fills = |row: usize| most[row] * table.area(row);
-        let total: u64 = self.rows().map(fills).sum();
+        // A row that stops only for want of room is not what is in short supply.
+        let supply = |row: usize| {
+            if most[row] == self.room_for(row).max(1) && most[row] < self.bounds[row].max {
+                self.places()
+            } else {
+                fills(row)
+            }
+        };
+        let total: u64 = self.rows().map(supply).sum();
         for tag in [None].into_iter().chain((most.len()..groups.len()).map(Some)) {
             let pooled: &[usize] = tag.map_or(&[], |tag| &groups[tag].rows);
             let pool =
                 tag.map_or(0, |tag| self.most(tag) * pooled.iter().map(|&row| table.area(row)).max().unwrap_or(0));
-            let filled = total - pooled.iter().map(|&row| fills(row)).sum::<u64>() + pool;
+            let filled = total - pooled.iter().map(|&row| supply(row)).sum::<u64>() + pool;
             if filled < self.places() {
                 let limiting: Vec<(usize, u64)> = self
                     .rows()
@@ -218,8 +235,7 @@ impl Puzzle<'_> {
     /// The rules that can keep a row off the map.
     pub fn obstacles(&self, row: usize) -> Vec<Conflict> {
         let (table, section) = (self.table, self.table.name(row));
-        let mut pieces = table.pieces.iter().filter(|piece| piece.row == row);
-        if pieces.all(|piece| piece.extent[0] > self.grid.width || piece.extent[1] > self.grid.depth) {
+        if !self.has_space_for(row) {
             return vec![Conflict::TooLarge { section }];
         }
         let mut conflicts = self.unmet_edges(row);

@@ -52,6 +52,9 @@ impl Puzzle<'_> {
                 );
                 for &row in &counts.groups[group].rows {
                     conflicts.extend(self.obstacles(row).into_iter().chain(self.limits_reached(row, &used)));
+                }
+                let laid_rows = (0..table.sections.len()).filter(|&row| used[row] > 0);
+                for row in counts.groups[group].rows.iter().copied().chain(laid_rows) {
                     let faces = table.states.iter().filter(|state| state.row == row).flat_map(|state| state.faces);
                     conflicts.extend(
                         faces

@@ -40,6 +40,15 @@ impl<'t> Puzzle<'t> {
                 return Err(refuse("overlaps another pin"));
             }
             puzzle.pins.push((laid, pin.orient));
+            for &group in &table.counts.of_row[laid.row(table)] {
+                let pinned = puzzle.pins.iter().filter(|(pin, _)| table.counts.holds(group, pin.row(table))).count();
+                let max = puzzle.bounds[group].max;
+                if pinned as u64 > max {
+                    let mut stuck = refuse("is one too many");
+                    stuck.conflicts.push(Conflict::UsedUp { name: table.counts.groups[group].name.clone(), max });
+                    return Err(stuck);
+                }
+            }
         }
         Ok(puzzle)
     }
@@ -97,10 +106,18 @@ impl<'t> Puzzle<'t> {
         allowed.is_empty() || self.table.label(face).is_none_or(|label| allowed.contains(label) || is_line(label))
     }
 
+    /// Whether some turn of a row is no larger than the map.
+    pub fn has_space_for(&self, row: usize) -> bool {
+        let [width, depth] = self.table.sections[row].size;
+        let fits = |extent: [i32; 2]| extent[0] <= self.size()[0] && extent[1] <= self.size()[1];
+        fits([width, depth]) || (self.table.location.table[row].rotate && fits([depth, width]))
+    }
+
     /// Whether no rule rules a row out entirely.
     pub fn may_use(&self, row: usize) -> bool {
         let counts = &self.table.counts;
-        counts.of_row[row].iter().all(|&group| self.bounds[group].max > 0)
+        self.has_space_for(row)
+            && counts.of_row[row].iter().all(|&group| self.bounds[group].max > 0)
             && counts.excluded_by(row).all(|group| !counts.holds(group, row))
     }
 

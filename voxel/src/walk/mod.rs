@@ -85,6 +85,9 @@ impl Map {
         let here = self.ground(from);
         let straight = Side::ALL.map(|side| self.step_across(from, here, side));
         straight.into_iter().flatten().for_each(&mut visit);
+        if here.height() + MAX_RISE >= Cell::HEIGHT {
+            Side::ALL.into_iter().filter_map(|side| self.step_upstairs(from, here, side)).for_each(&mut visit);
+        }
         for (low, to) in [(from, from.above()), (from.below(), from.below())] {
             if self.ground(low).climbs_to(self.ground(low.above())) && self.can_stand(to) {
                 visit(Step { to, cost: CLIMB_COST, gait: Gait::Climb });
@@ -99,11 +102,6 @@ impl Map {
     }
 
     fn step_across(&self, from: Cell, here: Ground, side: Side) -> Option<Step> {
-        if here.height() + MAX_RISE >= Cell::HEIGHT
-            && let Some(step) = self.step_upstairs(from, here, side)
-        {
-            return Some(step);
-        }
         let mut to = from.beside(side);
         let mut there = self.ground(to);
         let (toll, door) = self.cross_edge(from, here, there, side)?;

@@ -1,0 +1,177 @@
+//! Sight rays beside Embree, parry3d and the plain walk; and what damage and a large map cost.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod embree;
+
+use std::collections::BTreeSet;
+use std::hint::black_box;
+
+use common::race;
+use embree::Embree;
+use loftworks_assets::Project;
+use loftworks_voxel::*;
+use parry3d::query::{Ray, RayCast};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static MEMORY: PeakAlloc = PeakAlloc;
+
+const RAYS: usize = 200_000;
+/// The slow contenders trace this share of the rays.
+const SLOW_SHARE: usize = 10;
+const RADIUS: u16 = 20;
+
+fn main() {
+    let project = Project::bundled();
+    println!("Millions of rays a second on one thread; 60x60 maps.\n");
+    println!(
+        "| Map | Rays | Blocked | Loftworks | Portable | Plain walk | Embree | parry3d | To Embree | To parry3d | Embree agrees |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|---|");
+    let mut viewsheds = Vec::new();
+    for location in ["farm", "city"] {
+        let map = common::map(&project, location, 60, 1);
+        let (solid, mut dice) = (solid_voxels(&map), Seed(1).dice("rays"));
+        let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
+        let mut body = || Body::standing(*dice.pick(&footings).unwrap());
+        let pairs: Vec<_> =
+            (0..RAYS).map(|index| [map.eyes(body()), map.body_points(body())[index % Body::POINTS]]).collect();
+        let observers: Vec<Body> = (0..150).map(|_| body()).collect();
+        let fan = |&observer: &Body| {
+            map.footings_near(observer.cell, RADIUS)
+                .map(|cell| [map.eyes(observer), map.chest(Body::standing(cell))])
+                .collect::<Vec<_>>()
+        };
+        let fans: Vec<_> = observers.iter().flat_map(fan).collect();
+        let embree = Embree::new(&solid);
+        compare(&map, &solid, &embree, &pairs, &format!("{location} | random eye to body"));
+        compare(&map, &solid, &embree, &fans, &format!("{location} | all within {RADIUS} of an eye"));
+        viewsheds.push(format!("| {location} | {} |", compare_viewsheds(&map, &embree, &observers)));
+    }
+    println!(
+        "\nWhole symmetric viewsheds of radius {RADIUS}, up to 21 rays a cell.\n\n| Map | Loftworks | With Embree's rays | Ratio |\n|---|---|---|---|\n{}",
+        viewsheds.join("\n")
+    );
+    destruction(&project);
+    memory(&project);
+}
+
+fn solid_voxels(map: &Map) -> BTreeSet<[i32; 3]> {
+    let opaque = map.parts().filter(|(_, part)| map.tiles()[part.tile].stops(Medium::Sight));
+    opaque
+        .flat_map(|(place, _)| map.shape(place).voxels().map(move |local| Voxel::in_cell(place.cell, local).into()))
+        .collect()
+}
+
+fn compare(map: &Map, solid: &BTreeSet<[i32; 3]>, embree: &Embree, rays: &[[Point; 2]], title: &str) {
+    let coordinates: Vec<_> = solid.iter().map(|&voxel| voxel.into()).collect();
+    let parry = parry3d::shape::Voxels::new(Voxel::UNITS.as_vec3().to_array().into(), &coordinates);
+    let parry_ray = |from: Point, to: Point| {
+        Ray::new(from.vector().as_vec3().to_array().into(), (to - from).as_vec3().to_array().into())
+    };
+    fn count(rays: &[[Point; 2]], blocked: impl Fn(Point, Point) -> bool) {
+        black_box(rays.iter().filter(|&&[from, to]| blocked(from, to)).count());
+    }
+    let few: Vec<_> = rays.iter().copied().step_by(SLOW_SHARE).collect();
+    let seconds = race(
+        7,
+        [
+            &mut || _ = black_box(map.count_blocked(Medium::Sight, rays)),
+            &mut || count(rays, |from, to| Walker::Portable.blocked(map, Medium::Sight, from, to)),
+            &mut || count(&few, |from, to| Walker::Reference.blocked(map, Medium::Sight, from, to)),
+            &mut || count(rays, |from, to| embree.blocked(from, to)),
+            &mut || count(&few, |from, to| parry.intersects_local_ray(&parry_ray(from, to), 1.0)),
+        ],
+    );
+    let traced = [rays.len(), rays.len(), few.len(), rays.len(), few.len()];
+    let [ours, portable, plain, theirs, parry] =
+        std::array::from_fn(|index| traced[index] as f64 / seconds[index] / 1e6);
+
+    let reference = |&[from, to]: &[Point; 2]| Walker::Reference.blocked(map, Medium::Sight, from, to);
+    assert_eq!(map.count_blocked(Medium::Sight, rays), rays.iter().filter(|ray| reference(ray)).count());
+    let percent = |test: &dyn Fn(&[Point; 2]) -> bool| {
+        100.0 * rays.iter().filter(|ray| test(ray)).count() as f64 / rays.len() as f64
+    };
+    let (blocked, agreement) = (percent(&reference), percent(&|ray| reference(ray) == embree.blocked(ray[0], ray[1])));
+    println!(
+        "| {title} | {blocked:.0}% | {ours:.1} | {portable:.1} | {plain:.2} | {theirs:.1} | {parry:.2} | {:.2}x | {:.0}x | {agreement:.1}% |",
+        ours / theirs,
+        ours / parry
+    );
+}
+
+fn compare_viewsheds(map: &Map, embree: &Embree, observers: &[Body]) -> String {
+    let with_embree = |&observer: &Body| {
+        let (eyes, points) = (map.eyes(observer), map.body_points(observer));
+        let seen = |&cell: &Cell| {
+            let other = map.body_points(Body::standing(cell));
+            other.iter().any(|&point| !embree.blocked(eyes, point))
+                || points.iter().any(|&point| point != eyes && !embree.blocked(other[1], point))
+        };
+        map.footings_near(observer.cell, RADIUS).filter(seen).collect::<Vec<_>>()
+    };
+    let seconds = race(
+        5,
+        [
+            &mut || {
+                observers.iter().for_each(|&observer| _ = black_box(map.viewshed(observer, RADIUS, Stance::Standing)))
+            },
+            &mut || observers.iter().for_each(|observer| _ = black_box(with_embree(observer))),
+        ],
+    );
+    let [ours, theirs] = seconds.map(|seconds| seconds * 1e3 / observers.len() as f64);
+    format!("{ours:.2} ms | {theirs:.2} ms | {:.2}x", theirs / ours)
+}
+
+/// A map of copies of another, so that the same work can be timed at two sizes.
+fn tiled(map: &Map, copies: i32, side: i32, levels: i32) -> Map {
+    let mut large = Map::new(Size::new(side, side, levels).unwrap(), map.tiles().clone());
+    for (place, part) in map.parts() {
+        for copy in 0..copies * copies {
+            large.set(
+                (place.cell + glam::IVec3::new(copy % copies, copy / copies, 0) * map.size().vector()).at(place.slot),
+                Some(part),
+            );
+        }
+    }
+    large
+}
+
+fn destruction(project: &Project) {
+    let small = common::map(project, "city", 50, 1);
+    let mut large = tiled(&small, 10, 500, small.size().levels());
+    let mut dice = Seed(1).dice("parts");
+    let walls: Vec<Place> = small.parts().map(|(place, _)| place).filter(|place| place.slot.side().is_some()).collect();
+    let victims: Vec<Place> = (0..500).map(|_| *dice.pick(&walls).unwrap()).collect();
+    let scattered: Vec<Place> = victims
+        .iter()
+        .map(|place| (place.cell + glam::IVec3::new(dice.between(0, 9), dice.between(0, 9), 0) * 50).at(place.slot))
+        .collect();
+    let destroy = |map: &mut Map, places: &[Place]| {
+        for &place in places {
+            let aftermath = map.impact().remove(place).finish();
+            let middle = place.cell.point_at(15);
+            black_box(map.trace(middle + glam::IVec3::new(-900, -700, 0), middle + glam::IVec3::new(900, 700, 0)));
+            aftermath.changes.iter().for_each(|change| _ = map.set(change.place, change.before));
+        }
+    };
+    let mut small = small.clone();
+    let [small, large] = race(7, [&mut || destroy(&mut small, &victims), &mut || destroy(&mut large, &scattered)])
+        .map(|seconds| seconds * 1e6 / victims.len() as f64);
+    println!(
+        "\nDestroy a wall, settle and trace again: {small:.0} µs on 50x50, {large:.0} µs on 500x500, {:.2}x.",
+        large / small
+    );
+}
+
+fn memory(project: &Project) {
+    let source = common::map(project, "city", 50, 1);
+    let before = MEMORY.current_usage();
+    let map = tiled(&source, 10, 500, 8);
+    println!(
+        "A 500x500x8 map of {} parts takes {:.1} MB.",
+        map.parts().count(),
+        (MEMORY.current_usage() - before) as f64 / 1e6
+    );
+}

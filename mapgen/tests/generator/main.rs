@@ -1,0 +1,8 @@
+//! The generator, judged by a checker that shares no code with it.
+
+mod checker;
+mod failures;
+mod fixtures;
+mod maps;
+mod planted;
+mod rules;

@@ -1,0 +1,10 @@
+//! The world's rules, on small scenes and on seeded random maps.
+
+mod damage;
+mod dice;
+mod map;
+mod rays;
+mod scenes;
+mod sight;
+mod support;
+mod walking;
