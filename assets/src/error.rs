@@ -15,6 +15,10 @@ pub enum Error {
     TooLarge { path: PathBuf, limit: u64 },
     #[error("{}: {cause}", path.display())]
     Map { path: PathBuf, cause: loftworks_voxel::MapError },
+    #[error("{}: {cause}", path.display())]
+    Battle { path: PathBuf, cause: loftworks_sim::BattleError },
+    #[error("the battle cannot start: {0}")]
+    Setup(#[from] loftworks_sim::SetupError),
     #[error("{}:{line}: {cause}", path.display())]
     Ray { path: PathBuf, line: usize, cause: String },
     #[error("{} is not a project: it has no loftworks.toml (start one with `loftworks new`)", .0.display())]
@@ -23,7 +27,7 @@ pub enum Error {
     Occupied(PathBuf),
     #[error("the bundled project has no folder: save it to a new one")]
     NoFolder,
-    #[error("{} was changed by another program, so nothing was saved: save to a new folder to keep both", .0.display())]
+    #[error("{} was changed by another program, so nothing was saved", .0.display())]
     Clash(PathBuf),
     #[error("there is no {kind} `{name}`; {help}")]
     Unknown { kind: &'static str, name: String, help: String },

@@ -4,12 +4,13 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use loftworks_sim::Battle;
 use loftworks_voxel::{Map, Point};
 use tempfile::NamedTempFile;
 
 use crate::Error;
 
-/// The largest map or ray file, in bytes.
+/// The largest map, battle or ray file, in bytes.
 const MAX_DATA_FILE: u64 = 1 << 30;
 
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
@@ -28,6 +29,16 @@ pub fn read_map(path: &Path) -> Result<Map, Error> {
 /// Writes a map file.
 pub fn write_map(path: &Path, map: &Map) -> Result<(), Error> {
     write_file(path, map.to_json().as_bytes())
+}
+
+/// Reads a battle file.
+pub fn read_battle(path: &Path) -> Result<Battle, Error> {
+    Battle::from_json(&read_text(path, MAX_DATA_FILE)?).map_err(|cause| Error::Battle { path: path.to_owned(), cause })
+}
+
+/// Writes a battle file.
+pub fn write_battle(path: &Path, battle: &Battle) -> Result<(), Error> {
+    write_file(path, battle.to_json().as_bytes())
 }
 
 /// Reads rays: six numbers a line, in cells, parted by spaces or commas. Blank lines and `#` comments are skipped.

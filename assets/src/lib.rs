@@ -11,6 +11,7 @@
 //! ```
 
 mod art;
+mod battles;
 mod catalogue;
 mod check;
 mod document;
@@ -19,10 +20,16 @@ mod files;
 mod problem;
 mod project;
 mod reference;
+mod schema;
+mod shot;
 
-pub use art::{Art, Cast, Model, Sprite};
-pub use catalogue::Catalogue;
+pub use art::{Art, Bulk, Cast, Model, Sprite};
+pub use battles::BattleSurvey;
+pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use error::Error;
-pub use files::{read_map, read_rays, write_file, write_map};
-pub use problem::{Problem, Severity};
-pub use project::{Edit, Gesture, Project, TileField};
+pub use files::{read_battle, read_map, read_rays, write_battle, write_file, write_map};
+pub use problem::{Fix, Problem, Severity};
+pub use project::{Edit, Gesture, Journal, Project, Snapshot, TileTemplate};
+pub use schema::{Field, Input, Kind, Presence, Subject, Vocabulary};
+pub use shot::{SavedShot, Stage};
+pub use toml::Value;

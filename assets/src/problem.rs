@@ -1,9 +1,13 @@
 //! Mistakes in a project, each with its file, line and a suggestion.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
+use loftworks_voxel::Cell;
 use serde::Serialize;
 use toml_edit::{Document, Item};
+
+use crate::{Edit, Kind, Subject};
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -16,7 +20,7 @@ pub enum Severity {
 }
 
 /// A mistake in a project.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Problem {
     /// How much it matters.
@@ -29,6 +33,25 @@ pub struct Problem {
     pub message: String,
     /// The text of that line.
     pub excerpt: String,
+    /// The entry that is at fault.
+    #[serde(skip)]
+    pub subject: Option<Subject>,
+    /// Where in it, if it is a section.
+    #[serde(skip)]
+    pub cell: Option<Cell>,
+    /// A likely way to mend it.
+    #[serde(skip)]
+    pub fix: Option<Box<Fix>>,
+}
+
+/// A way to mend a problem.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// A few words for its button.
+    pub label: String,
+    /// What it does.
+    pub edit: Edit,
 }
 
 impl fmt::Display for Problem {
@@ -64,7 +87,7 @@ impl Spot {
     }
 
     pub fn error(&self, message: impl ToString) -> Fault {
-        Fault { severity: Severity::Error, spot: self.clone(), message: message.to_string() }
+        Fault { severity: Severity::Error, spot: self.clone(), message: message.to_string(), cell: None, fix: None }
     }
 
     pub fn warning(&self, message: impl ToString) -> Fault {
@@ -72,8 +95,8 @@ impl Spot {
     }
 
     /// The line of the deepest key of the path that the file has.
-    fn line_in(&self, text: &str) -> usize {
-        let Ok(document) = Document::parse(text) else { return 1 };
+    fn line_in(&self, document: &Document<&str>) -> usize {
+        let text = document.raw();
         let (mut item, mut start): (&Item, usize) = (document.as_item(), 0);
         for key in &self.path {
             let Some(next) = item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) else { break };
@@ -91,18 +114,64 @@ pub(crate) struct Fault {
     pub severity: Severity,
     pub spot: Spot,
     pub message: String,
+    pub cell: Option<Cell>,
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Fault {
-    pub fn locate(&self, text: &str) -> Problem {
-        Problem::new(self.severity, &self.spot.file, text, self.spot.line_in(text), self.message.clone())
+    pub fn with_fix(self, label: &str, edit: Edit) -> Self {
+        Self { fix: Some(Box::new(Fix { label: label.to_owned(), edit })), ..self }
     }
+
+    /// Adds help for an unknown name, and the nearest known one as a fix.
+    pub fn suggesting<'a>(
+        mut self,
+        kind: Option<Kind>,
+        name: &str,
+        known: impl Iterator<Item = &'a String> + Clone,
+    ) -> Self {
+        self.message += &format!("; {}", suggest(name, known.clone().map(String::as_str)));
+        match kind.zip(nearest(name, known.map(String::as_str))) {
+            Some((kind, with)) => self.with_fix(
+                &format!("Use {with}"),
+                Edit::Replace { subject: kind.named(name), with: with.to_owned(), within: None },
+            ),
+            None => self,
+        }
+    }
+}
+
+/// Looks up the faults' lines, reading each file's text once.
+pub(crate) fn locate<'a>(faults: &[Fault], text_of: impl Fn(&str) -> &'a str) -> Vec<Problem> {
+    let mut documents = BTreeMap::new();
+    let problem = |Fault { severity, spot, message, cell, fix }: &Fault| {
+        let text = text_of(&spot.file);
+        let document = documents.entry(spot.file.clone()).or_insert_with(|| Document::parse(text).ok());
+        let line = document.as_ref().map_or(1, |document| spot.line_in(document));
+        let plain = Problem::new(*severity, &spot.file, text, line, message.clone());
+        Problem { subject: Subject::at(spot), cell: *cell, fix: fix.clone(), ..plain }
+    };
+    faults.iter().map(problem).collect()
+}
+
+/// Errors first, then by file and line, and each once.
+pub(crate) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.sort_by(|one, other| {
+        (one.severity, &one.file, one.line, &one.message).cmp(&(
+            other.severity,
+            &other.file,
+            other.line,
+            &other.message,
+        ))
+    });
+    problems.dedup();
+    problems
 }
 
 impl Problem {
     pub(crate) fn new(severity: Severity, file: &str, text: &str, line: usize, message: String) -> Self {
         let excerpt = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(120).collect();
-        Self { severity, file: file.to_owned(), line, message, excerpt }
+        Self { severity, file: file.to_owned(), line, message, excerpt, subject: None, cell: None, fix: None }
     }
 
     pub(crate) fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
@@ -123,15 +192,23 @@ fn line_of(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likenesses = known.map(|other| (strsim::normalized_damerau_levenshtein(&word, &other.to_lowercase()), other));
+    likenesses
+        .filter(|&(likeness, _)| likeness >= 0.5)
+        .min_by(|one, other| other.0.total_cmp(&one.0))
+        .map(|(_, word)| word)
+}
+
 /// The nearest known word as a question, or else some of the choices.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-    match known.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
-        None => "the project has none".into(),
-        Some(nearest) if likeness(nearest) >= 0.5 => format!("did you mean `{nearest}`?"),
-        Some(_) => {
+    match nearest(word, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "the project has none".into(),
+        None => {
             let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
             format!("the choices are {}{}", listed.join(", "), if known.len() > LISTED { " and more" } else { "" })
         }

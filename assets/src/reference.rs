@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 
 use serde::Deserialize;
 
-use crate::problem::{Fault, Spot, suggest};
+use crate::problem::{Fault, Spot};
+use crate::{Error, Kind};
 
 /// The name of a `T`, saved as the name and looked up anew in each catalogue. So it outlives its
 /// target, and recovers when the target returns.
@@ -26,7 +27,9 @@ impl<T> ContentRef<T> {
 /// Everything of one kind in a project, by name, with where each is defined.
 #[derive(Clone, Debug)]
 pub(crate) struct Library<T> {
-    pub kind: &'static str,
+    noun: &'static str,
+    /// What an edit would call its entries, if it can mend references to them.
+    kind: Option<Kind>,
     entries: BTreeMap<String, (T, Spot)>,
     /// Earlier names, and what each is called now.
     aliases: BTreeMap<String, String>,
@@ -35,37 +38,43 @@ pub(crate) struct Library<T> {
 }
 
 impl<T> Library<T> {
-    pub fn new(kind: &'static str) -> Self {
-        Self { kind, entries: BTreeMap::new(), aliases: BTreeMap::new(), incomplete: false }
+    pub fn new(noun: &'static str, kind: Option<Kind>, incomplete: bool) -> Self {
+        Self { noun, kind, entries: BTreeMap::new(), aliases: BTreeMap::new(), incomplete }
     }
 
-    pub fn add(&mut self, name: &str, value: T, spot: Spot, faults: &mut Vec<Fault>) {
-        match self.entries.get(name) {
-            Some((_, first)) => faults.push(
-                spot.error(format!("the {} `{name}` is already defined in {}; rename one", self.kind, first.file)),
-            ),
-            None => drop(self.entries.insert(name.to_owned(), (value, spot))),
+    /// Returns whether the name was free.
+    pub fn add(&mut self, name: &str, was: &[String], value: T, spot: &Spot, faults: &mut Vec<Fault>) -> bool {
+        if let Some((_, first)) = self.entries.get(name) {
+            faults.push(
+                spot.error(format!("the {} `{name}` is already defined in {}; rename one", self.noun, first.file)),
+            );
+            return false;
         }
+        self.entries.insert(name.to_owned(), (value, spot.clone()));
+        self.aliases.extend(was.iter().map(|earlier| (earlier.clone(), name.to_owned())));
+        true
     }
 
-    pub fn add_aliases(&mut self, name: &str, earlier: &[String]) {
-        self.aliases.extend(earlier.iter().map(|earlier| (earlier.clone(), name.to_owned())));
+    /// An entry by its name or an earlier one, with its present name.
+    pub fn find(&self, name: &str) -> Result<(&String, &T, &Spot), Error> {
+        self.entry(name).ok_or_else(|| Error::unknown(self.noun, name, self.names()))
     }
 
-    /// What a name stands for now.
-    pub fn current_name<'a>(&'a self, name: &'a str) -> &'a str {
-        self.aliases.get(name).filter(|_| !self.entries.contains_key(name)).map_or(name, String::as_str)
+    pub fn entry(&self, name: &str) -> Option<(&String, &T, &Spot)> {
+        let found = self.entries.get_key_value(name).or_else(|| self.entries.get_key_value(self.aliases.get(name)?));
+        found.map(|(name, (value, spot))| (name, value, spot))
     }
 
     pub fn get(&self, name: &str) -> Option<&T> {
-        self.entries.get(self.current_name(name)).map(|(value, _)| value)
+        self.entry(name).map(|(_, value, _)| value)
     }
 
+    /// By its present name only.
     pub fn spot(&self, name: &str) -> Option<&Spot> {
         self.entries.get(name).map(|(_, spot)| spot)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &String> {
+    pub fn names(&self) -> impl Iterator<Item = &String> + Clone {
         self.entries.keys()
     }
 
@@ -74,11 +83,19 @@ impl<T> Library<T> {
     }
 
     /// Follows a reference, and notes it if it leads nowhere.
-    pub fn resolve(&self, reference: &ContentRef<T>, at: impl FnOnce() -> Spot, faults: &mut Vec<Fault>) -> Option<&T> {
-        let found = self.get(&reference.name);
+    pub fn resolve<U>(
+        &self,
+        reference: &ContentRef<U>,
+        at: impl FnOnce() -> Spot,
+        faults: &mut Vec<Fault>,
+    ) -> Option<&T> {
+        let (name, found) = (&reference.name, self.get(&reference.name));
         if found.is_none() && !self.incomplete {
-            let help = suggest(&reference.name, self.names().map(String::as_str));
-            faults.push(at().error(format!("there is no {} `{}`; {help}", self.kind, reference.name)));
+            faults.push(at().error(format!("there is no {} `{name}`", self.noun)).suggesting(
+                self.kind,
+                name,
+                self.names(),
+            ));
         }
         found
     }

@@ -63,6 +63,10 @@ pub enum Command {
     Fire(Fire),
     /// Damage or remove a part, and let the map settle
     Damage(Damage),
+    /// Have the AI fight both sides of a battle to the end
+    Play(Play),
+    /// Print a saved battle's log, or verify it
+    Replay(Replay),
 }
 
 #[derive(clap::Args)]
@@ -105,6 +109,53 @@ pub struct Survey {
     /// Draw a contact sheet of the first 16 seeds
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
+    /// Also have the AI fight on each map, and report who wins
+    #[arg(long)]
+    pub battles: bool,
+    /// Draw where in each section units went down; implies --battles
+    #[arg(long, value_name = "FILE")]
+    pub heat: Option<PathBuf>,
+    #[command(flatten)]
+    pub forces: Forces,
+}
+
+#[derive(clap::Args)]
+pub struct Forces {
+    /// The mission type [default: the one with the lowest id]
+    #[arg(long, value_name = "NAME")]
+    pub mission: Option<String>,
+    /// The attacking faction [default: the mission's]
+    #[arg(long, value_name = "FACTION")]
+    pub attackers: Option<String>,
+    /// The defending faction [default: the mission's]
+    #[arg(long, value_name = "FACTION")]
+    pub defenders: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// The map file
+    pub map: PathBuf,
+    /// The seed for starting places and dice [default: a random one, which is printed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub forces: Forces,
+    /// A finished battle whose surviving attackers go on to this one
+    #[arg(long, value_name = "BATTLE")]
+    pub after: Option<PathBuf>,
+    /// The battle file to write
+    #[arg(long, value_name = "BATTLE")]
+    pub out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// The battle file
+    pub battle: PathBuf,
+    /// Rebuild every frame from its context, and stop at the first that differs
+    #[arg(long)]
+    pub verify: bool,
 }
 
 #[derive(clap::Args)]

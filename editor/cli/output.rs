@@ -15,11 +15,10 @@ impl Output {
     /// A closed pipe is no error: the reader has what it wanted.
     pub fn result(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> io::Result<()> {
         let printed = if self.json { json().to_string() } else { text() };
-        match printed
-            .is_empty()
-            .then_some(Ok(()))
-            .unwrap_or_else(|| writeln!(io::stdout().lock(), "{}", printed.trim_end()))
-        {
+        if printed.is_empty() {
+            return Ok(());
+        }
+        match writeln!(io::stdout().lock(), "{}", printed.trim_end()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,
         }

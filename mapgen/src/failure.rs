@@ -5,7 +5,7 @@ use std::fmt;
 use loftworks_voxel::{MarkerKind, Origin, Placement, Side};
 use serde::Serialize;
 
-use crate::{Region, Rejection, SolverStep};
+use crate::{Edges, Kit, Location, Region, Rejection, Section, SolverStep};
 
 /// How a failure ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -146,6 +146,15 @@ impl Failure {
             "" => "another one-module section, with any edges, would fit there".into(),
             _ => format!("a one-module section with edges = {{ {edges} }} would fit there"),
         })
+    }
+
+    /// That section, empty but for the ground of the table's first.
+    pub fn wanted_section(&self, name: &str, location: &Location, kit: &Kit) -> Option<Section> {
+        let mut section = Section::new(name, [location.module; 2]);
+        let [north, east, south, west] = self.wanted.clone()?.map(Vec::from_iter);
+        section.edges = Edges { north, east, south, west };
+        section.ground = location.table.iter().find_map(|entry| kit.sections.get(&entry.section)?.ground.clone());
+        Some(section)
     }
 
     /// The verdict, seed and place, in one line.

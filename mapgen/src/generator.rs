@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::IVec2;
 use loftworks_voxel::{Cell, Map, Origin, Placement, Seed, Size, Tileset};
 
 use crate::deploy::deploy;
@@ -137,6 +138,28 @@ impl Generator {
         })
     }
 
+    /// The section that a cell of a map was stamped from, and where the cell lies in it.
+    pub fn source_of<'map>(&self, map: &'map Map, cell: Cell) -> Option<(&'map Placement, Cell)> {
+        map.layout.iter().rev().find_map(|placement| {
+            let extent = IVec2::from(self.extent(placement)?);
+            let offset = cell - Cell::new(placement.at[0], placement.at[1], 0);
+            let is_inside = offset.truncate().cmpge(IVec2::ZERO).all() && offset.truncate().cmplt(extent).all();
+            is_inside.then(|| (placement, placement.orient.inverse().square(offset, extent).into()))
+        })
+    }
+
+    /// The first seed from the request's on whose map has a section, of so many tried.
+    pub fn seed_with(&self, section: &str, request: &Request, tries: u64) -> Option<Seed> {
+        let has_it = |layout: &[Placement]| layout.iter().any(|placement| placement.section == section);
+        let is_overlay = self.location().overlays.iter().any(|overlay| overlay.section == section);
+        let seeds = (0..tries).map(|number| Seed(request.seed.0.wrapping_add(number)));
+        seeds.take_while(|_| !request.cancel.is_cancelled()).find(|&seed| {
+            let request = Request { seed, ..request.clone() };
+            (is_overlay || self.lay_out(&request).is_ok_and(|layout| has_it(&layout)))
+                && self.run(&request).is_ok_and(|generated| has_it(&generated.map.layout))
+        })
+    }
+
     fn origin(&self, seed: Seed) -> Origin {
         Origin::new(&self.name, seed, &self.content)
     }
@@ -161,7 +184,7 @@ impl Generator {
                 size,
                 at,
                 conflicts,
-                wanted,
+                wanted: wanted.map(|wanted| *wanted),
                 partial,
                 steps: steps.unwrap_or_default(),
             })

@@ -8,10 +8,12 @@ mod generator;
 mod kit;
 mod layout;
 mod location;
+mod neighbours;
 mod overlay;
 mod request;
 mod scatter;
 mod section;
+mod sketch;
 mod stamp;
 mod survey;
 
@@ -25,4 +27,5 @@ pub use location::{
 };
 pub use request::{Cancel, Request};
 pub use section::{Choice, Edges, Section};
+pub use sketch::{Block, Clip, Room, Sketch};
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

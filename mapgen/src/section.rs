@@ -50,6 +50,13 @@ impl Choice {
         Self { tiles: vec![name.into()], chance: 100, turn: None, mirror: false, spin: false }
     }
 
+    /// The same tiles turned just so, with a `turn` only if the slot does not give it.
+    #[must_use]
+    pub fn facing(&self, orient: Orient, home: Slot, slot: Slot) -> Self {
+        let plain = Self { turn: None, mirror: orient.mirrored(), ..self.clone() };
+        if plain.orient(home, slot) == orient { plain } else { Self { turn: Some(orient.quarters()), ..plain } }
+    }
+
     /// How a tile drawn in `home` is turned when this choice puts it in `slot`.
     pub fn orient(&self, home: Slot, slot: Slot) -> Orient {
         let mirror = Orient::new(0, self.mirror);
@@ -118,22 +125,28 @@ impl Section {
         section.markers = map.markers.clone();
         for (place, part) in map.parts() {
             let tile = &map.tiles()[part.tile];
-            let mut choice = Choice { mirror: part.orient.mirrored(), ..Choice::tile(&tile.name) };
-            if choice.orient(tile.slot, place.slot) != part.orient {
-                choice.turn = Some(part.orient.quarters());
-            }
-            section.put(place, choice);
+            section.put(place, Choice::tile(&tile.name).facing(part.orient, tile.slot, place.slot));
         }
         section
     }
 
     /// Adds a part, sharing an equal choice if there is one.
     pub fn put(&mut self, place: Place, choice: Choice) {
-        let index = self.choices.iter().position(|known| *known == choice).unwrap_or_else(|| {
-            self.choices.push(choice);
-            self.choices.len() - 1
-        });
+        let index = self.choice_index(&choice);
         self.parts.push((place, index));
+    }
+
+    pub(crate) fn choice_index(&mut self, choice: &Choice) -> usize {
+        self.choices.iter().position(|known| known == choice).unwrap_or_else(|| {
+            self.choices.push(choice.clone());
+            self.choices.len() - 1
+        })
+    }
+
+    /// Makes every use of one tile a use of another.
+    pub fn replace_tile(&mut self, old: &str, new: &str) {
+        let names = self.choices.iter_mut().flat_map(|choice| &mut choice.tiles).chain(&mut self.ground);
+        names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
     }
 
     /// How many levels it uses; at least 1.

@@ -3,6 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::ray::Segment;
 use crate::{Cell, Map, Medium, Point, Shape, Voxel};
 
 /// How a unit holds itself.
@@ -89,6 +90,17 @@ impl Map {
             points[7 + index] = at(build.hips) + IVec3::new(x, y, 0);
         }
         points
+    }
+
+    /// Where to aim a throw so that it lands in a cell: just above whatever a unit would stand on.
+    pub fn landing_point(&self, cell: Cell) -> Point {
+        self.point_of(cell)(Voxel::UNITS.z / Cell::ART_VOXEL + 1)
+    }
+
+    /// Whether a ray touches a body, whatever the terrain in between.
+    pub fn crosses_body(&self, from: Point, to: Point, body: Body) -> bool {
+        let (corner, extent) = self.body_box(body);
+        Segment { from, to }.crossing(corner, extent).is_some()
     }
 
     /// The box that stops shots, as its corner and extent.

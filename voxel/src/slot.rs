@@ -143,4 +143,24 @@ impl Direction {
         let (x, y) = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize];
         IVec3::new(x, y, 0)
     }
+
+    /// The nearest direction to an offset on the ground plan; none for straight up or down.
+    pub fn towards(offset: IVec3) -> Option<Self> {
+        let offset = offset.as_i64vec3();
+        // 12/29 is close to the tangent of a sixteenth of a turn.
+        let part = |own: i64, other: i64| if 29 * own.abs() > 12 * other.abs() { own.signum() as i32 } else { 0 };
+        let step = IVec3::new(part(offset.x, offset.y), part(offset.y, offset.x), 0);
+        Self::ALL.into_iter().find(|direction| direction.offset() == step)
+    }
+
+    /// The side that it points through, unless it is a diagonal.
+    pub fn side(self) -> Option<Side> {
+        Side::ALL.into_iter().find(|side| side.offset() == self.offset())
+    }
+
+    /// The eighths of a turn to another direction, the short way round.
+    pub fn eighths_to(self, other: Self) -> u32 {
+        let clockwise = (8 + other as u32 - self as u32) % 8;
+        clockwise.min(8 - clockwise)
+    }
 }

@@ -34,6 +34,10 @@ impl Frame {
         self.orient.inverse().square(voxel - self.shift, Model::SIZE.truncate())
     }
 
+    fn inverse(self) -> Self {
+        Self { orient: self.orient.inverse(), shift: -self.orient.inverse().vector(self.shift) }
+    }
+
     fn within(self, outer: Self) -> Self {
         Self { orient: self.orient.then(outer.orient), shift: outer.orient.vector(self.shift) + outer.shift }
     }
@@ -46,25 +50,34 @@ enum Layer {
     Group(Blueprint),
 }
 
+impl Layer {
+    fn move_by(&mut self, outer: Frame) {
+        match self {
+            Self::Stroke(_, _, frame) => *frame = frame.within(outer),
+            Self::Group(group) => group.0.iter_mut().for_each(|layer| layer.move_by(outer)),
+        }
+    }
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Blueprint(Vec<Layer>);
 
 /// The paints and recipes that a recipe can name.
-pub(crate) struct Workshop {
+pub(crate) struct Workshop<'a> {
     pub paints: Library<Arc<Paint>>,
     /// Models, and the art of tiles.
-    pub recipes: Library<Recipe>,
+    pub recipes: Library<&'a Recipe>,
 }
 
 struct Expansion<'a> {
-    workshop: &'a Workshop,
+    workshop: &'a Workshop<'a>,
     faults: &'a mut Vec<Fault>,
     /// The paint swaps of each `use` on the way here, outermost first.
     swaps: Vec<&'a BTreeMap<String, String>>,
     steps: usize,
 }
 
-impl Workshop {
+impl Workshop<'_> {
     pub fn blueprint(&self, recipe: &Recipe, faults: &mut Vec<Fault>) -> Blueprint {
         let blueprint =
             Expansion { workshop: self, faults, swaps: Vec::new(), steps: 0 }.expand(recipe, Frame::default());
@@ -79,21 +92,23 @@ impl Workshop {
 
 impl<'a> Expansion<'a> {
     /// None if it grows past the limits.
-    fn expand(&mut self, recipe: &'a Recipe, frame: Frame) -> Option<Blueprint> {
+    fn expand(&mut self, recipe: &'a Recipe, whole: Frame) -> Option<Blueprint> {
         let mut layers = Vec::new();
         for (step, copy) in recipe.steps.iter().flat_map(|step| (0..step.repeat).map(move |copy| (step, copy))) {
             self.steps += 1;
             if self.steps > MAX_STROKES || self.swaps.len() > MAX_DEPTH {
                 return None;
             }
-            let frame = Frame { orient: Orient::IDENTITY, shift: step.stride * copy }.within(frame);
+            let frame = Frame { orient: Orient::IDENTITY, shift: step.stride * copy }.within(whole);
             let spot = || recipe.spot.row(step.row);
             match &step.action {
                 Action::Draw { stroke, paint } => {
                     let paint = paint.as_ref().map(|name| {
                         let name = self.swaps.iter().rev().fold(name, |name, swaps| swaps.get(name).unwrap_or(name));
                         let plain = name.starts_with('#').then(|| Colour::try_from(name.clone()).ok()).flatten();
-                        let named = || self.workshop.paints.resolve(&ContentRef::new(name), spot, self.faults).cloned();
+                        let named = || {
+                            self.workshop.paints.resolve(&ContentRef::<Paint>::new(name), spot, self.faults).cloned()
+                        };
                         plain
                             .map(|colour| Arc::new(Paint::plain(colour)))
                             .or_else(named)
@@ -105,8 +120,15 @@ impl<'a> Expansion<'a> {
                         frame,
                     ));
                 }
+                // What is turned is drawn again in a turned frame, which holds inside a `use` as well.
+                Action::Turn(orient) => {
+                    let turn = Frame { orient: *orient, shift: IVec3::ZERO };
+                    let turn = whole.inverse().within(turn).within(whole);
+                    layers.iter_mut().for_each(|layer: &mut Layer| layer.move_by(turn));
+                }
                 Action::Use { name, orient, shift, swaps } => {
-                    let Some(used) = self.workshop.recipes.resolve(&ContentRef::new(name), spot, self.faults) else {
+                    let Some(used) = self.workshop.recipes.resolve(&ContentRef::<Recipe>::new(name), spot, self.faults)
+                    else {
                         continue;
                     };
                     self.swaps.push(swaps);

@@ -2,6 +2,7 @@
 
 mod bake;
 mod blueprint;
+mod bulk;
 mod cast;
 mod model;
 mod noise;
@@ -9,21 +10,25 @@ mod paint;
 mod recipe;
 mod solid;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use loftworks_voxel::{Orient, Shape};
 
 pub use bake::Sprite;
 pub(crate) use blueprint::{Blueprint, Workshop};
+pub use bulk::Bulk;
 pub use cast::Cast;
 pub use model::Model;
 pub(crate) use paint::Paint;
-pub(crate) use recipe::Recipe;
+pub(crate) use recipe::{Recipe, used_models, with_model_renamed};
 
 #[derive(Debug, PartialEq)]
 enum Source {
     Recipe(Blueprint),
+    /// Turned an eighth clockwise, for a figure that faces along a diagonal.
+    Diagonal(Blueprint),
     Shape(Shape, [u8; 3]),
+    Model(Model),
 }
 
 /// One tile's art. The model, sprites and shadows are each made once, on first use, on any thread.
@@ -49,14 +54,31 @@ impl Art {
         Self::new(Source::Shape(shape, colour))
     }
 
-    pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        self.source == other.source
+    /// A model as it is.
+    pub fn from_model(model: Model) -> Self {
+        Self::new(Source::Model(model))
+    }
+
+    pub(crate) fn diagonal(blueprint: Blueprint) -> Self {
+        Self::new(Source::Diagonal(blueprint))
+    }
+
+    /// The earlier art if it looks the same, so that its baked sprites are kept.
+    pub(crate) fn or_equal(self, earlier: Option<&Arc<Self>>) -> Arc<Self> {
+        earlier.filter(|earlier| earlier.source == self.source).map_or_else(|| Arc::new(self), Arc::clone)
+    }
+
+    /// Whether it is made in just the same way as another.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.source == other.source
     }
 
     /// The coloured voxels, unturned.
     pub fn model(&self) -> &Model {
         self.model.get_or_init(|| match &self.source {
             Source::Recipe(blueprint) => blueprint.build(),
+            Source::Diagonal(blueprint) => blueprint.build().turned_an_eighth(),
+            Source::Model(model) => model.clone(),
             Source::Shape(shape, colour) => Model::from_shape(*shape, *colour),
         })
     }

@@ -1,10 +1,7 @@
-//! A tile's 16x16x24 coloured voxels, and how they compare with its shape.
+//! A tile's 16x16x24 coloured voxels.
 
-use glam::{I8Vec3, IVec3, Vec3};
-use loftworks_voxel::{Orient, Shape, Slot};
-
-/// The art voxels in one voxel of a shape.
-const BLOCK: IVec3 = IVec3::new(4, 4, 6);
+use glam::{I8Vec3, IVec3, Vec2, Vec3};
+use loftworks_voxel::{Orient, Shape};
 
 /// One filled art voxel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +35,8 @@ impl Model {
     /// A cell's extent in art voxels.
     pub const SIZE: IVec3 = IVec3::new(16, 16, 24);
 
-    pub(super) fn empty() -> Self {
+    /// A model with nothing in it.
+    pub fn empty() -> Self {
         Self(vec![None; Self::SIZE.element_product() as usize])
     }
 
@@ -57,23 +55,9 @@ impl Model {
         self.get(voxel).map(|speck| speck.colour)
     }
 
-    /// The voxels of a tile's shape that its art contradicts: solid with nothing drawn in them, or open
-    /// though the art fills them. Layer 0 is not judged for being open, since a floor is there already.
-    pub fn disagreement(&self, shape: Shape, slot: Slot) -> Shape {
-        let contradicts = |block: &IVec3| {
-            let filled: Vec<IVec3> = Self::voxels_in(*block).filter(|&voxel| self.get(voxel).is_some()).collect();
-            let covers = |axis: usize| {
-                let mut shadow: Vec<[i32; 3]> =
-                    filled.iter().map(|&voxel| (voxel * (1 - IVec3::AXES[axis])).into()).collect();
-                shadow.sort_unstable();
-                shadow.dedup();
-                shadow.len() as i32 == BLOCK.element_product() / BLOCK[axis]
-            };
-            let screens =
-                slot.side().is_some_and(|side| covers(usize::from(side.offset().x == 0)) && filled.len() >= 48);
-            if shape.contains(*block) { filled.is_empty() } else { block.z > 0 && (screens || filled.len() >= 72) }
-        };
-        Shape::FULL.voxels().filter(contradicts).collect()
+    /// Fills a voxel with a flat colour, or clears it. One outside the cell is ignored.
+    pub fn paint(&mut self, voxel: IVec3, colour: Option<[u8; 3]>) {
+        self.set(voxel, colour.map(|colour| Speck::new(colour, Vec3::ZERO, false)));
     }
 
     fn index(voxel: IVec3) -> Option<usize> {
@@ -92,14 +76,14 @@ impl Model {
     }
 
     /// The voxels of the cell from `low` up to but not including `high`.
-    pub(super) fn voxels_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+    pub fn voxels_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
         let (low, high) = (low.max(IVec3::ZERO), high.min(Self::SIZE));
         (low.z..high.z)
             .flat_map(move |z| (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec3::new(x, y, z))))
     }
 
     fn voxels_in(block: IVec3) -> impl Iterator<Item = IVec3> {
-        Self::voxels_between(block * BLOCK, (block + 1) * BLOCK)
+        Self::voxels_between(block * Self::BLOCK, (block + 1) * Self::BLOCK)
     }
 
     pub(super) fn specks(&self) -> impl Iterator<Item = (IVec3, Speck)> {
@@ -107,6 +91,23 @@ impl Model {
             IVec3::new(index % Self::SIZE.x, index / Self::SIZE.x % Self::SIZE.y, index / (Self::SIZE.x * Self::SIZE.y))
         };
         (0..).zip(&self.0).filter_map(move |(index, speck)| speck.map(|speck| (voxel(index), speck)))
+    }
+
+    /// Each voxel takes the one that lands nearest, or failing that one that lands a little off, so that thin parts stay whole.
+    pub(super) fn turned_an_eighth(&self) -> Self {
+        let (middle, turn) = (Self::SIZE.truncate().as_vec2() / 2.0, Vec2::splat(std::f32::consts::FRAC_1_SQRT_2));
+        let mut turned = Self::empty();
+        for voxel in Self::voxels_between(IVec3::ZERO, Self::SIZE) {
+            let source = |nudge: Vec2| {
+                let from =
+                    (turn * Vec2::new(1.0, -1.0)).rotate(voxel.truncate().as_vec2() + 0.5 + nudge - middle) + middle;
+                self.get(from.floor().as_ivec2().extend(voxel.z))
+            };
+            let speck = [Vec2::ZERO, Vec2::splat(0.25), Vec2::splat(-0.25)].into_iter().find_map(source);
+            let normal = |speck: Speck| turn.rotate(speck.normal().truncate()).extend(speck.normal().z);
+            turned.set(voxel, speck.map(|speck| Speck::new(speck.colour, normal(speck), speck.glows)));
+        }
+        turned
     }
 
     pub(super) fn turned(&self, orient: Orient) -> Self {

@@ -12,8 +12,8 @@ use crate::problem::{Fault, Spot, suggest};
 
 /// Coordinates may lie outside the cell, so that one model can be cut into several tiles.
 const COORDINATES: RangeInclusive<i32> = -256..=256;
-const COMMANDS: [&str; 11] =
-    ["box", "ball", "cylinder", "cone", "slope", "line", "tufts", "use", "tint", "cut", "keep"];
+const COMMANDS: [&str; 12] =
+    ["box", "ball", "cylinder", "cone", "slope", "line", "tufts", "use", "tint", "cut", "keep", "turn"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Recipe {
@@ -44,6 +44,8 @@ pub(super) enum Action {
         shift: IVec3,
         swaps: BTreeMap<String, String>,
     },
+    /// Turns all that has been drawn so far.
+    Turn(Orient),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +78,28 @@ impl Recipe {
     }
 }
 
+fn used_model(line: &str) -> Option<&str> {
+    let mut words = Words::new(line)?.plain;
+    words.next().filter(|command| *command == "use").and(words.next())
+}
+
+/// The models and tiles that a recipe's text names.
+pub(crate) fn used_models(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(used_model)
+}
+
+/// A recipe's text with one of those names replaced.
+pub(crate) fn with_model_renamed(text: &str, old: &str, new: &str) -> String {
+    let rename = |line: &str| match used_model(line).filter(|name| *name == old) {
+        Some(name) => {
+            let start = name.as_ptr().addr() - line.as_ptr().addr();
+            format!("{}{new}{}", &line[..start], &line[start + name.len()..])
+        }
+        None => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(rename).collect()
+}
+
 /// A line's plain words in order, and its `key=value` options.
 struct Words<'a> {
     plain: std::vec::IntoIter<&'a str>,
@@ -99,6 +123,13 @@ impl<'a> Words<'a> {
     fn step(mut self, row: usize) -> Result<Step, String> {
         let action = match self.next("a command")? {
             "use" => self.use_model()?,
+            "turn" => {
+                let quarters = self.next("0 to 3 quarter turns")?.parse().ok().filter(|quarters| *quarters < 4);
+                Action::Turn(Orient::new(
+                    quarters.ok_or("`turn` takes 0 to 3 quarter turns")?,
+                    self.option("mirror").is_some(),
+                ))
+            }
             "tint" => self.draw(Mode::Tint, None)?,
             "cut" => self.draw(Mode::Cut, None)?,
             "keep" => self.draw(Mode::Keep, None)?,

@@ -1,5 +1,7 @@
 //! A project's content with every reference followed. It never changes: an edit or reload makes a new one.
 
+mod figures;
+mod fitting;
 mod gather;
 mod rules;
 mod tiles;
@@ -7,13 +9,19 @@ mod tiles;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use loftworks_mapgen::{Generator, Kit, Location, draw_location};
+use loftworks_mapgen::{Generator, Kit, Location, LocationError, draw_location};
+use loftworks_sim::Rulebook;
 use loftworks_voxel::{Map, Seed, Shape, Tile, Weapon};
 
-use crate::problem::{Fault, Spot, suggest};
+pub use figures::Pose;
+pub use fitting::Suggestion;
+
+use crate::document::name_of;
+use crate::problem::{Fault, Spot, in_order, locate};
 use crate::project::Source;
 use crate::reference::Library;
-use crate::{Art, Error, Problem};
+use crate::shot::{YARD_ART, YARD_GROUND};
+use crate::{Art, Error, Kind, Problem, SavedShot, Subject};
 
 #[derive(Debug)]
 struct LocationEntry {
@@ -25,7 +33,7 @@ struct LocationEntry {
 #[derive(Debug)]
 struct TileInfo {
     shape: String,
-    art: Option<Arc<Art>>,
+    tags: Vec<String>,
 }
 
 /// A project's content at one moment.
@@ -33,11 +41,14 @@ struct TileInfo {
 pub struct Catalogue {
     /// Also holds a placeholder for each tile that a section names and the project lacks.
     kit: Kit,
-    tiles: Library<TileInfo>,
+    index: BTreeMap<Kind, Library<()>>,
+    tiles: BTreeMap<String, TileInfo>,
+    gallery: Arc<tiles::Gallery>,
+    figures: figures::Figures,
     shapes: Library<Shape>,
-    sections: Library<()>,
     locations: Library<LocationEntry>,
-    weapons: Library<Weapon>,
+    shots: Library<SavedShot>,
+    rulebook: Rulebook,
     placeholder: Arc<Art>,
     texts: BTreeMap<String, Arc<str>>,
     problems: Vec<Problem>,
@@ -46,29 +57,32 @@ pub struct Catalogue {
 impl Catalogue {
     /// Art that has not changed since `previous` keeps its baked sprites.
     pub(crate) fn new(sources: &BTreeMap<String, Source>, previous: Option<&Self>) -> Self {
-        let mut faults = Vec::new();
-        let gathered = gather::Gathered::new(sources, &mut faults);
-        let mut kit = Kit::default();
-        let tiles = tiles::resolve(&gathered, previous, &mut kit, &mut faults);
-        let sections = tiles::resolve_sections(&gathered, &mut kit, &mut faults);
-        let weapons = rules::resolve_weapons(&gathered, &mut faults);
-        let mut catalogue = Self {
+        let (mut faults, mut kit) = (Vec::new(), Kit::default());
+        let all = gather::Gathered::new(sources, &mut faults);
+        let gallery = tiles::Gallery::new(&all, sources, previous.map(|previous| &previous.gallery));
+        let tiles = tiles::resolve(&all, &mut kit, &mut faults);
+        tiles::resolve_sections(&all, &mut kit, &mut faults);
+        let rulebook = rules::resolve(&all, &mut faults);
+        let figures = figures::Figures::new(&all, &rulebook, previous.map(|previous| &previous.figures), &mut faults);
+        faults.extend(gallery.faults.iter().cloned());
+        faults.dedup();
+
+        let unreadable = sources.values().flat_map(|source| source.problems.iter().cloned());
+        let dangling = locate(&faults, |file| sources.get(file).map_or("", |source| &source.text));
+        Self {
             kit,
             tiles,
-            shapes: gathered.shapes,
-            sections,
-            locations: gathered.locations,
-            weapons,
-            placeholder: previous
-                .map_or_else(|| Arc::new(tiles::placeholder_art()), |previous| Arc::clone(&previous.placeholder)),
+            gallery,
+            figures,
+            rulebook,
+            index: all.index,
+            shapes: all.shapes,
+            locations: all.locations,
+            shots: all.shots,
+            placeholder: tiles::placeholder_art().or_equal(previous.map(|previous| &previous.placeholder)),
             texts: sources.iter().map(|(file, source)| (file.clone(), Arc::clone(&source.text))).collect(),
-            problems: sources.values().flat_map(|source| source.problems.clone()).collect(),
-        };
-        faults.dedup();
-        catalogue.problems.extend(catalogue.locate(&faults));
-        catalogue.problems.sort();
-        catalogue.problems.dedup();
-        catalogue
+            problems: in_order(unreadable.chain(dangling).collect()),
+        }
     }
 
     /// Files that cannot be read and names that lead nowhere. [`Catalogue::check`] looks further.
@@ -81,57 +95,69 @@ impl Catalogue {
         &self.kit
     }
 
+    /// The battle's rules.
+    pub fn rulebook(&self) -> &Rulebook {
+        &self.rulebook
+    }
+
+    /// The names of one kind of entry, in order.
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &String> + Clone {
+        self.index[&kind].names()
+    }
+
+    /// What an entry is called now, given that name or an earlier one.
+    pub fn current_name(&self, kind: Kind, name: &str) -> Result<&str, Error> {
+        self.index[&kind].find(name).map(|(name, ..)| name.as_str())
+    }
+
+    /// Whether there is an entry under just this name.
+    pub fn has(&self, subject: &Subject) -> bool {
+        self.index[&subject.kind].spot(&subject.name).is_some()
+    }
+
     /// The locations' names, in order.
     pub fn locations(&self) -> impl Iterator<Item = &String> {
-        self.locations.names()
+        self.names(Kind::Location)
     }
 
     /// The sections' names, in order.
     pub fn sections(&self) -> impl Iterator<Item = &String> {
-        self.sections.names()
+        self.names(Kind::Section)
     }
 
     /// The tiles' names, in order.
     pub fn tiles(&self) -> impl Iterator<Item = &String> {
-        self.tiles.names()
+        self.names(Kind::Tile)
     }
 
     /// The shapes' names, in order.
     pub fn shapes(&self) -> impl Iterator<Item = &String> {
-        self.shapes.names()
+        self.names(Kind::Shape)
     }
 
-    /// The weapons' names, in order.
-    pub fn weapons(&self) -> impl Iterator<Item = &String> {
-        self.weapons.names()
+    /// A location as it is written, whether or not it has mistakes.
+    pub fn written_location(&self, name: &str) -> Result<&Location, Error> {
+        self.locations.find(name).map(|(_, entry, _)| &entry.location)
     }
 
     /// A location's generator, made on first use.
     pub fn location(&self, name: &str) -> Result<Arc<Generator>, Error> {
-        let entry = find(&self.locations, name)?;
+        let (name, entry, root) = self.locations.find(name)?;
+        let fault = |LocationError { path, message, unknown, .. }| {
+            let (kind, fault) = (Kind::Location.named_by(&path), Spot { path, ..root.clone() }.error(message));
+            let has_file =
+                |name: &str| self.texts.keys().any(|file| file.starts_with("sections/") && name_of(file) == name);
+            match unknown {
+                Some((name, _)) if has_file(&name) && !self.kit.sections.contains_key(&name) => {
+                    Fault { message: fault.message + "; its file cannot be read", ..fault }
+                }
+                Some((name, known)) => fault.suggesting(kind, &name, known.iter()),
+                None => fault,
+            }
+        };
         let make = || {
-            Generator::new(name, entry.location.clone(), &self.kit).map(Arc::new).map_err(|errors| {
-                let root = self.locations.spot(name).cloned().unwrap_or_default();
-                // A section whose file is broken has its own problem already.
-                let is_news = |unknown: &str| {
-                    !self
-                        .texts
-                        .keys()
-                        .any(|file| crate::document::name_of(file) == unknown && file.starts_with("sections/"))
-                };
-                let faults = errors.into_iter().map(|error| {
-                    let help = error.unknown.map(|(word, known)| {
-                        if is_news(&word) {
-                            suggest(&word, known.iter().map(String::as_str))
-                        } else {
-                            "its file cannot be read".into()
-                        }
-                    });
-                    Spot { path: error.path, ..root.clone() }
-                        .error(help.map_or(error.message.clone(), |help| format!("{}; {help}", error.message)))
-                });
-                self.locate(&faults.collect::<Vec<_>>())
-            })
+            let generator = Generator::new(name, entry.location.clone(), &self.kit).map(Arc::new);
+            generator.map_err(|errors| in_order(self.locate(&errors.into_iter().map(fault).collect::<Vec<_>>())))
         };
         entry.generator.get_or_init(make).clone().map_err(Error::Problems)
     }
@@ -155,7 +181,7 @@ impl Catalogue {
 
     /// One section alone as a map, with its choices rolled from a seed.
     pub fn section_map(&self, name: &str, seed: Seed) -> Result<Map, Error> {
-        find(&self.sections, name)?;
+        self.current_name(Kind::Section, name)?;
         self.kit
             .section_map(name, &mut seed.dice("stamp"))
             .ok_or_else(|| Error::Refused(format!("section `{name}` is past the limits of a map")))
@@ -163,66 +189,68 @@ impl Catalogue {
 
     /// A tile's rules.
     pub fn tile(&self, name: &str) -> Result<&Tile, Error> {
-        find(&self.tiles, name).map(|_| &self.kit.tiles[name])
+        self.current_name(Kind::Tile, name).map(|name| &self.kit.tiles[name])
     }
 
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.
     pub fn art(&self, tile: &str) -> Option<&Arc<Art>> {
-        self.tiles
-            .get(tile)
-            .map_or_else(|| self.kit.tiles.get(tile).map(|_| &self.placeholder), |info| info.art.as_ref())
+        match self.index[&Kind::Tile].entry(tile) {
+            Some((name, ..)) => self.gallery.art.get(name),
+            None if tile == YARD_GROUND => Some(&YARD_ART),
+            None => self.kit.tiles.get(tile).map(|_| &self.placeholder),
+        }
+    }
+
+    /// A tile's tags.
+    pub fn tags(&self, tile: &str) -> &[String] {
+        self.tiles.get(tile).map_or(&[], |info| &info.tags)
+    }
+
+    /// The file that an entry is in.
+    pub fn file(&self, subject: &Subject) -> Result<&str, Error> {
+        self.spot(subject).map(|spot| spot.file.as_str())
     }
 
     /// A shape from the library.
     pub fn shape(&self, name: &str) -> Result<Shape, Error> {
-        find(&self.shapes, name).copied()
+        self.shapes.find(name).map(|(_, &shape, _)| shape)
     }
 
     /// The name of a tile's shape.
     pub fn shape_name(&self, tile: &str) -> Result<&str, Error> {
-        find(&self.tiles, tile).map(|info| info.shape.as_str())
+        self.current_name(Kind::Tile, tile).map(|name| self.tiles[name].shape.as_str())
     }
 
     /// The tiles that share a shape.
     pub fn shape_users<'a>(&'a self, shape: &'a str) -> impl Iterator<Item = &'a String> {
-        self.tiles.iter().filter(move |(_, info, _)| info.shape == shape).map(|(name, ..)| name)
+        self.tiles.iter().filter(move |(_, info)| info.shape == shape).map(|(name, _)| name)
     }
 
     /// A weapon, by its name or an earlier one.
     pub fn weapon(&self, name: &str) -> Result<&Weapon, Error> {
-        find(&self.weapons, name)
+        self.current_name(Kind::Weapon, name).map(|name| &self.rulebook.weapons[name].weapon)
     }
 
-    /// A map with its tiles as the project now has them.
+    /// A saved shot.
+    pub fn shot(&self, name: &str) -> Result<&SavedShot, Error> {
+        self.shots.find(name).map(|(_, shot, _)| shot)
+    }
+
+    /// A map with its tiles as the project now has them, under their present names.
     pub fn refresh(&self, map: &Map) -> Result<Map, Error> {
-        map.with_tiles(|name| self.kit.tiles.get(name).cloned()).map_err(|error| Error::Refused(error.to_string()))
+        let current = |name: &str| {
+            let renamed = self.index[&Kind::Tile].entry(name).map(|(name, ..)| name.as_str());
+            self.kit.tiles.get(renamed.filter(|new| map.tiles().id(new).is_none()).unwrap_or(name)).cloned()
+        };
+        map.with_tiles(current).map_err(|error| Error::Refused(error.to_string()))
     }
 
     pub(crate) fn locate(&self, faults: &[Fault]) -> Vec<Problem> {
-        faults.iter().map(|fault| fault.locate(self.texts.get(&fault.spot.file).map_or("", |text| text))).collect()
+        locate(faults, |file| self.texts.get(file).map_or("", |text| text))
     }
 
-    pub(crate) fn tile_spot(&self, name: &str) -> Result<&Spot, Error> {
-        spot(&self.tiles, name)
+    /// By its present name only.
+    pub(crate) fn spot(&self, Subject { kind, name }: &Subject) -> Result<&Spot, Error> {
+        self.index[kind].spot(name).ok_or_else(|| Error::unknown(kind.noun(), name, self.names(*kind)))
     }
-
-    pub(crate) fn shape_spot(&self, name: &str) -> Result<&Spot, Error> {
-        spot(&self.shapes, name)
-    }
-
-    pub(crate) fn section_spot(&self, name: &str) -> Result<&Spot, Error> {
-        spot(&self.sections, name)
-    }
-
-    pub(crate) fn location_spot(&self, name: &str) -> Result<&Spot, Error> {
-        spot(&self.locations, name)
-    }
-}
-
-fn find<'a, T>(library: &'a Library<T>, name: &str) -> Result<&'a T, Error> {
-    library.get(name).ok_or_else(|| Error::unknown(library.kind, name, library.names()))
-}
-
-fn spot<'a, T>(library: &'a Library<T>, name: &str) -> Result<&'a Spot, Error> {
-    library.spot(name).ok_or_else(|| Error::unknown(library.kind, name, library.names()))
 }

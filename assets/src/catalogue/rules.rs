@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use loftworks_sim::{Armament, RuleError, Rulebook};
 use loftworks_voxel::{Blast, DamageType, Weapon};
 
 use super::gather::Gathered;
+use crate::Kind;
 use crate::document::{BlastEntry, DamageTypeRow, MaterialRow};
 use crate::problem::{Fault, Spot};
-use crate::reference::{ContentRef, Library};
+use crate::reference::ContentRef;
 
-pub(super) fn resolve_weapons(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Library<Weapon> {
+pub(super) fn resolve(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Rulebook {
     for (name, ..) in all.materials.iter() {
         takes(all, &ContentRef::new(name), &Spot::default(), faults);
     }
-    let mut weapons = Library::new("weapon");
+    let mut rules = all.rulebook.clone();
     for (name, row, spot) in all.weapons.iter() {
         let mut weapon =
             Weapon::new(name, row.power, damage_type(all, &row.damage_type, &spot.key("damage_type"), faults));
@@ -21,10 +23,22 @@ pub(super) fn resolve_weapons(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Li
         weapon.rounds = row.rounds.map_or(weapon.rounds, u8::from);
         (weapon.spread, weapon.thrown) = (row.spread, row.thrown);
         weapon.blast = row.blast.as_ref().map(|entry| blast(all, entry, &spot.key("blast"), faults));
-        weapons.add(name, weapon, spot.clone(), faults);
-        weapons.add_aliases(name, &row.was);
+        let mut armament = Armament::new(weapon);
+        armament.magazine = row.magazine.map_or(armament.magazine, u8::from);
+        (armament.spares, armament.smoke) = (row.spares, row.smoke);
+        (armament.was, armament.abilities) = (row.was.clone(), row.abilities.clone());
+        rules.weapons.insert(name.clone(), armament);
     }
-    weapons
+    for RuleError { path: [key, name, field], message, unknown, .. } in rules.resolve() {
+        let Some(kind) = Kind::ROWS.iter().find(|kind| kind.key() == key) else { continue };
+        let fault = all.index[kind].spot(&name).cloned().unwrap_or_default().key(&field).error(message);
+        match unknown {
+            Some(_) if all.weapons.incomplete => {}
+            Some((name, known)) => faults.push(fault.suggesting(kind.named_by(&[field]), &name, known.iter())),
+            None => faults.push(fault),
+        }
+    }
+    rules
 }
 
 pub(super) fn blast(all: &Gathered<'_>, entry: &BlastEntry, spot: &Spot, faults: &mut Vec<Fault>) -> Blast {
@@ -42,7 +56,7 @@ pub(super) fn takes(
     faults: &mut Vec<Fault>,
 ) -> BTreeMap<DamageType, u16> {
     let Some(row) = all.materials.resolve(material, || spot.clone(), faults) else { return BTreeMap::new() };
-    let own = all.materials.spot(all.materials.current_name(&material.name)).unwrap_or(spot).key("takes");
+    let own = all.materials.entry(&material.name).map_or(spot, |(.., own)| own).key("takes");
     row.takes.iter().map(|(name, &percent)| (damage_type(all, &ContentRef::new(name), &own, faults), percent)).collect()
 }
 

@@ -1,16 +1,20 @@
 //! Follows the references of tiles and sections, with placeholders for what is missing.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use loftworks_mapgen::{Kit, Variety};
 use loftworks_voxel::{Cell, Shape, Slot, Tile, Tileset, TilesetError};
+use rayon::prelude::*;
 
 use super::gather::Gathered;
-use super::{Catalogue, TileInfo, rules};
+use super::{TileInfo, rules};
 use crate::Art;
-use crate::document::TileEntry;
+use crate::art::Recipe;
+use crate::document::{Document, TileEntry, folder_of};
 use crate::problem::{Fault, Spot};
-use crate::reference::{ContentRef, Library};
+use crate::project::Source;
+use crate::reference::ContentRef;
 
 /// A flat patch: easy to see, and in nobody's way whichever slot it is in.
 const PLACEHOLDER_SHAPE: Shape = Shape::from_bits(0x0660);
@@ -19,36 +23,66 @@ pub(super) fn placeholder_art() -> Art {
     Art::from_shape(PLACEHOLDER_SHAPE, [255, 0, 220])
 }
 
-pub(super) fn resolve(
-    all: &Gathered<'_>,
-    previous: Option<&Catalogue>,
-    kit: &mut Kit,
-    faults: &mut Vec<Fault>,
-) -> Library<TileInfo> {
-    let mut tiles = Library::new("tile");
+/// Each tile's art, and what is wrong with the recipes.
+#[derive(Debug, Default)]
+pub(super) struct Gallery {
+    pub art: BTreeMap<String, Arc<Art>>,
+    pub faults: Vec<Fault>,
+    /// The files that it was made from.
+    documents: Vec<Arc<Document>>,
+}
+
+impl Gallery {
+    /// The previous one if no tile or art file has changed, and otherwise as much of it as looks the same.
+    pub fn new(all: &Gathered<'_>, sources: &BTreeMap<String, Source>, previous: Option<&Arc<Self>>) -> Arc<Self> {
+        let files = sources.iter().filter(|(file, _)| matches!(folder_of(file), "art" | "tiles"));
+        let documents: Vec<_> = files.filter_map(|(_, source)| source.document.clone()).collect();
+        let is_current = |old: &&Arc<Self>| old.documents.iter().map(Arc::as_ptr).eq(documents.iter().map(Arc::as_ptr));
+        if let Some(current) = previous.filter(is_current) {
+            return Arc::clone(current);
+        }
+        let recipes = all.tiles.iter().filter(|(_, entry, _)| entry.art.is_some());
+        let recipes: Vec<_> = recipes.filter_map(|(name, ..)| Some((name, all.workshop.recipes.get(name)?))).collect();
+        let draw = |(name, recipe): (&String, &&Recipe)| {
+            let mut faults = Vec::new();
+            let art = Art::from_blueprint(all.workshop.blueprint(recipe, &mut faults));
+            ((name.clone(), art.or_equal(previous.and_then(|previous| previous.art.get(name)))), faults)
+        };
+        let (art, faults): (_, Vec<_>) = recipes.into_par_iter().map(draw).unzip();
+        Arc::new(Self { art, faults: faults.concat(), documents })
+    }
+}
+
+pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>) -> BTreeMap<String, TileInfo> {
+    let mut tiles = BTreeMap::new();
+    let stages: BTreeSet<&str> = all
+        .tiles
+        .iter()
+        .flat_map(|(_, entry, _)| [&entry.destroyed, &entry.rubble])
+        .flatten()
+        .map(|stage| stage.name.as_str())
+        .collect();
     for (name, entry, spot) in all.tiles.iter() {
-        kit.add_tile(resolve_tile(all, name, entry, spot, faults));
+        let mut tile = resolve_tile(all, name, entry, spot, faults);
+        // A heap that ends a chain is still a heap after it has fallen.
+        if tile.slot == Slot::Object && tile.destroyed.is_none() && tile.is_passable() && stages.contains(name.as_str())
+        {
+            tile.rubble.get_or_insert_with(|| name.clone());
+        }
+        kit.add_tile(tile);
         let mut variety = Variety::default();
         variety.spin = entry.spin;
         for variant in &entry.variants {
             match all.tiles.resolve(variant, || spot.key("variants"), faults) {
                 Some(other) if other.slot != entry.slot => faults
                     .push(spot.key("variants").error(format!("the variant `{}` is in another slot", variant.name))),
-                found => variety.variants.extend(found.map(|_| variant.name.clone())),
+                _ => variety.variants.extend(all.tiles.entry(&variant.name).map(|(name, ..)| name.clone())),
             }
         }
         if variety != Variety::default() {
             kit.variety.insert(name.clone(), variety);
         }
-
-        let recipe = all.workshop.recipes.get(name).filter(|_| entry.art.is_some());
-        let art = recipe.map(|recipe| Art::from_blueprint(all.workshop.blueprint(recipe, faults))).map(|art| {
-            previous
-                .and_then(|previous| previous.art(name))
-                .filter(|old| old.looks_like(&art))
-                .map_or_else(|| Arc::new(art), Arc::clone)
-        });
-        tiles.add(name, TileInfo { shape: entry.shape.name.clone(), art }, spot.clone(), faults);
+        tiles.insert(name.clone(), TileInfo { shape: entry.shape.name.clone(), tags: entry.tags.clone() });
     }
     tiles
 }
@@ -58,7 +92,10 @@ fn resolve_tile(all: &Gathered<'_>, name: &str, entry: &TileEntry, spot: &Spot, 
     let mut tile = Tile::new(name, entry.slot, shape.unwrap_or(PLACEHOLDER_SHAPE));
     let mut link = |field: &str, reference: &Option<ContentRef<TileEntry>>| {
         let reference = reference.as_ref()?;
-        all.tiles.resolve(reference, || spot.key(field), faults).map(|_| reference.name.clone())
+        all.tiles
+            .resolve(reference, || spot.key(field), faults)
+            .and(all.tiles.entry(&reference.name))
+            .map(|(name, ..)| name.clone())
     };
     (tile.destroyed, tile.rubble, tile.opens) =
         (link("destroyed", &entry.destroyed), link("rubble", &entry.rubble), link("opens", &entry.opens));
@@ -79,25 +116,27 @@ fn resolve_tile(all: &Gathered<'_>, name: &str, entry: &TileEntry, spot: &Spot, 
     tile
 }
 
-pub(super) fn resolve_sections(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>) -> Library<()> {
-    let mut sections = Library::new("section");
+pub(super) fn resolve_sections(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>) {
     for (name, document, spot) in all.sections.iter() {
-        let section = &document.section;
-        let in_legend = section
+        let (written, mut section) = (&document.section, Arc::clone(&document.section));
+        let in_legend = written
             .choices
             .iter()
             .zip(&document.symbols)
             .flat_map(|(choice, symbol)| choice.tiles.iter().map(move |tile| (tile, Some(symbol))));
-        for (tile, symbol) in in_legend.chain(section.ground.iter().map(|ground| (ground, None))) {
+        for (tile, symbol) in in_legend.chain(written.ground.iter().map(|ground| (ground, None))) {
             let at = || symbol.map_or_else(|| spot.key("ground"), |symbol| spot.key("legend").key(symbol));
-            if all.tiles.resolve(&ContentRef::new(tile), at, faults).is_none() {
-                let mut placeholder = Tile::new(tile, Slot::Object, PLACEHOLDER_SHAPE);
-                (placeholder.anchored, placeholder.supportive) = (true, true);
-                kit.add_tile(placeholder);
+            match all.tiles.entry(tile) {
+                Some((current, ..)) if current != tile => Arc::make_mut(&mut section).replace_tile(tile, current),
+                Some(_) => {}
+                None => {
+                    all.tiles.resolve(&ContentRef::<TileEntry>::new(tile), at, faults);
+                    let mut placeholder = Tile::new(tile, Slot::Object, PLACEHOLDER_SHAPE);
+                    (placeholder.anchored, placeholder.supportive) = (true, true);
+                    kit.add_tile(placeholder);
+                }
             }
         }
-        kit.sections.insert(name.clone(), Arc::clone(section));
-        sections.add(name, (), spot.clone(), faults);
+        kit.sections.insert(name.clone(), section);
     }
-    sections
 }

@@ -12,19 +12,19 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, WeaponRow};
-pub(crate) use section::{SectionDocument, write_section};
+pub(crate) use section::{EMPTY, MARKER_GRID, MARKERS, SectionDocument};
 pub(crate) use tiles::TileEntry;
 
-use crate::Problem;
 use crate::art::{Paint, Recipe};
-use crate::problem::{Fault, Spot};
+use crate::problem::{Fault, Spot, locate};
+use crate::{Problem, SavedShot};
 
 /// The file that marks a folder as a project.
 pub(crate) const MANIFEST: &str = "loftworks.toml";
 /// The project format that this version writes.
 pub(crate) const FORMAT: u64 = 1;
 /// The folders that hold a project's other files.
-pub(crate) const FOLDERS: [&str; 6] = ["art", "locations", "rules", "sections", "shapes", "tiles"];
+pub(crate) const FOLDERS: [&str; 7] = ["art", "locations", "rules", "sections", "shapes", "shots", "tiles"];
 
 #[derive(Debug)]
 pub(crate) enum Document {
@@ -32,7 +32,8 @@ pub(crate) enum Document {
     Shapes(BTreeMap<String, Shape>),
     Tiles(BTreeMap<String, (TileEntry, Option<Recipe>)>),
     Art { paints: BTreeMap<String, Paint>, models: BTreeMap<String, Recipe> },
-    Rules(RulesFile),
+    Rules(Box<RulesFile>),
+    Shots(BTreeMap<String, SavedShot>),
     Section(SectionDocument),
     Location(Box<Location>),
 }
@@ -76,6 +77,13 @@ struct ArtFile {
 #[serde(deny_unknown_fields)]
 struct ModelEntry {
     recipe: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ShotsFile {
+    #[serde(default)]
+    shot: BTreeMap<String, SavedShot>,
 }
 
 /// The folder that a file's kind is known by.
@@ -138,6 +146,7 @@ impl Document {
                 }
             }
             "rules" => Self::Rules(from_toml(file, text)?),
+            "shots" => Self::Shots(from_toml::<ShotsFile>(file, text)?.shot),
             "sections" => Self::Section(SectionDocument::read(from_toml(file, text)?, &root, &mut faults)),
             "locations" => Self::Location(from_toml(file, text)?),
             _ => {
@@ -149,6 +158,6 @@ impl Document {
                 Self::Manifest
             }
         };
-        if faults.is_empty() { Ok(document) } else { Err(faults.iter().map(|fault| fault.locate(text)).collect()) }
+        if faults.is_empty() { Ok(document) } else { Err(locate(&faults, |_| text)) }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use loftworks_sim::{Ability, Faction, ItemType, Mission, Smoke, UnitType};
 use serde::Deserialize;
 
 use crate::reference::ContentRef;
@@ -12,6 +13,11 @@ pub(crate) struct RulesFile {
     pub damage_type: BTreeMap<String, DamageTypeRow>,
     pub material: BTreeMap<String, MaterialRow>,
     pub weapon: BTreeMap<String, WeaponRow>,
+    pub ability: BTreeMap<String, Ability>,
+    pub unit: BTreeMap<String, UnitType>,
+    pub faction: BTreeMap<String, Faction>,
+    pub item: BTreeMap<String, ItemType>,
+    pub mission: BTreeMap<String, Mission>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -49,6 +55,12 @@ pub(crate) struct WeaponRow {
     #[serde(default)]
     pub thrown: bool,
     pub blast: Option<BlastEntry>,
+    pub smoke: Option<Smoke>,
+    pub magazine: Option<std::num::NonZeroU8>,
+    #[serde(default)]
+    pub spares: u8,
+    #[serde(default)]
+    pub abilities: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -1,20 +1,19 @@
 //! A section's file: a legend, and for each level a text grid for each slot.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use loftworks_mapgen::{Choice, Edges, Section};
-use loftworks_voxel::{Cell, Marker, MarkerKind, Side, Size, Slot};
+use loftworks_voxel::{Cell, Marker, MarkerKind, Size, Slot};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
-use toml_edit::{Array, InlineTable, Key, Value};
 
 use super::name_of;
 use crate::problem::{Fault, Spot};
 
-const EMPTY: char = '.';
-const MARKER_GRID: &str = "marker";
-const MARKERS: [(char, MarkerKind); 3] =
+pub(crate) const EMPTY: char = '.';
+pub(crate) const MARKER_GRID: &str = "marker";
+pub(crate) const MARKERS: [(char, MarkerKind); 3] =
     [('L', MarkerKind::Landing), ('S', MarkerKind::Spawn), ('O', MarkerKind::Objective)];
 
 #[derive(Deserialize)]
@@ -174,76 +173,4 @@ fn read_grid(
         }
     }
     Ok(())
-}
-
-/// The text of a section's file.
-pub(crate) fn write_section(section: &Section) -> String {
-    let list = |names: &[String]| Value::from(names.iter().collect::<Array>());
-    let mut text = format!("size = [{}, {}]\n", section.size[0], section.size[1]);
-    let mut line =
-        |key: &str, value: Value| writeln!(text, "{} = {value}", Key::new(key)).expect("a string takes any text");
-    section.ground.iter().for_each(|ground| line("ground", ground.into()));
-    line("tags", list(&section.tags));
-    let labelled = Side::ALL.into_iter().filter(|&side| !section.edges.side(side).is_empty());
-    line(
-        "edges",
-        labelled.map(|side| (side.to_string(), list(section.edges.side(side)))).collect::<InlineTable>().into(),
-    );
-
-    text += "\n[legend]\n";
-    let symbols: Vec<char> = symbol_pool().take(section.choices.len()).collect();
-    for (symbol, choice) in symbols.iter().zip(&section.choices) {
-        text += &format!("{} = {}\n", Key::new(symbol.to_string()), meaning(choice));
-    }
-
-    let [width, depth] = section.size.map(|side| side as usize);
-    let mut grids: BTreeMap<(i32, usize), Vec<char>> = BTreeMap::new();
-    let mut put = |cell: Cell, grid: usize, symbol| {
-        grids.entry((cell.z, grid)).or_insert_with(|| vec![EMPTY; width * depth])
-            [cell.y as usize * width + cell.x as usize] = symbol;
-    };
-    section.parts.iter().for_each(|&(place, choice)| put(place.cell, place.slot as usize, symbols[choice]));
-    for (letter, kind) in MARKERS {
-        section
-            .markers
-            .iter()
-            .filter(|marker| marker.kind == kind)
-            .for_each(|marker| put(marker.cell, Slot::ALL.len(), letter));
-    }
-    for z in 0..section.levels() {
-        text += "\n[[level]]\n";
-        for (&(_, grid), squares) in grids.range((z, 0)..(z + 1, 0)) {
-            let rows: String = squares.chunks(width).flat_map(|row| row.iter().chain(&['\n'])).collect();
-            text += &format!("{} = '''\n{rows}'''\n", Slot::ALL.get(grid).map_or(MARKER_GRID, |slot| slot.name()));
-        }
-    }
-    text
-}
-
-/// ASCII first, then accented Latin, Cyrillic and at last ideographs, of which there are enough for any section.
-fn symbol_pool() -> impl Iterator<Item = char> {
-    let ranges = [
-        'a'..='z',
-        'A'..='Z',
-        '0'..='9',
-        '\u{c0}'..='\u{24f}',
-        '\u{410}'..='\u{44f}',
-        '\u{4e00}'..='\u{9fff}',
-        '\u{20000}'..='\u{2a6df}',
-        '\u{ac00}'..='\u{d7a3}',
-    ];
-    ranges.into_iter().flatten()
-}
-
-fn meaning(choice: &Choice) -> Value {
-    let mut table = InlineTable::new();
-    match choice.tiles.as_slice() {
-        [tile] if *choice == Choice::tile(tile) => return tile.into(),
-        [tile] => table.insert("tile", tile.into()),
-        tiles => table.insert("any", tiles.iter().collect::<Array>().into()),
-    };
-    table.extend((choice.chance < 100).then(|| ("chance", i64::from(choice.chance))));
-    table.extend(choice.turn.map(|turn| ("turn", i64::from(turn))));
-    table.extend([("mirror", choice.mirror), ("spin", choice.spin)].into_iter().filter(|&(_, set)| set));
-    table.into()
 }

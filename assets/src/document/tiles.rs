@@ -10,6 +10,10 @@ use crate::reference::ContentRef;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TileEntry {
+    #[serde(default)]
+    pub was: Vec<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
     pub slot: Slot,
     pub shape: ContentRef<Shape>,
     pub art: Option<String>,

@@ -1,13 +1,13 @@
 //! A project's folder: reading, reloading and saving.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use super::history::Changes;
 use super::{Project, Texts};
 use crate::Error;
-use crate::document::{Document, FOLDERS, MANIFEST};
+use crate::document::{Document, FOLDERS, MANIFEST, folder_of};
 use crate::files::{Staged, read_text};
 
 /// The largest project file, in bytes.
@@ -17,6 +17,12 @@ const MAX_FILE: u64 = 64 << 20;
 pub(super) fn is_project_file(path: &Path) -> bool {
     let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     !hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// Whether a name is that of a file inside a project.
+pub(super) fn is_project_name(file: &str) -> bool {
+    let is_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+    file == MANIFEST || (is_inside && FOLDERS.contains(&folder_of(file)) && is_project_file(Path::new(file)))
 }
 
 pub(super) fn file_name(relative: &Path) -> String {
@@ -95,7 +101,13 @@ impl Project {
             Ok(Some((Staged::new(&path, source.text.as_bytes())?, Arc::clone(&source.text))))
         };
         let staged = files.iter().map(stage).collect::<Result<Vec<_>, Error>>()?;
-        for (file, staged) in files.into_iter().zip(staged) {
+        // A renamed file is written before its old name goes, unless a file system could take the two for one.
+        let is_respelt =
+            |file: &String| files.iter().any(|other| other != file && other.to_lowercase() == file.to_lowercase());
+        let mut steps: Vec<_> = files.iter().cloned().zip(staged).collect();
+        steps.sort_by_key(|(file, staged)| if staged.is_some() { 1 } else { 2 * u8::from(!is_respelt(file)) });
+        for (file, staged) in steps {
+            self.clashes.remove(&file);
             if let Some((staged, text)) = staged {
                 staged.commit()?;
                 self.saved.insert(file, text);
@@ -109,26 +121,38 @@ impl Project {
     }
 
     /// Takes in files that changed on disk, as one undo step, and returns whether there were any.
-    /// A file with unsaved edits keeps them, and one that is now broken keeps its last good content.
+    /// A file that is now broken keeps its last good content, and one with unsaved edits becomes a [clash](Project::clashes).
     pub fn reload(&mut self) -> Result<bool, Error> {
         let Some(folder) = &self.folder else { return Ok(false) };
         let on_disk = read_all(folder)?;
-        let unsaved: Vec<&String> = self.unsaved_files().collect();
-        let changed = on_disk
-            .keys()
-            .chain(self.saved.keys())
-            .filter(|file| on_disk.get(*file) != self.saved.get(*file) && !unsaved.contains(file));
-        let changes: Changes = changed.map(|file| (file.clone(), on_disk.get(file).cloned())).collect();
-        for (file, text) in &changes {
-            match text {
-                Some(text) => self.saved.insert(file.clone(), Arc::clone(text)),
-                None => self.saved.remove(file),
-            };
-        }
+        let changed =
+            on_disk.keys().chain(self.saved.keys()).filter(|file| on_disk.get(*file) != self.saved.get(*file));
+        let is_edited = |(file, text): &(String, Option<Arc<str>>)| {
+            self.text(file) != self.saved.get(file).map(|text| &**text) && self.text(file) != text.as_deref()
+        };
+        let (clashes, mut changes): (Changes, Changes) =
+            changed.map(|file| (file.clone(), on_disk.get(file).cloned())).partition(is_edited);
+        self.clashes = clashes;
+        changes.iter().for_each(|(file, text)| self.note_saved(file, text.clone()));
+        changes.retain(|file, text| self.text(file) != text.as_deref());
         let any = !changes.is_empty();
-        if any {
-            self.record("reload changed files".into(), changes, None);
-        }
+        self.record("reload changed files".into(), changes, None);
         Ok(any)
+    }
+
+    /// The files that changed on disk while they had unsaved edits, as of the last reload.
+    pub fn clashes(&self) -> impl Iterator<Item = &String> {
+        self.clashes.keys()
+    }
+
+    /// Settles every clash, for the edits or for the disk. The other version is one undo step away.
+    pub fn settle_clashes(&mut self, keep_edits: bool) {
+        let theirs = std::mem::take(&mut self.clashes);
+        let ours: Changes = theirs.keys().map(|file| (file.clone(), self.text(file).map(Arc::from))).collect();
+        theirs.iter().for_each(|(file, text)| self.note_saved(file, text.clone()));
+        self.record("take the files on disk".into(), theirs, None);
+        if keep_edits {
+            self.record("keep the edits over the files on disk".into(), ours, None);
+        }
     }
 }

@@ -1,155 +1,209 @@
-//! Edits, as patches to a file's text that keep its comments and order.
+//! Every change that can be made to a project.
 
-use loftworks_mapgen::Section;
-use loftworks_voxel::{Shape, Tile};
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use glam::IVec3;
+use loftworks_mapgen::{Failure, Section};
+use loftworks_voxel::{Orient, Shape};
+use toml_edit::{Item, Table};
 
-use super::Project;
-use super::history::Changes;
-use crate::Error;
-use crate::document::write_section;
+use super::patch::{self, Patch, from_plain};
+use crate::art::with_model_renamed;
+use crate::{Error, Input, Kind, SavedShot, Subject, TileTemplate, Value};
 
 /// A change to a project.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are explained with their edit")]
 pub enum Edit {
-    /// Sets the voxels of a shape, for every tile that uses it.
+    /// Sets what a path of keys and list positions leads to within an entry, or with no value removes it.
+    /// The position after a list's last appends.
+    Set { subject: Subject, path: Vec<String>, value: Option<Value> },
+    /// Adds an entry whose required fields have their usual values.
+    Create(Subject),
+    /// Adds a copy of an entry.
+    Duplicate { subject: Subject, name: String },
+    /// Renames an entry. References follow, and maps and battles that hold the old name keep working.
+    Rename { subject: Subject, name: String },
+    /// Removes an entry. References to it stay, and recover if it returns.
+    Delete(Subject),
+    /// Makes every reference to an entry name another; `within` keeps that to entries of one kind.
+    Replace { subject: Subject, with: String, within: Option<Kind> },
+    /// Sets the voxels of a shape, for every tile that uses it. A new name adds a shape.
     Shape { name: String, shape: Shape },
-    /// Gives a tile a copy of its shape under a new name, which it alone uses.
-    OwnShape { tile: String },
-    /// Sets one field of a tile.
-    Tile { name: String, field: TileField },
+    /// Gives a tile these voxels as a new shape, which it alone uses.
+    OwnShape { tile: String, shape: Shape },
+    /// Adds a tile, with any others that it needs, such as a door's open state.
+    NewTile { name: String, template: TileTemplate, colour: [u8; 3] },
+    /// Colours or clears voxels of a tile's model, by adding steps to its recipe.
+    Paint { tile: String, voxels: Vec<(IVec3, Option<[u8; 3]>)> },
+    /// Turns or mirrors a tile's model.
+    TurnArt { tile: String, orient: Orient },
+    /// Puts a damaged copy of a tile next in its destruction chain.
+    DeriveDamage { tile: String },
+    /// Sets a section's size, edges, parts and markers.
+    Section(Box<Section>),
     /// Adds a section, whose name must be new.
     AddSection(Box<Section>),
-}
-
-/// A field of a tile, with its new value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is the `Tile` field of the same name")]
-pub enum TileField {
-    /// The name of a shape in the library.
-    Shape(String),
-    SeeThrough(bool),
-    Foliage(bool),
-    Opening(bool),
-    Supportive(bool),
-    Anchored(bool),
-    Span(u8),
-    Health(Option<u32>),
-}
-
-impl TileField {
-    /// Its key, and its value unless that is the default.
-    fn entry(&self) -> (&'static str, Option<Value>) {
-        let flag = |set: bool| set.then(|| true.into());
-        match *self {
-            Self::Shape(ref name) => ("shape", Some(name.into())),
-            Self::SeeThrough(set) => ("see_through", flag(set)),
-            Self::Foliage(set) => ("foliage", flag(set)),
-            Self::Opening(set) => ("opening", flag(set)),
-            Self::Supportive(set) => ("supportive", flag(set)),
-            Self::Anchored(set) => ("anchored", flag(set)),
-            Self::Span(span) => ("span", (span > 0).then(|| i64::from(span.min(Tile::MAX_SPAN)).into())),
-            Self::Health(health) => ("health", health.map(|health| i64::from(health).into())),
-        }
-    }
+    /// Adds the one-module section that a failure asks for, to the project and to its location's table.
+    AddWantedSection { name: String, failure: Box<Failure> },
+    /// Adds a shot for `check` to run.
+    SaveShot { name: String, shot: SavedShot },
+    /// Adds the bundled weapons, units, missions and their art, to a project that has no rules.
+    AddStandardRules,
+    /// Several edits as one step, under a label.
+    Many(String, Vec<Edit>),
 }
 
 impl Edit {
+    /// Sets one key of an entry.
+    pub fn set(subject: Subject, key: &str, value: impl Into<Value>) -> Self {
+        Self::Set { subject, path: vec![key.to_owned()], value: Some(value.into()) }
+    }
+
+    /// Removes one key of an entry.
+    pub fn unset(subject: Subject, key: &str) -> Self {
+        Self::Set { subject, path: vec![key.to_owned()], value: None }
+    }
+
     pub(super) fn label(&self) -> String {
         match self {
-            Self::Shape { name, .. } => format!("edit shape {name}"),
-            Self::OwnShape { tile } => format!("give {tile} its own shape"),
-            Self::Tile { name, field } => format!("set {} of {name}", field.entry().0.replace('_', " ")),
-            Self::AddSection(section) => format!("add section {}", section.name),
-        }
-    }
-
-    pub(super) fn changes(&self, project: &Project) -> Result<Changes, Error> {
-        let catalogue = project.catalogue();
-        let set_shape = |file: &str, name: &str, shape: Shape| {
-            let grid = format!("'''\n{}'''", shape.to_grid()).parse().expect("a grid has no quotes in it");
-            patch(project, file, ["shape", name], "voxels", Some(grid))
-        };
-        let set_field = |tile: &str, field: &TileField| {
-            let (key, value) = field.entry();
-            patch(project, &catalogue.tile_spot(tile)?.file, ["tile", tile], key, value)
-        };
-        let texts = match self {
-            Self::Shape { name, shape } => vec![set_shape(&catalogue.shape_spot(name)?.file, name, *shape)?],
-            Self::Tile { name, field } => vec![set_field(name, field)?],
-            Self::OwnShape { tile } => {
-                let shared = catalogue.shape_name(tile)?;
-                let mut names = std::iter::once(tile.clone()).chain((2..).map(|number| format!("{tile}_{number}")));
-                let name = names.find(|name| catalogue.shape(name).is_err()).unwrap_or_default();
-                vec![
-                    set_shape(&catalogue.shape_spot(shared)?.file, &name, catalogue.shape(shared)?)?,
-                    set_field(tile, &TileField::Shape(name))?,
-                ]
+            Self::Set { subject, path, .. } => {
+                let key = path.iter().rfind(|key| key.parse::<usize>().is_err());
+                format!("set {} of {}", key.map_or("a field".into(), |key| key.replace('_', " ")), subject.name)
             }
-            Self::AddSection(section) => vec![(new_section_file(project, &section.name)?, write_section(section))],
-        };
-        Ok(texts.into_iter().map(|(file, text)| (file, Some(text.into()))).collect())
-    }
-}
-
-/// A name becomes a file's name, so it must be one on every system, and differ from the others by more than case.
-fn new_section_file(project: &Project, name: &str) -> Result<String, Error> {
-    let lower = name.to_lowercase();
-    let is_device = matches!(
-        lower.trim_end_matches(|mark: char| mark.is_ascii_digit()),
-        "con" | "prn" | "aux" | "nul" | "com" | "lpt"
-    );
-    if name.is_empty()
-        || name.len() > 100
-        || is_device
-        || !name.chars().all(|mark| mark.is_alphanumeric() || "_-".contains(mark))
-    {
-        return Err(Error::Refused(format!("`{name}` cannot name a section's file: use letters, digits, `_` and `-`")));
-    }
-    let mut others =
-        project.sources.keys().filter(|file| file.starts_with("sections/")).map(|file| crate::document::name_of(file));
-    match others.find(|other| other.to_lowercase() == lower) {
-        Some(other) => Err(Error::Refused(format!("there is already a section `{other}`: choose another name"))),
-        None => Ok(format!("sections/{name}.toml")),
-    }
-}
-
-/// A file's name and its text with one key of `[kind.name]` set or removed.
-fn patch(
-    project: &Project,
-    file: &str,
-    [kind, name]: [&str; 2],
-    key: &str,
-    value: Option<Value>,
-) -> Result<(String, String), Error> {
-    let broken = || Error::Refused(format!("{file} has mistakes in it: mend them before editing it here"));
-    let source = project.sources.get(file).filter(|source| source.problems.is_empty()).ok_or_else(broken)?;
-    let mut document: DocumentMut = source.text.parse().map_err(|_| broken())?;
-    let entries = document.get_mut(kind).and_then(Item::as_table_like_mut).ok_or_else(broken)?;
-    if !entries.contains_key(name) {
-        entries.insert(name, toml_edit::table());
-    }
-    set(entries.get_mut(name).and_then(Item::as_table_like_mut).ok_or_else(broken)?, key, value);
-    let text = document.to_string();
-    Ok((
-        file.to_owned(),
-        if source.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text },
-    ))
-}
-
-fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
-    match (table.get_mut(key).and_then(Item::as_value_mut), value) {
-        (Some(old), value) => {
-            // A key that is written stays, at its default, so that the comments round it stay too.
-            let default = || old.as_bool().map(|_| false.into()).or((key == "span").then(|| 0.into()));
-            let Some(mut new) = value.or_else(default) else { return drop(table.remove(key)) };
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
+            Self::Create(subject) => format!("add {subject}"),
+            Self::Duplicate { subject, .. } => format!("duplicate {subject}"),
+            Self::Rename { subject, name } => format!("rename {subject} to {name}"),
+            Self::Delete(subject) => format!("delete {subject}"),
+            Self::Replace { subject, with, .. } => format!("replace {subject} with {with}"),
+            Self::Shape { name, .. } => format!("edit shape {name}"),
+            Self::OwnShape { tile, .. } => format!("give {tile} its own shape"),
+            Self::NewTile { name, .. } => format!("add tile {name}"),
+            Self::Paint { tile, .. } => format!("paint {tile}"),
+            Self::TurnArt { tile, .. } => format!("turn the art of {tile}"),
+            Self::DeriveDamage { tile } => format!("add a damaged stage to {tile}"),
+            Self::Section(section) => format!("edit section {}", section.name),
+            Self::AddSection(section) => format!("add section {}", section.name),
+            Self::AddWantedSection { name, .. } => format!("add section {name}"),
+            Self::SaveShot { name, .. } => format!("save shot {name}"),
+            Self::AddStandardRules => "add the standard rules".into(),
+            Self::Many(label, _) => label.clone(),
         }
-        (None, Some(value)) => drop(table.insert(key, Item::Value(value))),
-        (None, None) => {}
+    }
+}
+
+impl Patch<'_> {
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        match edit {
+            Edit::Set { subject, path, value } => self.set(subject, path, value.as_ref().map(from_plain)),
+            Edit::Create(subject) => self.create(subject),
+            Edit::Duplicate { subject, name } => self.duplicate(subject, name),
+            Edit::Rename { subject, name } => self.rename(subject, name),
+            Edit::Delete(subject) => self.remove(subject),
+            Edit::Replace { subject, with, within } => {
+                self.repoint(subject, with, within.as_ref().map_or(Kind::ALL, std::slice::from_ref))
+            }
+            Edit::Shape { name, shape } => self.set_shape(name, *shape),
+            Edit::OwnShape { tile, shape } => {
+                let name = self.free_name(Kind::Shape, tile);
+                self.set_shape(&name, *shape)?;
+                self.set(&Kind::Tile.named(tile), &["shape"], Some(name.into()))
+            }
+            Edit::NewTile { name, template, colour } => self.new_tile(name, *template, *colour),
+            Edit::Paint { tile, voxels } => self.paint(tile, voxels),
+            Edit::TurnArt { tile, orient } => self.turn_art(tile, *orient),
+            Edit::DeriveDamage { tile } => self.derive_damage(tile),
+            Edit::Section(section) => self.set_section(section),
+            Edit::AddSection(section) => self.add_section(section),
+            Edit::AddWantedSection { name, failure } => self.add_wanted_section(name, failure),
+            Edit::SaveShot { name, shot } => {
+                let rows = toml::Table::try_from(shot).map_err(|error| Error::Refused(error.to_string()))?;
+                let entry: Table = rows.iter().map(|(key, value)| (key, from_plain(value))).collect();
+                self.add(&Kind::Shot.named(name), Item::Table(entry), None)
+            }
+            Edit::AddStandardRules => self.add_standard_rules(),
+            Edit::Many(_, edits) => edits.iter().try_for_each(|edit| self.edit(edit)),
+        }
+    }
+
+    pub(super) fn set_shape(&mut self, name: &str, shape: Shape) -> Result<(), Error> {
+        let subject = Kind::Shape.named(name);
+        if !self.exists(&subject) {
+            self.add(&subject, toml_edit::table(), None)?;
+        }
+        self.set(&subject, &["voxels"], Some(patch::text(&shape.to_grid())))
+    }
+
+    fn create(&mut self, subject: &Subject) -> Result<(), Error> {
+        self.add(subject, toml_edit::table(), None)?;
+        let starter = self.project.starter(Input::Table(subject.kind.fields()), subject);
+        for (key, value) in subject.kind.fields().iter().filter_map(|field| Some((field.key, starter.get(field.key)?)))
+        {
+            self.set(subject, &[key], Some(from_plain(value)))?;
+        }
+        match subject.kind {
+            Kind::Shape => self.set_shape(&subject.name, Shape::EMPTY),
+            _ => self.number(subject),
+        }
+    }
+
+    fn duplicate(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
+        let (copy, file, mut entry) = (subject.kind.named(name), self.file_of(subject)?, self.entry(subject)?.clone());
+        if let Some(table) = entry.as_table_mut().filter(|_| !subject.kind.is_file()) {
+            table.decor_mut().set_prefix("\n");
+        }
+        self.add(&copy, entry, Some(&file))?;
+        self.set(&copy, &["was"], None)?;
+        self.number(&copy)
+    }
+
+    /// Gives a new data row an `id` above those in use.
+    fn number(&mut self, row: &Subject) -> Result<(), Error> {
+        let ids = self.project.catalogue.names(row.kind).map(|name| row.kind.named(name));
+        let highest = ids.filter_map(|other| self.project.value(&other)?.get("id")?.as_integer()).max();
+        if Kind::ROWS.contains(&row.kind) {
+            self.set(row, &["id"], Some((highest.unwrap_or(0) + 1).into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn rename(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
+        let (renamed, file) = (subject.kind.named(name), self.file_of(subject)?);
+        self.repoint(subject, name, Kind::ALL)?;
+        let entry = self.take(subject)?;
+        self.add(&renamed, entry, Some(&file))?;
+        let value = self.project.value(subject);
+        if subject.kind.keeps_old_names() {
+            let earlier = value.and_then(|entry| entry.get("was")?.as_array()).into_iter().flatten();
+            let was = earlier.filter_map(Value::as_str).filter(|old| *old != name).chain([subject.name.as_str()]);
+            self.set(&renamed, &["was"], Some(was.collect()))?;
+        }
+        let was_drawn_by_name = matches!(subject.kind, Kind::Unit | Kind::Item)
+            && value.is_some_and(|entry| entry.get("art").is_none())
+            && self.exists(&Kind::Model.named(&subject.name));
+        if was_drawn_by_name { self.set(&renamed, &["art"], Some(subject.name.as_str().into())) } else { Ok(()) }
+    }
+
+    fn repoint(&mut self, subject: &Subject, name: &str, within: &[Kind]) -> Result<(), Error> {
+        let mut found = Vec::new();
+        self.project
+            .mentions(within, |file, _, mention| found.extend(mention.names(subject).then_some((file, mention))));
+        for (file, mention) in found {
+            let (root, mut path) =
+                (self.document(file)?.as_item_mut(), mention.path.iter().map(String::as_str).collect::<Vec<_>>());
+            let value = match mention.input {
+                _ if mention.is_key => {
+                    let old = path.iter().try_fold(&*root, |item, key| item.get(key)).and_then(Item::as_value).cloned();
+                    patch::set(root, &path, None, false);
+                    path.pop();
+                    path.push(name);
+                    old
+                }
+                Input::Recipe => Some(patch::text(&with_model_renamed(mention.text, &subject.name, name))),
+                _ => Some(name.into()),
+            };
+            patch::set(root, &path, value, false);
+        }
+        Ok(())
     }
 }

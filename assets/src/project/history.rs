@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Edit, Project};
+use super::patch::Patch;
+use super::{Edit, Project, Source};
 use crate::Error;
 
 /// New text for some files; none removes the file.
@@ -28,18 +29,30 @@ pub(super) struct History {
 }
 
 impl Project {
-    /// Makes an edit, as one undo step or as more of the last step's gesture.
+    /// Makes an edit, as one undo step or as more of the last step's gesture. An edit that would leave
+    /// a file unreadable is refused, and changes nothing.
     pub fn apply(&mut self, edit: &Edit, gesture: Option<Gesture>) -> Result<(), Error> {
-        let mut changes = edit.changes(self)?;
+        let mut patch = Patch::new(self);
+        patch.edit(edit)?;
+        let mut changes = patch.finish();
         changes.retain(|file, text| self.text(file) != text.as_deref());
-        if !changes.is_empty() {
-            self.record(edit.label(), changes, gesture);
+        let sources = self.read(changes);
+        if let Some(problem) = sources.values().flatten().flat_map(|source| &source.problems).next() {
+            return Err(Error::Refused(problem.message.clone()));
         }
+        self.record_sources(edit.label(), sources, gesture);
         Ok(())
     }
 
     pub(super) fn record(&mut self, label: String, changes: Changes, gesture: Option<Gesture>) {
-        let mut before = self.swap(changes);
+        self.record_sources(label, self.read(changes), gesture);
+    }
+
+    fn record_sources(&mut self, label: String, sources: BTreeMap<String, Option<Source>>, gesture: Option<Gesture>) {
+        if sources.is_empty() {
+            return;
+        }
+        let mut before = self.swap(sources);
         let history = &mut self.history;
         if gesture.is_some() && gesture == history.open {
             before.extend(history.past.pop().into_iter().flat_map(|step| step.changes));
@@ -73,6 +86,6 @@ impl Project {
 
     fn reverse(&mut self, step: Step) -> Step {
         self.history.open = None;
-        Step { label: step.label, changes: self.swap(step.changes) }
+        Step { label: step.label, changes: self.swap(self.read(step.changes)) }
     }
 }

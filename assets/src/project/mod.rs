@@ -1,22 +1,31 @@
 //! A project: the text of its files, the catalogue that they resolve to, and the edits made since it was opened.
 
+mod art_edits;
 mod disk;
 mod edit;
 mod history;
+mod patch;
+mod recovery;
+mod references;
+mod section_edits;
+mod templates;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use include_dir::{Dir, include_dir};
 use loftworks_mapgen::Generator;
+use rayon::prelude::*;
 
-pub use edit::{Edit, TileField};
+pub use edit::Edit;
 pub use history::Gesture;
+pub use recovery::{Journal, Snapshot};
+pub use templates::TileTemplate;
 
 use self::history::History;
 use crate::document::{Document, FORMAT, MANIFEST};
-use crate::{Catalogue, Error, Problem};
+use crate::{Catalogue, Error, Problem, Value};
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
@@ -31,14 +40,21 @@ pub(crate) struct Source {
     pub document: Option<Arc<Document>>,
     /// Why this version cannot be.
     pub problems: Vec<Problem>,
+    value: OnceLock<Option<Value>>,
 }
 
 impl Source {
     fn new(file: &str, text: Arc<str>, previous: Option<&Self>) -> Self {
-        match Document::parse(file, &text) {
-            Ok(document) => Self { text, document: Some(Arc::new(document)), problems: Vec::new() },
-            Err(problems) => Self { text, document: previous.and_then(|previous| previous.document.clone()), problems },
-        }
+        let (document, problems) = match Document::parse(file, &text) {
+            Ok(document) => (Some(Arc::new(document)), Vec::new()),
+            Err(problems) => (previous.and_then(|previous| previous.document.clone()), problems),
+        };
+        Self { text, document, problems, value: OnceLock::new() }
+    }
+
+    /// The file as plain TOML, read on first use.
+    fn value(&self) -> Option<&Value> {
+        self.value.get_or_init(|| self.text.parse().ok().map(Value::Table)).as_ref()
     }
 }
 
@@ -51,6 +67,8 @@ pub struct Project {
     saved: Texts,
     catalogue: Arc<Catalogue>,
     history: History,
+    /// What is on disk for each file that changed there while it had unsaved edits.
+    clashes: history::Changes,
 }
 
 impl Project {
@@ -68,7 +86,13 @@ impl Project {
 
     /// A project with nothing in it.
     pub fn empty() -> Self {
-        Self::new(None, [(MANIFEST.to_owned(), format!("format = {FORMAT}\n").into())].into())
+        Self::from_texts([(MANIFEST, format!("format = {FORMAT}\n").as_str())])
+    }
+
+    /// A project made of files that are in memory, each named from the project's folder with `/` between folders.
+    pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let files = files.into_iter().filter(|(file, _)| disk::is_project_name(file));
+        Self::new(None, files.map(|(file, text)| (file.to_owned(), text.into())).collect())
     }
 
     /// Reads the project in a folder. Mistakes in its files are [problems](Catalogue::problems), not errors,
@@ -85,13 +109,14 @@ impl Project {
 
     fn new(folder: Option<PathBuf>, texts: Texts) -> Self {
         let sources =
-            texts.iter().map(|(file, text)| (file.clone(), Source::new(file, Arc::clone(text), None))).collect();
+            texts.par_iter().map(|(file, text)| (file.clone(), Source::new(file, Arc::clone(text), None))).collect();
         Self {
             folder,
             catalogue: Arc::new(Catalogue::new(&sources, None)),
             sources,
             saved: texts,
             history: History::default(),
+            clashes: BTreeMap::new(),
         }
     }
 
@@ -130,19 +155,41 @@ impl Project {
 
     fn unsaved_files(&self) -> impl Iterator<Item = &String> {
         let removed = self.saved.keys().filter(|file| !self.sources.contains_key(*file));
-        self.sources.keys().filter(|file| self.text(file) != self.saved.get(*file).map(|text| &**text)).chain(removed)
+        let is_saved = |file: &String, now: &Arc<str>| {
+            self.saved.get(file).is_some_and(|saved| Arc::ptr_eq(saved, now) || saved == now)
+        };
+        self.sources
+            .iter()
+            .filter(move |(file, source)| !is_saved(file, &source.text))
+            .map(|(file, _)| file)
+            .chain(removed)
+    }
+
+    fn note_saved(&mut self, file: &str, text: Option<Arc<str>>) {
+        match text {
+            Some(text) => self.saved.insert(file.to_owned(), text),
+            None => self.saved.remove(file),
+        };
+    }
+
+    fn read(&self, changes: history::Changes) -> BTreeMap<String, Option<Source>> {
+        let read = |(file, text): (String, Option<Arc<str>>)| {
+            let source = text.map(|text| Source::new(&file, text, self.sources.get(&file)));
+            (file, source)
+        };
+        changes.into_iter().map(read).collect()
     }
 
     /// Replaces or removes files, and returns what they were.
-    fn swap(&mut self, changes: history::Changes) -> history::Changes {
-        let replace = |(file, text): (String, Option<Arc<str>>)| {
-            let old = match text {
-                Some(text) => self.sources.insert(file.clone(), Source::new(&file, text, self.sources.get(&file))),
+    fn swap(&mut self, sources: BTreeMap<String, Option<Source>>) -> history::Changes {
+        let replace = |(file, source): (String, Option<Source>)| {
+            let old = match source {
+                Some(source) => self.sources.insert(file.clone(), source),
                 None => self.sources.remove(&file),
             };
             (file, old.map(|old| old.text))
         };
-        let before = changes.into_iter().map(replace).collect();
+        let before = sources.into_iter().map(replace).collect();
         self.catalogue = Arc::new(Catalogue::new(&self.sources, Some(&self.catalogue)));
         before
     }

@@ -167,8 +167,10 @@ impl Session {
         }
         if catalogue.weapon(&self.range.weapon).is_err() {
             self.range.weapon = {
-                let guns = catalogue.weapons().filter(|name| catalogue.weapon(name).is_ok_and(|weapon| !weapon.thrown));
-                guns.chain(catalogue.weapons()).next().cloned().unwrap_or_default()
+                let guns = catalogue
+                    .names(loftworks_assets::Kind::Weapon)
+                    .filter(|name| catalogue.weapon(name).is_ok_and(|weapon| !weapon.thrown));
+                guns.chain(catalogue.names(loftworks_assets::Kind::Weapon)).next().cloned().unwrap_or_default()
             };
         }
         self.floating = self.generated.as_ref().map_or(0, |map| map.floating().len());

@@ -1,5 +1,6 @@
 //! One function for each command.
 
+mod battle;
 mod generate;
 mod project;
 mod render;
@@ -7,11 +8,12 @@ mod shoot;
 mod survey;
 mod window;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Subcommand};
 use loftworks_assets::Project;
 use loftworks_voxel::Seed;
 
@@ -20,6 +22,15 @@ use crate::output::Output;
 
 pub fn run(args: Args, output: Output) -> Result<ExitCode> {
     let project = || Project::find(args.project.as_deref());
+    if let Some(word) = args.dir.as_ref().filter(|dir| !dir.exists() && dir.components().count() == 1) {
+        // With folders ruled out, clap names the command that is nearest.
+        let commands_only = Command::augment_subcommands(clap::Command::new("loftworks"));
+        if let Err(error) = commands_only.try_get_matches_from([Path::new("loftworks"), word])
+            && error.get(ContextKind::SuggestedSubcommand).is_some()
+        {
+            error.exit();
+        }
+    }
     let Some(command) = args.command else { return window::open(args.dir.or(args.project).as_deref()) };
     if let Some(dir) = args.dir {
         Args::command()
@@ -40,6 +51,8 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Trace(args) => shoot::trace(&args, output),
         Command::Fire(args) => shoot::fire(&project()?, &args, output),
         Command::Damage(args) => shoot::damage(&args, output),
+        Command::Play(args) => battle::play(&project()?, &args, output),
+        Command::Replay(args) => battle::replay(&args, output),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use loftworks_assets::{Edit, Error, Problem, Project, Severity, read_map};
+use loftworks_assets::{Edit, Error, Kind, Problem, Project, Severity, read_map};
 use loftworks_mapgen::Section;
 use serde_json::{Value, json};
 
@@ -32,12 +32,14 @@ pub fn check(project: Result<Project, Error>, output: Output) -> Result<ExitCode
 
 pub fn list(project: &Project, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
-    let kinds: [(&str, Vec<&String>); 5] = [
+    let kinds: [(&str, Vec<&String>); 7] = [
         ("locations", catalogue.locations().collect()),
         ("sections", catalogue.sections().collect()),
         ("tiles", catalogue.tiles().collect()),
         ("shapes", catalogue.shapes().collect()),
-        ("weapons", catalogue.weapons().collect()),
+        ("weapons", catalogue.names(Kind::Weapon).collect()),
+        ("missions", catalogue.names(Kind::Mission).collect()),
+        ("factions", catalogue.names(Kind::Faction).collect()),
     ];
     let paragraph = |(kind, names): &(&str, Vec<&String>)| {
         format!("{kind} ({})\n{}\n", names.len(), names.iter().map(|name| format!("  {name}\n")).collect::<String>())

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 fn no_window(reason: &str) -> anyhow::Error {
     anyhow!(
         "cannot open the editor: {reason}
-These commands need no screen: new, check, list, generate, survey, render, trace, fire, damage. For example:
+These commands need no screen: new, check, list, generate, survey, render, trace, fire, damage, play, replay. For example:
   loftworks generate farm --out farm.json --png farm.png
 `loftworks --help` describes them all."
     )

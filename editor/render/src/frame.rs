@@ -4,9 +4,10 @@ use glam::IVec2;
 use loftworks_assets::Sprite;
 use loftworks_voxel::Place;
 
-use crate::{Picture, Rect, Tint};
+use crate::{Figure, Picture, Rect, Tint};
 
 pub(crate) const NOTHING: i32 = 0;
+const SILHOUETTE_STRENGTH: u8 = 110;
 
 /// A drawn block of pixels, which knows the part that each one shows.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ impl Frame {
         }
     }
 
-    /// Red, green, blue and alpha, row by row. Alpha is 0 or 255.
+    /// Red, green, blue and alpha, row by row, with the colours multiplied by alpha.
     pub fn rgba(&self) -> &[u8] {
         self.colours.as_flattened()
     }
@@ -75,6 +76,24 @@ impl Frame {
                 *colour = if wins { packed | 0xff00_0000 } else { u32::from_le_bytes(*colour) }.to_le_bytes();
                 *nearness = if wins { own } else { *nearness };
                 *shown = if wins { owner } else { *shown };
+            }
+        }
+    }
+
+    /// Draws a figure over the finished parts. It owns no pixel, so picking sees through it.
+    pub(crate) fn draw_figure(&mut self, figure: &Figure, sprite: &Sprite, corner: IVec2, base: i32) {
+        let (offset, size) = (corner - self.rect.min, self.rect.size());
+        for y in (-offset.y).max(0)..(size.y - offset.y).min(sprite.size().y) {
+            let (first, pixels) = sprite.row(y);
+            let filled = (offset.x + first..).zip(pixels).filter(|(x, pixel)| (0..size.x).contains(x) && pixel[3] != 0);
+            for (x, &[red, green, blue, nearness]) in filled {
+                let (index, own) = (((offset.y + y) * size.x + x) as usize, base + i32::from(nearness));
+                let colour = &mut self.colours[index];
+                if own >= self.nearness[index] || self.nearness[index] == NOTHING {
+                    *colour = blend(*colour, [red, green, blue, 255], figure.opacity);
+                } else if let Some([red, green, blue]) = figure.silhouette {
+                    *colour = blend(*colour, [red, green, blue, 255], SILHOUETTE_STRENGTH);
+                }
             }
         }
     }

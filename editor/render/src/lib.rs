@@ -1,14 +1,19 @@
 //! Draws maps on the CPU: the same pixels for the window, for PNG files and for picking.
 
 mod camera;
+mod eye;
+mod figure;
 mod frame;
+mod heat;
 mod picture;
 mod scene;
 mod shadow;
 mod sheet;
 
 pub use camera::{Camera, Rect};
+pub use figure::Figure;
 pub use frame::Frame;
+pub use heat::Heat;
 pub use picture::{Picture, PictureError};
 pub use scene::{Looks, Scene, Tint};
-pub use sheet::{map_sheet, tile_sheet};
+pub use sheet::{heat_sheet, map_sheet, tile_sheet};

@@ -47,6 +47,14 @@ impl Picture {
         &self.0
     }
 
+    /// The same, shrunk if need be to fit a size.
+    #[must_use]
+    pub fn shrunk_to(&self, most: IVec2) -> Self {
+        let shrink = (most.as_vec2() / self.size().as_vec2()).min_element().min(1.0);
+        let size = (self.size().as_vec2() * shrink).as_uvec2().max(glam::UVec2::ONE);
+        Self(image::imageops::thumbnail(&self.0, size.x, size.y))
+    }
+
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Result<Vec<u8>, PictureError> {
         let mut bytes = Vec::new();

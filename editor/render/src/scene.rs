@@ -9,7 +9,7 @@ use loftworks_assets::{Art, Catalogue, Model, Sprite};
 use loftworks_voxel::{Cell, Map, Orient, Place, Shape, Slot, Tile, TileId, Tileset};
 use rayon::prelude::*;
 
-use crate::{Camera, Frame, Picture, PictureError, Rect, shadow};
+use crate::{Camera, Figure, Frame, Picture, PictureError, Rect, shadow};
 
 /// The side of the blocks in which a whole picture is drawn: small enough for their buffers to stay in the cache.
 const BLOCK: i32 = 256;
@@ -45,6 +45,19 @@ impl Looks {
         Self { art: art.collect(), shapes }
     }
 
+    /// What one of the tiles is drawn with.
+    pub fn art(&self, tile: TileId) -> Option<&Arc<Art>> {
+        self.art.get(tile.index())
+    }
+
+    /// Whether every tile is drawn just as in another.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same = |one: &[Arc<Art>], other: &[Arc<Art>]| {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| one.looks_like(other))
+        };
+        same(&self.art, &other.art) && same(&self.shapes, &other.shapes)
+    }
+
     /// The colour in which a tile's shape is shown: by what it stops.
     pub fn shape_colour(tile: &Tile) -> [u8; 3] {
         match tile {
@@ -76,6 +89,10 @@ pub struct Scene<'a> {
     pub shadows: bool,
     /// Whether shapes are shown over the art.
     pub shapes: bool,
+    /// Whether the walls on the near sides of their cells are drawn.
+    pub near_walls: bool,
+    /// What stands among the parts.
+    pub figures: &'a [Figure],
     /// Colours to mix into some parts.
     pub tints: Option<&'a (dyn Fn(Place) -> Option<Tint> + Sync)>,
 }
@@ -83,7 +100,7 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The plain art of a map.
     pub fn new(map: &'a Map, looks: &'a Looks, camera: Camera) -> Self {
-        Self { map, looks, camera, shadows: false, shapes: false, tints: None }
+        Self { map, looks, camera, shadows: false, shapes: false, near_walls: true, figures: &[], tints: None }
     }
 
     /// Draws one block of pixels. Blocks drawn apart join up exactly.
@@ -102,7 +119,28 @@ impl<'a> Scene<'a> {
         if let Some(tints) = self.tints {
             frame.tint(tints);
         }
+        let (camera, size) = (self.camera, self.map.size());
+        let shown =
+            self.figures.iter().filter(|figure| figure.is_shown(camera) && figure.bounds(camera, size).overlaps(rect));
+        let mut shown: Vec<&Figure> = shown.collect();
+        shown.sort_by_key(|figure| figure.nearness(camera, size));
+        for figure in shown {
+            frame.draw_figure(
+                figure,
+                figure.sprite(camera),
+                figure.bounds(camera, size).min,
+                figure.nearness(camera, size),
+            );
+        }
         frame
+    }
+
+    /// The nearest of the figures that have a silhouette and cover a pixel, as its position among all.
+    pub fn pick_figure(&self, pixel: IVec2) -> Option<usize> {
+        let (camera, size) = (self.camera, self.map.size());
+        let outlined = self.figures.iter().enumerate().filter(|(_, figure)| figure.silhouette.is_some());
+        let covering = outlined.filter(|(_, figure)| figure.is_shown(camera) && figure.covers(camera, size, pixel));
+        covering.max_by_key(|(_, figure)| figure.nearness(camera, size)).map(|(index, _)| index)
     }
 
     /// The part that is drawn on a pixel.
@@ -148,7 +186,8 @@ impl<'a> Scene<'a> {
                             frame.draw(
                                 art.sprite(orient, self.camera.zoom),
                                 self.camera.sprite_corner(turned),
-                                base,
+                                // Where an object's surface lies in a wall's, the wall shows.
+                                base + i32::from(place.slot.side().is_some()),
                                 place,
                             );
                         }
@@ -167,7 +206,10 @@ impl<'a> Scene<'a> {
     pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = (Place, TileId, Orient)> {
         let turn = self.camera.turn;
         let cell = Cell::from(turn.inverse().square(turned, self.camera.extent(self.map.size())));
-        self.map.tiles_in(cell).map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
+        let near_walls = self.near_walls;
+        let is_shown = move |slot: Slot| near_walls || !matches!(turn.slot(slot), Slot::East | Slot::South);
+        let parts = self.map.tiles_in(cell).filter(move |&(slot, ..)| is_shown(slot));
+        parts.map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
     }
 
     pub(crate) fn art(&self, tile: TileId) -> Option<&Art> {

@@ -6,10 +6,10 @@ use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, 
 use embedded_graphics::text::{Alignment, Text};
 use glam::IVec2;
 use image::{Rgba, imageops};
-use loftworks_assets::{Catalogue, Sprite};
-use loftworks_voxel::{Cell, Map, Orient, Part, Size, Tile, Tileset};
+use loftworks_assets::{BattleSurvey, Catalogue, Sprite};
+use loftworks_voxel::{Cell, Map, Orient, Part, Seed, Size, Tile, Tileset};
 
-use crate::{Camera, Looks, Picture, PictureError, Scene};
+use crate::{Camera, Heat, Looks, Picture, PictureError, Scene};
 
 const BACKGROUND: Rgba<u8> = Rgba([30, 33, 40, 255]);
 const INK: Rgba<u8> = Rgba([214, 218, 226, 255]);
@@ -24,11 +24,22 @@ pub fn map_sheet(
     let thumbnail = |(caption, map): (String, Map)| {
         let looks = Looks::new(map.tiles(), catalogue);
         let picture = Scene { shadows: true, ..Scene::new(&map, &looks, Camera::default()) }.picture()?;
-        let shrink = (MAP_THUMBNAIL.as_vec2() / picture.size().as_vec2()).min_element().min(1.0);
-        let size = (picture.size().as_vec2() * shrink).as_uvec2().max(glam::UVec2::ONE);
-        Ok((caption, Picture(imageops::thumbnail(&picture.0, size.x, size.y))))
+        Ok((caption, picture.shrunk_to(MAP_THUMBNAIL)))
     };
     sheet(maps.into_iter().map(thumbnail).collect::<Result<_, PictureError>>()?, MAP_THUMBNAIL + 8)
+}
+
+/// The sections in which units went down, deadliest first, each with its cells coloured by how many did.
+pub fn heat_sheet(survey: &BattleSurvey, catalogue: &Catalogue) -> Result<Picture, PictureError> {
+    let mut entries = Vec::new();
+    for (name, cells) in survey.deadliest() {
+        let (Ok(map), heat) = (catalogue.section_map(name, Seed(0)), Heat::new(cells)) else { continue };
+        let (looks, tints) = (Looks::new(map.tiles(), catalogue), |place| Some(heat.tint(place)));
+        let camera = Camera { top_level: heat.hottest_level(), ..Camera::default() };
+        let picture = Scene { tints: Some(&tints), ..Scene::new(&map, &looks, camera) }.picture()?;
+        entries.push((format!("{name}: {} down", cells.len()), picture.shrunk_to(MAP_THUMBNAIL)));
+    }
+    sheet(entries, MAP_THUMBNAIL + 8)
 }
 
 /// Tiles side by side under their names, each beside its shape.

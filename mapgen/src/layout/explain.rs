@@ -130,7 +130,7 @@ impl Puzzle<'_> {
             let sections = (0..table.sections.len()).map(|row| table.name(row)).collect();
             conflicts.push(Conflict::Sizes { what: "area".into(), modules: self.grid.squares() as u64, sections });
         }
-        Stuck { at: Some(self.cell(square)), wanted: Some(wanted), ..Stuck::over(conflicts) }
+        Stuck { at: Some(self.cell(square)), wanted: Some(wanted.into()), ..Stuck::over(conflicts) }
     }
 
     fn neighbour(&self, board: &Board<'_>, laid: &[Laid], square: usize, side: Side) -> Neighbour {
@@ -179,8 +179,11 @@ impl Stuck {
             }
             _ => None,
         });
-        self.wanted =
-            self.wanted.take().filter(|wanted| unmet.is_none() || wanted.iter().any(Option::is_some)).or(unmet);
+        self.wanted = self
+            .wanted
+            .take()
+            .filter(|wanted| unmet.is_none() || wanted.iter().any(Option::is_some))
+            .or(unmet.map(Box::new));
         Self { conflicts: distinct, ..self }
     }
 }

@@ -182,7 +182,7 @@ impl<'a, 't> Lines<'a, 't> {
         let wanted = route.refused.map(|(_, crossings)| crossings.map(|face| self.puzzle.table.label(face?).cloned()));
         Stuck {
             at: route.refused.map(|(square, _)| self.puzzle.cell(square)),
-            wanted,
+            wanted: wanted.map(Box::new),
             ..Stuck::over(vec![Conflict::Line { label: route.line.label.clone() }])
         }
     }

@@ -110,7 +110,7 @@ impl Journal {
 pub(crate) struct Stuck {
     pub at: Option<[i32; 2]>,
     pub conflicts: Vec<Conflict>,
-    pub wanted: Option<[Option<String>; 4]>,
+    pub wanted: Option<Box<[Option<String>; 4]>>,
     pub partial: Vec<Placement>,
 }
 

@@ -23,6 +23,9 @@ const fn always() -> u8 {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Location {
+    /// Names that it had before.
+    #[serde(default, skip_serializing)]
+    pub was: Vec<String>,
     /// A sentence for menus.
     #[serde(default)]
     pub description: String,
@@ -304,6 +307,7 @@ impl Location {
     /// A location with an empty table and no rules.
     pub fn new(module: i32, size: [i32; 2]) -> Self {
         Self {
+            was: Vec::new(),
             description: String::new(),
             weight: 1,
             module,

@@ -31,6 +31,15 @@ pub enum Event {
 }
 
 impl Event {
+    /// The corners of the way that a round or thrown thing took; none for other events.
+    pub fn path(&self) -> Vec<Point> {
+        match self {
+            Self::Shot { from, to } => vec![*from, *to],
+            Self::Thrown { path } => path.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     /// What happened, in a few words, given the tiles of the map that it happened on.
     pub fn describe(&self, tiles: &Tileset) -> String {
         let name = |id: &TileId| tiles.get(*id).map_or("a part", |tile| &tile.name);

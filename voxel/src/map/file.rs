@@ -28,6 +28,7 @@ struct Header {
 
 #[derive(Deserialize)]
 struct Stored {
+    format: u64,
     size: Size,
     tiles: Vec<Tile>,
     parts: Vec<(i32, i32, i32, Slot, u16, Orient)>,
@@ -51,7 +52,10 @@ impl Map {
         if format > Self::FORMAT {
             return Err(MapError::Newer(format));
         }
-        let stored: Stored = serde_json::from_str(text)?;
+        Self::from_stored(serde_json::from_str(text)?)
+    }
+
+    fn from_stored(stored: Stored) -> Result<Self, MapError> {
         let size = stored.size;
         let mut map = Self::new(size, Tileset::new(stored.tiles)?);
         let fault = |list, index: usize, cause| Err(MapError::Entry { list, number: index + 1, cause });
@@ -98,6 +102,16 @@ impl Map {
         let damage = self.damage.iter().map(|(at, amount)| (at.cell.x, at.cell.y, at.cell.z, at.slot, amount));
         write_list(&mut text, "damage", damage);
         text + "\n}\n"
+    }
+}
+
+/// For a map inside another document.
+impl<'de> Deserialize<'de> for Map {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
+        let map =
+            if stored.format > Self::FORMAT { Err(MapError::Newer(stored.format)) } else { Self::from_stored(stored) };
+        map.map_err(serde::de::Error::custom)
     }
 }
 

@@ -32,6 +32,8 @@ impl Ground {
             let hinders = !passable || tile.walking_cost() > 0 || tile.opens.is_some();
             self.flags |= (flag(!passable, WALLED) | flag(hinders, HINDERS)) << side as u16;
         } else {
+            // Something to stand on bridges a floor that cannot be walked, as a boat does deep water.
+            self.flags &= !flag(tile.height > 0, BLOCKED);
             self.flags |= flag(slot == Slot::Floor, FLOOR) | flag(!passable, BLOCKED);
             self.height = self.height.max(tile.height);
             self.cost = match slot {

@@ -12,7 +12,7 @@ fn structure(dice: &mut Dice, most: u8) -> Map {
             [Slot::Floor, Slot::Floor, Slot::North, Slot::Object][usize::from(index % 4)],
             PILLAR,
         );
-        (tile.supportive, tile.span) = (index % 7 != 0, most - index % 3 % (most + 1));
+        (tile.supportive, tile.span) = (!index.is_multiple_of(7), most - index % 3 % (most + 1));
         tile.anchored = index == 31;
         tile
     };

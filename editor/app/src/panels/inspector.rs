@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Button, Color32, DragValue, Image, RichText, Slider, TextureHandle, Ui, Vec2};
-use loftworks_assets::{Art, Edit, Gesture, Sprite, TileField};
+use loftworks_assets::{Art, Edit, Gesture, Kind, Sprite, Value};
 use loftworks_render::Looks;
 use loftworks_voxel::{Orient, Shape, Tile};
 
@@ -11,6 +11,8 @@ use super::shape_grid::ShapeGrid;
 use crate::action::{Action, Desk};
 use crate::theme::{self, counted};
 use crate::viewport::sprite_texture;
+
+type TileField = (&'static str, Option<Value>);
 
 const STAGES_SHOWN: usize = 10;
 const DEFAULT_HEALTH: u32 = 50;
@@ -93,7 +95,7 @@ impl Inspector {
         theme::heading(ui, "Line-of-fire shape");
         theme::drop_down(ui, "Shape", name, catalogue.shapes())
             .into_iter()
-            .for_each(|shape| set(desk, tile, TileField::Shape(shape), None));
+            .for_each(|shape| set(desk, tile, ("shape", Some(shape.into())), None));
 
         // The shot's voxel is on the map, and the grid shows the tile unturned.
         let struck = session.map().and_then(|map| {
@@ -112,7 +114,7 @@ impl Inspector {
         if !others.is_empty() {
             ui.horizontal(|ui| {
                 if ui.button("Make unique").on_hover_text("Give this tile its own copy of the shape").clicked() {
-                    desk.ask(Action::Edit(Edit::OwnShape { tile: tile.name.clone() }, None));
+                    desk.ask(Action::Edit(Edit::OwnShape { tile: tile.name.clone(), shape: tile.shape }, None));
                 }
                 ui.label(
                     RichText::new(format!("Shared with {}", counted(others.len(), "other tile")))
@@ -128,16 +130,23 @@ impl Inspector {
                 ui,
                 desk,
                 tile,
-                (tile.see_through, TileField::SeeThrough),
+                (tile.see_through, |on: bool| ("see_through", Some(on.into()))),
                 "See-through",
                 "Stops shots but not sight, as glass does",
             );
-            flag(ui, desk, tile, (tile.foliage, TileField::Foliage), "Foliage", "Stops sight but not shots");
             flag(
                 ui,
                 desk,
                 tile,
-                (tile.opening, TileField::Opening),
+                (tile.foliage, |on: bool| ("foliage", Some(on.into()))),
+                "Foliage",
+                "Stops sight but not shots",
+            );
+            flag(
+                ui,
+                desk,
+                tile,
+                (tile.opening, |on: bool| ("opening", Some(on.into()))),
                 "Opening",
                 "Its gaps are meant, so they are not leaks",
             );
@@ -148,7 +157,7 @@ impl Inspector {
         let catalogue = desk.session.catalogue();
         theme::heading(ui, "Destruction");
         ui.horizontal(|ui| {
-            let breakable = |on: bool| TileField::Health(on.then_some(DEFAULT_HEALTH));
+            let breakable = |on: bool| ("health", on.then_some(DEFAULT_HEALTH.into()));
             flag(
                 ui,
                 desk,
@@ -168,7 +177,7 @@ impl Inspector {
                     )
                     .labelled_by(label.id);
                 if response.changed() {
-                    set(desk, tile, TileField::Health(Some(health)), drag_gesture(ui));
+                    set(desk, tile, ("health", Some(health.into())), drag_gesture(ui));
                 }
             }
         });
@@ -200,11 +209,18 @@ fn support(ui: &mut Ui, desk: &mut Desk<'_>, tile: &Tile) {
             ui,
             desk,
             tile,
-            (tile.supportive, TileField::Supportive),
+            (tile.supportive, |on: bool| ("supportive", Some(on.into()))),
             "Supportive",
             "Carries what is on it or beside it",
         );
-        flag(ui, desk, tile, (tile.anchored, TileField::Anchored), "Anchored", "Stands with no support");
+        flag(
+            ui,
+            desk,
+            tile,
+            (tile.anchored, |on: bool| ("anchored", Some(on.into()))),
+            "Anchored",
+            "Stands with no support",
+        );
     });
     let mut span = tile.span;
     ui.spacing_mut().slider_width = 160.0;
@@ -213,7 +229,7 @@ fn support(ui: &mut Ui, desk: &mut Desk<'_>, tile: &Tile) {
         .on_hover_text("How many columns it may reach out from its support")
         .changed()
     {
-        set(desk, tile, TileField::Span(span), drag_gesture(ui));
+        set(desk, tile, ("span", Some(span.into())), drag_gesture(ui));
     }
     if desk.session.floating > 0 {
         ui.colored_label(
@@ -242,5 +258,8 @@ fn flag(
 }
 
 fn set(desk: &mut Desk<'_>, tile: &Tile, field: TileField, gesture: Option<Gesture>) {
-    desk.ask(Action::Edit(Edit::Tile { name: tile.name.clone(), field }, gesture));
+    desk.ask(Action::Edit(
+        Edit::Set { subject: Kind::Tile.named(&tile.name), path: vec![field.0.into()], value: field.1 },
+        gesture,
+    ));
 }

@@ -45,7 +45,9 @@ pub fn range(ui: &mut Ui, desk: &mut Desk<'_>) {
     result(ui, desk, map, &setup);
 
     theme::heading(ui, "Live fire");
-    setup.weapon = theme::drop_down(ui, "Weapon", &setup.weapon, session.catalogue().weapons()).unwrap_or(setup.weapon);
+    setup.weapon =
+        theme::drop_down(ui, "Weapon", &setup.weapon, session.catalogue().names(loftworks_assets::Kind::Weapon))
+            .unwrap_or(setup.weapon);
     session.catalogue().weapon(&setup.weapon).into_iter().for_each(|weapon| theme::note(ui, summary(weapon)));
     ui.horizontal(|ui| {
         desk.custom_button(ui, Command::Fire, theme::primary("Fire"));

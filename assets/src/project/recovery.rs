@@ -1,0 +1,118 @@
+//! Unsaved work, kept outside the project so that it outlives a crash or a kill.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Project;
+use crate::files::read_text;
+use crate::{Error, write_file};
+
+const FORMAT: u64 = 1;
+const MAX_SNAPSHOT: u64 = 1 << 30;
+
+/// A project's unsaved edits.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    format: u64,
+    /// None for the bundled project.
+    folder: Option<String>,
+    files: BTreeMap<String, Unsaved>,
+}
+
+/// None stands for a file that does not exist.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Unsaved {
+    on_disk: Option<String>,
+    edited: Option<String>,
+}
+
+impl Snapshot {
+    /// The names of the files that have edits.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.files.keys()
+    }
+}
+
+impl Project {
+    /// Its unsaved edits, if it has any.
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        let unsaved = |file: &String| {
+            let on_disk = self.saved.get(file).map(|text| text.to_string());
+            (file.clone(), Unsaved { on_disk, edited: self.text(file).map(str::to_owned) })
+        };
+        let files: BTreeMap<_, _> = self.unsaved_files().map(unsaved).collect();
+        (!files.is_empty()).then(|| Snapshot { format: FORMAT, folder: self.identity(), files })
+    }
+
+    /// Makes a snapshot's edits again, as one undo step. A file that has since changed on disk becomes a clash.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        // A snapshot is a file like any other, and must not name anything outside the project.
+        let files = snapshot.files.iter().filter(|(file, _)| super::disk::is_project_name(file));
+        let mut changes = BTreeMap::new();
+        for (file, Unsaved { on_disk, edited }) in
+            files.filter(|(file, unsaved)| unsaved.edited.as_deref() != self.text(file)).collect::<Vec<_>>()
+        {
+            changes.insert(file.clone(), edited.as_deref().map(Into::into));
+            self.note_saved(file, on_disk.as_deref().map(Into::into));
+        }
+        self.record("recover unsaved work".into(), changes, None);
+    }
+
+    fn identity(&self) -> Option<String> {
+        self.folder().map(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()).display().to_string())
+    }
+}
+
+/// One program's place for snapshots. Its lock tells others that the program is still running.
+#[derive(Debug)]
+pub struct Journal {
+    path: PathBuf,
+    lock: File,
+}
+
+impl Journal {
+    /// Starts a journal in a folder that all of a user's windows share.
+    pub fn start(folder: &Path) -> Result<Self, Error> {
+        let start = || {
+            fs::create_dir_all(folder)?;
+            let (lock, path) =
+                tempfile::Builder::new().prefix("unsaved-").suffix(".lock").tempfile_in(folder)?.keep()?;
+            lock.lock()?;
+            Ok(Self { path: path.with_extension("json"), lock })
+        };
+        start().map_err(Error::io("write", folder))
+    }
+
+    /// A journal of this project whose program has ended without saving or discarding, with what it holds.
+    pub fn abandoned(folder: &Path, project: &Project) -> Option<(Self, Snapshot)> {
+        let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock")).find_map(|path| {
+            let lock = File::options().write(true).open(&path).ok().filter(|lock| lock.try_lock().is_ok())?;
+            let journal = Self { path: path.with_extension("json"), lock };
+            let snapshot: Snapshot = serde_json::from_str(&read_text(&journal.path, MAX_SNAPSHOT).ok()?).ok()?;
+            (snapshot.format == FORMAT && snapshot.folder == project.identity()).then_some((journal, snapshot))
+        })
+    }
+
+    /// Replaces what it holds; none means that nothing is unsaved.
+    pub fn keep(&self, snapshot: Option<&Snapshot>) -> Result<(), Error> {
+        match snapshot.map(serde_json::to_vec) {
+            Some(bytes) => write_file(&self.path, &bytes.expect("a snapshot is only text")),
+            None if self.path.exists() => fs::remove_file(&self.path).map_err(Error::io("remove", &self.path)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A journal that holds something stays, to be found as abandoned.
+impl Drop for Journal {
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
+        if !self.path.exists() {
+            let _ = fs::remove_file(self.path.with_extension("lock"));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads a project's entries as plain values: for forms, and to find what names what.
+
+use std::collections::BTreeSet;
+
+use toml::Value;
+
+use super::Project;
+use crate::art::used_models;
+use crate::document::{folder_of, name_of};
+use crate::schema::Mention;
+use crate::{Input, Kind, Presence, Subject, Vocabulary};
+
+impl Mention<'_> {
+    pub(super) fn names(&self, subject: &Subject) -> bool {
+        match self.input {
+            Input::Name(kind) => kind == subject.kind && self.text == subject.name,
+            Input::Word(Vocabulary::SectionOrTag) => subject.kind == Kind::Section && self.text == subject.name,
+            Input::Recipe => {
+                matches!(subject.kind, Kind::Tile | Kind::Model)
+                    && used_models(self.text).any(|used| used == subject.name)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Project {
+    /// An entry as it is written, if its file is TOML.
+    pub fn value(&self, subject: &Subject) -> Option<&Value> {
+        let file = self.sources.get(&self.catalogue.spot(subject).ok()?.file)?.value()?;
+        subject.path().iter().try_fold(file, |value, key| value.get(key))
+    }
+
+    /// Calls `found` for each piece of text in each entry of some kinds, with the entry and its file.
+    pub(super) fn mentions<'a>(&'a self, kinds: &[Kind], mut found: impl FnMut(&'a str, &Subject, Mention<'a>)) {
+        for (file, source) in &self.sources {
+            for &kind in kinds.iter().filter(|kind| kind.folder() == folder_of(file)) {
+                let Some(root) = source.value() else { continue };
+                let rows = root.get(kind.key()).and_then(Value::as_table).filter(|_| !kind.is_file());
+                let rows = rows.into_iter().flatten().map(|(name, value)| (name.as_str(), value));
+                for (name, value) in rows.chain(kind.is_file().then(|| (name_of(file), root))) {
+                    let owner = kind.named(name);
+                    Input::Table(kind.fields())
+                        .walk(value, &mut owner.path(), &mut |mention| found(file, &owner, mention));
+                }
+            }
+        }
+    }
+
+    /// The other entries that name one.
+    pub fn users(&self, subject: &Subject) -> BTreeSet<Subject> {
+        let mut users = BTreeSet::new();
+        self.mentions(Kind::ALL, |_, owner, mention| {
+            if mention.names(subject) && owner != subject {
+                users.insert(owner.clone());
+            }
+        });
+        users
+    }
+
+    /// The choices for a drop-down, in order. `owner` is the entry that the form is for.
+    pub fn choices(&self, input: Input, owner: &Subject) -> Vec<String> {
+        let catalogue = &self.catalogue;
+        let sections = || catalogue.kit().sections.values();
+        let tags = || sections().flat_map(|section| &section.tags);
+        let words: BTreeSet<&String> = match input {
+            Input::Choice(words) => return words.iter().map(|&word| word.to_owned()).collect(),
+            Input::Name(kind) => catalogue.names(kind).collect(),
+            Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
+            Input::Word(Vocabulary::SectionTag) => tags().collect(),
+            Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
+            Input::Word(Vocabulary::Label) => sections()
+                .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))
+                .flatten()
+                .collect(),
+            Input::Word(Vocabulary::Field) => {
+                let fields = self.value(owner).and_then(|location| location.get("field")?.as_table());
+                fields.into_iter().flat_map(|fields| fields.keys()).collect()
+            }
+            _ => BTreeSet::new(),
+        };
+        words.into_iter().filter(|word| !word.is_empty()).cloned().collect()
+    }
+
+    /// A value to start a field with: its usual one, or the first choice.
+    pub fn starter(&self, input: Input, owner: &Subject) -> Value {
+        match input {
+            Input::Flag => false.into(),
+            Input::Number(_, _, usual) => usual.into(),
+            Input::List(_) => Value::Array(Vec::new()),
+            Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),
+            Input::Keyed(..) => Value::Table(toml::Table::new()),
+            Input::Table(fields) => {
+                let needed = fields.iter().filter(|field| field.presence == Presence::Required);
+                Value::Table(needed.map(|field| (field.key.to_owned(), self.starter(field.input, owner))).collect())
+            }
+            Input::Variant(words, _) => words.first().copied().unwrap_or_default().into(),
+            Input::Either(_, plain) => self.starter(*plain, owner),
+            _ => self.choices(input, owner).into_iter().next().unwrap_or_default().into(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Test shots: what they are fired on, and those that are saved with their expected result.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::IVec3;
+use loftworks_mapgen::Request;
+use loftworks_voxel::{Cell, Map, Orient, Part, Point, Seed, Shape, Size, Slot, Tile, Tileset};
+use serde::{Deserialize, Serialize};
+
+use crate::{Art, Catalogue, Error, Model};
+
+/// The side of the ground that a lone tile stands in the middle of, in cells.
+const YARD: i32 = 7;
+/// No tile of a project has a name with a space in it, unless it was typed so.
+pub(crate) const YARD_GROUND: &str = "test ground";
+
+/// Thin grey paving, with a joint round each cell.
+pub(crate) static YARD_ART: LazyLock<Arc<Art>> = LazyLock::new(|| {
+    let mut model = Model::empty();
+    for voxel in Model::voxels_between(IVec3::ZERO, Model::SIZE.with_z(1)) {
+        model.paint(voxel, Some(if voxel.x == 0 || voxel.y == 0 { [84, 92, 104] } else { [104, 113, 126] }));
+    }
+    Arc::new(Art::from_model(model))
+});
+
+/// Something to shoot at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// One tile on plain ground.
+    Tile(String),
+    /// One section, with its choices rolled from seed 0.
+    Section(String),
+    /// A location's map for a seed, at a size or its own.
+    Location(String, Seed, Option<[i32; 2]>),
+}
+
+/// A ray that must be stopped by a certain tile, or by none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "Written")]
+#[non_exhaustive]
+pub struct SavedShot {
+    /// What it is fired on.
+    pub stage: Stage,
+    /// Its start and end.
+    pub line: [Point; 2],
+    /// The tile that must stop it.
+    pub stopped_by: Option<String>,
+}
+
+impl SavedShot {
+    /// A shot that is expected to go on doing what it does on this map.
+    pub fn new(stage: Stage, map: &Map, line @ [from, to]: [Point; 2]) -> Self {
+        Self { stage, line, stopped_by: map.trace(from, to).map(|hit| hit.tile.name.clone()) }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    tile: Option<String>,
+    section: Option<String>,
+    location: Option<String>,
+    seed: Option<u64>,
+    size: Option<[i32; 2]>,
+    from: [f64; 3],
+    to: [f64; 3],
+    stopped_by: Option<String>,
+}
+
+impl TryFrom<Written> for SavedShot {
+    type Error = String;
+    fn try_from(
+        Written { tile, section, location, seed, size, from, to, stopped_by }: Written,
+    ) -> Result<Self, String> {
+        let stage = match (tile, section, location, seed) {
+            (Some(tile), None, None, None) => Stage::Tile(tile),
+            (None, Some(section), None, None) => Stage::Section(section),
+            (None, None, Some(location), Some(seed)) => Stage::Location(location, Seed(seed), size),
+            _ => return Err("a shot names a `tile`, a `section`, or a `location` with a `seed`".into()),
+        };
+        let point = |cells| Point::from_cells(cells).map_err(|error| error.to_string());
+        Ok(Self { stage, line: [point(from)?, point(to)?], stopped_by })
+    }
+}
+
+impl From<SavedShot> for Written {
+    fn from(SavedShot { stage, line, stopped_by }: SavedShot) -> Self {
+        // Four decimals are finer than a world unit.
+        let [from, to] = line.map(|point| point.in_cells().map(|cells| (cells * 1e4).round() / 1e4));
+        let ray = Self { from, to, stopped_by, ..Self::default() };
+        match stage {
+            Stage::Tile(tile) => Self { tile: Some(tile), ..ray },
+            Stage::Section(section) => Self { section: Some(section), ..ray },
+            Stage::Location(location, seed, size) => Self { location: Some(location), seed: Some(seed.0), size, ..ray },
+        }
+    }
+}
+
+impl Catalogue {
+    /// The map of something to shoot at.
+    pub fn stage_map(&self, stage: &Stage) -> Result<Map, Error> {
+        match stage {
+            Stage::Tile(name) => self.tile_map(name),
+            Stage::Section(name) => self.section_map(name, Seed(0)),
+            Stage::Location(name, seed, size) => {
+                let generated = self.location(name)?.run(&Request::new(*seed).sized(*size));
+                generated.map(|generated| generated.map).map_err(|failure| Error::Refused(failure.headline()))
+            }
+        }
+    }
+
+    fn tile_map(&self, name: &str) -> Result<Map, Error> {
+        let (tile, refused) = (self.tile(name)?, |error: &dyn std::error::Error| Error::Refused(error.to_string()));
+        let family = self.kit().tileset([tile.name.as_str()]).map_err(|error| refused(&error))?;
+        let others = family.iter().map(|(_, tile)| tile.clone()).filter(|tile| tile.name != YARD_GROUND);
+        let tiles = Tileset::new(others.chain([Tile::new(YARD_GROUND, Slot::Floor, Shape::layer(0))]).collect());
+        let tiles = tiles.map_err(|error| refused(&error))?;
+        let mut map = Map::new(Size::new(YARD, YARD, 2).map_err(|error| refused(&error))?, tiles.clone());
+        let part = |name: &str| tiles.id(name).map(|id| Part::new(id, Orient::IDENTITY));
+        map.size()
+            .cells()
+            .filter(|cell| cell.z == 0)
+            .for_each(|cell| _ = map.set(cell.at(Slot::Floor), part(YARD_GROUND)));
+        map.set(Cell::new(YARD / 2, YARD / 2, 0).at(tile.slot), part(&tile.name));
+        Ok(map)
+    }
+}

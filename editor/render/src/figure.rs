@@ -1,0 +1,71 @@
+//! Things that are drawn among a map's parts without being one: units, items, falling parts and ghosts.
+
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3};
+use loftworks_assets::{Art, Sprite};
+use loftworks_voxel::{Cell, Orient, Point, Size};
+
+use crate::{Camera, Rect};
+
+/// A model that stands anywhere, and is hidden by whatever is nearer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Figure {
+    /// What it looks like.
+    pub art: Arc<Art>,
+    /// How it is turned on the map.
+    pub orient: Orient,
+    /// The middle of the bottom of its model.
+    pub feet: Point,
+    /// From 0, unseen, to 255, solid.
+    pub opacity: u8,
+    /// The colour in which it shows through what hides it.
+    pub silhouette: Option<[u8; 3]>,
+}
+
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        let plain = |figure: &Self| (figure.orient, figure.feet, figure.opacity, figure.silhouette);
+        Arc::ptr_eq(&self.art, &other.art) && plain(self) == plain(other)
+    }
+}
+
+impl Figure {
+    /// A solid figure.
+    pub fn new(art: &Arc<Art>, orient: Orient, feet: Point) -> Self {
+        Self { art: Arc::clone(art), orient, feet, opacity: u8::MAX, silhouette: None }
+    }
+
+    /// The pixels that it can cover.
+    pub fn bounds(&self, camera: Camera, size: Size) -> Rect {
+        let origin = camera.project(size, self.feet).round().as_ivec2();
+        // The model's middle lies half a tile's rhombus below its far corner.
+        Rect::at(origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale(), Sprite::SIZE * camera.scale())
+    }
+
+    pub(crate) fn sprite(&self, camera: Camera) -> &Sprite {
+        self.art.sprite(self.orient.then(camera.turn), camera.zoom)
+    }
+
+    /// The nearness of its model's far corner.
+    pub(crate) fn nearness(&self, camera: Camera, size: Size) -> i32 {
+        let turned = camera.turn.point(self.feet.vector(), (size.vector() * Cell::UNITS).truncate());
+        let corner = turned - (Cell::UNITS / 2) * IVec3::new(1, 1, 0);
+        corner.element_sum() * Sprite::NEARNESS_STEPS / Cell::ART_VOXEL
+    }
+
+    /// Whether a cutaway leaves it in the picture.
+    pub(crate) fn is_shown(&self, camera: Camera) -> bool {
+        self.feet.cell().z <= camera.top_level
+    }
+
+    /// Whether it has a pixel here, hidden or not.
+    pub(crate) fn covers(&self, camera: Camera, size: Size, pixel: IVec2) -> bool {
+        let bounds = self.bounds(camera, size);
+        bounds.overlaps(Rect::at(pixel, IVec2::ONE)) && {
+            let (offset, (first, row)) = (pixel - bounds.min, self.sprite(camera).row(pixel.y - bounds.min.y));
+            row.get((offset.x - first) as usize).is_some_and(|pixel| pixel[3] != 0)
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Where units went down, as colours on a section.
+
+use std::collections::BTreeMap;
+
+use loftworks_voxel::{Cell, Place, Slot};
+
+use crate::Tint;
+
+/// How often something happened in each cell.
+#[derive(Clone, Debug)]
+pub struct Heat {
+    counts: BTreeMap<Cell, u32>,
+    most: u32,
+}
+
+impl Heat {
+    /// Counts the cells.
+    pub fn new(cells: &[Cell]) -> Self {
+        let mut counts = BTreeMap::new();
+        cells.iter().for_each(|&cell| *counts.entry(cell).or_insert(0) += 1);
+        Self { most: counts.values().copied().fold(3, u32::max), counts }
+    }
+
+    /// From yellow for once to red for most often. The rest is dimmed.
+    pub fn tint(&self, place: Place) -> Tint {
+        match self.counts.get(&place.cell).filter(|_| matches!(place.slot, Slot::Floor | Slot::Object)) {
+            Some(count) => Tint { colour: [255, (230 - 210 * count / self.most) as u8, 30], strength: 200 },
+            None => Tint { colour: [20, 24, 36], strength: 110 },
+        }
+    }
+
+    /// The level with the highest count, at which to cut a section away.
+    pub fn hottest_level(&self) -> i32 {
+        let mut levels = BTreeMap::new();
+        self.counts.iter().for_each(|(cell, count)| *levels.entry(cell.z).or_insert(0) += count);
+        levels.into_iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(level, _)| level)
+    }
+}

@@ -1,0 +1,104 @@
+//! What is drawn, and what is picked.
+
+use glam::{IVec2, IVec3};
+use loftworks_assets::Project;
+use loftworks_render::{Camera, Looks, Rect, Scene, Tint};
+use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Shape, Size, Slot, Tile, Tileset};
+
+fn farmhouse() -> (Map, Looks) {
+    let project = Project::bundled();
+    let map = project.catalogue().section_map("farmhouse", Seed(0)).unwrap();
+    let looks = Looks::new(map.tiles(), project.catalogue());
+    (map, looks)
+}
+
+fn cameras() -> impl Iterator<Item = Camera> {
+    (0..4).flat_map(|turn| [1, 2, 3].map(|zoom| Camera { turn: Orient::turn(turn), zoom, ..Camera::default() }))
+}
+
+fn pixels(rect: Rect) -> impl Iterator<Item = IVec2> {
+    (rect.min.y..rect.max.y).flat_map(move |y| (rect.min.x..rect.max.x).map(move |x| IVec2::new(x, y)))
+}
+
+#[test]
+fn the_pick_owns_the_drawn_pixel_at_every_turn_and_zoom() {
+    let (map, looks) = farmhouse();
+    let mut dice = Seed(1).dice("pixels");
+    for camera in cameras() {
+        let bounds = camera.bounds(map.size());
+        for _ in 0..150 {
+            let pixel = bounds.min + bounds.size().map(|side| dice.between(0, side - 1));
+            let mut scene = Scene::new(&map, &looks, camera);
+            let picked = scene.pick(pixel);
+            let mark = |place: Place| (Some(place) == picked).then_some(Tint { colour: [1, 2, 3], strength: 255 });
+            scene.tints = Some(&mark);
+            // The pixel lies in the middle of a larger block, as it does in the window.
+            let frame = scene.draw(Rect::at(pixel - 20, IVec2::splat(41)));
+            assert_eq!(frame.rgba().as_chunks::<4>().0[41 * 20 + 20], picked.map_or([0; 4], |_| [1, 2, 3, 255]));
+        }
+    }
+}
+
+#[test]
+fn a_point_on_top_of_a_block_picks_that_block() {
+    let tiles = Tileset::new(vec![Tile::new("block", Slot::Object, Shape::FULL)]).unwrap();
+    let mut map = Map::new(Size::new(5, 3, 2).unwrap(), tiles.clone());
+    let cells: Vec<Cell> = map.size().cells().filter(|cell| cell.z == 1).collect();
+    for &cell in &cells {
+        map.set(cell.at(Slot::Object), Some(Part::new(tiles.id("block").unwrap(), Orient::IDENTITY)));
+    }
+    let looks = Looks::new(&tiles, Project::empty().catalogue());
+    for (camera, &cell) in cameras().flat_map(|camera| cells.iter().map(move |cell| (camera, cell))) {
+        for corner in [(-96, -96), (96, -96), (-96, 96), (96, 96)] {
+            let point = cell.point_at(Cell::HEIGHT) + IVec3::new(corner.0, corner.1, 0);
+            let pixel = camera.project(map.size(), point);
+            assert_eq!(Scene::new(&map, &looks, camera).pick(pixel.floor().as_ivec2()), Some(cell.at(Slot::Object)));
+            assert_eq!(camera.unproject(map.size(), pixel, point.z), point);
+        }
+    }
+}
+
+#[test]
+fn blocks_drawn_apart_join_up_with_their_shadows() {
+    let (map, looks) = farmhouse();
+    for camera in cameras().step_by(2) {
+        let mut scene = Scene::new(&map, &looks, camera);
+        (scene.shadows, scene.shapes) = (true, camera.zoom == 3);
+        assert!(scene.picture().unwrap() == scene.draw(camera.bounds(map.size())).into_picture());
+    }
+}
+
+#[test]
+fn turning_the_camera_equals_turning_the_map() {
+    let (map, looks) = farmhouse();
+    for turn in (1..4).map(Orient::turn) {
+        let extent = map.size().vector().truncate();
+        let [width, depth] = turn.extent(extent).to_array();
+        let mut turned = Map::new(Size::new(width, depth, map.size().levels()).unwrap(), map.tiles().clone());
+        for (place, part) in map.parts() {
+            let cell = Cell::from(turn.square(place.cell.vector(), extent));
+            turned.set(cell.at(turn.slot(place.slot)), Some(Part::new(part.tile, part.orient.then(turn))));
+        }
+        let by_camera = Scene::new(&map, &looks, Camera { turn, ..Camera::default() }).picture().unwrap();
+        assert!(by_camera == Scene::new(&turned, &looks, Camera::default()).picture().unwrap());
+    }
+}
+
+#[test]
+fn a_cutaway_shows_its_own_level_and_nothing_above() {
+    let (map, looks) = farmhouse();
+    for top_level in 0..map.size().levels() {
+        let camera = Camera { top_level, ..Camera::default() };
+        let bounds = camera.bounds(map.size());
+        let frame = Scene::new(&map, &looks, camera).draw(bounds);
+        let highest = pixels(bounds).filter_map(|pixel| frame.part_at(pixel)).map(|place| place.cell.z).max();
+        assert_eq!(highest, Some(top_level));
+    }
+}
+
+#[test]
+fn a_picture_past_the_limit_is_refused() {
+    let map = Map::new(Size::new(1000, 1000, 1).unwrap(), Tileset::default());
+    let error = Scene::new(&map, &Looks::default(), Camera { zoom: 8, ..Camera::default() }).picture().unwrap_err();
+    assert!(error.to_string().contains("lower zoom"));
+}

@@ -1,0 +1,101 @@
+//! What each effect of an ability does.
+
+use loftworks_voxel::{Direction, Point, Stance, Step};
+
+use super::Draft;
+use crate::check::Plan;
+use crate::forecast::as_held;
+use crate::{Effect, Order, Outcome, Target, TargetStyle, UnitId};
+
+impl Draft<'_> {
+    /// Pays for an order, and has all its effects but walking.
+    pub(super) fn perform(&mut self, order: &Order, plan: &Plan) {
+        let start = self.state.start.clone();
+        let (id, ability) = (order.unit, &start.rules.abilities[&order.ability]);
+        let unit = self.unit(id);
+        unit.time -= plan.time as u16;
+        if let Some(weapon) = order.weapon {
+            unit.loads[weapon].ammo -= ability.cost.ammo;
+        }
+        let towards_aim = plan.aim.and_then(|aim| Direction::towards(aim.cell() - unit.cell));
+        unit.facing = towards_aim.unwrap_or(unit.facing);
+        if ability.target != TargetStyle::Walk {
+            self.tell(Outcome::Used { unit: id, ability: order.ability.clone() });
+        }
+        let subject = if let Target::Unit(other) = order.target { other } else { id };
+        for &effect in &ability.effects {
+            match (effect, order.target, plan.aim) {
+                (Effect::Turn, Target::Direction(direction), _) => self.unit(id).facing = direction,
+                (Effect::Stance(stance), ..) => self.unit(id).stance = stance,
+                (Effect::Fire { shots, spread }, _, Some(aim)) => self.fire(order, aim, shots, spread),
+                (Effect::Reload, ..) => self.reload(order),
+                (Effect::Open, Target::Direction(direction), _) => {
+                    self.unit(id).facing = direction;
+                    self.open_doors(self.state.units[&id].cell, direction);
+                }
+                (Effect::Collect, Target::Item(item), _) => {
+                    self.item(item).holder = Some(id);
+                    self.tell(Outcome::Collected { unit: id, item });
+                }
+                (Effect::Heal(amount), ..) => self.heal(subject, amount),
+                (Effect::Hurt(amount), ..) => self.wound(subject, amount.into(), id),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn step(&mut self, id: UnitId, step: Step) {
+        let unit = self.unit(id);
+        let (from, direction) = (unit.cell, Direction::towards(step.to - unit.cell));
+        (unit.cell, unit.stance, unit.facing) = (step.to, Stance::Standing, direction.unwrap_or(unit.facing));
+        unit.time -= step.cost as u16;
+        // From the top of a stair, the edge that is crossed is on the level above.
+        direction
+            .into_iter()
+            .for_each(|way| self.open_doors(if step.to.z > from.z { from.above() } else { from }, way));
+        self.tell(Outcome::Stepped { unit: id, from, step });
+    }
+
+    fn open_doors(&mut self, cell: loftworks_voxel::Cell, direction: Direction) {
+        self.parts.extend(direction.side().into_iter().flat_map(|side| self.state.map.open_doors(cell, side)));
+    }
+
+    /// Each round leaves from wherever the last one left the shooter, into whatever it left of the map.
+    fn fire(&mut self, order: &Order, aim: Point, shots: u8, spread: u16) {
+        let shooter = &self.state.units[&order.unit];
+        let Some(armament) = self.state.armament(shooter, order.weapon) else { return };
+        let (weapon, smoke) =
+            (as_held(&armament.weapon, self.state.kind(shooter), shooter.stance, spread), armament.smoke);
+        if !weapon.thrown {
+            self.give_away(order.unit);
+        }
+        for _ in 0..u32::from(shots) * u32::from(weapon.rounds) {
+            let shooter = &self.state.units[&order.unit];
+            if !shooter.is_up() {
+                break;
+            }
+            let from = self.state.map.muzzle(shooter.body());
+            let towards = weapon.stray(from, aim, &mut self.dice);
+            self.tell(Outcome::Rolled { aim, towards });
+            self.launch(order.unit, &weapon, smoke, [from, towards]);
+        }
+    }
+
+    fn reload(&mut self, order: &Order) {
+        let armament = self.state.armament(&self.state.units[&order.unit], order.weapon);
+        let Some((weapon, magazine)) = order.weapon.zip(armament.map(|armament| armament.magazine)) else { return };
+        let load = &mut self.unit(order.unit).loads[weapon];
+        if load.spares > 0 {
+            (load.ammo, load.spares) = (magazine, load.spares - 1);
+        }
+    }
+
+    fn heal(&mut self, id: UnitId, amount: u16) {
+        let unit = &self.state.units[&id];
+        if unit.is_up() {
+            let amount = amount.min(self.state.kind(unit).health.get().saturating_sub(unit.health));
+            self.unit(id).health += amount;
+            self.tell(Outcome::Healed { unit: id, amount });
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Carries a checked context out, as one frame or several.
+
+mod draft;
+mod effects;
+mod harm;
+mod intel;
+mod mode;
+mod reaction;
+
+use loftworks_voxel::{Cell, Step};
+
+use self::draft::Draft;
+use crate::check::Plan;
+use crate::{Action, Checked, Context, Effect, Ending, Frame, Order, Outcome, Phase, Reason, State, UnitId};
+
+/// One context on its way through the rules.
+struct Execution<'a> {
+    state: &'a mut State,
+    context: &'a Context,
+    frames: Vec<Frame>,
+}
+
+/// Returns at least one frame.
+pub(crate) fn execute(state: &mut State, Checked { context, plan, .. }: Checked) -> Vec<Frame> {
+    let mut execution = Execution { state, context: &context, frames: Vec::new() };
+    match &context.action {
+        Action::Open => execution.frame(None, |draft| draft.open()),
+        &Action::Deploy(unit, cell) => execution.frame(None, |draft| draft.deploy(unit, cell)),
+        Action::Use(order) => execution.order(order, plan),
+        Action::EndTurn => execution.frame(None, |draft| draft.end_turn()),
+        Action::Concede => execution
+            .frame(None, |draft| draft.end(Ending { winner: Some(context.team.enemy()), reason: Reason::Conceded })),
+    }
+    execution.frames
+}
+
+impl Execution<'_> {
+    fn frame(&mut self, reaction: Option<Order>, act: impl FnOnce(&mut Draft<'_>)) {
+        let mut draft = Draft::new(self.state);
+        act(&mut draft);
+        self.frames.push(draft.finish(self.context.clone(), reaction));
+    }
+
+    fn order(&mut self, order: &Order, mut plan: Plan) {
+        let start = self.state.start.clone();
+        let ability = &start.rules.abilities[&order.ability];
+        if ability.effects.contains(&Effect::Move) {
+            return self.walk(order, plan, ability.quiet);
+        }
+        if !ability.quiet && self.offer_reactions(order.unit) {
+            match self.state.plan(self.context.team, order) {
+                Ok(checked_again) if self.is_running() => plan = checked_again,
+                _ => return self.interrupt(order.unit),
+            }
+        }
+        self.frame(None, |draft| draft.perform(order, &plan));
+    }
+
+    /// The ability is paid for, and has its other effects, with the first step.
+    fn walk(&mut self, order: &Order, mut plan: Plan, quiet: bool) {
+        let (unit, team) = (order.unit, self.context.team);
+        for (index, step) in std::mem::take(&mut plan.path).into_iter().enumerate() {
+            let reacted = !quiet && self.offer_reactions(unit);
+            let extra = if index == 0 { plan.time } else { 0 };
+            // The path was found round known enemies only, so it may run into another.
+            if self.state.is_occupied(step.to) || (reacted && !self.can_resume(unit, step, extra)) {
+                return self.interrupt(unit);
+            }
+            self.frame(None, |draft| {
+                draft.step(unit, step);
+                if index == 0 {
+                    draft.perform(order, &plan);
+                }
+            });
+            let is_news = |outcome: &Outcome| matches!(*outcome, Outcome::Spotted { team: by, .. } if by == team);
+            let spotted = self.frames.last().is_some_and(|frame| frame.outcomes.iter().any(is_news));
+            if spotted || !self.is_running() || !self.state.units[&unit].is_up() {
+                return;
+            }
+        }
+    }
+
+    fn can_resume(&self, unit: UnitId, step: Step, extra_time: u32) -> bool {
+        let unit = &self.state.units[&unit];
+        let affordable = step.cost + extra_time <= unit.time.into();
+        self.is_running() && unit.is_up() && affordable && self.state.map.steps(unit.cell).contains(&step)
+    }
+
+    fn is_running(&self) -> bool {
+        self.state.game.phase == Phase::During
+    }
+
+    /// Going down says it all, and nothing follows the end of a battle.
+    fn interrupt(&mut self, unit: UnitId) {
+        if self.is_running() && self.state.units[&unit].is_up() {
+            self.frame(None, |draft| draft.tell(Outcome::Interrupted { unit }));
+        }
+    }
+}
+
+impl Draft<'_> {
+    fn deploy(&mut self, unit: UnitId, cell: Cell) {
+        let vacated = self.state.units[&unit].cell;
+        let other = self.state.units().find(|other| other.cell == cell).map(|other| other.id);
+        other.into_iter().for_each(|other| self.unit(other).cell = vacated);
+        self.unit(unit).cell = cell;
+    }
+}

@@ -1,0 +1,146 @@
+//! The game mode: a state machine of before, during and after, which announces each change.
+
+use std::cmp::Ordering;
+
+use loftworks_voxel::{Cell, Direction, Stance};
+
+use super::Draft;
+use crate::{
+    Cloud, Ending, Item, ItemId, Load, Object, Outcome, Phase, Reason, Ruling, State, Team, Unit, UnitId, Victory,
+};
+
+impl Draft<'_> {
+    pub(super) fn open(&mut self) {
+        self.tell(Outcome::Opened { start: crate::file::start_hash(&self.state.start, &self.state.map) });
+        self.enter(Phase::Before);
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        self.game().ending = Some(ending);
+        self.tell(Outcome::Ended(ending));
+        self.change_phase(Phase::After);
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        let (game, mission) = (self.state.game, self.state.mission());
+        match (game.phase, game.team) {
+            (_, Team::Attackers) => self.begin_turn(Team::Defenders, game.round),
+            (Phase::Before, _) => self.change_phase(Phase::During),
+            _ if game.round >= mission.turn_limit => self.end(ruled(self.state, mission.at_limit, Reason::TurnLimit)),
+            _ => self.begin_turn(Team::Attackers, game.round + 1),
+        }
+    }
+
+    fn change_phase(&mut self, next: Phase) {
+        self.exit();
+        self.enter(next);
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.game().phase = phase;
+        self.tell(Outcome::Entered(phase));
+        match phase {
+            Phase::Before => {
+                self.muster();
+                self.begin_turn(Team::Attackers, 0);
+            }
+            Phase::During => self.begin_turn(Team::Attackers, 1),
+            Phase::After => {}
+        }
+    }
+
+    /// Runs at the end of every frame.
+    pub(super) fn update(&mut self) {
+        if self.state.game.phase == Phase::During {
+            self.look_around();
+            verdict(self.state).into_iter().for_each(|ending| self.end(ending));
+        }
+    }
+
+    fn exit(&mut self) {
+        let phase = self.state.game.phase;
+        // Nobody has looked around while deploying.
+        self.view_changed |= phase == Phase::Before;
+        self.tell(Outcome::Left(phase));
+    }
+
+    fn begin_turn(&mut self, team: Team, round: u16) {
+        let game = self.game();
+        (game.team, game.round) = (team, round);
+        self.tell(Outcome::TurnBegan { team, round });
+        let rested: Vec<_> = self.state.squad(team).map(|unit| (unit.id, self.state.kind(unit).time)).collect();
+        rested.into_iter().for_each(|(unit, time)| self.unit(unit).time = time);
+        for cloud in self.state.clouds().copied().collect::<Vec<_>>() {
+            self.put(Object::Cloud(Cloud { turns_left: cloud.turns_left - 1, ..cloud }));
+            self.view_changed = true;
+        }
+        if round > 0 && self.state.mission().hunt_from.is_some_and(|first| round >= first) {
+            let enemies: Vec<UnitId> = self.state.squad(team.enemy()).map(|enemy| enemy.id).collect();
+            enemies.into_iter().for_each(|enemy| self.give_away(enemy));
+        }
+    }
+
+    /// Puts the units and items on the map. Veterans keep their identity and kills, and are otherwise as new.
+    fn muster(&mut self) {
+        let (start, size) = (self.state.start.clone(), self.state.map.size());
+        let middle = Cell::new(size.width() / 2, size.depth() / 2, 0);
+        for team in Team::ALL {
+            let veterans = start.veterans.iter().filter(|_| team == Team::Attackers).map(|old| (&old.kind, Some(old)));
+            let recruits = start.recruits[team as usize].iter().map(|kind| (kind, None));
+            for ((name, veteran), &cell) in veterans.chain(recruits).zip(&start.zones[team as usize]) {
+                let kind = &start.rules.units[name];
+                let weapons = kind.weapons.iter().map(|weapon| &start.rules.weapons[weapon]);
+                let unit = Unit {
+                    id: veteran.map_or_else(|| UnitId(self.new_id()), |old| old.id),
+                    kind: name.clone(),
+                    team,
+                    cell,
+                    stance: Stance::Standing,
+                    facing: Direction::towards(middle - cell).unwrap_or(Direction::South),
+                    health: kind.health.get(),
+                    time: kind.time,
+                    loads: weapons.map(|weapon| Load { ammo: weapon.magazine, spares: weapon.spares }).collect(),
+                    sees: Vec::new(),
+                    kills: veteran.map_or(0, |old| old.kills),
+                };
+                self.put(Object::Unit(unit));
+            }
+        }
+        for (kind, &cell) in start.rules.missions[&start.mission].items.iter().zip(&start.objectives) {
+            let (id, health) = (ItemId(self.new_id()), start.rules.items[kind].health.map(u16::from));
+            self.put(Object::Item(Item { id, kind: kind.clone(), cell, health, holder: None }));
+        }
+    }
+}
+
+fn verdict(state: &State) -> Option<Ending> {
+    let mission = state.mission();
+    let won = Team::ALL.map(|team| mission.victories(team).iter().find(|&&victory| has_won(state, team, victory)));
+    match won {
+        [Some(&way), None] => Some(Ending { winner: Some(Team::Attackers), reason: Reason::Won(way) }),
+        [None, Some(&way)] => Some(Ending { winner: Some(Team::Defenders), reason: Reason::Won(way) }),
+        [None, None] if state.units().any(Unit::is_up) => None,
+        _ => Some(ruled(state, mission.tie, Reason::Tie)),
+    }
+}
+
+fn has_won(state: &State, team: Team, victory: Victory) -> bool {
+    let is_ours = |holder: UnitId| state.unit(holder).is_some_and(|unit| unit.team == team);
+    let (count, needed) = match victory {
+        Victory::EnemiesDown => return state.squad(team.enemy()).next().is_none(),
+        Victory::Downed(needed) => (state.units().filter(|unit| unit.team != team && !unit.is_up()).count(), needed),
+        Victory::Collected(needed) => (state.items().filter(|item| item.holder.is_some_and(is_ours)).count(), needed),
+        Victory::Destroyed(needed) => (state.items().filter(|item| item.health == Some(0)).count(), needed),
+    };
+    count >= needed.into()
+}
+
+fn ruled(state: &State, ruling: Ruling, reason: Reason) -> Ending {
+    let [attackers, defenders] = Team::ALL.map(|team| state.squad(team).count());
+    let winner = match (ruling, attackers.cmp(&defenders)) {
+        (Ruling::Attackers, _) | (Ruling::MostUnits, Ordering::Greater) => Some(Team::Attackers),
+        (Ruling::Defenders, _) | (Ruling::MostUnits, Ordering::Less) => Some(Team::Defenders),
+        _ => None,
+    };
+    Ending { winner, reason }
+}

@@ -1,0 +1,34 @@
+//! Reactions, which are offered before an action and before each step of a move.
+
+use std::cmp::Reverse;
+
+use super::Execution;
+use crate::{State, Target, Unit, UnitId};
+
+impl Execution<'_> {
+    /// Each enemy that sees the unit and is quicker than it reacts once, quickest first. Returns whether any did.
+    /// No dice are rolled, so if none does, no trace is left.
+    pub(super) fn offer_reactions(&mut self, actor: UnitId) -> bool {
+        let (team, before) = (self.context.team.enemy(), self.frames.len());
+        let to_beat = quickness(self.state, &self.state.units[&actor]);
+        let watching = self.state.squad(team).filter(|enemy| enemy.sees.contains(&actor));
+        let mut quicker: Vec<_> = watching.map(|enemy| (Reverse(quickness(self.state, enemy)), enemy.id)).collect();
+        quicker.retain(|&(Reverse(quickness), _)| quickness > to_beat);
+        quicker.sort_unstable();
+        for (_, enemy) in quicker {
+            let offers = self.state.outlook(team).offers(enemy);
+            let mut orders =
+                offers.iter().filter(|offer| offer.ability.reaction).map(|offer| offer.order(Target::Unit(actor)));
+            let reaction = orders.find_map(|order| Some((self.state.plan(team, &order).ok()?, order)));
+            if let Some((plan, order)) = reaction.filter(|_| self.is_running()) {
+                self.frame(Some(order.clone()), |draft| draft.perform(&order, &plan));
+            }
+        }
+        self.frames.len() > before
+    }
+}
+
+fn quickness(state: &State, unit: &Unit) -> u32 {
+    let kind = state.kind(unit);
+    u32::from(kind.reactions) * u32::from(unit.time) / u32::from(kind.time.max(1))
+}

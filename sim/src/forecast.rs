@@ -1,0 +1,96 @@
+//! The chance to hit, found by firing the real rules at a copy of the map.
+
+use std::collections::BTreeMap;
+
+use loftworks_voxel::{Body, Event, Place, Point, Seed, Stance, Weapon};
+
+use crate::{Order, Refusal, State, Target, Team, Unit, UnitType};
+
+const TRIALS: u32 = 400;
+/// The percentage of the spread that is left when kneeling.
+const KNEELING_SPREAD: u32 = 75;
+
+/// What a shot or throw is likely to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The way that a round with no spread takes, from the muzzle to where it stops.
+    pub path: Vec<Point>,
+    /// The percentage of rounds that strike the target or, if it is a point or the weapon is thrown, stop within a cell of it.
+    pub chance: u32,
+    /// How many rounds are fired.
+    pub rounds: u32,
+    /// The percentage of rounds that strike one of the shooter's side.
+    pub friendly: u32,
+    /// The part that stops most of the rounds that fall short, with their percentage.
+    pub obstacle: Option<(Place, u32)>,
+}
+
+/// A weapon with the spread that it has in this unit's hands, for an ability that scales it by `percent`.
+pub(crate) fn as_held(weapon: &Weapon, kind: &UnitType, stance: Stance, percent: u16) -> Weapon {
+    let mut held = weapon.clone();
+    held.spread = spread_as_held(weapon, kind, stance, percent);
+    held
+}
+
+pub(crate) fn spread_as_held(weapon: &Weapon, kind: &UnitType, stance: Stance, percent: u16) -> u16 {
+    let steadiness = if stance == Stance::Kneeling { KNEELING_SPREAD } else { 100 };
+    let usual = u64::from(weapon.spread) + u64::from(kind.spread);
+    (usual * u64::from(percent) * u64::from(steadiness) / 10_000).min(u16::MAX.into()) as u16
+}
+
+impl Forecast {
+    pub(crate) fn new(state: &State, team: Team, order: &Order) -> Result<Self, Refusal> {
+        let aim = state.plan(team, order)?.aim.ok_or(Refusal::WrongTarget)?;
+        let unit = &state.units[&order.unit];
+        let fired = state.armament(unit, order.weapon).zip(state.rules().abilities[&order.ability].fire());
+        let (armament, (shots, spread)) = fired.ok_or(Refusal::WrongTarget)?;
+        let mut weapon = as_held(&armament.weapon, state.kind(unit), unit.stance, spread);
+        weapon.blast = None;
+
+        let outlook = state.outlook(team);
+        let targets = outlook.items().filter(|item| item.is_target());
+        let known = outlook.squad().chain(outlook.enemies()).map(|unit: &Unit| (Target::Unit(unit.id), unit.body()));
+        let (owners, bodies): (Vec<Target>, Vec<Body>) =
+            known.chain(targets.map(|item| (Target::Item(item.id), Body::standing(item.cell)))).unzip();
+        let (mut map, from) = (state.map.clone(), state.map.muzzle(unit.body()));
+        let mut try_round = |towards| {
+            let aftermath = map.impact().with_bodies(bodies.clone()).fire_round(&weapon, from, towards).finish();
+            aftermath.changes.iter().for_each(|change| _ = map.set(change.place, change.before));
+            aftermath.events
+        };
+        let path = try_round(aim).first().map(Event::path).unwrap_or_default();
+
+        // The same dice every time, so that a forecast is steady and never draws on the battle's.
+        let mut dice = Seed(0).dice("forecast");
+        let (mut hits, mut friendly, mut stops) = (0, 0, BTreeMap::new());
+        for _ in 0..TRIALS {
+            let towards = weapon.stray(from, aim, &mut dice);
+            let events = try_round(towards);
+            let end = events.first().and_then(|event| event.path().pop()).unwrap_or(from);
+            let struck = events.iter().find_map(|event| match *event {
+                Event::Hurt { body, .. } => Some(body),
+                _ => None,
+            });
+            let by_place = weapon.thrown || matches!(order.target, Target::Point(_));
+            if struck.is_some_and(|body| owners[body] == order.target)
+                || (by_place && (end.cell() - aim.cell()).abs().max_element() <= 1)
+            {
+                hits += 1;
+            } else if let Some(body) = struck {
+                friendly += u32::from(body < outlook.squad().count());
+            } else if let Some(hit) = state.map.trace(from, towards).filter(|_| !weapon.thrown) {
+                *stops.entry(hit.place()).or_insert(0) += 1;
+            }
+        }
+        let percent = |count: u32| (100 * count + TRIALS / 2) / TRIALS;
+        let obstacle = stops.into_iter().max_by_key(|&(_, count)| count).map(|(place, count)| (place, percent(count)));
+        Ok(Self {
+            path,
+            chance: percent(hits),
+            rounds: u32::from(shots) * u32::from(weapon.rounds),
+            friendly: percent(friendly),
+            obstacle: obstacle.filter(|&(_, percent)| percent > 0),
+        })
+    }
+}

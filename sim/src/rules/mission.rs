@@ -1,0 +1,116 @@
+//! What a battle is fought for.
+
+use serde::{Deserialize, Serialize};
+
+use super::number;
+use crate::Team;
+
+/// A kind of mission.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mission {
+    /// Its row's number, which never changes. The lowest is played when no mission is named.
+    pub id: u16,
+    /// Names that it had before.
+    #[serde(default)]
+    pub was: Vec<String>,
+    /// A sentence for menus.
+    #[serde(default)]
+    pub description: String,
+    /// The faction that lands, and moves first.
+    pub attackers: String,
+    /// The faction that starts on the spawns.
+    pub defenders: String,
+    /// The type of each item that is put on the map's objective markers.
+    #[serde(default)]
+    pub items: Vec<String>,
+    /// The attackers win when any of these holds.
+    #[serde(default = "by_force")]
+    pub attackers_win: Vec<Victory>,
+    /// The defenders win when any of these holds.
+    #[serde(default = "by_force")]
+    pub defenders_win: Vec<Victory>,
+    /// Who wins if both sides do so at once.
+    #[serde(default)]
+    pub tie: Ruling,
+    /// The last round.
+    #[serde(default = "number::<_, 60>")]
+    pub turn_limit: u16,
+    /// Who wins when it ends.
+    #[serde(default)]
+    pub at_limit: Ruling,
+    /// From this round, each side starts its turn knowing where the other's units are.
+    pub hunt_from: Option<u16>,
+    /// Whether an operation's survivors are joined by recruits, up to the faction's squad.
+    #[serde(default)]
+    pub recruits: bool,
+}
+
+fn by_force() -> Vec<Victory> {
+    vec![Victory::EnemiesDown]
+}
+
+impl Mission {
+    /// The ways in which a side can win.
+    pub fn victories(&self, team: Team) -> &[Victory] {
+        [&self.attackers_win, &self.defenders_win][team as usize]
+    }
+
+    /// Whether a side has a use for collectibles.
+    pub fn wants_collected(&self, team: Team) -> bool {
+        self.victories(team).iter().any(|victory| matches!(victory, Victory::Collected(_)))
+    }
+
+    /// Whether a side wins by destroying items.
+    pub fn wants_destroyed(&self, team: Team) -> bool {
+        self.victories(team).iter().any(|victory| matches!(victory, Victory::Destroyed(_)))
+    }
+}
+
+/// A way to win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Victory {
+    /// Every enemy is down.
+    EnemiesDown,
+    /// This many enemies are down.
+    Downed(u16),
+    /// The side's units hold this many collectibles.
+    Collected(u16),
+    /// This many items are destroyed.
+    Destroyed(u16),
+}
+
+/// Who wins a battle that the fighting did not decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ruling {
+    /// Nobody.
+    #[default]
+    Draw,
+    /// The attackers.
+    Attackers,
+    /// The defenders.
+    Defenders,
+    /// The side with more units left, if there is one.
+    MostUnits,
+}
+
+/// A kind of objective.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ItemType {
+    /// Its row's number, which never changes.
+    pub id: u16,
+    /// Names that it had before.
+    #[serde(default)]
+    pub was: Vec<String>,
+    /// The name of its model.
+    pub art: Option<String>,
+    /// With health it is a target, with a unit's body. Without, it is a collectible, which nothing harms.
+    pub health: Option<std::num::NonZeroU16>,
+}

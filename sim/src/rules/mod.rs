@@ -1,0 +1,168 @@
+//! The templates of a battle: rows of data that name each other.
+
+mod ability;
+mod forces;
+mod mission;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use ability::{Ability, Condition, Cost, Effect, TargetStyle};
+pub use forces::{Armament, Faction, Smoke, UnitType};
+pub use mission::{ItemType, Mission, Ruling, Victory};
+
+/// A default for serde.
+fn number<T: From<u8>, const N: u8>() -> T {
+    N.into()
+}
+
+/// Every row that a battle needs, by name. A saved battle carries its own copy.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is explained with its type")]
+pub struct Rulebook {
+    #[serde(rename = "weapon")]
+    pub weapons: BTreeMap<String, Armament>,
+    #[serde(rename = "ability")]
+    pub abilities: BTreeMap<String, Ability>,
+    #[serde(rename = "unit")]
+    pub units: BTreeMap<String, UnitType>,
+    #[serde(rename = "faction")]
+    pub factions: BTreeMap<String, Faction>,
+    #[serde(rename = "item")]
+    pub items: BTreeMap<String, ItemType>,
+    #[serde(rename = "mission")]
+    pub missions: BTreeMap<String, Mission>,
+}
+
+/// A mistake in a rulebook.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} `{}`: {message}", path[0], path[1])]
+#[non_exhaustive]
+pub struct RuleError {
+    /// The kind of row, its name and the key.
+    pub path: [String; 3],
+    /// What is wrong.
+    pub message: String,
+    /// If a name is unknown, that name and the ones that would do.
+    pub unknown: Option<(String, Vec<String>)>,
+}
+
+impl RuleError {
+    fn new(path: [&str; 3], message: String) -> Self {
+        Self { path: path.map(str::to_owned), message, unknown: None }
+    }
+}
+
+/// For one kind of row, what each present or earlier name stands for.
+struct Names {
+    kind: &'static str,
+    current: BTreeMap<String, String>,
+}
+
+impl Names {
+    fn new<T>(kind: &'static str, rows: &BTreeMap<String, T>, was: fn(&T) -> &[String]) -> Self {
+        let earlier = rows.iter().flat_map(|(name, row)| was(row).iter().map(move |old| (old.clone(), name.clone())));
+        Self { kind, current: earlier.chain(rows.keys().map(|name| (name.clone(), name.clone()))).collect() }
+    }
+
+    fn follow(&self, names: &mut [String], path: [&str; 3], errors: &mut Vec<RuleError>) {
+        for name in names {
+            match self.current.get(name) {
+                Some(current) => name.clone_from(current),
+                None => errors.push(RuleError {
+                    unknown: Some((name.clone(), self.current.keys().cloned().collect())),
+                    ..RuleError::new(path, format!("there is no {} `{name}`", self.kind))
+                }),
+            }
+        }
+    }
+}
+
+impl Rulebook {
+    /// Replaces earlier names with present ones, and returns every mistake.
+    pub fn resolve(&mut self) -> Vec<RuleError> {
+        let mut errors = self.follow_names();
+        for (name, ability) in &self.abilities {
+            let unmet =
+                ability.effects.iter().filter_map(|effect| effect.style()).find(|&(style, _)| style != ability.target);
+            errors.extend(unmet.map(|(_, style)| {
+                RuleError::new(["ability", name, "effects"], format!("these effects need `target = \"{style}\"`"))
+            }));
+            if ability.reaction && !matches!(ability.target, TargetStyle::Aim | TargetStyle::Enemy) {
+                let message = "a reaction is aimed at an enemy, so its `target` is \"aim\" or \"enemy\"";
+                errors.push(RuleError::new(["ability", name, "reaction"], message.into()));
+            }
+        }
+        for (name, unit) in &self.units {
+            let armed = |ability: &&String| self.abilities.get(*ability).is_some_and(Ability::needs_weapon);
+            errors.extend(unit.abilities.iter().filter(armed).map(|ability| {
+                let message = format!("`{ability}` uses a weapon, so list it in that weapon's `abilities`");
+                RuleError::new(["unit", name, "abilities"], message)
+            }));
+        }
+        for (name, faction) in &self.factions {
+            if !(1..=Faction::MAX_SQUAD).contains(&faction.squad.len()) {
+                let message = format!("a squad has 1 to {} units", Faction::MAX_SQUAD);
+                errors.push(RuleError::new(["faction", name, "squad"], message));
+            }
+        }
+        errors.extend(self.missions.iter().flat_map(|(name, mission)| self.unwinnable(name, mission)));
+        errors
+    }
+
+    /// The name of the mission type with the lowest `id`.
+    pub fn first_mission(&self) -> Option<&str> {
+        self.missions.iter().min_by_key(|(_, mission)| mission.id).map(|(name, _)| name.as_str())
+    }
+
+    fn follow_names(&mut self) -> Vec<RuleError> {
+        let weapons = Names::new("weapon", &self.weapons, |row| &row.was);
+        let abilities = Names::new("ability", &self.abilities, |row| &row.was);
+        let units = Names::new("unit", &self.units, |row| &row.was);
+        let factions = Names::new("faction", &self.factions, |row| &row.was);
+        let items = Names::new("item", &self.items, |row| &row.was);
+        let mut errors = Vec::new();
+        for (name, weapon) in &mut self.weapons {
+            abilities.follow(&mut weapon.abilities, ["weapon", name, "abilities"], &mut errors);
+        }
+        for (name, unit) in &mut self.units {
+            weapons.follow(&mut unit.weapons, ["unit", name, "weapons"], &mut errors);
+            abilities.follow(&mut unit.abilities, ["unit", name, "abilities"], &mut errors);
+        }
+        for (name, faction) in &mut self.factions {
+            units.follow(&mut faction.squad, ["faction", name, "squad"], &mut errors);
+        }
+        for (name, mission) in &mut self.missions {
+            factions.follow(std::slice::from_mut(&mut mission.attackers), ["mission", name, "attackers"], &mut errors);
+            factions.follow(std::slice::from_mut(&mut mission.defenders), ["mission", name, "defenders"], &mut errors);
+            items.follow(&mut mission.items, ["mission", name, "items"], &mut errors);
+        }
+        errors
+    }
+
+    /// Ways to win that need more items than the mission has.
+    fn unwinnable(&self, name: &str, mission: &Mission) -> Vec<RuleError> {
+        let count = |breakable: bool| {
+            let fits = |item: &&String| self.items.get(*item).is_none_or(|item| item.health.is_some() == breakable);
+            mission.items.iter().filter(fits).count()
+        };
+        let mut errors = Vec::new();
+        for (key, victories) in [("attackers_win", &mission.attackers_win), ("defenders_win", &mission.defenders_win)] {
+            for victory in victories {
+                let (needed, present, kind) = match *victory {
+                    Victory::Collected(needed) => (needed, count(false), "without"),
+                    Victory::Destroyed(needed) => (needed, count(true), "with"),
+                    _ => continue,
+                };
+                if usize::from(needed) > present {
+                    let message = format!("this needs {needed} `items` {kind} health, and the mission has {present}");
+                    errors.push(RuleError::new(["mission", name, key], message));
+                }
+            }
+        }
+        errors
+    }
+}

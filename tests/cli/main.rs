@@ -1,0 +1,7 @@
+//! The `loftworks` command, run as users run it.
+
+mod cases;
+mod farm;
+mod mistakes;
+mod sandbox;
+mod workflow;
