@@ -56,8 +56,7 @@ impl State {
     pub fn check(&self, context: Context) -> Result<Checked, Refusal> {
         let (team, phase) = (context.team, self.game.phase);
         require(context.frame == self.frames(), Refusal::Stale)?;
-        require(phase != Phase::After, Refusal::Over)?;
-        require(team == self.game.team, Refusal::OutOfTurn(self.game.team))?;
+        self.may_act(team)?;
         let mut plan = Plan::default();
         match &context.action {
             Action::Open => require(self.frames() == 0, Refusal::Begun)?,
@@ -67,12 +66,23 @@ impl State {
                 require(self.start.zones[team as usize].contains(&cell), Refusal::OutsideZone)?;
             }
             Action::Use(order) => {
-                require(phase == Phase::During, Refusal::NotBegun)?;
+                self.may_order(team)?;
                 plan = self.plan(team, order)?;
             }
             Action::EndTurn | Action::Concede => {}
         }
         Ok(Checked { context, plan, lineage: self.lineage })
+    }
+
+    fn may_act(&self, team: Team) -> Result<(), Refusal> {
+        require(self.game.phase != Phase::After, Refusal::Over)?;
+        require(team == self.game.team, Refusal::OutOfTurn(self.game.team))
+    }
+
+    /// Whether a side can give its units orders now.
+    pub(crate) fn may_order(&self, team: Team) -> Result<(), Refusal> {
+        self.may_act(team)?;
+        require(self.game.phase == Phase::During, Refusal::NotBegun)
     }
 
     fn own_unit(&self, team: Team, id: UnitId) -> Result<&Unit, Refusal> {
@@ -158,7 +168,8 @@ impl State {
                 plan.aim = Some(self.aim_at_body(unit, self.own_unit(unit.team, id)?.body(), None)?);
             }
             (TargetStyle::Aim, Target::Item(id)) => {
-                let item = self.item(id).filter(|item| item.is_target()).ok_or(Refusal::WrongTarget)?;
+                let item =
+                    outlook.items().find(|item| item.id == id && item.is_target()).ok_or(Refusal::WrongTarget)?;
                 plan.aim = Some(self.aim_at_body(unit, Body::standing(item.cell), weapon)?);
             }
             (TargetStyle::Aim, Target::Point(point)) => {
@@ -167,7 +178,7 @@ impl State {
                 plan.aim = Some(point);
             }
             (TargetStyle::Item, Target::Item(id)) => {
-                let is_near = |cell| cell == unit.cell || self.map.steps(unit.cell).iter().any(|step| step.to == cell);
+                let is_near = |cell| cell == unit.cell || self.is_at_hand(unit.cell, cell);
                 let within_reach = self.item(id).is_some_and(|item| item.is_loose() && is_near(item.cell));
                 require(within_reach && self.mission().wants_collected(unit.team), Refusal::NothingToCollect)?;
             }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Map};
+use loftworks_voxel::{Cell, Change, Event, Map, Step, TileId};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::start::Start;
-use crate::{Battle, Frame, Object, Refusal, State};
+use crate::{Battle, Frame, Object, Outcome, Refusal, State};
 
 /// Why text is not a battle.
 #[derive(Debug, thiserror::Error)]
@@ -130,7 +130,7 @@ fn start_fault(start: &mut Start, map: &Map) -> Option<String> {
         .or(cells.find(|&&cell| !map.size().contains(cell)).map(|cell| format!("cell {cell} is off the map")))
 }
 
-/// Whether the rules could go on from a frame's objects.
+/// Whether a frame names only what the map and the rules have.
 fn fits(blank: &State, frame: &Frame) -> bool {
     let (rules, on_map) = (blank.rules(), |cell: Cell| blank.map.size().contains(cell));
     let object_fits = |object: &Object| match object {
@@ -142,6 +142,27 @@ fn fits(blank: &State, frame: &Frame) -> bool {
         Object::Cloud(cloud) => cloud.centre.vector().as_i64vec3().abs().max_element() < 1 << 24,
         Object::Game(_) => true,
     };
-    let mut parts = frame.parts.iter().flat_map(|change| [change.before, change.after]).flatten();
-    frame.objects.iter().all(object_fits) && parts.all(|part| blank.map.tiles().get(part.tile).is_some())
+    let is_tile = |tile: TileId| blank.map.tiles().get(tile).is_some();
+    let change_fits = |change: &Change| {
+        on_map(change.place.cell) && [change.before, change.after].iter().flatten().all(|part| is_tile(part.tile))
+    };
+    // A view draws these.
+    let outcome_fits = |outcome: &Outcome| match *outcome {
+        Outcome::Stepped { from, step: Step { to, .. }, .. } | Outcome::Fell { from, to, .. } => {
+            on_map(from) && on_map(to)
+        }
+        Outcome::Impact(Event::Fell { place, part, onto, .. }) => {
+            on_map(place.cell) && on_map(onto) && is_tile(part.tile)
+        }
+        Outcome::Impact(Event::Damaged { place, tile, .. } | Event::Rubble { place, tile }) => {
+            on_map(place.cell) && is_tile(tile)
+        }
+        Outcome::Impact(Event::Destroyed { place, tile, into }) => {
+            on_map(place.cell) && is_tile(tile) && into.is_none_or(is_tile)
+        }
+        _ => true,
+    };
+    frame.objects.iter().all(object_fits)
+        && frame.parts.iter().all(change_fits)
+        && frame.outcomes.iter().all(outcome_fits)
 }

@@ -93,6 +93,7 @@ impl Outcome {
             Self::Used { ability, .. } if state.rules().abilities.get(ability).is_some_and(|used| !used.quiet) => {
                 format!("{name}: {}", ability.replace('_', " "))
             }
+            Self::Hurt { amount: 0, .. } => format!("{name} is hit and unhurt"),
             Self::Hurt { amount, .. } => format!("{name} takes {amount} damage"),
             Self::Healed { amount, .. } => format!("{name} gets {amount} health back"),
             Self::Downed { .. } => format!("{name} is down"),

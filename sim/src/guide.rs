@@ -30,7 +30,11 @@ impl Guide {
 
     /// Carries a context out if it is the expected one.
     pub fn submit(&mut self, context: Context) -> Result<&[Frame], Refusal> {
-        self.script.pop_if(|expected| *expected == context).ok_or(Refusal::NotRecorded)?;
-        self.battle.submit(context)
+        if self.expected() != Some(&context) {
+            return Err(Refusal::NotRecorded);
+        }
+        let frames = self.battle.submit(context)?;
+        self.script.pop();
+        Ok(frames)
     }
 }

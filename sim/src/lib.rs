@@ -4,6 +4,7 @@
 //! [`Rulebook`], carries it out, and appends what changed to its history as [`Frame`]s.
 
 mod ai;
+mod audit;
 mod battle;
 mod check;
 mod context;
@@ -24,6 +25,7 @@ mod state;
 mod zones;
 
 pub use ai::{Ai, Player, RandomPlayer};
+pub use audit::Violation;
 pub use battle::Battle;
 pub use check::Checked;
 pub use context::{Action, Context, Order, Target};

@@ -132,7 +132,8 @@ impl<'a> Outlook<'a> {
         let given = weapons.flat_map(|weapon| weapon.1.abilities.iter().map(move |name| (name, Some(weapon))));
         let offer = |(name, weapon): (&'a String, Option<(usize, &'a Armament)>)| {
             let ability = &self.rules().abilities[name];
-            let refusal = state.readiness(unit, ability, weapon.map(|(position, _)| position)).err();
+            let ready = |()| state.readiness(unit, ability, weapon.map(|(position, _)| position));
+            let refusal = state.may_order(self.team).and_then(ready).err();
             Offer { unit: unit.id, name, ability, weapon, time: state.time_for(unit, ability), refusal }
         };
         own.chain(given).map(offer).collect()

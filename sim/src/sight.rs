@@ -1,6 +1,6 @@
 //! What a unit notices: the terrain's symmetric sight, narrowed by range, facing and smoke.
 
-use loftworks_voxel::{Body, Cell, Point};
+use loftworks_voxel::{Body, Cell, Gait, Point};
 
 use crate::{Cloud, State, Unit};
 
@@ -8,7 +8,8 @@ use crate::{Cloud, State, Unit};
 const THROUGH_SMOKE: i32 = 2;
 
 impl State {
-    /// A unit looks over the half circle ahead, and also notices the cells that touch its own.
+    /// A unit looks over the half circle ahead and into the cells that touch its own. It also notices
+    /// whoever it could bump into, even through leaves or a hatch.
     pub(crate) fn notices(&self, observer: &Unit, body: Body) -> bool {
         let squared = observer.cell.plan_distance_squared(body.cell);
         let ahead = (body.cell - observer.cell).dot(observer.facing.offset()) >= 0;
@@ -22,7 +23,12 @@ impl State {
             && (ahead || squared <= 2)
             && squared <= i32::from(self.kind(observer).sight).pow(2)
             && !in_smoke()
-            && self.map.sees(observer.body(), body)
+            && (self.map.sees(observer.body(), body) || (squared <= 2 && self.is_at_hand(observer.cell, body.cell)))
+    }
+
+    /// Whether a cell is one step away, with no shut door in between.
+    pub(crate) fn is_at_hand(&self, from: Cell, cell: Cell) -> bool {
+        self.map.steps(from).iter().any(|step| step.to == cell && step.gait != Gait::Door)
     }
 }
 

@@ -98,12 +98,14 @@ impl Start {
         if !archive.is_empty() && !mission.recruits {
             recruits[0].clear();
         }
+        let vacancies = recruits[0].len().saturating_sub(veterans.len());
         for veteran in &mut veterans {
             let renamed = rules.units.iter().find(|(_, kind)| kind.was.contains(&veteran.kind));
             let kind = rules.units.get_key_value(&veteran.kind).or(renamed);
             veteran.kind = kind.ok_or_else(|| unknown("unit", &veteran.kind))?.0.clone();
             recruits[0].iter().position(|kind| *kind == veteran.kind).map(|filled| recruits[0].remove(filled));
         }
+        recruits[0].truncate(vacancies);
         let counts = [veterans.len() + recruits[0].len(), recruits[1].len(), mission.items.len()];
         if counts[0] == 0 {
             return Err(SetupError::NoSurvivors);

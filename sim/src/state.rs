@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::start::Start;
 use crate::{
-    Armament, Cloud, CloudId, Context, Frame, Game, Intel, Item, ItemId, Mission, Object, ObjectId, Outlook, Phase,
+    Armament, Cloud, CloudId, Frame, Game, Intel, Item, ItemId, Mission, Object, ObjectId, Outcome, Outlook, Phase,
     Rulebook, Team, Unit, UnitId, UnitType,
 };
 
@@ -38,7 +38,7 @@ impl State {
             items: BTreeMap::new(),
             clouds: BTreeMap::new(),
             frames: 0,
-            lineage: start.seed.0,
+            lineage: 0,
             start,
             map,
         }
@@ -162,12 +162,15 @@ impl State {
     pub(crate) fn apply(&mut self, frame: &Frame) {
         frame.objects.iter().for_each(|object| self.put(object.clone()));
         frame.parts.iter().for_each(|change| _ = self.map.set(change.place, change.after));
-        self.count_frame(&frame.context);
+        self.count_frame(frame);
     }
 
-    pub(crate) fn count_frame(&mut self, context: &Context) {
+    pub(crate) fn count_frame(&mut self, frame: &Frame) {
         let mut hasher = DefaultHasher::new();
-        (self.lineage, context).hash(&mut hasher);
+        (self.lineage, &frame.context).hash(&mut hasher);
+        if let Some(Outcome::Opened { start }) = frame.outcomes.first() {
+            start.hash(&mut hasher);
+        }
         (self.frames, self.lineage) = (self.frames + 1, hasher.finish());
     }
 }

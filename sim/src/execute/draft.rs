@@ -72,9 +72,10 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self, context: Context, reaction: Option<Order>) -> Frame {
         self.update();
-        self.state.count_frame(&context);
         let changed = |(id, before)| self.state.object(id).filter(|now| Some(now) != Option::as_ref(&before));
         let objects = std::mem::take(&mut self.before).into_iter().filter_map(changed).collect();
-        Frame { context, reaction, outcomes: self.outcomes, objects, parts: self.parts }
+        let frame = Frame { context, reaction, outcomes: self.outcomes, objects, parts: self.parts };
+        self.state.count_frame(&frame);
+        frame
     }
 }

@@ -1,6 +1,6 @@
 //! What each effect of an ability does.
 
-use loftworks_voxel::{Direction, Point, Stance, Step};
+use loftworks_voxel::{Cell, Direction, Point, Stance, Step};
 
 use super::Draft;
 use crate::check::Plan;
@@ -45,18 +45,30 @@ impl Draft<'_> {
     }
 
     pub(super) fn step(&mut self, id: UnitId, step: Step) {
-        let unit = self.unit(id);
-        let (from, direction) = (unit.cell, Direction::towards(step.to - unit.cell));
-        (unit.cell, unit.stance, unit.facing) = (step.to, Stance::Standing, direction.unwrap_or(unit.facing));
-        unit.time -= step.cost as u16;
-        // From the top of a stair, the edge that is crossed is on the level above.
-        direction
-            .into_iter()
-            .for_each(|way| self.open_doors(if step.to.z > from.z { from.above() } else { from }, way));
+        self.set_out(id, step);
+        let from = std::mem::replace(&mut self.unit(id).cell, step.to);
         self.tell(Outcome::Stepped { unit: id, from, step });
     }
 
-    fn open_doors(&mut self, cell: loftworks_voxel::Cell, direction: Direction) {
+    /// A step that finds its cell filled.
+    pub(super) fn bump(&mut self, id: UnitId, step: Step) {
+        self.set_out(id, step);
+        self.tell(Outcome::Interrupted { unit: id });
+    }
+
+    /// All of a step but arriving: the unit pays, stands, faces its way and opens any door.
+    fn set_out(&mut self, id: UnitId, step: Step) {
+        let unit = self.unit(id);
+        let (from, direction) = (unit.cell, Direction::towards(step.to - unit.cell));
+        (unit.stance, unit.facing) = (Stance::Standing, direction.unwrap_or(unit.facing));
+        unit.time -= step.cost as u16;
+        if let Some(direction) = direction {
+            // From the top of a stair, the edge that is crossed is on the level above.
+            self.open_doors(if step.to.z > from.z { from.above() } else { from }, direction);
+        }
+    }
+
+    fn open_doors(&mut self, cell: Cell, direction: Direction) {
         self.parts.extend(direction.side().into_iter().flat_map(|side| self.state.map.open_doors(cell, side)));
     }
 

@@ -62,9 +62,11 @@ impl Execution<'_> {
         for (index, step) in std::mem::take(&mut plan.path).into_iter().enumerate() {
             let reacted = !quiet && self.offer_reactions(unit);
             let extra = if index == 0 { plan.time } else { 0 };
-            // The path was found round known enemies only, so it may run into another.
-            if self.state.is_occupied(step.to) || (reacted && !self.can_resume(unit, step, extra)) {
+            if reacted && !self.can_resume(unit, step, extra) {
                 return self.interrupt(unit);
+            } else if self.state.is_occupied(step.to) {
+                // The path was found round the enemies in view only, so another may be behind a door.
+                return self.frame(None, |draft| draft.bump(unit, step));
             }
             self.frame(None, |draft| {
                 draft.step(unit, step);
