@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use loftworks_sim::Battle;
 use loftworks_voxel::{Map, Point};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::Error;
 
@@ -69,16 +69,46 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Staged::new(path, bytes)?.commit()
 }
 
+/// Writes or, with no bytes, removes several files in order. All are on disk before any is replaced, and if
+/// a step fails even then, as it can while another program holds a file open, the earlier ones are taken back.
+pub(crate) fn write_together<'a>(files: impl Iterator<Item = (PathBuf, Option<&'a [u8]>)>) -> Result<(), Error> {
+    let stage = |(path, bytes): (PathBuf, Option<&[u8]>)| {
+        let Some(bytes) = bytes else { return Ok((path, None)) };
+        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io("write", &path))?;
+        Staged::new(&path, bytes).map(|staged| (path, Some(staged)))
+    };
+    let mut done = Vec::new();
+    let take_step = |(path, staged): (PathBuf, Option<Staged>)| {
+        let old = path.exists().then(|| fs::read(&path)).transpose().map_err(Error::io("read", &path))?;
+        match staged {
+            Some(staged) => staged.commit()?,
+            None if old.is_some() => fs::remove_file(&path).map_err(Error::io("remove", &path))?,
+            None => {}
+        }
+        done.push((path, old));
+        Ok(())
+    };
+    let result = files.map(stage).collect::<Result<Vec<_>, Error>>()?.into_iter().try_for_each(take_step);
+    for (path, old) in done.into_iter().rev().filter(|_| result.is_err()) {
+        match old {
+            Some(old) => drop(write_file(&path, &old)),
+            None => drop(fs::remove_file(&path)),
+        }
+    }
+    result
+}
+
 /// New contents, safely on disk beside the file that they will replace.
-pub(crate) struct Staged {
-    file: NamedTempFile,
+struct Staged {
+    /// Closed, since a project may have more files than can be open at once.
+    file: TempPath,
     target: PathBuf,
 }
 
 impl Staged {
-    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+    fn new(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         // A link is followed, so that the file behind it is what changes.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = fs::canonicalize(path).ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.to_owned());
         let stage = || {
             let existing = fs::metadata(&target).ok();
             if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -90,12 +120,12 @@ impl Staged {
             file.write_all(bytes)?;
             existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
             file.as_file().sync_all()?;
-            Ok(file)
+            Ok(file.into_temp_path())
         };
         Ok(Self { file: stage().map_err(Error::io("write", path))?, target })
     }
 
-    pub fn commit(self) -> Result<(), Error> {
-        self.file.persist(&self.target).map(drop).map_err(|error| Error::io("write", &self.target)(error.error))
+    fn commit(self) -> Result<(), Error> {
+        self.file.persist(&self.target).map_err(|error| Error::io("write", &self.target)(error.error))
     }
 }

@@ -102,9 +102,9 @@ impl Spot {
             let Some(next) = item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) else { break };
             (item, start) = (next, next.span().map_or(start, |span| span.start));
         }
+        let opening = text[start..].lines().next().filter(|line| line.starts_with("'''") || line.starts_with(r#"""""#));
         // TOML drops a line break that follows the opening quotes.
-        let opens_alone = text[start..].lines().next().is_some_and(|first| first.len() == 3);
-        line_of(text, start) + self.row.map_or(0, |row| row + usize::from(opens_alone))
+        line_of(text, start) + self.row.zip(opening).map_or(0, |(row, line)| row + usize::from(line.len() == 3))
     }
 }
 

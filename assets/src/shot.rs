@@ -61,11 +61,33 @@ struct Written {
     tile: Option<String>,
     section: Option<String>,
     location: Option<String>,
-    seed: Option<u64>,
+    seed: Option<WrittenSeed>,
     size: Option<[i32; 2]>,
     from: [f64; 3],
     to: [f64; 3],
     stopped_by: Option<String>,
+}
+
+/// TOML's numbers end at half the range of a seed, so larger ones are written in quotes.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a seed is a whole number, in quotes if it is above 9223372036854775807")]
+enum WrittenSeed {
+    Number(i64),
+    Text(String),
+}
+
+impl WrittenSeed {
+    fn new(Seed(seed): Seed) -> Self {
+        seed.try_into().map_or_else(|_| Self::Text(seed.to_string()), Self::Number)
+    }
+
+    fn read(self) -> Result<Seed, &'static str> {
+        let seed = match self {
+            Self::Number(number) => number.try_into().ok(),
+            Self::Text(text) => text.parse().ok(),
+        };
+        seed.map(Seed).ok_or("a seed is a whole number from 0 to 18446744073709551615")
+    }
 }
 
 impl TryFrom<Written> for SavedShot {
@@ -76,7 +98,7 @@ impl TryFrom<Written> for SavedShot {
         let stage = match (tile, section, location, seed) {
             (Some(tile), None, None, None) => Stage::Tile(tile),
             (None, Some(section), None, None) => Stage::Section(section),
-            (None, None, Some(location), Some(seed)) => Stage::Location(location, Seed(seed), size),
+            (None, None, Some(location), Some(seed)) => Stage::Location(location, seed.read()?, size),
             _ => return Err("a shot names a `tile`, a `section`, or a `location` with a `seed`".into()),
         };
         let point = |cells| Point::from_cells(cells).map_err(|error| error.to_string());
@@ -92,7 +114,9 @@ impl From<SavedShot> for Written {
         match stage {
             Stage::Tile(tile) => Self { tile: Some(tile), ..ray },
             Stage::Section(section) => Self { section: Some(section), ..ray },
-            Stage::Location(location, seed, size) => Self { location: Some(location), seed: Some(seed.0), size, ..ray },
+            Stage::Location(location, seed, size) => {
+                Self { location: Some(location), seed: Some(WrittenSeed::new(seed)), size, ..ray }
+            }
         }
     }
 }

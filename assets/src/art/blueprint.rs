@@ -10,11 +10,12 @@ use super::model::{Model, Speck};
 use super::noise::{cloud, speck};
 use super::paint::{Colour, Paint};
 use super::recipe::{Action, Mode, Recipe, Stroke};
+use super::workshop::{Ingredients, Workshop};
 use crate::problem::Fault;
-use crate::reference::{ContentRef, Library};
 
 const MAX_DEPTH: usize = 12;
-const MAX_STROKES: usize = 4000;
+/// Enough for a step for each voxel of a cell, over a drawn model.
+const MAX_STROKES: usize = 10_000;
 /// The size of the lumps that `rough` makes, in voxels.
 const LUMP: i32 = 3;
 
@@ -62,32 +63,13 @@ impl Layer {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Blueprint(Vec<Layer>);
 
-/// The paints and recipes that a recipe can name.
-pub(crate) struct Workshop<'a> {
-    pub paints: Library<Arc<Paint>>,
-    /// Models, and the art of tiles.
-    pub recipes: Library<&'a Recipe>,
-}
-
 struct Expansion<'a> {
-    workshop: &'a Workshop<'a>,
+    workshop: &'a Workshop,
+    ingredients: Ingredients,
     faults: &'a mut Vec<Fault>,
     /// The paint swaps of each `use` on the way here, outermost first.
     swaps: Vec<&'a BTreeMap<String, String>>,
     steps: usize,
-}
-
-impl Workshop<'_> {
-    pub fn blueprint(&self, recipe: &Recipe, faults: &mut Vec<Fault>) -> Blueprint {
-        let blueprint =
-            Expansion { workshop: self, faults, swaps: Vec::new(), steps: 0 }.expand(recipe, Frame::default());
-        blueprint.unwrap_or_else(|| {
-            faults.push(recipe.spot.error(format!(
-                "this recipe uses itself, or comes to more than {MAX_STROKES} steps or {MAX_DEPTH} levels of `use`"
-            )));
-            Blueprint::default()
-        })
-    }
 }
 
 impl<'a> Expansion<'a> {
@@ -107,7 +89,9 @@ impl<'a> Expansion<'a> {
                         let name = self.swaps.iter().rev().fold(name, |name, swaps| swaps.get(name).unwrap_or(name));
                         let plain = name.starts_with('#').then(|| Colour::try_from(name.clone()).ok()).flatten();
                         let named = || {
-                            self.workshop.paints.resolve(&ContentRef::<Paint>::new(name), spot, self.faults).cloned()
+                            let paint = self.workshop.paints.resolve(name, spot, self.faults)?;
+                            self.ingredients.paints.insert(name.clone(), Arc::clone(paint));
+                            Some(Arc::clone(paint))
                         };
                         plain
                             .map(|colour| Arc::new(Paint::plain(colour)))
@@ -127,10 +111,8 @@ impl<'a> Expansion<'a> {
                     layers.iter_mut().for_each(|layer: &mut Layer| layer.move_by(turn));
                 }
                 Action::Use { name, orient, shift, swaps } => {
-                    let Some(used) = self.workshop.recipes.resolve(&ContentRef::<Recipe>::new(name), spot, self.faults)
-                    else {
-                        continue;
-                    };
+                    let Some(used) = self.workshop.recipes.resolve(name, spot, self.faults) else { continue };
+                    self.ingredients.recipes.insert(name.clone(), Arc::clone(used));
                     self.swaps.push(swaps);
                     layers
                         .push(Layer::Group(self.expand(used, Frame { orient: *orient, shift: *shift }.within(frame))?));
@@ -143,6 +125,18 @@ impl<'a> Expansion<'a> {
 }
 
 impl Blueprint {
+    pub(super) fn new(recipe: &Recipe, workshop: &Workshop, faults: &mut Vec<Fault>) -> (Self, Ingredients) {
+        let mut expansion =
+            Expansion { workshop, ingredients: Ingredients::default(), faults, swaps: Vec::new(), steps: 0 };
+        let blueprint = expansion.expand(recipe, Frame::default()).unwrap_or_else(|| {
+            expansion.faults.push(recipe.spot.error(format!(
+                "this recipe uses itself, or comes to more than {MAX_STROKES} steps or {MAX_DEPTH} levels of `use`"
+            )));
+            Self::default()
+        });
+        (blueprint, expansion.ingredients)
+    }
+
     pub fn build(&self) -> Model {
         let mut model = Model::empty();
         for layer in &self.0 {
@@ -156,7 +150,7 @@ impl Blueprint {
 }
 
 fn draw(model: &mut Model, stroke: &Stroke, paint: Option<&Paint>, frame: Frame) {
-    let Stroke { mode, ref solid, rough, fill, seed } = *stroke;
+    let Stroke { mode, ref solid, rough, fill, seed, grain } = *stroke;
     let reach = solid.overhang() + rough as i32;
     let corners = [solid.low - reach, solid.high - 1 + reach].map(|corner| frame.outward(corner));
     let (low, high) = if mode == Mode::Keep {
@@ -170,7 +164,7 @@ fn draw(model: &mut Model, stroke: &Stroke, paint: Option<&Paint>, frame: Frame)
         let lump = if rough > 0.0 { (cloud(own, IVec3::splat(LUMP), seed ^ 7) - 0.5) * 2.0 * rough } else { 0.0 };
         let inside = sample.depth + lump >= 0.0 && (fill >= 1.0 || speck(own, seed ^ 3) < fill);
         let painted =
-            |normal| paint.map(|paint| Speck::new(paint.colour(own, sample.height, seed), normal, paint.glow));
+            |normal| paint.map(|paint| Speck::new(paint.colour(own, sample.height, seed, grain), normal, paint.glow));
         match (mode, inside, model.get(voxel)) {
             (Mode::Add, true, _) => model.set(voxel, painted(turn(frame.orient, sample.normal))),
             (Mode::Tint, true, Some(old)) => model.set(voxel, painted(old.normal())),

@@ -9,18 +9,20 @@ mod noise;
 mod paint;
 mod recipe;
 mod solid;
+mod workshop;
 
 use std::sync::{Arc, OnceLock};
 
 use loftworks_voxel::{Orient, Shape};
 
 pub use bake::Sprite;
-pub(crate) use blueprint::{Blueprint, Workshop};
+pub(crate) use blueprint::Blueprint;
 pub use bulk::Bulk;
 pub use cast::Cast;
 pub use model::Model;
 pub(crate) use paint::Paint;
-pub(crate) use recipe::{Recipe, used_models, with_model_renamed};
+pub(crate) use recipe::{Recipe, range, used_models, with_models_renamed};
+pub(crate) use workshop::{Drawing, Workshop};
 
 #[derive(Debug, PartialEq)]
 enum Source {

@@ -111,7 +111,7 @@ impl Paint {
     }
 
     /// `height` runs from 0 at the bottom of what is being drawn to 1 at its top.
-    pub fn colour(&self, voxel: IVec3, height: f32, seed: u32) -> [u8; 3] {
+    pub fn colour(&self, voxel: IVec3, height: f32, seed: u32, grain: Option<u8>) -> [u8; 3] {
         let size = |axis: usize| i32::from(self.size.get(axis).or(self.size.last()).copied().unwrap_or(4));
         let (along, across) = self.coordinates(voxel);
         let colour = match self.pattern {
@@ -125,7 +125,7 @@ impl Paint {
             Pattern::Fade => self.blend(height),
             Pattern::Blocks => self.block(along, across, [size(0), size(1)], seed),
         };
-        let grain = 1.0 + f32::from(self.grain) * (speck(voxel, seed ^ 0x55) - 0.5) / 50.0;
+        let grain = 1.0 + f32::from(grain.unwrap_or(self.grain)) * (speck(voxel, seed ^ 0x55) - 0.5) / 50.0;
         (colour * grain).to_array().map(|channel| channel as u8)
     }
 

@@ -57,6 +57,8 @@ pub(super) struct Stroke {
     /// The share of voxels that it touches.
     pub fill: f32,
     pub seed: u32,
+    /// In place of its paint's.
+    pub grain: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,9 +90,9 @@ pub(crate) fn used_models(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(used_model)
 }
 
-/// A recipe's text with one of those names replaced.
-pub(crate) fn with_model_renamed(text: &str, old: &str, new: &str) -> String {
-    let rename = |line: &str| match used_model(line).filter(|name| *name == old) {
+/// A recipe's text with some of those names replaced.
+pub(crate) fn with_models_renamed(text: &str, old: &[&str], new: &str) -> String {
+    let rename = |line: &str| match used_model(line).filter(|name| old.contains(name)) {
         Some(name) => {
             let start = name.as_ptr().addr() - line.as_ptr().addr();
             format!("{}{new}{}", &line[..start], &line[start + name.len()..])
@@ -114,9 +116,15 @@ impl<'a> Words<'a> {
         let is_comment =
             |word: &str| word.starts_with('#') && !word.chars().nth(1).is_some_and(|next| next.is_ascii_hexdigit());
         let words = line.split_whitespace().take_while(|word| !is_comment(word) && !line.trim_start().starts_with('#'));
-        let (options, plain): (Vec<&str>, Vec<&str>) = words.partition(|word| word.contains('=') || *word == "mirror");
-        let options: BTreeMap<_, _> =
-            options.into_iter().map(|word| word.split_once('=').unwrap_or((word, ""))).collect();
+        let (mut plain, mut options) = (Vec::new(), BTreeMap::new());
+        for word in words {
+            // Anywhere else, `mirror` is the name of a tile or a paint.
+            let flag = (word == "mirror" && matches!(plain[..], ["use", _] | ["turn", ..])).then_some((word, ""));
+            match word.split_once('=').or(flag) {
+                Some((key, value)) => drop(options.insert(key, value)),
+                None => plain.push(word),
+            }
+        }
         (plain.len() + options.len() > 0).then(|| Self { plain: plain.into_iter(), options, known: Vec::new() })
     }
 
@@ -164,7 +172,8 @@ impl<'a> Words<'a> {
         let rough = self.number("rough", 0..=16)?.unwrap_or(0) as f32;
         let fill = self.number("fill", 0..=100)?.unwrap_or(100) as f32 / 100.0;
         let seed = self.number("seed", 0..=i32::MAX)?.unwrap_or(0) as u32;
-        Ok(Action::Draw { stroke: Stroke { mode, solid, rough, fill, seed }, paint })
+        let grain = self.number("grain", 0..=100)?.map(|grain| grain as u8);
+        Ok(Action::Draw { stroke: Stroke { mode, solid, rough, fill, seed, grain }, paint })
     }
 
     fn line(&mut self) -> Result<Solid, String> {
@@ -247,7 +256,7 @@ fn triple(word: &str) -> Result<IVec3, String> {
 }
 
 /// `a..b` runs from a up to but not including b; `a` is one voxel.
-fn range(word: &str) -> Result<(i32, i32), String> {
+pub(crate) fn range(word: &str) -> Result<(i32, i32), String> {
     let (low, high) = match word.split_once("..") {
         Some((low, high)) => (number(low, COORDINATES)?, number(high, COORDINATES)?),
         None => number(word, COORDINATES).map(|only| (only, only + 1))?,

@@ -21,7 +21,7 @@ pub(super) struct Gathered<'a> {
     pub index: BTreeMap<Kind, Library<()>>,
     pub shapes: Library<Shape>,
     pub tiles: Library<&'a TileEntry>,
-    pub workshop: Workshop<'a>,
+    pub workshop: Workshop,
     pub sections: Library<&'a SectionDocument>,
     pub locations: Library<LocationEntry>,
     pub shots: Library<SavedShot>,
@@ -69,8 +69,15 @@ impl<'a> Gathered<'a> {
     }
 
     /// Notes an entry, and returns where it is unless its name is taken.
-    fn enter(&mut self, kind: Kind, name: &str, was: &[String], root: &Spot, faults: &mut Vec<Fault>) -> Option<Spot> {
-        let spot = Spot { path: kind.named(name).path(), ..root.clone() };
+    fn enter(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        was: &[String],
+        root: &Spot,
+        faults: &mut Vec<Fault>,
+    ) -> Option<Arc<Spot>> {
+        let spot = Arc::new(Spot { path: kind.path(name), ..root.clone() });
         self.index.get_mut(&kind)?.add(name, was, (), &spot, faults).then_some(spot)
     }
 
@@ -81,7 +88,7 @@ impl<'a> Gathered<'a> {
         identity: fn(&T) -> (u16, &[String]),
         root: &Spot,
         faults: &mut Vec<Fault>,
-    ) -> Vec<(&'a String, &'a T, Spot)> {
+    ) -> Vec<(&'a String, &'a T, Arc<Spot>)> {
         let mut entered = Vec::new();
         for (name, row) in rows {
             let (id, was) = identity(row);
@@ -129,16 +136,18 @@ impl<'a> Gathered<'a> {
                 for (name, (entry, recipe)) in tiles {
                     let Some(spot) = self.enter(Kind::Tile, name, &entry.was, root, faults) else { continue };
                     self.tiles.add(name, &entry.was, entry, &spot, faults);
-                    recipe.as_ref().map(|recipe| self.workshop.recipes.add(name, &entry.was, recipe, &spot, faults));
+                    recipe
+                        .as_ref()
+                        .map(|recipe| self.workshop.recipes.add(name, &entry.was, Arc::clone(recipe), &spot, faults));
                 }
             }
             Document::Art { paints, models } => {
                 for (name, paint) in paints {
-                    self.workshop.paints.add(name, &[], Arc::new(paint.clone()), &root.key("paint").key(name), faults);
+                    self.workshop.paints.add(name, &[], Arc::clone(paint), &root.key("paint").key(name).into(), faults);
                 }
                 for (name, recipe) in models {
                     let spot = self.enter(Kind::Model, name, &[], root, faults);
-                    spot.map(|spot| self.workshop.recipes.add(name, &[], recipe, &spot, faults));
+                    spot.map(|spot| self.workshop.recipes.add(name, &[], Arc::clone(recipe), &spot, faults));
                 }
             }
             Document::Rules(file) => {

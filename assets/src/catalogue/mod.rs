@@ -13,6 +13,7 @@ use loftworks_mapgen::{Generator, Kit, Location, LocationError, draw_location};
 use loftworks_sim::Rulebook;
 use loftworks_voxel::{Map, Seed, Shape, Tile, Weapon};
 
+pub(crate) use figures::POSES;
 pub use figures::Pose;
 pub use fitting::Suggestion;
 
@@ -156,7 +157,11 @@ impl Catalogue {
             }
         };
         let make = || {
-            let generator = Generator::new(name, entry.location.clone(), &self.kit).map(Arc::new);
+            let mut location = entry.location.clone();
+            for tile in location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on)) {
+                self.index[&Kind::Tile].entry(tile).into_iter().for_each(|(current, ..)| tile.clone_from(current));
+            }
+            let generator = Generator::new(name, location, &self.kit).map(Arc::new);
             generator.map_err(|errors| in_order(self.locate(&errors.into_iter().map(fault).collect::<Vec<_>>())))
         };
         entry.generator.get_or_init(make).clone().map_err(Error::Problems)
@@ -195,7 +200,7 @@ impl Catalogue {
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.
     pub fn art(&self, tile: &str) -> Option<&Arc<Art>> {
         match self.index[&Kind::Tile].entry(tile) {
-            Some((name, ..)) => self.gallery.art.get(name),
+            Some((name, ..)) => self.gallery.drawings.get(name).map(|drawing| &drawing.art),
             None if tile == YARD_GROUND => Some(&YARD_ART),
             None => self.kit.tiles.get(tile).map(|_| &self.placeholder),
         }
@@ -238,11 +243,30 @@ impl Catalogue {
 
     /// A map with its tiles as the project now has them, under their present names.
     pub fn refresh(&self, map: &Map) -> Result<Map, Error> {
-        let current = |name: &str| {
-            let renamed = self.index[&Kind::Tile].entry(name).map(|(name, ..)| name.as_str());
-            self.kit.tiles.get(renamed.filter(|new| map.tiles().id(new).is_none()).unwrap_or(name)).cloned()
+        // Of a map's tiles that now go by one name, only one can take it.
+        let mut renamed: BTreeMap<&str, &str> = BTreeMap::new();
+        for (_, Tile { name: old, .. }) in map.tiles().iter() {
+            let new = self.index[&Kind::Tile].entry(old).map_or(old, |(new, ..)| new).as_str();
+            if map.tiles().id(new).is_none() && renamed.values().all(|taken| *taken != new) {
+                renamed.insert(old, new);
+            }
+        }
+        let present = |name: &str| renamed.get(name).copied().unwrap_or(name).to_owned();
+        // A tile that the project has lost stays as the map has it, but what it turns into may have been renamed.
+        let as_it_was = |name: &str| {
+            let mut tile = map.tiles()[map.tiles().id(name)?].clone();
+            for link in [&mut tile.destroyed, &mut tile.rubble, &mut tile.opens].into_iter().flatten() {
+                *link = present(link);
+            }
+            Some(tile)
         };
+        let current = |name: &str| self.kit.tiles.get(&present(name)).cloned().or_else(|| as_it_was(name));
         map.with_tiles(current).map_err(|error| Error::Refused(error.to_string()))
+    }
+
+    /// The names that lead to an entry: its own, and earlier ones.
+    pub(crate) fn spellings<'a>(&'a self, Subject { kind, name }: &'a Subject) -> Vec<&'a str> {
+        std::iter::once(name).chain(self.index[kind].aliases(name)).map(String::as_str).collect()
     }
 
     pub(crate) fn locate(&self, faults: &[Fault]) -> Vec<Problem> {

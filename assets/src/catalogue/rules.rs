@@ -7,18 +7,14 @@ use loftworks_voxel::{Blast, DamageType, Weapon};
 
 use super::gather::Gathered;
 use crate::Kind;
-use crate::document::{BlastEntry, DamageTypeRow, MaterialRow};
+use crate::document::BlastEntry;
 use crate::problem::{Fault, Spot};
-use crate::reference::ContentRef;
 
 pub(super) fn resolve(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Rulebook {
-    for (name, ..) in all.materials.iter() {
-        takes(all, &ContentRef::new(name), &Spot::default(), faults);
-    }
     let mut rules = all.rulebook.clone();
     for (name, row, spot) in all.weapons.iter() {
         let mut weapon =
-            Weapon::new(name, row.power, damage_type(all, &row.damage_type, &spot.key("damage_type"), faults));
+            Weapon::new(name, row.power, damage_type(all, &row.damage_type.name, &spot.key("damage_type"), faults));
         weapon.range = row.range.unwrap_or(weapon.range);
         weapon.rounds = row.rounds.map_or(weapon.rounds, u8::from);
         (weapon.spread, weapon.thrown) = (row.spread, row.thrown);
@@ -45,26 +41,25 @@ pub(super) fn blast(all: &Gathered<'_>, entry: &BlastEntry, spot: &Spot, faults:
     if entry.radius > Blast::MAX_RADIUS {
         faults.push(spot.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS)));
     }
-    Blast::new(entry.power, entry.radius.min(Blast::MAX_RADIUS), damage_type(all, &entry.damage_type, spot, faults))
+    Blast::new(
+        entry.power,
+        entry.radius.min(Blast::MAX_RADIUS),
+        damage_type(all, &entry.damage_type.name, spot, faults),
+    )
 }
 
-/// The percentage of each damage type that a material takes.
-pub(super) fn takes(
-    all: &Gathered<'_>,
-    material: &ContentRef<MaterialRow>,
-    spot: &Spot,
-    faults: &mut Vec<Fault>,
-) -> BTreeMap<DamageType, u16> {
-    let Some(row) = all.materials.resolve(material, || spot.clone(), faults) else { return BTreeMap::new() };
-    let own = all.materials.entry(&material.name).map_or(spot, |(.., own)| own).key("takes");
-    row.takes.iter().map(|(name, &percent)| (damage_type(all, &ContentRef::new(name), &own, faults), percent)).collect()
+/// For each material, the percentage that it takes of each damage type.
+pub(super) type Takes<'a> = BTreeMap<&'a String, BTreeMap<DamageType, u16>>;
+
+pub(super) fn takes<'a>(all: &'a Gathered<'_>, faults: &mut Vec<Fault>) -> Takes<'a> {
+    let mut takes = Takes::new();
+    for (material, row, spot) in all.materials.iter() {
+        let share = |(name, &percent): (&String, &u16)| (damage_type(all, name, &spot.key("takes"), faults), percent);
+        takes.insert(material, row.takes.iter().map(share).collect());
+    }
+    takes
 }
 
-fn damage_type(
-    all: &Gathered<'_>,
-    reference: &ContentRef<DamageTypeRow>,
-    spot: &Spot,
-    faults: &mut Vec<Fault>,
-) -> DamageType {
-    DamageType(all.damage_types.resolve(reference, || spot.clone(), faults).map_or(0, |row| row.id))
+fn damage_type(all: &Gathered<'_>, name: &str, spot: &Spot, faults: &mut Vec<Fault>) -> DamageType {
+    DamageType(all.damage_types.resolve(name, || spot.clone(), faults).map_or(0, |row| row.id))
 }

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use loftworks_mapgen::{Kit, Variety};
 use loftworks_voxel::{Cell, Shape, Slot, Tile, Tileset, TilesetError};
-use rayon::prelude::*;
 
 use super::gather::Gathered;
 use super::{TileInfo, rules};
 use crate::Art;
-use crate::art::Recipe;
+use crate::art::Drawing;
 use crate::document::{Document, TileEntry, folder_of};
 use crate::problem::{Fault, Spot};
 use crate::project::Source;
@@ -26,7 +25,7 @@ pub(super) fn placeholder_art() -> Art {
 /// Each tile's art, and what is wrong with the recipes.
 #[derive(Debug, Default)]
 pub(super) struct Gallery {
-    pub art: BTreeMap<String, Arc<Art>>,
+    pub drawings: BTreeMap<String, Arc<Drawing>>,
     pub faults: Vec<Fault>,
     /// The files that it was made from.
     documents: Vec<Arc<Document>>,
@@ -41,20 +40,20 @@ impl Gallery {
         if let Some(current) = previous.filter(is_current) {
             return Arc::clone(current);
         }
-        let recipes = all.tiles.iter().filter(|(_, entry, _)| entry.art.is_some());
-        let recipes: Vec<_> = recipes.filter_map(|(name, ..)| Some((name, all.workshop.recipes.get(name)?))).collect();
-        let draw = |(name, recipe): (&String, &&Recipe)| {
-            let mut faults = Vec::new();
-            let art = Art::from_blueprint(all.workshop.blueprint(recipe, &mut faults));
-            ((name.clone(), art.or_equal(previous.and_then(|previous| previous.art.get(name)))), faults)
+        let mut faults = Vec::new();
+        let draw = |name: &String| {
+            let earlier = previous.and_then(|previous| previous.drawings.get(name));
+            let drawing = all.workshop.draw(all.workshop.recipes.get(name)?, Art::from_blueprint, earlier, &mut faults);
+            Some((name.clone(), drawing))
         };
-        let (art, faults): (_, Vec<_>) = recipes.into_par_iter().map(draw).unzip();
-        Arc::new(Self { art, faults: faults.concat(), documents })
+        let names = all.tiles.iter().filter(|(_, entry, _)| entry.art.is_some()).map(|(name, ..)| name);
+        let drawings = names.filter_map(draw).collect();
+        Arc::new(Self { drawings, faults, documents })
     }
 }
 
 pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>) -> BTreeMap<String, TileInfo> {
-    let mut tiles = BTreeMap::new();
+    let (mut tiles, mut infos, takes) = (Vec::new(), Vec::new(), rules::takes(all, faults));
     let stages: BTreeSet<&str> = all
         .tiles
         .iter()
@@ -64,16 +63,21 @@ pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>
         .collect();
     for (name, entry, spot) in all.tiles.iter() {
         let mut tile = resolve_tile(all, name, entry, spot, faults);
+        if let Some(ContentRef { name: material, .. }) = &entry.material {
+            all.materials.resolve(material, || spot.key("material"), faults);
+            tile.takes =
+                all.materials.entry(material).map(|(material, ..)| takes[material].clone()).unwrap_or_default();
+        }
         // A heap that ends a chain is still a heap after it has fallen.
         if tile.slot == Slot::Object && tile.destroyed.is_none() && tile.is_passable() && stages.contains(name.as_str())
         {
             tile.rubble.get_or_insert_with(|| name.clone());
         }
-        kit.add_tile(tile);
+        tiles.push((name.clone(), tile));
         let mut variety = Variety::default();
         variety.spin = entry.spin;
         for variant in &entry.variants {
-            match all.tiles.resolve(variant, || spot.key("variants"), faults) {
+            match all.tiles.resolve(&variant.name, || spot.key("variants"), faults) {
                 Some(other) if other.slot != entry.slot => faults
                     .push(spot.key("variants").error(format!("the variant `{}` is in another slot", variant.name))),
                 _ => variety.variants.extend(all.tiles.entry(&variant.name).map(|(name, ..)| name.clone())),
@@ -82,18 +86,19 @@ pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>
         if variety != Variety::default() {
             kit.variety.insert(name.clone(), variety);
         }
-        tiles.insert(name.clone(), TileInfo { shape: entry.shape.name.clone(), tags: entry.tags.clone() });
+        infos.push((name.clone(), TileInfo { shape: entry.shape.name.clone(), tags: entry.tags.clone() }));
     }
-    tiles
+    kit.tiles = tiles.into_iter().collect();
+    infos.into_iter().collect()
 }
 
 fn resolve_tile(all: &Gathered<'_>, name: &str, entry: &TileEntry, spot: &Spot, faults: &mut Vec<Fault>) -> Tile {
-    let shape = all.shapes.resolve(&entry.shape, || spot.key("shape"), faults).copied();
+    let shape = all.shapes.resolve(&entry.shape.name, || spot.key("shape"), faults).copied();
     let mut tile = Tile::new(name, entry.slot, shape.unwrap_or(PLACEHOLDER_SHAPE));
     let mut link = |field: &str, reference: &Option<ContentRef<TileEntry>>| {
         let reference = reference.as_ref()?;
         all.tiles
-            .resolve(reference, || spot.key(field), faults)
+            .resolve(&reference.name, || spot.key(field), faults)
             .and(all.tiles.entry(&reference.name))
             .map(|(name, ..)| name.clone())
     };
@@ -103,11 +108,6 @@ fn resolve_tile(all: &Gathered<'_>, name: &str, entry: &TileEntry, spot: &Spot, 
     (tile.supportive, tile.span, tile.anchored) = (entry.supportive, entry.span, entry.anchored);
     (tile.height, tile.passable, tile.cost, tile.ladder) = (entry.height, entry.passable, entry.cost, entry.ladder);
     tile.health = entry.health;
-    tile.takes = entry
-        .material
-        .as_ref()
-        .map(|material| rules::takes(all, material, &spot.key("material"), faults))
-        .unwrap_or_default();
     tile.explosive = entry.explosive.as_ref().map(|blast| rules::blast(all, blast, &spot.key("explosive"), faults));
     if let Err(error @ TilesetError::TooLarge { field, .. }) = Tileset::check_limits(&tile) {
         faults.push(spot.key(field).error(error));
@@ -130,7 +130,7 @@ pub(super) fn resolve_sections(all: &Gathered<'_>, kit: &mut Kit, faults: &mut V
                 Some((current, ..)) if current != tile => Arc::make_mut(&mut section).replace_tile(tile, current),
                 Some(_) => {}
                 None => {
-                    all.tiles.resolve(&ContentRef::<TileEntry>::new(tile), at, faults);
+                    all.tiles.resolve(tile, at, faults);
                     let mut placeholder = Tile::new(tile, Slot::Object, PLACEHOLDER_SHAPE);
                     (placeholder.anchored, placeholder.supportive) = (true, true);
                     kit.add_tile(placeholder);

@@ -82,7 +82,11 @@ fn misplaced_tiles(built: &Built<'_>) -> Option<Fault> {
     let misplaced =
         built.map.parts().filter(|(place, part)| part.orient.slot(built.map.tiles()[part.tile].slot) != place.slot);
     let places: Vec<Place> = misplaced.map(|(place, _)| place).collect();
-    Some(built.about_parts(&places, "is drawn for another slot")?.with_fix("Remove it", built.without(&places)))
+    let fault = built.about_parts(&places, "is drawn for another slot")?;
+    Some(match built.section.parts.iter().any(|(place, _)| *place == places[0]) {
+        true => fault.with_fix("Remove it", built.without(&places)),
+        false => fault.with_fix("Remove the ground", Edit::unset(Kind::Section.named(&built.section.name), "ground")),
+    })
 }
 
 fn buried_markers(built: &Built<'_>) -> Option<Fault> {

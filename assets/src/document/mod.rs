@@ -5,6 +5,7 @@ mod section;
 mod tiles;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use loftworks_mapgen::Location;
 use loftworks_voxel::Shape;
@@ -30,8 +31,8 @@ pub(crate) const FOLDERS: [&str; 7] = ["art", "locations", "rules", "sections", 
 pub(crate) enum Document {
     Manifest,
     Shapes(BTreeMap<String, Shape>),
-    Tiles(BTreeMap<String, (TileEntry, Option<Recipe>)>),
-    Art { paints: BTreeMap<String, Paint>, models: BTreeMap<String, Recipe> },
+    Tiles(BTreeMap<String, (TileEntry, Option<Arc<Recipe>>)>),
+    Art { paints: BTreeMap<String, Arc<Paint>>, models: BTreeMap<String, Arc<Recipe>> },
     Rules(Box<RulesFile>),
     Shots(BTreeMap<String, SavedShot>),
     Section(SectionDocument),
@@ -130,18 +131,18 @@ impl Document {
                 &mut faults,
                 |entry, spot| {
                     let recipe = entry.art.as_ref().map(|art| Recipe::parse(art, &spot.key("art"))).transpose()?;
-                    Ok((entry, recipe))
+                    Ok((entry, recipe.map(Arc::new)))
                 },
             )),
             "art" => {
                 let ArtFile { paint, model } = from_toml(file, text)?;
                 let paints = each(paint, &root.key("paint"), &mut faults, |paint, spot| {
-                    paint.checked().map_err(|message| spot.error(message))
+                    paint.checked().map(Arc::new).map_err(|message| spot.error(message))
                 });
                 Self::Art {
                     paints,
                     models: each(model, &root.key("model"), &mut faults, |entry, spot| {
-                        Recipe::parse(&entry.recipe, &spot.key("recipe"))
+                        Recipe::parse(&entry.recipe, &spot.key("recipe")).map(Arc::new)
                     }),
                 }
             }

@@ -1,11 +1,11 @@
 //! Edits that write recipe steps: painting, turning, and damaged stages.
 
-use std::collections::BTreeMap;
-
 use glam::IVec3;
 use loftworks_voxel::{Orient, Shape, Slot};
 
-use super::patch::{self, Patch};
+use super::painting::painted;
+use super::patch::Patch;
+use super::values;
 use crate::{Error, Kind};
 
 /// The health that a tile is given when it first gets a damaged stage.
@@ -13,48 +13,36 @@ const FIRST_HEALTH: u32 = 50;
 /// The voxels that a breach opens in a wall on the north side.
 const BREACH: Shape = Shape::from_bits(0x000f_0006_0006_0000);
 
-pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
+fn turn_step(orient: Orient) -> String {
+    format!("turn {}{}\n", orient.quarters(), if orient.mirrored() { " mirror" } else { "" })
 }
 
 impl Patch<'_> {
-    fn add_steps(&mut self, tile: &str, steps: &str) -> Result<(), Error> {
+    /// `change` is given the recipe with each line ended.
+    fn change_recipe(&mut self, tile: &str, change: impl FnOnce(&str) -> String) -> Result<(), Error> {
         let subject = Kind::Tile.named(tile);
-        let old = self.entry(&subject)?.get("art").and_then(|art| art.as_str()).unwrap_or_default().trim_end();
-        let recipe = format!("{old}{}{steps}", if old.is_empty() { "" } else { "\n" });
-        self.set(&subject, &["art"], Some(patch::text(&recipe)))
+        let old = self.entry(&subject)?.get("art").and_then(|art| art.as_str()).unwrap_or_default();
+        let old: String = old.trim_end().lines().flat_map(|line| [line, "\n"]).collect();
+        let new = change(&old);
+        if new == old { Ok(()) } else { self.set(&subject, &["art"], Some(values::text(&new))) }
     }
 
-    /// Voxels of one colour are gathered into boxes, so that a stroke is a few steps.
     pub(super) fn paint(&mut self, tile: &str, voxels: &[(IVec3, Option<[u8; 3]>)]) -> Result<(), Error> {
-        let mut left: BTreeMap<[i32; 3], _> = voxels.iter().map(|&(voxel, colour)| (voxel.into(), colour)).collect();
-        let mut steps = String::new();
-        while let Some((&first, &colour)) = left.first_key_value() {
-            let (low, mut high) = (IVec3::from(first), IVec3::from(first) + 1);
-            for axis in IVec3::AXES {
-                while crate::Model::voxels_between(low, high + axis).count()
-                    > crate::Model::voxels_between(low, high).count()
-                    && crate::Model::voxels_between(low, high + axis)
-                        .all(|voxel| left.get(&voxel.to_array()) == Some(&colour))
-                {
-                    high += axis;
-                }
-            }
-            left.retain(|&voxel, _| !(low.cmple(voxel.into()).all() && high.cmpgt(voxel.into()).all()));
-            let [x, y, z] = [0, 1, 2].map(|axis| match high[axis] - low[axis] {
-                1 => low[axis].to_string(),
-                _ => format!("{}..{}", low[axis], high[axis]),
-            });
-            steps += &colour.map_or_else(
-                || format!("cut box {x} {y} {z}\n"),
-                |colour| format!("box {x} {y} {z} {}\n", hex(colour)),
-            );
-        }
-        self.add_steps(tile, &steps)
+        self.change_recipe(tile, |recipe| painted(recipe, voxels))
     }
 
+    /// Turns in a row become one step, or none.
     pub(super) fn turn_art(&mut self, tile: &str, orient: Orient) -> Result<(), Error> {
-        self.add_steps(tile, &format!("turn {}{}\n", orient.quarters(), if orient.mirrored() { " mirror" } else { "" }))
+        self.change_recipe(tile, |recipe| {
+            let last = |earlier: Orient| {
+                let rest = recipe.strip_suffix(&turn_step(earlier)).filter(|rest| rest.ends_with('\n'))?;
+                Some((rest, earlier.then(orient)))
+            };
+            match Orient::ALL.into_iter().find_map(last).unwrap_or((recipe, orient)) {
+                (rest @ "", _) | (rest, Orient::IDENTITY) => rest.to_owned(),
+                (rest, orient) => format!("{rest}{}", turn_step(orient)),
+            }
+        })
     }
 
     /// The first stage is cracked and chipped. A stage of a stage is also holed, if it is a wall.
@@ -65,7 +53,7 @@ impl Patch<'_> {
         let stem =
             name.strip_suffix("_damaged").map_or_else(|| format!("{name}_damaged"), |stem| format!("{stem}_broken"));
         let stage = Kind::Tile.named(self.free_name(Kind::Tile, &stem));
-        self.edit(&crate::Edit::Duplicate { subject: whole.clone(), name: stage.name.clone() })?;
+        self.duplicate(&whole, &stage.name)?;
 
         let health = tile.health.unwrap_or(FIRST_HEALTH);
         self.set(&whole, &["health"], Some(i64::from(health).into()))?;
@@ -78,7 +66,7 @@ impl Patch<'_> {
             let holed = tile.shape & !BREACH;
             let known = catalogue.shapes().find(|shape| catalogue.shape(shape).is_ok_and(|known| known == holed));
             let shape = known.cloned().unwrap_or_else(|| self.free_name(Kind::Shape, &stage.name));
-            self.set_shape(&shape, holed)?;
+            known.map_or_else(|| self.set_shape(&shape, holed), |_| Ok(()))?;
             self.set(&stage, &["shape"], Some(shape.into()))?;
             self.set(&stage, &["opening"], Some(true.into()))?;
         }
@@ -88,16 +76,19 @@ impl Patch<'_> {
         let seed = stage.name.len();
         let scars = match tile.slot {
             Slot::Floor => {
-                "tint line 1,3,1 9,8,1 #2a2521\ntint line 9,8,1 14,6,1 #2a2521\ntint line 9,8,1 7,15,1 #2a2521\n"
+                "tint line 1,3,0 9,8,0 #2a2521 repeat=2 step=0,0,1\n\
+                 tint line 9,8,0 14,6,0 #2a2521 repeat=2 step=0,0,1\n\
+                 tint line 9,8,0 7,15,0 #2a2521 repeat=2 step=0,0,1\n"
             }
             _ if is_holed => "cut box 4..12 0..16 6..24 rough=1\ncut box 0..16 0..16 18..24 rough=2\n",
             _ => {
-                "tint box 3 0..16 12..23 #2a2521\ntint box 4..9 0..16 12 #2a2521\ntint box 9 0..16 5..12 #2a2521\ntint box 9..13 0..16 5 #2a2521\ncut ball 10..19 -8..24 20..28 rough=1\n"
+                "tint box 3 0..16 12..23 #2a2521\ntint box 4..9 0..16 12 #2a2521\n\
+                 tint box 9 0..16 5..12 #2a2521\ntint box 9..13 0..16 5 #2a2521\n\
+                 cut ball 10..19 -8..24 20..28 rough=1\n"
             }
         };
-        self.add_steps(
-            &stage.name,
-            &format!("use {name}\n{scars}tint box 0..16 0..16 0..24 #39322c fill=7 seed={seed}\n"),
-        )
+        self.change_recipe(&stage.name, |_| {
+            format!("use {name}\n{scars}tint box 0..16 0..16 0..24 #39322c fill=7 seed={seed}\n")
+        })
     }
 }

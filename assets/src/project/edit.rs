@@ -3,11 +3,10 @@
 use glam::IVec3;
 use loftworks_mapgen::{Failure, Section};
 use loftworks_voxel::{Orient, Shape};
-use toml_edit::{Item, Table};
 
-use super::patch::{self, Patch, from_plain};
-use crate::art::with_model_renamed;
-use crate::{Error, Input, Kind, SavedShot, Subject, TileTemplate, Value};
+use super::patch::Patch;
+use super::values::from_plain;
+use crate::{Error, Kind, SavedShot, Subject, TileTemplate, Value};
 
 /// A change to a project.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +32,7 @@ pub enum Edit {
     OwnShape { tile: String, shape: Shape },
     /// Adds a tile, with any others that it needs, such as a door's open state.
     NewTile { name: String, template: TileTemplate, colour: [u8; 3] },
-    /// Colours or clears voxels of a tile's model, by adding steps to its recipe.
+    /// Colours or clears voxels of a tile's model, by steps at the end of its recipe.
     Paint { tile: String, voxels: Vec<(IVec3, Option<[u8; 3]>)> },
     /// Turns or mirrors a tile's model.
     TurnArt { tile: String, orient: Orient },
@@ -49,7 +48,7 @@ pub enum Edit {
     SaveShot { name: String, shot: SavedShot },
     /// Adds the bundled weapons, units, missions and their art, to a project that has no rules.
     AddStandardRules,
-    /// Several edits as one step, under a label.
+    /// Several edits as one step, under a label. Each sees those before it, and if one is refused, all are.
     Many(String, Vec<Edit>),
 }
 
@@ -62,6 +61,25 @@ impl Edit {
     /// Removes one key of an entry.
     pub fn unset(subject: Subject, key: &str) -> Self {
         Self::Set { subject, path: vec![key.to_owned()], value: None }
+    }
+
+    /// The edits that it is made of, in order.
+    pub(super) fn steps(&self) -> Vec<&Self> {
+        if let Self::Many(_, edits) = self { edits.iter().flat_map(Self::steps).collect() } else { vec![self] }
+    }
+
+    /// Whether it reads nothing but the text that it patches. Such edits can share a patch, and the rest need
+    /// a catalogue that knows what came before them.
+    pub(super) fn is_local(&self) -> bool {
+        matches!(
+            self,
+            Self::Set { .. }
+                | Self::Delete(_)
+                | Self::Shape { .. }
+                | Self::OwnShape { .. }
+                | Self::Paint { .. }
+                | Self::TurnArt { .. }
+        )
     }
 
     pub(super) fn label(&self) -> String {
@@ -115,95 +133,9 @@ impl Patch<'_> {
             Edit::Section(section) => self.set_section(section),
             Edit::AddSection(section) => self.add_section(section),
             Edit::AddWantedSection { name, failure } => self.add_wanted_section(name, failure),
-            Edit::SaveShot { name, shot } => {
-                let rows = toml::Table::try_from(shot).map_err(|error| Error::Refused(error.to_string()))?;
-                let entry: Table = rows.iter().map(|(key, value)| (key, from_plain(value))).collect();
-                self.add(&Kind::Shot.named(name), Item::Table(entry), None)
-            }
+            Edit::SaveShot { name, shot } => self.save_shot(name, shot),
             Edit::AddStandardRules => self.add_standard_rules(),
             Edit::Many(_, edits) => edits.iter().try_for_each(|edit| self.edit(edit)),
         }
-    }
-
-    pub(super) fn set_shape(&mut self, name: &str, shape: Shape) -> Result<(), Error> {
-        let subject = Kind::Shape.named(name);
-        if !self.exists(&subject) {
-            self.add(&subject, toml_edit::table(), None)?;
-        }
-        self.set(&subject, &["voxels"], Some(patch::text(&shape.to_grid())))
-    }
-
-    fn create(&mut self, subject: &Subject) -> Result<(), Error> {
-        self.add(subject, toml_edit::table(), None)?;
-        let starter = self.project.starter(Input::Table(subject.kind.fields()), subject);
-        for (key, value) in subject.kind.fields().iter().filter_map(|field| Some((field.key, starter.get(field.key)?)))
-        {
-            self.set(subject, &[key], Some(from_plain(value)))?;
-        }
-        match subject.kind {
-            Kind::Shape => self.set_shape(&subject.name, Shape::EMPTY),
-            _ => self.number(subject),
-        }
-    }
-
-    fn duplicate(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
-        let (copy, file, mut entry) = (subject.kind.named(name), self.file_of(subject)?, self.entry(subject)?.clone());
-        if let Some(table) = entry.as_table_mut().filter(|_| !subject.kind.is_file()) {
-            table.decor_mut().set_prefix("\n");
-        }
-        self.add(&copy, entry, Some(&file))?;
-        self.set(&copy, &["was"], None)?;
-        self.number(&copy)
-    }
-
-    /// Gives a new data row an `id` above those in use.
-    fn number(&mut self, row: &Subject) -> Result<(), Error> {
-        let ids = self.project.catalogue.names(row.kind).map(|name| row.kind.named(name));
-        let highest = ids.filter_map(|other| self.project.value(&other)?.get("id")?.as_integer()).max();
-        if Kind::ROWS.contains(&row.kind) {
-            self.set(row, &["id"], Some((highest.unwrap_or(0) + 1).into()))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn rename(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
-        let (renamed, file) = (subject.kind.named(name), self.file_of(subject)?);
-        self.repoint(subject, name, Kind::ALL)?;
-        let entry = self.take(subject)?;
-        self.add(&renamed, entry, Some(&file))?;
-        let value = self.project.value(subject);
-        if subject.kind.keeps_old_names() {
-            let earlier = value.and_then(|entry| entry.get("was")?.as_array()).into_iter().flatten();
-            let was = earlier.filter_map(Value::as_str).filter(|old| *old != name).chain([subject.name.as_str()]);
-            self.set(&renamed, &["was"], Some(was.collect()))?;
-        }
-        let was_drawn_by_name = matches!(subject.kind, Kind::Unit | Kind::Item)
-            && value.is_some_and(|entry| entry.get("art").is_none())
-            && self.exists(&Kind::Model.named(&subject.name));
-        if was_drawn_by_name { self.set(&renamed, &["art"], Some(subject.name.as_str().into())) } else { Ok(()) }
-    }
-
-    fn repoint(&mut self, subject: &Subject, name: &str, within: &[Kind]) -> Result<(), Error> {
-        let mut found = Vec::new();
-        self.project
-            .mentions(within, |file, _, mention| found.extend(mention.names(subject).then_some((file, mention))));
-        for (file, mention) in found {
-            let (root, mut path) =
-                (self.document(file)?.as_item_mut(), mention.path.iter().map(String::as_str).collect::<Vec<_>>());
-            let value = match mention.input {
-                _ if mention.is_key => {
-                    let old = path.iter().try_fold(&*root, |item, key| item.get(key)).and_then(Item::as_value).cloned();
-                    patch::set(root, &path, None, false);
-                    path.pop();
-                    path.push(name);
-                    old
-                }
-                Input::Recipe => Some(patch::text(&with_model_renamed(mention.text, &subject.name, name))),
-                _ => Some(name.into()),
-            };
-            patch::set(root, &path, value, false);
-        }
-        Ok(())
     }
 }

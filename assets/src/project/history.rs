@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::patch::Patch;
-use super::{Edit, Project, Source};
+use super::{Edit, Project, Replacements};
 use crate::Error;
 
 /// New text for some files; none removes the file.
 pub(super) type Changes = BTreeMap<String, Option<Arc<str>>>;
+
+fn texts(sources: Replacements) -> Changes {
+    sources.into_iter().map(|(file, source)| (file, source.map(|source| source.text))).collect()
+}
 
 /// Edits in a row that have the same gesture, such as one drag, are undone together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,34 +36,51 @@ impl Project {
     /// Makes an edit, as one undo step or as more of the last step's gesture. An edit that would leave
     /// a file unreadable is refused, and changes nothing.
     pub fn apply(&mut self, edit: &Edit, gesture: Option<Gesture>) -> Result<(), Error> {
-        let mut patch = Patch::new(self);
-        patch.edit(edit)?;
-        let mut changes = patch.finish();
-        changes.retain(|file, text| self.text(file) != text.as_deref());
-        let sources = self.read(changes);
-        if let Some(problem) = sources.values().flatten().flat_map(|source| &source.problems).next() {
-            return Err(Error::Refused(problem.message.clone()));
+        let (catalogue, mut before) = (Arc::clone(&self.catalogue), Replacements::new());
+        for run in edit.steps().chunk_by(|one, next| one.is_local() && next.is_local()) {
+            match self.patched(run) {
+                Ok(sources) => {
+                    self.swap(sources).into_iter().for_each(|(file, old)| _ = before.entry(file).or_insert(old))
+                }
+                Err(error) => {
+                    self.replace(before);
+                    self.catalogue = catalogue;
+                    return Err(error);
+                }
+            }
         }
-        self.record_sources(edit.label(), sources, gesture);
+        self.add_step(edit.label(), texts(before), gesture);
         Ok(())
     }
 
-    pub(super) fn record(&mut self, label: String, changes: Changes, gesture: Option<Gesture>) {
-        self.record_sources(label, self.read(changes), gesture);
+    fn patched(&self, edits: &[&Edit]) -> Result<Replacements, Error> {
+        let mut patch = Patch::new(self);
+        edits.iter().try_for_each(|edit| patch.edit(edit))?;
+        let sources = self.read(patch.finish());
+        match sources.values().flatten().flat_map(|source| &source.problems).next() {
+            Some(problem) => Err(Error::Refused(problem.message.clone())),
+            None => Ok(sources),
+        }
     }
 
-    fn record_sources(&mut self, label: String, sources: BTreeMap<String, Option<Source>>, gesture: Option<Gesture>) {
-        if sources.is_empty() {
+    /// Replaces files as one undo step.
+    pub(super) fn record(&mut self, label: &str, changes: Changes) {
+        let before = texts(self.swap(self.read(changes)));
+        self.add_step(label.to_owned(), before, None);
+    }
+
+    fn add_step(&mut self, label: String, mut before: Changes, gesture: Option<Gesture>) {
+        if before.is_empty() {
             return;
         }
-        let mut before = self.swap(sources);
-        let history = &mut self.history;
-        if gesture.is_some() && gesture == history.open {
-            before.extend(history.past.pop().into_iter().flat_map(|step| step.changes));
+        if gesture.is_some() && gesture == self.history.open {
+            before.extend(self.history.past.pop().into_iter().flat_map(|step| step.changes));
         }
-        history.past.push(Step { label, changes: before });
-        history.future.clear();
-        history.open = gesture;
+        // A drag that ends where it began leaves nothing to undo.
+        before.retain(|file, text| self.text(file) != text.as_deref());
+        self.history.future.clear();
+        self.history.open = gesture.filter(|_| !before.is_empty());
+        self.history.past.extend((!before.is_empty()).then_some(Step { label, changes: before }));
     }
 
     /// What [`Project::undo`] would take back.
@@ -86,6 +107,6 @@ impl Project {
 
     fn reverse(&mut self, step: Step) -> Step {
         self.history.open = None;
-        Step { label: step.label, changes: self.swap(self.read(step.changes)) }
+        Step { label: step.label, changes: texts(self.swap(self.read(step.changes))) }
     }
 }

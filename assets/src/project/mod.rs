@@ -3,12 +3,15 @@
 mod art_edits;
 mod disk;
 mod edit;
+mod entries;
 mod history;
+mod painting;
 mod patch;
 mod recovery;
 mod references;
 mod section_edits;
 mod templates;
+mod values;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -31,6 +34,9 @@ static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
 /// File names, from the project's folder with `/` between folders, and their text.
 type Texts = BTreeMap<String, Arc<str>>;
+
+/// Other versions of some files; none removes the file.
+type Replacements = BTreeMap<String, Option<Source>>;
 
 /// One file of a project.
 #[derive(Clone, Debug)]
@@ -86,13 +92,16 @@ impl Project {
 
     /// A project with nothing in it.
     pub fn empty() -> Self {
-        Self::from_texts([(MANIFEST, format!("format = {FORMAT}\n").as_str())])
+        Self::from_texts([])
     }
 
     /// A project made of files that are in memory, each named from the project's folder with `/` between folders.
+    /// It is given a `loftworks.toml` if they have none.
     pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let files = files.into_iter().filter(|(file, _)| disk::is_project_name(file));
-        Self::new(None, files.map(|(file, text)| (file.to_owned(), text.into())).collect())
+        let mut texts: Texts = files.map(|(file, text)| (file.to_owned(), text.into())).collect();
+        texts.entry(MANIFEST.to_owned()).or_insert_with(|| format!("format = {FORMAT}\n").into());
+        Self::new(None, texts)
     }
 
     /// Reads the project in a folder. Mistakes in its files are [problems](Catalogue::problems), not errors,
@@ -172,25 +181,33 @@ impl Project {
         };
     }
 
-    fn read(&self, changes: history::Changes) -> BTreeMap<String, Option<Source>> {
+    /// Reads the files that differ from the present ones.
+    fn read(&self, changes: history::Changes) -> Replacements {
         let read = |(file, text): (String, Option<Arc<str>>)| {
             let source = text.map(|text| Source::new(&file, text, self.sources.get(&file)));
             (file, source)
         };
-        changes.into_iter().map(read).collect()
+        changes.into_iter().filter(|(file, text)| self.text(file) != text.as_deref()).map(read).collect()
     }
 
     /// Replaces or removes files, and returns what they were.
-    fn swap(&mut self, sources: BTreeMap<String, Option<Source>>) -> history::Changes {
+    fn replace(&mut self, sources: Replacements) -> Replacements {
         let replace = |(file, source): (String, Option<Source>)| {
             let old = match source {
                 Some(source) => self.sources.insert(file.clone(), source),
                 None => self.sources.remove(&file),
             };
-            (file, old.map(|old| old.text))
+            (file, old)
         };
-        let before = sources.into_iter().map(replace).collect();
-        self.catalogue = Arc::new(Catalogue::new(&self.sources, Some(&self.catalogue)));
+        sources.into_iter().map(replace).collect()
+    }
+
+    /// The same, with a new catalogue to match.
+    fn swap(&mut self, sources: Replacements) -> Replacements {
+        let before = self.replace(sources);
+        if !before.is_empty() {
+            self.catalogue = Arc::new(Catalogue::new(&self.sources, Some(&self.catalogue)));
+        }
         before
     }
 }

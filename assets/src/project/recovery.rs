@@ -56,9 +56,13 @@ impl Project {
             files.filter(|(file, unsaved)| unsaved.edited.as_deref() != self.text(file)).collect::<Vec<_>>()
         {
             changes.insert(file.clone(), edited.as_deref().map(Into::into));
+            let now = self.saved.get(file).cloned();
+            if self.folder.is_some() && now.as_deref() != on_disk.as_deref() {
+                self.clashes.insert(file.clone(), now);
+            }
             self.note_saved(file, on_disk.as_deref().map(Into::into));
         }
-        self.record("recover unsaved work".into(), changes, None);
+        self.record("recover unsaved work", changes);
     }
 
     fn identity(&self) -> Option<String> {

@@ -6,18 +6,20 @@ use toml::Value;
 
 use super::Project;
 use crate::art::used_models;
+use crate::catalogue::POSES;
 use crate::document::{folder_of, name_of};
 use crate::schema::Mention;
 use crate::{Input, Kind, Presence, Subject, Vocabulary};
 
 impl Mention<'_> {
-    pub(super) fn names(&self, subject: &Subject) -> bool {
+    /// Whether it names the entry of a kind that has these present and earlier names.
+    pub(super) fn names(&self, kind: Kind, spellings: &[&str]) -> bool {
         match self.input {
-            Input::Name(kind) => kind == subject.kind && self.text == subject.name,
-            Input::Word(Vocabulary::SectionOrTag) => subject.kind == Kind::Section && self.text == subject.name,
+            Input::Name(Kind::Model) if kind == Kind::Tile => spellings.contains(&self.text),
+            Input::Name(named) => named == kind && spellings.contains(&self.text),
+            Input::Word(Vocabulary::SectionOrTag) => kind == Kind::Section && spellings.contains(&self.text),
             Input::Recipe => {
-                matches!(subject.kind, Kind::Tile | Kind::Model)
-                    && used_models(self.text).any(|used| used == subject.name)
+                matches!(kind, Kind::Tile | Kind::Model) && used_models(self.text).any(|used| spellings.contains(&used))
             }
             _ => false,
         }
@@ -47,11 +49,15 @@ impl Project {
         }
     }
 
-    /// The other entries that name one.
+    /// The other entries that name one, by its present name or an earlier one.
     pub fn users(&self, subject: &Subject) -> BTreeSet<Subject> {
-        let mut users = BTreeSet::new();
+        let spellings = self.catalogue.spellings(subject);
+        let is_pose =
+            |model: &str| POSES.iter().any(|(pose, _)| Kind::Model.named(format!("{model}{pose}")) == *subject);
+        let figures = self.catalogue.figure_models().filter(|(_, model)| is_pose(model));
+        let mut users: BTreeSet<Subject> = figures.map(|(row, _)| row).collect();
         self.mentions(Kind::ALL, |_, owner, mention| {
-            if mention.names(subject) && owner != subject {
+            if mention.names(subject.kind, &spellings) && owner != subject {
                 users.insert(owner.clone());
             }
         });

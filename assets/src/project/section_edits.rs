@@ -1,26 +1,23 @@
 //! Writes sections, keeping their legends' symbols and rewriting only the grids that changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_mapgen::{Choice, Failure, Section};
-use loftworks_voxel::{Cell, Side, Slot};
+use loftworks_voxel::{Cell, Place, Side, Size, Slot};
 use toml_edit::{InlineTable, Item, Value};
 
-use super::patch::{self, Patch};
+use super::patch::Patch;
+use super::values;
 use crate::document::{Document, EMPTY, MARKER_GRID, MARKERS};
 use crate::{Error, Kind};
 
 impl Patch<'_> {
     pub(super) fn add_section(&mut self, section: &Section) -> Result<(), Error> {
         let subject = Kind::Section.named(&section.name);
-        let list = |names: &[String]| (!names.is_empty()).then(|| names.iter().collect::<Value>());
-        self.add(&subject, toml_edit::table(), None)?;
+        self.add(&subject, toml_edit::table())?;
         self.set(&subject, &["size"], Some(section.size.map(i64::from).into_iter().collect()))?;
         self.set(&subject, &["ground"], section.ground.as_ref().map(Value::from))?;
-        self.set(&subject, &["tags"], list(&section.tags))?;
-        for (side, labels) in Side::ALL.into_iter().filter_map(|side| Some((side, list(section.edges.side(side))?))) {
-            self.set(&subject, &["edges", side.slot().name()], Some(labels))?;
-        }
+        self.set(&subject, &["tags"], (!section.tags.is_empty()).then(|| section.tags.iter().collect()))?;
         self.set_section(section)
     }
 
@@ -34,90 +31,128 @@ impl Patch<'_> {
     }
 
     pub(super) fn set_section(&mut self, section: &Section) -> Result<(), Error> {
-        let subject = Kind::Section.named(&section.name);
+        check_bounds(section)?;
+        let (subject, blank) = (Kind::Section.named(&section.name), Section::default());
+        let old = self.project.catalogue.kit().sections.get(&section.name).map_or(&blank, |old| old);
         let source = self.project.sources.get(&self.file_of(&subject)?).and_then(|source| source.document.as_deref());
-        let old = if let Some(Document::Section(old)) = source { Some(old) } else { None };
-        let old_symbols = old
-            .iter()
-            .flat_map(|old| old.symbols.iter().filter_map(|symbol| symbol.chars().next()).zip(&old.section.choices));
-        let mut legend: BTreeMap<char, &Choice> = old_symbols.collect();
-
-        let mut used = vec![false; section.choices.len()];
-        section.parts.iter().for_each(|&(_, choice)| used[choice] = true);
-        let entry = self.entry(&subject)?;
-        let mut symbols = Vec::new();
-        for (choice, used) in section.choices.iter().zip(used) {
-            let known = legend.iter().find(|(_, known)| **known == choice).map(|(&symbol, _)| symbol);
-            let symbol =
-                known.or_else(|| symbols_for(choice).find(|symbol| !legend.contains_key(symbol))).unwrap_or(EMPTY);
-            if used && legend.insert(symbol, choice).is_none() {
-                entry["legend"].or_insert(toml_edit::table())[symbol.to_string()] = Item::Value(meaning(choice));
-            }
-            symbols.push(if used { symbol } else { EMPTY });
-        }
-        // A symbol that nothing uses would keep its tile "used by" this section.
-        let was_drawn = |choice: &Choice| {
-            old.is_some_and(|old| old.section.parts.iter().any(|&(_, index)| old.section.choices[index] == *choice))
+        let old_symbols: Vec<char> = match source {
+            Some(Document::Section(old)) => old.symbols.iter().flat_map(|symbol| symbol.chars()).collect(),
+            _ => Vec::new(),
         };
-        let is_drawn = |choice: &Choice| symbols.iter().any(|symbol| legend.get(symbol) == Some(&choice));
-        for (symbol, _) in legend.iter().filter(|(_, choice)| !is_drawn(choice) && was_drawn(choice)) {
-            entry["legend"].as_table_like_mut().map(|legend| legend.remove(&symbol.to_string()));
+        self.set(&subject, &["size"], Some(section.size.map(i64::from).into_iter().collect()))?;
+        for side in Side::ALL.into_iter().filter(|&side| old.edges.side(side) != section.edges.side(side)) {
+            let labels = match section.edges.side(side) {
+                [] => None,
+                [label] => Some(label.into()),
+                labels => Some(labels.iter().collect()),
+            };
+            self.set(&subject, &["edges", side.slot().name()], labels)?;
         }
-        if old.is_none_or(|old| old.section.size != section.size) {
-            patch::set(entry, &["size"], Some(section.size.map(i64::from).into_iter().collect()), true);
+
+        let entry = self.entry(&subject)?;
+        let mut legend: BTreeMap<char, &Choice> = old_symbols.iter().copied().zip(&old.choices).collect();
+        let before = Grids::new(old, |_, choice| old_symbols[choice]);
+        let after = Grids::new(section, |place, choice| {
+            let choice = &section.choices[choice];
+            // Two symbols may mean the same, so a square keeps its own if it can.
+            let own = before.symbol(place).filter(|own| legend.get(own) == Some(&choice));
+            let known = || legend.iter().find(|(_, known)| **known == choice).map(|(&symbol, _)| symbol);
+            own.or_else(known).unwrap_or_else(|| {
+                let symbol = symbols_for(choice).find(|symbol| !legend.contains_key(symbol)).unwrap_or(EMPTY);
+                legend.insert(symbol, choice);
+                entry["legend"].or_insert(toml_edit::table());
+                values::set(entry, &["legend", &symbol.to_string()], Some(meaning(choice)), false);
+                symbol
+            })
+        });
+        // A symbol that nothing uses would keep its tile "used by" this section.
+        for symbol in before.used.difference(&after.used) {
+            values::set(entry, &["legend", &symbol.to_string()], None, false);
         }
-        for side in Side::ALL
-            .into_iter()
-            .filter(|&side| old.is_some_and(|old| old.section.edges.side(side) != section.edges.side(side)))
-        {
-            patch::set(entry, &["edges", side.slot().name()], Some(section.edges.side(side).iter().collect()), true);
-        }
-        write_grids(entry, section, &symbols);
+        after.write(&before, entry);
         Ok(())
     }
 }
 
-fn write_grids(entry: &mut Item, section: &Section, symbols: &[char]) {
-    let [width, depth] = section.size.map(|side| side as usize);
-    let mut grids: BTreeMap<(i32, &str), Vec<char>> = BTreeMap::new();
-    let mut put = |cell: Cell, grid, symbol| {
-        grids.entry((cell.z, grid)).or_insert_with(|| vec![EMPTY; width * depth])
-            [cell.y as usize * width + cell.x as usize] = symbol;
-    };
-    section.parts.iter().for_each(|&(place, choice)| put(place.cell, place.slot.name(), symbols[choice]));
-    for (letter, kind) in MARKERS {
-        section
-            .markers
-            .iter()
-            .filter(|marker| marker.kind == kind)
-            .for_each(|marker| put(marker.cell, MARKER_GRID, letter));
+fn check_bounds(section: &Section) -> Result<(), Error> {
+    let size = Size::new(section.size[0], section.size[1], section.levels());
+    let size = size.map_err(|error| Error::Refused(error.to_string()))?;
+    let mut cells =
+        section.parts.iter().map(|(place, _)| place.cell).chain(section.markers.iter().map(|marker| marker.cell));
+    if let Some(cell) = cells.find(|&cell| !size.contains(cell)) {
+        return Err(Error::Refused(format!("cell {cell} is outside the {size} section")));
     }
-    let written = |entry: &Item| {
-        (0..).take_while(|&z: &usize| entry.get("level").and_then(|levels| levels.get(z)).is_some()).count()
-    };
-    let levels = grids.keys().last().map_or(0, |&(z, _)| z as usize + 1);
-    for z in (levels..written(entry)).rev() {
-        patch::set(entry, &["level", &z.to_string()], None, true);
+    match section.parts.iter().find(|&&(_, choice)| choice >= section.choices.len()) {
+        Some((place, _)) => Err(Error::Refused(format!("the part at {place} has no tile"))),
+        None => Ok(()),
     }
-    for z in 0..levels {
-        if z >= written(entry) {
-            patch::set(entry, &["level", &z.to_string()], Some(InlineTable::new().into()), true);
+}
+
+/// A section's symbols, square by square.
+struct Grids {
+    size: [i32; 2],
+    /// By level and key, for those that are not empty.
+    squares: BTreeMap<(usize, &'static str), Vec<char>>,
+    /// The legend's symbols that appear.
+    used: BTreeSet<char>,
+}
+
+impl Grids {
+    fn new(section: &Section, mut symbol: impl FnMut(Place, usize) -> char) -> Self {
+        let mut grids = Self { size: section.size, squares: BTreeMap::new(), used: BTreeSet::new() };
+        for &(place, choice) in &section.parts {
+            let symbol = symbol(place, choice);
+            grids.used.insert(symbol);
+            grids.put(place.cell, place.slot.name(), symbol);
         }
-        for name in Slot::ALL.map(Slot::name).into_iter().chain([MARKER_GRID]) {
-            let (old, new) = (entry["level"][z].get(name).and_then(Item::as_str), grids.get(&(z as i32, name)));
-            let is_same = old.zip(new).is_some_and(|(old, new)| {
-                let mut rows = old.lines().filter(|row| !row.trim().is_empty());
-                let matches = |row: &[char]| {
-                    rows.next()
-                        .is_some_and(|old| old.chars().filter(|mark| !mark.is_whitespace()).eq(row.iter().copied()))
-                };
-                new.chunks(width).all(matches) && rows.next().is_none()
-            });
-            if !is_same {
-                let rows = new
-                    .map(|squares| squares.chunks(width).flat_map(|row| row.iter().chain(&['\n'])).collect::<String>());
-                patch::set(entry, &["level", &z.to_string(), name], rows.as_deref().map(patch::text), true);
+        for (letter, kind) in MARKERS {
+            let markers = section.markers.iter().filter(|marker| marker.kind == kind);
+            markers.for_each(|marker| grids.put(marker.cell, MARKER_GRID, letter));
+        }
+        grids
+    }
+
+    fn put(&mut self, cell: Cell, key: &'static str, symbol: char) {
+        let [width, depth] = self.size;
+        let grid = self.squares.entry((cell.z as usize, key)).or_insert_with(|| vec![EMPTY; (width * depth) as usize]);
+        grid[(cell.y * width + cell.x) as usize] = symbol;
+    }
+
+    fn symbol(&self, Place { cell, slot }: Place) -> Option<char> {
+        let grid = self.squares.get(&(cell.z as usize, slot.name())).filter(|_| cell.x < self.size[0])?;
+        grid.get((cell.y * self.size[0] + cell.x) as usize).copied()
+    }
+
+    fn levels(&self) -> usize {
+        self.squares.keys().last().map_or(0, |&(z, _)| z + 1)
+    }
+
+    fn write(&self, before: &Self, entry: &mut Item) {
+        let written = (0..).take_while(|&z: &usize| entry.get("level").and_then(|all| all.get(z)).is_some()).count();
+        let levels = if self.levels() < before.levels() { self.levels() } else { self.levels().max(written) };
+        for z in (levels..written).rev().chain(written..levels) {
+            values::set(entry, &["level", &z.to_string()], (z < levels).then(|| InlineTable::new().into()), true);
+        }
+        let keys = Slot::ALL.map(Slot::name).into_iter().chain([MARKER_GRID]);
+        for (z, key) in (0..levels).flat_map(|z| keys.clone().map(move |key| (z, key))) {
+            let (squares, is_resized) = (self.squares.get(&(z, key)), self.size != before.size);
+            if is_resized || squares != before.squares.get(&(z, key)) {
+                let path = ["level", &z.to_string(), key];
+                let old = values::find(entry, &path).and_then(|grid| grid.as_str()).filter(|_| !is_resized);
+                let text = squares.map(|squares| values::text(&self.spell(squares, old)));
+                values::set(entry, &path, text, true);
             }
+        }
+    }
+
+    /// A grid's text, spaced as its old text was.
+    fn spell(&self, squares: &[char], old: Option<&str>) -> String {
+        let mut next = squares.iter().copied();
+        match old {
+            Some(old) => {
+                old.chars().filter_map(|mark| if mark.is_whitespace() { Some(mark) } else { next.next() }).collect()
+            }
+            None => squares.chunks(self.size[0] as usize).flat_map(|row| row.iter().chain(&['\n'])).collect(),
         }
     }
 }

@@ -1,8 +1,6 @@
 //! What a project can be started with: ready-made tiles, and the standard rules.
 
-use toml_edit::DocumentMut;
-
-use super::art_edits::hex;
+use super::painting::hex;
 use super::patch::Patch;
 use super::{BUNDLED, Project};
 use crate::{Error, Kind};
@@ -74,12 +72,12 @@ impl Patch<'_> {
         let tiles = templates[TileTemplate::ALL[template as usize].1].as_table().into_iter().flatten();
         for (pattern, entry) in tiles {
             let tile = Kind::Tile.named(pattern.replace("NAME", name));
-            self.add(&tile, toml_edit::table(), None)?;
+            self.add(&tile, toml_edit::table())?;
             let mut fields: Vec<_> = entry.as_table().into_iter().flatten().collect();
             fields.sort_by_key(|(key, _)| (*key != "slot", *key != "shape", *key == "art"));
             for (key, value) in fields {
                 let value = value.as_str().map_or_else(|| value.clone(), |text| text.replace("NAME", name).into());
-                self.set(&tile, &[key], Some(super::patch::from_plain(&value)))?;
+                self.set(&tile, &[key], Some(super::values::from_plain(&value)))?;
             }
             self.borrow_shape(entry.get("shape").and_then(toml::Value::as_str).unwrap_or_default())?;
         }
@@ -87,13 +85,12 @@ impl Patch<'_> {
     }
 
     /// Copies a shape from the bundled library, unless the project has one of that name.
-    fn borrow_shape(&mut self, name: &str) -> Result<(), Error> {
-        let library = Project::from_texts([("shapes/basic.toml", bundled("shapes/basic.toml"))]);
+    pub(super) fn borrow_shape(&mut self, name: &str) -> Result<(), Error> {
         if self.exists(&Kind::Shape.named(name)) {
-            Ok(())
-        } else {
-            self.set_shape(name, library.catalogue.shape(name)?)
+            return Ok(());
         }
+        let library = Project::from_texts([("shapes/basic.toml", bundled("shapes/basic.toml"))]);
+        self.set_shape(name, library.catalogue.shape(name)?)
     }
 
     pub(super) fn add_standard_rules(&mut self) -> Result<(), Error> {
@@ -103,9 +100,14 @@ impl Patch<'_> {
                 "the project has rules of its own, which the standard ones could clash with".into(),
             ));
         }
+        let standard = Project::from_texts(STANDARD_RULES.map(|file| (file, bundled(file))));
+        let mut rivals =
+            standard.catalogue.names(Kind::Model).flat_map(|name| [Kind::Tile.named(name), Kind::Model.named(name)]);
+        if let Some(rival) = rivals.find(|rival| self.exists(rival)) {
+            return Err(Error::Refused(format!("the {rival} has the name of a standard model: rename it first")));
+        }
         for file in STANDARD_RULES {
-            let standard: DocumentMut = bundled(file).parse().expect("the bundled project is tested");
-            *self.document(file)? = standard;
+            *self.document(file)? = bundled(file).parse().expect("the bundled project is tested");
         }
         Ok(())
     }

@@ -25,6 +25,8 @@ const PAIRS: Input = List(&Tuple(&SECTIONS, 2));
 const COUNT: Input = Number(0, 10_000, 0);
 const CHANCE: Input = Number(0, 100, 100);
 const SIZE: Input = Tuple(&Number(1, 1024, 50), 2);
+/// In cells. A file may also have decimals.
+const POINT: Input = Tuple(&Number(0, 1024, 0), 3);
 const RULING: Input = Choice(&["draw", "attackers", "defenders", "most_units"]);
 
 #[rustfmt::skip]
@@ -71,11 +73,27 @@ const TILE_FIELDS: &[Field] = &[
 
 #[rustfmt::skip]
 const SECTION_FIELDS: &[Field] = &[
-    required("size", SIZE, ""),
+    required("size", Tuple(&Number(1, 1024, 10), 2), ""),
     optional("ground", "none", TILE, "Fills every empty floor of level 0"),
     usual("tags", List(&Word(Vocabulary::SectionTag)), "Names that a location's rules can use for it and others like it"),
     usual("edges", EDGES, ""),
-    usual("legend", Keyed(&Text, &Either(&Table(&[optional("tile", "", TILE, ""), usual("any", List(&TILE), "")]), &TILE)), ""),
+    usual("legend", Keyed(&Text, &Either(&Table(&[
+        optional("tile", "", TILE, ""),
+        usual("any", List(&TILE), ""),
+        usual("chance", CHANCE, ""),
+        optional("turn", "", Number(0, 3, 0), ""),
+        usual("mirror", Flag, ""),
+        usual("spin", Flag, ""),
+    ]), &TILE)), ""),
+    usual("level", List(&Table(&[
+        optional("floor", "", Text, ""),
+        optional("north", "", Text, ""),
+        optional("east", "", Text, ""),
+        optional("south", "", Text, ""),
+        optional("west", "", Text, ""),
+        optional("object", "", Text, ""),
+        optional("marker", "", Text, ""),
+    ])), ""),
 ];
 
 const REGION: Input = Variant(
@@ -115,7 +133,7 @@ const LOCATION_FIELDS: &[Field] = &[
         usual("distance", Number(0, 1024, 0), "The least distance from the landing zone to a spawn or objective"),
     ]), "Room for a battle; maps without it are thrown away"),
     usual("limit", List(&Table(&[
-        required("tag", Word(Vocabulary::SectionTag), "The tag"),
+        required("tag", SECTIONS, "The tag, or one section"),
         usual("min", COUNT, "The fewest on a map"),
         MAX,
         PER,
@@ -158,6 +176,10 @@ const SHOT_FIELDS: &[Field] = &[
     optional("tile", "", TILE, ""),
     optional("section", "", Name(Kind::Section), ""),
     optional("location", "", Name(Kind::Location), ""),
+    optional("seed", "", Number(0, i64::MAX, 0), ""),
+    optional("size", "", SIZE, ""),
+    required("from", POINT, ""),
+    required("to", POINT, ""),
     optional("stopped_by", "nothing", TILE, "The tile that must stop it"),
 ];
 

@@ -115,6 +115,11 @@ impl Kind {
         }
     }
 
+    /// The keys that lead to an entry in its file.
+    pub(crate) fn path(self, name: &str) -> Vec<String> {
+        if self.is_file() { Vec::new() } else { vec![self.key().to_owned(), name.to_owned()] }
+    }
+
     /// The entry of this kind with a name.
     pub fn named(self, name: impl Into<String>) -> Subject {
         Subject { kind: self, name: name.into() }
@@ -143,7 +148,7 @@ impl Subject {
 
     /// The keys that lead to it in its file.
     pub(crate) fn path(&self) -> Vec<String> {
-        if self.kind.is_file() { Vec::new() } else { vec![self.kind.key().to_owned(), self.name.clone()] }
+        self.kind.path(&self.name)
     }
 }
 

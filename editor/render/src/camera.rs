@@ -63,6 +63,14 @@ impl Camera {
         )
     }
 
+    /// The pixels that can change with one cell's parts, shadows included.
+    pub fn shaded_bounds(self, size: Size, cell: Cell) -> Rect {
+        let (own, margin) = (self.cell_bounds(size, cell), 8);
+        // A shadow reaches as far to the right as its caster is high, and as far down as the ground.
+        let reach = IVec2::new(cell.z + 1, cell.z) * Model::SIZE.z;
+        Rect { min: own.min - margin * self.scale(), max: own.max + (reach + margin) * self.scale() }
+    }
+
     /// Where a point of the world lands.
     pub fn project(self, size: Size, point: Point) -> Vec2 {
         let turned = self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());

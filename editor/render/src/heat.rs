@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_voxel::{Cell, Place, Slot};
+use loftworks_assets::Catalogue;
+use loftworks_voxel::{Cell, Place, Seed, Slot};
 
-use crate::Tint;
+use crate::{Camera, Looks, Picture, Scene, Tint};
 
 /// How often something happened in each cell.
 #[derive(Clone, Debug)]
@@ -22,15 +23,22 @@ impl Heat {
     }
 
     /// From yellow for once to red for most often. The rest is dimmed.
-    pub fn tint(&self, place: Place) -> Tint {
+    fn tint(&self, place: Place) -> Tint {
         match self.counts.get(&place.cell).filter(|_| matches!(place.slot, Slot::Floor | Slot::Object)) {
             Some(count) => Tint { colour: [255, (230 - 210 * count / self.most) as u8, 30], strength: 200 },
             None => Tint { colour: [20, 24, 36], strength: 110 },
         }
     }
 
-    /// The level with the highest count, at which to cut a section away.
-    pub fn hottest_level(&self) -> i32 {
+    /// A section in these colours, cut away at its hottest level.
+    pub fn picture(&self, catalogue: &Catalogue, section: &str) -> Option<Picture> {
+        let map = catalogue.section_map(section, Seed(0)).ok()?;
+        let (looks, tints) = (Looks::new(map.tiles(), catalogue), |place| Some(self.tint(place)));
+        let camera = Camera { top_level: self.hottest_level(), ..Camera::default() };
+        Scene { tints: Some(&tints), ..Scene::new(&map, &looks, camera) }.picture().ok()
+    }
+
+    fn hottest_level(&self) -> i32 {
         let mut levels = BTreeMap::new();
         self.counts.iter().for_each(|(cell, count)| *levels.entry(cell.z).or_insert(0) += count);
         levels.into_iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(level, _)| level)

@@ -7,7 +7,7 @@ use embedded_graphics::text::{Alignment, Text};
 use glam::IVec2;
 use image::{Rgba, imageops};
 use loftworks_assets::{BattleSurvey, Catalogue, Sprite};
-use loftworks_voxel::{Cell, Map, Orient, Part, Seed, Size, Tile, Tileset};
+use loftworks_voxel::{Cell, Map, Orient, Part, Size, Tile, Tileset};
 
 use crate::{Camera, Heat, Looks, Picture, PictureError, Scene};
 
@@ -31,14 +31,10 @@ pub fn map_sheet(
 
 /// The sections in which units went down, deadliest first, each with its cells coloured by how many did.
 pub fn heat_sheet(survey: &BattleSurvey, catalogue: &Catalogue) -> Result<Picture, PictureError> {
-    let mut entries = Vec::new();
-    for (name, cells) in survey.deadliest() {
-        let (Ok(map), heat) = (catalogue.section_map(name, Seed(0)), Heat::new(cells)) else { continue };
-        let (looks, tints) = (Looks::new(map.tiles(), catalogue), |place| Some(heat.tint(place)));
-        let camera = Camera { top_level: heat.hottest_level(), ..Camera::default() };
-        let picture = Scene { tints: Some(&tints), ..Scene::new(&map, &looks, camera) }.picture()?;
-        entries.push((format!("{name}: {} down", cells.len()), picture.shrunk_to(MAP_THUMBNAIL)));
-    }
+    let entry = |(name, cells): (&String, &Vec<Cell>)| {
+        Some((format!("{name}: {} down", cells.len()), Heat::new(cells).picture(catalogue, name)?.shrunk_to(MAP_THUMBNAIL)))
+    };
+    let entries = survey.deadliest().into_iter().filter_map(entry).collect();
     sheet(entries, MAP_THUMBNAIL + 8)
 }
 

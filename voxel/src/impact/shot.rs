@@ -16,6 +16,11 @@ impl Weapon {
         aim + [(); 3].map(|()| dice.between(-half, half) + dice.between(-half, half)).into()
     }
 
+    /// The point itself or, if it is out of range, as far towards it as the weapon carries.
+    pub fn within_range(&self, from: Point, to: Point) -> Point {
+        Segment { from, to }.point_at(Ratio::new(self.range_in_units(), from.distance(to).max(1)).min(Ratio::ONE))
+    }
+
     fn range_in_units(&self) -> i64 {
         i64::from(self.range) * i64::from(Cell::UNITS.x)
     }
@@ -39,8 +44,7 @@ impl Impact<'_> {
     }
 
     fn throw(&mut self, weapon: &Weapon, from: Point, towards: Point) -> Point {
-        let share = Ratio::new(weapon.range_in_units(), from.distance(towards).max(1)).min(Ratio::ONE);
-        let flight = self.map.throw(from, Segment { from, to: towards }.point_at(share));
+        let flight = self.map.throw(from, weapon.within_range(from, towards));
         self.events.push(Event::Thrown { path: flight.path });
         if let Some(place) = flight.struck {
             self.blow(place, weapon.power, Some(weapon.damage_type));

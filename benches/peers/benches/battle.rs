@@ -1,0 +1,162 @@
+//! Battles in their thousands on the bundled locations: soundness, balance, the AI's strength, speed and file size.
+//! Name tables after `--` to make only those. It fails if a battle breaks an invariant or does not replay.
+
+#[allow(dead_code, reason = "it has no peer to race")]
+mod common;
+
+use std::time::Instant;
+
+use loftworks_assets::Project;
+use loftworks_sim::{Battle, Player, RandomPlayer, Reason, Setup, Team};
+use loftworks_voxel::Seed;
+use rayon::prelude::*;
+
+/// Battles for each figure.
+const SEEDS: u64 = 100;
+
+fn main() {
+    let project = Project::bundled();
+    let tables: [(&str, fn(&Project)); 5] =
+        [("missions", missions), ("equal", equal), ("random", random), ("speed", speed), ("size", size)];
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, table) in tables {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            table(&project);
+        }
+    }
+}
+
+fn heading(columns: &[&str]) {
+    println!("\n| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
+}
+
+/// Every location with every mission type.
+fn pairings(project: &Project) -> impl Iterator<Item = (&str, &str)> {
+    let (catalogue, missions) = (project.catalogue(), project.catalogue().rulebook().missions.keys());
+    catalogue.locations().flat_map(move |location| missions.clone().map(move |mission| (location, mission.as_str())))
+}
+
+fn open(project: &Project, location: &str, setup: &Setup) -> Battle {
+    project.catalogue().battle(project.location(location).unwrap().generate(setup.seed).unwrap(), setup).unwrap()
+}
+
+fn prove(battle: &Battle) {
+    let name = format!("{} on {:?}", battle.state().mission_name(), battle.state().map().origin);
+    battle.audit().unwrap_or_else(|violation| panic!("{name}: {violation}"));
+    Battle::from_json(&battle.to_json()).unwrap().verify().unwrap_or_else(|difference| panic!("{name}: {difference}"));
+}
+
+fn missions(project: &Project) {
+    heading(&["Location", "Mission", "Attackers win", "By objective", "Mean rounds", "Longest", "Out of time (seeds)"]);
+    for (location, mission) in pairings(project) {
+        let fight = |seed| {
+            let mut battle = open(project, location, &Setup::new(Seed(seed)).mission(mission));
+            battle.play_by_ai();
+            prove(&battle);
+            let state = battle.state();
+            (state.game().ending.unwrap(), state.full_rounds(), state.squad(Team::Defenders).count())
+        };
+        let fought: Vec<_> = (0..SEEDS).into_par_iter().map(fight).collect();
+        let won = fought.iter().filter(|(ending, ..)| ending.winner == Some(Team::Attackers));
+        let rounds = fought.iter().map(|&(_, rounds, _)| f64::from(rounds));
+        let late: Vec<_> = (0..fought.len()).filter(|&seed| fought[seed].0.reason == Reason::TurnLimit).collect();
+        println!(
+            "| {location} | {mission} | {} of {SEEDS} | {} | {:.1} | {} | {late:?} |",
+            won.clone().count(),
+            won.filter(|&&(.., defenders)| defenders > 0).count(),
+            rounds.clone().sum::<f64>() / SEEDS as f64,
+            rounds.fold(0.0, f64::max),
+        );
+    }
+}
+
+/// Each faction against itself.
+fn equal(project: &Project) {
+    heading(&["Location", "Mission", "Equal squads: attackers' and defenders' wins"]);
+    for (location, mission) in pairings(project) {
+        let score = |faction: &String| {
+            let winner = |seed| {
+                let mut setup = Setup::new(Seed(seed)).mission(mission);
+                (setup.attackers, setup.defenders) = (Some(faction.clone()), Some(faction.clone()));
+                let mut battle = open(project, location, &setup);
+                battle.play_by_ai();
+                battle.state().game().ending?.winner
+            };
+            let winners: Vec<Team> = (0..SEEDS).into_par_iter().filter_map(winner).collect();
+            let [attackers, defenders] = Team::ALL.map(|team| winners.iter().filter(|&&winner| winner == team).count());
+            format!("{faction} {attackers}:{defenders}")
+        };
+        let scores: Vec<String> = project.catalogue().rulebook().factions.keys().map(score).collect();
+        println!("| {location} | {mission} | {} |", scores.join(", "));
+    }
+}
+
+/// The AI attacks on even seeds and defends on odd ones, and the locations take turns.
+fn random(project: &Project) {
+    heading(&["Mission", "The AI beats a random player", "Except on seeds"]);
+    let locations: Vec<&str> = project.catalogue().locations().collect();
+    for mission in project.catalogue().rulebook().missions.keys() {
+        let is_lost = |&seed: &u64| {
+            let (location, team) = (locations[seed as usize / 2 % locations.len()], Team::ALL[seed as usize % 2]);
+            let mut battle = open(project, location, &Setup::new(Seed(seed)).mission(mission));
+            let mut players: [&mut dyn Player; 2] = [&mut battle.ai(team), &mut RandomPlayer::new(Seed(seed))];
+            players.rotate_left(team as usize);
+            battle.play_out(players).unwrap();
+            prove(&battle);
+            battle.state().game().ending.unwrap().winner != Some(team)
+        };
+        let lost: Vec<u64> = (0..SEEDS).into_par_iter().filter(is_lost).collect();
+        println!("| {mission} | {} of {SEEDS} | {lost:?} |", SEEDS as usize - lost.len());
+    }
+}
+
+/// Each action counts at its best of three runs, which leaves out whatever else the machine is doing.
+fn speed(project: &Project) {
+    heading(&["Location, 50x50, 8 against 10", "Median battle", "Slowest battle", "Slowest action"]);
+    for location in tabled(project) {
+        let (mut battles, mut slowest) = (Vec::new(), 0.0);
+        for seed in 0..SEEDS / 2 {
+            let map = common::map(project, location, 50, seed);
+            let run = |_| {
+                let (map, mut clock, mut laps) = (map.clone(), Instant::now(), Vec::new());
+                let mut battle = project.catalogue().battle(map, &Setup::new(Seed(seed))).unwrap();
+                let mut players = Team::ALL.map(|team| battle.ai(team));
+                while !battle.is_over() {
+                    battle.act(players[battle.state().game().team as usize].decide(battle.outlook())).unwrap();
+                    laps.push(std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64() * 1e3);
+                }
+                laps
+            };
+            let best = (0..3).map(run).reduce(|best, laps| best.iter().zip(laps).map(|(a, b)| a.min(b)).collect());
+            let best = best.unwrap();
+            battles.push(best.iter().sum::<f64>());
+            slowest = best[1..].iter().copied().fold(slowest, f64::max);
+        }
+        battles.sort_by(f64::total_cmp);
+        let [median, worst] = [battles.len() / 2, battles.len() - 1].map(|index| battles[index]);
+        println!("| {location} | {median:.0} ms | {worst:.0} ms | {slowest:.1} ms |");
+    }
+}
+
+/// The locations that can be made in any size.
+fn tabled(project: &Project) -> impl Iterator<Item = &str> {
+    project.catalogue().locations().filter(|name| project.location(name).unwrap().location().table.len() > 1)
+}
+
+fn size(project: &Project) {
+    const BATTLES: usize = 10;
+    heading(&["Farm", "Start state", "Frames", "History", "For each frame"]);
+    for side in [50, 100, 200] {
+        let (mut start, mut history, mut frames) = (0, 0, 0);
+        for seed in 0..BATTLES as u64 {
+            let map = common::map(project, "farm", side, seed);
+            let mut battle = project.catalogue().battle(map, &Setup::new(Seed(seed))).unwrap();
+            let before = battle.to_json().len();
+            battle.play_by_ai();
+            (start, history) = (start + before, history + battle.to_json().len() - before);
+            frames += battle.state().frames() - 1;
+        }
+        let [start_kb, history_kb] = [start, history].map(|bytes| bytes / BATTLES / 1000);
+        println!("| {side}x{side} | {start_kb} kB | {} | {history_kb} kB | {} B |", frames / BATTLES, history / frames);
+    }
+}
