@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_voxel::{Body, Cell, Direction, Map, Reachable};
+use loftworks_voxel::{Body, Cell, Direction, Map, Point, Reachable};
 
 use crate::{
     Ability, Action, Armament, Checked, Cloud, Contact, Context, Forecast, Game, Item, Mission, Order, Phase, Refusal,
@@ -114,7 +114,7 @@ impl<'a> Outlook<'a> {
         let mut watched = BTreeSet::new();
         for unit in self.squad() {
             for cell in self.map().footings_near(unit.cell, self.state.kind(unit).sight.into()) {
-                if !watched.contains(&cell) && self.state.notices(unit, Body::standing(cell)) {
+                if !watched.contains(&cell) && self.watches(unit, cell) {
                     watched.insert(cell);
                 }
             }
@@ -183,6 +183,17 @@ impl<'a> Outlook<'a> {
     /// What a shot or throw is likely to do, or why it cannot be made.
     pub fn forecast(self, order: &Order) -> Result<Forecast, Refusal> {
         Forecast::new(self.state, self.team, order)
+    }
+
+    /// Whether one of the side's units stands between a unit's muzzle and a point.
+    pub(crate) fn friend_in_line(self, unit: &Unit, to: Point) -> bool {
+        let from = self.map().muzzle(unit.body());
+        self.squad().any(|friend| friend.id != unit.id && self.map().crosses_body(from, to, friend.body()))
+    }
+
+    /// Whether one of the side's units would see someone standing in a cell.
+    pub(crate) fn watches(self, unit: &Unit, cell: Cell) -> bool {
+        self.state.notices(unit, Body::standing(cell))
     }
 
     /// The cells that the side knows to be filled.

@@ -61,11 +61,6 @@ impl<'a> Mind<'a> {
         self.weapons().filter(|(_, weapon)| !weapon.thrown && weapon.blast.is_none()).map(|(offer, _)| offer)
     }
 
-    fn friend_in_line(&self, from: Point, to: Point) -> bool {
-        let mut others = self.outlook.squad().filter(|friend| friend.id != self.unit.id);
-        others.any(|friend| self.outlook.map().crosses_body(from, to, friend.body()))
-    }
-
     /// The shot or blow that does most with the time left. It kneels first if that costs it no shot.
     pub(super) fn best_attack(&self) -> Option<Attack> {
         let (map, time) = (self.outlook.map(), u32::from(self.unit.time));
@@ -73,7 +68,9 @@ impl<'a> Mind<'a> {
         let mut options = Vec::new();
         for mark in self.marks() {
             let exposure = map.exposure(Medium::Shot, muzzle, mark.body);
-            let Some(aim) = exposure.aim().filter(|&aim| !self.friend_in_line(muzzle, aim)) else { continue };
+            let Some(aim) = exposure.aim().filter(|&aim| !self.outlook.friend_in_line(self.unit, aim)) else {
+                continue;
+            };
             let shots = self.guns().map(|offer| {
                 let in_the_open =
                     expected_damage(offer, self.kind, self.unit.stance, muzzle.distance(aim), mark.armour);
@@ -120,7 +117,7 @@ impl<'a> Mind<'a> {
         match weapon.thrown {
             true => Some(map.throw(muzzle, aim).rest),
             false => Some(map.trace(muzzle, aim).map_or(aim, |hit| hit.point))
-                .filter(|&end| !self.friend_in_line(muzzle, end)),
+                .filter(|&end| !self.outlook.friend_in_line(self.unit, end)),
         }
     }
 
@@ -172,7 +169,7 @@ impl<'a> Mind<'a> {
         let aim = hit.voxel.centre();
         if health == 0
             || muzzle.distance(aim) > BREACH_RANGE * i64::from(Cell::UNITS.x)
-            || self.friend_in_line(muzzle, aim)
+            || self.outlook.friend_in_line(self.unit, aim)
         {
             return None;
         }

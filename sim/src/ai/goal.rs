@@ -1,6 +1,6 @@
 //! Where a unit should be heading: an objective, an enemy, or ground that nobody has looked at lately.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use loftworks_voxel::{Cell, Seed, Step, Tile};
 
@@ -8,7 +8,11 @@ use super::Mind;
 use crate::{Contact, UnitId};
 
 /// The side of the squares by which the map is searched, in cells.
-const SECTOR: i32 = 8;
+const SECTOR: i32 = 5;
+/// How far off a unit likes its errand to be, in cells: about a turn's walk.
+const STRIDE: i32 = 16;
+/// How near a friend must be to share its errand, in cells.
+const EARSHOT: i32 = 8;
 /// An enemy nearer than this comes before any objective, in cells.
 const PRESSING: i32 = 7;
 /// How near to an objective its guards stay, in cells.
@@ -35,10 +39,12 @@ impl Route {
     }
 }
 
-#[derive(Clone, Debug)]
+/// One level of one square.
+#[derive(Clone, Debug, Default)]
 struct Sector {
-    spot: Cell,
-    /// The round in which it was last visited or made someone's errand.
+    /// The first stands for them all. They take turns, so that every nook is looked into in the end.
+    cells: VecDeque<Cell>,
+    /// The round in which it was last seen or made someone's errand.
     searched: u16,
 }
 
@@ -46,12 +52,8 @@ struct Sector {
 #[derive(Clone, Debug)]
 pub(super) struct Scouting {
     seed: Seed,
-    sectors: BTreeMap<[i32; 2], Sector>,
+    sectors: BTreeMap<[i32; 3], Sector>,
     errands: BTreeMap<UnitId, Cell>,
-}
-
-fn sector_of(cell: Cell) -> [i32; 2] {
-    [cell.x / SECTOR, cell.y / SECTOR]
 }
 
 impl Scouting {
@@ -77,26 +79,32 @@ impl Scouting {
         if self.sectors.is_empty() {
             let mut cells: Vec<Cell> = mind.outlook.map().connected(here).iter().collect();
             self.seed.dice("scouting").shuffle(&mut cells);
-            self.sectors = cells.into_iter().map(|spot| (sector_of(spot), Sector { spot, searched: 0 })).collect();
+            for cell in cells {
+                self.sectors.entry([cell.x / SECTOR, cell.y / SECTOR, cell.z]).or_default().cells.push_back(cell);
+            }
         }
-        self.sectors.get_mut(&sector_of(here)).into_iter().for_each(|sector| sector.searched = round);
-        self.errands.retain(|_, spot| spot.plan_distance_squared(here) > 4);
+        let is_seen = |cell: Cell| mind.outlook.watches(mind.unit, cell);
+        for sector in self.sectors.values_mut().filter(|sector| sector.searched < round && is_seen(sector.cells[0])) {
+            sector.searched = round;
+            sector.cells.rotate_left(1);
+        }
+        self.errands.retain(|_, &mut spot| !is_seen(spot));
         if let Some(&spot) = self.errands.get(&mind.unit.id) {
             return Some(spot);
         }
         // Units search in pairs.
         let is_alone = |spot: &Cell| self.errands.values().filter(|other| *other == spot).count() == 1;
-        let near = mind.outlook.squad().filter(|friend| friend.cell.plan_distance_squared(here) <= SECTOR * SECTOR);
+        let near = mind.outlook.squad().filter(|friend| friend.cell.plan_distance_squared(here) <= EARSHOT * EARSHOT);
         let shared = near.filter_map(|friend| self.errands.get(&friend.id).copied()).find(is_alone);
         let spot = shared.or_else(|| {
             let effort = |sector: &&mut Sector| {
-                let distance = sector.spot.plan_distance_squared(here).isqrt();
-                // A sector that is already in sight is not worth a walk.
-                (distance - 2 * SECTOR).abs() + i32::from(sector.searched) * CELLS_PER_ROUND
+                let distance = sector.cells[0].plan_distance_squared(here).isqrt();
+                (distance - STRIDE).abs() + i32::from(sector.searched) * CELLS_PER_ROUND
             };
             let sector = self.sectors.values_mut().min_by_key(effort)?;
             sector.searched = round.saturating_add(2);
-            Some(sector.spot)
+            sector.cells.rotate_left(1);
+            sector.cells.back().copied()
         })?;
         self.errands.insert(mind.unit.id, spot);
         Some(spot)

@@ -6,7 +6,7 @@ use super::Draft;
 use crate::{Cloud, CloudId, ItemId, Object, Outcome, Smoke, UnitId};
 
 /// Whose a body is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Owner {
     Unit(UnitId),
     Item(ItemId),
@@ -21,13 +21,17 @@ impl Draft<'_> {
         let aftermath = self.state.map.impact().with_bodies(bodies).fire_round(weapon, from, towards).finish();
 
         let stop = aftermath.events.first().and_then(|event| event.path().pop());
+        let mut dropped = Vec::new();
         for event in aftermath.events {
             match event {
                 Event::Hurt { body, amount, .. } => match owners[body] {
                     Owner::Unit(unit) => self.wound(unit, amount, by),
                     Owner::Item(item) => self.batter(item, amount),
                 },
-                Event::Dropped { body, to, .. } => self.shift(owners[body], to),
+                Event::Dropped { body, to, .. } => {
+                    self.shift(owners[body], to);
+                    dropped.push(owners[body]);
+                }
                 event => self.tell(Outcome::Impact(event)),
             }
         }
@@ -38,7 +42,7 @@ impl Draft<'_> {
         }
         if !aftermath.changes.is_empty() {
             self.parts.extend(aftermath.changes);
-            self.settle();
+            self.settle(&dropped);
         }
     }
 
@@ -82,10 +86,13 @@ impl Draft<'_> {
     }
 
     /// Brings the fallen and loose items down with the terrain, and moves whatever is buried or shares a cell aside.
-    fn settle(&mut self) {
+    fn settle(&mut self, dropped: &[Owner]) {
         let units = self.state.units().map(|unit| (Owner::Unit(unit.id), unit.cell, unit.is_up()));
         let lying = self.state.items().filter(|item| item.holder.is_none());
-        let all: Vec<_> = units.chain(lying.map(|item| (Owner::Item(item.id), item.cell, item.is_target()))).collect();
+        let mut all: Vec<_> =
+            units.chain(lying.map(|item| (Owner::Item(item.id), item.cell, item.is_target()))).collect();
+        // Whoever was in a cell first keeps it.
+        all.sort_by_key(|(owner, ..)| dropped.contains(owner));
         let mut filled = Vec::new();
         for (owner, from, is_solid) in all {
             let mut to = self.state.map.resting_cell(from);

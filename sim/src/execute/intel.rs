@@ -38,9 +38,12 @@ impl Draft<'_> {
                 return Some(Contact { unit: enemy.id, body: enemy.body(), round, in_view: true });
             }
             let old = old.filter(|old| round.saturating_sub(old.round) <= MEMORY)?;
+            if old.in_view {
+                // The side saw which way it went. The cell that it left would be seen empty at once.
+                return Some(Contact { body: enemy.body(), in_view: false, ..*old });
+            }
             let mut looking = state.squad(team).filter(|observer| changed.contains(&observer.id));
-            let seen_empty = !old.in_view && looking.any(|observer| state.notices(observer, old.body));
-            (!seen_empty).then_some(Contact { in_view: false, ..*old })
+            (!looking.any(|observer| state.notices(observer, old.body))).then_some(*old)
         };
         let contacts: Vec<Contact> = state.squad(team.enemy()).filter_map(contact).collect();
         if contacts != *known {

@@ -59,10 +59,12 @@ impl Execution<'_> {
     /// The ability is paid for, and has its other effects, with the first step.
     fn walk(&mut self, order: &Order, mut plan: Plan, quiet: bool) {
         let (unit, team) = (order.unit, self.context.team);
+        // A reaction may have broken the way at any later step.
+        let mut disturbed = false;
         for (index, step) in std::mem::take(&mut plan.path).into_iter().enumerate() {
-            let reacted = !quiet && self.offer_reactions(unit);
+            disturbed |= !quiet && self.offer_reactions(unit);
             let extra = if index == 0 { plan.time } else { 0 };
-            if reacted && !self.can_resume(unit, step, extra) {
+            if disturbed && !self.can_resume(unit, step, extra) {
                 return self.interrupt(unit);
             } else if self.state.is_occupied(step.to) {
                 // The path was found round the enemies in view only, so another may be behind a door.
@@ -104,7 +106,10 @@ impl Draft<'_> {
     fn deploy(&mut self, unit: UnitId, cell: Cell) {
         let vacated = self.state.units[&unit].cell;
         let other = self.state.units().find(|other| other.cell == cell).map(|other| other.id);
-        other.into_iter().for_each(|other| self.unit(other).cell = vacated);
-        self.unit(unit).cell = cell;
+        for (unit, cell) in other.map(|other| (other, vacated)).into_iter().chain([(unit, cell)]) {
+            let facing = mode::starting_facing(self.state.map.size(), cell);
+            let unit = self.unit(unit);
+            (unit.cell, unit.facing) = (cell, facing);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use loftworks_voxel::{Cell, Direction, Stance};
+use loftworks_voxel::{Cell, Direction, Size, Stance};
 
 use super::Draft;
 use crate::{
@@ -83,7 +83,6 @@ impl Draft<'_> {
     /// Puts the units and items on the map. Veterans keep their identity and kills, and are otherwise as new.
     fn muster(&mut self) {
         let (start, size) = (self.state.start.clone(), self.state.map.size());
-        let middle = Cell::new(size.width() / 2, size.depth() / 2, 0);
         for team in Team::ALL {
             let veterans = start.veterans.iter().filter(|_| team == Team::Attackers).map(|old| (&old.kind, Some(old)));
             let recruits = start.recruits[team as usize].iter().map(|kind| (kind, None));
@@ -96,7 +95,7 @@ impl Draft<'_> {
                     team,
                     cell,
                     stance: Stance::Standing,
-                    facing: Direction::towards(middle - cell).unwrap_or(Direction::South),
+                    facing: starting_facing(size, cell),
                     health: kind.health.get(),
                     time: kind.time,
                     loads: weapons.map(|weapon| Load { ammo: weapon.magazine, spares: weapon.spares }).collect(),
@@ -111,6 +110,11 @@ impl Draft<'_> {
             self.put(Object::Item(Item { id, kind: kind.clone(), cell, health, holder: None }));
         }
     }
+}
+
+/// Towards the middle of the map.
+pub(super) fn starting_facing(size: Size, cell: Cell) -> Direction {
+    Direction::towards(Cell::new(size.width() / 2, size.depth() / 2, 0) - cell).unwrap_or(Direction::South)
 }
 
 fn verdict(state: &State) -> Option<Ending> {

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Execution;
-use crate::{State, Target, Unit, UnitId};
+use crate::check::Plan;
+use crate::{Order, State, Target, Team, Unit, UnitId};
 
 impl Execution<'_> {
     /// Each enemy that sees the unit and is quicker than it reacts once, quickest first. Returns whether any did.
@@ -19,13 +20,20 @@ impl Execution<'_> {
             let offers = self.state.outlook(team).offers(enemy);
             let mut orders =
                 offers.iter().filter(|offer| offer.ability.reaction).map(|offer| offer.order(Target::Unit(actor)));
-            let reaction = orders.find_map(|order| Some((self.state.plan(team, &order).ok()?, order)));
+            let reaction = orders.find_map(|order| Some((safe_plan(self.state, team, &order)?, order)));
             if let Some((plan, order)) = reaction.filter(|_| self.is_running()) {
                 self.frame(Some(order.clone()), |draft| draft.perform(&order, &plan));
             }
         }
         self.frames.len() > before
     }
+}
+
+/// Nobody chooses a reaction, so the rules hold it back while a friend is in the line of fire.
+fn safe_plan(state: &State, team: Team, order: &Order) -> Option<Plan> {
+    let (plan, unit) = (state.plan(team, order).ok()?, &state.units[&order.unit]);
+    let is_thrown = state.armament(unit, order.weapon).is_some_and(|armament| armament.weapon.thrown);
+    (is_thrown || !state.outlook(team).friend_in_line(unit, plan.aim?)).then_some(plan)
 }
 
 fn quickness(state: &State, unit: &Unit) -> u32 {

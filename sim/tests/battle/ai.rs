@@ -1,0 +1,138 @@
+//! What the AI does, and what it may know.
+
+use loftworks_sim::{Action, Battle, Outcome, Player, RandomPlayer, Reason, Team, Victory};
+use loftworks_voxel::{Cover, Direction, Seed, Slot};
+
+use crate::scene::{Drive, Scene, YARD, begin, cell, fought, outcomes, wounds};
+
+/// Has the AI play one side's turn, and returns what it asked for.
+fn turn(battle: &mut Battle) -> Vec<Action> {
+    let (mut ai, mut actions) = (battle.ai(battle.outlook().team()), Vec::new());
+    while actions.last() != Some(&Action::EndTurn) && !battle.is_over() {
+        let action = ai.decide(battle.outlook());
+        battle.act(action.clone()).unwrap();
+        actions.push(action);
+    }
+    actions
+}
+
+fn uses(actions: &[Action], ability: &str) -> bool {
+    actions.iter().any(|action| matches!(action, Action::Use(order) if order.ability == ability))
+}
+
+fn reason(mut battle: Battle) -> Reason {
+    battle.play_by_ai();
+    battle.audit().unwrap();
+    battle.state().game().ending.unwrap().reason
+}
+
+#[test]
+fn it_plays_the_same_wherever_an_unseen_enemy_is() {
+    let actions = |hideout: &str| {
+        let field = "......................##";
+        turn(&mut begin(&format!("S{} {field} {field} {} {hideout}", &field[1..], "#".repeat(24))))
+    };
+    let (west, east) = (actions("s......................."), actions(".......................s"));
+    assert!(uses(&west, "walk"));
+    assert_eq!(west, east);
+}
+
+#[test]
+fn it_scouts_until_it_finds_an_enemy_that_makes_no_sound() {
+    let maze = "
+        S.........#...................
+        ..........#.........#.........
+        ..........#.........#..#######
+        ....................#........d";
+    assert_eq!(reason(Scene::new(maze).mission("turn_limit = 20").begin()), Reason::Won(Victory::EnemiesDown));
+}
+
+#[test]
+fn it_takes_cover() {
+    let field = "
+        ..................
+        ...=..............
+        S................s
+        ..................";
+    let mut battle = Scene::new(field).spread(100).with("unit.soldier.health = 900").begin();
+    turn(&mut battle);
+    let place = battle.unit(battle.attacker(0)).cell;
+    assert_ne!(battle.state().map().cover(place, Direction::East), Cover::None, "{place}");
+}
+
+#[test]
+fn it_keeps_time_for_a_reaction_while_it_advances() {
+    let mut battle = begin(&format!("W{}#d", ".".repeat(40)));
+    turn(&mut battle);
+    let unit = battle.unit(battle.attacker(0));
+    assert!(unit.cell.x >= 5 && unit.time >= 15, "{unit:?}");
+}
+
+#[test]
+fn it_grenades_a_group_but_not_a_lone_enemy_or_its_own_side() {
+    assert!(uses(&turn(&mut begin("G.......ss ........s.")), "throw"));
+    assert!(!uses(&turn(&mut begin("G.......s. ..........")), "throw"));
+    assert!(!uses(&turn(&mut begin("G.......ss .......Ds.")), "throw"));
+}
+
+#[test]
+fn it_does_not_shoot_through_a_friend() {
+    let mut battle = begin("S.D...s");
+    turn(&mut battle);
+    assert_eq!(wounds(&outcomes(battle.history().frames())), []);
+}
+
+#[test]
+fn it_breaches_a_wall_when_there_is_no_way_round() {
+    let mut battle = Scene::new("S....|....d").mission("hunt_from = 1").begin();
+    battle.play_by_ai();
+    assert_eq!(battle.state().map().part(cell(5, 0).at(Slot::West)), None);
+    assert_eq!(battle.state().game().ending.unwrap().winner, Some(Team::Attackers));
+}
+
+#[test]
+fn it_reloads_an_empty_weapon() {
+    let mut battle = Scene::new("S......d").with("unit.dummy.health = 400").begin();
+    battle.play_by_ai();
+    let reload = Outcome::Used { unit: battle.attacker(0), ability: "reload".into() };
+    assert!(outcomes(battle.history().frames()).contains(&reload));
+    assert_eq!(battle.unit(battle.defender(0)).health, 0);
+}
+
+#[test]
+fn it_pursues_collectibles_and_targets() {
+    let store = Scene::new("S.....#....*#d ......#.###### ......+.....*#");
+    let recover = store.clone().mission("items = ['core', 'core']\nattackers_win = [{ collected = 2 }]");
+    assert_eq!(reason(recover.begin()), Reason::Won(Victory::Collected(2)));
+    let destroy = store.mission("items = ['beacon', 'beacon']\nattackers_win = [{ destroyed = 2 }]");
+    assert_eq!(reason(destroy.begin()), Reason::Won(Victory::Destroyed(2)));
+}
+
+#[test]
+fn it_ends_its_turn_even_if_its_abilities_cost_nothing() {
+    let free = "ability.snap.cost = { percent = 0, ammo = 0 }\nunit.dummy.health = 60000";
+    assert_eq!(turn(&mut Scene::new("S...d").with(free).begin()).last(), Some(&Action::EndTurn));
+}
+
+#[test]
+fn its_battles_are_decided_and_break_no_invariant() {
+    for seed in 0..30 {
+        let battle = fought(seed);
+        assert_eq!((battle.audit(), battle.verify()), (Ok(()), Ok(())), "seed {seed}");
+        assert_ne!(battle.state().game().ending.unwrap().reason, Reason::TurnLimit, "seed {seed}");
+    }
+}
+
+#[test]
+fn it_beats_a_random_player_from_either_side() {
+    let is_won = |&seed: &u64| {
+        let (mut battle, team) = (Scene::new(YARD).spread(150).seed(seed).open(), Team::ALL[seed as usize % 2]);
+        let mut players: [&mut dyn Player; 2] = [&mut battle.ai(team), &mut RandomPlayer::new(Seed(seed))];
+        players.rotate_left(team as usize);
+        battle.play_out(players).unwrap();
+        battle.audit().unwrap();
+        battle.state().game().ending.unwrap().winner == Some(team)
+    };
+    let won = (0..40).filter(is_won).count();
+    assert!(won >= 36, "{won}");
+}
