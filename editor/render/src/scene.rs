@@ -206,10 +206,15 @@ impl<'a> Scene<'a> {
     pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = (Place, TileId, Orient)> {
         let turn = self.camera.turn;
         let cell = Cell::from(turn.inverse().square(turned, self.camera.extent(self.map.size())));
-        let near_walls = self.near_walls;
-        let is_shown = move |slot: Slot| near_walls || !matches!(turn.slot(slot), Slot::East | Slot::South);
-        let parts = self.map.tiles_in(cell).filter(move |&(slot, ..)| is_shown(slot));
-        parts.map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
+        // In the order of the slots as they are seen, which decides between walls that overlap at a corner.
+        let mut parts = [None; Slot::ALL.len()];
+        for (slot, tile, orient) in self.map.tiles_in(cell) {
+            let seen = turn.slot(slot);
+            if self.near_walls || !matches!(seen, Slot::East | Slot::South) {
+                parts[seen as usize] = Some((slot, tile, orient));
+            }
+        }
+        parts.into_iter().flatten().map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
     }
 
     pub(crate) fn art(&self, tile: TileId) -> Option<&Art> {
