@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::{IVec2, IVec3};
 use loftworks_assets::{Project, read_map};
 use loftworks_voxel::{Cell, Place, Seed, Side, Slot};
 use serde_json::Value;
@@ -53,20 +54,32 @@ fn loose_and_tight_tables_keep_every_rule() {
         let location = generator.location();
         for seed in 0..40 {
             let layout = generator.generate(Seed(seed)).unwrap().layout;
-            assert_eq!(layout.len() as i32, location.size[0] * location.size[1] / location.module.pow(2));
             for entry in &location.table {
                 let uses: Vec<_> = layout.iter().filter(|laid| laid.section == entry.section).collect();
                 assert!((entry.min..=entry.max.unwrap_or(u32::MAX)).contains(&(uses.len() as u32)));
                 assert!(entry.rotate || uses.iter().all(|laid| laid.orient.quarters() == 0));
             }
-            let by_corner: BTreeMap<_, _> = layout.iter().map(|laid| (laid.at, laid)).collect();
-            for (laid, side) in layout.iter().flat_map(|laid| Side::ALL.map(|side| (laid, side))) {
-                let step = side.offset() * location.module;
-                let Some(&other) = by_corner.get(&[laid.at[0] + step.x, laid.at[1] + step.y]) else { continue };
-                let labels = [(laid, side), (other, side.opposite())]
-                    .map(|(laid, side)| kit.sections[&laid.section].edges.label(laid.orient.inverse().side(side), 0));
+            // Each module of the map, with its section and where it lies in that section before turning.
+            let mut modules = BTreeMap::new();
+            for laid in &layout {
+                let extent = IVec2::from(kit.sections[&laid.section].size) / location.module;
+                for own in (0..extent.element_product()).map(|at| IVec3::new(at % extent.x, at / extent.x, 0)) {
+                    let at = IVec2::from(laid.at) / location.module + laid.orient.square(own, extent).truncate();
+                    assert!(at.min_element() >= 0 && (at * location.module).cmplt(location.size.into()).all());
+                    assert!(modules.insert(at.to_array(), (laid, own)).is_none(), "{case}, seed {seed}: overlap");
+                }
+            }
+            assert_eq!(modules.len() as i32, location.size[0] * location.size[1] / location.module.pow(2));
+            for ((&at, &one), side) in modules.iter().flat_map(|module| Side::ALL.map(|side| (module, side))) {
+                let beside = modules.get(&(IVec2::from(at) + side.offset().truncate()).to_array());
+                let Some(&other) = beside.filter(|other| other.0 != one.0) else { continue };
+                let labels = [(one, side), (other, side.opposite())].map(|((laid, own), side)| {
+                    let side = laid.orient.inverse().side(side);
+                    let along = if side.offset().x == 0 { own.x } else { own.y };
+                    kit.sections[&laid.section].edges.label(side, along as usize)
+                });
                 assert!(labels[0] == labels[1] || labels.contains(&None), "{case}, seed {seed}: {labels:?}");
-                assert!(!location.never_adjacent.contains(&[laid.section.clone(), other.section.clone()]));
+                assert!(!location.never_adjacent.contains(&[one.0.section.clone(), other.0.section.clone()]));
             }
         }
     }
