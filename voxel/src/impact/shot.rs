@@ -21,6 +21,15 @@ impl Weapon {
         Segment { from, to }.point_at(Ratio::new(self.range_in_units(), from.distance(to).max(1)).min(Ratio::ONE))
     }
 
+    /// The line that a fired round follows, and how far along it the round is spent.
+    pub(crate) fn line_of_flight(&self, from: Point, towards: Point) -> (Segment, Ratio) {
+        // A whole multiple of the aim keeps the round exactly on the line that a trace to the aim tests.
+        let multiple = self.range_in_units() / from.distance(towards).max(1) + 1;
+        let direction: I64Vec3 = (towards.wide() - from.wide()) * multiple;
+        let line = Segment { from, to: (from.wide() + direction).as_ivec3().into() };
+        (line, Ratio::new(self.range_in_units(), from.distance(line.to).max(1)).min(Ratio::ONE))
+    }
+
     fn range_in_units(&self) -> i64 {
         i64::from(self.range) * i64::from(Cell::UNITS.x)
     }
@@ -54,12 +63,7 @@ impl Impact<'_> {
 
     /// Returns the open point just before whatever stopped the round.
     fn shoot(&mut self, weapon: &Weapon, from: Point, towards: Point) -> Option<Point> {
-        // A whole multiple of the aim keeps the round exactly on the line that a trace to the aim tests.
-        let aim_length = from.distance(towards).max(1);
-        let multiple = weapon.range_in_units() / aim_length + 1;
-        let direction: I64Vec3 = (towards.wide() - from.wide()) * multiple;
-        let line = Segment { from, to: (from.wide() + direction).as_ivec3().into() };
-        let spent = Ratio::new(weapon.range_in_units(), from.distance(line.to).max(1)).min(Ratio::ONE);
+        let (line, spent) = weapon.line_of_flight(from, towards);
         let body = self.first_body(line).filter(|&(time, _)| time <= spent);
         let limit = body.map_or(spent, |(time, _)| time);
 

@@ -6,5 +6,6 @@ mod map;
 mod rays;
 mod scenes;
 mod sight;
+mod spread;
 mod support;
 mod walking;
