@@ -42,12 +42,15 @@ pub struct Choice {
     pub mirror: bool,
     /// Whether a floor or object is turned at random.
     pub spin: bool,
+    /// Whether the tiles' own `variants` and `spin` are ignored, as in a baked map.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exact: bool,
 }
 
 impl Choice {
     /// Always this tile.
     pub fn tile(name: impl Into<String>) -> Self {
-        Self { tiles: vec![name.into()], chance: 100, turn: None, mirror: false, spin: false }
+        Self { tiles: vec![name.into()], chance: 100, turn: None, mirror: false, spin: false, exact: false }
     }
 
     /// The same tiles turned just so, with a `turn` only if the slot does not give it.
@@ -125,7 +128,8 @@ impl Section {
         section.markers = map.markers.clone();
         for (place, part) in map.parts() {
             let tile = &map.tiles()[part.tile];
-            section.put(place, Choice::tile(&tile.name).facing(part.orient, tile.slot, place.slot));
+            let choice = Choice { exact: true, ..Choice::tile(&tile.name) };
+            section.put(place, choice.facing(part.orient, tile.slot, place.slot));
         }
         section
     }

@@ -78,8 +78,8 @@ pub(crate) fn draw(tiles: &Tileset, choice: &Choice, families: &[Family], slot: 
         return None;
     }
     let family = dice.pick(families)?;
-    let tile = *dice.pick(&family.members)?;
-    let spins = (choice.spin || (family.spin && choice.turn.is_none())) && slot.side().is_none();
+    let tile = *if choice.exact { family.members.first() } else { dice.pick(&family.members) }?;
+    let spins = (choice.spin || (family.spin && choice.turn.is_none() && !choice.exact)) && slot.side().is_none();
     Some(Part::new(tile, if spins { Orient::ALL[dice.index(8)] } else { choice.orient(tiles[tile].slot, slot) }))
 }
 

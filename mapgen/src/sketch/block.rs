@@ -91,14 +91,16 @@ impl Clip {
         let turned = |(place, choice): &(Place, Choice)| {
             let (slot, first) = (orient.slot(place.slot), choice.tiles.first());
             let home = first.and_then(|name| kit.tiles.get(name)).map_or(place.slot, |tile| tile.slot);
-            let by_itself = choice.turn.is_none()
+            let would_spin = slot.side().is_none()
+                && !choice.exact
                 && first.and_then(|name| kit.variety.get(name)).is_some_and(|variety| variety.spin);
-            let spins = slot.side().is_none() && (choice.spin || by_itself);
-            let choice = if spins {
-                choice.clone()
-            } else {
-                choice.facing(choice.orient(home, place.slot).then(orient), home, slot)
-            };
+            let spins = (choice.spin && slot.side().is_none()) || (would_spin && choice.turn.is_none());
+            let mut choice = choice.clone();
+            if !spins {
+                choice = choice.facing(choice.orient(home, place.slot).then(orient), home, slot);
+                // Only a written turn holds such a tile still.
+                choice.turn = choice.turn.or(would_spin.then_some(0));
+            }
             (moved(place.cell).at(slot), choice)
         };
         Self {

@@ -108,6 +108,9 @@ impl Sketch {
     /// The places that a fill from here covers. Floors and objects spread over what is the same, and stop at walls on
     /// this level or, where there is no floor yet, the one below. Walls spread along their own line.
     pub fn flood(&self, start: Place) -> Vec<Place> {
+        if !self.map.size().contains(start.cell) {
+            return Vec::new();
+        }
         let is_walled =
             |cell: Cell, side: Side| Map::edge(cell, side).iter().any(|place| self.parts.contains_key(place));
         let passes = |cell: Cell, side: Side| match start.slot.side() {

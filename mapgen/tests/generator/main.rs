@@ -6,3 +6,4 @@ mod fixtures;
 mod maps;
 mod planted;
 mod rules;
+mod sketch;
