@@ -129,3 +129,26 @@ impl Staged {
         self.file.persist(&self.target).map_err(|error| Error::io("write", &self.target)(error.error))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A save looks at its files before it starts, so only here can a step fail after others have been taken.
+    #[test]
+    fn whichever_step_fails_the_earlier_ones_are_taken_back() {
+        for failing in 0..=3 {
+            let folder = tempfile::TempDir::new().unwrap();
+            let path = |name: &str| folder.path().join(name);
+            fs::create_dir(path("held")).unwrap();
+            ["changed", "removed"].into_iter().for_each(|name| fs::write(path(name), "old").unwrap());
+            let mut steps =
+                vec![(path("added"), Some(&b"new"[..])), (path("changed"), Some(b"new")), (path("removed"), None)];
+            steps.insert(failing, (path("held"), None));
+
+            assert!(write_together(steps.into_iter()).is_err());
+            assert_eq!(["changed", "removed"].map(|name| fs::read_to_string(path(name)).unwrap()), ["old"; 2]);
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+        }
+    }
+}

@@ -7,7 +7,7 @@ use loftworks_voxel::Cell;
 use serde::Serialize;
 use toml_edit::{Document, Item};
 
-use crate::{Edit, Kind, Subject};
+use crate::{Edit, Kind, Subject, Value};
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -123,6 +123,13 @@ impl Fault {
         Self { fix: Some(Box::new(Fix { label: label.to_owned(), edit })), ..self }
     }
 
+    /// Adds a fix that sets or removes what is at the fault's own spot.
+    pub fn with_value(self, label: &str, value: Option<Value>) -> Self {
+        let Some(subject) = Subject::at(&self.spot) else { return self };
+        let path = self.spot.path[subject.path().len()..].to_vec();
+        self.with_fix(label, Edit::Set { subject, path, value })
+    }
+
     /// Adds help for an unknown name, and the nearest known one as a fix.
     pub fn suggesting<'a>(
         mut self,
@@ -130,6 +137,10 @@ impl Fault {
         name: &str,
         known: impl Iterator<Item = &'a String> + Clone,
     ) -> Self {
+        // An entry that names itself is another mistake.
+        let is_alike = |own: Kind| kind == Some(own) || (kind, own) == (Some(Kind::Model), Kind::Tile);
+        let own = Subject::at(&self.spot).filter(|own| is_alike(own.kind)).map(|own| own.name);
+        let known = known.filter(|name| Some(*name) != own.as_ref());
         self.message += &format!("; {}", suggest(name, known.clone().map(String::as_str)));
         match kind.zip(nearest(name, known.map(String::as_str))) {
             Some((kind, with)) => self.with_fix(

@@ -32,6 +32,8 @@ pub(super) struct Gathered<'a> {
     pub rulebook: Rulebook,
     /// The row that has each number.
     ids: BTreeMap<(Kind, u16), &'a str>,
+    /// The rows whose number is taken.
+    shared_ids: Vec<(Kind, Fault)>,
 }
 
 impl<'a> Gathered<'a> {
@@ -61,9 +63,14 @@ impl<'a> Gathered<'a> {
             weapons: library(Kind::Weapon, unreadable),
             rulebook: Rulebook::default(),
             ids: BTreeMap::new(),
+            shared_ids: Vec::new(),
         };
         for (file, document) in sources.iter().filter_map(|(file, source)| Some((file, source.document.as_deref()?))) {
             all.add(&Spot::file(file), document, faults);
+        }
+        for (step, (kind, fault)) in (1..).zip(std::mem::take(&mut all.shared_ids)) {
+            let highest = all.ids.range(..=(kind, u16::MAX)).next_back().map_or(0, |((_, id), _)| i64::from(*id));
+            faults.push(fault.with_value(&format!("Give it id {}", highest + step), Some((highest + step).into())));
         }
         all
     }
@@ -96,7 +103,7 @@ impl<'a> Gathered<'a> {
             if let Some(other) = self.ids.insert((kind, id), name) {
                 let message =
                     format!("the {} `{other}` already has id {id}; give this one a number of its own", kind.noun());
-                faults.push(spot.key("id").error(message));
+                self.shared_ids.push((kind, spot.key("id").error(message)));
             }
             entered.push((name, row, spot));
         }

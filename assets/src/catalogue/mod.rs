@@ -40,7 +40,7 @@ struct TileInfo {
 /// A project's content at one moment.
 #[derive(Debug)]
 pub struct Catalogue {
-    /// Also holds a placeholder for each tile that a section names and the project lacks.
+    /// Also holds a placeholder for each tile that a section or location names and the project lacks.
     kit: Kit,
     index: BTreeMap<Kind, Library<()>>,
     tiles: BTreeMap<String, TileInfo>,
@@ -63,6 +63,7 @@ impl Catalogue {
         let gallery = tiles::Gallery::new(&all, sources, previous.map(|previous| &previous.gallery));
         let tiles = tiles::resolve(&all, &mut kit, &mut faults);
         tiles::resolve_sections(&all, &mut kit, &mut faults);
+        tiles::resolve_scatter(&all, &mut kit, &mut faults);
         let rulebook = rules::resolve(&all, &mut faults);
         let figures = figures::Figures::new(&all, &rulebook, previous.map(|previous| &previous.figures), &mut faults);
         faults.extend(gallery.faults.iter().cloned());
@@ -260,7 +261,8 @@ impl Catalogue {
             }
             Some(tile)
         };
-        let current = |name: &str| self.kit.tiles.get(&present(name)).cloned().or_else(|| as_it_was(name));
+        let as_it_is = |name: String| self.kit.tiles.get(&name).filter(|_| self.tiles.contains_key(&name)).cloned();
+        let current = |name: &str| as_it_is(present(name)).or_else(|| as_it_was(name));
         map.with_tiles(current).map_err(|error| Error::Refused(error.to_string()))
     }
 

@@ -39,12 +39,13 @@ pub(super) fn resolve(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Rulebook {
 
 pub(super) fn blast(all: &Gathered<'_>, entry: &BlastEntry, spot: &Spot, faults: &mut Vec<Fault>) -> Blast {
     if entry.radius > Blast::MAX_RADIUS {
-        faults.push(spot.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS)));
+        let fault = spot.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS));
+        faults.push(fault.with_value("Use the largest", Some(Blast::MAX_RADIUS.into())));
     }
     Blast::new(
         entry.power,
         entry.radius.min(Blast::MAX_RADIUS),
-        damage_type(all, &entry.damage_type.name, spot, faults),
+        damage_type(all, &entry.damage_type.name, &spot.key("damage_type"), faults),
     )
 }
 
@@ -54,7 +55,8 @@ pub(super) type Takes<'a> = BTreeMap<&'a String, BTreeMap<DamageType, u16>>;
 pub(super) fn takes<'a>(all: &'a Gathered<'_>, faults: &mut Vec<Fault>) -> Takes<'a> {
     let mut takes = Takes::new();
     for (material, row, spot) in all.materials.iter() {
-        let share = |(name, &percent): (&String, &u16)| (damage_type(all, name, &spot.key("takes"), faults), percent);
+        let share =
+            |(name, &percent): (&String, &u16)| (damage_type(all, name, &spot.key("takes").key(name), faults), percent);
         takes.insert(material, row.takes.iter().map(share).collect());
     }
     takes

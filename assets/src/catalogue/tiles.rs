@@ -1,4 +1,4 @@
-//! Follows the references of tiles and sections, with placeholders for what is missing.
+//! Follows the references of tiles, sections and scatter, with placeholders for what is missing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -76,10 +76,13 @@ pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>
         tiles.push((name.clone(), tile));
         let mut variety = Variety::default();
         variety.spin = entry.spin;
-        for variant in &entry.variants {
-            match all.tiles.resolve(&variant.name, || spot.key("variants"), faults) {
-                Some(other) if other.slot != entry.slot => faults
-                    .push(spot.key("variants").error(format!("the variant `{}` is in another slot", variant.name))),
+        for (index, variant) in entry.variants.iter().enumerate() {
+            let at = || spot.key("variants").key(index);
+            match all.tiles.resolve(&variant.name, at, faults) {
+                Some(other) if other.slot != entry.slot => {
+                    let fault = at().error(format!("the variant `{}` is in another slot", variant.name));
+                    faults.push(fault.with_value("Drop the variant", None));
+                }
                 _ => variety.variants.extend(all.tiles.entry(&variant.name).map(|(name, ..)| name.clone())),
             }
         }
@@ -109,8 +112,8 @@ fn resolve_tile(all: &Gathered<'_>, name: &str, entry: &TileEntry, spot: &Spot, 
     (tile.height, tile.passable, tile.cost, tile.ladder) = (entry.height, entry.passable, entry.cost, entry.ladder);
     tile.health = entry.health;
     tile.explosive = entry.explosive.as_ref().map(|blast| rules::blast(all, blast, &spot.key("explosive"), faults));
-    if let Err(error @ TilesetError::TooLarge { field, .. }) = Tileset::check_limits(&tile) {
-        faults.push(spot.key(field).error(error));
+    if let Err(error @ TilesetError::TooLarge { field, max, .. }) = Tileset::check_limits(&tile) {
+        faults.push(spot.key(field).error(error).with_value("Use the largest", Some(max.into())));
         (tile.span, tile.height) = (tile.span.min(Tile::MAX_SPAN), tile.height.min(Cell::HEIGHT as u8));
     }
     tile
@@ -129,14 +132,29 @@ pub(super) fn resolve_sections(all: &Gathered<'_>, kit: &mut Kit, faults: &mut V
             match all.tiles.entry(tile) {
                 Some((current, ..)) if current != tile => Arc::make_mut(&mut section).replace_tile(tile, current),
                 Some(_) => {}
-                None => {
-                    all.tiles.resolve(tile, at, faults);
-                    let mut placeholder = Tile::new(tile, Slot::Object, PLACEHOLDER_SHAPE);
-                    (placeholder.anchored, placeholder.supportive) = (true, true);
-                    kit.add_tile(placeholder);
-                }
+                None => add_placeholder(all, tile, at(), kit, faults),
             }
         }
         kit.sections.insert(name.clone(), section);
     }
+}
+
+/// A location goes on making maps while its decoration is missing.
+pub(super) fn resolve_scatter(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>) {
+    for (_, entry, spot) in all.locations.iter() {
+        for (row, scatter) in entry.location.scatter.iter().enumerate() {
+            for (key, tiles) in [("tiles", &scatter.tiles), ("on", &scatter.on)] {
+                for (index, tile) in tiles.iter().enumerate().filter(|(_, tile)| all.tiles.get(tile).is_none()) {
+                    add_placeholder(all, tile, spot.key("scatter").key(row).key(key).key(index), kit, faults);
+                }
+            }
+        }
+    }
+}
+
+fn add_placeholder(all: &Gathered<'_>, name: &str, spot: Spot, kit: &mut Kit, faults: &mut Vec<Fault>) {
+    all.tiles.resolve(name, || spot, faults);
+    let mut placeholder = Tile::new(name, Slot::Object, PLACEHOLDER_SHAPE);
+    (placeholder.anchored, placeholder.supportive) = (true, true);
+    kit.add_tile(placeholder);
 }

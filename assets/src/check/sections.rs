@@ -85,7 +85,7 @@ fn misplaced_tiles(built: &Built<'_>) -> Option<Fault> {
     let fault = built.about_parts(&places, "is drawn for another slot")?;
     Some(match built.section.parts.iter().any(|(place, _)| *place == places[0]) {
         true => fault.with_fix("Remove it", built.without(&places)),
-        false => fault.with_fix("Remove the ground", Edit::unset(Kind::Section.named(&built.section.name), "ground")),
+        false => Fault { spot: built.spot.key("ground"), ..fault }.with_value("Remove the ground", None),
     })
 }
 

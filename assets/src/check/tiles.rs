@@ -7,8 +7,7 @@ use crate::{Catalogue, Edit, Kind};
 
 type Validator = fn(&Catalogue, &Tile, &Spot) -> Option<Fault>;
 
-pub(super) const VALIDATORS: [Validator; 4] =
-    [looping_chain, unbreakable_chain, door_that_is_no_wall, art_against_shape];
+pub(super) const VALIDATORS: [Validator; 3] = [looping_chain, unbreakable_chain, door_that_is_no_wall];
 
 fn looping_chain(catalogue: &Catalogue, tile: &Tile, spot: &Spot) -> Option<Fault> {
     let tiles = &catalogue.kit().tiles;
@@ -40,7 +39,7 @@ fn door_that_is_no_wall(_: &Catalogue, tile: &Tile, spot: &Spot) -> Option<Fault
     })
 }
 
-fn art_against_shape(catalogue: &Catalogue, tile: &Tile, spot: &Spot) -> Option<Fault> {
+pub(super) fn art_against_shape(catalogue: &Catalogue, tile: &Tile, spot: &Spot) -> Option<Fault> {
     let wrong = catalogue.disagreement(&tile.name)?;
     let (unseen, unfelt) = (wrong & tile.shape, wrong & !tile.shape);
     let fits = catalogue.better_shape(&tile.name)?;

@@ -58,6 +58,8 @@ struct MeaningTable {
     mirror: bool,
     #[serde(default)]
     spin: bool,
+    #[serde(default)]
+    exact: bool,
 }
 
 impl<'de> Deserialize<'de> for Meaning {
@@ -75,8 +77,8 @@ impl<'de> Deserialize<'de> for Meaning {
                 let table = MeaningTable::deserialize(MapAccessDeserializer::new(table))?;
                 let mut choice = Choice::tile("");
                 choice.tiles = table.tile.into_iter().chain(table.any).collect();
-                (choice.chance, choice.turn, choice.mirror, choice.spin) =
-                    (table.chance.unwrap_or(100), table.turn, table.mirror, table.spin);
+                (choice.chance, choice.turn) = (table.chance.unwrap_or(100), table.turn);
+                (choice.mirror, choice.spin, choice.exact) = (table.mirror, table.spin, table.exact);
                 match choice {
                     _ if choice.tiles.is_empty() => {
                         Err(de::Error::custom("give a `tile`, or `any` with a list of tiles"))

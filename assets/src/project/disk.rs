@@ -65,10 +65,11 @@ pub(super) fn read_all(folder: &Path) -> Result<Texts, Error> {
 
 impl Project {
     /// Writes the files that changed: all of them, or if any step fails, none. A file that another program
-    /// changed meanwhile stops the save.
+    /// changed meanwhile stops the save, and becomes a [clash](Project::clashes).
     pub fn save(&mut self) -> Result<(), Error> {
         let folder = self.folder.clone().ok_or(Error::NoFolder)?;
         let files: Vec<String> = self.unsaved_files().cloned().collect();
+        let mut clashes = Changes::new();
         for file in &files {
             let path = folder.join(file);
             let Some(on_disk) = path.exists().then(|| read_text(&path, MAX_FILE)).transpose()? else { continue };
@@ -77,8 +78,12 @@ impl Project {
             let mut known =
                 spellings.filter_map(|file| self.saved.get(file)).map(|text| &**text).chain(self.text(file));
             if known.all(|text| text != on_disk) {
-                return Err(Error::Clash(path));
+                clashes.insert(file.clone(), Some(on_disk.into()));
             }
+        }
+        if let Some(path) = clashes.keys().next().map(|file| folder.join(file)) {
+            self.clashes.extend(clashes);
+            return Err(Error::Clash(path));
         }
         // A renamed file is written before its old name goes, unless a file system could take the two for one.
         let is_respelt = |file: &String| files.iter().any(|other| other != file && is_same_but_for_case(file, other));
@@ -142,7 +147,7 @@ impl Project {
         Ok(any)
     }
 
-    /// The files that changed on disk while they had unsaved edits, as of the last reload.
+    /// The files that changed on disk while they had unsaved edits, as of the last reload or save.
     pub fn clashes(&self) -> impl Iterator<Item = &String> {
         self.clashes.keys()
     }

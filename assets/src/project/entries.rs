@@ -35,7 +35,6 @@ impl Patch<'_> {
         self.add_plain(subject, &project.starter(Input::Table(subject.kind.fields()), subject))?;
         let first = |kind: Kind| project.catalogue.names(kind).next();
         match subject.kind {
-            Kind::Shape => self.set_shape(&subject.name, Shape::EMPTY),
             Kind::Tile => {
                 self.borrow_shape("floor")?;
                 self.set(subject, &["shape"], Some("floor".into()))
@@ -79,6 +78,14 @@ impl Patch<'_> {
         if *subject == renamed {
             return Ok(());
         }
+        // References in a file that is not TOML cannot be found, and would be left leading nowhere.
+        let unread =
+            project.sources.iter().filter(|(_, source)| !source.problems.is_empty() && source.value().is_none());
+        for (file, _) in
+            unread.filter(|(_, source)| !subject.kind.keeps_old_names() && source.text.contains(&subject.name))
+        {
+            self.document(file)?;
+        }
         // A figure's poses are found by name, so they are renamed with it.
         let figures = project.catalogue.figure_models().filter(|(_, model)| Kind::Model.named(*model) == *subject);
         let figures: Vec<Subject> = figures.map(|(row, _)| row).collect();
@@ -91,16 +98,25 @@ impl Patch<'_> {
         moves.iter().try_for_each(|(old, new)| self.move_entry(old, new))?;
         figures.iter().try_for_each(|row| self.set(row, &["art"], Some(name.into())))?;
 
-        let words = |key: &str| {
+        let words = |subject: &Subject, key: &str| -> Vec<&str> {
             let list = project.value(subject).and_then(|entry| entry.get(key)?.as_array());
-            list.into_iter().flatten().filter_map(Value::as_str)
+            list.into_iter().flatten().filter_map(Value::as_str).collect()
         };
+        let old = subject.name.as_str();
         if subject.kind.keeps_old_names() {
-            let was = words("was").filter(|old| *old != name).chain([subject.name.as_str()]);
-            self.set(&renamed, &["was"], Some(was.collect()))?;
+            let was = words(subject, "was").into_iter().filter(|earlier| ![name, old].contains(earlier));
+            self.set(&renamed, &["was"], Some(was.chain([old]).collect()))?;
+            // The old name leads to its latest holder only.
+            let others = project.catalogue.names(subject.kind).filter(|other| *other != old);
+            for other in others.map(|other| subject.kind.named(other)) {
+                if let Some(index) = words(&other, "was").iter().position(|earlier| *earlier == old) {
+                    self.set(&other, &["was", &index.to_string()], None)?;
+                }
+            }
         }
-        if self.is_also_a_tag(subject) && words("tags").all(|tag| tag != subject.name) {
-            self.set(&renamed, &["tags"], Some(words("tags").chain([subject.name.as_str()]).collect()))?;
+        let tags = words(subject, "tags");
+        if self.is_also_a_tag(subject) && !tags.contains(&old) {
+            self.set(&renamed, &["tags"], Some(tags.into_iter().chain([old]).collect()))?;
         }
         self.keep_figure(subject, &renamed)
     }

@@ -5,6 +5,7 @@ mod disk;
 mod edit;
 mod entries;
 mod history;
+mod lists;
 mod painting;
 mod patch;
 mod recovery;
@@ -150,6 +151,11 @@ impl Project {
     /// A location's generator.
     pub fn location(&self, name: &str) -> Result<Arc<Generator>, Error> {
         self.catalogue.location(name)
+    }
+
+    /// The names of its files, in order.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.sources.keys()
     }
 
     /// The text of one file as it is now.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use toml_edit::{DocumentMut, Item, Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::history::Changes;
 use super::{Project, values};
 use crate::document::folder_of;
-use crate::{Error, Kind, Subject};
+use crate::{Error, Input, Kind, Subject};
 
 #[derive(Clone, Default)]
 struct Opened {
@@ -80,6 +80,14 @@ impl<'a> Patch<'a> {
     /// Sets or removes what a path leads to within an entry.
     pub fn set(&mut self, subject: &Subject, path: &[impl AsRef<str>], value: Option<Value>) -> Result<(), Error> {
         let path: Vec<&str> = path.iter().map(AsRef::as_ref).collect();
+        // A number below a table that is not there yet would be taken for a list's position.
+        let is_keyed =
+            |key| subject.kind.fields().iter().any(|field| field.key == key && matches!(field.input, Input::Keyed(..)));
+        if let ([key, _, ..], Some(_)) = (&path[..], &value)
+            && is_keyed(*key)
+        {
+            self.entry(subject)?[*key].or_insert(toml_edit::value(InlineTable::new()));
+        }
         values::set(self.entry(subject)?, &path, value, subject.kind.is_file())
             .ok_or_else(|| Error::Refused(format!("the {subject} has no `{}`", path.join("."))))
     }
@@ -152,30 +160,17 @@ impl<'a> Patch<'a> {
         Ok(())
     }
 
-    /// Removes an entry. Comments that a blank line parts from it, such as a file's heading, stay.
+    /// Removes an entry, and its file if nothing is left in that.
     pub fn remove(&mut self, subject: &Subject) -> Result<(), Error> {
         let file = self.file_of(subject)?;
         self.homes.insert(subject.clone(), None);
-        if subject.kind.is_file() {
-            self.files.insert(file, None);
-            return Ok(());
-        }
-        let rows = self.document(&file)?.get_mut(subject.kind.key()).and_then(Item::as_table_like_mut);
-        let Some(Item::Table(table)) = rows.and_then(|rows| rows.remove(&subject.name)) else { return Ok(()) };
-        let above = table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().replace('\r', "");
-        let Some((loose, _)) = above.rsplit_once("\n\n").filter(|(loose, _)| loose.contains('#')) else {
-            return Ok(());
+        let is_spent = subject.kind.is_file() || {
+            let document = self.document(&file)?;
+            remove_row(document, subject);
+            document.to_string().trim().is_empty()
         };
-        let document = self.document(&file)?;
-        let rows = document.iter_mut().filter_map(|(_, rows)| rows.as_table_mut()).flat_map(|rows| rows.iter_mut());
-        let later = rows.filter_map(|(_, row)| row.as_table_mut()).filter(|row| row.position() > table.position());
-        match later.min_by_key(|row| row.position()) {
-            Some(next) => {
-                let own = next.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
-                let joined = format!("{loose}\n\n{}", own.trim_start());
-                next.decor_mut().set_prefix(joined);
-            }
-            None => document.set_trailing(format!("{loose}\n{}", document.trailing().as_str().unwrap_or_default())),
+        if is_spent {
+            self.files.insert(file, None);
         }
         Ok(())
     }
@@ -219,5 +214,23 @@ impl<'a> Patch<'a> {
             }
             None => Ok(()),
         }
+    }
+}
+
+/// Comments that a blank line parts from the entry, such as a file's heading, stay.
+fn remove_row(document: &mut DocumentMut, subject: &Subject) {
+    let rows = document.get_mut(subject.kind.key()).and_then(Item::as_table_like_mut);
+    let Some(Item::Table(table)) = rows.and_then(|rows| rows.remove(&subject.name)) else { return };
+    let above = table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().replace('\r', "");
+    let Some((loose, _)) = above.rsplit_once("\n\n").filter(|(loose, _)| loose.contains('#')) else { return };
+    let rows = document.iter_mut().filter_map(|(_, rows)| rows.as_table_mut()).flat_map(|rows| rows.iter_mut());
+    let later = rows.filter_map(|(_, row)| row.as_table_mut()).filter(|row| row.position() > table.position());
+    match later.min_by_key(|row| row.position()) {
+        Some(next) => {
+            let own = next.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default();
+            let joined = format!("{loose}\n\n{}", own.trim_start());
+            next.decor_mut().set_prefix(joined);
+        }
+        None => document.set_trailing(format!("{loose}\n{}", document.trailing().as_str().unwrap_or_default())),
     }
 }

@@ -88,7 +88,7 @@ impl Project {
         words.into_iter().filter(|word| !word.is_empty()).cloned().collect()
     }
 
-    /// A value to start a field with: its usual one, or the first choice.
+    /// A value to start a field with: its usual one, or the first choice other than the entry itself.
     pub fn starter(&self, input: Input, owner: &Subject) -> Value {
         match input {
             Input::Flag => false.into(),
@@ -102,7 +102,11 @@ impl Project {
             }
             Input::Variant(words, _) => words.first().copied().unwrap_or_default().into(),
             Input::Either(_, plain) => self.starter(*plain, owner),
-            _ => self.choices(input, owner).into_iter().next().unwrap_or_default().into(),
+            Input::Text if owner.kind == Kind::Shape => loftworks_voxel::Shape::EMPTY.to_grid().into(),
+            _ => {
+                let is_own = |name: &String| input == Input::Name(owner.kind) && *name == owner.name;
+                self.choices(input, owner).into_iter().min_by_key(is_own).unwrap_or_default().into()
+            }
         }
     }
 }

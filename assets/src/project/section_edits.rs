@@ -48,6 +48,9 @@ impl Patch<'_> {
             };
             self.set(&subject, &["edges", side.slot().name()], labels)?;
         }
+        if section.edges != old.edges && section.edges == blank.edges {
+            self.set(&subject, &["edges"], None)?;
+        }
 
         let entry = self.entry(&subject)?;
         let mut legend: BTreeMap<char, &Choice> = old_symbols.iter().copied().zip(&old.choices).collect();
@@ -183,6 +186,7 @@ fn meaning(choice: &Choice) -> Value {
     };
     table.extend((choice.chance < 100).then(|| ("chance", i64::from(choice.chance))));
     table.extend(choice.turn.map(|turn| ("turn", i64::from(turn))));
-    table.extend([("mirror", choice.mirror), ("spin", choice.spin)].into_iter().filter(|&(_, set)| set));
+    let flags = [("mirror", choice.mirror), ("spin", choice.spin), ("exact", choice.exact)];
+    table.extend(flags.into_iter().filter(|&(_, set)| set));
     table.into()
 }

@@ -2,6 +2,8 @@
 
 use toml_edit::{ArrayOfTables, InlineTable, Item, Key, TableLike, Value};
 
+use super::lists;
+
 /// Text of several lines is written as it looks.
 pub(super) fn text(text: &str) -> Value {
     let literal = (text.contains('\n') && !text.contains("'''")).then(|| format!("'''\n{text}'''").parse().ok());
@@ -55,13 +57,9 @@ pub(super) fn set(item: &mut Item, path: &[&str], value: Option<Value>, top: boo
         },
         (Item::Value(Value::Array(items)), Some(index), value) if index <= items.len() => {
             match (index < items.len(), value) {
-                (true, Some(value)) => drop(items.replace(index, value)),
-                (false, Some(value)) => items.push(value),
-                (true, None) => {
-                    // The first item has no space before it.
-                    let gap = items.remove(index).decor().prefix().cloned().filter(|_| index == 0);
-                    gap.zip(items.get_mut(0)).into_iter().for_each(|(gap, first)| first.decor_mut().set_prefix(gap));
-                }
+                (true, Some(value)) => assign(items.get_mut(index)?, value),
+                (false, Some(value)) => lists::insert(items, index, value),
+                (true, None) => lists::remove(items, index),
                 (false, None) => return None,
             }
         }
@@ -96,11 +94,7 @@ fn is_list_of_tables(value: &Value) -> bool {
 fn set_key(table: &mut dyn TableLike, key: &str, value: Value, top: bool) {
     let is_rows = is_list_of_tables(&value);
     match (table.get_mut(key), value) {
-        (Some(Item::Value(old)), new) if is_same(old, &new) => {}
-        (Some(Item::Value(old)), mut new) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
+        (Some(Item::Value(old)), new) => assign(old, new),
         (Some(Item::Table(old)), Value::InlineTable(new)) => set_keys(old, new),
         (Some(Item::ArrayOfTables(rows)), Value::Array(new)) if is_rows => {
             (new.len()..rows.len()).rev().for_each(|index| drop(rows.remove(index)));
@@ -116,6 +110,36 @@ fn set_key(table: &mut dyn TableLike, key: &str, value: Value, top: bool) {
             // A header's key is spaced differently from a value's.
             table.remove(key);
             table.insert(key, item);
+        }
+    }
+}
+
+/// Rewrites only what differs.
+fn assign(old: &mut Value, new: Value) {
+    match (old, new) {
+        (old, new) if is_same(old, &new) => {}
+        (Value::InlineTable(old), Value::InlineTable(new)) => {
+            let is_reshaped = old.len() != new.len() || new.iter().any(|(key, _)| !old.contains_key(key));
+            set_keys(old, new);
+            is_reshaped.then(|| old.fmt());
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            let mut new: Vec<Value> = new.into_iter().collect();
+            let ends = (1..=old.len().min(new.len())).map(|back| (old.len() - back, new.len() - back));
+            let kept = ends.take_while(|&(at, to)| old.get(at).is_some_and(|old| is_same(old, &new[to]))).count();
+            new.truncate(new.len() - kept);
+            let changed = old.len() - kept;
+            (new.len()..changed).rev().for_each(|index| lists::remove(old, index));
+            for (index, value) in new.into_iter().enumerate() {
+                match old.get_mut(index).filter(|_| index < changed) {
+                    Some(item) => assign(item, value),
+                    None => lists::insert(old, index, value),
+                }
+            }
+        }
+        (old, mut new) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
         }
     }
 }
@@ -138,6 +162,12 @@ fn is_same(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::String(one), Value::String(other)) => one.value() == other.value(),
         (Value::Integer(one), Value::Integer(other)) => one.value() == other.value(),
+        (Value::Float(one), Value::Float(other)) => one.value() == other.value(),
+        (Value::Boolean(one), Value::Boolean(other)) => one.value() == other.value(),
+        (Value::InlineTable(one), Value::InlineTable(other)) => {
+            one.len() == other.len()
+                && one.iter().all(|(key, one)| other.get(key).is_some_and(|other| is_same(one, other)))
+        }
         (Value::Array(one), Value::Array(other)) => {
             one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_same(one, other))
         }

@@ -84,6 +84,7 @@ const SECTION_FIELDS: &[Field] = &[
         optional("turn", "", Number(0, 3, 0), ""),
         usual("mirror", Flag, ""),
         usual("spin", Flag, ""),
+        usual("exact", Flag, ""),
     ]), &TILE)), ""),
     usual("level", List(&Table(&[
         optional("floor", "", Text, ""),

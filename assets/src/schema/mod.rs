@@ -31,7 +31,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) const ALL: &[Self] = &[
+    /// Every kind.
+    pub const ALL: &[Self] = &[
         Self::Shape,
         Self::Tile,
         Self::Model,
@@ -108,10 +109,10 @@ impl Kind {
             _ => None,
         };
         let mut keys = path.iter().filter(|key| key.parse::<usize>().is_err());
-        if let Input::Name(kind) = keys.try_fold(Input::Table(self.fields()), field)?.item() {
-            Some(kind)
-        } else {
-            None
+        match keys.try_fold(Input::Table(self.fields()), field)?.item() {
+            Input::Name(kind) => Some(kind),
+            Input::Word(Vocabulary::SectionOrTag) => Some(Self::Section),
+            _ => None,
         }
     }
 
@@ -245,7 +246,7 @@ pub(crate) struct Mention<'a> {
 impl Input {
     /// What a list holds, or else the input itself.
     fn item(self) -> Self {
-        if let Self::List(item) = self { *item } else { self }
+        if let Self::List(item) | Self::Tuple(item, _) = self { item.item() } else { self }
     }
 
     /// Calls `found` for each piece of text in a value.

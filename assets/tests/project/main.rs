@@ -1,1 +1,16 @@
-//! Projects.
+//! Projects as a designer meets them: edited, undone, saved, reloaded, recovered and checked.
+
+mod art;
+mod entries;
+mod formats;
+mod forms;
+mod from_nothing;
+mod problems;
+mod recovery;
+mod reloading;
+mod renames;
+mod sample;
+mod saving;
+mod sections;
+mod shots;
+mod undo;
