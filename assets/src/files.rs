@@ -1,5 +1,6 @@
 //! Reading and writing single files. A write replaces the file whole or not at all.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use crate::Error;
 
 /// The largest map, battle or ray file, in bytes.
 const MAX_DATA_FILE: u64 = 1 << 30;
+/// What spreadsheets write in a cell that has no value.
+const SHEET_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     if fs::metadata(path).map_err(Error::io("read", path))?.len() > limit {
@@ -41,15 +44,19 @@ pub fn write_battle(path: &Path, battle: &Battle) -> Result<(), Error> {
     write_file(path, battle.to_json().as_bytes())
 }
 
-/// Reads rays: six numbers a line, in cells, parted by spaces or commas. Blank lines and `#` comments are skipped.
+/// Reads rays: six numbers a line, in cells, parted by spaces, commas or semicolons. Between semicolons a comma
+/// is a decimal mark. Blank lines and `#` comments are skipped.
 pub fn read_rays(path: &Path) -> Result<Vec<[Point; 2]>, Error> {
     let text = read_text(path, MAX_DATA_FILE)?;
     let mut rays = Vec::new();
-    for (line, row) in (1..).zip(text.lines()) {
+    for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let fault = |cause| Error::Ray { path: path.to_owned(), line, cause };
-        let numbers = row.split('#').next().unwrap_or_default();
-        let words: Vec<&str> =
-            numbers.split(|mark: char| mark.is_whitespace() || mark == ',').filter(|word| !word.is_empty()).collect();
+        // Taken for a comment, a spreadsheet's error would drop its ray and shift every later answer.
+        let comment = row.find('#').filter(|&at| !SHEET_ERRORS.iter().any(|error| row[at..].starts_with(error)));
+        let numbers = &row[..comment.unwrap_or(row.len())];
+        let numbers = if numbers.contains(';') { Cow::Owned(numbers.replace(',', ".")) } else { numbers.into() };
+        let is_gap = |mark: char| mark.is_whitespace() || matches!(mark, ',' | ';' | '"');
+        let words: Vec<&str> = numbers.split(is_gap).filter(|word| !word.is_empty()).collect();
         let point = |words| Point::from_words(words).map_err(|error| fault(error.to_string()));
         match words.len() {
             0 => {}

@@ -181,7 +181,8 @@ pub(crate) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
 
 impl Problem {
     pub(crate) fn new(severity: Severity, file: &str, text: &str, line: usize, message: String) -> Self {
-        let excerpt = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(120).collect();
+        let row = text.lines().nth(line - 1).and_then(|row| row.split('\r').next());
+        let excerpt = row.unwrap_or_default().trim().chars().take(120).collect();
         Self { severity, file: file.to_owned(), line, message, excerpt, subject: None, cell: None, fix: None }
     }
 
@@ -193,10 +194,35 @@ impl Problem {
             (Some((unknown, _)), [word, known @ ..]) if unknown.starts_with("unknown") => {
                 format!("{unknown}; {}", suggest(word, known.iter().copied()))
             }
-            _ => message.clone(),
+            _ => in_plain_words(&message),
         };
-        Self::new(Severity::Error, file, text, line_of(text, error.span().map_or(0, |span| span.start)), message)
+        let line = line_of(text, error.span().map_or(0, |span| span.start));
+        let mut problem = Self::new(Severity::Error, file, text, line, message);
+        // Word processors and web pages put these in, and they look like what was meant.
+        let looks_plain = |mark: &char| (mark.is_whitespace() && !mark.is_ascii()) || "\u{200b}‘’“”".contains(*mark);
+        let row = text.lines().nth(line - 1).unwrap_or_default();
+        if let Some(mark) = row.split(" #").next().unwrap_or_default().chars().find(looks_plain) {
+            problem.message +=
+                &format!("; this line has U+{:04X}, which is not a plain space or quote", u32::from(mark));
+        }
+        problem
     }
+}
+
+/// serde calls numbers by the names of their types.
+fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.to_owned() };
+    let least = i64::from(expected.starts_with("a nonzero"));
+    let (least, most): (i64, i64) = match expected.trim_start_matches("a nonzero ") {
+        "u8" => (least, u8::MAX.into()),
+        "u16" => (least, u16::MAX.into()),
+        "u32" => (least, u32::MAX.into()),
+        "i8" => (i8::MIN.into(), i8::MAX.into()),
+        "i16" => (i16::MIN.into(), i16::MAX.into()),
+        "i32" | "u64" => return format!("{found}, expected a whole number"),
+        _ => return message.to_owned(),
+    };
+    format!("{found}, expected a whole number from {least} to {most}")
 }
 
 fn line_of(text: &str, offset: usize) -> usize {

@@ -271,6 +271,11 @@ impl Catalogue {
         std::iter::once(name).chain(self.index[kind].aliases(name)).map(String::as_str).collect()
     }
 
+    /// Whether every file that may hold this kind of entry has been read.
+    pub(crate) fn has_read_all(&self, kind: Kind) -> bool {
+        !self.index[&kind].incomplete
+    }
+
     pub(crate) fn locate(&self, faults: &[Fault]) -> Vec<Problem> {
         locate(faults, |file| self.texts.get(file).map_or("", |text| text))
     }

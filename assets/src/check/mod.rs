@@ -39,7 +39,8 @@ impl Catalogue {
         for (name, spot) in spots(Kind::Location) {
             match self.location(name) {
                 Ok(generator) => faults.extend(unworkable_table(generator.analyse(), spot)),
-                Err(Error::Problems(found)) => problems.extend(found),
+                // A section that cannot be read would be blamed again for each name and tag that it has.
+                Err(Error::Problems(found)) if self.has_read_all(Kind::Section) => problems.extend(found),
                 Err(_) => {}
             }
         }

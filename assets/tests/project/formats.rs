@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use loftworks_assets::{Project, read_map, read_rays};
+use loftworks_assets::{Edit, Kind, Project, TileTemplate, read_map, read_rays};
+use loftworks_mapgen::Choice;
 use loftworks_voxel::{DamageType, Map, Point, Seed, Slot};
 use tempfile::TempDir;
 
@@ -45,20 +46,62 @@ fn a_project_saved_by_notepad_generates_the_same_map() {
 }
 
 #[test]
-fn rays_are_read_with_spaces_tabs_or_commas_and_comments() {
+fn rays_are_read_as_people_and_spreadsheets_write_them() {
     let folder = TempDir::new().unwrap();
     let read = |text: &str| {
         fs::write(folder.path().join("rays.txt"), text).unwrap();
         read_rays(&folder.path().join("rays.txt")).map_err(|error| error.to_string())
     };
-    let expected = vec![[Point::new(128, 256, 0), Point::new(-512, 768, 384)]];
-    for text in
-        ["0.5 1 0 -2 3 1", "\u{feff}# from, to\r\n\r\n0.5\t1\t0\t-2\t3\t1e0  # far\r\n", ".5, 1, 0, -2, +3, 1,\n,,,,,"]
-    {
-        assert_eq!(read(text), Ok(expected.clone()), "{text}");
+    for text in [
+        "0.5 1 0 -2 3 1",
+        "\u{feff}# from, to\r\n\r\n0.5\t1\t0\t-2\t3\t1e0  # far; high\r\n",
+        "#from, to\r0.5 1 0 -2 3 1\r",
+        ".5, 1, 0, -2, +3, 1,\n,,,,,",
+        "0,5;1;0;-2;3,0;1",
+        r#""0.5","1","0","-2","3","1""#,
+    ] {
+        assert_eq!(read(text), Ok(vec![[Point::new(128, 256, 0), Point::new(-512, 768, 384)]]), "{text}");
     }
-    assert_mentions(
-        &read("0,5 1 0 2 3 1").unwrap_err(),
-        "rays.txt:1: a ray is six numbers, with a point before decimals",
-    );
+    assert_mentions(&read("0,5 1 0 2 3 1").unwrap_err(), "rays.txt:1: a ray is six numbers, with a point before");
+    assert_mentions(&read("\r\n#DIV/0!,1,0,2,3,1").unwrap_err(), "rays.txt:2: `#DIV/0!` is not a number");
+}
+
+#[test]
+fn tiles_are_edited_alike_however_their_tables_are_spelt() {
+    let spellings = [
+        "[tile.slab]\nslot = 'floor'\nshape = 'floor'",
+        "[tile]\nslab = { slot = 'floor', shape = 'floor' }",
+        "[tile]\nslab.slot = 'floor'\nslab.shape = 'floor'",
+        "tile.slab.slot = 'floor'\ntile.\"slab\".shape = 'floor'",
+        "tile = { slab = { slot = 'floor', shape = 'floor' } }",
+    ];
+    let edited = spellings.map(|text| {
+        let mut files = texts(&sample());
+        files.insert("tiles/tiles.toml".into(), text.into());
+        let mut project = project_of(&files);
+        for edit in [
+            Edit::Paint { tile: "slab".into(), voxels: vec![([0; 3].into(), Some([9; 3]))] },
+            set(Kind::Tile.named("slab"), "explosive", "{ power = 1, radius = 1, damage_type = 'fire' }"),
+            Edit::DeriveDamage { tile: "slab".into() },
+            rename(Kind::Tile.named("slab"), "flag"),
+            Edit::NewTile { name: "gate".into(), template: TileTemplate::Door, colour: [9; 3] },
+            Edit::Duplicate { subject: Kind::Tile.named("flag"), name: "copy".into() },
+            Edit::Delete(Kind::Tile.named("flag")),
+        ] {
+            apply(&mut project, edit);
+        }
+        project.text("tiles/tiles.toml").unwrap().parse::<toml::Table>().unwrap()
+    });
+    assert!(edited.iter().all(|file| *file == edited[0]), "{edited:#?}");
+}
+
+#[test]
+fn a_section_that_is_written_inline_takes_new_symbols_and_levels() {
+    let text = "size = [2, 1]\nlegend = { 1 = 'deck' }\nlevel = [{ floor = '1.' }]\n";
+    let mut project = Project::from_texts([("sections/bit.toml", text)]);
+    let mut bit = section(&project, "bit");
+    bit.put(place(1, 0, 0, Slot::Floor), Choice::tile("grass"));
+    bit.put(place(1, 0, 2, Slot::Object), Choice::tile("barrel"));
+    apply(&mut project, Edit::Section(bit.clone().into()));
+    assert_eq!(contents(&section(&project, "bit")), contents(&bit));
 }

@@ -74,7 +74,10 @@ fn a_file_that_cannot_be_read_is_one_problem_on_the_right_line() {
         (WALLS, "cut box 4..12", "cut box 12..4", "empty"),
         ("shapes/basic.toml", "#..# #..# #..# #..#", "#..# #..# #..#", "12 voxels"),
         ("art/things.toml", "\"#b3a48f\"", "\"#b3a4\"", "#b3a4"),
-        (RULES, "power = 40", "power = \"40\"", "40"),
+        (RULES, "power = 40", "power = \"40\"", "expected a whole number"),
+        (RULES, "health = 40", "health = 0", "a whole number from 1 to 65535"),
+        (RULES, "power = 40", "power =\u{a0}40", "U+00A0"),
+        (HUT, "ground = \"grass\"", "ground = “grass”", "U+201C"),
         (MEADOW, "min = 1", "min = -1", "-1"),
     ];
     for (file, old, new, words) in cases {
@@ -124,6 +127,12 @@ fn a_variant_in_another_slot_is_dropped() {
     let mut project = sample_with(GROUND, "[\"moss\"]", "[\"moss\", \"barrel\"]");
     mend(&mut project, "another slot");
     assert_eq!(texts(&project), texts(&sample()));
+}
+
+#[test]
+fn a_recipe_that_uses_itself_is_an_error() {
+    let project = sample_with(WALLS, "box 0..16 0..4 0..24 red", "use cracked");
+    assert_eq!(problem(&project, "uses itself").subject, Some(Kind::Tile.named("brick")));
 }
 
 #[test]
