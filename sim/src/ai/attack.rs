@@ -8,7 +8,7 @@ use super::odds::expected_damage;
 use crate::{Action, Effect, Offer, Target};
 
 /// The damage over a whole turn that makes a place worth staying in.
-const GOOD_DAMAGE: i32 = 45;
+const GOOD_DAMAGE: i32 = 30;
 /// Below this, ammunition and time are better kept.
 const POOR_DAMAGE: i32 = 8;
 /// What the next step of the mission is worth beside a lone enemy, in percent.
@@ -81,16 +81,13 @@ impl<'a> Mind<'a> {
                 Some((offer, i32::from(offer.ability.effects.iter().find_map(hurt)?.saturating_sub(mark.armour))))
             });
             for (offer, damage) in shots.chain(blows) {
-                let over_the_turn = damage.min(mark.health.into()) * (time / offer.time.max(1)).min(8) as i32;
+                let uses = (time / offer.time.max(1)).min(8) as i32;
+                let (over_the_turn, health) = (damage * uses, i32::from(mark.health));
                 // Of two equal shots, the one at the weaker enemy is nearer to silencing a gun.
-                let value = over_the_turn.min(2000) * mark.worth / (50 + i32::from(mark.health).min(100));
-                options.extend((over_the_turn >= POOR_DAMAGE).then_some((
-                    value,
-                    over_the_turn,
-                    offer,
-                    mark.target,
-                    mark.body,
-                )));
+                let value = (damage.min(health) * uses).min(2000) * mark.worth / (50 + health.min(100));
+                if over_the_turn >= POOR_DAMAGE {
+                    options.push((value, over_the_turn, offer, mark.target, mark.body));
+                }
             }
         }
         options.sort_by_key(|&(value, ..)| std::cmp::Reverse(value));
@@ -98,6 +95,15 @@ impl<'a> Mind<'a> {
             let action = self.try_order(offer, target, 0)?;
             Some(Attack { action: self.kneel_for(offer, body).unwrap_or(action), is_good: damage >= GOOD_DAMAGE })
         })
+    }
+
+    /// Gets up if there is a shot only from standing, which is how places are judged.
+    pub(super) fn rise(&self) -> Option<Action> {
+        let stand = self.offers_with(|effect| *effect == Effect::Stance(Stance::Standing)).next()?;
+        let (map, shot) = (self.outlook.map(), self.guns().map(|offer| offer.time).min()?);
+        let exposure = |body, mark: &Mark| map.exposure(Medium::Shot, map.muzzle(body), mark.body).percent();
+        let gains = |mark: Mark| exposure(Body::standing(self.unit.cell), &mark) > exposure(self.unit.body(), &mark);
+        self.marks().any(gains).then(|| self.try_order(stand, Target::None, shot))?
     }
 
     fn kneel_for(&self, shot: &Offer<'_>, target: Body) -> Option<Action> {
@@ -190,7 +196,7 @@ impl<'a> Mind<'a> {
                     (aim, !weapon.thrown && BREACH_SHOTS * rounds * taken(weapon.power, weapon.damage_type) >= health)
                 }
             };
-            gives.then(|| self.try_order(offer, Target::Point(aim), 0))?
+            gives.then(|| self.try_order(offer, Target::Point(aim), self.reserve()))?
         })
     }
 

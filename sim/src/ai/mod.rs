@@ -8,11 +8,11 @@ mod random;
 
 use std::collections::BTreeMap;
 
-use loftworks_voxel::{Cell, Direction, Seed, Stance};
+use loftworks_voxel::{Cell, Direction, Gait, Seed, Stance, Step};
 
 pub use random::RandomPlayer;
 
-use self::goal::Scouting;
+use self::goal::{Route, Scouting};
 use crate::{Action, Effect, Offer, Outlook, Phase, Target, Unit, UnitId, UnitType};
 
 /// Bounds a unit's turn even if the rules have abilities that cost nothing.
@@ -34,6 +34,8 @@ pub struct Ai {
     progress: BTreeMap<UnitId, Progress>,
     /// How many enemies were in view at the last decision.
     in_view: usize,
+    /// The round in which each unit last attacked or, with nothing near to attack, kept to its course.
+    last_busy: BTreeMap<UnitId, u16>,
 }
 
 /// How far a unit has got with its turn.
@@ -56,12 +58,20 @@ struct Mind<'a> {
     kind: &'a UnitType,
     /// Only those that it can pay for.
     offers: Vec<Offer<'a>>,
+    /// Rounds since it was last busy. They make it bolder, so that no stand-off lasts.
+    waited: u16,
 }
 
 impl Ai {
     /// The seed decides where it scouts first.
     pub fn new(seed: Seed) -> Self {
-        Self { scouting: Scouting::new(seed), round: 0, progress: BTreeMap::new(), in_view: 0 }
+        Self {
+            scouting: Scouting::new(seed),
+            round: 0,
+            progress: BTreeMap::new(),
+            in_view: 0,
+            last_busy: BTreeMap::new(),
+        }
     }
 }
 
@@ -81,10 +91,14 @@ impl Player for Ai {
             if progress.done || progress.orders >= MAX_ORDERS {
                 continue;
             }
-            let mut offers = outlook.offers(unit.id);
-            offers.retain(|offer| offer.refusal.is_none());
-            let mind = Mind { outlook, unit, kind: &outlook.rules().units[&unit.kind], offers };
-            if let Some(action) = mind.next(progress, &mut self.scouting) {
+            let busy = self.last_busy.entry(unit.id).or_insert(self.round);
+            let mind = Mind::new(outlook, unit, self.round.saturating_sub(*busy));
+            let action = mind.next(progress, &mut self.scouting);
+            let is_on_course = progress.moves > 0 || progress.heading.is_none();
+            if progress.has_attacked || (is_on_course && !mind.is_engaged()) {
+                *busy = self.round;
+            }
+            if let Some(action) = action {
                 progress.orders += 1;
                 return action;
             }
@@ -95,6 +109,12 @@ impl Player for Ai {
 }
 
 impl<'a> Mind<'a> {
+    fn new(outlook: Outlook<'a>, unit: &'a Unit, waited: u16) -> Self {
+        let mut offers = outlook.offers(unit.id);
+        offers.retain(|offer| offer.refusal.is_none());
+        Self { outlook, unit, kind: &outlook.rules().units[&unit.kind], offers, waited }
+    }
+
     fn next(&self, progress: &mut Progress, scouting: &mut Scouting) -> Option<Action> {
         if let Some(action) = self.collect().or_else(|| self.reload()).or_else(|| self.blast()) {
             return Some(action);
@@ -104,13 +124,9 @@ impl<'a> Mind<'a> {
             progress.placed = true;
             let route = scouting.route(self);
             progress.heading = route.as_ref().map(|route| route.goal);
-            if let Some(breach) = route.as_ref().filter(|route| attack.is_none() && route.is_roundabout(self.unit.cell))
-            {
-                let action = self.breach(breach.goal);
-                progress.placed = action.is_none();
-                if action.is_some() {
-                    return action;
-                }
+            if let Some(action) = route.as_ref().filter(|_| attack.is_none()).and_then(|route| self.clear_way(route)) {
+                progress.placed = false;
+                return Some(action);
             }
             if let Some(action) = self.reposition(route.as_ref()) {
                 progress.moves += 1;
@@ -120,6 +136,9 @@ impl<'a> Mind<'a> {
         if let Some(attack) = attack {
             progress.has_attacked = true;
             return Some(attack.action);
+        }
+        if let Some(action) = self.rise() {
+            return Some(action);
         }
         // With what time is left after attacking, it ducks out of the line of fire.
         if std::mem::take(&mut progress.has_attacked)
@@ -133,6 +152,15 @@ impl<'a> Mind<'a> {
             .or_else(|| self.screen())
             .or_else(|| self.heal())
             .or_else(|| self.keep_watch(threat.or(progress.heading)?))
+    }
+
+    /// Opens a door that the goal is just behind, since it cannot walk into a filled cell, or breaches a long way round.
+    fn clear_way(&self, route: &Route) -> Option<Action> {
+        if let Some([Step { gait: Gait::Door, to, .. }]) = route.path.as_deref() {
+            let door = Target::Direction(Direction::towards(*to - self.unit.cell)?);
+            return self.offers_with(|effect| *effect == Effect::Open).find_map(|open| self.try_order(open, door, 0));
+        }
+        route.is_roundabout(self.unit.cell).then(|| self.breach(route.goal))?
     }
 
     /// The action for an offer, if the rules allow it and it leaves this much time.

@@ -18,6 +18,15 @@ const USUAL_SPREAD: u16 = 50;
 const USUAL_DAMAGE: i32 = 45;
 /// A move must gain this much, so that units do not shuffle about.
 const INERTIA: i32 = 3;
+/// What a time unit of progress is worth, in hundredths of a point, and how much more for each round of waiting.
+const HASTE: i32 = 40;
+const HASTE_PER_ROUND: i32 = 15;
+/// After waiting more rounds than this, a unit marches along its route, whatever the cost.
+const PATIENCE: u16 = 3;
+const COVER: i32 = 7;
+/// The cost of each friend that one grenade would also catch, and the square of that distance in cells.
+const CROWDING: i32 = 5;
+const CROWD_SQUARED: i32 = 8;
 
 /// A place that the unit could walk to.
 #[derive(Clone, Copy)]
@@ -40,7 +49,13 @@ impl Mind<'_> {
     pub(super) fn reposition(&self, route: Option<&Route>) -> Option<Action> {
         let walk = self.offers_with(|effect| *effect == Effect::Move).min_by_key(|offer| offer.time)?;
         let foes = self.foes();
-        let reserve = if route.is_some() { self.reserve() } else { 0 };
+        let reserve = match route {
+            Some(_) if self.is_impatient() => 0,
+            Some(_) if foes.is_empty() => self.reserve(),
+            // Arriving with time for a second shot wins more fights than arriving sooner.
+            Some(_) => self.reserve() + u32::from(self.kind.time) / 4,
+            None => 0,
+        };
         let budget = u32::from(self.unit.time).saturating_sub(reserve + walk.time);
         let mut spots = route.map(|route| self.spots_along(route, budget)).unwrap_or_default();
         if !foes.is_empty() {
@@ -49,7 +64,8 @@ impl Mind<'_> {
             spots.extend(range.iter().step_by(stride).map(|(cell, cost)| Spot { cell, cost, progress: 0 }));
         }
         let danger = self.threats().first().map(|contact| contact.body.cell).or(route.map(|route| route.goal));
-        let score = |spot: Spot| self.score(spot, &foes, danger);
+        let marches = route.is_some() && self.is_impatient();
+        let score = |spot: Spot| if marches { spot.progress as i32 * INERTIA } else { self.score(spot, &foes, danger) };
         let staying = score(Spot { cell: self.unit.cell, cost: 0, progress: 0 }) + INERTIA;
         let taken = self.outlook.taken_cells();
         let free = spots.into_iter().filter(|spot| !taken.contains(&spot.cell));
@@ -88,10 +104,19 @@ impl Mind<'_> {
             spots.extend(beside.map(|aside| Spot {
                 cell: aside.to,
                 cost: progress + aside.cost,
-                progress: progress.saturating_sub(2),
+                // A cell beside the route may be no nearer the goal, and would let a unit dodge to and fro for ever.
+                progress: if self.is_impatient() { 0 } else { progress.saturating_sub(2) },
             }));
         }
         spots
+    }
+
+    fn is_impatient(&self) -> bool {
+        self.waited > PATIENCE
+    }
+
+    pub(super) fn is_engaged(&self) -> bool {
+        !self.foes().is_empty()
     }
 
     fn foes(&self) -> Vec<Foe> {
@@ -121,7 +146,12 @@ impl Mind<'_> {
                 expected_damage(offer, self.kind, Stance::Standing, distance, 0)
                     * (time / offer.time.max(1)).min(8) as i32
             };
-            let most = self.guns().map(over_the_turn).max().unwrap_or(0).min(100) / if foe.in_view { 1 } else { 2 };
+            let most = self.guns().map(over_the_turn).max().unwrap_or(0).min(100);
+            let most = match foe.in_view {
+                true => most,
+                false if distance <= i64::from(self.kind.sight) * i64::from(Cell::UNITS.x) => most / 2,
+                false => 0,
+            };
             if most > dealt {
                 dealt = dealt.max(most * open_percent(map, muzzle, &foe.points) / 100);
             }
@@ -132,10 +162,11 @@ impl Mind<'_> {
         let crowd = self
             .outlook
             .squad()
-            .filter(|friend| friend.id != self.unit.id && friend.cell.plan_distance_squared(cell) <= 2);
+            .filter(|friend| friend.id != self.unit.id && friend.cell.plan_distance_squared(cell) <= CROWD_SQUARED);
         // Caution wears off, so that two careful squads do not wait for each other for ever.
         let caution = (120 - 3 * i32::from(self.outlook.game().round)).max(30);
-        dealt - taken * caution / 100 + progress as i32 * 3 / 4 - 3 * crowd.count() as i32
-            + if shelter.is_some_and(|cover| cover != Cover::None) { 7 } else { 0 }
+        let haste = HASTE + HASTE_PER_ROUND * i32::from(self.waited.min(PATIENCE));
+        let cover = if shelter.is_some_and(|cover| cover != Cover::None) { COVER } else { 0 };
+        dealt - taken * caution / 100 + progress as i32 * haste / 100 - CROWDING * crowd.count() as i32 + cover
     }
 }

@@ -1,7 +1,7 @@
 //! What the AI does, and what it may know.
 
-use loftworks_sim::{Action, Battle, Outcome, Player, RandomPlayer, Reason, Team, Victory};
-use loftworks_voxel::{Cover, Direction, Seed, Slot};
+use loftworks_sim::{Action, Battle, Outcome, Player, RandomPlayer, Reason, Target, Team, Victory};
+use loftworks_voxel::{Cover, Direction, Marker, MarkerKind, Seed, Slot};
 
 use crate::scene::{Drive, Scene, YARD, begin, cell, fought, outcomes, wounds};
 
@@ -54,7 +54,7 @@ fn it_takes_cover() {
         ...=..............
         S................s
         ..................";
-    let mut battle = Scene::new(field).spread(100).with("unit.soldier.health = 900").begin();
+    let mut battle = Scene::new(field).spread(200).with("unit.soldier.health = 900").begin();
     turn(&mut battle);
     let place = battle.unit(battle.attacker(0)).cell;
     assert_ne!(battle.state().map().cover(place, Direction::East), Cover::None, "{place}");
@@ -106,6 +106,36 @@ fn it_pursues_collectibles_and_targets() {
     assert_eq!(reason(recover.begin()), Reason::Won(Victory::Collected(2)));
     let destroy = store.mission("items = ['beacon', 'beacon']\nattackers_win = [{ destroyed = 2 }]");
     assert_eq!(reason(destroy.begin()), Reason::Won(Victory::Destroyed(2)));
+}
+
+#[test]
+fn it_opens_the_door_that_a_target_stands_just_behind() {
+    let mut scene =
+        Scene::new("....|## S...+#d ....|##").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
+    scene.map.markers.push(Marker::new(MarkerKind::Objective, cell(4, 1)));
+    assert_eq!(reason(scene.begin()), Reason::Won(Victory::Destroyed(1)));
+}
+
+#[test]
+fn it_finishes_off_an_enemy_with_next_to_no_health() {
+    let mut battle = Scene::new("S.......d").with("unit.dummy.health = 1").begin();
+    turn(&mut battle);
+    assert!(battle.is_over());
+}
+
+#[test]
+fn it_stands_up_to_shoot_over_cover() {
+    let mut battle = Scene::new("S%d").with("unit.soldier.abilities = ['kneel', 'stand']").begin();
+    battle.perform(battle.attacker(0), "kneel", Target::None);
+    battle.end_turns(2);
+    assert!(uses(&turn(&mut battle), "stand"));
+}
+
+#[test]
+fn a_slow_unit_does_not_stay_in_cover_for_ever() {
+    let scene = Scene::new("S=........................d ...........................").mission("hunt_from = 1");
+    let slow = scene.with("unit.watcher.time = 12\nfaction.blue.squad = ['watcher']\nunit.watcher.sight = 5");
+    assert_eq!(reason(slow.begin()), Reason::Won(Victory::EnemiesDown));
 }
 
 #[test]

@@ -28,6 +28,14 @@ fn raise(file: &mut Value, pointer: &str, by: i64) {
     *number = json!(number.as_i64().unwrap() + by);
 }
 
+/// The file is never written again: if this fails, a change to the rules has made old battles fail to verify.
+#[test]
+fn a_frozen_battle_of_format_1_loads_and_verifies() {
+    let battle = Battle::from_json(include_str!("format-1.json")).unwrap();
+    assert_eq!((battle.verify(), battle.audit()), (Ok(()), Ok(())));
+    assert_eq!((battle.is_over(), &*battle.state().hash()), (true, "c41848fd315d0b5a"));
+}
+
 #[test]
 fn a_battle_saved_midway_loads_and_goes_on_as_if_it_had_never_stopped() {
     let whole = fought(1);

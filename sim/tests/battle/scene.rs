@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `S` `W` `G` `D` | an attacking soldier, watcher, grenadier or dummy; in lower case, a defending one |
 //! | `.` `_` `:` `*` | floor, no floor, a spare landing marker, an objective marker |
-//! | `#` `@` `=` | solid rock, a wooden pillar, a rock up to the waist |
+//! | `#` `@` `=` `%` | solid rock, a wooden pillar, a rock up to the waist, a glass case up to the shoulders |
 //! | `\|` `"` `+` | on the west edge: a wooden wall, unbreakable glass, a door |
 //! | `^` `1` `2` | a ladder, and the two steps of a stair |
 //!
@@ -48,6 +48,7 @@ fn tiles() -> Tileset {
         tile("#", Slot::Object, Shape::FULL, &|tile| tile.supportive = true),
         tile("@", Slot::Object, Shape::from_bits(0x0660_0660_0660_0660), &wooden),
         tile("=", Slot::Object, Shape::from_bits(0xffff_ffff), &|_| ()),
+        tile("%", Slot::Object, Shape::from_bits(0xffff_ffff_ffff), &|tile| tile.see_through = true),
         tile("|", Slot::West, WEST_WALL, &wooden),
         tile("\"", Slot::West, WEST_WALL, &|tile| tile.see_through = true),
         tile("+", Slot::West, WEST_WALL, &|tile| tile.opens = Some("doorway".into())),
