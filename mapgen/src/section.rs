@@ -1,5 +1,6 @@
 //! A hand-made piece of a map.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use loftworks_voxel::{Map, Marker, Orient, Place, Side, Slot};
@@ -117,6 +118,16 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 }
 
 impl Section {
+    /// Whether it has the same parts and markers as another, however each lists them.
+    pub fn holds_the_same(&self, other: &Self) -> bool {
+        let contents = |section: &'_ Self| {
+            let parts: BTreeMap<_, _> =
+                section.parts.iter().map(|&(place, index)| (place, section.choices.get(index).cloned())).collect();
+            (parts, section.markers.iter().map(|marker| (marker.cell, marker.kind)).collect::<BTreeMap<_, _>>())
+        };
+        contents(self) == contents(other)
+    }
+
     /// An empty section.
     pub fn new(name: impl Into<String>, size: [i32; 2]) -> Self {
         Self { name: name.into(), size, ..Self::default() }

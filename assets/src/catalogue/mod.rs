@@ -242,6 +242,20 @@ impl Catalogue {
         self.shots.find(name).map(|(_, shot, _)| shot)
     }
 
+    /// The locations whose tables have a section.
+    pub fn locations_with<'a>(&'a self, section: &'a str) -> impl Iterator<Item = (&'a String, &'a Location)> {
+        let written = self.locations().filter_map(|name| Some((name, self.written_location(name).ok()?)));
+        written.filter(move |(_, location)| location.table.iter().any(|entry| entry.section == section))
+    }
+
+    /// The ground to give a new section: the one that most sections have, or else any floor.
+    pub fn usual_ground(&self) -> Option<&str> {
+        let users =
+            |name: &String| self.kit.sections.values().filter(|section| section.ground.as_ref() == Some(name)).count();
+        let floors = self.kit.tiles.values().filter(|tile| tile.slot == loftworks_voxel::Slot::Floor);
+        floors.max_by_key(|tile| (users(&tile.name), tile.health.is_none())).map(|tile| tile.name.as_str())
+    }
+
     /// A map with its tiles as the project now has them, under their present names.
     pub fn refresh(&self, map: &Map) -> Result<Map, Error> {
         // Of a map's tiles that now go by one name, only one can take it.

@@ -69,7 +69,7 @@ fn panning(side: i32, zoom_keys: usize) {
     let project = Project::bundled();
     let map = common::map(&project, "farm", side, 1);
     let (size, context) = (map.size(), egui::Context::default());
-    let mut editor = Editor::showing(project, map);
+    let mut editor = Editor::showing(&context, project, map);
     let mut frame = |events: Vec<Event>| {
         let input = RawInput {
             screen_rect: Some(egui::Rect::from_min_size(Pos2::ZERO, Vec2::new(1440.0, 900.0))),

@@ -4,172 +4,140 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
 
-use crate::command::TABLE;
+use crate::desk::{Action, Desk};
 use crate::theme;
 
-const MOUSE: [(&str, &str); 5] = [
-    ("Drag, or arrow keys", "Move the map"),
-    ("Wheel", "Zoom"),
-    ("Click", "Pick a part, or in the range place a unit"),
-    ("Right click", "Pick a part"),
-    ("Drag a unit", "Move the shooter or the target"),
-];
-
-/// What was about to happen when unsaved changes got in the way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    Open,
-    Quit,
+/// What the text field holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Name,
+    Folder,
+    FileToRead,
+    FileToWrite,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    Open,
-    SaveAs(Option<Errand>),
-    SaveMap,
-    SavePicture,
-    Bake,
-    Unsaved(Errand),
-    Shortcuts,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
-    Yes,
-    No,
-    Cancel,
-}
+/// More controls, between the text field and the buttons.
+type Body = Box<dyn FnMut(&mut Ui, &mut Desk<'_>)>;
+/// What a button does with the text.
+type Answer = Box<dyn Fn(&str) -> Vec<Action>>;
 
 pub struct Dialog {
-    pub question: Question,
-    pub text: String,
+    title: String,
+    explanation: String,
+    field: Option<Wanted>,
+    text: String,
+    body: Option<Body>,
+    /// The first is what Enter does.
+    answers: Vec<(&'static str, Answer)>,
+    /// The label of the button that does nothing, if it may be put off.
+    way_out: Option<&'static str>,
     pub error: Option<String>,
     is_new: bool,
 }
 
 impl Dialog {
+    pub fn new(title: impl Into<String>, explanation: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            explanation: explanation.into(),
+            field: None,
+            text: String::new(),
+            body: None,
+            answers: Vec::new(),
+            way_out: Some("Cancel"),
+            error: None,
+            is_new: true,
+        }
+    }
+
     /// A path is offered whole, so that it is plain where the files will go.
-    pub fn new(question: Question, suggestion: &str) -> Self {
-        let is_path = question != Question::Bake && !suggestion.is_empty();
-        let whole = std::path::absolute(suggestion).ok().filter(|_| is_path).map(|path| path.display().to_string());
-        Self { question, text: whole.unwrap_or_else(|| suggestion.to_owned()), error: None, is_new: true }
+    pub fn field(self, wanted: Wanted, suggestion: &str) -> Self {
+        let whole = std::path::absolute(suggestion).ok().filter(|_| wanted != Wanted::Name);
+        Self {
+            field: Some(wanted),
+            text: whole.map_or_else(|| suggestion.to_owned(), |path| path.display().to_string()),
+            ..self
+        }
     }
 
-    pub fn show(&mut self, context: &egui::Context) -> Option<Answer> {
-        let frame = egui::Frame::popup(&context.global_style()).inner_margin(18);
-        let shown = Modal::new(Id::unique("dialog")).frame(frame).show(context, |ui| {
-            ui.set_width(520.0);
-            match self.question {
-                Question::Open => {
-                    self.ask(ui, "Open a project", "Choose the folder that holds its loftworks.toml.", "Folder", "Open")
-                }
-                Question::SaveAs(_) => self.ask(
-                    ui,
-                    "Where should the project go?",
-                    "Choose a new or empty folder. It gets a copy of everything, with your edits.",
-                    "Folder",
-                    "Save here",
-                ),
-                Question::SaveMap => self.ask(
-                    ui,
-                    "Save the map",
-                    "A map holds all its rules, so games and the command line need nothing else.",
-                    "Map file",
-                    "Write map",
-                ),
-                Question::SavePicture => self.ask(
-                    ui,
-                    "Save a picture",
-                    "The whole map, at this turn, zoom and level.",
-                    "Picture file",
-                    "Write picture",
-                ),
-                Question::Bake => self.ask(
-                    ui,
-                    "Bake the map into a section",
-                    "The section can be edited by hand and used in any location.",
-                    "Name",
-                    "Bake",
-                ),
-                Question::Unsaved(_) => unsaved(ui),
-                Question::Shortcuts => shortcuts(ui),
+    pub fn body(self, body: impl FnMut(&mut Ui, &mut Desk<'_>) + 'static) -> Self {
+        Self { body: Some(Box::new(body)), ..self }
+    }
+
+    pub fn answer(mut self, label: &'static str, actions: impl Fn(&str) -> Vec<Action> + 'static) -> Self {
+        self.answers.push((label, Box::new(actions)));
+        self
+    }
+
+    pub fn way_out(self, way_out: Option<&'static str>) -> Self {
+        Self { way_out, ..self }
+    }
+
+    /// Returns the actions of the answer given, which are none if it was put off.
+    pub fn show(&mut self, desk: &mut Desk<'_>) -> Option<Vec<Action>> {
+        let frame = egui::Frame::popup(&desk.context.global_style()).inner_margin(18);
+        let shown = Modal::new(Id::unique("dialog")).frame(frame).show(desk.context, |ui| {
+            ui.set_width(540.0);
+            ui.heading(&self.title);
+            ui.label(RichText::new(&self.explanation).color(theme::FAINT));
+            ui.add_space(6.0);
+            let entered = self.field.is_some_and(|wanted| self.text_field(ui, wanted));
+            self.body.iter_mut().for_each(|body| body(ui, desk));
+            let replaces = self.field == Some(Wanted::FileToWrite) && Path::new(self.text.trim()).is_file();
+            if let Some(error) = self.error.as_deref().or(replaces.then_some("That file exists, and will be replaced."))
+            {
+                ui.colored_label(theme::BAD, error);
             }
+            ui.add_space(8.0);
+            ui.horizontal(|ui| self.buttons(ui, entered)).inner
         });
-        shown.inner.or(shown.should_close().then_some(Answer::Cancel))
+        let is_put_off = self.way_out.is_some() && shown.should_close();
+        shown.inner.or(is_put_off.then(Vec::new))
     }
 
-    fn ask(&mut self, ui: &mut Ui, title: &str, explanation: &str, field: &str, verb: &str) -> Option<Answer> {
-        ui.heading(title);
-        ui.label(RichText::new(explanation).color(theme::FAINT));
-        ui.add_space(6.0);
-        let mut entered = false;
-        ui.horizontal(|ui| {
-            let label = ui.label(field);
-            let mut edit =
-                TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 90.0).margin([6, 4]).show(ui);
+    fn buttons(&self, ui: &mut Ui, entered: bool) -> Option<Vec<Action>> {
+        let (text, mut given) = (self.text.trim(), None);
+        let is_filled = self.field.is_none() || !text.is_empty();
+        for (index, (label, actions)) in self.answers.iter().enumerate() {
+            let button = if index == 0 { theme::primary(label) } else { egui::Button::new(*label) };
+            if ui.add_enabled(is_filled, button).clicked() || (entered && is_filled && index == 0) {
+                given = Some(actions(text));
+            }
+        }
+        self.way_out.filter(|&label| ui.button(label).clicked()).map(|_| Vec::new()).or(given)
+    }
+
+    /// Returns whether Enter was pressed in it.
+    fn text_field(&mut self, ui: &mut Ui, wanted: Wanted) -> bool {
+        let row = |ui: &mut Ui| {
+            let label = ui.label(match wanted {
+                Wanted::Name => "Name",
+                Wanted::Folder => "Folder",
+                Wanted::FileToRead | Wanted::FileToWrite => "Path",
+            });
+            let width = ui.available_width() - if wanted == Wanted::Name { 0.0 } else { 90.0 };
+            let mut edit = TextEdit::singleline(&mut self.text).desired_width(width).margin([6, 4]).show(ui);
             let response = edit.response.response.clone().labelled_by(label.id);
-            entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if std::mem::take(&mut self.is_new) || entered {
+            let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if (!ui.is_sizing_pass() && std::mem::take(&mut self.is_new)) || entered {
                 response.request_focus();
-                let all = egui::text::CCursorRange::select_all(&edit.galley);
-                edit.state.cursor.set_char_range(Some(all));
+                edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
                 edit.state.store(ui.ctx(), response.id);
             }
-            if self.question != Question::Bake && ui.button("Browse…").clicked() {
-                self.text = self.browse().map_or(self.text.clone(), |path| path.display().to_string());
+            if wanted != Wanted::Name && ui.button("Browse…").clicked() {
+                self.text = self.browse(wanted).map_or(self.text.clone(), |path| path.display().to_string());
             }
-        });
-        let replaces =
-            matches!(self.question, Question::SaveMap | Question::SavePicture) && Path::new(self.text.trim()).is_file();
-        if let Some(error) = self.error.as_deref().or(replaces.then_some("That file exists, and will be replaced.")) {
-            ui.colored_label(theme::BAD, error);
-        }
-        let answer = buttons(ui, &[(Answer::Yes, verb), (Answer::Cancel, "Cancel")]).or(entered.then_some(Answer::Yes));
-        answer.filter(|&answer| answer != Answer::Yes || !self.text.trim().is_empty())
+            entered
+        };
+        ui.horizontal(row).inner
     }
 
-    fn browse(&self) -> Option<PathBuf> {
+    fn browse(&self, wanted: Wanted) -> Option<PathBuf> {
         let name = Path::new(&self.text).file_name().unwrap_or_default().to_string_lossy();
-        match self.question {
-            Question::SaveMap | Question::SavePicture => rfd::FileDialog::new().set_file_name(name).save_file(),
-            _ => rfd::FileDialog::new().pick_folder(),
+        match wanted {
+            Wanted::FileToWrite => rfd::FileDialog::new().set_file_name(name).save_file(),
+            Wanted::FileToRead => rfd::FileDialog::new().pick_file(),
+            Wanted::Name | Wanted::Folder => rfd::FileDialog::new().pick_folder(),
         }
     }
-}
-
-fn buttons(ui: &mut Ui, answers: &[(Answer, &str)]) -> Option<Answer> {
-    ui.add_space(8.0);
-    let button = |answer, label: &str| {
-        if answer == Answer::Yes { theme::primary(label) } else { egui::Button::new(label.to_owned()) }
-    };
-    ui.horizontal(|ui| {
-        answers
-            .iter()
-            .filter(|&&(answer, label)| ui.add(button(answer, label)).clicked())
-            .last()
-            .map(|&(answer, _)| answer)
-    })
-    .inner
-}
-
-fn unsaved(ui: &mut Ui) -> Option<Answer> {
-    ui.heading("Save your changes?");
-    ui.label(RichText::new("The project has edits that are not on disk yet.").color(theme::FAINT));
-    buttons(ui, &[(Answer::Yes, "Save changes"), (Answer::No, "Discard them"), (Answer::Cancel, "Cancel")])
-}
-
-fn shortcuts(ui: &mut Ui) -> Option<Answer> {
-    ui.heading("Keys and mouse");
-    let keys = TABLE.iter().filter_map(|entry| Some((ui.ctx().format_shortcut(&entry.shortcut?), entry.tooltip)));
-    let rows: Vec<_> = MOUSE.map(|(how, what)| (how.to_owned(), what)).into_iter().chain(keys).collect();
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 200.0).show(ui, |ui| {
-        egui::Grid::new("shortcuts").min_row_height(16.0).spacing([18.0, 3.0]).show(ui, |ui| {
-            for (how, what) in rows {
-                ui.colored_label(theme::ACCENT, how);
-                ui.label(what);
-                ui.end_row();
-            }
-        });
-    });
-    buttons(ui, &[(Answer::Cancel, "Close")])
 }

@@ -1,22 +1,25 @@
-//! The Loftworks window. Panels read the session and queue actions; the editor applies them between frames.
+//! The Loftworks window. Workspaces read the project and queue actions; the editor applies them between frames.
 
-mod action;
 mod command;
+mod desk;
 mod dialog;
 mod editor;
-mod generation;
-mod overlay;
-mod panels;
-mod range;
-mod session;
+mod jobs;
+mod keeper;
+mod pictures;
+mod shell;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod viewport;
+mod widgets;
+mod workspaces;
 
 use loftworks_assets::Project;
 
 pub use editor::Editor;
+
+const NAME: &str = "Loftworks";
 
 /// Why the window did not open.
 #[derive(Debug)]
@@ -38,15 +41,24 @@ impl std::error::Error for WindowError {}
 /// Opens the editor on a project, and returns when it is closed.
 pub fn run(project: Project) -> Result<(), WindowError> {
     let viewport = egui::ViewportBuilder::default()
-        .with_title("Loftworks")
+        .with_title(NAME)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([1000.0, 600.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Loftworks", options, Box::new(|_| Ok(Box::new(Editor::new(project))))).map_err(WindowError)
+    let start = |creation: &eframe::CreationContext<'_>| {
+        let preferences = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
+        let journals = eframe::storage_dir(NAME).map(|folder| folder.join("unsaved"));
+        Ok(Box::new(Editor::resume(&creation.egui_ctx, project, preferences.unwrap_or_default(), journals)) as _)
+    };
+    eframe::run_native(NAME, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(start))
+        .map_err(WindowError)
 }
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
     }
 }

@@ -1,6 +1,9 @@
 //! Colours, spacing and the small widgets that every panel shares.
 
-use egui::{Color32, CornerRadius, FontId, Frame, RichText, Stroke, TextStyle, Ui, Vec2};
+use egui::{
+    Color32, CornerRadius, FontId, Frame, Painter, Panel, Rect, Response, RichText, ScrollArea, Sense, Stroke,
+    TextEdit, TextStyle, Ui, Vec2,
+};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(20, 23, 29);
 pub const PANEL: Color32 = Color32::from_rgb(31, 35, 44);
@@ -12,6 +15,8 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 181, 71);
 pub const GOOD: Color32 = Color32::from_rgb(122, 222, 140);
 pub const BAD: Color32 = Color32::from_rgb(255, 110, 100);
 pub const FRIEND: Color32 = Color32::from_rgb(96, 184, 255);
+
+const LABEL_WIDTH: f32 = 84.0;
 
 pub fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -25,6 +30,7 @@ pub fn install(context: &egui::Context) {
         style.spacing.button_padding = Vec2::new(9.0, 4.0);
         style.spacing.interact_size.y = 24.0;
         style.interaction.selectable_labels = false;
+        style.spacing.indent = 14.0;
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
@@ -86,27 +92,93 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)
     ui.horizontal_wrapped(buttons).inner
 }
 
-/// A labelled drop-down of names. Returns the one chosen.
-pub fn drop_down<'a>(
-    ui: &mut Ui,
-    label: &str,
-    current: &str,
-    names: impl Iterator<Item = &'a String>,
-) -> Option<String> {
-    let row = |ui: &mut Ui| {
-        let label_id = ui.label(label).id;
-        let list = egui::ComboBox::from_id_salt(label)
-            .selected_text(current)
-            .width(ui.available_width())
-            .height(420.0)
-            .truncate();
-        let shown = list.show_ui(ui, |ui| {
-            names.filter(|name| ui.selectable_label(*name == current, *name).clicked()).last().cloned()
-        });
-        shown.response.labelled_by(label_id);
-        shown.inner.flatten()
+/// The same, setting a value. Returns whether it changed.
+pub fn choose<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
+    choice(ui, *value, options).is_some_and(|chosen| std::mem::replace(value, chosen) != chosen)
+}
+
+/// A label in a column of its own, and controls beside it.
+pub fn row<T>(ui: &mut Ui, label: &str, help: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    let line = |ui: &mut Ui| {
+        let (rect, response) =
+            ui.allocate_exact_size(Vec2::new(LABEL_WIDTH, ui.spacing().interact_size.y), Sense::hover());
+        let galley = ui.painter().layout(label.to_owned(), FontId::proportional(13.0), FAINT, LABEL_WIDTH);
+        ui.painter().galley(rect.left_center() - Vec2::Y * galley.size().y / 2.0, galley, FAINT);
+        if !help.is_empty() {
+            response.on_hover_text(help);
+        }
+        ui.push_id(label, controls).inner
     };
-    ui.horizontal(row).inner
+    ui.horizontal_top(line).inner
+}
+
+/// Gives a control that shows no label of its own a name for screen readers.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+pub fn search_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
+    named(ui.add(TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY).margin([6, 4])), name)
+}
+
+/// Whether every word of a search is in a text, whatever the case.
+pub fn matches(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+pub fn padded() -> Frame {
+    Frame::new().fill(PANEL).inner_margin([12, 6])
+}
+
+/// A panel at the side of a workspace, whose width is remembered.
+pub fn side_panel(panel: Panel, width: f32) -> Panel {
+    panel.frame(padded()).resizable(true).default_size(width).size_range(width - 20.0..=2.0 * width)
+}
+
+pub fn toolbar(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
+    Panel::top(id).frame(padded().fill(CARD)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.horizontal_wrapped(contents)
+    });
+}
+
+pub fn scrolling(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents);
+}
+
+/// What stands in the middle of a workspace that has nothing to show yet.
+pub fn empty_state(ui: &mut Ui, title: &str, advice: &str, buttons: impl FnOnce(&mut Ui)) {
+    egui::CentralPanel::no_frame().show(ui, |ui| {
+        ui.painter().rect_filled(ui.max_rect(), 0, BACKDROP);
+        ui.vertical_centered(|ui| {
+            ui.add_space(ui.available_height() * 0.36);
+            ui.heading(title);
+            ui.label(RichText::new(advice).color(FAINT));
+            ui.add_space(8.0);
+            buttons(ui);
+        });
+    });
+}
+
+/// A bar filled from 0 to 1.
+pub fn gauge(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
+    painter.rect_filled(rect, 1, Color32::from_black_alpha(170));
+    painter.rect_filled(rect.with_max_x(rect.min.x + rect.width() * share.clamp(0.0, 1.0)), 1, colour);
+}
+
+pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn channels(colour: Color32) -> [u8; 3] {
+    [colour.r(), colour.g(), colour.b()]
+}
+
+/// A name from a file, as words with a capital letter.
+pub fn words(name: &str) -> String {
+    sentence(name.replace('_', " "))
 }
 
 /// "1 part", "2 parts".
@@ -118,4 +190,66 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn sentence(text: impl ToString) -> String {
     let text = text.to_string();
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+/// The first few of some names, as part of a sentence.
+pub fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 8;
+    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    let more = names.len().checked_sub(SHOWN).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+    names[..names.len().min(SHOWN)].join(", ") + &more.unwrap_or_default()
+}
+
+pub fn note_if(ui: &mut Ui, is_due: bool, text: &str) {
+    if is_due {
+        note(ui, text);
+    }
+}
+
+/// A width and a depth in cells. Returns whether the designer has just let go of a change.
+pub fn size_field(ui: &mut Ui, size: &mut [i32; 2]) -> bool {
+    let mut is_settled = false;
+    for (side, name) in size.iter_mut().zip(["Width", "Depth"]) {
+        let response = named(
+            ui.add(
+                egui::DragValue::new(side)
+                    .range(1..=loftworks_voxel::Size::MAX_SIDE)
+                    .speed(0.2)
+                    .update_while_editing(false),
+            ),
+            name,
+        );
+        is_settled |= response.drag_stopped() || (response.changed() && !response.dragged());
+        note_if(ui, name == "Width", "×");
+    }
+    is_settled
+}
+
+/// Some ready colours, and a button for any other.
+pub fn swatches(ui: &mut Ui, colour: &mut [u8; 3]) {
+    const READY: [(&str, [u8; 3]); 10] = [
+        ("Grass", [122, 150, 84]),
+        ("Leaf", [58, 104, 62]),
+        ("Sand", [208, 182, 128]),
+        ("Wood", [146, 104, 62]),
+        ("Brick", [176, 92, 64]),
+        ("Plaster", [226, 218, 198]),
+        ("Stone", [142, 142, 146]),
+        ("Slate", [70, 78, 94]),
+        ("Water", [72, 128, 176]),
+        ("Brass", [222, 176, 62]),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(3.0);
+        ui.color_edit_button_srgb(colour);
+        for (name, ready) in READY {
+            let rim = Stroke::new(2.0, if *colour == ready { TEXT } else { PANEL });
+            if named(ui.add(egui::Button::new("").fill(rgb(ready)).stroke(rim).min_size(Vec2::splat(22.0))), name)
+                .on_hover_text(name)
+                .clicked()
+            {
+                *colour = ready;
+            }
+        }
+    });
 }

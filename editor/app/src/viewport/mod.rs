@@ -1,131 +1,272 @@
-//! The map in the middle of the window, and what the pointer does on it.
+//! A map in the middle of a workspace, which can be panned, zoomed, turned and pointed at.
 
 mod chunks;
-mod effects;
-mod marks;
+mod pen;
+pub mod units;
 mod view;
+mod volley;
 
-use egui::{
-    Align2, ColorImage, FontId, Key, PointerButton, Pos2, Response, Sense, TextureFilter, TextureHandle,
-    TextureOptions, Ui, WidgetInfo,
-};
+use egui::accesskit::Role;
+use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
 use glam::Vec2;
-use loftworks_assets::Sprite;
-use loftworks_render::{Scene, Tint};
-use loftworks_voxel::{Cell, Map, Place, Voxel};
+use loftworks_assets::Catalogue;
+use loftworks_render::{Figure, Looks, Scene, Tint};
+use loftworks_voxel::{Cell, Map, Place, Point, Size};
 
-pub use marks::marker_colour;
+pub use pen::{Pen, marker_colour};
 pub use view::{Lens, View};
+pub use volley::Volley;
 
 use self::chunks::Chunks;
-use self::effects::Effects;
-use self::marks::Marks;
-use crate::action::{Action, Desk};
-use crate::range::{Setup, Target, Tool};
-use crate::session::Workspace;
+use crate::command::{Command, Status};
+use crate::desk::Desk;
 use crate::theme;
 
-const PICKED: Tint = Tint { colour: [255, 225, 140], strength: 120 };
+pub const PICKED: Tint = Tint { colour: [255, 225, 140], strength: 120 };
+pub const DIMMED: Tint = Tint { colour: [12, 14, 30], strength: 130 };
 /// Points a second.
 const KEY_PAN_SPEED: f32 = 900.0;
 /// How far a touchpad scrolls for one step of zoom, in points.
 const SCROLL_PER_ZOOM: f32 = 40.0;
-const SPRITE_FILTER: TextureOptions = TextureOptions {
-    minification: TextureFilter::Linear,
-    mipmap_mode: Some(TextureFilter::Linear),
-    ..TextureOptions::NEAREST
-};
 
-pub fn sprite_texture(context: &egui::Context, sprite: &Sprite) -> TextureHandle {
-    let size = sprite.size().to_array().map(|side| side as usize);
-    context.load_texture("sprite", ColorImage::from_rgba_premultiplied(size, &sprite.to_rgba()), SPRITE_FILTER)
+/// A change of view that waits until the viewport's size is known.
+#[derive(Clone, Copy)]
+enum Framing {
+    /// With the least zoom, in points for each art voxel.
+    Fit(f32),
+    /// Only if the point is near the edge or beyond it.
+    KeepInView(Point),
 }
 
 #[derive(Default)]
 pub struct Viewport {
-    pub hovered: Option<Place>,
+    pub view: View,
     /// How the last frame was laid out.
     pub lens: Option<Lens>,
-    pixels: Vec2,
+    looks: Looks,
+    size: Option<Size>,
+    framings: Vec<Framing>,
     chunks: Chunks,
-    effects: Effects,
-    /// The end of the test shot that is being dragged.
-    held: Option<Tool>,
+    /// The figures and switches that the chunks were drawn with.
+    figures: Vec<Figure>,
+    switches: [bool; 3],
+    /// One part that is tinted whatever else is.
+    highlight: Option<(Place, Tint)>,
     /// Scrolling that has not yet come to a step of zoom.
     scrolled: f32,
 }
 
+/// One frame of a viewport: where to draw, and what the pointer is doing.
+pub struct Glass {
+    pub response: Response,
+    pub pen: Pen,
+    /// None while it is elsewhere, or moving the map.
+    pub pointer: Option<Pos2>,
+    pub hovered: Option<Place>,
+}
+
 impl Viewport {
-    /// Its size in screen pixels.
-    pub fn pixels(&self) -> Vec2 {
-        self.pixels
+    /// Takes a new map. One of another size is framed afresh.
+    pub fn show_map(&mut self, map: &Map, catalogue: &Catalogue) {
+        let plan = |size: Size| [size.width(), size.depth()];
+        if self.size.replace(map.size()).map(plan) != Some(plan(map.size())) {
+            self.framings = vec![Framing::Fit(1.0)];
+        }
+        self.dress(map, catalogue);
+        self.redraw();
     }
 
-    /// Returns the view as this frame's panning and zooming leave it.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) -> View {
-        let (session, mut view) = (desk.session, desk.session.view);
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "The map"));
-        painter.rect_filled(response.rect, 0, theme::BACKDROP);
-        self.pixels = Vec2::new(response.rect.width(), response.rect.height()) * ui.pixels_per_point();
-        let Some(map) = session.map() else {
-            let hint = match session.catalogue().locations().next() {
-                _ if session.generation.is_busy() => "Generating…",
-                Some(_) => "No map yet. Choose a location and press Generate.",
-                None => "This project has no locations yet.\nAdd a file to its locations folder, and it appears here.",
-            };
-            painter.text(response.rect.center(), Align2::CENTER_CENTER, hint, FontId::proportional(16.0), theme::FAINT);
-            return view;
+    /// Takes a map that may be much like the last, and draws again only what differs.
+    pub fn replace_map(&mut self, old: Option<&Map>, new: &Map, catalogue: &Catalogue) {
+        let Some(old) = old.filter(|old| old.size() == new.size() && old.layout == new.layout) else {
+            return self.show_map(new, catalogue);
         };
-
-        self.steer(ui, &response, &mut view, desk, map);
-        let lens = *self.lens.insert(view.lens(response.rect, ui.pixels_per_point(), map.size()));
-        let Some(mut scene) = session.scene(lens.camera) else { return view };
-        let (picked, findings) = (session.picked, &session.findings);
-        let tints = move |place| if Some(place) == picked { Some(PICKED) } else { findings.tint(place) };
-        scene.tints = Some(&tints);
-        self.chunks.paint(&painter, &scene, lens, session.revision);
-        self.point(&response, desk, &scene, lens);
-
-        let marks = Marks { painter: &painter, lens, session, map };
-        match session.workspace {
-            Workspace::Generate => marks.generator(),
-            Workspace::Range => {
-                session
-                    .volley
-                    .iter()
-                    .for_each(|volley| self.effects.paint(&painter, lens, map, session.catalogue(), volley));
-                marks.range();
-            }
-        }
-        view
+        self.dress(new, catalogue);
+        self.redraw_cells(new.size().cells().filter(|&cell| !old.tiles_in(cell).eq(new.tiles_in(cell))));
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, view: &mut View, desk: &Desk<'_>, map: &Map) {
-        if response.drag_started() {
-            let grip = ui.input(|input| input.pointer.press_origin()).zip(self.lens);
-            let in_range = desk.session.workspace == Workspace::Range && response.dragged_by(PointerButton::Primary);
-            self.held =
-                grip.filter(|_| in_range).and_then(|(position, lens)| end_at(&desk.session.range, map, lens, position));
+    pub fn highlight(&mut self, highlight: Option<(Place, Tint)>) {
+        let old = std::mem::replace(&mut self.highlight, highlight);
+        if old != highlight {
+            self.redraw_cells(old.into_iter().chain(highlight).map(|(place, _)| place.cell));
         }
-        self.held = self.held.filter(|_| response.dragged());
-        let mut movement = if self.held.is_none() { response.drag_delta() } else { egui::Vec2::ZERO };
-        if ui.memory(|memory| memory.focused().is_none_or(|focused| focused == response.id)) {
-            let axis = |towards, away| {
-                ui.input(|input| {
-                    f32::from(i8::from(input.key_down(towards)) - i8::from(input.key_down(away)))
-                        * input.stable_dt.min(0.05)
-                })
-            };
-            let keys = egui::Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown))
-                * KEY_PAN_SPEED;
-            if keys != egui::Vec2::ZERO {
-                movement += keys;
-                ui.ctx().request_repaint();
+    }
+
+    /// Takes the project's art as it is now.
+    pub fn dress(&mut self, map: &Map, catalogue: &Catalogue) {
+        let looks = Looks::new(map.tiles(), catalogue);
+        if !looks.is_same(&self.looks) {
+            self.looks = looks;
+            self.redraw();
+        }
+    }
+
+    /// Looks from where another viewport does, if it shows as large a map.
+    pub fn follow(&mut self, other: &Self) {
+        if self.size == other.size {
+            (self.view, self.framings) = (other.view, other.framings.clone());
+        }
+    }
+
+    pub fn looks(&self) -> &Looks {
+        &self.looks
+    }
+
+    pub fn redraw(&mut self) {
+        self.chunks.spoil_all();
+    }
+
+    pub fn redraw_cells(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let Some(size) = self.size else { return };
+        let camera = self.view.camera();
+        self.chunks.aim(camera);
+        cells.into_iter().for_each(|cell| self.chunks.spoil(camera.shaded_bounds(size, cell)));
+    }
+
+    pub fn fit(&mut self, least_zoom: f32) {
+        self.framings.push(Framing::Fit(least_zoom));
+    }
+
+    pub fn keep_in_view(&mut self, cell: Cell) {
+        self.framings.push(Framing::KeepInView(cell.point_at(0)));
+    }
+
+    /// The map as the view shows it, with no figures or tints.
+    pub fn scene<'a>(&'a self, map: &'a Map) -> Scene<'a> {
+        scene(self.view, &self.looks, map)
+    }
+
+    pub fn status(&self, command: Command) -> Option<Status> {
+        let top = self.size?.levels() - 1;
+        Some(match command {
+            Command::TurnLeft | Command::TurnRight | Command::ZoomIn | Command::ZoomOut | Command::Fit => Status::Ready,
+            Command::LevelUp => Status::when(self.view.top_level < top, "Every level is shown"),
+            Command::LevelDown => Status::when(self.view.top_level.min(top) > 0, "Only the ground level is shown"),
+            Command::ToggleShapes => Status::switch(self.view.shapes),
+            Command::ToggleShadows => Status::switch(self.view.shadows),
+            Command::ToggleNearWalls => Status::switch(self.view.near_walls),
+            Command::ToggleMarkers => Status::switch(self.view.markers),
+            _ => return None,
+        })
+    }
+
+    pub fn run(&mut self, command: Command) {
+        let (view, Some(size)) = (&mut self.view, self.size) else { return };
+        match command {
+            Command::TurnLeft => view.turn_by(3, size),
+            Command::TurnRight => view.turn_by(1, size),
+            Command::LevelUp => view.change_level(1, size),
+            Command::LevelDown => view.change_level(-1, size),
+            Command::ZoomIn => view.zoom_by(1, Vec2::ZERO),
+            Command::ZoomOut => view.zoom_by(-1, Vec2::ZERO),
+            Command::Fit => self.fit(0.0),
+            Command::ToggleShapes => view.shapes ^= true,
+            Command::ToggleShadows => view.shadows ^= true,
+            Command::ToggleNearWalls => view.near_walls ^= true,
+            Command::ToggleMarkers => view.markers ^= true,
+            _ => {}
+        }
+    }
+
+    /// The buttons that steer it. `level` is shown in place of the top one.
+    pub fn bar(&self, ui: &mut Ui, desk: &mut Desk<'_>, level: Option<i32>, switches: &[Command]) {
+        let top = self.view.top_level.min(self.size.map_or(0, |size| size.levels() - 1));
+        desk.button(ui, Command::TurnLeft);
+        desk.button(ui, Command::TurnRight);
+        ui.add_space(8.0);
+        desk.custom_button(ui, Command::LevelDown, Button::new("Down"));
+        ui.label(format!("Level {}", level.unwrap_or(top)));
+        desk.custom_button(ui, Command::LevelUp, Button::new("Up"));
+        ui.add_space(8.0);
+        desk.custom_button(ui, Command::ZoomOut, Button::new("−"));
+        desk.custom_button(ui, Command::ZoomIn, Button::new("+"));
+        desk.button(ui, Command::Fit);
+        ui.add_space(8.0);
+        switches.iter().for_each(|&switch| desk.button(ui, switch));
+    }
+
+    /// Takes the rest of the space and this frame's panning and zooming. The middle button and Space always pan.
+    pub fn open(&mut self, ui: &mut Ui, map: &Map, left_button_pans: bool) -> Glass {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The map"));
+        painter.rect_filled(response.rect, 0, theme::BACKDROP);
+        let (area, density, size) = (response.rect, ui.pixels_per_point(), map.size());
+        for framing in std::mem::take(&mut self.framings) {
+            let is_in_view =
+                |point| area.shrink2(area.size() * 0.15).contains(self.view.lens(area, density, size).point(point));
+            match framing {
+                Framing::Fit(least) => {
+                    self.view.fit(size, Vec2::new(area.width(), area.height()) * density, (least * density).round())
+                }
+                Framing::KeepInView(point) if is_in_view(point) => {}
+                Framing::KeepInView(point) => self.view.look_at(size, point),
             }
         }
-        view.pan(Vec2::new(movement.x, movement.y) * ui.pixels_per_point(), map.size());
+        let holds_space = ui.input(|input| input.key_down(Key::Space));
+        let is_panning = response.dragged_by(PointerButton::Middle)
+            || (response.dragged_by(PointerButton::Primary) && (left_button_pans || holds_space));
+        self.pan(ui, &response, is_panning, size);
+        self.zoom(ui, &response);
 
+        let lens = *self.lens.insert(self.view.lens(area, density, size));
+        let pointer = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !is_panning && !holds_space);
+        let hovered = pointer.and_then(|position| self.scene(map).pick(lens.to_pixel(position)));
+        Glass { response, pen: Pen { painter, lens }, pointer, hovered }
+    }
+
+    pub fn paint(
+        &mut self,
+        glass: &Glass,
+        map: &Map,
+        figures: Vec<Figure>,
+        tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
+    ) {
+        let (lens, switches) = (glass.pen.lens, [self.view.shadows, self.view.shapes, self.view.near_walls]);
+        self.chunks.aim(lens.camera);
+        if std::mem::replace(&mut self.switches, switches) != switches {
+            self.redraw();
+        }
+        let before = std::mem::replace(&mut self.figures, figures);
+        for (old, new) in
+            (0..before.len().max(self.figures.len())).map(|index| (before.get(index), self.figures.get(index)))
+        {
+            let changed = [old, new].into_iter().flatten().filter(|_| old != new);
+            changed.for_each(|figure| self.chunks.spoil(figure.bounds(lens.camera, lens.size)));
+        }
+        let highlight = self.highlight;
+        let tints = |place| highlight.filter(|&(lit, _)| lit == place).map(|(_, tint)| tint).or_else(|| tints(place));
+        let mut scene = scene(self.view, &self.looks, map);
+        (scene.camera, scene.figures) = (lens.camera, &self.figures);
+        scene.tints = Some(&tints);
+        self.chunks.paint(&glass.pen.painter, &scene, lens);
+    }
+
+    /// The position among last frame's figures of the outlined one under the pointer.
+    pub fn figure_under(&self, glass: &Glass, map: &Map) -> Option<usize> {
+        let mut scene = self.scene(map);
+        scene.figures = &self.figures;
+        scene.pick_figure(glass.pen.lens.to_pixel(glass.pointer?))
+    }
+
+    fn pan(&mut self, ui: &Ui, response: &Response, is_dragged: bool, size: Size) {
+        let axis = |towards, away| {
+            ui.input(|input| {
+                f32::from(i8::from(input.key_down(towards)) - i8::from(input.key_down(away)))
+                    * input.stable_dt.min(0.05)
+            })
+        };
+        let keys =
+            egui::Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)) * KEY_PAN_SPEED;
+        let mut movement = if is_dragged { response.drag_delta() } else { egui::Vec2::ZERO };
+        if keys != egui::Vec2::ZERO && ui.memory(|memory| memory.focused().is_none_or(|focused| focused == response.id))
+        {
+            movement += keys;
+            ui.ctx().request_repaint();
+        }
+        self.view.pan(Vec2::new(movement.x, movement.y) * ui.pixels_per_point(), size);
+    }
+
+    fn zoom(&mut self, ui: &Ui, response: &Response) {
         let Some(pointer) = response.hover_pos() else { return };
         let notches = |event: &egui::Event| match *event {
             egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / SCROLL_PER_ZOOM,
@@ -133,61 +274,44 @@ impl Viewport {
             _ => 0.0,
         };
         self.scrolled += ui.input(|input| input.events.iter().map(notches).sum::<f32>());
-        let anchor = (pointer - response.rect.center()) * ui.pixels_per_point();
         if self.scrolled.abs() >= 1.0 {
-            view.zoom_by(std::mem::take(&mut self.scrolled) as isize, Vec2::new(anchor.x, anchor.y));
-            // The view bar shows the zoom, and has been drawn already.
-            ui.ctx().request_repaint();
-        }
-    }
-
-    fn point(&mut self, response: &Response, desk: &mut Desk<'_>, scene: &Scene<'_>, lens: Lens) {
-        let position = response.interact_pointer_pos().or(response.hover_pos());
-        self.hovered = position.and_then(|position| scene.pick(lens.to_pixel(position)));
-        let setup = &desk.session.range;
-        let tool = if desk.session.workspace == Workspace::Range { setup.tool } else { Tool::Pick };
-        let clicked = response.clicked().then_some(tool).or(response.secondary_clicked().then_some(Tool::Pick));
-        let moved = match (self.held.or(clicked), self.hovered.zip(position)) {
-            (Some(Tool::Pick), _) => return desk.ask(Action::Pick(self.hovered)),
-            (Some(Tool::Shooter), Some((place, _))) => {
-                let Some(cell) = footing(scene.map, place) else { return };
-                Setup {
-                    shooter: Some(cell),
-                    tool: if self.held.is_some() { tool } else { Tool::Target },
-                    ..setup.clone()
-                }
-            }
-            (Some(Tool::Target), Some((place, position))) => {
-                Setup { target: Some(target(scene.map, lens, place, position)), ..setup.clone() }
-            }
-            _ => return,
-        };
-        if moved != *setup {
-            desk.ask(Action::SetRange(moved));
+            let anchor = (pointer - response.rect.center()) * ui.pixels_per_point();
+            self.view.zoom_by(std::mem::take(&mut self.scrolled) as isize, Vec2::new(anchor.x, anchor.y));
         }
     }
 }
 
-/// The end of the test shot that lies under the pointer.
-fn end_at(setup: &Setup, map: &Map, lens: Lens, position: Pos2) -> Option<Tool> {
-    let target = setup.target_unit(map).map(|body| map.chest(body)).or(setup.line(map).map(|[_, to]| to));
-    let ends = [(Tool::Target, target), (Tool::Shooter, setup.shooter(map).map(|body| map.chest(body)))];
-    ends.into_iter()
-        .find(|(_, end)| end.is_some_and(|end| lens.point(end).distance(position) < 8.0 + 10.0 * lens.voxel()))
-        .map(|(tool, _)| tool)
+fn scene<'a>(view: View, looks: &'a Looks, map: &'a Map) -> Scene<'a> {
+    let mut scene = Scene::new(map, looks, view.camera());
+    (scene.shadows, scene.shapes, scene.near_walls) = (view.shadows, view.shapes, view.near_walls);
+    scene
 }
 
-/// Where a unit stands when put on a part: in its cell, on top of it, or on the ground below.
-fn footing(map: &Map, place: Place) -> Option<Cell> {
-    [place.cell, place.cell.above(), map.resting_cell(place.cell)].into_iter().find(|&cell| map.can_stand(cell))
-}
+impl Glass {
+    /// Whether a button has gone down on it in this frame.
+    pub fn is_pressed(&self, button: PointerButton) -> bool {
+        let is_on_it = self.response.is_pointer_button_down_on() || self.response.clicked_by(button);
+        is_on_it && self.response.ctx.input(|input| input.pointer.button_pressed(button))
+    }
 
-/// A unit, for anything that is walked on; otherwise the part's voxel nearest to the pointer.
-fn target(map: &Map, lens: Lens, place: Place, position: Pos2) -> Target {
-    let is_ground = place.slot.side().is_none() && map.can_stand(place.cell);
-    let spots = map.shape(place).voxels().map(|local| Voxel::in_cell(place.cell, local).centre());
-    let nearest = spots.min_by(|&one, &other| {
-        lens.point(one).distance_sq(position).total_cmp(&lens.point(other).distance_sq(position))
-    });
-    nearest.filter(|_| !is_ground).map_or(Target::Unit(map.resting_cell(place.cell)), Target::Spot)
+    /// Names the part under the pointer, in the corner.
+    pub fn name_hovered(&self, map: &Map) {
+        if let Some((place, tile)) = self.hovered.and_then(|place| Some((place, map.tile(place)?))) {
+            self.pen.footnote(&format!("{}   cell {}   {}", tile.name, place.cell, place.slot));
+        }
+    }
+
+    /// Where a unit stands when put on the hovered part: in its cell, on top of it, or on the ground below.
+    pub fn footing(&self, map: &Map) -> Option<Cell> {
+        let cell = self.hovered?.cell;
+        [cell, cell.above(), map.resting_cell(cell)].into_iter().find(|&cell| map.can_stand(cell))
+    }
+
+    /// The middle of the hovered part's voxel that is nearest to the pointer.
+    pub fn spot(&self, map: &Map) -> Option<Point> {
+        let (place, pointer) = self.hovered.zip(self.pointer)?;
+        let spots = map.shape(place).voxels().map(|local| loftworks_voxel::Voxel::in_cell(place.cell, local).centre());
+        let miss = |spot: &Point| self.pen.lens.point(*spot).distance_sq(pointer);
+        spots.min_by(|one, other| miss(one).total_cmp(&miss(other)))
+    }
 }

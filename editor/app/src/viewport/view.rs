@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect};
 use glam::{IVec2, Vec2};
 use loftworks_render::Camera;
-use loftworks_voxel::{Orient, Point, Size};
+use loftworks_voxel::{Cell, Orient, Point, Size};
 
 /// Screen pixels for each art voxel. Below 1 the map is drawn at 1 and shrunk.
 const ZOOMS: [f32; 9] = [0.25, 0.5, 0.75, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0];
@@ -19,6 +19,7 @@ pub struct View {
     pub shapes: bool,
     pub shadows: bool,
     pub markers: bool,
+    pub near_walls: bool,
 }
 
 impl Default for View {
@@ -31,6 +32,7 @@ impl Default for View {
             shapes: false,
             shadows: true,
             markers: true,
+            near_walls: true,
         }
     }
 }
@@ -61,8 +63,7 @@ impl View {
         self.centre = fixed - anchor / self.zoom();
     }
 
-    pub fn turn_by(&mut self, quarters: u8, size: Option<Size>) {
-        let Some(size) = size else { return };
+    pub fn turn_by(&mut self, quarters: u8, size: Size) {
         let looked_at = self.unzoomed().unproject(size, self.centre, 0);
         self.turn = self.turn.then(Orient::turn(quarters));
         self.look_at(size, looked_at);
@@ -72,20 +73,23 @@ impl View {
         self.centre = self.unzoomed().project(size, point);
     }
 
-    pub fn change_level(&mut self, by: i32, size: Option<Size>) {
-        let top = size.map_or(0, |size| size.levels() - 1);
+    pub fn change_level(&mut self, by: i32, size: Size) {
+        let top = size.levels() - 1;
         let level = (self.top_level.min(top) + by).max(0);
         // At the top, a taller map is shown whole too.
         self.top_level = if level >= top { Size::MAX_LEVELS } else { level };
     }
 
-    pub fn centre_on(&mut self, size: Size) {
-        self.look_at(size, (size.vector() * loftworks_voxel::Cell::UNITS / 2).with_z(0).into());
+    fn centre_on(&mut self, size: Size) {
+        self.look_at(size, (size.vector() * Cell::UNITS / 2).with_z(Cell::UNITS.z / 2).into());
     }
 
-    pub fn fit(&mut self, size: Size, pixels: Vec2) {
-        let needed = self.unzoomed().bounds(size).size().as_vec2();
-        self.step = ZOOMS.iter().rposition(|&zoom| (needed * zoom).cmple(pixels).all()).unwrap_or(0);
+    /// Shows the whole map, or as much of it as a zoom of `least` can.
+    pub fn fit(&mut self, size: Size, pixels: Vec2, least: f32) {
+        // Few maps have anything tall in their far corner, so one level's headroom will do.
+        let ground = Size::new(size.width(), size.depth(), 1).unwrap_or(size);
+        let needed = self.unzoomed().bounds(ground).size().as_vec2();
+        self.step = ZOOMS.iter().rposition(|&zoom| zoom <= least || (needed * zoom).cmple(pixels).all()).unwrap_or(0);
         self.centre_on(size);
     }
 
@@ -116,6 +120,11 @@ impl Lens {
 
     pub fn to_pixel(self, position: Pos2) -> IVec2 {
         ((Vec2::new(position.x, position.y) - self.origin) / self.scale).floor().as_ivec2()
+    }
+
+    /// The point at a height, in world units, that lies under a position.
+    pub fn ground(self, position: Pos2, height: i32) -> Point {
+        self.camera.unproject(self.size, self.to_pixel(position).as_vec2() + 0.5, height)
     }
 
     pub fn point(self, point: Point) -> Pos2 {

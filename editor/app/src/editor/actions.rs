@@ -1,0 +1,93 @@
+//! Applies what workspaces, bars and dialogs have asked for.
+
+use std::sync::Arc;
+
+use loftworks_assets::{Error, read_battle, read_map};
+
+use super::Editor;
+use crate::desk::Action;
+use crate::shell::Message;
+use crate::theme;
+use crate::workspaces::{Exhibit, Space};
+
+impl Editor {
+    pub(super) fn work_off_queue(&mut self) {
+        while !self.office.queue.is_empty() {
+            self.office.context.request_repaint();
+            let actions = std::mem::take(&mut self.office.queue);
+            if let Err(error) = actions.into_iter().try_for_each(|action| self.apply(action)) {
+                self.complain(error);
+            }
+        }
+    }
+
+    /// A dialog whose answer is refused stays open, and says why.
+    pub(super) fn answer(&mut self, actions: Vec<Action>) {
+        let asked = self.dialog.take();
+        self.office.context.request_repaint();
+        if let (Err(error), Some(mut dialog)) = (actions.into_iter().try_for_each(|action| self.apply(action)), asked) {
+            dialog.error = Some(theme::sentence(error));
+            self.dialog = Some(dialog);
+        }
+    }
+
+    pub(super) fn tell(&mut self, text: impl ToString) {
+        self.message = Some(Message { text: theme::sentence(text), is_bad: false });
+    }
+
+    pub(super) fn complain(&mut self, text: impl ToString) {
+        self.message = Some(Message { text: theme::sentence(text), is_bad: true });
+    }
+
+    /// Follows every change to the project.
+    pub(super) fn changed(&mut self) {
+        self.office.edition += 1;
+        self.safety.keep(&self.office.project);
+    }
+
+    fn apply(&mut self, action: Action) -> Result<(), Error> {
+        match action {
+            Action::Run(command) => self.run(command)?,
+            Action::Edit(edit, gesture) => {
+                self.office.project.apply(&edit, gesture)?;
+                self.message = None;
+                self.changed();
+            }
+            Action::Reveal(subject, cell) => {
+                self.preferences.space = self.spaces.reveal(&subject, cell, &mut self.office.desk());
+            }
+            Action::TestFire(stage) => {
+                let map = Arc::new(self.office.project.catalogue().stage_map(&stage)?);
+                self.test_fire(Exhibit { map, stage: Some(stage) });
+            }
+            Action::ShowInMap(section) => {
+                self.spaces.generate.seek_section(&section, &self.office.desk())?;
+                self.preferences.space = Space::Generate;
+            }
+            Action::Ask(dialog) => self.dialog = Some(*dialog),
+            Action::Tell(text) => self.tell(text),
+            Action::Complain(text) => self.complain(text),
+            Action::Request(errand) => self.request(errand)?,
+            Action::Go(errand) => self.go(errand)?,
+            Action::Save(folder, then) => self.save(folder, then)?,
+            Action::Write(path, export) => self.write(&path, &export)?,
+            Action::OpenMap(path) => self.test_fire(Exhibit { map: Arc::new(read_map(&path)?), stage: None }),
+            Action::OpenBattle(path) => {
+                self.spaces.play.open(read_battle(&path)?, &self.office.desk());
+                self.preferences.space = Space::Play;
+            }
+            Action::SettleClashes { keep_edits } => {
+                self.office.project.settle_clashes(keep_edits);
+                self.changed();
+                self.tell("Undo gives the other version");
+            }
+            Action::Recover(is_wanted) => self.recover(is_wanted),
+        }
+        Ok(())
+    }
+
+    pub(super) fn test_fire(&mut self, exhibit: Exhibit) {
+        self.spaces.range.load(exhibit, &self.office.desk());
+        self.preferences.space = Space::Range;
+    }
+}

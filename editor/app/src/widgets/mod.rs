@@ -1,0 +1,8 @@
+//! Controls that more than one workspace uses.
+
+pub mod entries;
+pub mod form;
+pub mod inspector;
+pub mod library;
+pub mod painter;
+pub mod picker;
