@@ -1,0 +1,1 @@
+//! Users' art into Loftworks, and maps out to their engines.

@@ -1,0 +1,1 @@
+//! OpenXcom mods into and out of Loftworks.
