@@ -1,5 +1,6 @@
 //! The `loftworks` command, run as users run it.
 
+mod battles;
 mod cases;
 mod farm;
 mod mistakes;
