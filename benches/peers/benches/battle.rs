@@ -14,9 +14,11 @@ use rayon::prelude::*;
 /// Battles for each figure.
 const SEEDS: u64 = 100;
 
+type Table = fn(&Project);
+
 fn main() {
     let project = Project::bundled();
-    let tables: [(&str, fn(&Project)); 5] =
+    let tables: [(&str, Table); 5] =
         [("missions", missions), ("equal", equal), ("random", random), ("speed", speed), ("size", size)];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, table) in tables {
@@ -30,10 +32,14 @@ fn heading(columns: &[&str]) {
     println!("\n| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
 }
 
+fn locations(project: &Project) -> impl Iterator<Item = &str> {
+    project.catalogue().locations().map(String::as_str)
+}
+
 /// Every location with every mission type.
 fn pairings(project: &Project) -> impl Iterator<Item = (&str, &str)> {
-    let (catalogue, missions) = (project.catalogue(), project.catalogue().rulebook().missions.keys());
-    catalogue.locations().flat_map(move |location| missions.clone().map(move |mission| (location, mission.as_str())))
+    let missions = project.catalogue().rulebook().missions.keys();
+    locations(project).flat_map(move |location| missions.clone().map(move |mission| (location, mission.as_str())))
 }
 
 fn open(project: &Project, location: &str, setup: &Setup) -> Battle {
@@ -70,31 +76,31 @@ fn missions(project: &Project) {
     }
 }
 
-/// Each faction against itself.
+/// Each faction against itself in the first mission type, on more seeds since a rate near a half is the least certain.
 fn equal(project: &Project) {
-    heading(&["Location", "Mission", "Equal squads: attackers' and defenders' wins"]);
-    for (location, mission) in pairings(project) {
+    heading(&["Location", "Equal squads: attackers' and defenders' wins"]);
+    for location in tabled(project) {
         let score = |faction: &String| {
             let winner = |seed| {
-                let mut setup = Setup::new(Seed(seed)).mission(mission);
+                let mut setup = Setup::new(Seed(seed));
                 (setup.attackers, setup.defenders) = (Some(faction.clone()), Some(faction.clone()));
                 let mut battle = open(project, location, &setup);
                 battle.play_by_ai();
                 battle.state().game().ending?.winner
             };
-            let winners: Vec<Team> = (0..SEEDS).into_par_iter().filter_map(winner).collect();
+            let winners: Vec<Team> = (0..2 * SEEDS).into_par_iter().filter_map(winner).collect();
             let [attackers, defenders] = Team::ALL.map(|team| winners.iter().filter(|&&winner| winner == team).count());
             format!("{faction} {attackers}:{defenders}")
         };
         let scores: Vec<String> = project.catalogue().rulebook().factions.keys().map(score).collect();
-        println!("| {location} | {mission} | {} |", scores.join(", "));
+        println!("| {location} | {} |", scores.join(", "));
     }
 }
 
 /// The AI attacks on even seeds and defends on odd ones, and the locations take turns.
 fn random(project: &Project) {
     heading(&["Mission", "The AI beats a random player", "Except on seeds"]);
-    let locations: Vec<&str> = project.catalogue().locations().collect();
+    let locations: Vec<&str> = locations(project).collect();
     for mission in project.catalogue().rulebook().missions.keys() {
         let is_lost = |&seed: &u64| {
             let (location, team) = (locations[seed as usize / 2 % locations.len()], Team::ALL[seed as usize % 2]);
@@ -140,7 +146,7 @@ fn speed(project: &Project) {
 
 /// The locations that can be made in any size.
 fn tabled(project: &Project) -> impl Iterator<Item = &str> {
-    project.catalogue().locations().filter(|name| project.location(name).unwrap().location().table.len() > 1)
+    locations(project).filter(|name| project.location(name).unwrap().location().table.len() > 1)
 }
 
 fn size(project: &Project) {
