@@ -4,7 +4,7 @@ use glam::IVec3;
 use loftworks_voxel::{Blast, Body, Cell, Medium, Point, Stance, Weapon};
 
 use super::Mind;
-use super::odds::expected_damage;
+use super::odds::{expected_damage, mostly_hits};
 use crate::{Action, Effect, Offer, Target};
 
 /// The damage over a whole turn that makes a place worth staying in.
@@ -71,7 +71,11 @@ impl<'a> Mind<'a> {
             let Some(aim) = exposure.aim().filter(|&aim| !self.outlook.friend_in_line(self.unit, aim)) else {
                 continue;
             };
-            let shots = self.guns().map(|offer| {
+            let is_pressing = matches!(mark.target, Target::Unit(_)) || self.is_impatient();
+            let is_worth = |offer: &&Offer<'_>| {
+                is_pressing || mostly_hits(offer, self.kind, self.unit.stance, muzzle.distance(aim))
+            };
+            let shots = self.guns().filter(is_worth).map(|offer| {
                 let in_the_open =
                     expected_damage(offer, self.kind, self.unit.stance, muzzle.distance(aim), mark.armour);
                 (offer, in_the_open * (20 + exposure.percent() as i32) / 120)

@@ -20,6 +20,14 @@ pub(super) fn open_percent(map: &Map, from: Point, target: &[Point; Body::POINTS
     target[1..3].iter().map(|&point| if map.blocked(Medium::Shot, from, point) { 0 } else { 50 }).sum()
 }
 
+/// Whether most of an offer's rounds would hit a body in the open.
+/// A target that cannot shoot back is worth no worse shot, since ammunition runs out.
+pub(super) fn mostly_hits(offer: &Offer<'_>, shooter: &UnitType, stance: Stance, distance: i64) -> bool {
+    offer.weapon.zip(offer.ability.fire()).is_some_and(|((_, armament), (_, spread))| {
+        hit_percent(distance, spread_as_held(&armament.weapon, shooter, stance, spread)) >= 50
+    })
+}
+
 /// The damage to be expected from one use of an offer on a body in the open, before any blast.
 pub(super) fn expected_damage(
     offer: &Offer<'_>,

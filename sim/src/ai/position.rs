@@ -6,7 +6,7 @@ use loftworks_voxel::{Body, Cell, Cover, Direction, Point, Stance, Tile};
 
 use super::Mind;
 use super::goal::Route;
-use super::odds::{expected_damage, hit_percent, open_percent};
+use super::odds::{expected_damage, hit_percent, mostly_hits, open_percent};
 use crate::{Action, Effect, Target};
 
 /// How many places off the route are weighed in a fight.
@@ -111,7 +111,7 @@ impl Mind<'_> {
         spots
     }
 
-    fn is_impatient(&self) -> bool {
+    pub(super) fn is_impatient(&self) -> bool {
         self.waited > PATIENCE
     }
 
@@ -146,7 +146,10 @@ impl Mind<'_> {
                 expected_damage(offer, self.kind, Stance::Standing, distance, 0)
                     * (time / offer.time.max(1)).min(8) as i32
             };
-            let most = self.guns().map(over_the_turn).max().unwrap_or(0).min(100);
+            let guns = self
+                .guns()
+                .filter(|offer| foe.muzzle.is_some() || mostly_hits(offer, self.kind, Stance::Standing, distance));
+            let most = guns.map(over_the_turn).max().unwrap_or(0).min(100);
             let most = match foe.in_view {
                 true => most,
                 false if distance <= i64::from(self.kind.sight) * i64::from(Cell::UNITS.x) => most / 2,

@@ -117,6 +117,16 @@ fn it_opens_the_door_that_a_target_stands_just_behind() {
 }
 
 #[test]
+fn it_closes_on_a_target_before_it_spends_its_last_rounds() {
+    let scene =
+        Scene::new("S....................*#d").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
+    for seed in 0..10 {
+        let battle = scene.clone().spread(150).with("weapon.rifle.spares = 0").seed(seed).begin();
+        assert_eq!(reason(battle), Reason::Won(Victory::Destroyed(1)), "seed {seed}");
+    }
+}
+
+#[test]
 fn it_finishes_off_an_enemy_with_next_to_no_health() {
     let mut battle = Scene::new("S.......d").with("unit.dummy.health = 1").begin();
     turn(&mut battle);
