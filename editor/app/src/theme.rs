@@ -19,6 +19,11 @@ pub const FRIEND: Color32 = Color32::from_rgb(96, 184, 255);
 const LABEL_WIDTH: f32 = 84.0;
 
 pub fn install(context: &egui::Context) {
+    // The proportional font has no arrows, and the monospace one does.
+    let mut fonts = egui::FontDefinitions::default();
+    let monospace = fonts.families.get(&egui::FontFamily::Monospace).and_then(|family| family.first()).cloned();
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(monospace);
+    context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         for (text, size) in
@@ -145,7 +150,11 @@ pub fn toolbar(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
 }
 
 pub fn scrolling(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents);
+    ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+        // Room for the scroll bar, which floats.
+        ui.set_max_width(ui.available_width() - 6.0);
+        contents(ui);
+    });
 }
 
 /// What stands in the middle of a workspace that has nothing to show yet.
@@ -220,7 +229,6 @@ pub fn size_field(ui: &mut Ui, size: &mut [i32; 2]) -> bool {
             name,
         );
         is_settled |= response.drag_stopped() || (response.changed() && !response.dragged());
-        note_if(ui, name == "Width", "×");
     }
     is_settled
 }

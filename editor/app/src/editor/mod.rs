@@ -114,6 +114,16 @@ impl Editor {
         editor
     }
 
+    /// The project, with its unsaved edits.
+    pub fn project(&self) -> &Project {
+        &self.office.project
+    }
+
+    /// Whether any work is going on in the background.
+    pub fn is_busy(&self) -> bool {
+        !self.office.jobs.running().is_empty()
+    }
+
     /// Draws one frame, and then applies what was asked for in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.office.pictures.next_frame();

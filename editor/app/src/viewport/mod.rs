@@ -49,7 +49,7 @@ pub struct Viewport {
     chunks: Chunks,
     /// The figures and switches that the chunks were drawn with.
     figures: Vec<Figure>,
-    switches: [bool; 3],
+    switches: [bool; 4],
     /// One part that is tinted whatever else is.
     highlight: Option<(Place, Tint)>,
     /// Scrolling that has not yet come to a step of zoom.
@@ -78,7 +78,9 @@ impl Viewport {
 
     /// Takes a map that may be much like the last, and draws again only what differs.
     pub fn replace_map(&mut self, old: Option<&Map>, new: &Map, catalogue: &Catalogue) {
-        let Some(old) = old.filter(|old| old.size() == new.size() && old.layout == new.layout) else {
+        let Some(old) =
+            old.filter(|old| old.size() == new.size() && old.layout == new.layout && old.markers == new.markers)
+        else {
             return self.show_map(new, catalogue);
         };
         self.dress(new, catalogue);
@@ -221,7 +223,8 @@ impl Viewport {
         figures: Vec<Figure>,
         tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
     ) {
-        let (lens, switches) = (glass.pen.lens, [self.view.shadows, self.view.shapes, self.view.near_walls]);
+        let (lens, switches) =
+            (glass.pen.lens, [self.view.shadows, self.view.shapes, self.view.near_walls, self.view.markers]);
         self.chunks.aim(lens.camera);
         if std::mem::replace(&mut self.switches, switches) != switches {
             self.redraw();

@@ -8,6 +8,7 @@ use egui::Ui;
 use loftworks_assets::{Edit, Kind, Project, Subject, TileTemplate};
 use loftworks_mapgen::Section;
 
+use crate::command::Command;
 use crate::desk::{Action, Desk};
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
@@ -21,6 +22,17 @@ pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
         .chain(numbered)
         .find(|name| !project.catalogue().has(&kind.named(name)))
         .unwrap_or_default()
+}
+
+/// One row, in the narrowest panel.
+pub fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        for command in [Command::New, Command::Duplicate, Command::Rename, Command::Delete] {
+            desk.custom_button(ui, command, egui::Button::new(command.entry().label.trim_end_matches('…')));
+        }
+    });
 }
 
 /// Makes an edit, and then goes to the entry that it made.
@@ -44,7 +56,9 @@ fn create_tile(dialog: Dialog) -> Dialog {
     let body = move |ui: &mut Ui, _: &mut Desk<'_>| {
         let (mut template, mut colour) = shared.get();
         theme::row(ui, "Start as", "Its shape, art and flags, all of which can be changed", |ui| {
-            theme::choose(ui, &mut template, TileTemplate::ALL)
+            let names: Vec<String> = TileTemplate::ALL.iter().map(|(_, name)| theme::words(name)).collect();
+            let options = TileTemplate::ALL.iter().zip(&names).map(|(&(template, _), name)| (template, name.as_str()));
+            theme::choose(ui, &mut template, &options.collect::<Vec<_>>())
         });
         theme::row(ui, "Colour", "", |ui| theme::swatches(ui, &mut colour));
         shared.set((template, colour));
@@ -112,9 +126,10 @@ pub fn delete(subjects: Vec<Subject>, project: &Project) -> Dialog {
 
 /// Names that lead to their entries.
 pub fn links(ui: &mut Ui, desk: &mut Desk<'_>, subjects: &[Subject]) {
-    const SHOWN: usize = 24;
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
+    const SHOWN: usize = 12;
+    let row = egui::vec2(ui.available_width(), 16.0);
+    ui.allocate_ui_with_layout(row, egui::Layout::left_to_right(egui::Align::Center).with_main_wrap(true), |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
         for subject in subjects.iter().take(SHOWN) {
             let link = egui::Label::new(egui::RichText::new(&subject.name).small().color(theme::FRIEND))
                 .sense(egui::Sense::click());

@@ -13,7 +13,7 @@ const SEARCHED_FROM: usize = 9;
 
 /// A button that shows `current`, and is known to screen readers as `name`.
 pub fn button(ui: &mut Ui, name: &str, current: &str) -> Response {
-    theme::named(ui.add(Button::new(current).right_text("⏷").truncate()), name)
+    theme::named(ui.add(Button::new(current).right_text("▾").truncate()), name)
 }
 
 /// Picks an entry of a kind.

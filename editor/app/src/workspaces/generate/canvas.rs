@@ -1,14 +1,17 @@
 //! The generated map, with its markers, pins and the place where the solver stuck.
 
+use std::collections::HashMap;
+
 use egui::{Button, Panel, Slider, Ui};
 use loftworks_mapgen::SolverStep;
-use loftworks_voxel::{Cell, Placement};
+use loftworks_render::Tint;
+use loftworks_voxel::{Cell, Place, Placement, Slot};
 
 use super::Generate;
 use crate::command::Command;
 use crate::desk::Desk;
 use crate::theme;
-use crate::viewport::{PICKED, Pen};
+use crate::viewport::{PICKED, Pen, marker_colour};
 use crate::workspaces::Workspace;
 
 impl Generate {
@@ -30,10 +33,16 @@ impl Generate {
             self.picked = glass.hovered;
         }
         self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
-        self.viewport.paint(&glass, map, Vec::new(), &|_| None);
-        if self.viewport.view.markers {
-            glass.pen.markers(map, map.markers.iter().copied());
-        }
+        let marked = map.markers.iter().filter(|_| self.viewport.view.markers);
+        let floors: HashMap<Place, Tint> = marked
+            .map(|marker| {
+                (
+                    marker.cell.at(Slot::Floor),
+                    Tint { colour: theme::channels(marker_colour(marker.kind)), strength: 150 },
+                )
+            })
+            .collect();
+        self.viewport.paint(&glass, map, Vec::new(), &|place| floors.get(&place).copied());
         self.paint_sections(&glass.pen);
         match glass.hovered {
             Some(_) => glass.name_hovered(map),
@@ -78,8 +87,8 @@ impl Generate {
         let size = format!("{} × {} cells", report.size[0], report.size[1]);
         let bar = |ui: &mut Ui| {
             theme::note(ui, "Solver");
-            desk.custom_button(ui, Command::StepBack, Button::new("⏴"));
-            desk.custom_button(ui, Command::StepOn, Button::new("⏵"));
+            desk.custom_button(ui, Command::StepBack, Button::new("◂"));
+            desk.custom_button(ui, Command::StepOn, Button::new("▸"));
             ui.spacing_mut().slider_width = (ui.available_width() - 380.0).clamp(60.0, 320.0);
             let is_moved =
                 theme::named(ui.add(Slider::new(&mut shown, 0..=steps).show_value(false)), "Solver step").changed();

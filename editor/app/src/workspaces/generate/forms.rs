@@ -8,11 +8,10 @@ use super::Generate;
 use crate::command::Command;
 use crate::desk::Desk;
 use crate::theme;
-use crate::widgets::{form, picker};
+use crate::widgets::{entries, form, picker};
 
 /// The fields of the first tab. The rest are rules.
 const TABLE_FIELDS: [&str; 5] = ["description", "module", "size", "max_size", "table"];
-const ENTRY_COMMANDS: [Command; 4] = [Command::New, Command::Duplicate, Command::Rename, Command::Delete];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -35,7 +34,7 @@ impl Generate {
         ui.push_id((self.tab as u8, &self.order.location.clone()), |ui| {
             theme::scrolling(ui, "form", |ui| match self.tab {
                 Tab::Table => {
-                    desk.buttons(ui, &ENTRY_COMMANDS);
+                    entries::buttons(ui, desk);
                     form::show(ui, desk, &location, |key| TABLE_FIELDS.contains(&key));
                 }
                 Tab::Rules => form::show(ui, desk, &location, |key| !TABLE_FIELDS.contains(&key)),
@@ -47,7 +46,7 @@ impl Generate {
     fn order_form(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         theme::heading(ui, "Location");
         let chooser = Button::new(RichText::new(&self.order.location).size(16.0))
-            .right_text("⏷")
+            .right_text("▾")
             .truncate()
             .min_size([ui.available_width(), 30.0].into());
         if let Some(name) = picker::list(
@@ -113,7 +112,7 @@ impl Generate {
         if !row.name.is_empty() {
             row.name = picker::entry(ui, desk, row.kind, "Row", &row.name).unwrap_or(row.name);
         }
-        desk.buttons(ui, &ENTRY_COMMANDS);
+        entries::buttons(ui, desk);
         ui.push_id(&row, |ui| form::show(ui, desk, std::slice::from_ref(&row), |_| true));
         self.row = Some(row);
     }

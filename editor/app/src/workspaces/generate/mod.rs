@@ -223,7 +223,7 @@ impl Workspace for Generate {
             );
             ui.add_space(10.0);
             if self.page == Page::Map {
-                self.viewport.bar(ui, desk, None, &[Command::ToggleShapes]);
+                self.viewport.bar(ui, desk, None, &[Command::ToggleShapes, Command::ToggleMarkers]);
             }
         });
         let opened = match self.page {

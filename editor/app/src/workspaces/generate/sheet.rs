@@ -16,7 +16,7 @@ use crate::jobs::{self, Job};
 use crate::{pictures, theme};
 
 const COLUMNS: u64 = 3;
-const ROWS: u64 = 4;
+const ROWS: u64 = 3;
 const PICTURE: IVec2 = IVec2::new(720, 420);
 
 #[derive(Default)]

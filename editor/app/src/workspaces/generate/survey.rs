@@ -166,16 +166,16 @@ fn tick(ui: &Ui, rect: Rect, share: f64) {
 fn shares(ui: &mut Ui, shares: &[Share], opened: &mut Option<Seed>) {
     theme::heading(ui, "Share of the sections laid");
     theme::note(ui, "The white mark is its share of the weight.");
-    let most = shares.iter().map(|share| share.actual.max(share.weight)).fold(1.0, f64::max);
+    let most = shares.iter().map(|share| share.actual).fold(1.0, f64::max) * 1.25;
     ui.spacing_mut().button_padding = Vec2::new(2.0, 0.0);
     ui.spacing_mut().interact_size.y = 18.0;
     Grid::new("shares").spacing([8.0, 2.0]).show(ui, |ui| {
         for share in shares {
             link(ui, &share.section, share.seed, opened);
             let (rect, response) = bar(ui, share.actual / most, theme::ACCENT);
-            tick(ui, rect, share.weight / most);
+            tick(ui, rect, (share.weight / most).min(1.0));
             *opened = share.seed.filter(|_| response.clicked()).or(*opened);
-            theme::note(ui, format!("{:.1}%", share.actual));
+            theme::note(ui, format!("{:.1}%, for {:.1}%", share.actual, share.weight));
             ui.end_row();
         }
     });

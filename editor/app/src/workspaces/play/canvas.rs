@@ -7,7 +7,7 @@ use glam::IVec3;
 use loftworks_assets::{Catalogue, Kind, Pose};
 use loftworks_render::{Figure, Tint};
 use loftworks_sim::{Phase, Team, Unit, UnitId};
-use loftworks_voxel::{Cell, Direction, Place, Point, Slot};
+use loftworks_voxel::{Cell, Direction, Map, Place, Point, Side, Slot};
 
 use super::fight::Fight;
 use super::orders::{Pointed, usual_attack};
@@ -17,8 +17,8 @@ use crate::theme;
 use crate::viewport::{Glass, Pen, Viewport, Volley, units};
 
 const FOG: Tint = Tint { colour: [12, 14, 30], strength: 105 };
-const CAN_STILL_FIRE: Tint = Tint { colour: [80, 180, 255], strength: 85 };
-const SPENT: Tint = Tint { colour: [255, 200, 70], strength: 75 };
+const CAN_STILL_FIRE: Tint = Tint { colour: [80, 180, 255], strength: 26 };
+const SPENT: Tint = Tint { colour: [255, 200, 70], strength: 20 };
 const OBSTACLE: Tint = Tint { colour: [255, 70, 60], strength: 130 };
 /// In seconds.
 const WOUND_SHOWN: f32 = 1.2;
@@ -34,6 +34,23 @@ pub struct Wash {
 }
 
 impl Wash {
+    /// Draws the borders of the movement range. A lone obstacle within it gets none.
+    fn outline(&self, pen: &Pen, map: &Map) {
+        let is_within =
+            |cell: Cell, tint: &Tint| self.floors.get(&cell).is_some_and(|other| other == tint || *tint == SPENT);
+        let is_enclosed =
+            |cell: Cell, tint| Side::ALL.into_iter().filter(|&side| is_within(cell.beside(side), tint)).count() >= 3;
+        for (&cell, tint) in self.floors.iter().filter(|(cell, _)| cell.z <= pen.lens.camera.top_level) {
+            let corners = pen.flat(cell.corner().vector().with_z(units::feet(map, cell).z).into(), [Cell::UNITS.x; 2]);
+            for (index, side) in Side::ALL.into_iter().enumerate() {
+                if !is_within(cell.beside(side), tint) && !is_enclosed(cell.beside(side), tint) {
+                    pen.painter
+                        .line_segment([corners[index], corners[(index + 1) % 4]], (1.5, theme::rgb(tint.colour)));
+                }
+            }
+        }
+    }
+
     fn tint(&self, place: Place) -> Option<Tint> {
         let floor = self.floors.get(&place.cell).filter(|_| place.slot == Slot::Floor).copied();
         floor.or(self.lit.as_ref().filter(|lit| !lit.contains(&[place.cell.x, place.cell.y])).map(|_| FOG))
@@ -55,6 +72,7 @@ impl Fight {
         viewport.highlight(plan.and_then(|plan| Some((plan.forecast.as_ref()?.obstacle?.0, OBSTACLE))));
         let wash = &self.wash;
         viewport.paint(&glass, self.playback.state.map(), figures, &|place| wash.tint(place));
+        self.wash.outline(&glass.pen, self.playback.state.map());
         self.paint_units(&glass.pen);
         self.paint_preview(&glass, pointed);
         self.paint_effects(&glass.pen, desk.now());
@@ -247,7 +265,7 @@ impl Fight {
             }
         }
         match (game.phase, self.viewer()) {
-            (Phase::Before, Some(Team::Attackers)) => {
+            (Phase::Before, Some(team)) if team == game.team => {
                 pen.banner("Look the map over and place your squad in the blue zone, then begin", theme::FRIEND)
             }
             (Phase::During, Some(team)) if team != game.team => {

@@ -172,7 +172,7 @@ impl Workspace for Play {
         }
         theme::side_panel(Panel::left("squad"), 270.0)
             .show(ui, |ui| theme::scrolling(ui, "squad", |ui| fight.squad_panel(ui, desk, &mut self.viewport)));
-        theme::side_panel(Panel::right("battle"), 270.0).show(ui, |ui| self.battle_panel(ui, desk));
+        theme::side_panel(Panel::right("battle"), 300.0).show(ui, |ui| self.battle_panel(ui, desk));
         let Some(Ok(fight)) = &mut self.fight else { return };
         theme::toolbar(ui, "battle tools", |ui| self.viewport.bar(ui, desk, None, &[Command::ToggleNearWalls]));
         fight.timeline(ui, desk, &mut self.viewport);

@@ -111,7 +111,7 @@ impl Fight {
         }
         theme::note(
             ui,
-            "Click the ground to walk, or an enemy to fire. The right button turns. Blue cells leave time for a shot.",
+            "Click the ground to walk, or an enemy to fire. The right button turns. Within the blue line there is time left for a shot.",
         );
         let Some(offer) = clicked else { return };
         let is_aimed = matches!(offer.ability.target, TargetStyle::Aim | TargetStyle::Enemy);
@@ -124,7 +124,18 @@ impl Fight {
     fn offer_button(&self, ui: &mut Ui, offer: &Offer<'_>) -> bool {
         let label = (theme::words(offer.name), RichText::new(offer.time.to_string()).small().color(theme::ACCENT));
         let button = Button::new(label).wrap_mode(egui::TextWrapMode::Extend).selected(self.armed == Some(key(offer)));
-        let refusal = offer.refusal.as_ref().map(theme::sentence);
+        let needs_target = matches!(
+            offer.ability.target,
+            TargetStyle::Door | TargetStyle::Item | TargetStyle::Enemy | TargetStyle::Ally
+        );
+        let outlook = self.playback.state.outlook(self.playback.state.game().team);
+        let has_none = needs_target
+            && outlook
+                .targets(offer)
+                .into_iter()
+                .all(|target| outlook.check(Action::Use(offer.order(target))).is_err());
+        let refusal =
+            offer.refusal.as_ref().map(theme::sentence).or(has_none.then(|| "There is nothing to use it on".into()));
         ui.add_enabled(refusal.is_none(), button)
             .on_hover_text(format!("Takes {} time", offer.time))
             .on_disabled_hover_text(refusal.unwrap_or_default())

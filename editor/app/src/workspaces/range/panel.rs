@@ -151,8 +151,11 @@ impl Range {
             });
         });
         let Some(reading) = &self.reading else { return };
-        ui.add(Image::new(&reading.eye_view).corner_radius(4).max_width(ui.available_width()))
-            .on_hover_text("What the shooter sees");
+        let view = ui.add(Image::new(&reading.eye_view).corner_radius(4).max_width(ui.available_width()));
+        for stroke in [(3.0, theme::BACKDROP), (1.5, theme::TEXT)] {
+            ui.painter().circle_stroke(view.rect.center(), 5.0, stroke);
+        }
+        view.on_hover_text("What the shooter sees");
         if !reading.trials.is_empty() {
             ui.checkbox(&mut self.shows_spread, "Show the spread of 1,000 shots");
             ui.add(egui::Label::new(RichText::new(spread_summary(reading, map)).small().weak()).truncate());

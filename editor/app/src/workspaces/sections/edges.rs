@@ -12,7 +12,7 @@ use crate::theme;
 use crate::viewport::Pen;
 use crate::widgets::picker;
 
-const PLAIN: &str = "(plain)";
+const UNLABELLED: &str = "(any)";
 const NEIGHBOURS_SHOWN: usize = 18;
 
 /// The side of the squares that its labels go by: that of a location that uses it.
@@ -39,7 +39,7 @@ impl Sections {
                     let button = picker::button(
                         ui,
                         &format!("Edge {side} {index}"),
-                        if label.is_empty() { PLAIN } else { label },
+                        if label.is_empty() { UNLABELLED } else { label },
                     );
                     if button.hovered() {
                         self.edge = (side, index);
@@ -48,17 +48,20 @@ impl Sections {
                     Some((
                         index,
                         picker::among(&button, desk, input, || {
-                            [vec![PLAIN.into()], project.choices(input, &subject)].concat()
+                            [vec![UNLABELLED.into()], project.choices(input, &subject)].concat()
                         })?,
                     ))
                 });
                 picked.last()
             };
-            let picked = theme::row(ui, &theme::sentence(side), "Only edges with the same label may meet", |ui| {
-                ui.horizontal_wrapped(pick).inner
-            });
+            let picked = theme::row(
+                ui,
+                &theme::sentence(side),
+                "Edges that meet must have the same label, or one of them none",
+                |ui| ui.horizontal_wrapped(pick).inner,
+            );
             let Some((index, label)) = picked else { continue };
-            labels[index] = if label == PLAIN { "" } else { &label };
+            labels[index] = if label == UNLABELLED { "" } else { &label };
             let value = match labels.as_slice() {
                 all if all.iter().all(|label| label.is_empty()) => None,
                 [only] => Some(Value::from(*only)),
@@ -109,8 +112,10 @@ impl Sections {
                     + extent * out.max(IVec3::ZERO)
                     + out * Cell::UNITS.x;
                 let text = if label.is_empty() { side.to_string() } else { format!("{side}: {label}") };
+                // On a far side it goes above the walls.
+                let is_far = pen.lens.camera.turn.vector(out).element_sum() < 0;
                 pen.label(
-                    pen.lens.point(Cell::new(0, 0, 0).corner() + middle),
+                    pen.lens.point(Cell::new(0, 0, self.level + i32::from(is_far)).corner() + middle),
                     &text,
                     if label.is_empty() { theme::FAINT } else { theme::ACCENT },
                 );

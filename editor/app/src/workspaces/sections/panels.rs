@@ -113,7 +113,7 @@ impl Sections {
         let name = self.name.clone().unwrap_or_default();
         theme::heading(ui, "Section");
         let chooser = Button::new(egui::RichText::new(&name).size(16.0))
-            .right_text("⏷")
+            .right_text("▾")
             .truncate()
             .min_size([ui.available_width(), 30.0].into());
         if let Some(other) = picker::list(
@@ -124,7 +124,7 @@ impl Sections {
         ) {
             self.open(&other, None, desk);
         }
-        desk.buttons(ui, &[Command::New, Command::Duplicate, Command::Rename, Command::Delete]);
+        entries::buttons(ui, desk);
         let Some(section) = desk.catalogue().kit().sections.get(&name) else { return };
         self.size_row(ui, desk, section);
         form::show(ui, desk, &[Kind::Section.named(&name)], |_| true);

@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, tile: &Tile) {
                     theme::note(ui, "invulnerable");
                     break;
                 };
-                ui.label(RichText::new(format!("{health} ⏵")).color(theme::FAINT))
+                ui.label(RichText::new(format!("{health} ▸")).color(theme::FAINT))
                     .on_hover_text(format!("After {health} damage"));
             }
             match chain.last().filter(|last| last.health.is_some()).map(|last| &last.destroyed) {

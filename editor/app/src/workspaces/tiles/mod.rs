@@ -64,7 +64,7 @@ impl Tiles {
 
     fn shelf(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         theme::heading(ui, "Tiles");
-        desk.buttons(ui, &[Command::New, Command::Duplicate, Command::Rename, Command::Delete]);
+        entries::buttons(ui, desk);
         if let Some(tile) = self.library.show(ui, desk, |tile| self.selected.contains(tile)) {
             self.click(tile, ui.input(|input| input.modifiers), desk);
         }
@@ -81,7 +81,7 @@ impl Tiles {
             .truncate(),
         );
         match subjects.len() {
-            1 => theme::note(ui, "Ctrl or Shift selects several, to change them at once."),
+            1 => theme::note(ui, "Ctrl or Shift selects several at once."),
             _ => theme::note(ui, format!("The fields show {tile}, and a change goes to all.")),
         }
         form::show(ui, desk, &subjects, |key| GROUPS.iter().all(|(_, keys)| !keys.contains(&key)));
@@ -121,8 +121,8 @@ impl Workspace for Tiles {
                 desk.custom_button(ui, Command::New, theme::primary("New tile…"))
             });
         };
-        theme::side_panel(Panel::left("tile library"), 356.0).show(ui, |ui| self.shelf(ui, desk));
-        theme::side_panel(Panel::right("tile fields"), 290.0)
+        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.shelf(ui, desk));
+        theme::side_panel(Panel::right("tile fields"), 320.0)
             .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, desk, &name)));
         match desk.catalogue().tile(&name) {
             Ok(tile) => {
