@@ -5,7 +5,7 @@ use std::fmt;
 use loftworks_voxel::{MarkerKind, Origin, Placement, Side};
 use serde::Serialize;
 
-use crate::{Edges, Kit, Location, Region, Rejection, Section, SolverStep};
+use crate::{Action, Edges, Kit, Location, Region, Rejection, Section, SolverStep};
 
 /// How a failure ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,6 +48,8 @@ pub enum Conflict {
     NoMarkers { kind: MarkerKind },
     NoHost { overlay: String, on: String },
     Rejected { cause: Rejection, attempts: u32 },
+    Hole { square: [i32; 2], command: usize, action: Action, reason: String },
+    Command { command: usize, action: Action, reason: String },
 }
 
 fn listed(items: impl Iterator<Item = String>) -> String {
@@ -110,6 +112,12 @@ impl fmt::Display for Conflict {
                 write!(f, "no `{on}` in the table is large enough for the overlay `{overlay}`")
             }
             Self::Rejected { cause, attempts } => write!(f, "{cause} ({})", times((*attempts).into())),
+            Self::Hole { square: [x, y], command, action, reason } => {
+                write!(f, "the script leaves square {x},{y} empty: command {command}, `{action}`, {reason}")
+            }
+            Self::Command { command, action, reason } => {
+                write!(f, "the script's command {command}, `{action}`, {reason}")
+            }
         }
     }
 }

@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec2;
-use loftworks_voxel::{Cell, Map, Origin, Placement, Seed, Size, Tileset};
+use loftworks_voxel::{Cell, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset};
 
 use crate::deploy::deploy;
 use crate::layout::{Journal, Solver, Stuck, Table};
 use crate::scatter::{Strewing, strew_all};
+use crate::script::{Plan, Script};
 use crate::stamp::Stamp;
 use crate::{Conflict, Failure, Kit, Location, LocationError, Rejection, Request, SolverStep, Verdict, overlay};
 
 /// Attempts at a playable map before giving up.
 const MAX_ATTEMPTS: u64 = 40;
+/// Seeds on which a script must fail before its size is blamed.
+const SCRIPT_TRIALS: u64 = 200;
 
 /// Draws a location type by weight; none if no weight is above 0.
 pub fn draw_location<T: Copy>(locations: &[(T, &Location)], seed: Seed) -> Option<T> {
@@ -39,10 +42,17 @@ pub struct Generator {
     name: String,
     content: String,
     table: Table,
+    script: Option<Script>,
     tiles: Tileset,
     levels: i32,
     stamps: BTreeMap<String, Stamp>,
     strewings: Vec<Strewing>,
+}
+
+/// How a location is laid out.
+enum Method<'a> {
+    Solver(Box<Solver<'a>>),
+    Script(&'a Script),
 }
 
 impl Generator {
@@ -58,7 +68,8 @@ impl Generator {
             .map(|entry| &entry.section)
             .chain(location.overlays.iter().map(|overlay| &overlay.section));
         let sections: BTreeMap<&String, _> = names.map(|name| (name, &*kit.sections[name])).collect();
-        let scattered = location.scatter.iter().flat_map(|scatter| &scatter.tiles).map(String::as_str);
+        let scattered = location.scatter.iter().flat_map(|scatter| &scatter.tiles);
+        let scattered = scattered.chain(location.tile_names()).map(String::as_str);
         let tiles = kit
             .tileset(sections.values().flat_map(|section| section.tile_names()).chain(scattered))
             .map_err(|error| vec![LocationError { path: Vec::new(), message: error.to_string(), unknown: None }])?;
@@ -76,6 +87,7 @@ impl Generator {
                 .collect(),
             strewings: location.scatter.iter().map(|scatter| Strewing::new(scatter, &location, kit, &tiles)).collect(),
             tiles,
+            script: Script::new(&location, kit),
             table: Table::new(location, kit),
         })
     }
@@ -97,20 +109,25 @@ impl Generator {
 
     /// The map for a request. An attempt that cannot be played is tried again on a derived seed.
     pub fn run(&self, request: &Request) -> Result<Generated, Box<Failure>> {
-        let (mut map, rejections, steps) =
-            self.attempts(request, |layout, size, seed| self.build(layout, size, seed))?;
+        let (mut map, rejections, steps) = self.attempts(request, |plan, size, seed| self.build(&plan, size, seed))?;
         map.origin = Some(self.origin(request.seed));
         Ok(Generated { map, rejections, steps })
     }
 
     /// Only which section lies where: no parts, decoration or checks.
     pub fn lay_out(&self, request: &Request) -> Result<Vec<Placement>, Box<Failure>> {
-        self.attempts(request, |layout, _, _| Ok(layout)).map(|(layout, ..)| layout)
+        self.attempts(request, |plan, _, _| Ok(plan.layout())).map(|(layout, ..)| layout)
     }
 
     /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
     /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
     pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
+        if let Some(script) = &self.script {
+            let fault =
+                |seed| script.run(self.location().size, Seed(seed), &[], &mut Journal::new(&Request::default())).err();
+            let faults: Option<Vec<Stuck>> = (0..SCRIPT_TRIALS).map(fault).collect();
+            return faults.and_then(|mut faults| faults.pop()).map_or(Ok(Vec::new()), |stuck| Err(stuck.conflicts));
+        }
         Solver::new(&self.table, self.location().size, &[])
             .map(|solver| solver.oddities())
             .map_err(|stuck| stuck.conflicts)
@@ -119,7 +136,8 @@ impl Generator {
     /// Some of the location's sections on an otherwise empty map, to show a failure or a step of the solver.
     pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
         let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
-        Some(self.stamp(known.cloned().collect(), Size::new(width, depth, self.levels).ok()?, seed))
+        let plan = Plan::of([width, depth], known.cloned().collect());
+        Some(self.stamp(&plan, Size::new(width, depth, self.levels).ok()?, seed))
     }
 
     /// The width and depth in cells of a section as placed, if it is one of the location's.
@@ -142,8 +160,8 @@ impl Generator {
     pub fn source_of<'map>(&self, map: &'map Map, cell: Cell) -> Option<(&'map Placement, Cell)> {
         map.layout.iter().rev().find_map(|placement| {
             let extent = IVec2::from(self.extent(placement)?);
-            let offset = cell - Cell::new(placement.at[0], placement.at[1], 0);
-            let is_inside = offset.truncate().cmpge(IVec2::ZERO).all() && offset.truncate().cmplt(extent).all();
+            let offset = cell - Cell::new(placement.at[0], placement.at[1], placement.level);
+            let is_inside = offset.min_element() >= 0 && offset.truncate().cmplt(extent).all();
             is_inside.then(|| (placement, placement.orient.inverse().square(offset, extent).into()))
         })
     }
@@ -173,9 +191,9 @@ impl Generator {
     fn attempts<T>(
         &self,
         request: &Request,
-        finish: impl Fn(Vec<Placement>, Size, Seed) -> Result<T, (Rejection, Stuck)>,
+        finish: impl Fn(Plan, Size, Seed) -> Result<T, (Rejection, Stuck)>,
     ) -> Result<(T, Vec<Rejection>, Vec<SolverStep>), Box<Failure>> {
-        let size @ [width, depth] = request.size.unwrap_or_else(|| self.draw_size(request.seed));
+        let size = request.size.unwrap_or_else(|| self.draw_size(request.seed));
         let fail = |verdict, Stuck { at, conflicts, wanted, partial }, steps: Option<_>| {
             let origin = self.origin(request.seed);
             Box::new(Failure {
@@ -190,19 +208,37 @@ impl Generator {
             })
         };
         let bad_size = |reason| fail(Verdict::Impossible, Stuck::over(vec![Conflict::BadSize { reason }]), None);
-        let extent = Size::new(width, depth, self.levels).map_err(|error| bad_size(error.to_string()))?;
         self.location().size_fault(size, self.levels).map_or(Ok(()), |reason| Err(bad_size(reason)))?;
-        let solver =
-            Solver::new(&self.table, size, &request.pins).map_err(|stuck| fail(Verdict::Impossible, stuck, None))?;
+        let method = match &self.script {
+            Some(script) => Method::Script(script),
+            None => Method::Solver(Box::new(
+                Solver::new(&self.table, size, &request.pins)
+                    .map_err(|stuck| fail(Verdict::Impossible, stuck, None))?,
+            )),
+        };
 
         let mut journal = Journal::new(request);
         let mut rejections = Vec::new();
         let mut last = Stuck::default();
         for seed in (0..MAX_ATTEMPTS).map(|attempt| request.seed.derive(attempt)) {
-            let outcome = match solver.lay_out(seed, &request.pinned_from, &mut journal) {
+            let planned = match &method {
+                Method::Solver(solver) => {
+                    solver.lay_out(seed, &request.pinned_from, &mut journal).map(|laid| Plan::of(size, laid))
+                }
+                // A hole would stop the game, so it is shown and not tried again.
+                Method::Script(script) => {
+                    script.run(size, seed, &request.pins, &mut journal).map_err(|stuck| (Verdict::GaveUp, stuck))
+                }
+            };
+            let outcome = match planned {
                 _ if journal.is_cancelled() => return Err(fail(Verdict::Cancelled, Stuck::default(), journal.steps)),
-                Ok(layout) => finish(layout, extent, seed),
-                Err((_, stuck)) if solver.has_lines() => Err((Rejection::Layout, stuck)),
+                Ok(plan) => {
+                    let extent = Size::new(plan.size[0], plan.size[1], plan.levels(self.levels));
+                    finish(plan, extent.map_err(|error| bad_size(error.to_string()))?, seed)
+                }
+                Err((_, stuck)) if matches!(&method, Method::Solver(solver) if solver.has_lines()) => {
+                    Err((Rejection::Layout, stuck))
+                }
                 Err((verdict, stuck)) => return Err(fail(verdict, stuck, journal.steps)),
             };
             match outcome {
@@ -221,20 +257,23 @@ impl Generator {
         Err(fail(Verdict::GaveUp, last, journal.steps))
     }
 
-    fn stamp(&self, layout: Vec<Placement>, size: Size, seed: Seed) -> Map {
+    fn stamp(&self, plan: &Plan, size: Size, seed: Seed) -> Map {
         let mut map = Map::new(size, self.tiles.clone());
-        for placement in &layout {
-            // A section's own dice keep its props the same whatever is laid elsewhere.
-            let [x, y] = placement.at.map(|cell| cell as u64);
-            self.stamps[&placement.section].press(&mut map, placement, &mut seed.derive(x).derive(y).dice("stamp"));
+        plan.carry_out(&mut map, &self.stamps, seed);
+        if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name)) {
+            for place in size.cells().filter(|cell| cell.z == 0).map(|cell| cell.at(Slot::Floor)) {
+                if map.tile(place).is_none() {
+                    map.set(place, Some(Part::new(ground, Orient::IDENTITY)));
+                }
+            }
         }
-        map.layout = layout;
+        plan.mark_landing(&mut map);
         map
     }
 
-    fn build(&self, layout: Vec<Placement>, size: Size, seed: Seed) -> Result<Map, (Rejection, Stuck)> {
+    fn build(&self, plan: &Plan, size: Size, seed: Seed) -> Result<Map, (Rejection, Stuck)> {
         let location = self.location();
-        let mut map = self.stamp(layout, size, seed);
+        let mut map = self.stamp(plan, size, seed);
         let checked = if overlay::lay_all(&location.overlays, &self.stamps, &mut map, &mut seed.dice("overlays")) {
             strew_all(&self.strewings, &mut map, seed);
             location.deployment.map_or(Ok(()), |zones| deploy(&mut map, zones, &mut seed.dice("deployment")))

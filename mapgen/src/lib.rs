@@ -12,6 +12,7 @@ mod neighbours;
 mod overlay;
 mod request;
 mod scatter;
+mod script;
 mod section;
 mod sketch;
 mod stamp;
@@ -26,6 +27,7 @@ pub use location::{
     Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
 };
 pub use request::{Cancel, Request};
+pub use script::{Action, Command, Course, Storey, StoreyKind, Tunnel};
 pub use section::{Choice, Edges, Section};
 pub use sketch::{Block, Clip, Room, Sketch};
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

@@ -1,6 +1,6 @@
 //! Turns a section's choices into parts on a map.
 
-use loftworks_voxel::{Cell, Dice, Map, Marker, Orient, Part, Place, Placement, Size, Slot, TileId, Tileset};
+use loftworks_voxel::{Cell, Dice, Map, Marker, Orient, Part, Place, Placement, Seed, Size, Slot, TileId, Tileset};
 use std::sync::Arc;
 
 use crate::{Choice, Kit, Section};
@@ -44,9 +44,17 @@ impl Stamp {
         orient.extent(self.section.size.into()).into()
     }
 
+    /// Presses it and adds it to the layout. Dice of its own keep its props the same whatever is laid elsewhere.
+    pub fn lay(&self, map: &mut Map, placement: &Placement, seed: Seed) {
+        let [x, y] = placement.at.map(|cell| cell as u64);
+        let storey = (placement.level as u64) << 32;
+        self.press(map, placement, &mut seed.derive(x).derive(y | storey).dice("stamp"));
+        map.layout.push(placement.clone());
+    }
+
     pub fn press(&self, map: &mut Map, placement: &Placement, dice: &mut Dice) {
         let (section, orient) = (&self.section, placement.orient);
-        let corner = Cell::new(placement.at[0], placement.at[1], 0);
+        let corner = Cell::new(placement.at[0], placement.at[1], placement.level);
         let moved = |cell: Cell| corner + orient.square(cell.vector(), section.size.into());
         let mut put = |map: &mut Map, place: Place, choice: &Choice, families: &[Family]| {
             if let Some(part) = draw(map.tiles(), choice, families, place.slot, dice) {

@@ -173,9 +173,8 @@ fn range(samples: &[Sample], measure: impl Fn(&Sample) -> Option<f64>) -> Option
 impl Sample {
     fn new(seed: Seed, Generated { map, rejections, .. }: Generated, sections: &[(&str, u64)]) -> Self {
         let layout = serde_json::to_vec(&map.layout).expect("a layout has only keys that JSON allows");
-        let uses = sections
-            .iter()
-            .map(|(name, _)| map.layout.iter().filter(|laid| laid.section == *name && !laid.overlay).count() as u64);
+        let counted = || map.layout.iter().filter(|laid| !laid.overlay || laid.level > 0);
+        let uses = sections.iter().map(|(name, _)| counted().filter(|laid| laid.section == *name).count() as u64);
         let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
         let has_cover = |&&cell: &&Cell| {
             Direction::ALL.into_iter().step_by(2).any(|direction| map.cover(cell, direction) != Cover::None)

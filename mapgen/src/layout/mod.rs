@@ -84,7 +84,7 @@ impl Journal {
         self.cancel.is_cancelled()
     }
 
-    fn note(&mut self, step: impl FnOnce() -> SolverStep) {
+    pub fn note(&mut self, step: impl FnOnce() -> SolverStep) {
         if let Some(steps) = self.steps.as_mut().filter(|steps| steps.len() < MAX_RECORDED) {
             steps.push(step());
         }
@@ -98,7 +98,7 @@ impl Journal {
         self.note(|| SolverStep::Lifted(puzzle.placement(laid, puzzle.table.pieces[laid.piece].orients[0])));
     }
 
-    fn start_again(&mut self) {
+    pub fn start_again(&mut self) {
         if self.steps.as_ref().is_some_and(|steps| !steps.is_empty()) {
             self.note(|| SolverStep::Cleared);
         }

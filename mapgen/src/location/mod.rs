@@ -8,14 +8,19 @@ use std::fmt;
 use loftworks_voxel::Side;
 use serde::{Deserialize, Serialize};
 
+use crate::Command;
 use crate::section::{Edges, one_or_many};
 
-const fn one() -> u32 {
+pub(crate) const fn one() -> u32 {
     1
 }
 
-const fn always() -> u8 {
+pub(crate) const fn always() -> u8 {
     100
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// A kind of place. Wherever a rule names a section, it may name a tag instead.
@@ -73,6 +78,12 @@ pub struct Location {
     pub scatter: Vec<Scatter>,
     /// Room for a battle. With none the map is plain terrain, and is not checked for play.
     pub deployment: Option<Deployment>,
+    /// Commands that lay the table's sections, in place of its weights and rules.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub script: Vec<Command>,
+    /// The tile that fills every floor of level 0 that is still empty at the end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ground: Option<String>,
 }
 
 /// A row of a location's table.
@@ -102,6 +113,15 @@ pub struct Entry {
     pub region: Option<Region>,
     /// A noise field that makes it gather.
     pub bias: Option<Bias>,
+    /// The groups by which a script draws it; group 0 if there are none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<i32>,
+    /// The list of rows that it belongs to, for a script to name; empty for the location's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terrain: String,
+    /// The levels that it takes in a script's stack, if not just those that it uses.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub height: Option<u8>,
 }
 
 /// Limits on all the sections with a tag together.
@@ -325,7 +345,14 @@ impl Location {
             fields: BTreeMap::new(),
             scatter: Vec::new(),
             deployment: None,
+            script: Vec::new(),
+            ground: None,
         }
+    }
+
+    /// The names of the tiles that its script and `ground` lay.
+    pub fn tile_names(&self) -> impl Iterator<Item = &String> {
+        self.script.iter().flat_map(Command::tile_names).chain(&self.ground)
     }
 }
 
@@ -342,6 +369,9 @@ impl Entry {
             mirror: false,
             region: None,
             bias: None,
+            groups: Vec::new(),
+            terrain: String::new(),
+            height: None,
         }
     }
 }

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use loftworks_voxel::{Side, Size};
 
 use super::{Location, LocationError};
-use crate::{Kit, Section};
+use crate::{Action, Command, Entry, Kit, Section};
 
 /// The most rows in a table.
 const MAX_ROWS: usize = 2000;
 /// The most modules that a table's sections may cover between them.
 const MAX_MODULES: i64 = 20_000;
+/// The most commands in a script.
+const MAX_COMMANDS: usize = 2000;
 
 struct Faults(Vec<LocationError>);
 
@@ -79,6 +81,8 @@ impl Location {
             self.validate_table(kit, &mut faults);
             self.validate_rules(kit, &mut faults);
             self.validate_decoration(kit, &mut faults);
+            self.validate_script(kit, &mut faults);
+            self.validate_scripted_table(&mut faults);
         }
         faults.0
     }
@@ -173,7 +177,88 @@ impl Location {
         }
     }
 
+    fn validate_script(&self, kit: &Kit, faults: &mut Faults) {
+        faults.unless(self.script.len() <= MAX_COMMANDS, "script", || {
+            format!("a script has at most {MAX_COMMANDS} commands")
+        });
+        let terrains: BTreeSet<&String> = self.table.iter().map(|entry| &entry.terrain).collect();
+        let mut labels = BTreeSet::new();
+        for (row, command) in self.script.iter().enumerate() {
+            let (path, label, action) = (|key: &str| format!("script.{row}.{key}"), command.label, command.action);
+            faults.unless(label == 0 || labels.insert(label), &path("label"), || {
+                format!("an earlier command has the label {label}")
+            });
+            for label in command.conditionals.iter().map(|label| label.unsigned_abs()) {
+                faults.unless(labels.contains(&label), &path("conditionals"), || {
+                    format!("no earlier command has the label {label}")
+                });
+            }
+            faults.percent(command.chance, &path("chance"));
+            faults.unless(command.executions <= Command::MAX_EXECUTIONS, &path("executions"), || {
+                format!("`executions` is at most {}", Command::MAX_EXECUTIONS)
+            });
+            let has_course = command.direction.is_some() || !matches!(action, Action::AddLine | Action::DigTunnel);
+            faults.unless(has_course, &path("type"), || {
+                format!("`{action}` needs a `direction`: vertical, horizontal or both")
+            });
+            let storeys = || command.vertical_levels.iter();
+            let sizes = storeys().filter_map(|storey| storey.size).chain(command.size).flatten();
+            let is_sane = |number: i32| (-Size::MAX_SIDE..=Size::MAX_SIDE).contains(&number);
+            for (key, numbers) in [("rects", command.rects.concat()), ("size", sizes.collect())] {
+                faults.unless(numbers.into_iter().all(is_sane), &path(key), || {
+                    format!("the numbers in `{key}` are at most {}", Size::MAX_SIDE)
+                });
+            }
+            let mut heights = storeys().filter_map(|storey| storey.height).chain(command.height);
+            faults.unless(heights.all(|height| i32::from(height) <= Size::MAX_LEVELS), &path("height"), || {
+                format!("a map has at most {} levels", Size::MAX_LEVELS)
+            });
+            for name in command.terrains().filter(|name| !name.is_empty()) {
+                faults.unless_known(
+                    "row in the table with the terrain",
+                    name,
+                    terrains.iter().copied(),
+                    &path("terrain"),
+                );
+            }
+            for name in command.tile_names() {
+                faults.unless_known("tile", name, kit.tiles.keys(), &path("tunnel"));
+            }
+        }
+    }
+
+    /// A script ignores the solver's rules, so to give both is a mistake.
+    fn validate_scripted_table(&self, faults: &mut Faults) {
+        if self.script.is_empty() {
+            return;
+        }
+        let rules = [
+            ("limit", self.limits.is_empty()),
+            ("never_adjacent", self.never_adjacent.is_empty()),
+            ("always_adjacent", self.always_adjacent.is_empty()),
+            ("requires", self.requires.is_empty()),
+            ("not_both", self.not_both.is_empty()),
+            ("border", self.border == Default::default()),
+            ("line", self.lines.is_empty()),
+        ];
+        for (key, is_unused) in rules {
+            faults.unless(is_unused, key, || format!("a location with a script cannot have `{key}`"));
+        }
+        for (row, entry) in self.table.iter().enumerate() {
+            let Entry { groups, terrain, height, .. } = entry.clone();
+            let is_plain = *entry == Entry { groups, terrain, height, ..Entry::new(&entry.section) };
+            faults.unless(is_plain, &format!("table.{row}"), || {
+                "with a script, a row takes only `section`, `groups`, `terrain` and `height`: set weights and limits \
+                 with a command's `freqs` and `max_uses`"
+                    .into()
+            });
+        }
+    }
+
     fn validate_decoration(&self, kit: &Kit, faults: &mut Faults) {
+        if let Some(ground) = &self.ground {
+            faults.unless_known("tile", ground, kit.tiles.keys(), "ground");
+        }
         for (row, overlay) in self.overlays.iter().enumerate() {
             validate_section(kit, &overlay.section, &format!("overlay.{row}.section"), faults);
             faults.percent(overlay.chance, &format!("overlay.{row}.chance"));

@@ -6,4 +6,5 @@ mod fixtures;
 mod maps;
 mod planted;
 mod rules;
+mod scripts;
 mod sketch;

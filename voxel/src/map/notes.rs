@@ -60,12 +60,15 @@ pub struct Placement {
     /// Whether it lies over other sections, as a landed craft does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub overlay: bool,
+    /// The level that its ground lies on, if it is stacked on others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub level: i32,
 }
 
 impl Placement {
     /// A section on the ground.
     pub fn new(section: impl Into<String>, at: [i32; 2], orient: Orient) -> Self {
-        Self { section: section.into(), at, orient, overlay: false }
+        Self { section: section.into(), at, orient, overlay: false, level: 0 }
     }
 }
 
