@@ -24,6 +24,18 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
+/// Reads any file, unless it has more bytes than the limit.
+pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let metadata = fs::metadata(path).map_err(Error::io("read", path))?;
+    if !metadata.is_file() {
+        return Err(Error::io("read", path)(std::io::Error::other("it is not a plain file")));
+    }
+    if metadata.len() > limit {
+        return Err(Error::TooLarge { path: path.to_owned(), limit });
+    }
+    fs::read(path).map_err(Error::io("read", path))
+}
+
 /// Reads a map file.
 pub fn read_map(path: &Path) -> Result<Map, Error> {
     Map::from_json(&read_text(path, MAX_DATA_FILE)?).map_err(|cause| Error::Map { path: path.to_owned(), cause })
@@ -74,6 +86,11 @@ pub fn read_rays(path: &Path) -> Result<Vec<[Point; 2]>, Error> {
 /// Writes any file, replacing it whole or not at all.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Staged::new(path, bytes)?.commit()
+}
+
+/// Writes several files, and any folders that they need: all of them or, if any step fails, none.
+pub fn write_files<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<(), Error> {
+    write_together(files.into_iter().map(|(path, bytes)| (path, Some(bytes))))
 }
 
 /// Writes or, with no bytes, removes several files in order. All are on disk before any is replaced, and if

@@ -23,11 +23,11 @@ mod reference;
 mod schema;
 mod shot;
 
-pub use art::{Art, Bulk, Cast, Model, Sprite};
+pub use art::{Art, Bulk, Cast, Cut, Cutout, Model, Sheet, Sprite};
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use error::Error;
-pub use files::{read_battle, read_map, read_rays, write_battle, write_file, write_map};
+pub use files::{read_battle, read_file, read_map, read_rays, write_battle, write_file, write_files, write_map};
 pub use problem::{Fix, Problem, Severity};
 pub use project::{Edit, Gesture, Journal, Project, Snapshot, TileTemplate};
 pub use schema::{Field, Input, Kind, Presence, Subject, Vocabulary};

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Parser, Subcommand, value_parser};
 use loftworks_voxel::{Cell, Place, Point};
 
+use crate::commands::{Export, Import};
+
 /// The workshop for X-COM-style tactical maps. With no command, it opens the editor.
 #[derive(Parser)]
 #[command(
@@ -67,6 +69,12 @@ pub enum Command {
     Play(Play),
     /// Print a saved battle's log, or verify it
     Replay(Replay),
+    /// Bring in art, or another game's maps
+    #[command(subcommand)]
+    Import(Import),
+    /// Write a map for a game or another program
+    #[command(subcommand)]
+    Export(Export),
 }
 
 #[derive(clap::Args)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, IVec3, Vec3};
+use glam::{IVec2, IVec3, Vec2, Vec3};
+use loftworks_voxel::Slot;
 
 use super::model::{Model, Speck};
 
@@ -18,8 +19,11 @@ const OUTLINE_SHADE: f32 = 0.76;
 /// A model as the camera sees it. An art voxel lands at (x - y, (x + y) / 2 - z), times the zoom.
 #[derive(Debug)]
 pub struct Sprite {
+    offset: IVec2,
     size: IVec2,
     pixels: Vec<[u8; 4]>,
+    /// Only a flat sprite has them.
+    alphas: Option<Vec<u8>>,
     /// For each row, the columns outside which it is clear.
     spans: Vec<Range<usize>>,
 }
@@ -36,7 +40,7 @@ struct Sighting {
 }
 
 impl Sprite {
-    /// The size at zoom 1.
+    /// The size of a cell's frame at zoom 1. Only a flat sprite can be larger.
     pub const SIZE: IVec2 = IVec2::new(32, 40);
     /// Where the cell's lowest north-west corner lies in it, at zoom 1.
     pub const ORIGIN: IVec2 = IVec2::new(16, 24);
@@ -44,6 +48,28 @@ impl Sprite {
     pub const MAX_ZOOM: u8 = 8;
     /// Steps of nearness in one art voxel.
     pub const NEARNESS_STEPS: i32 = 4;
+
+    /// The order in which a cell's parts are painted, by their slots as the camera sees them.
+    pub const ORDER: [Slot; 6] = [Slot::Floor, Slot::West, Slot::North, Slot::Object, Slot::East, Slot::South];
+
+    pub(super) fn new(offset: IVec2, size: IVec2, pixels: Vec<[u8; 4]>, alphas: Option<Vec<u8>>) -> Self {
+        let span = |row: &[[u8; 4]]| {
+            let filled = |pixel: &[u8; 4]| pixel[3] != 0;
+            row.iter().position(filled).unwrap_or(0)..row.iter().rposition(filled).map_or(0, |last| last + 1)
+        };
+        Self { offset, size, spans: pixels.chunks(size.x as usize).map(span).collect(), pixels, alphas }
+    }
+
+    /// Where its top left corner lies from that of the cell's frame: 0,0 unless it reaches above or left of that.
+    pub fn offset(&self) -> IVec2 {
+        self.offset
+    }
+
+    /// The alpha of each pixel that [`Sprite::row`] gives, if the sprite is flat. A flat sprite is painted over
+    /// all that came before it, whatever their nearness.
+    pub fn flat_row(&self, y: i32) -> Option<&[u8]> {
+        self.alphas.as_ref().map(|alphas| &alphas[(y * self.size.x) as usize..][self.spans[y as usize].clone()])
+    }
 
     /// Width and height in pixels.
     pub fn size(&self) -> IVec2 {
@@ -59,16 +85,16 @@ impl Sprite {
 
     /// Red, green, blue and alpha, row by row.
     pub fn to_rgba(&self) -> Vec<u8> {
-        self.pixels
-            .iter()
-            .flat_map(|&[red, green, blue, nearness]| [red, green, blue, if nearness == 0 { 0 } else { 255 }])
-            .collect()
+        let pixel = |(index, &[red, green, blue, nearness]): (usize, &[u8; 4])| {
+            [red, green, blue, self.alphas.as_ref().map_or(if nearness == 0 { 0 } else { 255 }, |all| all[index])]
+        };
+        self.pixels.iter().enumerate().flat_map(pixel).collect()
     }
 
     pub(super) fn bake(model: &Model, zoom: u8) -> Self {
         let size = Self::SIZE * i32::from(zoom);
         let width = size.x as usize;
-        let top = model.specks().last().map_or(0, |(voxel, _)| voxel.z + 1);
+        let top = model.top();
         let pixel_centres = (0..size.y).flat_map(|y| {
             (0..size.x).map(move |x| (IVec2::new(x, y).as_vec2() + 0.5) / f32::from(zoom) - Self::ORIGIN.as_vec2())
         });
@@ -95,13 +121,13 @@ impl Sprite {
                 (colour * if outlined { OUTLINE_SHADE } else { 1.0 }).to_array().map(|channel| channel as u8);
             [red, green, blue, ((seen.nearness * Self::NEARNESS_STEPS as f32).round() as u8).max(1)]
         };
-        let pixels: Vec<[u8; 4]> = sightings.iter().enumerate().map(pixel).collect();
-        let span = |row: &[[u8; 4]]| {
-            let filled = |pixel: &[u8; 4]| pixel[3] != 0;
-            row.iter().position(filled).unwrap_or(0)..row.iter().rposition(filled).map_or(0, |last| last + 1)
-        };
-        Self { size, spans: pixels.chunks(width).map(span).collect(), pixels }
+        Self::new(IVec2::ZERO, size, sightings.iter().enumerate().map(pixel).collect(), None)
     }
+}
+
+/// x + y + z of the point of a model that is seen at a place on the screen.
+pub(super) fn nearness_at(model: &Model, screen: Vec2, top: i32) -> Option<f32> {
+    look(model, screen.x, screen.y, top).map(|seen| seen.nearness)
 }
 
 /// Follows a pixel's ray, which runs down the diagonal (-1, -1, -1), to the first filled voxel below `top`.

@@ -54,6 +54,12 @@ impl Model {
 }
 
 impl Bulk {
+    /// Art that looks just as solid as a shape.
+    pub fn of_shape(shape: Shape) -> Self {
+        let cover = std::array::from_fn(|bit| 100 * (shape.bits() >> bit & 1) as u8);
+        Self { cover, drawn: shape, filled: shape & !Shape::layer(0) }
+    }
+
     /// The voxels of a shape that the art contradicts: solid with nothing drawn in them, or open though it fills them.
     pub fn disagreement(&self, shape: Shape) -> Shape {
         (shape & !self.drawn) | (self.filled & !shape)

@@ -82,7 +82,7 @@ impl Model {
             .flat_map(move |z| (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec3::new(x, y, z))))
     }
 
-    fn voxels_in(block: IVec3) -> impl Iterator<Item = IVec3> {
+    pub(super) fn voxels_in(block: IVec3) -> impl Iterator<Item = IVec3> {
         Self::voxels_between(block * Self::BLOCK, (block + 1) * Self::BLOCK)
     }
 
@@ -91,6 +91,11 @@ impl Model {
             IVec3::new(index % Self::SIZE.x, index / Self::SIZE.x % Self::SIZE.y, index / (Self::SIZE.x * Self::SIZE.y))
         };
         (0..).zip(&self.0).filter_map(move |(index, speck)| speck.map(|speck| (voxel(index), speck)))
+    }
+
+    /// The height above which it is empty.
+    pub(super) fn top(&self) -> i32 {
+        self.0.iter().rposition(Option::is_some).map_or(0, |index| index as i32 / (Self::SIZE.x * Self::SIZE.y) + 1)
     }
 
     /// Each voxel takes the one that lands nearest, or failing that one that lands a little off, so that thin parts stay whole.

@@ -2,7 +2,7 @@
 
 use loftworks_voxel::Shape;
 
-use crate::{Catalogue, Edit, Kind};
+use crate::{Bulk, Catalogue, Edit, Kind};
 
 /// How many of a shape's voxels the art may contradict before it is worth a warning.
 const TOLERANCE: u32 = 4;
@@ -25,7 +25,15 @@ impl Catalogue {
     /// The library's shapes, best for the tile's art first. None if it has no art.
     pub fn suggest_shapes(&self, tile: &str) -> Vec<Suggestion> {
         let Some((art, tile)) = self.art(tile).zip(self.tile(tile).ok()) else { return Vec::new() };
-        let bulk = art.model().bulk(tile.slot);
+        self.ranked_shapes(&art.bulk(tile.slot), Some(tile.shape))
+    }
+
+    /// The library's best shape for art that no tile has yet, unless the art contradicts them all.
+    pub fn fitting_shape(&self, bulk: &Bulk) -> Option<Suggestion> {
+        self.ranked_shapes(bulk, None).into_iter().next().filter(|best| best.wrong.count() <= TOLERANCE)
+    }
+
+    fn ranked_shapes(&self, bulk: &Bulk, present: Option<Shape>) -> Vec<Suggestion> {
         let suggestion = |(name, &shape, _): (&String, &Shape, _)| Suggestion {
             name: name.clone(),
             shape,
@@ -34,7 +42,7 @@ impl Catalogue {
         };
         let mut suggestions: Vec<Suggestion> = self.shapes.iter().map(suggestion).collect();
         suggestions.sort_by_key(|one| {
-            (one.wrong.count() > TOLERANCE, std::cmp::Reverse(one.likeness), one.shape != tile.shape)
+            (one.wrong.count() > TOLERANCE, std::cmp::Reverse(one.likeness), Some(one.shape) != present)
         });
         suggestions
     }
@@ -42,8 +50,9 @@ impl Catalogue {
     /// The voxels of a tile's shape that its art contradicts, if there are enough to matter.
     pub fn disagreement(&self, tile: &str) -> Option<Shape> {
         let tile = self.tile(tile).ok()?;
-        Some(self.art(&tile.name)?.model().bulk(tile.slot).disagreement(tile.shape))
-            .filter(|wrong| wrong.count() > TOLERANCE)
+        // An outline is too little to contradict anyone with.
+        let art = self.art(&tile.name).filter(|art| !art.is_only_flat())?;
+        Some(art.bulk(tile.slot).disagreement(tile.shape)).filter(|wrong| wrong.count() > TOLERANCE)
     }
 
     /// The edit that gives a tile the library's best shape for its art, or a new one traced from the art if none fits.
@@ -52,7 +61,7 @@ impl Catalogue {
         let (tile, art) = (self.tile(name).ok()?, self.art(name)?);
         match self.suggest_shapes(name).into_iter().next().filter(|best| best.wrong.count() <= TOLERANCE) {
             Some(best) => (best.shape != tile.shape).then(|| Edit::set(Kind::Tile.named(name), "shape", best.name)),
-            None => Some(Edit::OwnShape { tile: name.to_owned(), shape: art.model().bulk(tile.slot).traced() }),
+            None => Some(Edit::OwnShape { tile: name.to_owned(), shape: art.bulk(tile.slot).traced() }),
         }
     }
 }

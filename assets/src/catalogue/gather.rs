@@ -14,7 +14,7 @@ use crate::document::{
 use crate::problem::{Fault, Spot};
 use crate::project::Source;
 use crate::reference::Library;
-use crate::{Kind, SavedShot};
+use crate::{Kind, SavedShot, Sheet};
 
 pub(super) struct Gathered<'a> {
     /// Where every entry is defined, and what it was called before.
@@ -22,6 +22,8 @@ pub(super) struct Gathered<'a> {
     pub shapes: Library<Shape>,
     pub tiles: Library<&'a TileEntry>,
     pub workshop: Workshop,
+    /// By their files' names.
+    pub sheets: Library<&'a Sheet>,
     pub sections: Library<&'a SectionDocument>,
     pub locations: Library<LocationEntry>,
     pub shots: Library<SavedShot>,
@@ -55,6 +57,7 @@ impl<'a> Gathered<'a> {
                     unreadable("art") || unreadable("tiles"),
                 ),
             },
+            sheets: Library::new("sheet", None, unreadable("art")),
             sections: library(Kind::Section, unreadable),
             locations: library(Kind::Location, unreadable),
             shots: library(Kind::Shot, unreadable),
@@ -132,7 +135,8 @@ impl<'a> Gathered<'a> {
             };
         }
         match document {
-            Document::Manifest => {}
+            Document::Manifest | Document::Carried => {}
+            Document::Sheet(sheet) => _ = self.sheets.add(&root.file, &[], sheet, &root.clone().into(), faults),
             Document::Shapes(shapes) => {
                 for (name, &shape) in shapes {
                     self.enter(Kind::Shape, name, &[], root, faults)

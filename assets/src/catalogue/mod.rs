@@ -4,6 +4,7 @@ mod figures;
 mod fitting;
 mod gather;
 mod rules;
+mod sprites;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -70,7 +71,7 @@ impl Catalogue {
         faults.dedup();
 
         let unreadable = sources.values().flat_map(|source| source.problems.iter().cloned());
-        let dangling = locate(&faults, |file| sources.get(file).map_or("", |source| &source.text));
+        let dangling = locate(&faults, |file| sources.get(file).map_or("", Source::text));
         Self {
             kit,
             tiles,
@@ -82,7 +83,10 @@ impl Catalogue {
             locations: all.locations,
             shots: all.shots,
             placeholder: tiles::placeholder_art().or_equal(previous.map(|previous| &previous.placeholder)),
-            texts: sources.iter().map(|(file, source)| (file.clone(), Arc::clone(&source.text))).collect(),
+            texts: sources
+                .iter()
+                .filter_map(|(file, source)| Some((file.clone(), source.contents.text()?.clone())))
+                .collect(),
             problems: in_order(unreadable.chain(dangling).collect()),
         }
     }
@@ -159,7 +163,11 @@ impl Catalogue {
         };
         let make = || {
             let mut location = entry.location.clone();
-            for tile in location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on)) {
+            let scattered = location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on));
+            let tunnels = location.script.iter_mut().flat_map(|command| &mut command.tunnel);
+            let dug =
+                tunnels.flat_map(|dug| [&mut dug.floor, &mut dug.west_wall, &mut dug.north_wall, &mut dug.corner]);
+            for tile in scattered.chain(dug.flatten()).chain(&mut location.ground) {
                 self.index[&Kind::Tile].entry(tile).into_iter().for_each(|(current, ..)| tile.clone_from(current));
             }
             let generator = Generator::new(name, location, &self.kit).map(Arc::new);
@@ -201,7 +209,7 @@ impl Catalogue {
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.
     pub fn art(&self, tile: &str) -> Option<&Arc<Art>> {
         match self.index[&Kind::Tile].entry(tile) {
-            Some((name, ..)) => self.gallery.drawings.get(name).map(|drawing| &drawing.art),
+            Some((name, ..)) => self.gallery.art(name),
             None if tile == YARD_GROUND => Some(&YARD_ART),
             None => self.kit.tiles.get(tile).map(|_| &self.placeholder),
         }

@@ -7,7 +7,7 @@ use loftworks_mapgen::{Kit, Variety};
 use loftworks_voxel::{Cell, Shape, Slot, Tile, Tileset, TilesetError};
 
 use super::gather::Gathered;
-use super::{TileInfo, rules};
+use super::{TileInfo, rules, sprites};
 use crate::Art;
 use crate::art::Drawing;
 use crate::document::{Document, TileEntry, folder_of};
@@ -25,7 +25,8 @@ pub(super) fn placeholder_art() -> Art {
 /// Each tile's art, and what is wrong with the recipes.
 #[derive(Debug, Default)]
 pub(super) struct Gallery {
-    pub drawings: BTreeMap<String, Arc<Drawing>>,
+    drawings: BTreeMap<String, Arc<Drawing>>,
+    flats: BTreeMap<String, Arc<Art>>,
     pub faults: Vec<Fault>,
     /// The files that it was made from.
     documents: Vec<Arc<Document>>,
@@ -34,7 +35,10 @@ pub(super) struct Gallery {
 impl Gallery {
     /// The previous one if no tile or art file has changed, and otherwise as much of it as looks the same.
     pub fn new(all: &Gathered<'_>, sources: &BTreeMap<String, Source>, previous: Option<&Arc<Self>>) -> Arc<Self> {
-        let files = sources.iter().filter(|(file, _)| matches!(folder_of(file), "art" | "tiles"));
+        // A flat sprite's stand-in is made from its tile's shape.
+        let has_flats = all.tiles.iter().any(|(_, entry, _)| entry.sprite.is_some());
+        let matters = |folder| matches!(folder, "art" | "tiles") || (has_flats && folder == "shapes");
+        let files = sources.iter().filter(|(file, _)| matters(folder_of(file)));
         let documents: Vec<_> = files.filter_map(|(_, source)| source.document.clone()).collect();
         let is_current = |old: &&Arc<Self>| old.documents.iter().map(Arc::as_ptr).eq(documents.iter().map(Arc::as_ptr));
         if let Some(current) = previous.filter(is_current) {
@@ -47,8 +51,18 @@ impl Gallery {
             Some((name.clone(), drawing))
         };
         let names = all.tiles.iter().filter(|(_, entry, _)| entry.art.is_some()).map(|(name, ..)| name);
-        let drawings = names.filter_map(draw).collect();
-        Arc::new(Self { drawings, faults, documents })
+        let drawings: BTreeMap<String, Arc<Drawing>> = names.filter_map(draw).collect();
+        let cut = |(name, entry, spot): (&String, &&TileEntry, &Spot)| {
+            let (sprite, drawn) = (entry.sprite.as_ref()?, drawings.get(name).map(|drawing| Arc::clone(&drawing.art)));
+            let art = sprites::flat_art(all, (entry, sprite), drawn, &spot.key("sprite"), &mut faults);
+            Some((name.clone(), art.or_equal(previous.and_then(|previous| previous.flats.get(name)))))
+        };
+        let flats = all.tiles.iter().filter_map(cut).collect();
+        Arc::new(Self { drawings, flats, faults, documents })
+    }
+
+    pub fn art(&self, tile: &str) -> Option<&Arc<Art>> {
+        self.flats.get(tile).or_else(|| self.drawings.get(tile).map(|drawing| &drawing.art))
     }
 }
 

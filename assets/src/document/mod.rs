@@ -14,11 +14,11 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, WeaponRow};
 pub(crate) use section::{EMPTY, MARKER_GRID, MARKERS, SectionDocument};
-pub(crate) use tiles::TileEntry;
+pub(crate) use tiles::{SpriteEntry, TileEntry};
 
 use crate::art::{Paint, Recipe};
 use crate::problem::{Fault, Spot, locate};
-use crate::{Problem, SavedShot};
+use crate::{Problem, SavedShot, Severity, Sheet};
 
 /// The file that marks a folder as a project.
 pub(crate) const MANIFEST: &str = "loftworks.toml";
@@ -26,6 +26,8 @@ pub(crate) const MANIFEST: &str = "loftworks.toml";
 pub(crate) const FORMAT: u64 = 1;
 /// The folders that hold a project's other files.
 pub(crate) const FOLDERS: [&str; 7] = ["art", "locations", "rules", "sections", "shapes", "shots", "tiles"];
+/// The folder of files that a project only carries, such as those that it was imported from.
+pub(crate) const ORIGINALS: &str = "originals";
 
 #[derive(Debug)]
 pub(crate) enum Document {
@@ -37,6 +39,8 @@ pub(crate) enum Document {
     Shots(BTreeMap<String, SavedShot>),
     Section(SectionDocument),
     Location(Box<Location>),
+    Sheet(Sheet),
+    Carried,
 }
 
 /// Other keys are let through, since a newer format may have them and its number is the better message.
@@ -114,6 +118,14 @@ fn each<T, U>(
 }
 
 impl Document {
+    pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, Vec<Problem>> {
+        let document = match folder_of(file) {
+            ORIGINALS => Ok(Self::Carried),
+            _ => Sheet::from_png(bytes).map(Self::Sheet),
+        };
+        document.map_err(|error| vec![Problem::new(Severity::Error, file, "", 1, error.to_string())])
+    }
+
     pub fn parse(file: &str, text: &str) -> Result<Self, Vec<Problem>> {
         let (root, mut faults) = (Spot::file(file), Vec::new());
         let document = match folder_of(file) {

@@ -70,7 +70,7 @@ impl Patch<'_> {
             self.set(&stage, &["shape"], Some(shape.into()))?;
             self.set(&stage, &["opening"], Some(true.into()))?;
         }
-        if catalogue.art(name).is_none() {
+        if catalogue.art(name).is_none_or(|art| art.is_only_flat()) {
             return Ok(());
         }
         let seed = stage.name.len();

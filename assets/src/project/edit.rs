@@ -1,5 +1,7 @@
 //! Every change that can be made to a project.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 use loftworks_mapgen::{Failure, Section};
 use loftworks_voxel::{Orient, Shape};
@@ -48,6 +50,10 @@ pub enum Edit {
     SaveShot { name: String, shot: SavedShot },
     /// Adds the bundled weapons, units, missions and their art, to a project that has no rules.
     AddStandardRules,
+    /// Adds a whole file, whose name must be new: TOML, art, or anything in `originals`.
+    AddFile { file: String, bytes: Arc<[u8]> },
+    /// Removes a whole file.
+    RemoveFile(String),
     /// Several edits as one step, under a label. Each sees those before it, and if one is refused, all are.
     Many(String, Vec<Edit>),
 }
@@ -70,7 +76,7 @@ impl Edit {
 
     /// Whether it reads nothing but the text that it patches. Such edits can share a patch, and the rest need
     /// a catalogue that knows what came before them.
-    pub(super) fn is_local(&self) -> bool {
+    fn is_local(&self) -> bool {
         matches!(
             self,
             Self::Set { .. }
@@ -80,6 +86,12 @@ impl Edit {
                 | Self::Paint { .. }
                 | Self::TurnArt { .. }
         )
+    }
+
+    /// Whether it can share a patch with the edit after it.
+    pub(super) fn goes_with(&self, next: &Self) -> bool {
+        let is_whole = |edit: &Self| matches!(edit, Self::AddFile { .. } | Self::RemoveFile(_));
+        (self.is_local() && next.is_local()) || (is_whole(self) && is_whole(next))
     }
 
     pub(super) fn label(&self) -> String {
@@ -104,6 +116,8 @@ impl Edit {
             Self::AddWantedSection { name, .. } => format!("add section {name}"),
             Self::SaveShot { name, .. } => format!("save shot {name}"),
             Self::AddStandardRules => "add the standard rules".into(),
+            Self::AddFile { file, .. } => format!("add {file}"),
+            Self::RemoveFile(file) => format!("remove {file}"),
             Self::Many(label, _) => label.clone(),
         }
     }
@@ -135,6 +149,8 @@ impl Patch<'_> {
             Edit::AddWantedSection { name, failure } => self.add_wanted_section(name, failure),
             Edit::SaveShot { name, shot } => self.save_shot(name, shot),
             Edit::AddStandardRules => self.add_standard_rules(),
+            Edit::AddFile { file, bytes } => self.add_whole_file(file, bytes),
+            Edit::RemoveFile(file) => self.remove_whole_file(file),
             Edit::Many(_, edits) => edits.iter().try_for_each(|edit| self.edit(edit)),
         }
     }

@@ -82,7 +82,7 @@ impl Patch<'_> {
         let unread =
             project.sources.iter().filter(|(_, source)| !source.problems.is_empty() && source.value().is_none());
         for (file, _) in
-            unread.filter(|(_, source)| !subject.kind.keeps_old_names() && source.text.contains(&subject.name))
+            unread.filter(|(_, source)| !subject.kind.keeps_old_names() && source.text().contains(&subject.name))
         {
             self.document(file)?;
         }

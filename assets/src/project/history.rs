@@ -1,17 +1,18 @@
-//! Undo and redo, which swap whole files' text, so that no edit needs an inverse.
+//! Undo and redo, which swap whole files, so that no edit needs an inverse.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::contents::Contents;
 use super::patch::Patch;
 use super::{Edit, Project, Replacements};
 use crate::Error;
 
-/// New text for some files; none removes the file.
-pub(super) type Changes = BTreeMap<String, Option<Arc<str>>>;
+/// New contents for some files; none removes the file.
+pub(super) type Changes = BTreeMap<String, Option<Contents>>;
 
-fn texts(sources: Replacements) -> Changes {
-    sources.into_iter().map(|(file, source)| (file, source.map(|source| source.text))).collect()
+fn contents(sources: Replacements) -> Changes {
+    sources.into_iter().map(|(file, source)| (file, source.map(|source| source.contents))).collect()
 }
 
 /// Edits in a row that have the same gesture, such as one drag, are undone together.
@@ -37,7 +38,7 @@ impl Project {
     /// a file unreadable is refused, and changes nothing.
     pub fn apply(&mut self, edit: &Edit, gesture: Option<Gesture>) -> Result<(), Error> {
         let (catalogue, mut before) = (Arc::clone(&self.catalogue), Replacements::new());
-        for run in edit.steps().chunk_by(|one, next| one.is_local() && next.is_local()) {
+        for run in edit.steps().chunk_by(|one, next| one.goes_with(next)) {
             match self.patched(run) {
                 Ok(sources) => {
                     self.swap(sources).into_iter().for_each(|(file, old)| _ = before.entry(file).or_insert(old))
@@ -49,7 +50,7 @@ impl Project {
                 }
             }
         }
-        self.add_step(edit.label(), texts(before), gesture);
+        self.add_step(edit.label(), contents(before), gesture);
         Ok(())
     }
 
@@ -65,7 +66,7 @@ impl Project {
 
     /// Replaces files as one undo step.
     pub(super) fn record(&mut self, label: &str, changes: Changes) {
-        let before = texts(self.swap(self.read(changes)));
+        let before = contents(self.swap(self.read(changes)));
         self.add_step(label.to_owned(), before, None);
     }
 
@@ -77,7 +78,7 @@ impl Project {
             before.extend(self.history.past.pop().into_iter().flat_map(|step| step.changes));
         }
         // A drag that ends where it began leaves nothing to undo.
-        before.retain(|file, text| self.text(file) != text.as_deref());
+        before.retain(|file, old| self.contents(file) != old.as_ref());
         self.history.future.clear();
         self.history.open = gesture.filter(|_| !before.is_empty());
         self.history.past.extend((!before.is_empty()).then_some(Step { label, changes: before }));
@@ -107,6 +108,6 @@ impl Project {
 
     fn reverse(&mut self, step: Step) -> Step {
         self.history.open = None;
-        Step { label: step.label, changes: texts(self.swap(self.read(step.changes))) }
+        Step { label: step.label, changes: contents(self.swap(self.read(step.changes))) }
     }
 }

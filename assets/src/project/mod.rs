@@ -1,6 +1,7 @@
-//! A project: the text of its files, the catalogue that they resolve to, and the edits made since it was opened.
+//! A project: its files, the catalogue that they resolve to, and the edits made since it was opened.
 
 mod art_edits;
+mod contents;
 mod disk;
 mod edit;
 mod entries;
@@ -27,14 +28,15 @@ pub use history::Gesture;
 pub use recovery::{Journal, Snapshot};
 pub use templates::TileTemplate;
 
+use self::contents::Contents;
 use self::history::History;
 use crate::document::{Document, FORMAT, MANIFEST};
 use crate::{Catalogue, Error, Problem, Value};
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
-/// File names, from the project's folder with `/` between folders, and their text.
-type Texts = BTreeMap<String, Arc<str>>;
+/// File names, from the project's folder with `/` between folders, and what each holds.
+type Files = BTreeMap<String, Contents>;
 
 /// Other versions of some files; none removes the file.
 type Replacements = BTreeMap<String, Option<Source>>;
@@ -42,7 +44,7 @@ type Replacements = BTreeMap<String, Option<Source>>;
 /// One file of a project.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    pub text: Arc<str>,
+    pub contents: Contents,
     /// The last version that could be read.
     pub document: Option<Arc<Document>>,
     /// Why this version cannot be.
@@ -51,17 +53,26 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    fn new(file: &str, text: Arc<str>, previous: Option<&Self>) -> Self {
-        let (document, problems) = match Document::parse(file, &text) {
+    fn new(file: &str, contents: Contents, previous: Option<&Self>) -> Self {
+        let read = match &contents {
+            Contents::Text(text) => Document::parse(file, text),
+            Contents::Bytes(bytes) => Document::decode(file, bytes),
+        };
+        let (document, problems) = match read {
             Ok(document) => (Some(Arc::new(document)), Vec::new()),
             Err(problems) => (previous.and_then(|previous| previous.document.clone()), problems),
         };
-        Self { text, document, problems, value: OnceLock::new() }
+        Self { contents, document, problems, value: OnceLock::new() }
+    }
+
+    /// Empty for a file that is not text.
+    pub fn text(&self) -> &str {
+        self.contents.text().map_or("", |text| text)
     }
 
     /// The file as plain TOML, read on first use.
     fn value(&self) -> Option<&Value> {
-        self.value.get_or_init(|| self.text.parse().ok().map(Value::Table)).as_ref()
+        self.value.get_or_init(|| self.text().parse().ok().map(Value::Table)).as_ref()
     }
 }
 
@@ -71,7 +82,7 @@ pub struct Project {
     folder: Option<PathBuf>,
     sources: BTreeMap<String, Source>,
     /// The files as they were when last read or written.
-    saved: Texts,
+    saved: Files,
     catalogue: Arc<Catalogue>,
     history: History,
     /// What is on disk for each file that changed there while it had unsaved edits.
@@ -81,14 +92,13 @@ pub struct Project {
 impl Project {
     /// The project that is built into the program.
     pub fn bundled() -> Self {
-        let mut texts = Texts::new();
-        let mut folders = vec![&BUNDLED];
+        let (mut all, mut folders) = (Files::new(), vec![&BUNDLED]);
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
-            let files = folder.files().filter(|file| disk::is_project_file(file.path()));
-            texts.extend(files.filter_map(|file| Some((disk::file_name(file.path()), file.contents_utf8()?.into()))));
+            let files = folder.files().map(|file| (disk::file_name(file.path()), file.contents()));
+            all.extend(files.filter_map(|(file, bytes)| Some((file.clone(), contents::admit(&file, bytes).ok()?))));
         }
-        Self::new(None, texts)
+        Self::new(None, all)
     }
 
     /// A project with nothing in it.
@@ -100,9 +110,22 @@ impl Project {
     /// It is given a `loftworks.toml` if they have none.
     pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let files = files.into_iter().filter(|(file, _)| disk::is_project_name(file));
-        let mut texts: Texts = files.map(|(file, text)| (file.to_owned(), text.into())).collect();
-        texts.entry(MANIFEST.to_owned()).or_insert_with(|| format!("format = {FORMAT}\n").into());
-        Self::new(None, texts)
+        let read = |(file, text): (&str, &str)| Some((file.to_owned(), Contents::of(file, text.as_bytes()).ok()?));
+        Self::in_memory(files.filter_map(read).collect())
+    }
+
+    /// The same with files of any kind: TOML, art, and anything in `originals`. A name that a project cannot
+    /// hold is an error.
+    pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Result<Self, Error> {
+        let admitted = files.into_iter().map(|(file, bytes)| {
+            contents::admit(file.as_ref(), bytes.as_ref()).map(|contents| (file.as_ref().to_owned(), contents))
+        });
+        admitted.collect::<Result<_, _>>().map(Self::in_memory)
+    }
+
+    fn in_memory(mut files: Files) -> Self {
+        files.entry(MANIFEST.to_owned()).or_insert_with(|| Contents::Text(format!("format = {FORMAT}\n").into()));
+        Self::new(None, files)
     }
 
     /// Reads the project in a folder. Mistakes in its files are [problems](Catalogue::problems), not errors,
@@ -117,14 +140,16 @@ impl Project {
         folder.or(current.join(MANIFEST).exists().then_some(current)).map_or_else(|| Ok(Self::bundled()), Self::open)
     }
 
-    fn new(folder: Option<PathBuf>, texts: Texts) -> Self {
-        let sources =
-            texts.par_iter().map(|(file, text)| (file.clone(), Source::new(file, Arc::clone(text), None))).collect();
+    fn new(folder: Option<PathBuf>, files: Files) -> Self {
+        let sources = files
+            .par_iter()
+            .map(|(file, contents)| (file.clone(), Source::new(file, contents.clone(), None)))
+            .collect();
         Self {
             folder,
             catalogue: Arc::new(Catalogue::new(&sources, None)),
             sources,
-            saved: texts,
+            saved: files,
             history: History::default(),
             clashes: BTreeMap::new(),
         }
@@ -158,9 +183,18 @@ impl Project {
         self.sources.keys()
     }
 
-    /// The text of one file as it is now.
+    /// The text of one TOML file as it is now.
     pub fn text(&self, file: &str) -> Option<&str> {
-        self.sources.get(file).map(|source| &*source.text)
+        self.contents(file)?.text().map(|text| &**text)
+    }
+
+    /// The bytes of any file as it is now.
+    pub fn bytes(&self, file: &str) -> Option<&[u8]> {
+        self.contents(file).map(Contents::bytes)
+    }
+
+    fn contents(&self, file: &str) -> Option<&Contents> {
+        self.sources.get(file).map(|source| &source.contents)
     }
 
     /// Whether anything would be lost by closing it.
@@ -170,30 +204,23 @@ impl Project {
 
     fn unsaved_files(&self) -> impl Iterator<Item = &String> {
         let removed = self.saved.keys().filter(|file| !self.sources.contains_key(*file));
-        let is_saved = |file: &String, now: &Arc<str>| {
-            self.saved.get(file).is_some_and(|saved| Arc::ptr_eq(saved, now) || saved == now)
-        };
-        self.sources
-            .iter()
-            .filter(move |(file, source)| !is_saved(file, &source.text))
-            .map(|(file, _)| file)
-            .chain(removed)
+        self.files().filter(|file| self.saved.get(*file) != self.contents(file)).chain(removed)
     }
 
-    fn note_saved(&mut self, file: &str, text: Option<Arc<str>>) {
-        match text {
-            Some(text) => self.saved.insert(file.to_owned(), text),
+    fn note_saved(&mut self, file: &str, contents: Option<Contents>) {
+        match contents {
+            Some(contents) => self.saved.insert(file.to_owned(), contents),
             None => self.saved.remove(file),
         };
     }
 
     /// Reads the files that differ from the present ones.
     fn read(&self, changes: history::Changes) -> Replacements {
-        let read = |(file, text): (String, Option<Arc<str>>)| {
-            let source = text.map(|text| Source::new(&file, text, self.sources.get(&file)));
+        let read = |(file, contents): (String, Option<Contents>)| {
+            let source = contents.map(|contents| Source::new(&file, contents, self.sources.get(&file)));
             (file, source)
         };
-        changes.into_iter().filter(|(file, text)| self.text(file) != text.as_deref()).map(read).collect()
+        changes.into_iter().filter(|(file, contents)| self.contents(file) != contents.as_ref()).map(read).collect()
     }
 
     /// Replaces or removes files, and returns what they were.

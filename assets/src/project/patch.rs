@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
+use super::contents::Contents;
 use super::history::Changes;
 use super::{Project, values};
 use crate::document::folder_of;
@@ -21,28 +22,41 @@ pub(super) struct Patch<'a> {
     pub project: &'a Project,
     /// None for a file that is removed.
     files: BTreeMap<String, Option<Opened>>,
+    /// The files that are added or removed whole.
+    whole: Changes,
     /// The files of entries that this patch has made; none for those that it has removed.
     homes: BTreeMap<Subject, Option<String>>,
 }
 
 impl<'a> Patch<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, files: BTreeMap::new(), homes: BTreeMap::new() }
+        Self { project, files: BTreeMap::new(), whole: Changes::new(), homes: BTreeMap::new() }
     }
 
     pub fn finish(self) -> Changes {
         let text = |Opened { document, has_crlf }| {
             let text = document.to_string();
-            if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }.into()
+            Contents::Text(if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }.into())
         };
-        self.files.into_iter().map(|(file, opened)| (file, opened.map(text))).collect()
+        self.files.into_iter().map(|(file, opened)| (file, opened.map(text))).chain(self.whole).collect()
+    }
+
+    /// Adds or removes a file whole.
+    pub fn put(&mut self, file: &str, contents: Option<Contents>) {
+        self.whole.insert(file.to_owned(), contents);
+    }
+
+    /// The project's files, as [`Patch::put`] has left them.
+    pub fn present_files(&self) -> impl Iterator<Item = &String> {
+        let put = self.whole.iter().filter(|(_, contents)| contents.is_some()).map(|(file, _)| file);
+        self.project.files().filter(|file| !self.whole.contains_key(*file)).chain(put)
     }
 
     fn open(&mut self, file: &str) -> Result<&mut Opened, Error> {
         if !self.files.contains_key(file) {
             let broken = || Error::Refused(format!("{file} has mistakes in it: mend them before editing it here"));
             let source = self.project.sources.get(file);
-            let text = source.map_or(Some(""), |source| source.problems.is_empty().then_some(&*source.text));
+            let text = source.map_or(Some(""), |source| source.problems.is_empty().then_some(source.text()));
             let opened = |text: &str| Some(Opened { document: text.parse().ok()?, has_crlf: text.contains("\r\n") });
             self.files.insert(file.to_owned(), Some(text.and_then(opened).ok_or_else(broken)?));
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Project;
+use super::contents::Contents;
 use crate::files::read_text;
 use crate::{Error, write_file};
 
@@ -25,8 +26,8 @@ pub struct Snapshot {
 /// None stands for a file that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Unsaved {
-    on_disk: Option<String>,
-    edited: Option<String>,
+    on_disk: Option<Contents>,
+    edited: Option<Contents>,
 }
 
 impl Snapshot {
@@ -40,8 +41,8 @@ impl Project {
     /// Its unsaved edits, if it has any.
     pub fn snapshot(&self) -> Option<Snapshot> {
         let unsaved = |file: &String| {
-            let on_disk = self.saved.get(file).map(|text| text.to_string());
-            (file.clone(), Unsaved { on_disk, edited: self.text(file).map(str::to_owned) })
+            let on_disk = self.saved.get(file).cloned();
+            (file.clone(), Unsaved { on_disk, edited: self.contents(file).cloned() })
         };
         let files: BTreeMap<_, _> = self.unsaved_files().map(unsaved).collect();
         (!files.is_empty()).then(|| Snapshot { format: FORMAT, folder: self.identity(), files })
@@ -53,14 +54,14 @@ impl Project {
         let files = snapshot.files.iter().filter(|(file, _)| super::disk::is_project_name(file));
         let mut changes = BTreeMap::new();
         for (file, Unsaved { on_disk, edited }) in
-            files.filter(|(file, unsaved)| unsaved.edited.as_deref() != self.text(file)).collect::<Vec<_>>()
+            files.filter(|(file, unsaved)| unsaved.edited.as_ref() != self.contents(file)).collect::<Vec<_>>()
         {
-            changes.insert(file.clone(), edited.as_deref().map(Into::into));
+            changes.insert(file.clone(), edited.clone());
             let now = self.saved.get(file).cloned();
-            if self.folder.is_some() && now.as_deref() != on_disk.as_deref() {
+            if self.folder.is_some() && now != *on_disk {
                 self.clashes.insert(file.clone(), now);
             }
-            self.note_saved(file, on_disk.as_deref().map(Into::into));
+            self.note_saved(file, on_disk.clone());
         }
         self.record("recover unsaved work", changes);
     }

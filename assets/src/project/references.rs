@@ -79,6 +79,7 @@ impl Project {
                 .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))
                 .flatten()
                 .collect(),
+            Input::Word(Vocabulary::Sheet) => self.files().filter(|file| super::disk::is_art(file, "png")).collect(),
             Input::Word(Vocabulary::Field) => {
                 let fields = self.value(owner).and_then(|location| location.get("field")?.as_table());
                 fields.into_iter().flat_map(|fields| fields.keys()).collect()

@@ -44,6 +44,26 @@ const EDGES: Input = Table(&[
     usual("west", LABELS, "The labels of the west side"),
 ]);
 
+const PIXEL: Input = Tuple(&Number(0, 8191, 0), 2);
+const SPRITE_SIZE: Input = Tuple(&Number(1, 4096, 32), 2);
+const ANCHOR: Input = Tuple(&Number(-4096, 8192, 16), 2);
+
+#[rustfmt::skip]
+const SPRITE: Input = Table(&[
+    required("file", Word(Vocabulary::Sheet), "The PNG file, in the project's art folder"),
+    required("at", PIXEL, "The sprite's top left pixel on the sheet"),
+    optional("size", "one cell", SPRITE_SIZE, "Width and height in pixels"),
+    optional("anchor", "centred", ANCHOR, "The point of the sprite that lies on the middle of the cell's floor"),
+    optional("cell_width", "32", Number(8, 512, 32), "How many pixels wide the sheet draws a cell"),
+    usual("facings", List(&Table(&[
+        required("turn", Number(0, 3, 1), "Clockwise quarter turns"),
+        usual("mirror", Flag, "Mirrored before it is turned"),
+        required("at", PIXEL, "Its top left pixel on the sheet"),
+        optional("size", "the same", SPRITE_SIZE, "Width and height in pixels"),
+        optional("anchor", "the same", ANCHOR, "The point that lies on the middle of the cell's floor"),
+    ])), "Sprites of the tile turned other ways"),
+]);
+
 #[rustfmt::skip]
 const TILE_FIELDS: &[Field] = &[
     WAS,
@@ -69,6 +89,7 @@ const TILE_FIELDS: &[Field] = &[
     usual("ladder", Flag, "Units climb it; on a floor, a hatch or lift"),
     usual("variants", List(&TILE), "Tiles that stand in for it at random"),
     usual("spin", Flag, "Turns a floor or object at random"),
+    optional("sprite", "none", SPRITE, "A flat sprite from a PNG sheet, drawn untouched"),
 ];
 
 #[rustfmt::skip]
@@ -105,6 +126,47 @@ const MAX: Field = optional("max", "no limit", Number(0, 10_000, 1), "The most o
 const PER: Field =
     optional("per", "the whole map", Number(1, 10_000, 25), "Counts min and max for every so many modules");
 
+const NUMBERS: Input = List(&COUNT);
+const LEVELS: Input = Number(0, 32, 1);
+const MODULES: Input = Tuple(&Number(0, 1024, 1), 2);
+
+#[rustfmt::skip]
+const COMMAND_FIELDS: &[Field] = &[
+    required("type", Choice(&["fill_area", "add_block", "add_line", "add_craft", "add_ufo", "dig_tunnel", "check_block", "remove_block", "resize"]), "What it does"),
+    usual("label", COUNT, "A number above 0 under which its success is recorded"),
+    usual("conditionals", List(&Number(-10_000, 10_000, 1)), "Labels that must have succeeded or, with a minus sign, failed"),
+    usual("chance", CHANCE, "The percentage of maps on which it runs"),
+    usual("executions", Number(0, 10_000, 1), "How many times it runs"),
+    usual("rects", List(&Tuple(&Number(0, 1024, 1), 4)), "Where it acts: x, y, width and depth, in modules"),
+    optional("size", "one module", MODULES, "The footprint of the sections drawn from its groups"),
+    optional("height", "the map's", LEVELS, "The levels that its stack fills"),
+    usual("groups", NUMBERS, "The groups to draw from"),
+    usual("blocks", NUMBERS, "Positions among the terrain's rows, from 0, to draw from in place of groups"),
+    usual("freqs", NUMBERS, "The weight of each group or block"),
+    usual("max_uses", NUMBERS, "How often each may be drawn; 0 is no limit"),
+    usual("terrain", List(&Text), "The table's terrains to draw from"),
+    optional("direction", "none", Choice(&["vertical", "horizontal", "both"]), "Which way a road or tunnel runs"),
+    optional("road_groups", "3, 2 and 4", Tuple(&COUNT, 3), "The groups of north-south pieces, east-west pieces and crossings"),
+    optional("vessel", "none", Text, "The table's terrain whose sections are the craft or UFO"),
+    usual("required", Flag, "A UFO that finds no room is an error"),
+    optional("tunnel", "bare openings", Table(&[
+        usual("level", Number(0, 31, 0), "The level that is cut"),
+        optional("floor", "as it is", TILE, "Laid in each opening"),
+        optional("west_wall", "none", TILE, "Lines an opening to the south"),
+        optional("north_wall", "none", TILE, "Lines an opening to the east"),
+        optional("corner", "none", TILE, "Closes the corner in the neighbouring section"),
+    ]), "What a tunnel is cut with"),
+    usual("vertical_levels", List(&Table(&[
+        required("type", Choice(&["middle", "ground", "ceiling", "empty", "decoration", "craft", "line"]), "Its part in the stack"),
+        usual("groups", NUMBERS, "The groups to draw from"),
+        usual("blocks", NUMBERS, "Positions to draw from, in place of groups"),
+        optional("size", "the command's", MODULES, "Its footprint"),
+        optional("height", "its section's", LEVELS, "The levels that it takes"),
+        usual("max_repeats", COUNT, "How often one stack may use it; 0 is no limit"),
+        optional("terrain", "the command's", Text, "The terrain to draw from"),
+    ])), "What is stacked on each place that it fills"),
+];
+
 #[rustfmt::skip]
 const LOCATION_FIELDS: &[Field] = &[
     WAS,
@@ -126,6 +188,9 @@ const LOCATION_FIELDS: &[Field] = &[
             required("field", Word(Vocabulary::Field), "The noise field"),
             usual("strength", Number(-100, 100, 100), "Below 0 it prefers the field's lows"),
         ]), "Makes it gather where a noise field is high"),
+        usual("groups", NUMBERS, "The groups by which a script draws it; group 0 if there are none"),
+        usual("terrain", Text, "The list of rows that it belongs to, for a script to name"),
+        optional("height", "its own", LEVELS, "The levels that it takes in a script's stack"),
     ])), "The sections to draw from"),
     optional("deployment", "plain terrain", Table(&[
         required("landing", Number(0, 200, 8), "Attackers, who start together"),
@@ -170,6 +235,8 @@ const LOCATION_FIELDS: &[Field] = &[
         optional("field", "everywhere", Word(Vocabulary::Field), "Keeps it to where a field is high"),
         usual("above", Number(-100, 100, 0), "How high"),
     ])), "Decoration, which never blocks a route"),
+    optional("ground", "none", TILE, "Fills every floor of level 0 that is still empty at the end"),
+    usual("script", List(&Table(COMMAND_FIELDS)), "Commands that lay the table's sections, in place of its weights and rules"),
 ];
 
 #[rustfmt::skip]

@@ -231,6 +231,8 @@ pub enum Vocabulary {
     Label,
     /// Locations' noise fields.
     Field,
+    /// The files of sprite sheets.
+    Sheet,
 }
 
 /// A name in a file.

@@ -4,7 +4,6 @@ mod common;
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
-use std::time::Instant;
 
 use common::race;
 use image::{RgbaImage, imageops};

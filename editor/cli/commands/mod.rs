@@ -1,7 +1,9 @@
 //! One function for each command.
 
 mod battle;
+mod export;
 mod generate;
+mod import;
 mod project;
 mod render;
 mod shoot;
@@ -17,6 +19,8 @@ use clap::{CommandFactory, Subcommand};
 use loftworks_assets::Project;
 use loftworks_voxel::Seed;
 
+pub use self::export::Export;
+pub use self::import::Import;
 use crate::args::{Args, Command};
 use crate::output::Output;
 
@@ -53,6 +57,8 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Damage(args) => shoot::damage(&args, output),
         Command::Play(args) => battle::play(&project()?, &args, output),
         Command::Replay(args) => battle::replay(&args, output),
+        Command::Import(command) => import::import(args.project.as_deref(), &command, output),
+        Command::Export(command) => export::export(args.project.as_deref(), &command, output),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -41,7 +41,8 @@ impl Figure {
     pub fn bounds(&self, camera: Camera, size: Size) -> Rect {
         let origin = camera.project(size, self.feet).round().as_ivec2();
         // The model's middle lies half a tile's rhombus below its far corner.
-        Rect::at(origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale(), Sprite::SIZE * camera.scale())
+        let (corner, sprite) = (origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale(), self.sprite(camera));
+        Rect::at(corner + sprite.offset(), sprite.size())
     }
 
     pub(crate) fn sprite(&self, camera: Camera) -> &Sprite {

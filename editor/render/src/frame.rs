@@ -47,12 +47,22 @@ impl Frame {
 
     /// Its colours alone.
     pub fn into_picture(self) -> Picture {
-        Picture::from_pixels(self.rect.size(), self.colours)
+        Picture::from_pixels(self.rect.size(), self.into_plain_colours())
     }
 
-    /// Draws a sprite where it is at least as near as what is there. `base` is the nearness of its cell's far corner.
+    /// The colours no longer multiplied by alpha, as files hold them.
+    pub(crate) fn into_plain_colours(mut self) -> Vec<[u8; 4]> {
+        for [colour @ .., alpha] in self.colours.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
+            let alpha = u16::from(*alpha);
+            *colour = colour.map(|channel| ((u16::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+        }
+        self.colours
+    }
+
+    /// Draws a sprite where it is at least as near as what is there, or a flat one over it all. `corner` is that
+    /// of its cell's frame, and `base` the nearness of the cell's far corner.
     pub(crate) fn draw(&mut self, sprite: &Sprite, corner: IVec2, base: i32, place: Place) {
-        let (offset, size) = (corner - self.rect.min, self.rect.size());
+        let (offset, size) = (corner + sprite.offset() - self.rect.min, self.rect.size());
         let owner = self.places.len() as u32;
         self.places.push(place);
         for y in (-offset.y).max(0)..(size.y - offset.y).min(sprite.size().y) {
@@ -68,7 +78,19 @@ impl Frame {
                 .iter_mut()
                 .zip(&mut self.nearness[target.clone()])
                 .zip(&mut self.owners[target]);
-            for (((colour, nearness), shown), &pixel) in buffers.zip(&pixels[(start - left) as usize..]) {
+            let buffers = buffers.zip(&pixels[(start - left) as usize..]);
+            if let Some(alphas) = sprite.flat_row(y) {
+                let filled = buffers.zip(&alphas[(start - left) as usize..]).filter(|(_, alpha)| **alpha != 0);
+                for ((((colour, nearness), shown), &[red, green, blue, own]), &alpha) in filled {
+                    // A faint pixel, such as a painted shadow, leaves what shows through it to be picked.
+                    if alpha >= 128 || *nearness == NOTHING {
+                        (*nearness, *shown) = (base + i32::from(own), owner);
+                    }
+                    *colour = blend(*colour, [red, green, blue, 255], alpha);
+                }
+                continue;
+            }
+            for (((colour, nearness), shown), &pixel) in buffers {
                 // Written without branches so that it compiles to vector instructions.
                 let packed = u32::from_le_bytes(pixel);
                 let own = base + (packed >> 24) as i32;

@@ -1,6 +1,6 @@
 //! A map with its art and a camera, drawn to any block of pixels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -29,6 +29,8 @@ pub struct Tint {
 pub struct Looks {
     art: Vec<Arc<Art>>,
     shapes: Vec<Arc<Art>>,
+    /// How far any sprite reaches past its cell's frame at zoom 1: to the left and up, and to the right and down.
+    overhang: [IVec2; 2],
 }
 
 impl Looks {
@@ -42,7 +44,16 @@ impl Looks {
         let art = tiles.iter().map(|(_, tile)| {
             catalogue.art(&tile.name).cloned().unwrap_or_else(|| blocks(tile.shape, stand_in_colour(tile)))
         });
-        Self { art: art.collect(), shapes }
+        let art: Vec<Arc<Art>> = art.collect();
+        let widen =
+            |[before, after]: [IVec2; 2], [low, high]: [IVec2; 2]| [before.max(-low), after.max(high - Sprite::SIZE)];
+        Self { overhang: art.iter().map(|art| art.reach()).fold([IVec2::ZERO; 2], widen), art, shapes }
+    }
+
+    /// A block of pixels that a camera gives for some cells, widened by as much as any sprite overhangs its cell.
+    pub fn widened(&self, rect: Rect, camera: Camera) -> Rect {
+        let [before, after] = self.overhang.map(|overhang| overhang * camera.scale());
+        Rect { min: rect.min - before, max: rect.max + after }
     }
 
     /// What one of the tiles is drawn with.
@@ -148,16 +159,43 @@ impl<'a> Scene<'a> {
         self.paint(Rect::at(pixel, IVec2::ONE), &self.looks.art, |_, _| true).part_at(pixel)
     }
 
+    /// The pixels that the map can cover, with any sprites that stick out of it.
+    pub fn bounds(&self) -> Rect {
+        let (camera, size) = (self.camera, self.map.size());
+        let mut bounds = camera.bounds(size);
+        if self.looks.overhang != [IVec2::ZERO; 2] {
+            for (place, art, orient) in self.shown() {
+                let sprite = art.sprite(orient, camera.zoom);
+                let corner = camera.cell_bounds(size, place.cell).min + sprite.offset();
+                bounds = Rect { min: bounds.min.min(corner), max: bounds.max.max(corner + sprite.size()) };
+            }
+        }
+        bounds
+    }
+
+    /// The tiles that are drawn as their shapes somewhere, since they have no sprite for the angle.
+    pub fn stand_ins(&self) -> BTreeSet<&str> {
+        let lacking = self.shown().filter(|(_, art, orient)| art.lacks_sprite(*orient));
+        lacking.filter_map(|(place, ..)| Some(self.map.tile(place)?.name.as_str())).collect()
+    }
+
+    /// Each part with its art, and its orientation as the camera sees it.
+    fn shown(&self) -> impl Iterator<Item = (Place, &Art, Orient)> {
+        let parts = self.map.parts().filter(|(place, _)| self.levels().contains(&place.cell.z));
+        parts.filter_map(|(place, part)| Some((place, self.art(part.tile)?, part.orient.then(self.camera.turn))))
+    }
+
     /// Draws the whole map, on all cores.
     pub fn picture(&self) -> Result<Picture, PictureError> {
-        let bounds = self.camera.bounds(self.map.size());
+        let bounds = self.bounds();
         let mut picture = Picture::new(bounds.size())?;
         let width = bounds.size().x;
         picture.bands_mut(BLOCK).enumerate().for_each(|(band, pixels)| {
             for left in (0..width).step_by(BLOCK as usize) {
                 let size = IVec2::new(BLOCK.min(width - left), pixels.len() as i32 / width);
                 let frame = self.draw(Rect::at(bounds.min + IVec2::new(left, band as i32 * BLOCK), size));
-                for (row, drawn) in pixels.chunks_mut(width as usize).zip(frame.colours.chunks(size.x as usize)) {
+                let colours = frame.into_plain_colours();
+                for (row, drawn) in pixels.chunks_mut(width as usize).zip(colours.chunks(size.x as usize)) {
                     row[left as usize..][..drawn.len()].copy_from_slice(drawn);
                 }
             }
@@ -170,6 +208,7 @@ impl<'a> Scene<'a> {
         let mut frame = Frame::new(rect);
         let (extent, scale) = (self.camera.extent(self.map.size()), self.camera.scale());
         let (low, high) = (rect.min.div_euclid(IVec2::splat(scale)), (rect.max - 1).div_euclid(IVec2::splat(scale)));
+        let (low, high) = (low - self.looks.overhang[1], high + self.looks.overhang[0]);
         for z in self.levels() {
             // A sprite is two columns of 16 pixels wide, and five rows of 8 tall.
             let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)
@@ -206,7 +245,7 @@ impl<'a> Scene<'a> {
     pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = (Place, TileId, Orient)> {
         let turn = self.camera.turn;
         let cell = Cell::from(turn.inverse().square(turned, self.camera.extent(self.map.size())));
-        // In the order of the slots as they are seen, which decides between walls that overlap at a corner.
+        // In the order of the slots as they are seen, which decides between flat sprites, and walls that overlap.
         let mut parts = [None; Slot::ALL.len()];
         for (slot, tile, orient) in self.map.tiles_in(cell) {
             let seen = turn.slot(slot);
@@ -214,7 +253,10 @@ impl<'a> Scene<'a> {
                 parts[seen as usize] = Some((slot, tile, orient));
             }
         }
-        parts.into_iter().flatten().map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
+        Sprite::ORDER
+            .into_iter()
+            .filter_map(move |seen| parts[seen as usize])
+            .map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
     }
 
     pub(crate) fn art(&self, tile: TileId) -> Option<&Art> {

@@ -32,7 +32,10 @@ pub fn map_sheet(
 /// The sections in which units went down, deadliest first, each with its cells coloured by how many did.
 pub fn heat_sheet(survey: &BattleSurvey, catalogue: &Catalogue) -> Result<Picture, PictureError> {
     let entry = |(name, cells): (&String, &Vec<Cell>)| {
-        Some((format!("{name}: {} down", cells.len()), Heat::new(cells).picture(catalogue, name)?.shrunk_to(MAP_THUMBNAIL)))
+        Some((
+            format!("{name}: {} down", cells.len()),
+            Heat::new(cells).picture(catalogue, name)?.shrunk_to(MAP_THUMBNAIL),
+        ))
     };
     let entries = survey.deadliest().into_iter().filter_map(entry).collect();
     sheet(entries, MAP_THUMBNAIL + 8)
@@ -44,7 +47,7 @@ pub fn tile_sheet<'a>(
     catalogue: &Catalogue,
     camera: Camera,
 ) -> Result<Picture, PictureError> {
-    let sprite = Sprite::SIZE * camera.scale();
+    let mut largest = Sprite::SIZE * camera.scale();
     let mut entries = Vec::new();
     for tile in tiles {
         let mut alone = Tile::new(&tile.name, tile.slot, tile.shape);
@@ -53,6 +56,8 @@ pub fn tile_sheet<'a>(
         let mut map = Map::new(size, tiles.clone());
         map.set(Cell::default().at(tile.slot), tiles.id(&tile.name).map(|id| Part::new(id, Orient::IDENTITY)));
         let looks = Looks::new(&tiles, catalogue);
+        let sprite = Scene::new(&map, &looks, camera).bounds().size();
+        largest = largest.max(sprite);
         let mut pair = Picture::new(sprite * IVec2::new(2, 1))?;
         for (left, shapes) in [(0, false), (sprite.x, true)] {
             imageops::overlay(
@@ -64,7 +69,7 @@ pub fn tile_sheet<'a>(
         }
         entries.push((tile.name.clone(), pair));
     }
-    sheet(entries, IVec2::new((2 * sprite.x + 12).max(140), sprite.y + 4))
+    sheet(entries, IVec2::new((2 * largest.x + 12).max(140), largest.y + 4))
 }
 
 fn sheet(entries: Vec<(String, Picture)>, frame: IVec2) -> Result<Picture, PictureError> {
