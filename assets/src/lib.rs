@@ -23,7 +23,7 @@ mod reference;
 mod schema;
 mod shot;
 
-pub use art::{Art, Bulk, Cast, Cut, Cutout, Model, Sheet, Sprite};
+pub use art::{Art, Bulk, Cast, Cut, Cutout, Model, Sheet, Sprite, VoxObject, VoxScene};
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use error::Error;

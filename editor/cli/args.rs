@@ -75,6 +75,16 @@ pub enum Command {
     /// Write a map for a game or another program
     #[command(subcommand)]
     Export(Export),
+    /// Give imported tiles, which come in anchored, support flags under which they stand and can fall
+    InferSupports,
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  loftworks completions bash > ~/.local/share/bash-completion/completions/loftworks"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Args)]
@@ -263,11 +273,11 @@ fn whole_numbers<const N: usize>(text: &str, separators: &[char]) -> Option<[i32
     text.split(separators).map(|word| word.trim().parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-fn size(text: &str) -> Result<[i32; 2], &'static str> {
+pub fn size(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &['x', 'X', '×']).ok_or("a size is two whole numbers of cells, such as 50x50")
 }
 
-fn square(text: &str) -> Result<[i32; 2], &'static str> {
+pub fn square(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &[',']).ok_or("a cell is two whole numbers, such as 12,30")
 }
 

@@ -11,7 +11,7 @@ use super::noise::{cloud, speck};
 use super::paint::{Colour, Paint};
 use super::recipe::{Action, Mode, Recipe, Stroke};
 use super::workshop::{Ingredients, Workshop};
-use crate::problem::Fault;
+use crate::problem::{Fault, suggest};
 
 const MAX_DEPTH: usize = 12;
 /// Enough for a step for each voxel of a cell, over a drawn model.
@@ -49,12 +49,13 @@ enum Layer {
     Stroke(Stroke, Option<Arc<Paint>>, Frame),
     /// A used model is drawn apart, so that its cuts touch only itself.
     Group(Blueprint),
+    Voxels(Model, Frame),
 }
 
 impl Layer {
     fn move_by(&mut self, outer: Frame) {
         match self {
-            Self::Stroke(_, _, frame) => *frame = frame.within(outer),
+            Self::Stroke(_, _, frame) | Self::Voxels(_, frame) => *frame = frame.within(outer),
             Self::Group(group) => group.0.iter_mut().for_each(|layer| layer.move_by(outer)),
         }
     }
@@ -110,6 +111,19 @@ impl<'a> Expansion<'a> {
                     let turn = whole.inverse().within(turn).within(whole);
                     layers.iter_mut().for_each(|layer: &mut Layer| layer.move_by(turn));
                 }
+                Action::Vox { file, object, cell } => {
+                    let Some(scene) = self.workshop.scenes.resolve(file, spot, self.faults) else { continue };
+                    self.ingredients.scenes.insert(file.clone(), Arc::clone(scene));
+                    match scene.cut(object.as_deref(), *cell) {
+                        Some(model) => layers.push(Layer::Voxels(model, frame)),
+                        None => {
+                            let object = object.as_deref().unwrap_or_default();
+                            let known: Vec<_> = (0..scene.objects().len()).map(|index| scene.handle(index)).collect();
+                            let help = suggest(object, known.iter().map(String::as_str));
+                            self.faults.push(spot().error(format!("{file} shows no object `{object}`; {help}")));
+                        }
+                    }
+                }
                 Action::Use { name, orient, shift, swaps } => {
                     let Some(used) = self.workshop.recipes.resolve(name, spot, self.faults) else { continue };
                     self.ingredients.recipes.insert(name.clone(), Arc::clone(used));
@@ -142,6 +156,9 @@ impl Blueprint {
         for layer in &self.0 {
             match layer {
                 Layer::Stroke(stroke, paint, frame) => draw(&mut model, stroke, paint.as_deref(), *frame),
+                Layer::Voxels(own, frame) => {
+                    own.specks().for_each(|(voxel, speck)| model.set(frame.outward(voxel), Some(speck)));
+                }
                 Layer::Group(group) => group.build().specks().for_each(|(voxel, speck)| model.set(voxel, Some(speck))),
             }
         }

@@ -12,6 +12,7 @@ mod recipe;
 mod sheet;
 mod silhouette;
 mod solid;
+mod vox;
 mod workshop;
 
 use std::sync::{Arc, OnceLock};
@@ -28,6 +29,7 @@ pub use model::Model;
 pub(crate) use paint::Paint;
 pub(crate) use recipe::{Recipe, range, used_models, with_models_renamed};
 pub use sheet::{Cut, Cutout, Sheet};
+pub use vox::{VoxObject, VoxScene};
 pub(crate) use workshop::{Drawing, Workshop};
 
 #[derive(Debug, PartialEq)]

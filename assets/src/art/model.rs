@@ -4,7 +4,7 @@ use glam::{I8Vec3, IVec3, Vec2, Vec3};
 use loftworks_voxel::{Orient, Shape};
 
 /// One filled art voxel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Speck {
     pub colour: [u8; 3],
     /// The way that the surface which it is part of faces, in hundredths; 0 on flat faces.
@@ -28,7 +28,7 @@ impl Speck {
 }
 
 /// A tile's art as coloured voxels.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Model(Vec<Option<Speck>>);
 
 impl Model {
@@ -93,6 +93,11 @@ impl Model {
         (0..).zip(&self.0).filter_map(move |(index, speck)| speck.map(|speck| (voxel(index), speck)))
     }
 
+    /// The filled voxels, each with its colour.
+    pub fn voxels(&self) -> impl Iterator<Item = (IVec3, [u8; 3])> {
+        self.specks().map(|(voxel, speck)| (voxel, speck.colour))
+    }
+
     /// The height above which it is empty.
     pub(super) fn top(&self) -> i32 {
         self.0.iter().rposition(Option::is_some).map_or(0, |index| index as i32 / (Self::SIZE.x * Self::SIZE.y) + 1)
@@ -115,7 +120,8 @@ impl Model {
         turned
     }
 
-    pub(super) fn turned(&self, orient: Orient) -> Self {
+    /// The model turned or mirrored within its cell.
+    pub fn turned(&self, orient: Orient) -> Self {
         let mut turned = Self::empty();
         for (voxel, speck) in self.specks() {
             let normal = orient.vector(speck.normal.as_ivec3()).as_i8vec3();

@@ -12,8 +12,8 @@ use crate::problem::{Fault, Spot, suggest};
 
 /// Coordinates may lie outside the cell, so that one model can be cut into several tiles.
 const COORDINATES: RangeInclusive<i32> = -256..=256;
-const COMMANDS: [&str; 12] =
-    ["box", "ball", "cylinder", "cone", "slope", "line", "tufts", "use", "tint", "cut", "keep", "turn"];
+const COMMANDS: [&str; 13] =
+    ["box", "ball", "cylinder", "cone", "slope", "line", "tufts", "use", "vox", "tint", "cut", "keep", "turn"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Recipe {
@@ -43,6 +43,12 @@ pub(super) enum Action {
         orient: Orient,
         shift: IVec3,
         swaps: BTreeMap<String, String>,
+    },
+    /// One cell's worth of an object in a MagicaVoxel file, or of its whole scene.
+    Vox {
+        file: String,
+        object: Option<String>,
+        cell: IVec3,
     },
     /// Turns all that has been drawn so far.
     Turn(Orient),
@@ -131,6 +137,11 @@ impl<'a> Words<'a> {
     fn step(mut self, row: usize) -> Result<Step, String> {
         let action = match self.next("a command")? {
             "use" => self.use_model()?,
+            "vox" => {
+                let first = self.next("a file, such as art/barrel.vox")?;
+                let file = self.plain.by_ref().fold(first.to_owned(), |start, word| format!("{start} {word}"));
+                Action::Vox { file, object: self.option("object").map(str::to_owned), cell: self.triple("cell")? }
+            }
             "turn" => {
                 let quarters = self.next("0 to 3 quarter turns")?.parse().ok().filter(|quarters| *quarters < 4);
                 Action::Turn(Orient::new(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Art, Blueprint, Paint, Recipe};
+use super::{Art, Blueprint, Paint, Recipe, VoxScene};
 use crate::problem::Fault;
 use crate::reference::Library;
 
@@ -12,6 +12,8 @@ pub(crate) struct Workshop {
     pub paints: Library<Arc<Paint>>,
     /// Models, and the art of tiles.
     pub recipes: Library<Arc<Recipe>>,
+    /// By their files' names.
+    pub scenes: Library<Arc<VoxScene>>,
 }
 
 /// What the names in a recipe, and in those that it uses, led to.
@@ -19,6 +21,7 @@ pub(crate) struct Workshop {
 pub(super) struct Ingredients {
     pub paints: BTreeMap<String, Arc<Paint>>,
     pub recipes: BTreeMap<String, Arc<Recipe>>,
+    pub scenes: BTreeMap<String, Arc<VoxScene>>,
 }
 
 /// Art, with what it was made from.
@@ -56,7 +59,11 @@ impl Workshop {
         fn holds<T>(library: &Library<Arc<T>>, used: &BTreeMap<String, Arc<T>>) -> bool {
             used.iter().all(|(name, old)| library.get(name).is_some_and(|new| Arc::ptr_eq(old, new)))
         }
-        let is_held = |used: &Ingredients| holds(&self.paints, &used.paints) && holds(&self.recipes, &used.recipes);
+        let is_held = |used: &Ingredients| {
+            holds(&self.paints, &used.paints)
+                && holds(&self.recipes, &used.recipes)
+                && holds(&self.scenes, &used.scenes)
+        };
         Arc::ptr_eq(&earlier.recipe, recipe) && earlier.ingredients.as_ref().is_some_and(is_held)
     }
 }

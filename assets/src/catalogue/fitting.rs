@@ -33,6 +33,17 @@ impl Catalogue {
         self.ranked_shapes(bulk, None).into_iter().next().filter(|best| best.wrong.count() <= TOLERANCE)
     }
 
+    /// The top left corners of the sprites on a sheet that tiles show.
+    pub fn sprites_on(&self, sheet: &str) -> Vec<glam::IVec2> {
+        let sprites = self.tiles.values().filter_map(|info| info.sprite.as_ref());
+        sprites.filter(|(file, _)| file == sheet).map(|&(_, at)| at.into()).collect()
+    }
+
+    /// A tile whose recipe starts with this `vox` step.
+    pub fn tile_drawn_by(&self, step: &str) -> Option<&loftworks_voxel::Tile> {
+        self.tile(self.tiles.iter().find(|(_, info)| info.vox_step.as_deref() == Some(step))?.0).ok()
+    }
+
     fn ranked_shapes(&self, bulk: &Bulk, present: Option<Shape>) -> Vec<Suggestion> {
         let suggestion = |(name, &shape, _): (&String, &Shape, _)| Suggestion {
             name: name.clone(),

@@ -51,6 +51,7 @@ impl<'a> Gathered<'a> {
             tiles: library(Kind::Tile, unreadable),
             workshop: Workshop {
                 paints: Library::new("paint", None, unreadable("art")),
+                scenes: Library::new(".vox file", None, unreadable("art")),
                 recipes: Library::new(
                     "model or tile with art",
                     Some(Kind::Model),
@@ -137,6 +138,9 @@ impl<'a> Gathered<'a> {
         match document {
             Document::Manifest | Document::Carried => {}
             Document::Sheet(sheet) => _ = self.sheets.add(&root.file, &[], sheet, &root.clone().into(), faults),
+            Document::Vox(scene) => {
+                self.workshop.scenes.add(&root.file, &[], Arc::clone(scene), &root.clone().into(), faults);
+            }
             Document::Shapes(shapes) => {
                 for (name, &shape) in shapes {
                     self.enter(Kind::Shape, name, &[], root, faults)

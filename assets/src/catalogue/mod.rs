@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use loftworks_mapgen::{Generator, Kit, Location, LocationError, draw_location};
 use loftworks_sim::Rulebook;
-use loftworks_voxel::{Map, Seed, Shape, Tile, Weapon};
+use loftworks_voxel::{DamageType, Map, Seed, Shape, Tile, Weapon};
 
 pub(crate) use figures::POSES;
 pub use figures::Pose;
@@ -36,6 +36,10 @@ struct LocationEntry {
 struct TileInfo {
     shape: String,
     tags: Vec<String>,
+    /// Its sprite's sheet, and the place on it.
+    sprite: Option<(String, [i32; 2])>,
+    /// Its recipe's first step, if that reads a `.vox` file.
+    vox_step: Option<String>,
 }
 
 /// A project's content at one moment.
@@ -51,6 +55,7 @@ pub struct Catalogue {
     locations: Library<LocationEntry>,
     shots: Library<SavedShot>,
     rulebook: Rulebook,
+    damage_types: BTreeMap<DamageType, String>,
     placeholder: Arc<Art>,
     texts: BTreeMap<String, Arc<str>>,
     problems: Vec<Problem>,
@@ -78,6 +83,7 @@ impl Catalogue {
             gallery,
             figures,
             rulebook,
+            damage_types: all.damage_types.iter().map(|(name, row, _)| (DamageType(row.id), name.clone())).collect(),
             index: all.index,
             shapes: all.shapes,
             locations: all.locations,
@@ -104,6 +110,11 @@ impl Catalogue {
     /// The battle's rules.
     pub fn rulebook(&self) -> &Rulebook {
         &self.rulebook
+    }
+
+    /// The name of the row that has a damage type's number.
+    pub fn damage_type_name(&self, kind: DamageType) -> Option<&str> {
+        self.damage_types.get(&kind).map(String::as_str)
     }
 
     /// The names of one kind of entry, in order.

@@ -103,7 +103,13 @@ pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>
         if variety != Variety::default() {
             kit.variety.insert(name.clone(), variety);
         }
-        infos.push((name.clone(), TileInfo { shape: entry.shape.name.clone(), tags: entry.tags.clone() }));
+        let sprite = entry.sprite.as_ref().map(|sprite| (sprite.file.clone(), sprite.at));
+        let first_step = entry.art.as_ref().and_then(|art| art.trim().lines().next());
+        let vox_step = first_step.filter(|step| step.starts_with("vox ")).map(|step| step.trim().to_owned());
+        infos.push((
+            name.clone(),
+            TileInfo { shape: entry.shape.name.clone(), tags: entry.tags.clone(), sprite, vox_step },
+        ));
     }
     kit.tiles = tiles.into_iter().collect();
     infos.into_iter().collect()

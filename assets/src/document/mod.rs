@@ -18,7 +18,7 @@ pub(crate) use tiles::{SpriteEntry, TileEntry};
 
 use crate::art::{Paint, Recipe};
 use crate::problem::{Fault, Spot, locate};
-use crate::{Problem, SavedShot, Severity, Sheet};
+use crate::{Problem, SavedShot, Severity, Sheet, VoxScene};
 
 /// The file that marks a folder as a project.
 pub(crate) const MANIFEST: &str = "loftworks.toml";
@@ -40,6 +40,7 @@ pub(crate) enum Document {
     Section(SectionDocument),
     Location(Box<Location>),
     Sheet(Sheet),
+    Vox(Arc<VoxScene>),
     Carried,
 }
 
@@ -121,6 +122,7 @@ impl Document {
     pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, Vec<Problem>> {
         let document = match folder_of(file) {
             ORIGINALS => Ok(Self::Carried),
+            _ if file.to_lowercase().ends_with(".vox") => VoxScene::from_bytes(bytes).map(Arc::new).map(Self::Vox),
             _ => Sheet::from_png(bytes).map(Self::Sheet),
         };
         document.map_err(|error| vec![Problem::new(Severity::Error, file, "", 1, error.to_string())])

@@ -31,7 +31,7 @@ pub(crate) fn is_art(file: &str, extension: &str) -> bool {
 
 /// Whether a file is held as bytes, and not as TOML.
 pub(super) fn is_binary(file: &str) -> bool {
-    is_art(file, "png") || folder_of(file) == ORIGINALS
+    is_art(file, "png") || is_art(file, "vox") || folder_of(file) == ORIGINALS
 }
 
 /// Whether a name is that of a file inside a project.
@@ -83,6 +83,9 @@ pub(super) fn read_all(folder: &Path) -> Result<Files, Error> {
 }
 
 impl Project {
+    /// The largest file that a project holds, in bytes.
+    pub const MAX_FILE: u64 = MAX_FILE;
+
     /// Writes the files that changed: all of them, or if any step fails, none. A file that another program
     /// changed meanwhile stops the save, and becomes a [clash](Project::clashes).
     pub fn save(&mut self) -> Result<(), Error> {

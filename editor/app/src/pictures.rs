@@ -10,6 +10,9 @@ use loftworks_mapgen::Section;
 use loftworks_render::{Camera, Looks, Picture, Scene};
 use loftworks_voxel::{Orient, Seed, Shape, Tile};
 
+/// The art's address, its turn and the zoom.
+type SpriteKey = (usize, Orient, u8);
+
 /// Sharp when enlarged, and smooth when shrunk.
 pub const SPRITE_FILTER: TextureOptions = TextureOptions {
     minification: TextureFilter::Linear,
@@ -38,7 +41,7 @@ struct Thumbnail {
 pub struct Pictures {
     frame: u64,
     /// By the art's address, which its `Arc` keeps from being used again.
-    sprites: HashMap<(usize, Orient, u8), (Arc<Art>, TextureHandle, u64)>,
+    sprites: HashMap<SpriteKey, (Arc<Art>, TextureHandle, u64)>,
     blocks: HashMap<(Shape, [u8; 3]), Arc<Art>>,
     thumbnails: HashMap<(String, Orient), Thumbnail>,
     /// One thumbnail is drawn in a frame.

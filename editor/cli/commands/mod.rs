@@ -49,7 +49,9 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Survey(args) => return survey::survey(&project()?, &args, output),
         Command::New { folder, empty } => project::new(&folder, empty, output),
         Command::List => project::list(&project()?, output),
-        Command::Bake { map, section } => project::bake(project()?, &map, &section, output),
+        Command::Bake { map, section } => {
+            project::bake(project::on_disk(args.project.as_deref())?, &map, &section, output)
+        }
         Command::Generate(args) => generate::generate(&project()?, &args, output),
         Command::Render(args) => render::render(&project()?, &args, output),
         Command::Trace(args) => shoot::trace(&args, output),
@@ -58,9 +60,18 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Play(args) => battle::play(&project()?, &args, output),
         Command::Replay(args) => battle::replay(&args, output),
         Command::Import(command) => import::import(args.project.as_deref(), &command, output),
-        Command::Export(command) => export::export(args.project.as_deref(), &command, output),
+        Command::Export(command) => export::export(&project()?, &command, output),
+        Command::InferSupports => import::infer_supports(args.project.as_deref(), output),
+        Command::Completions { shell } => completions(shell, output),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell, output: Output) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "loftworks", &mut script);
+    let script = String::from_utf8(script)?;
+    Ok(output.result(|| serde_json::json!({ "script": script }), || script.clone())?)
 }
 
 /// The seed given, or a fresh one that is short enough to retype.

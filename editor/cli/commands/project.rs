@@ -50,11 +50,17 @@ pub fn list(project: &Project, output: Output) -> Result<()> {
     )?)
 }
 
-pub fn bake(mut project: Project, map: &Path, name: &str, output: Output) -> Result<()> {
+/// A project that can be changed.
+pub fn on_disk(folder: Option<&Path>) -> Result<Project> {
+    let project = Project::find(folder)?;
     anyhow::ensure!(
         project.folder().is_some(),
         "the bundled project cannot be changed: start one with `loftworks new DIR`, and pass `--project DIR`"
     );
+    Ok(project)
+}
+
+pub fn bake(mut project: Project, map: &Path, name: &str, output: Output) -> Result<()> {
     project.apply(&Edit::AddSection(Box::new(Section::from_map(name, &read_map(map)?))), None)?;
     project.sound_catalogue()?;
     project.save()?;

@@ -20,6 +20,11 @@ pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
         let looks = Looks::new(map.tiles(), catalogue);
         let mut scene = Scene::new(&map, &looks, camera);
         (scene.shadows, scene.shapes) = (args.shadows, args.shapes);
+        let stand_ins: Vec<&str> = scene.stand_ins().into_iter().collect();
+        if let [first, rest @ ..] = &stand_ins[..] {
+            let others = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            output.message(format_args!("Drawn as shapes, for want of a sprite at this angle: {first}{others}."));
+        }
         scene.picture()
     };
     let picture = match (&args.map, &args.section) {

@@ -323,6 +323,13 @@ pub struct Deployment {
     pub distance: u16,
 }
 
+impl Deployment {
+    /// Room for so many attackers and defenders, at any distance and with no objectives.
+    pub const fn new(landing: u16, spawns: u16) -> Self {
+        Self { landing, spawns, objectives: 0, distance: 0 }
+    }
+}
+
 impl Location {
     /// A location with an empty table and no rules.
     pub fn new(module: i32, size: [i32; 2]) -> Self {

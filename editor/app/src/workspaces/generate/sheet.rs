@@ -15,6 +15,9 @@ use crate::desk::{Desk, Seen};
 use crate::jobs::{self, Job};
 use crate::{pictures, theme};
 
+/// A map's picture, or why there is none.
+type Drawn = Result<Picture, String>;
+
 const COLUMNS: u64 = 3;
 const ROWS: u64 = 3;
 const PICTURE: IVec2 = IVec2::new(720, 420);
@@ -24,7 +27,7 @@ pub struct Sheet {
     /// What is shown, with the sheet's first seed.
     order: Option<Order>,
     seen: Seen,
-    job: Option<(Job<()>, Receiver<Result<Picture, String>>)>,
+    job: Option<(Job<()>, Receiver<Drawn>)>,
     frames: Vec<Result<TextureHandle, String>>,
     first: u64,
 }

@@ -1,0 +1,57 @@
+//! The surface of a block of voxels, as few rectangles.
+
+use glam::{IVec2, IVec3};
+
+/// A rectangle of voxel faces that look the same way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Face {
+    /// The voxel behind its first corner.
+    pub voxel: IVec3,
+    pub normal: IVec3,
+    /// The two axes that it runs along, and how far.
+    pub axes: [IVec3; 2],
+    pub size: IVec2,
+}
+
+impl Face {
+    pub fn voxel_at(&self, offset: IVec2) -> IVec3 {
+        self.voxel + self.axes[0] * offset.x + self.axes[1] * offset.y
+    }
+
+    /// Each corner with its offset along the face. Seen from outside they run clockwise if x, y and z are taken as
+    /// right-handed, and so anticlockwise once y and z are swapped.
+    pub fn corners(&self) -> [(IVec3, IVec2); 4] {
+        let mut offsets = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|corner| corner * self.size);
+        if self.normal.element_sum() > 0 {
+            offsets.reverse();
+        }
+        offsets.map(|offset| (self.voxel_at(offset) + self.normal.max(IVec3::ZERO), offset))
+    }
+}
+
+/// Each rectangle grows as wide and then as long as it can. Colour does not stop it, since that goes in a texture.
+pub(super) fn merged_faces(extent: IVec3, is_solid: impl Fn(IVec3) -> bool) -> Vec<Face> {
+    let mut faces = Vec::new();
+    for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
+        let (normal, axes) = (IVec3::AXES[axis] * sign, [1, 2].map(|next| IVec3::AXES[(axis + next) % 3]));
+        let [width, length] = axes.map(|along| extent.dot(along));
+        for depth in 0..extent[axis] {
+            let voxel = |x: i32, y: i32| IVec3::AXES[axis] * depth + axes[0] * x + axes[1] * y;
+            let is_open = |voxel: IVec3| is_solid(voxel) && !is_solid(voxel + normal);
+            let row = |y| (0..width).filter(|&x| is_open(voxel(x, y))).map(|x| 1u32 << x).sum();
+            let mut rows: Vec<u32> = (0..length).map(row).collect();
+            for y in 0..rows.len() {
+                while rows[y] != 0 {
+                    let x = rows[y].trailing_zeros();
+                    let across = (rows[y] >> x).trailing_ones();
+                    let run = ((1 << across) - 1) << x;
+                    let along = rows[y..].iter().take_while(|&&row| row & run == run).count();
+                    rows[y..y + along].iter_mut().for_each(|row| *row &= !run);
+                    let size = IVec2::new(across as i32, along as i32);
+                    faces.push(Face { voxel: voxel(x as i32, y as i32), normal, axes, size });
+                }
+            }
+        }
+    }
+    faces
+}

@@ -1,0 +1,92 @@
+//! Writes the files of new tiles, and of the shapes that they need.
+
+use std::collections::BTreeMap;
+
+use loftworks_assets::{Bulk, Edit, Kind, Project};
+use loftworks_voxel::{Shape, Slot};
+use toml_edit::{DocumentMut, Item, Table, value};
+
+pub(super) struct NewTiles<'a> {
+    project: &'a Project,
+    /// The tag of all the tiles, and the start of the names of their files and shapes.
+    family: &'a str,
+    tiles: Table,
+    shapes: BTreeMap<Shape, String>,
+}
+
+/// The first of `name`, `name_2`, `name_3` and so on that is free.
+pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}_{number}") });
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+impl<'a> NewTiles<'a> {
+    pub fn new(project: &'a Project, family: &'a str) -> Self {
+        Self { project, family, tiles: Table::new(), shapes: BTreeMap::new() }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.tiles.iter().map(|(name, _)| name.to_owned()).collect()
+    }
+
+    /// Adds a tile that can be shot apart, under this name or the next free one. `art` is a key and its value.
+    pub fn add(&mut self, name: &str, slot: Slot, bulk: &Bulk, art: (&str, Item)) -> String {
+        let catalogue = self.project.catalogue();
+        let is_taken = |name: &str| {
+            self.tiles.contains_key(name)
+                || [Kind::Tile, Kind::Model].iter().any(|kind| catalogue.has(&kind.named(name)))
+        };
+        let name = free_name(name, is_taken);
+        let (shape_name, shape) = match catalogue.fitting_shape(bulk) {
+            Some(fitting) => (fitting.name, fitting.shape),
+            None => (self.own_shape(bulk.traced()), bulk.traced()),
+        };
+        let mut tile = Table::new();
+        tile["slot"] = value(slot.name());
+        tile["shape"] = value(shape_name);
+        tile["tags"] = value(toml_edit::Array::from_iter([self.family]));
+        tile["health"] = value(if slot == Slot::Object { 30 } else { 60 });
+        if slot == Slot::Floor || !(shape & Shape::layer(3)).is_empty() {
+            tile["supportive"] = value(true);
+        }
+        if slot == Slot::Floor {
+            tile["span"] = value(3);
+        }
+        tile[art.0] = art.1;
+        self.tiles[&name] = Item::Table(tile);
+        name
+    }
+
+    fn own_shape(&mut self, shape: Shape) -> String {
+        if let Some(name) = self.shapes.get(&shape) {
+            return name.clone();
+        }
+        let is_taken = |name: &str| {
+            self.project.catalogue().has(&Kind::Shape.named(name)) || self.shapes.values().any(|own| own == name)
+        };
+        let name = free_name(&format!("{}_shape_{}", self.family, self.shapes.len() + 1), is_taken);
+        self.shapes.insert(shape, name.clone());
+        name
+    }
+
+    pub fn into_edits(self) -> Vec<Edit> {
+        let entry = |(shape, name): (&Shape, &String)| {
+            (name.clone(), Item::Table(Table::from_iter([("voxels", format!("{}\n", shape.to_grid().trim_end()))])))
+        };
+        let shapes = self.shapes.iter().map(entry).collect();
+        let file = |(folder, key, mut entries): (&str, &str, Table)| {
+            let path = |stem: &str| format!("{folder}/{stem}.toml");
+            let is_taken =
+                |stem: &str| self.project.files().any(|file| file.to_lowercase() == path(stem).to_lowercase());
+            entries.set_implicit(true);
+            let mut document = DocumentMut::new();
+            document[key] = Item::Table(entries);
+            Edit::AddFile {
+                file: path(&free_name(self.family, is_taken)),
+                bytes: document.to_string().as_bytes().into(),
+            }
+        };
+        let files = [("shapes", "shape", shapes), ("tiles", "tile", self.tiles.clone())];
+        files.into_iter().filter(|(.., entries)| !entries.is_empty()).map(file).collect()
+    }
+}

@@ -1,0 +1,58 @@
+//! What other programs make of the exports. `.ci/run` installs them and runs these.
+
+use std::path::Path;
+use std::process::Command;
+
+use loftworks_assets::Project;
+use loftworks_formats::Export;
+use loftworks_voxel::{Map, Size, Tileset};
+
+use crate::exports::likeness;
+use crate::samples::{BUNDLED, awkward, generated};
+
+fn for_each_sample(export: Export, judge: impl Fn(&Project, &Map, &Path)) {
+    let (awkward, folder) = (awkward(), tempfile::tempdir().unwrap());
+    let bundled = ["farm", "port", "city", "hive"].map(|location| (&*BUNDLED, generated(location)));
+    let empty = Map::new(Size::new(2, 2, 1).unwrap(), Tileset::default());
+    let odd =
+        [(&awkward.0, awkward.1.clone())].into_iter().chain((export == Export::Gltf).then_some((&*BUNDLED, empty)));
+    for (project, map) in bundled.into_iter().chain(odd) {
+        let path = folder.path().join("Tom & 'Jerry' карта").with_extension(export.extension().unwrap());
+        export.files(&map, project.catalogue(), &path).unwrap().write().unwrap();
+        judge(project, &map, &path);
+    }
+}
+
+fn run(command: &mut Command) {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+#[test]
+#[ignore = "needs Tiled's tmxrasterizer"]
+fn tiled_draws_the_map_as_loftworks_does() {
+    for_each_sample(Export::Tiled, |project, map, path| {
+        let (picture, mut rasterizer) = (path.with_extension("png"), Command::new("tmxrasterizer"));
+        run(rasterizer
+            .env("QT_QPA_PLATFORM", "offscreen")
+            .env("LC_ALL", "C.UTF-8")
+            .arg("--no-smoothing")
+            .args([path, &picture]));
+        let share = likeness(map, project, &image::open(picture).unwrap().into_rgba8());
+        println!("{:.2}% of the drawn pixels are equal", 100.0 * share);
+        assert!(share >= 0.95);
+    });
+}
+
+#[test]
+#[ignore = "needs node, and the gltf-validator package on NODE_PATH"]
+fn the_khronos_validator_finds_no_error_or_warning() {
+    let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])))
+        .then(({ issues }) => { console.log(issues.messages); process.exit(issues.numErrors + issues.numWarnings ? 1 : 0) })";
+    for_each_sample(Export::Gltf, |_, _, path| run(Command::new("node").args(["-e", script]).arg(path)));
+}

@@ -1,0 +1,7 @@
+//! Art in and maps out.
+
+mod exports;
+mod judges;
+mod samples;
+mod sheets;
+mod vox;

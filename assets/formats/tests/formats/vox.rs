@@ -1,0 +1,172 @@
+//! Importing MagicaVoxel files.
+
+use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel, Size, Voxel};
+use glam::IVec3;
+use loftworks_assets::{Project, VoxScene};
+use loftworks_formats::Import;
+use loftworks_voxel::{Seed, Slot};
+
+use crate::samples::{apply, art_file};
+
+fn dict(pairs: &[(&str, &str)]) -> Dict {
+    pairs.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// Palette entry `i` is the colour i,7,9.
+fn model([x, y, z]: [u8; 3], fill: impl Fn([u8; 3]) -> Option<u8>) -> dot_vox::Model {
+    let all = (0..z).flat_map(|z| (0..y).flat_map(move |y| (0..x).map(move |x| [x, y, z])));
+    let voxels = all.filter_map(|at @ [x, y, z]| Some(Voxel { x, y, z, i: fill(at)? })).collect();
+    dot_vox::Model { size: Size { x: x.into(), y: y.into(), z: z.into() }, voxels }
+}
+
+/// A model's number, its node's attributes, its frame and its layer, of which the second is hidden.
+type Object<'a> = (u32, &'a [(&'a str, &'a str)], &'a [(&'a str, &'a str)], u32);
+
+fn scene(models: Vec<dot_vox::Model>, root: &[(&str, &str)], objects: &[Object<'_>]) -> DotVoxData {
+    let transform = |attributes, frame, child, layer_id| SceneNode::Transform {
+        attributes: dict(attributes),
+        frames: vec![Frame::new(dict(frame))],
+        child,
+        layer_id,
+    };
+    let children = (0..objects.len() as u32).map(|index| 2 + 2 * index).collect();
+    let mut scenes = vec![transform(&[], root, 1, u32::MAX), SceneNode::Group { attributes: dict(&[]), children }];
+    for &(model_id, attributes, frame, layer) in objects {
+        let shape =
+            SceneNode::Shape { attributes: dict(&[]), models: vec![ShapeModel { model_id, attributes: dict(&[]) }] };
+        scenes.extend([transform(attributes, frame, scenes.len() as u32 + 1, layer), shape]);
+    }
+    scenes.truncate(if objects.is_empty() { 0 } else { scenes.len() });
+    DotVoxData {
+        version: 150,
+        index_map: dot_vox::DEFAULT_INDEX_MAP.to_vec(),
+        models,
+        palette: (0..=255).map(|r| Color { r, g: 7, b: 9, a: 255 }).collect(),
+        materials: Vec::new(),
+        scenes,
+        layers: [&[][..], &[("_name", "guides"), ("_hidden", "1")]]
+            .map(|pairs| Layer { attributes: dict(pairs) })
+            .into(),
+    }
+}
+
+fn bytes(file: &DotVoxData) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    file.write_vox(&mut bytes).unwrap();
+    bytes
+}
+
+fn imported(file: &DotVoxData, as_one: bool) -> (Project, Import) {
+    let mut project = Project::empty();
+    let import = Import::vox(&project, &art_file("kit.vox", &bytes(file)), as_one).unwrap();
+    apply(&mut project, &import);
+    (project, import)
+}
+
+fn voxels(project: &Project, tile: &str) -> Vec<(IVec3, [u8; 3])> {
+    project.catalogue().art(tile).unwrap().model().voxels().collect()
+}
+
+/// One voxel, at the east end of the north side, which is the file's highest y.
+fn marked() -> dot_vox::Model {
+    model([16, 16, 24], |at| (at == [14, 15, 2]).then_some(40))
+}
+
+#[test]
+fn several_instanced_and_turned_objects_all_arrive_and_hidden_ones_are_named() {
+    let objects: [Object<'_>; 6] = [
+        (0, &[("_name", "post")], &[], 0),
+        // A quarter turn clockwise from above: x takes y, and y takes -x.
+        (0, &[("_name", "turned")], &[("_r", "33"), ("_t", "40 0 0")], 0),
+        (0, &[("_name", "copy")], &[("_t", "-70 3 9")], 0),
+        (1, &[("_name", "a crate!")], &[], 0),
+        (1, &[("_name", "ruler")], &[], 1),
+        (1, &[("_name", "spare"), ("_hidden", "1")], &[], 0),
+    ];
+    let (project, import) = imported(&scene(vec![marked(), model([8, 8, 8], |_| Some(200))], &[], &objects), false);
+    assert_eq!(import.tiles, ["kit_post", "kit_turned", "kit_a_crate"]);
+    assert_eq!(voxels(&project, "kit_post"), [(IVec3::new(14, 0, 2), [40, 7, 9])]);
+    assert_eq!(voxels(&project, "kit_turned"), [(IVec3::new(15, 14, 2), [40, 7, 9])]);
+    let centred = voxels(&project, "kit_a_crate");
+    assert_eq!((centred.len(), centred[0]), (512, (IVec3::new(4, 4, 0), [200, 7, 9])));
+    let skipped =
+        ["the hidden layer `guides`", "the hidden object `spare`", "cells that repeat another, and share its tile: 1"];
+    assert_eq!(import.skipped, skipped);
+}
+
+#[test]
+fn models_with_no_scene_get_slots_from_their_form() {
+    let models = [[16, 16, 1], [16, 2, 24], [3, 16, 24], [5, 5, 9]].map(|size| model(size, |_| Some(1)));
+    let (project, import) = imported(&scene(models.into(), &[], &[]), false);
+    let slots: Vec<Slot> = import.tiles.iter().map(|tile| project.catalogue().tile(tile).unwrap().slot).collect();
+    assert_eq!(slots, [Slot::Floor, Slot::North, Slot::West, Slot::Object]);
+}
+
+#[test]
+fn a_large_model_is_cut_into_tiles_that_a_section_puts_together_whole() {
+    let house = model([40, 20, 30], |[x, y, z]| Some(x + y + z));
+    let (project, import) = imported(&scene(vec![house], &[], &[(0, &[], &[], 0)]), false);
+    assert_eq!((import.tiles.len(), &import.sections[..]), (3 * 2 * 2, &["kit".to_owned()][..]));
+    let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
+    let mut count = 0;
+    for (place, _) in map.parts() {
+        for (voxel, colour) in voxels(&project, &map.tile(place).unwrap().name) {
+            let at = place.cell.vector() * IVec3::new(16, 16, 24) + voxel;
+            assert_eq!(i32::from(colour[0]), at.x + (19 - at.y) + at.z);
+            count += 1;
+        }
+    }
+    assert_eq!(count, 40 * 20 * 30);
+}
+
+#[test]
+fn a_whole_scene_keeps_its_objects_where_nested_transforms_put_them() {
+    let objects: [Object<'_>; 2] = [(0, &[], &[], 0), (0, &[], &[("_t", "32 0 0")], 0)];
+    let (project, import) = imported(&scene(vec![marked()], &[("_r", "33")], &objects), true);
+    let map = project.catalogue().section_map(&import.sections[0], Seed(0)).unwrap();
+    // East of the first, and the pair turned clockwise, is south of it.
+    assert_eq!(
+        map.parts().map(|(place, _)| place.cell.vector().to_array()).collect::<Vec<_>>(),
+        [[0, 0, 0], [0, 2, 0]]
+    );
+    assert_eq!(import.tiles.len(), 1);
+}
+
+#[test]
+fn saving_the_file_again_redraws_its_tiles_and_a_second_import_adds_nothing() {
+    let (mut project, import) = imported(&scene(vec![marked()], &[], &[]), false);
+    let folder = tempfile::tempdir().unwrap();
+    project.save_as(folder.path()).unwrap();
+    let repainted = bytes(&scene(vec![model([16, 16, 24], |at| (at == [0, 0, 0]).then_some(3))], &[], &[]));
+    std::fs::write(folder.path().join(&import.file), &repainted).unwrap();
+    assert!(project.reload().unwrap());
+    assert_eq!(voxels(&project, "kit"), [(IVec3::new(0, 15, 0), [3, 7, 9])]);
+    assert_eq!(Import::vox(&project, &art_file("kit.vox", &repainted), false).unwrap().tiles, [""; 0]);
+}
+
+#[test]
+fn damaged_files_are_refused_or_read_and_never_panic() {
+    let sound = scene(
+        vec![marked(), model([3, 3, 3], |_| Some(1))],
+        &[],
+        &[(0, &[], &[("_r", "33"), ("_t", "1 2 3")], 0), (1, &[], &[], 0)],
+    );
+    let mut looped = scene(vec![marked()], &[], &[(0, &[], &[], 0)]);
+    looped.scenes[1] = SceneNode::Group { attributes: dict(&[]), children: vec![0, 0] };
+    assert!(VoxScene::from_bytes(&bytes(&looped)).unwrap_err().to_string().contains("holds itself"));
+    let (sound, mut dice) = (bytes(&sound), Seed(9).dice("mutants"));
+    assert!(VoxScene::from_bytes(&sound[..sound.len() - 5]).unwrap_err().to_string().contains("cut short"));
+    let mut refused = 0;
+    for _ in 0..3000 {
+        let mut mutant = sound.clone();
+        for _ in 0..dice.between(1, 4) {
+            // The palette is most of the file, and any bytes make one.
+            mutant[dice.index(520)] = [0, 1, 127, 255, b'9', b'-'][dice.index(6)];
+        }
+        match VoxScene::from_bytes(&mutant) {
+            Ok(scene) => assert!(scene.joined().cells().len() <= 28),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!((500..2900).contains(&refused), "{refused}");
+}

@@ -1,0 +1,89 @@
+//! Route nodes: made from a section's walkable ground, or edited to match its markers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use loftworks_voxel::{Cell, Map, MarkerKind, Side};
+
+use crate::formats::{Link, Node};
+
+/// Patrol nodes are about this many cells apart.
+const SPACING: i32 = 5;
+/// The links that a node starts by itself, which leaves room for others' and for exits.
+const OWN_LINKS: usize = 2;
+
+fn apart(one: Cell, other: Cell) -> i32 {
+    one.plan_distance_squared(other) + (3 * (one.z - other.z)).pow(2)
+}
+
+/// The game spawns units at nodes, and has none for objectives.
+pub(super) fn spawns(map: &Map) -> BTreeMap<Cell, MarkerKind> {
+    map.markers.iter().filter(|marker| marker.kind != MarkerKind::Objective).map(|one| (one.cell, one.kind)).collect()
+}
+
+/// Joins a node to the nearest of those before it that can be walked to.
+fn join(nodes: &mut [Node], new: usize, map: &Map, levels: i32) {
+    let cell = nodes[new].cell(levels);
+    let ground = map.connected(cell);
+    let has_room = |node: &Node| node.links.contains(&Link::UNUSED);
+    let mut near: Vec<usize> =
+        (0..new).filter(|&old| has_room(&nodes[old]) && ground.contains(nodes[old].cell(levels))).collect();
+    near.sort_by_key(|&old| apart(cell, nodes[old].cell(levels)));
+    for old in near.into_iter().take(OWN_LINKS) {
+        let distance = apart(cell, nodes[old].cell(levels)).isqrt().min(u8::MAX.into()) as u8;
+        nodes[new].link(Link { target: old as u8, distance, ..Link::UNUSED });
+        nodes[old].link(Link { target: new as u8, distance, ..Link::UNUSED });
+    }
+}
+
+/// A node for each spawn and for each patch of ground, and a way out on each side. None if there are too many spawns.
+pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
+    let size = map.size();
+    // The craft brings the squad, so a landing zone needs no nodes of its own.
+    let spawns: BTreeSet<Cell> =
+        spawns(map).into_iter().filter(|(_, kind)| *kind == MarkerKind::Spawn).map(|(cell, _)| cell).collect();
+    let mut patches: BTreeMap<Cell, Cell> = BTreeMap::new();
+    for cell in size.cells().filter(|&cell| map.can_stand(cell) && !map.steps(cell).is_empty()) {
+        let middle =
+            Cell::new(cell.x / SPACING * SPACING + SPACING / 2, cell.y / SPACING * SPACING + SPACING / 2, cell.z);
+        let best = patches.entry(middle).or_insert(cell);
+        *best = std::cmp::min_by_key(*best, cell, |&cell| (!spawns.contains(&cell), apart(cell, middle)));
+    }
+    let room = Node::MAX_NODES.checked_sub(spawns.len())?;
+    let patrols = patches.into_values().filter(|cell| !spawns.contains(cell)).take(room);
+    let cells: BTreeSet<Cell> = patrols.chain(spawns.iter().copied()).collect();
+    let mut nodes: Vec<Node> = cells.iter().map(|&cell| Node::new(cell, levels)).collect();
+    for side in Side::ALL {
+        let outwards = |node: &&mut Node| node.cell(levels).vector().dot(side.offset());
+        let grounded = nodes.iter_mut().filter(|node| node.cell(levels).z == 0);
+        grounded.max_by_key(outwards).into_iter().for_each(|node| node.link(Link::exit(side)));
+    }
+    for (index, cell) in cells.iter().enumerate() {
+        if spawns.contains(cell) {
+            nodes[index].mark(Some(MarkerKind::Spawn));
+        }
+        join(&mut nodes, index, map, levels);
+    }
+    Some(nodes)
+}
+
+/// Marks, clears and adds nodes where the markers are not as they were imported. None if there would be too many.
+pub(super) fn edited(
+    mut nodes: Vec<Node>,
+    before: &BTreeMap<Cell, MarkerKind>,
+    map: &Map,
+    levels: i32,
+) -> Option<Vec<Node>> {
+    let after = spawns(map);
+    let changed: BTreeSet<Cell> =
+        before.keys().chain(after.keys()).copied().filter(|cell| before.get(cell) != after.get(cell)).collect();
+    for cell in changed {
+        let is_here = |node: &Node| node.cell(levels) == cell && !node.is_for_flyers();
+        if after.contains_key(&cell) && !nodes.iter().any(is_here) {
+            let new = Some(nodes.len()).filter(|&count| count < Node::MAX_NODES)?;
+            nodes.push(Node::new(cell, levels));
+            join(&mut nodes, new, map, levels);
+        }
+        nodes.iter_mut().filter(|node| is_here(node)).for_each(|node| node.mark(after.get(&cell).copied()));
+    }
+    Some(nodes)
+}

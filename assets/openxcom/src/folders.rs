@@ -1,0 +1,120 @@
+//! Mod folders laid over one another, in which names ignore case.
+//!
+//! A ruleset's names are only ever looked up in the list of what the folders hold, and never joined to a path.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use loftworks_assets::{Project, read_file};
+use walkdir::WalkDir;
+
+use crate::Error;
+
+/// Where a project keeps the files that it was imported from.
+pub(crate) const ORIGINALS: &str = "originals/openxcom/";
+pub(crate) const PALETTES: &str = "GEODATA/PALETTES.DAT";
+/// The first is preferred.
+pub(crate) const TEMPLATES: [&str; 2] = ["TERRAIN/LOFTEMPS.DAT", "GEODATA/LOFTEMPS.DAT"];
+pub(crate) const METADATA: &str = "metadata.yml";
+const MAX_FILE: u64 = 32 << 20;
+
+/// Files by their names within a mod.
+pub(crate) type Tree = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct File<'a> {
+    /// From its mod's folder, spelled as it is there.
+    pub name: String,
+    /// For messages, and for reading if it is not `held`.
+    pub path: PathBuf,
+    held: Option<&'a [u8]>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Folders<'a> {
+    roots: Vec<PathBuf>,
+    files: BTreeMap<String, File<'a>>,
+    /// In the order that the game loads them.
+    pub rulesets: Vec<File<'a>>,
+}
+
+impl<'a> Folders<'a> {
+    /// Later folders overlay earlier ones.
+    pub fn open(folders: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let mut all = Self::default();
+        for folder in folders.iter().map(AsRef::as_ref) {
+            let unreadable = |cause| Error::Folder { folder: folder.to_owned(), cause };
+            std::fs::read_dir(folder).map_err(unreadable)?;
+            all.roots.push(folder.canonicalize().map_err(unreadable)?);
+            let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+            let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            let mut files = Vec::new();
+            for entry in entries {
+                let path = entry.map_err(|error| unreadable(error.into()))?.into_path();
+                let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+                let name = parts.collect::<Vec<_>>().join("/");
+                files.extend(path.is_file().then_some(File { name, path, held: None }));
+            }
+            all.overlay(files);
+        }
+        Ok(all)
+    }
+
+    /// The files that a project was imported from.
+    pub fn carried(project: &'a Project) -> Self {
+        let carried = |path: &String| {
+            Some(File { name: path.strip_prefix(ORIGINALS)?.to_owned(), path: path.into(), held: project.bytes(path) })
+        };
+        let mut all = Self::default();
+        all.overlay(project.files().filter_map(carried).collect());
+        all
+    }
+
+    fn overlay(&mut self, files: Vec<File<'a>>) {
+        let (mut rulesets, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| file.name.to_lowercase().ends_with(".rul"));
+        rulesets.sort_by(|one, other| other.name.cmp(&one.name));
+        self.rulesets.extend(rulesets);
+        self.files.extend(others.into_iter().map(|file| (file.name.to_lowercase(), file)));
+    }
+
+    pub fn find(&self, name: &str) -> Option<&File<'a>> {
+        self.files.get(&name.to_lowercase())
+    }
+
+    pub fn templates(&self) -> Option<&File<'a>> {
+        TEMPLATES.iter().find_map(|name| self.find(name))
+    }
+
+    /// That of the last folder that has any.
+    pub fn metadata(&self) -> Option<&File<'a>> {
+        self.find(METADATA)
+    }
+
+    pub fn read(&self, file: &File<'_>) -> Result<Vec<u8>, Error> {
+        if let Some(bytes) = file.held {
+            return Ok(bytes.to_vec());
+        }
+        let target = file.path.canonicalize().map_err(|cause| file.fault(cause))?;
+        if !self.roots.iter().any(|root| target.starts_with(root)) {
+            return Err(file.fault("it is a link out of the folders given: copy the file in, or give its folder too"));
+        }
+        Ok(read_file(&file.path, MAX_FILE)?)
+    }
+}
+
+impl File<'_> {
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::file(self.path.display(), cause)
+    }
+}
+
+/// The MCD, PCK and TAB files of a set.
+pub(crate) fn set_files(set: &str) -> [String; 3] {
+    ["MCD", "PCK", "TAB"].map(|extension| format!("TERRAIN/{set}.{extension}"))
+}
+
+/// The MAP and RMP files of a block.
+pub(crate) fn block_files(block: &str) -> [String; 2] {
+    [format!("MAPS/{block}.MAP"), format!("ROUTES/{block}.RMP")]
+}

@@ -1,0 +1,128 @@
+//! A terrain's sets and blocks, whether it is a `terrains` entry or part of a craft or UFO.
+
+use yaml_rust2::Yaml;
+
+use super::yaml::{Node, mapping, put, text};
+use super::{CRAFTS, Entry, Ruleset, TERRAINS, UFOS};
+use crate::Fault;
+use crate::formats::Block;
+use crate::notes::Notes;
+
+const VESSEL_TERRAIN: &str = "battlescapeTerrainData";
+
+/// The kind of entry that holds a terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Home {
+    Terrain,
+    Ufo,
+    Craft,
+}
+
+impl Home {
+    fn section(self) -> &'static str {
+        match self {
+            Self::Terrain => TERRAINS,
+            Self::Ufo => UFOS,
+            Self::Craft => CRAFTS,
+        }
+    }
+
+    /// What a location's table and script call the terrain of the entry with this name.
+    pub fn key(self, name: &str) -> String {
+        match self {
+            Self::Terrain => name.to_owned(),
+            Self::Ufo => format!("ufo {name}"),
+            Self::Craft => format!("craft {name}"),
+        }
+    }
+
+    /// The ruleset's entry for a terrain, and its section.
+    pub fn entry(self, name: &str, terrain: Yaml) -> (&'static str, Yaml) {
+        match self {
+            Self::Terrain => (TERRAINS, terrain),
+            _ => (self.section(), mapping([("type", Some(text(name))), (VESSEL_TERRAIN, Some(terrain))])),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct BlockRule {
+    pub name: String,
+    pub size: [i32; 2],
+    pub groups: Vec<i32>,
+    pub node: Node,
+}
+
+#[derive(Debug)]
+pub(crate) struct TerrainRule {
+    pub home: Home,
+    /// That of its entry.
+    pub name: String,
+    pub sets: Vec<String>,
+    pub blocks: Vec<BlockRule>,
+    pub entry: Entry,
+}
+
+/// A name that is to be a file's. Subfolders are allowed.
+fn file_name(node: &Node) -> Result<String, Fault> {
+    let name = node.text()?;
+    let is_part = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
+    match name.split('/').all(is_part) {
+        true => Ok(name.to_owned()),
+        false => Err(node.fault(format!("`{name}` is not the name of a file inside the mod's folder"))),
+    }
+}
+
+impl BlockRule {
+    fn read(node: &Node) -> Result<Self, Fault> {
+        let side = |key| node.get(key).map_or(Ok(Block::MODULE), Node::number);
+        let mut groups = node.get("groups").map_or(Ok(Vec::new()), Node::numbers)?;
+        groups.truncate(if groups == [0] { 0 } else { groups.len() });
+        Ok(Self {
+            name: file_name(node.need("name")?)?,
+            size: [side("width")?, side("length")?],
+            groups,
+            node: node.clone(),
+        })
+    }
+}
+
+impl TerrainRule {
+    pub fn find(ruleset: &Ruleset, home: Home, name: &str) -> Result<Option<Self>, Fault> {
+        let Some((name, entry)) = ruleset.find(home.section(), name)? else { return Ok(None) };
+        let mut entry = entry.clone();
+        if home != Home::Terrain {
+            let Some(node) = entry.get(VESSEL_TERRAIN).cloned() else { return Ok(None) };
+            entry = Entry { node: node.clone(), keys: Vec::new() };
+            entry.merge(TERRAINS, &node)?;
+        }
+        let sets = entry.items("mapDataSets")?.iter().map(file_name).collect::<Result<_, _>>()?;
+        let blocks = entry.items("mapBlocks")?.iter().map(BlockRule::read).collect::<Result<_, _>>()?;
+        Ok(Some(Self { home, name: name.to_owned(), sets, blocks, entry }))
+    }
+
+    /// The names of its scripts, of which the game draws one. Never empty.
+    pub fn scripts(&self) -> Result<Vec<&str>, Fault> {
+        let listed = self.entry.items("mapScripts")?;
+        let named = if listed.is_empty() { self.entry.items("script")? } else { listed };
+        if named.is_empty() { Ok(vec![crate::needs::DEFAULT_SCRIPT]) } else { named.iter().map(Node::text).collect() }
+    }
+
+    /// Lists the keys that mean nothing here. They are still written back.
+    pub fn note_unused(&self, notes: &mut Notes) {
+        let own = self.entry.keys.iter().map(|(key, _)| key.as_str());
+        let own = own.filter(|key| !["mapDataSets", "mapBlocks", "script", "mapScripts"].contains(key));
+        let of_blocks = self.blocks.iter().flat_map(|block| block.node.pairs().unwrap_or_default()).map(|(key, _)| key);
+        for key in own.chain(of_blocks.filter(|key| !["name", "width", "length", "height", "groups"].contains(key))) {
+            notes.add("unsupported", "terrain and block keys that are kept for export, and have no effect here", key);
+        }
+    }
+
+    /// With every key that it has, known or not.
+    pub fn to_yaml(&self) -> Yaml {
+        let inner = self.entry.node.get("name").filter(|_| self.home != Home::Terrain).and_then(Node::to_yaml);
+        let mut terrain = mapping([("name", inner.or_else(|| Some(text(&self.name))))]);
+        self.entry.keys.iter().for_each(|(key, value)| put(&mut terrain, key, value.to_yaml()));
+        terrain
+    }
+}

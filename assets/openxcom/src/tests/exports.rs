@@ -1,0 +1,176 @@
+//! Exporting the sample mod after edits, and bundled locations.
+
+use std::collections::BTreeMap;
+
+use loftworks_assets::{Edit, Kind, Project, TileTemplate};
+use loftworks_mapgen::{Choice, Section};
+use loftworks_voxel::{Cell, Marker, MarkerKind, Seed, Shape, Slot};
+
+use super::sample::{self, BARREL, GRASS, WALL, WINDOW, tile};
+use super::{NO_FOLDERS, assert_loads, differences, exported, has_note};
+use crate::{Error, Imported, export, import};
+
+fn edit_hut(project: &Project, change: impl FnOnce(&mut Section)) -> Edit {
+    let mut hut = (*project.catalogue().kit().sections["hut"]).clone();
+    change(&mut hut);
+    Edit::Section(hut.into())
+}
+
+/// The bytes that an edit changes, and the export imported again.
+fn after(edit: impl FnOnce(&Project) -> Edit) -> (BTreeMap<String, Vec<usize>>, Imported) {
+    let ((folder, mut imported), out) = (sample::imported(), tempfile::tempdir().unwrap());
+    imported.project.apply(&edit(&imported.project), None).unwrap();
+    let made = exported(&imported.project, "YARD");
+    made.write(out.path()).unwrap();
+    (differences(&made, folder.path()), import(&[out.path()], "YARD").unwrap())
+}
+
+fn only(file: &str, positions: impl IntoIterator<Item = usize>) -> BTreeMap<String, Vec<usize>> {
+    [(file.to_owned(), positions.into_iter().collect())].into()
+}
+
+#[test]
+fn an_unedited_import_goes_back_byte_for_byte_even_after_a_save_and_renames() {
+    let ((folder, mut imported), saved) = (sample::imported(), tempfile::tempdir().unwrap());
+    for (subject, name) in [(Kind::Tile.named(tile(WALL)), "brick"), (Kind::Location.named("YARD"), "court")] {
+        imported.project.apply(&Edit::Rename { subject, name: name.into() }, None).unwrap();
+    }
+    imported.project.save_as(saved.path()).unwrap();
+    let made = exported(&Project::open(saved.path()).unwrap(), "court");
+    assert_eq!(differences(&made, folder.path()), BTreeMap::new());
+    let names: Vec<&str> = made.files().map(|(name, _)| name).collect();
+    assert!(
+        ["MAPS/HUT.MAP", "MAPS/flat.map", "ROUTES/FLAT.RMP", "TERRAIN/yard.PCK"]
+            .iter()
+            .all(|name| names.contains(name))
+    );
+    let rules = str::from_utf8(made.files().find(|(name, _)| name.ends_with(".rul")).unwrap().1).unwrap();
+    assert!(rules.contains("GMTACTIC") && rules.contains("revealedFloors"), "{rules}");
+}
+
+#[test]
+fn an_edited_tile_changes_only_its_own_bytes() {
+    let record = |index: u8| usize::from(index) * 62;
+    let (changed, again) = after(|_| Edit::set(Kind::Tile.named(tile(WALL)), "health", 99));
+    assert_eq!(changed, only("TERRAIN/YARD.mcd", [record(WALL) + 42]));
+    assert_eq!(
+        again.project.catalogue().tile(&tile(WALL)).unwrap().health,
+        Some(99),
+        "the mod's patch must not undo it"
+    );
+
+    let wall: Shape = Shape::FULL.voxels().filter(|voxel| voxel.y == 0).collect();
+    let (changed, again) = after(|_| Edit::OwnShape { tile: tile(WINDOW), shape: wall });
+    assert_eq!(changed, only("TERRAIN/YARD.mcd", record(WINDOW) + 14..record(WINDOW) + 17));
+    assert_eq!(again.project.catalogue().tile(&tile(WINDOW)).unwrap().shape, wall);
+}
+
+#[test]
+fn a_moved_part_or_marker_changes_only_its_own_bytes() {
+    let (changed, _) = after(|project| {
+        edit_hut(project, |hut| hut.put(Cell::new(2, 0, 0).at(Slot::Object), Choice::tile(tile(BARREL))))
+    });
+    assert_eq!(changed, only("MAPS/HUT.MAP", [3 + 4 * (2 * 100 + 2) + 3]));
+    let (changed, _) = after(|project| edit_hut(project, |hut| hut.markers.truncate(1)));
+    assert_eq!(changed, only("ROUTES/HUT.RMP", [24 + 23]));
+    let spawn = Marker::new(MarkerKind::Spawn, Cell::new(1, 1, 0));
+    let (_, again) = after(|project| edit_hut(project, |hut| hut.markers.push(spawn)));
+    assert!(again.project.catalogue().kit().sections["hut"].markers.contains(&spawn));
+}
+
+#[test]
+fn a_repainted_sprite_changes_only_the_sprites() {
+    let (changed, again) = after(|project| {
+        let file = "art/openxcom/YARD.png";
+        let mut sheet = image::load_from_memory(project.bytes(file).unwrap()).unwrap().into_rgba8();
+        sheet.put_pixel(5, 5, image::Rgba([0; 4]));
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        sheet.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        let add = Edit::AddFile { file: file.into(), bytes: bytes.into_inner().into() };
+        Edit::Many("Repaint".into(), vec![Edit::RemoveFile(file.into()), add])
+    });
+    assert_eq!(changed.keys().collect::<Vec<_>>(), ["TERRAIN/YARD.TAB", "TERRAIN/yard.PCK"]);
+    let pixels = |project: &Project, record| {
+        project.catalogue().art(&tile(record)).unwrap().sprite(Default::default(), 1).to_rgba()
+    };
+    let original = sample::imported().1.project;
+    let pairs = pixels(&original, GRASS).into_iter().zip(pixels(&again.project, GRASS));
+    assert!((1..=4).contains(&pairs.filter(|(old, new)| old != new).count()));
+    assert!(pixels(&original, WALL) == pixels(&again.project, WALL));
+}
+
+#[test]
+fn a_new_tile_in_an_imported_block_gets_a_set_of_its_own_and_an_east_wall_moves_next_door() {
+    let (changed, again) = after(|project| {
+        let fence = Edit::NewTile { name: "fence".into(), template: TileTemplate::LowWall, colour: [150, 110, 60] };
+        Edit::Many(
+            "Fence".into(),
+            vec![fence, edit_hut(project, |hut| hut.put(Cell::new(1, 1, 0).at(Slot::East), Choice::tile("fence")))],
+        )
+    });
+    assert_eq!(changed.keys().filter(|file| !file.contains("YARD_TILES")).collect::<Vec<_>>(), ["MAPS/HUT.MAP"]);
+    let hut = again.project.catalogue().section_map("hut", Seed(0)).unwrap();
+    let [low, high] =
+        [9, 20].map(|height| hut.trace(Cell::new(1, 1, 0).point_at(height), Cell::new(3, 1, 0).point_at(height)));
+    assert_eq!((low.map(|hit| hit.place()), high), (Some(Cell::new(2, 1, 0).at(Slot::West)), None));
+}
+
+#[test]
+fn an_edited_script_gets_a_name_of_its_own() {
+    let path = ["script", "1", "executions"].map(String::from).into();
+    let (changed, again) = after(|_| Edit::Set { subject: Kind::Location.named("YARD"), path, value: Some(3.into()) });
+    assert_eq!(changed, BTreeMap::new());
+    assert_eq!(again.project.catalogue().written_location("YARD").unwrap().script[1].executions, 3);
+    assert!(
+        String::from_utf8_lossy(again.project.bytes("originals/openxcom/Ruleset/YARD.rul").unwrap())
+            .contains("YARD_SCRIPT")
+    );
+}
+
+#[test]
+fn bundled_locations_become_mods_that_load_read_back_and_make_maps() {
+    let project = Project::bundled();
+    for location in ["farm", "port", "city", "hive"] {
+        let (made, out) = (exported(&project, location), tempfile::tempdir().unwrap());
+        made.write(out.path()).unwrap();
+        assert_loads(out.path(), &made.terrain);
+        assert!(["support", "adjacency"].iter().all(|topic| made.notes.iter().any(|note| note.topic == *topic)));
+        let again = import(&[out.path()], &made.terrain).unwrap();
+        assert!(!has_note(&again.notes, "no size was found", ""), "{location}: {:?}", again.notes);
+        let map = again.project.location(&made.terrain).unwrap().generate(Seed(1)).unwrap();
+        assert!(map.markers.iter().any(|marker| marker.kind == MarkerKind::Spawn));
+    }
+}
+
+#[test]
+fn too_many_records_is_an_error_that_says_what_to_cut() {
+    let tile = |index| {
+        format!(
+            "[tile.t{index}]\nslot = 'floor'\nshape = 'flat'\nhealth = {}\ncost = {}\n",
+            index % 100 + 1,
+            index / 100 + 1
+        )
+    };
+    let (tiles, mut section): (String, _) = ((0..300).map(tile).collect(), Section::new("mosaic", [20, 20]));
+    (0..300).for_each(|index| {
+        section.put(Cell::new(index % 20, index / 20, 0).at(Slot::Floor), Choice::tile(format!("t{index}")))
+    });
+    let mut project = Project::from_texts([
+        ("loftworks.toml", "format = 1"),
+        ("shapes/all.toml", &*format!("[shape.flat]\nvoxels = '''\n{}'''", Shape::layer(0).to_grid())),
+        ("tiles/all.toml", &tiles),
+        ("sections/lawn.toml", "size = [10, 10]\nground = 't0'"),
+        ("locations/park.toml", "module = 10\nsize = [40, 40]\ntable = [{ section = 'lawn' }, { section = 'mosaic' }]"),
+    ]);
+    project.apply(&Edit::AddSection(section.into()), None).unwrap();
+    let Err(Error::Limit(message)) = export(&project, "park", NO_FOLDERS) else { panic!("it must not fit") };
+    assert!(message.contains("300") && message.contains("254") && message.contains("mosaic (300)"), "{message}");
+}
+
+#[test]
+fn an_export_replaces_its_own_folder_and_no_other_mods() {
+    let ((folder, imported), out) = (sample::imported(), tempfile::tempdir().unwrap());
+    let made = exported(&imported.project, "YARD");
+    (0..2).for_each(|_| made.write(out.path()).unwrap());
+    assert!(made.write(folder.path()).unwrap_err().to_string().contains("another mod"));
+}

@@ -1,0 +1,150 @@
+//! The X-Com Files' terrains, which cannot be shipped. `LOFTWORKS_TEST_MODS` is a folder that holds the mod as
+//! `xcomfiles`, and reference drawings of its blocks as `pictures/TERRAIN-BLOCK.png`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use glam::{IVec3, Vec3};
+use loftworks_assets::Severity;
+use loftworks_mapgen::Request;
+use loftworks_render::{Camera, Looks, Scene};
+use loftworks_sim::Setup;
+use loftworks_voxel::{Body, Cell, Map, Medium, Point, Seed};
+
+use super::{differences, exported};
+use crate::folders::Folders;
+use crate::formats::Solid;
+use crate::notes::Notes;
+use crate::source::Source;
+use crate::{Imported, import, infer_supports, names};
+
+const TERRAINS: [&str; 9] =
+    ["POLAR", "FOREST", "RURAL", "PORTTFTD", "COMRCURBAN", "WHITEBASE", "PINKCAVE", "URBAN", "CORP_STANDARD"];
+
+fn kept(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("LOFTWORKS_TEST_MODS").expect("LOFTWORKS_TEST_MODS is not set")).join(name)
+}
+
+fn imported(terrain: &str) -> Imported {
+    import(&[kept("xcomfiles")], terrain).unwrap()
+}
+
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn blocks_look_as_another_reader_draws_them() {
+    let pictures: Vec<PathBuf> = kept("pictures").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!pictures.is_empty());
+    for path in pictures {
+        let (terrain, block) = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap();
+        let (project, theirs) = (imported(terrain).project, image::open(&path).unwrap().into_rgba8());
+        let map = project.catalogue().section_map(block, Seed(0)).unwrap();
+        let ours =
+            Scene::new(&map, &Looks::new(map.tiles(), project.catalogue()), Camera::default()).picture().unwrap();
+        // Both end at the block's near corner, and theirs is cropped to what is drawn.
+        let rows = ours.rgba().as_chunks::<4>().0.rchunks(ours.size().x as usize).zip(theirs.rows().rev());
+        let pairs =
+            rows.flat_map(|(ours, theirs)| ours.iter().zip(theirs)).filter(|(ours, theirs)| ours[3] | theirs[3] != 0);
+        let (same, all) =
+            pairs.fold((0, 0), |(same, all), (ours, theirs)| (same + u32::from(*ours == theirs.0), all + 1));
+        println!("{terrain} {block}: {:.2}% of the drawn pixels are equal", 100.0 * f64::from(same) / f64::from(all));
+        assert!(same * 100 >= all * 97);
+    }
+}
+
+/// Steps along a ray through the original voxels, a quarter of one at a time.
+fn is_stopped(map: &Map, solids: &BTreeMap<String, Solid>, from: Point, to: Point) -> bool {
+    let [from, to] = [from, to].map(|point| point.vector().as_vec3() / Vec3::new(16.0, 16.0, 32.0));
+    let (steps, extent) = ((from.distance(to) * 4.0) as u32, IVec3::new(16, 16, 12));
+    (1..steps).map(|step| from.lerp(to, step as f32 / steps as f32).floor().as_ivec3()).any(|voxel| {
+        let (mut tiles, at) = (map.tiles_in(voxel.div_euclid(extent).into()), voxel.rem_euclid(extent));
+        tiles.any(|(_, tile, _)| {
+            solids.get(&map.tiles()[tile].name).is_some_and(|solid| solid.contains(at.x, at.y, at.z))
+        })
+    })
+}
+
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn shapes_stop_the_rays_that_the_original_voxels_do() {
+    const RAYS: u32 = 6000;
+    let mut misses = Vec::new();
+    for terrain in TERRAINS {
+        let source =
+            Source::read(&Folders::open(&[kept("xcomfiles")]).unwrap(), terrain, &mut Notes::default()).unwrap();
+        let records =
+            source.sets.values().flat_map(|set| set.records.iter().enumerate().map(move |record| (set, record)));
+        let solids = records
+            .map(|(set, (index, record))| (names::tile(&set.name, index), source.templates.solid(record.layers)))
+            .collect();
+        let (generator, mut dice) = (imported(terrain).project.location(terrain).unwrap(), Seed(4).dice("rays"));
+        let (mut leaks, mut extra) = (0, 0);
+        for map in (0..3).map(|seed| generator.generate(Seed(seed)).unwrap()) {
+            let ground: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
+            let pairs =
+                std::iter::repeat_with(|| ([0; 2].map(|_| *dice.pick(&ground).unwrap()), dice.index(Body::POINTS)));
+            let near = pairs.filter(|([one, other], _)| one != other && one.plan_distance_squared(*other) <= 400);
+            for ([one, other], point) in near.take(RAYS as usize / 3) {
+                let (eyes, body) = (map.eyes(Body::standing(one)), map.body_points(Body::standing(other))[point]);
+                let (ours, theirs) = (map.blocked(Medium::Shot, eyes, body), is_stopped(&map, &solids, eyes, body));
+                (leaks, extra) = (leaks + u32::from(theirs && !ours), extra + u32::from(ours && !theirs));
+            }
+        }
+        let [agreeing, leaking] = [RAYS - leaks - extra, leaks].map(|count| 100.0 * f64::from(count) / f64::from(RAYS));
+        println!("{terrain}: {agreeing:.1}% agree, and {leaking:.1}% pass where the original stops them");
+        misses.extend((agreeing < 90.0 || leaking > 3.0).then_some(terrain));
+    }
+    assert_eq!(misses, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn every_terrain_checks_fills_its_maps_and_is_fought_over() {
+    for terrain in TERRAINS {
+        let project = imported(terrain).project;
+        let problems = project.catalogue().check();
+        assert_eq!(problems.iter().find(|problem| problem.severity == Severity::Error), None);
+        let generator = project.location(terrain).unwrap();
+        let survey = generator.survey(&Request::new(Seed(0)), 100, || ());
+        assert_eq!(survey.failed.first().map(|one| one.failure.to_string()), None);
+        let mut battle =
+            project.catalogue().battle(generator.generate(Seed(0)).unwrap(), &Setup::new(Seed(0))).unwrap();
+        battle.play_by_ai();
+        let fallen = battle.state().units().filter(|unit| !unit.is_up()).count();
+        println!("{terrain}: {} warnings, {} layouts, {fallen} units fell", problems.len(), survey.distinct_layouts);
+        assert!(fallen > 0);
+    }
+}
+
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn every_terrain_goes_back_byte_for_byte() {
+    for terrain in TERRAINS {
+        let made = exported(&imported(terrain).project, terrain);
+        assert_eq!(differences(&made, &kept("xcomfiles")).into_keys().collect::<Vec<_>>(), [""; 0], "{terrain}");
+        let out = tempfile::tempdir().unwrap();
+        made.write(out.path()).unwrap();
+        let [before, after] = [imported(terrain), import(&[out.path()], terrain).unwrap()]
+            .map(|one| one.project.location(terrain).unwrap());
+        assert_eq!(before.location(), after.location());
+    }
+}
+
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn nothing_falls_unprovoked_under_inferred_supports() {
+    for terrain in TERRAINS {
+        let mut project = imported(terrain).project;
+        let supports = infer_supports(project.catalogue());
+        println!("{terrain}: {supports}");
+        assert!(supports.freed > 2 * supports.anchored.len());
+        project.apply(&supports.edit, None).unwrap();
+        let (catalogue, generator) = (project.catalogue(), project.location(terrain).unwrap());
+        assert!(catalogue.sections().all(|name| catalogue.section_map(name, Seed(0)).unwrap().floating().is_empty()));
+        for made in (100..140).map(|seed| generator.run(&Request::new(Seed(seed))).unwrap()) {
+            assert!(
+                made.map.floating().is_empty() && !made.rejections.contains(&loftworks_mapgen::Rejection::Floating),
+                "{terrain}"
+            );
+        }
+    }
+}
