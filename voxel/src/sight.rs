@@ -1,6 +1,7 @@
 //! Who sees whom, how much of a target shows, and where there is cover.
 
 use crate::geometry::Area;
+use crate::ray::Occluders;
 use crate::{Body, Cell, Direction, Hit, Map, Medium, Point, Stance};
 
 /// How much of a body can be reached from a point.
@@ -48,20 +49,13 @@ pub enum Cover {
 impl Map {
     /// Whether a ray from either one's eyes reaches the other's body. Facing and range are not considered.
     pub fn sees(&self, one: Body, other: Body) -> bool {
-        self.looks_meet(&self.body_points(one), &self.body_points(other))
-    }
-
-    fn looks_meet(&self, one: &[Point; Body::POINTS], other: &[Point; Body::POINTS]) -> bool {
-        let (eyes, other_eyes) = (one[1], other[1]);
-        let open = |from: Point, to: &Point| !self.blocked(Medium::Sight, from, *to);
-        // The ray from eyes to eyes is the same both ways.
-        other.iter().any(|point| open(eyes, point)) || one.iter().any(|point| *point != eyes && open(other_eyes, point))
+        looks_meet(&mut Occluders::new(self, Medium::Sight), &self.body_points(one), &self.body_points(other))
     }
 
     /// Every cell within `radius` on the ground plan where a unit in `stance` could stand and be seen.
     pub fn viewshed(&self, observer: Body, radius: u16, stance: Stance) -> Vec<Cell> {
-        let points = self.body_points(observer);
-        let seen = |cell: &Cell| self.looks_meet(&points, &self.body_points(Body::new(*cell, stance)));
+        let (points, mut occluders) = (self.body_points(observer), Occluders::new(self, Medium::Sight));
+        let seen = |cell: &Cell| looks_meet(&mut occluders, &points, &self.body_points(Body::new(*cell, stance)));
         self.footings_near(observer.cell, radius).filter(seen).collect()
     }
 
@@ -103,4 +97,11 @@ impl Map {
             true => Cover::Half,
         }
     }
+}
+
+fn looks_meet(occluders: &mut Occluders<'_>, one: &[Point; Body::POINTS], other: &[Point; Body::POINTS]) -> bool {
+    let (eyes, other_eyes) = (one[1], other[1]);
+    let mut open = |from: Point, to: &Point| !occluders.blocked(from, *to);
+    // The ray from eyes to eyes is the same both ways.
+    other.iter().any(|point| open(eyes, point)) || one.iter().any(|point| *point != eyes && open(other_eyes, point))
 }

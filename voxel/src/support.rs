@@ -1,6 +1,6 @@
 //! What holds parts up. Nothing is stored: each question solves the columns that can affect it.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::geometry::Area;
 use crate::{Cell, Map, Place, Side, Slot};
@@ -72,16 +72,34 @@ impl Map {
 
     /// The unsupported parts among those that changes in these cells can affect.
     ///
-    /// Support travels at most the largest span sideways. So a change matters only that far away,
-    /// and the parts there depend only on what is that far again.
+    /// Support travels at most the largest span sideways, so those parts depend only on what is that far from them.
     pub(crate) fn unsupported_near(&self, changed: &[Cell], without: Option<Place>) -> BTreeSet<Place> {
         let span = self.tiles().largest_span();
         let mut found = BTreeSet::new();
-        for (low, high) in clusters(changed, 4 * span) {
-            let reaches = self.solve(Area::around(self.size(), low, high, 2 * span), without);
-            found.extend(self.unsupported(&reaches, Area::around(self.size(), low, high, span), without));
+        for (low, high) in clusters(&self.resting_on(changed), 2 * span) {
+            let reaches = self.solve(Area::around(self.size(), low, high, span), without);
+            found.extend(self.unsupported(&reaches, Area::around(self.size(), low, high, 0), without));
         }
         found
+    }
+
+    /// The cells above the ground with a part whose support may pass through one of these, whatever they held.
+    fn resting_on(&self, changed: &[Cell]) -> Vec<Cell> {
+        let mut pending: VecDeque<_> =
+            changed.iter().flat_map(|cell| Slot::ALL.map(|slot| (cell.at(slot), 0))).collect();
+        let mut least: BTreeMap<Place, u8> = pending.iter().copied().collect();
+        while let Some((carrier, so_far)) = pending.pop_front() {
+            for_each_carried(carrier, |place, cost| {
+                let total = so_far + cost;
+                let tile = self.tile(place).filter(|tile| place.cell.z > 0 && (cost == 0 || total <= tile.span));
+                if let Some(tile) = tile.filter(|_| least.get(&place).is_none_or(|&known| total < known)) {
+                    least.insert(place, total);
+                    pending.extend(tile.supportive.then_some((place, total)));
+                }
+            });
+        }
+        let raised = least.into_keys().filter(|&place| place.cell.z > 0 && self.tile(place).is_some());
+        raised.map(|place| place.cell).collect()
     }
 
     fn unsupported(&self, reaches: &Reaches, area: Area, without: Option<Place>) -> impl Iterator<Item = Place> {

@@ -118,3 +118,16 @@ pub(crate) fn set_files(set: &str) -> [String; 3] {
 pub(crate) fn block_files(block: &str) -> [String; 2] {
     [format!("MAPS/{block}.MAP"), format!("ROUTES/{block}.RMP")]
 }
+
+/// Whether a project carries the files of a terrain that it was imported from.
+pub fn is_imported(project: &Project) -> bool {
+    project.files().any(|file| file.starts_with(ORIGINALS))
+}
+
+/// Whether a folder is laid out as the game's or a mod's is, and is no project.
+pub fn is_mod(folder: &Path) -> bool {
+    let names = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: Vec<String> = names.map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
+    let has = |name: &str| names.iter().any(|own| own == name);
+    !has("loftworks.toml") && [METADATA, "terrain", "ruleset"].into_iter().any(has)
+}

@@ -19,6 +19,7 @@ mod tests;
 
 pub use error::{Error, Fault, Lack};
 pub use export::{Mod, export};
+pub use folders::{is_imported, is_mod};
 pub use import::{Imported, Terrain, import, terrains};
 pub use notes::Note;
 pub use supports::{Supports, infer_supports};

@@ -7,6 +7,10 @@ use crate::workspaces::Space;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
+    /// Within File.
+    Import,
+    /// Within File.
+    Export,
     Edit,
     View,
     /// Shown, and given keys, only in its workspace.
@@ -18,6 +22,8 @@ impl Menu {
     pub fn title(self) -> &'static str {
         match self {
             Self::File => "File",
+            Self::Import => "Import",
+            Self::Export => "Export",
             Self::Edit => "Edit",
             Self::View => "View",
             Self::Own(Space::Tiles) => "Tile",
@@ -97,6 +103,18 @@ commands! {
         OpenBattle: "Open battle…", None, "Replay a saved battle, or play on from it";
         SaveBattle: "Save battle…", None, "Write the battle so far to a JSON file";
         Quit: "Quit", ctrl(Key::Q), "Close the editor";
+    }
+    Menu::Import => {
+        ImportArt: "Import art…", ctrl(Key::I), "Make tiles of a PNG sprite sheet or a MagicaVoxel file";
+        ImportOpenxcom: "Import an OpenXcom terrain…", None, "Make a project of a terrain in the game or a mod";
+        InferSupports: "Infer supports", None, "Let imported tiles, which come in anchored, stand on each other and fall";
+    }
+    Menu::Export => {
+        ExportGame: "Export for a game…", None, "Write the map as a sprite atlas and JSON, with all the rules' data";
+        ExportTiled: "Export to Tiled…", None, "Write the map as an isometric .tmx file, which Godot, Unity and Bevy import";
+        ExportGltf: "Export to glTF…", None, "Write the map as a 3D scene, with collision meshes and markers";
+        ExportVox: "Export to MagicaVoxel…", None, "Write the map's art as voxels";
+        ExportOpenxcom: "Export an OpenXcom mod…", None, "Write the location in Generate as a terrain with its map script";
     }
     Menu::Edit => {
         Undo: "Undo", ctrl(Key::Z), "Take back the last edit";

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use egui::{Button, Image, Ui};
 use loftworks_assets::{Catalogue, Edit, Gesture, Project, Stage, Subject};
+use loftworks_formats::ArtFile;
 use loftworks_render::Picture;
 use loftworks_sim::Battle;
 use loftworks_voxel::{Cell, Map, Orient};
 
 use crate::command::{Command, Status};
 use crate::dialog::Dialog;
+use crate::exchange::art::Cutting;
 use crate::jobs::Jobs;
 use crate::pictures::Pictures;
 
@@ -25,6 +27,8 @@ pub enum Action {
     Ask(Box<Dialog>),
     Tell(String),
     Complain(String),
+    /// Keeps a dialog open, with this reason.
+    Refuse(String),
     /// Leaves the project, after asking about unsaved edits.
     Request(Errand),
     /// Leaves the project whatever is unsaved.
@@ -34,6 +38,15 @@ pub enum Action {
     Write(PathBuf, Export),
     OpenMap(PathBuf),
     OpenBattle(PathBuf),
+    /// Asks how to cut up a file of art.
+    OpenArt(PathBuf),
+    ImportArt(ArtFile, Cutting),
+    ExportMap(loftworks_formats::Export, Arc<Map>, PathBuf),
+    ExportMod {
+        location: String,
+        game: Vec<PathBuf>,
+        folder: PathBuf,
+    },
     SettleClashes {
         keep_edits: bool,
     },
@@ -45,6 +58,7 @@ pub enum Action {
 pub enum Errand {
     Open(PathBuf),
     New { folder: PathBuf, is_empty: bool },
+    Import { mods: Vec<PathBuf>, terrain: String, folder: PathBuf },
     Quit,
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
 
+use crate::command::Command;
 use crate::desk::{Action, Desk};
 use crate::theme;
 
@@ -48,6 +49,11 @@ impl Dialog {
             error: None,
             is_new: true,
         }
+    }
+
+    /// Titled and explained as a command is.
+    pub fn for_command(command: Command) -> Self {
+        Self::new(command.entry().label.trim_end_matches('…'), format!("{}.", command.entry().tooltip))
     }
 
     /// A path is offered whole, so that it is plain where the files will go.

@@ -4,6 +4,7 @@ mod command;
 mod desk;
 mod dialog;
 mod editor;
+mod exchange;
 mod jobs;
 mod keeper;
 mod pictures;

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod occluders;
 mod portable;
 mod reference;
 mod segment;
@@ -10,6 +11,7 @@ mod sweep;
 
 use rayon::prelude::*;
 
+pub(crate) use occluders::Occluders;
 pub(crate) use segment::{Ratio, Segment, Touch};
 pub(crate) use solids::Solids;
 
@@ -82,7 +84,7 @@ impl Walker {
         self.walk::<false>(map, medium, Segment { from, to }).is_some()
     }
 
-    /// With `FIRST` false, the touch only says that there is one.
+    /// With `FIRST` false, the touch has any voxel that the ray meets, and no time.
     #[inline]
     pub(crate) fn walk<const FIRST: bool>(self, map: &Map, medium: Medium, segment: Segment) -> Option<Touch> {
         if self == Self::Reference || !sweep::can_trace(segment) {

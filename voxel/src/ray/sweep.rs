@@ -223,7 +223,9 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
                 if touched == 0 {
                     continue;
                 } else if !FIRST {
-                    return Some(Touch { time: Ratio::ZERO, voxel: Voxel::default() });
+                    let bit = touched.trailing_zeros() as i32;
+                    let voxel = Voxel::in_cell(cell, IVec3::new(bit & 3, bit >> 2 & 3, bit >> 4));
+                    return Some(Touch { time: Ratio::ZERO, voxel });
                 }
                 first = earliest(segment, cell, touched).into_iter().chain(first).min();
                 // The next slab can still tie, on the plane between the two.

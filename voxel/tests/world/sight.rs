@@ -38,6 +38,26 @@ fn sight_is_symmetric_and_the_viewshed_is_the_same_sight() {
 }
 
 #[test]
+fn sight_is_what_the_reference_walker_says_of_each_ray() {
+    let mut dice = Seed(2).dice("sight");
+    for density in [4, 12, 30] {
+        let map = random_map(&mut dice, [14, 14, 3], tiles(), density);
+        let looks = |one: Body, other: Body| {
+            let is_open = |&point: &Point| !Walker::Reference.blocked(&map, Medium::Sight, map.eyes(one), point);
+            map.body_points(other).iter().any(is_open)
+        };
+        let footings: Vec<Cell> = map.footings_near(cell(7, 7, 0), 20).collect();
+        for observer in [(); 6].map(|()| Body::standing(*dice.pick(&footings).unwrap())) {
+            let is_seen = |&cell: &Cell| looks(observer, Body::standing(cell)) || looks(Body::standing(cell), observer);
+            assert_eq!(
+                map.viewshed(observer, 20, Stance::Standing),
+                footings.iter().copied().filter(is_seen).collect::<Vec<_>>()
+            );
+        }
+    }
+}
+
+#[test]
 fn eyes_are_at_21_and_15_above_the_feet_and_below_the_ceiling() {
     let map = scene([3, 1, 2], &["low_stair 1,0,0", "low_stair 2,0,0", "deck 2,0,1"]);
     let height = |x, stance| map.eyes(Body::new(cell(x, 0, 0), stance)).z / Cell::ART_VOXEL;

@@ -6,6 +6,7 @@ use loftworks_assets::{Error, read_battle, read_map};
 
 use super::Editor;
 use crate::desk::Action;
+use crate::exchange::art;
 use crate::shell::Message;
 use crate::theme;
 use crate::workspaces::{Exhibit, Space};
@@ -67,6 +68,11 @@ impl Editor {
             Action::Ask(dialog) => self.dialog = Some(*dialog),
             Action::Tell(text) => self.tell(text),
             Action::Complain(text) => self.complain(text),
+            Action::Refuse(reason) => return Err(Error::Refused(reason)),
+            Action::OpenArt(path) => self.dialog = Some(art::options(&path, &self.office.context)?),
+            Action::ImportArt(art, cutting) => self.import_art(&art, cutting)?,
+            Action::ExportMap(format, map, path) => self.export_map(format, &map, &path)?,
+            Action::ExportMod { location, game, folder } => self.export_mod(&location, &game, &folder)?,
             Action::Request(errand) => self.request(errand)?,
             Action::Go(errand) => self.go(errand)?,
             Action::Save(folder, then) => self.save(folder, then)?,

@@ -1,10 +1,12 @@
 //! The commands that belong to no one workspace.
 
 use loftworks_assets::Error;
+use loftworks_openxcom::is_imported;
 
 use super::{Editor, files};
 use crate::command::{Command, Status, TABLE};
 use crate::desk::Errand;
+use crate::exchange::{art, maps, openxcom};
 use crate::shell::{Palette, shortcuts};
 use crate::widgets::entries;
 use crate::workspaces::{Space, Workspace};
@@ -36,6 +38,12 @@ impl Editor {
             }
             Command::Reload => Status::when(project.folder().is_some(), "The bundled project has no folder yet"),
             Command::SaveMap | Command::SavePicture => Status::when(has_map, "No map is shown"),
+            Command::ImportArt | Command::ImportOpenxcom => Status::Ready,
+            Command::InferSupports => Status::when(is_imported(project), "The project has no imported terrain"),
+            Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
+                Status::when(has_map, "No map is shown")
+            }
+            Command::ExportOpenxcom => Status::when(has_mission, "Make a map in Generate first"),
             Command::SaveBattle => Status::when(has_battle, "No battle has begun"),
             Command::Undo => Status::when(project.undo_label().is_some(), "There is nothing to undo"),
             Command::Redo => Status::when(project.redo_label().is_some(), "There is nothing to redo"),
@@ -85,6 +93,16 @@ impl Editor {
             Command::Reload => self.reload()?,
             Command::OpenMap | Command::OpenBattle => self.dialog = Some(files::open_file(command)),
             Command::SaveMap | Command::SavePicture | Command::SaveBattle => self.dialog = self.export(command)?,
+            Command::ImportArt => self.dialog = Some(art::choose_file()),
+            Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
+            Command::InferSupports => self.infer_supports()?,
+            Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
+                self.dialog = workspace.map().and_then(|map| maps::destination(command, map.clone()));
+            }
+            Command::ExportOpenxcom => {
+                let location = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
+                self.dialog = location.map(|location| openxcom::mod_destination(location, is_imported(project)));
+            }
             Command::Quit => self.request(Errand::Quit)?,
             Command::Undo => {
                 let told = format!("Undone: {}", project.undo_label().unwrap_or_default());

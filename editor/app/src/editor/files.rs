@@ -10,6 +10,7 @@ use super::Editor;
 use crate::command::Command;
 use crate::desk::{Action, Errand, Export};
 use crate::dialog::{Dialog, Wanted};
+use crate::exchange::openxcom;
 use crate::shell::Problems;
 use crate::workspaces::{Space, Workspaces};
 
@@ -39,14 +40,10 @@ pub(super) fn save_as(then: Option<Errand>) -> Dialog {
 pub(super) fn open_file(command: Command) -> Dialog {
     let (name, action): (_, fn(PathBuf) -> Action) =
         if command == Command::OpenMap { ("map.json", Action::OpenMap) } else { ("battle.json", Action::OpenBattle) };
-    titled(command).field(Wanted::FileToRead, name).answer("Open", move |path| vec![action(path.into())])
+    Dialog::for_command(command).field(Wanted::FileToRead, name).answer("Open", move |path| vec![action(path.into())])
 }
 
-fn titled(command: Command) -> Dialog {
-    Dialog::new(command.entry().label.trim_end_matches('…'), format!("{}.", command.entry().tooltip))
-}
-
-fn refused(error: impl ToString) -> Error {
+pub(super) fn refused(error: impl ToString) -> Error {
     Error::Refused(error.to_string())
 }
 
@@ -88,19 +85,24 @@ impl Editor {
                 project.save_as(&folder)?;
                 project
             }
+            Errand::Import { mods, terrain, folder } => return self.import_terrain(&mods, &terrain, &folder),
             Errand::Quit => {
                 self.safety.release();
                 self.office.context.send_viewport_cmd(ViewportCommand::Close);
                 return Ok(());
             }
         };
+        self.switch_to(project);
+        Ok(())
+    }
+
+    pub(super) fn switch_to(&mut self, project: Project) {
         self.preferences.space =
             if project.catalogue().tiles().next().is_some() { Space::Generate } else { Space::Tiles };
         (self.office.project, self.spaces, self.problems, self.message) =
             (project, Workspaces::default(), Problems::default(), None);
         self.changed();
         self.move_in();
-        Ok(())
     }
 
     pub(super) fn export(&mut self, command: Command) -> Result<Option<Dialog>, Error> {
@@ -113,7 +115,7 @@ impl Editor {
             }
             _ => ("battle.json", self.spaces.play.battle().cloned().map(Arc::new).map(Export::Battle)),
         };
-        let dialog = titled(command).field(Wanted::FileToWrite, name);
+        let dialog = Dialog::for_command(command).field(Wanted::FileToWrite, name);
         Ok(export
             .map(|export| dialog.answer("Write file", move |path| vec![Action::Write(path.into(), export.clone())])))
     }
@@ -134,13 +136,19 @@ impl Editor {
             return;
         };
         let action = match path.extension().and_then(|extension| extension.to_str()).map(str::to_lowercase).as_deref() {
+            _ if path.is_dir() && loftworks_openxcom::is_mod(&path) => {
+                Action::Ask(Box::new(openxcom::chooser(Some(path))))
+            }
             _ if path.is_dir() => Action::Request(Errand::Open(path)),
+            Some("png" | "vox") => Action::OpenArt(path),
             Some("json") => {
                 let question = Dialog::new("Open file", "").field(Wanted::FileToRead, &path.to_string_lossy());
                 let as_map = question.answer("Open as a map", |path| vec![Action::OpenMap(path.into())]);
                 Action::Ask(Box::new(as_map.answer("Open as a battle", |path| vec![Action::OpenBattle(path.into())])))
             }
-            _ => Action::Complain("Drop a project's folder, a map or a battle".into()),
+            _ => Action::Complain(
+                "Drop a project's or a mod's folder, a PNG sheet, a .vox file, a map or a battle".into(),
+            ),
         };
         self.office.queue.push(action);
     }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod commands;
+mod exchange;
 mod files;
 mod safety;
 

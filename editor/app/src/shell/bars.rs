@@ -61,6 +61,12 @@ fn items(ui: &mut Ui, desk: &mut Desk<'_>, menu: Menu, recent: &[PathBuf]) {
     ui.set_min_width(230.0);
     ui.spacing_mut().item_spacing.y = 1.0;
     for entry in TABLE.iter().filter(|entry| entry.menu == menu) {
+        if entry.command == Command::Quit {
+            ui.separator();
+            for inner in [Menu::Import, Menu::Export] {
+                ui.menu_button(inner.title(), |ui| items(ui, desk, inner, recent));
+            }
+        }
         if GROUP_STARTS.contains(&entry.command) {
             ui.separator();
         }

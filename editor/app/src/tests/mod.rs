@@ -1,5 +1,6 @@
 //! Workflows, driven by clicks and keys.
 
+mod exchange;
 mod generate;
 mod keeping;
 mod play;

@@ -3,7 +3,7 @@ use loftworks_assets::{Edit, Kind, Project};
 use loftworks_voxel::{Seed, Slot};
 
 use super::rig::{Rig, hamlet, with};
-use crate::command::{Command, TABLE};
+use crate::command::{Command, Menu, TABLE};
 use crate::desk::Action;
 use crate::workspaces::Space;
 
@@ -58,7 +58,9 @@ fn random_commands_and_strokes_never_panic_and_undo_restores_every_byte() {
     let first = rig.project().undo_label().map(str::to_owned);
     let commands: Vec<Command> = TABLE
         .iter()
-        .filter(|entry| entry.menu != crate::command::Menu::File && entry.command != Command::Undo)
+        .filter(|entry| {
+            ![Menu::File, Menu::Import, Menu::Export].contains(&entry.menu) && entry.command != Command::Undo
+        })
         .map(|entry| entry.command)
         .collect();
     rig.go_to("yard");

@@ -1,0 +1,59 @@
+//! Each export beside the map's own JSON and PNG, and OpenXcom imports beside reading the same files.
+//! The imports are of bundled locations exported as mods, and of the mod that `LOFTWORKS_BENCH_MOD` names.
+
+mod common;
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+
+use common::race;
+use loftworks_assets::Project;
+use loftworks_formats::Export;
+use loftworks_render::{Camera, Looks, Scene};
+use loftworks_voxel::Map;
+
+fn main() {
+    println!("| Map | game | tiled | gltf | vox | Its own JSON and PNG |\n|---|---|---|---|---|---|");
+    for (location, side) in [("farm", 60), ("city", 60), ("city", 120), ("city", 240)] {
+        exports(&common::map(&Project::bundled(), location, side, 1), location);
+    }
+    println!("\n| Terrain | Blocks | Import and save | Copying its files |\n|---|---|---|---|");
+    let folder = tempfile::tempdir().unwrap();
+    loftworks_openxcom::export(&Project::bundled(), "farm", &[] as &[&Path]).unwrap().write(folder.path()).unwrap();
+    imports(folder.path());
+    std::env::var_os("LOFTWORKS_BENCH_MOD").map(PathBuf::from).iter().for_each(|folder| imports(folder));
+}
+
+/// Each starts from a project just opened, so it pays for baking the art.
+fn exports(map: &Map, location: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |format: Export| {
+        let path = folder.path().join(format!("{format:?}"));
+        move || format.files(map, Project::bundled().catalogue(), &path).unwrap().write().unwrap()
+    };
+    let mut own = || {
+        let looks = Looks::new(map.tiles(), Project::bundled().catalogue());
+        black_box((map.to_json(), Scene::new(map, &looks, Camera::default()).picture().unwrap().to_png().unwrap()));
+    };
+    let [mut game, mut tiled, mut gltf, mut vox] = [Export::Game, Export::Tiled, Export::Gltf, Export::Vox].map(export);
+    let times = race(3, [&mut game, &mut tiled, &mut gltf, &mut vox, &mut own]);
+    println!("| {location} {} | {} |", map.size(), times.map(|seconds| format!("{:.0} ms", seconds * 1e3)).join(" | "));
+}
+
+fn imports(folder: &Path) {
+    for terrain in loftworks_openxcom::terrains(&[folder]).unwrap().into_iter().filter(|terrain| terrain.opens()) {
+        let project = loftworks_openxcom::import(&[folder], &terrain.name).unwrap().project;
+        let mut import = || {
+            let out = tempfile::tempdir().unwrap();
+            loftworks_openxcom::import(&[folder], &terrain.name).unwrap().project.save_as(out.path()).unwrap();
+        };
+        let mut copy = || {
+            let out = tempfile::tempdir().unwrap();
+            let originals = project.files().filter(|file| file.starts_with("originals"));
+            loftworks_assets::write_files(originals.map(|file| (out.path().join(file), project.bytes(file).unwrap())))
+                .unwrap();
+        };
+        let [import, copy] = race(3, [&mut import, &mut copy]).map(|seconds| seconds * 1e3);
+        println!("| {} | {} | {import:.0} ms | {copy:.0} ms |", terrain.name, terrain.blocks);
+    }
+}
