@@ -27,6 +27,14 @@
 //! | trace, see, walk, shoot and break | [`voxel::Map`] |
 //! | fight | [`sim::Battle`], with a [`sim::Player`] for each side |
 //! | draw | [`render::Scene`] |
+//! | edit or check content | [`assets::Edit`], [`Catalogue::check`] |
+//!
+//! What these pages show keeps working in every later release. Items that are hidden from them join Loftworks' own
+//! crates, and may change. Vectors are those of [`glam`].
 
 pub use loftworks_assets::{Catalogue, Error, Project, read_battle, read_map, write_battle, write_map};
-pub use {loftworks_mapgen as mapgen, loftworks_render as render, loftworks_sim as sim, loftworks_voxel as voxel};
+pub use loftworks_voxel::glam;
+pub use {
+    loftworks_assets as assets, loftworks_mapgen as mapgen, loftworks_render as render, loftworks_sim as sim,
+    loftworks_voxel as voxel,
+};

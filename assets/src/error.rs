@@ -25,7 +25,7 @@ pub enum Error {
     NotAProject(PathBuf),
     #[error("{} is not empty: choose a new or empty folder, so that nothing is overwritten", .0.display())]
     Occupied(PathBuf),
-    #[error("the bundled project has no folder: save it to a new one")]
+    #[error("the project has no folder yet: save it to a new one")]
     NoFolder,
     #[error("{} was changed by another program, so nothing was saved", .0.display())]
     Clash(PathBuf),

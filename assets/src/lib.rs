@@ -22,14 +22,24 @@ mod project;
 mod reference;
 mod schema;
 mod shot;
+#[doc(hidden)]
+pub mod words;
 
-pub use art::{Art, Bulk, Cast, Cut, Cutout, Model, Sheet, Sprite, VoxObject, VoxScene};
+pub use art::{Art, Model, Sprite};
+#[doc(hidden)]
+pub use art::{Bulk, Cast, Cut, Cutout, Sheet, VoxObject, VoxScene};
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use error::Error;
-pub use files::{read_battle, read_file, read_map, read_rays, write_battle, write_file, write_files, write_map};
+pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
+#[doc(hidden)]
+pub use files::{read_file, write_file, write_files};
 pub use problem::{Fix, Problem, Severity};
-pub use project::{Edit, Gesture, Journal, Project, Snapshot, TileTemplate};
-pub use schema::{Field, Input, Kind, Presence, Subject, Vocabulary};
+pub use project::{Edit, Gesture, Project, TileTemplate};
+#[doc(hidden)]
+pub use project::{Journal, Snapshot};
+#[doc(hidden)]
+pub use schema::{Field, Input, Presence, Vocabulary};
+pub use schema::{Kind, Subject};
 pub use shot::{SavedShot, Stage};
-pub use toml::Value;
+pub use toml::{Table, Value};

@@ -7,11 +7,13 @@ use loftworks_voxel::Cell;
 use serde::Serialize;
 use toml_edit::{Document, Item};
 
+use crate::words::nearest;
 use crate::{Edit, Kind, Subject, Value};
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
     /// Something cannot be used as written.
     Error,
@@ -227,15 +229,6 @@ fn in_plain_words(message: &str) -> String {
 
 fn line_of(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let likenesses = known.map(|other| (strsim::normalized_damerau_levenshtein(&word, &other.to_lowercase()), other));
-    likenesses
-        .filter(|&(likeness, _)| likeness >= 0.5)
-        .min_by(|one, other| other.0.total_cmp(&one.0))
-        .map(|(_, word)| word)
 }
 
 /// The nearest known word as a question, or else some of the choices.

@@ -33,6 +33,7 @@ pub struct Args {
 #[derive(Subcommand)]
 pub enum Command {
     /// Start a project from the bundled content
+    #[command(after_help = "Example:\n  loftworks new my-game")]
     New {
         /// A new or empty folder
         #[arg(value_name = "DIR")]
@@ -42,14 +43,23 @@ pub enum Command {
         empty: bool,
     },
     /// List the project's problems
+    #[command(after_help = "Example:\n  loftworks check --project my-game")]
     Check,
     /// List the project's content
+    #[command(after_help = "Example:\n  loftworks list --json")]
     List,
     /// Make a map
+    #[command(after_help = "Examples:
+  loftworks generate farm --seed 7 --out farm.json --png farm.png
+  loftworks generate --reroll farm.json --pin 5,5 --out other.json")]
     Generate(Generate),
     /// Generate many maps and report on them
+    #[command(after_help = "Examples:
+  loftworks survey city --seeds 200 --png sheet.png
+  loftworks survey port --seeds 20 --battles")]
     Survey(Survey),
     /// Add a map to the project as a section, for editing by hand
+    #[command(after_help = "Example:\n  loftworks bake farm.json --section my_farm --project my-game")]
     Bake {
         /// The map file
         map: PathBuf,
@@ -58,16 +68,26 @@ pub enum Command {
         section: String,
     },
     /// Draw a map, a section or tiles to a PNG file
+    #[command(after_help = "Examples:
+  loftworks render farm.json --zoom 2 --shadows --out farm.png
+  loftworks render --section farmhouse --shapes --zoom 4 --out house.png")]
     Render(Render),
     /// Find what stops each ray
+    #[command(after_help = "Example:\n  loftworks trace farm.json --from 0.5,12.5,0.6 --to 49.5,12.5,0.6")]
     Trace(Trace),
     /// Fire a weapon, with damage and collapse
+    #[command(
+        after_help = "Example:\n  loftworks fire farm.json --from 0.5,12.5,0.6 --to 20,12.5,0.6 --weapon rocket --out hit.json"
+    )]
     Fire(Fire),
     /// Damage or remove a part, and let the map settle
+    #[command(after_help = "Example:\n  loftworks damage farm.json --part 2,2,0,north --amount 100 --out hit.json")]
     Damage(Damage),
     /// Have the AI fight both sides of a battle to the end
+    #[command(after_help = "Example:\n  loftworks play farm.json --seed 1 --out battle.json")]
     Play(Play),
     /// Print a saved battle's log, or verify it
+    #[command(after_help = "Example:\n  loftworks replay battle.json --verify")]
     Replay(Replay),
     /// Bring in art, or another game's maps
     #[command(subcommand)]
@@ -76,6 +96,7 @@ pub enum Command {
     #[command(subcommand)]
     Export(Export),
     /// Give imported tiles, which come in anchored, support flags under which they stand and can fall
+    #[command(after_help = "Example:\n  loftworks infer-supports --project farmland")]
     InferSupports,
     /// Print a shell's completion script
     #[command(

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+pub use loftworks_assets::words::counted;
 use loftworks_mapgen::Failure;
 use serde_json::{Value, json};
 
@@ -39,9 +40,4 @@ impl Output {
         }
         let _ = self.result(|| document, String::new);
     }
-}
-
-/// "1 map", "2 maps".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

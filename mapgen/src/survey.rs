@@ -78,6 +78,7 @@ pub struct Range {
 
 /// A value and the first seed that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Extreme {
     /// The value.
     pub value: f64,

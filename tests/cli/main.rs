@@ -2,6 +2,7 @@
 
 mod battles;
 mod cases;
+mod exchange;
 mod farm;
 mod mistakes;
 mod sandbox;

@@ -38,11 +38,14 @@ pub use arc::Flight;
 pub use body::{Body, Stance};
 pub use dice::{Dice, Seed};
 pub use geometry::{Cell, Point, PointError, Size, SizeError, Voxel};
+pub use glam;
 pub use impact::{Aftermath, Change, Event, Impact};
 pub use leak::Leak;
 pub use map::{Map, MapError, Marker, MarkerKind, Origin, Part, Placement};
 pub use orient::Orient;
-pub use ray::{Hit, Medium, Walker};
+#[doc(hidden)]
+pub use ray::Walker;
+pub use ray::{Hit, Medium};
 pub use shape::{Shape, ShapeError};
 pub use sight::{Cover, Exposure, LineOfFire};
 pub use slot::{Direction, Place, Side, Slot};

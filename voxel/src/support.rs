@@ -75,16 +75,16 @@ impl Map {
     /// Support travels at most the largest span sideways, so those parts depend only on what is that far from them.
     pub(crate) fn unsupported_near(&self, changed: &[Cell], without: Option<Place>) -> BTreeSet<Place> {
         let span = self.tiles().largest_span();
-        let mut found = BTreeSet::new();
-        for (low, high) in clusters(&self.resting_on(changed), 2 * span) {
+        let (resting, mut found) = (self.resting_on(changed), BTreeSet::new());
+        for (low, high) in clusters(resting.iter().map(|place| place.cell), 2 * span) {
             let reaches = self.solve(Area::around(self.size(), low, high, span), without);
             found.extend(self.unsupported(&reaches, Area::around(self.size(), low, high, 0), without));
         }
-        found
+        &found & &resting
     }
 
-    /// The cells above the ground with a part whose support may pass through one of these, whatever they held.
-    fn resting_on(&self, changed: &[Cell]) -> Vec<Cell> {
+    /// The parts above the ground whose support may pass through one of these cells, whatever it held.
+    fn resting_on(&self, changed: &[Cell]) -> BTreeSet<Place> {
         let mut pending: VecDeque<_> =
             changed.iter().flat_map(|cell| Slot::ALL.map(|slot| (cell.at(slot), 0))).collect();
         let mut least: BTreeMap<Place, u8> = pending.iter().copied().collect();
@@ -98,8 +98,7 @@ impl Map {
                 }
             });
         }
-        let raised = least.into_keys().filter(|&place| place.cell.z > 0 && self.tile(place).is_some());
-        raised.map(|place| place.cell).collect()
+        least.into_keys().filter(|&place| place.cell.z > 0 && self.tile(place).is_some()).collect()
     }
 
     fn unsupported(&self, reaches: &Reaches, area: Area, without: Option<Place>) -> impl Iterator<Item = Place> {
@@ -145,9 +144,9 @@ impl Map {
 }
 
 /// Bounding boxes of the cells, each grown only by cells within `gap` of it.
-fn clusters(cells: &[Cell], gap: i32) -> Vec<(Cell, Cell)> {
+fn clusters(cells: impl Iterator<Item = Cell>, gap: i32) -> Vec<(Cell, Cell)> {
     let mut boxes: Vec<(Cell, Cell)> = Vec::new();
-    for &cell in cells {
+    for cell in cells {
         let near = |(low, high): &&mut (Cell, Cell)| (*low - cell).max(cell - *high).truncate().max_element() <= gap;
         match boxes.iter_mut().find(near) {
             Some((low, high)) => {

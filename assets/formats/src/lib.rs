@@ -6,4 +6,4 @@ mod export;
 mod import;
 
 pub use export::{Export, Exported};
-pub use import::{ArtFile, Import, Slicing};
+pub use import::{ArtFile, Cutting, Import, Slicing};

@@ -16,6 +16,8 @@ pub(crate) const PALETTES: &str = "GEODATA/PALETTES.DAT";
 /// The first is preferred.
 pub(crate) const TEMPLATES: [&str; 2] = ["TERRAIN/LOFTEMPS.DAT", "GEODATA/LOFTEMPS.DAT"];
 pub(crate) const METADATA: &str = "metadata.yml";
+/// A link may lead to a whole disk.
+const MAX_DEPTH: usize = 6;
 const MAX_FILE: u64 = 32 << 20;
 
 /// Files by their names within a mod.
@@ -46,11 +48,16 @@ impl<'a> Folders<'a> {
             let unreadable = |cause| Error::Folder { folder: folder.to_owned(), cause };
             std::fs::read_dir(folder).map_err(unreadable)?;
             all.roots.push(folder.canonicalize().map_err(unreadable)?);
-            let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+            let walk = WalkDir::new(folder)
+                .follow_links(true)
+                .min_depth(1)
+                .max_depth(MAX_DEPTH)
+                .sort_by_file_name()
+                .into_iter();
             let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             let mut files = Vec::new();
-            for entry in entries {
-                let path = entry.map_err(|error| unreadable(error.into()))?.into_path();
+            // What cannot be listed is named as missing, if it is needed.
+            for path in entries.flatten().map(walkdir::DirEntry::into_path) {
                 let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
                 let name = parts.collect::<Vec<_>>().join("/");
                 files.extend(path.is_file().then_some(File { name, path, held: None }));

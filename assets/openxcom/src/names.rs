@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use loftworks_assets::words::{free_name, is_device, is_plain};
+
 /// The tag of every imported tile.
 pub(crate) const IMPORTED: &str = "openxcom";
 /// Well inside any file system's limit, with room for a suffix.
 const MAX_LETTERS: usize = 48;
-
-fn is_plain(mark: char) -> bool {
-    mark.is_alphanumeric() || matches!(mark, '_' | '-')
-}
 
 /// A name that is safe as a file's on any system.
 pub(crate) fn plain(name: &str) -> String {
@@ -41,11 +39,8 @@ impl Unique {
     }
 
     pub fn take(&mut self, wanted: &str) -> String {
-        let (mut name, mut number) = (plain(wanted), 1);
-        while !self.reserve(&name) {
-            number += 1;
-            name = format!("{}_{number}", plain(wanted));
-        }
+        let name = free_name(&plain(wanted), |name| is_device(name) || self.0.contains(&name.to_lowercase()));
+        self.reserve(&name);
         name
     }
 }

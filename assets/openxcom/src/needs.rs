@@ -164,11 +164,11 @@ impl Needs {
 }
 
 fn no_terrain(folders: &Folders<'_>, ruleset: &Ruleset, name: &str) -> Error {
-    let likeness = |known: &String| strsim::jaro_winkler(&known.to_uppercase(), &name.to_uppercase());
-    let nearest = ruleset.names(TERRAINS).max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-    let mut help = match nearest {
-        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
-        Some(_) => format!("the rulesets have {} others", ruleset.names(TERRAINS).count()),
+    let mut help = match loftworks_assets::words::nearest(name, ruleset.names(TERRAINS).map(String::as_str)) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if ruleset.names(TERRAINS).next().is_some() => {
+            format!("the rulesets have {} others", ruleset.names(TERRAINS).count())
+        }
         None if folders.rulesets.is_empty() => "the folders have no .rul files".to_owned(),
         None => "the rulesets have none".to_owned(),
     };

@@ -22,10 +22,10 @@ pub struct Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.topic, self.message)?;
-        match self.items.len() {
-            0 => Ok(()),
-            1..=ITEMS_SHOWN => write!(f, ": {}", self.items.join(", ")),
-            all => write!(f, ": {} and {} more", self.items[..ITEMS_SHOWN].join(", "), all - ITEMS_SHOWN),
+        if self.items.is_empty() {
+            Ok(())
+        } else {
+            write!(f, ": {}", loftworks_assets::words::listed(&self.items, ITEMS_SHOWN))
         }
     }
 }

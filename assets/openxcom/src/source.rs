@@ -81,7 +81,7 @@ impl Reader<'_> {
                 );
                 match bytes.len() / Record::BYTES {
                     count @ (0 | MAX_RECORDS..) => {
-                        Err(format!("it has {count} records, and a set needs 1 to {MAX_RECORDS}"))
+                        Err(format!("it has {count} records, and a set needs from 1 to fewer than {MAX_RECORDS}"))
                     }
                     _ => Ok(Record::read_all(bytes)),
                 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_assets::{Catalogue, Edit, Kind};
+use loftworks_assets::{Catalogue, Edit, Kind, Project};
 use loftworks_mapgen::{Generator, Location, StoreyKind};
 use loftworks_voxel::{Map, Seed, Size, Slot, Tile};
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::import::BARRIER;
 use crate::names::IMPORTED;
 
@@ -78,7 +79,8 @@ fn maps_that_must_stand(catalogue: &Catalogue) -> Vec<Map> {
 }
 
 /// Frees every imported tile, and then widens the span of whatever floats, or failing that anchors it again.
-pub fn infer_supports(catalogue: &Catalogue) -> Supports {
+pub fn infer_supports(project: &Project) -> Result<Supports, Error> {
+    let catalogue = project.sound_catalogue()?;
     let is_imported =
         |tile: &&Tile| tile.name != BARRIER && catalogue.tags(&tile.name).iter().any(|tag| tag == IMPORTED);
     let free = |tile: &Tile| {
@@ -107,10 +109,17 @@ pub fn infer_supports(catalogue: &Catalogue) -> Supports {
             if tile.span < Tile::MAX_SPAN { tile.span += 1 } else { tile.anchored = true }
         }
     }
-    // A door holds up and stands as much open as shut.
-    for door in tiles.values().filter(|tile| tile.opens.is_some()).cloned().collect::<Vec<_>>() {
-        if let Some(open) = door.opens.as_ref().and_then(|name| tiles.get_mut(name)) {
-            (open.span, open.anchored) = (door.span, door.anchored);
+    // A part stands as well open or damaged as it did before.
+    let mut pending: Vec<Tile> = tiles.values().cloned().collect();
+    while let Some(tile) = pending.pop() {
+        for (_, name) in tile.successors() {
+            let is_weaker = |next: &&mut Tile| {
+                next.slot == tile.slot && (next.span < tile.span || (tile.anchored && !next.anchored))
+            };
+            if let Some(next) = tiles.get_mut(name).filter(is_weaker) {
+                (next.span, next.anchored) = (next.span.max(tile.span), next.anchored || tile.anchored);
+                pending.push(next.clone());
+            }
         }
     }
     let (anchored, freed): (Vec<&Tile>, Vec<&Tile>) = tiles.values().partition(|tile| tile.anchored);
@@ -119,9 +128,9 @@ pub fn infer_supports(catalogue: &Catalogue) -> Supports {
         let span = (tile.span > 0).then(|| Edit::set(subject.clone(), "span", tile.span));
         [Edit::unset(subject, "anchored")].into_iter().chain(span)
     });
-    Supports {
+    Ok(Supports {
         edit: Edit::Many("Infer supports".into(), edits.collect()),
         freed: freed.len(),
         anchored: anchored.into_iter().map(|tile| tile.name.clone()).collect(),
-    }
+    })
 }

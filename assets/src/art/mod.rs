@@ -71,8 +71,7 @@ impl Art {
         Self::new(Source::Shape(shape, colour))
     }
 
-    /// A model as it is.
-    pub fn from_model(model: Model) -> Self {
+    pub(crate) fn from_model(model: Model) -> Self {
         Self::new(Source::Model(model))
     }
 

@@ -98,6 +98,8 @@ struct Walk<'a> {
     specks: Vec<Speck>,
     scene: VoxScene,
     nodes: usize,
+    /// Hidden objects are kept, with no voxels, so that hiding one renumbers no other.
+    is_hidden: bool,
     voxels: usize,
 }
 
@@ -111,17 +113,21 @@ impl Walk<'_> {
         match file.scenes.get(node as usize).ok_or_else(|| damaged(format!("its scene has no node {node}")))? {
             SceneNode::Transform { attributes, frames, child, layer_id } => {
                 let name = attributes.get("_name").map(String::as_str).or(name);
-                if let Some(layer) = file.layers.get(*layer_id as usize).filter(|layer| layer.hidden()) {
-                    let layer = layer.name().unwrap_or_else(|| layer_id.to_string());
-                    self.scene.skipped.insert(format!("the hidden layer `{layer}`"));
-                } else if attributes.get("_hidden").is_some_and(|hidden| hidden == "1") {
-                    self.scene.skipped.insert(format!("the hidden object `{}`", name.unwrap_or("unnamed")));
-                } else {
-                    self.note_frames(frames.len());
-                    let own = frames.first().map_or(Some(Transform::IDENTITY), |one| Transform::read(&one.attributes));
-                    let own = own.ok_or_else(|| damaged(format!("node {node} has an impossible turn or position")))?;
-                    self.visit(*child, own.within(outer), name, depth + 1)?;
-                }
+                let layer = file.layers.get(*layer_id as usize).filter(|layer| layer.hidden());
+                let layer = layer.map(|layer| {
+                    format!("the hidden layer `{}`", layer.name().unwrap_or_else(|| layer_id.to_string()))
+                });
+                let is_hidden = attributes.get("_hidden").is_some_and(|hidden| hidden == "1");
+                let hidden =
+                    layer.or_else(|| is_hidden.then(|| format!("the hidden object `{}`", name.unwrap_or("unnamed"))));
+                let was_hidden = self.is_hidden;
+                self.is_hidden |= hidden.is_some();
+                self.scene.skipped.extend(hidden);
+                self.note_frames(frames.len());
+                let own = frames.first().map_or(Some(Transform::IDENTITY), |one| Transform::read(&one.attributes));
+                let own = own.ok_or_else(|| damaged(format!("node {node} has an impossible turn or position")))?;
+                self.visit(*child, own.within(outer), name, depth + 1)?;
+                self.is_hidden = was_hidden;
             }
             SceneNode::Group { children, .. } => {
                 children.iter().try_for_each(|&child| self.visit(child, outer, name, depth + 1))?;
@@ -155,7 +161,7 @@ impl Walk<'_> {
             (centre * IVec3::new(1, -1, 1)).div_euclid(IVec3::splat(2))
         };
         let mut voxels = Vec::with_capacity(model.voxels.len());
-        for voxel in &model.voxels {
+        for voxel in model.voxels.iter().filter(|_| !self.is_hidden) {
             let position = IVec3::new(voxel.x.into(), voxel.y.into(), voxel.z.into());
             match self.specks.get(usize::from(voxel.i)).filter(|_| position.cmplt(size).all()) {
                 Some(&speck) => voxels.push((placed(position), speck)),
@@ -183,7 +189,7 @@ impl VoxScene {
             Speck::new([colour.r, colour.g, colour.b], Vec3::ZERO, kind(index) == Some("_emit"))
         };
         let specks = file.palette.iter().take(256).enumerate().map(speck).collect();
-        let mut walk = Walk { file: &file, specks, scene: Self::default(), nodes: 0, voxels: 0 };
+        let mut walk = Walk { file: &file, specks, scene: Self::default(), nodes: 0, is_hidden: false, voxels: 0 };
         if file.scenes.is_empty() {
             // Such models have no places, so they stand in a row on the ground.
             let mut east = 0;
@@ -203,7 +209,7 @@ impl VoxScene {
         Ok(walk.scene)
     }
 
-    /// The visible objects, in the scene's order.
+    /// In the scene's order. A hidden one has no voxels.
     pub fn objects(&self) -> &[VoxObject] {
         &self.objects
     }
@@ -216,7 +222,7 @@ impl VoxScene {
     /// All the objects as one.
     pub fn joined(&self) -> &VoxObject {
         self.joined.get_or_init(|| {
-            let canvases = self.objects.iter().map(|object| object.canvas);
+            let canvases = self.objects.iter().filter(|object| !object.voxels.is_empty()).map(|object| object.canvas);
             let canvas =
                 canvases.reduce(|[low, high], [start, end]| [low.min(start), high.max(end)]).unwrap_or_default();
             let voxels = self.objects.iter().flat_map(|object| &object.voxels).copied().collect();
@@ -227,10 +233,7 @@ impl VoxScene {
     /// The word by which a recipe picks an object: its name if that is its own and one word, or else its number.
     pub fn handle(&self, index: usize) -> String {
         let name = self.objects.get(index).and_then(|object| object.name.as_deref());
-        let is_word = |name: &&str| {
-            name.starts_with(char::is_alphabetic)
-                && name.chars().all(|mark| mark.is_alphanumeric() || "_-".contains(mark))
-        };
+        let is_word = |name: &&str| name.starts_with(char::is_alphabetic) && name.chars().all(crate::words::is_plain);
         let is_own = |name: &&str| self.objects.iter().filter(|other| other.name.as_deref() == Some(name)).count() == 1;
         name.filter(is_word).filter(is_own).map_or_else(|| (index + 1).to_string(), str::to_owned)
     }
@@ -239,7 +242,8 @@ impl VoxScene {
     pub(super) fn cut(&self, handle: Option<&str>, cell: IVec3) -> Option<Model> {
         let Some(handle) = handle else { return Some(self.joined().cut(cell)) };
         let numbered = || self.objects.get(handle.parse::<usize>().ok()?.checked_sub(1)?);
-        let object = self.objects.iter().find(|object| object.name.as_deref() == Some(handle)).or_else(numbered)?;
+        let object =
+            numbered().or_else(|| self.objects.iter().find(|object| object.name.as_deref() == Some(handle)))?;
         Some(object.cut(cell))
     }
 }

@@ -29,17 +29,20 @@ impl Catalogue {
     }
 
     /// The library's best shape for art that no tile has yet, unless the art contradicts them all.
+    #[doc(hidden)]
     pub fn fitting_shape(&self, bulk: &Bulk) -> Option<Suggestion> {
         self.ranked_shapes(bulk, None).into_iter().next().filter(|best| best.wrong.count() <= TOLERANCE)
     }
 
-    /// The top left corners of the sprites on a sheet that tiles show.
-    pub fn sprites_on(&self, sheet: &str) -> Vec<glam::IVec2> {
+    /// The top left corners and sizes of the sprites on a sheet that tiles show.
+    #[doc(hidden)]
+    pub fn sprites_on(&self, sheet: &str) -> Vec<[glam::IVec2; 2]> {
         let sprites = self.tiles.values().filter_map(|info| info.sprite.as_ref());
-        sprites.filter(|(file, _)| file == sheet).map(|&(_, at)| at.into()).collect()
+        sprites.filter(|(file, _)| file == sheet).map(|&(_, frame)| frame).collect()
     }
 
     /// A tile whose recipe starts with this `vox` step.
+    #[doc(hidden)]
     pub fn tile_drawn_by(&self, step: &str) -> Option<&loftworks_voxel::Tile> {
         self.tile(self.tiles.iter().find(|(_, info)| info.vox_step.as_deref() == Some(step))?.0).ok()
     }

@@ -36,8 +36,8 @@ struct LocationEntry {
 struct TileInfo {
     shape: String,
     tags: Vec<String>,
-    /// Its sprite's sheet, and the place on it.
-    sprite: Option<(String, [i32; 2])>,
+    /// Its sprite's sheet, and its corner and size on that.
+    sprite: Option<(String, [glam::IVec2; 2])>,
     /// Its recipe's first step, if that reads a `.vox` file.
     vox_step: Option<String>,
 }

@@ -103,7 +103,9 @@ pub(super) fn resolve(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Vec<Fault>
         if variety != Variety::default() {
             kit.variety.insert(name.clone(), variety);
         }
-        let sprite = entry.sprite.as_ref().map(|sprite| (sprite.file.clone(), sprite.at));
+        let sprite = entry.sprite.as_ref().map(|sprite| {
+            (sprite.file.clone(), [sprite.at.into(), sprite.size.map_or(crate::Sprite::SIZE, Into::into)])
+        });
         let first_step = entry.art.as_ref().and_then(|art| art.trim().lines().next());
         let vox_step = first_step.filter(|step| step.starts_with("vox ")).map(|step| step.trim().to_owned());
         infos.push((

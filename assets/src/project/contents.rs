@@ -79,6 +79,7 @@ fn is_portable(file: &str) -> bool {
     let is_plain = |part: &str| {
         (1..=255).contains(&part.len())
             && !part.ends_with(['.', ' '])
+            && !crate::words::is_device(part)
             && !part.contains(|mark: char| mark.is_control() || r#"<>:"\|?*"#.contains(mark))
     };
     file.split('/').all(is_plain)

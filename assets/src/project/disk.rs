@@ -125,7 +125,10 @@ impl Project {
         if folder.exists() {
             let mut entries = fs::read_dir(folder).map_err(Error::io("read", folder))?.flatten();
             // A fresh repository, or a folder that a desktop has looked at, is still empty.
-            if entries.any(|entry| !is_hidden(&entry.file_name())) {
+            let is_litter = |name: &OsStr| {
+                is_hidden(name) || ["desktop.ini", "thumbs.db"].iter().any(|own| name.eq_ignore_ascii_case(own))
+            };
+            if entries.any(|entry| !is_litter(&entry.file_name())) {
                 return Err(Error::Occupied(folder.to_owned()));
             }
         }

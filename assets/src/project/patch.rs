@@ -8,6 +8,7 @@ use super::contents::Contents;
 use super::history::Changes;
 use super::{Project, values};
 use crate::document::folder_of;
+use crate::words;
 use crate::{Error, Input, Kind, Subject};
 
 #[derive(Clone, Default)]
@@ -81,8 +82,7 @@ impl<'a> Patch<'a> {
 
     /// `stem` if no entry of the kind has that name, or else `stem_2`, `stem_3` and so on.
     pub fn free_name(&self, kind: Kind, stem: &str) -> String {
-        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-        names.find(|name| !self.exists(&kind.named(name))).unwrap_or_default()
+        words::free_name(stem, |name| self.exists(&kind.named(name)))
     }
 
     pub fn entry(&mut self, subject: &Subject) -> Result<&mut Item, Error> {
@@ -201,10 +201,8 @@ impl<'a> Patch<'a> {
 
     /// A name may become a file's name or a word in a recipe, so it must be safe as either on every system.
     fn check_name(&self, Subject { kind, name }: &Subject) -> Result<(), Error> {
-        let (lower, noun) = (name.to_lowercase(), kind.noun());
-        let stem = lower.strip_suffix(|mark: char| mark.is_ascii_digit()).filter(|stem| matches!(*stem, "com" | "lpt"));
-        let is_device = kind.is_file() && (stem.is_some() || matches!(lower.as_str(), "con" | "prn" | "aux" | "nul"));
-        let is_plain = name.chars().all(|mark| mark.is_alphanumeric() || "_-".contains(mark));
+        let (noun, is_device) = (kind.noun(), kind.is_file() && words::is_device(name));
+        let is_plain = name.chars().all(words::is_plain);
         if name.is_empty() || name.len() > 100 || is_device || !is_plain {
             return Err(Error::Refused(format!(
                 "`{name}` cannot be the {noun}'s name: use letters, digits, `_` and `-`"
@@ -217,7 +215,8 @@ impl<'a> Patch<'a> {
             .keys()
             .filter(is_kept)
             .filter(|file| kind.is_file() && folder_of(file) == kind.folder());
-        let clash = files.map(|file| crate::document::name_of(file)).find(|other| other.to_lowercase() == lower);
+        let clash =
+            files.map(|file| crate::document::name_of(file)).find(|other| other.to_lowercase() == name.to_lowercase());
         // Recipes name tiles and models alike.
         let rivals: &[Kind] =
             if matches!(kind, Kind::Tile | Kind::Model) { &[Kind::Tile, Kind::Model] } else { &[*kind] };

@@ -4,7 +4,7 @@ use std::fs;
 
 use loftworks_assets::{Edit, Kind, Project, TileTemplate, read_map, read_rays};
 use loftworks_mapgen::Choice;
-use loftworks_voxel::{DamageType, Map, Point, Seed, Slot};
+use loftworks_voxel::{Cell, DamageType, Map, Orient, Part, Point, Seed, Size, Slot};
 use tempfile::TempDir;
 
 use crate::sample::*;
@@ -17,6 +17,30 @@ fn a_project_of_format_1_opens_clean_and_generates() {
     assert_eq!((brick.shape.bits(), brick.takes[&DamageType(1)]), (0x000f_000f_000f_000f, 50));
     let map = project.location("meadow").unwrap().generate(Seed(7)).unwrap();
     assert_eq!((map.size().to_string(), map.layout.len()), ("16x16x2".into(), 16));
+}
+
+#[test]
+fn art_of_format_1_is_cut_from_its_files() {
+    let project = Project::open(&frozen("project-1-art")).unwrap();
+    assert_clean(&project);
+    let art = |tile| project.catalogue().art(tile).unwrap();
+    let pixels = art("flat_01_01").sprite(Orient::turn(1), 1).to_rgba();
+    assert_eq!(pixels[pixels.len() - 4..], [0, 0, 255, 255]);
+    assert_eq!(art("peg").model().voxels().collect::<Vec<_>>(), [([7, 8, 0].into(), [255, 0, 0])]);
+}
+
+#[test]
+fn maps_at_the_stated_limits_are_written_read_and_traced() {
+    let tiles = sample().catalogue().kit().tileset(["brick"]).unwrap();
+    for [width, depth, levels] in [[1000, 1000, 8], [200, 200, 32]] {
+        let mut map = Map::new(Size::new(width, depth, levels).unwrap(), tiles.clone());
+        let far = place(width - 1, depth - 1, levels - 1, Slot::North);
+        map.set(far, Some(Part::new(tiles.id("brick").unwrap(), Orient::IDENTITY)));
+        let (map, from) = (Map::from_json(&map.to_json()).unwrap(), Cell::new(width - 1, 0, levels - 1));
+        assert_eq!(map.trace(from.point_at(9), far.cell.point_at(9)).map(|hit| hit.place()), Some(far));
+    }
+    let huge = Map::from_json(r#"{"format":1,"size":[100000,100000,32],"tiles":[],"parts":[]}"#);
+    assert_mentions(&huge.unwrap_err().to_string(), "1024");
 }
 
 #[test]

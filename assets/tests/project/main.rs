@@ -5,6 +5,7 @@ mod entries;
 mod formats;
 mod forms;
 mod from_nothing;
+mod mutations;
 mod problems;
 mod recovery;
 mod reloading;

@@ -104,3 +104,31 @@ fn a_snapshot_cannot_name_a_file_outside_the_project() {
     project.restore(&serde_json::from_str(&format!(r#"{{"format": 1, "files": {files}}}"#)).unwrap());
     assert!(!project.has_unsaved_changes());
 }
+
+#[test]
+fn a_kill_at_any_step_of_a_save_loses_nothing() {
+    let changed = [MEADOW, HUT, "sections/shed.toml", "shots/hut.toml", WALLS];
+    for written in 0..1 << changed.len() {
+        let (folder, project) = sample_on_disk();
+        let (journals, edited) = crash(project);
+        fs::write(folder.path().join("tiles/.saving-x"), "[tile.half").unwrap();
+        for (_, file) in changed.into_iter().enumerate().filter(|(step, _)| written >> step & 1 == 1) {
+            let path = folder.path().join(file);
+            edited.get(file).map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
+        }
+        let mut project = Project::open(folder.path()).unwrap();
+        project.restore(&Journal::abandoned(journals.path(), &project).unwrap().1);
+        project.save().unwrap();
+        assert_eq!(texts(&Project::open(folder.path()).unwrap()), edited, "after steps {written:b}");
+    }
+}
+
+#[test]
+fn a_journal_of_format_1_is_recovered() {
+    let (journals, mut project) = (TempDir::new().unwrap(), Project::empty());
+    fs::copy(frozen("journal-1.json"), journals.path().join("unsaved-a.json")).unwrap();
+    fs::write(journals.path().join("unsaved-a.lock"), "").unwrap();
+    project.restore(&Journal::abandoned(journals.path(), &project).unwrap().1);
+    assert_eq!(project.text("tiles/new.toml"), Some("# Nothing yet.\n"));
+    assert_eq!(project.bytes("originals/notes.bin"), Some(&[0, 1, 2][..]));
+}

@@ -41,7 +41,7 @@ fn exports(map: &Map, location: &str) {
 }
 
 fn imports(folder: &Path) {
-    for terrain in loftworks_openxcom::terrains(&[folder]).unwrap().into_iter().filter(|terrain| terrain.opens()) {
+    for terrain in loftworks_openxcom::terrains(&[folder]).unwrap().into_iter().filter(|terrain| terrain.is_ready()) {
         let project = loftworks_openxcom::import(&[folder], &terrain.name).unwrap().project;
         let mut import = || {
             let out = tempfile::tempdir().unwrap();

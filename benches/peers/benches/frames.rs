@@ -48,7 +48,7 @@ fn main() {
 
 /// What each frame would cost if nothing were kept.
 fn afresh(project: &Project, map: &Map, zoom: u8) -> f64 {
-    let (looks, camera) = (Looks::new(map.tiles(), project.catalogue()), Camera { zoom, ..Camera::default() });
+    let (looks, camera) = (Looks::new(map.tiles(), project.catalogue()), Camera::new(Default::default(), zoom));
     let (mut scene, bounds, view) = (Scene::new(map, &looks, camera), camera.bounds(map.size()), IVec2::new(860, 760));
     scene.shadows = true;
     let mut draw = || drop(black_box(scene.draw(Rect::at(bounds.min + (bounds.size() - view) / 2, view))));

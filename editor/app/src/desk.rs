@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use egui::{Button, Image, Ui};
 use loftworks_assets::{Catalogue, Edit, Gesture, Project, Stage, Subject};
-use loftworks_formats::ArtFile;
+use loftworks_formats::{ArtFile, Cutting};
 use loftworks_render::Picture;
 use loftworks_sim::Battle;
 use loftworks_voxel::{Cell, Map, Orient};
 
 use crate::command::{Command, Status};
 use crate::dialog::Dialog;
-use crate::exchange::art::Cutting;
 use crate::jobs::Jobs;
 use crate::pictures::Pictures;
 

@@ -22,6 +22,18 @@ type Body = Box<dyn FnMut(&mut Ui, &mut Desk<'_>)>;
 /// What a button does with the text.
 type Answer = Box<dyn Fn(&str) -> Vec<Action>>;
 
+/// Windows puts quotes round a path that is copied.
+pub fn typed(text: &str) -> &str {
+    text.trim().trim_matches('"')
+}
+
+/// The current folder, unless that is just where the program was double-clicked.
+fn usual_folder() -> Option<PathBuf> {
+    let (current, program) = (std::env::current_dir().ok()?, std::env::current_exe().ok());
+    let is_incidental = current.parent().is_none() || program.is_some_and(|program| program.parent() == Some(&current));
+    std::env::home_dir().filter(|_| is_incidental).or(Some(current))
+}
+
 pub struct Dialog {
     title: String,
     explanation: String,
@@ -58,7 +70,9 @@ impl Dialog {
 
     /// A path is offered whole, so that it is plain where the files will go.
     pub fn field(self, wanted: Wanted, suggestion: &str) -> Self {
-        let whole = std::path::absolute(suggestion).ok().filter(|_| wanted != Wanted::Name);
+        let whole = usual_folder()
+            .map(|folder| folder.join(suggestion).components().collect::<PathBuf>())
+            .filter(|_| wanted != Wanted::Name);
         Self {
             field: Some(wanted),
             text: whole.map_or_else(|| suggestion.to_owned(), |path| path.display().to_string()),
@@ -89,7 +103,7 @@ impl Dialog {
             ui.add_space(6.0);
             let entered = self.field.is_some_and(|wanted| self.text_field(ui, wanted));
             self.body.iter_mut().for_each(|body| body(ui, desk));
-            let replaces = self.field == Some(Wanted::FileToWrite) && Path::new(self.text.trim()).is_file();
+            let replaces = self.field == Some(Wanted::FileToWrite) && Path::new(typed(&self.text)).is_file();
             if let Some(error) = self.error.as_deref().or(replaces.then_some("That file exists, and will be replaced."))
             {
                 ui.colored_label(theme::BAD, error);
@@ -102,7 +116,7 @@ impl Dialog {
     }
 
     fn buttons(&self, ui: &mut Ui, entered: bool) -> Option<Vec<Action>> {
-        let (text, mut given) = (self.text.trim(), None);
+        let (text, mut given) = (typed(&self.text), None);
         let is_filled = self.field.is_none() || !text.is_empty();
         for (index, (label, actions)) in self.answers.iter().enumerate() {
             let button = if index == 0 { theme::primary(label) } else { egui::Button::new(*label) };

@@ -18,6 +18,7 @@ mod workspaces;
 
 use loftworks_assets::Project;
 
+#[doc(hidden)]
 pub use editor::Editor;
 
 const NAME: &str = "Loftworks";

@@ -125,5 +125,5 @@ fn draw_section(catalogue: &Catalogue, section: &Section, turn: Orient) -> Optio
     let is_small = section.size[0] * section.size[1] <= THUMBNAIL_CELLS;
     let map = is_small.then(|| catalogue.section_map(&section.name, Seed(0)).ok())??;
     let looks = Looks::new(map.tiles(), catalogue);
-    Some(Scene::new(&map, &looks, Camera { turn, ..Camera::default() }).picture().ok()?.shrunk_to(THUMBNAIL))
+    Some(Scene::new(&map, &looks, Camera::new(turn, 1)).picture().ok()?.shrunk_to(THUMBNAIL))
 }

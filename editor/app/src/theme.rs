@@ -4,6 +4,7 @@ use egui::{
     Color32, CornerRadius, FontId, Frame, Painter, Panel, Rect, Response, RichText, ScrollArea, Sense, Stroke,
     TextEdit, TextStyle, Ui, Vec2,
 };
+pub use loftworks_assets::words::counted;
 
 pub const BACKDROP: Color32 = Color32::from_rgb(20, 23, 29);
 pub const PANEL: Color32 = Color32::from_rgb(31, 35, 44);
@@ -190,11 +191,6 @@ pub fn words(name: &str) -> String {
     sentence(name.replace('_', " "))
 }
 
-/// "1 part", "2 parts".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A sentence with a capital letter.
 pub fn sentence(text: impl ToString) -> String {
     let text = text.to_string();
@@ -202,11 +198,8 @@ pub fn sentence(text: impl ToString) -> String {
 }
 
 /// The first few of some names, as part of a sentence.
-pub fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 8;
-    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
-    let more = names.len().checked_sub(SHOWN).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-    names[..names.len().min(SHOWN)].join(", ") + &more.unwrap_or_default()
+pub fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    loftworks_assets::words::listed(names, 6)
 }
 
 pub fn note_if(ui: &mut Ui, is_due: bool, text: &str) {

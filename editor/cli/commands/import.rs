@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Subcommand, value_parser};
-use loftworks_assets::Project;
-use loftworks_formats::{ArtFile, Slicing};
+use loftworks_formats::{ArtFile, Cutting, Slicing};
 use loftworks_openxcom::Terrain;
 use loftworks_voxel::Slot;
 use serde_json::json;
@@ -14,6 +13,9 @@ use crate::args::{size, square};
 use crate::output::{Output, counted};
 
 #[derive(Subcommand)]
+#[command(after_help = "Examples:
+  loftworks import sheet walls.png --project my-game
+  loftworks import openxcom my-mod --terrain CULTA --out farmland")]
 pub enum Import {
     /// Make a project of an OpenXcom terrain, or list a mod's terrains
     #[command(after_help = "Examples:
@@ -91,23 +93,18 @@ pub fn import(project: Option<&Path>, command: &Import, output: Output) -> Resul
             (slicing.size, slicing.margin, slicing.spacing) = (size.into(), margin.into(), spacing.into());
             (slicing.anchor, slicing.cell_width) = (anchor.map(Into::into), cell_width.map(Into::into));
             (slicing.slot, slicing.facings) = (slot, facings);
-            add_art(project, art, output, |project, file| loftworks_formats::Import::sheet(project, file, &slicing))
+            add_art(project, art, Cutting::Sheet(slicing), output)
         }
         Import::Vox { ref art, as_one } => {
-            add_art(project, art, output, |project, file| loftworks_formats::Import::vox(project, file, as_one))
+            add_art(project, art, if as_one { Cutting::VoxScene } else { Cutting::VoxObjects }, output)
         }
     }
 }
 
-fn add_art(
-    folder: Option<&Path>,
-    art: &Art,
-    output: Output,
-    plan: impl FnOnce(&Project, &ArtFile) -> Result<loftworks_formats::Import, loftworks_assets::Error>,
-) -> Result<()> {
+fn add_art(folder: Option<&Path>, art: &Art, cutting: Cutting, output: Output) -> Result<()> {
     let (mut project, mut file) = (super::project::on_disk(folder)?, ArtFile::read(&art.file)?);
     (file.name, file.replace) = (art.name.clone().unwrap_or(file.name), art.replace);
-    let import = plan(&project, &file)?;
+    let import = loftworks_formats::Import::new(&project, &file, cutting)?;
     project.apply(&import.edit, None)?;
     project.save()?;
     import.skipped.iter().for_each(|skipped| output.message(format_args!("Skipped {skipped}.")));
@@ -144,11 +141,10 @@ fn openxcom(folders: &[PathBuf], terrain: &str, out: &Path, output: Output) -> R
 }
 
 fn list_terrains(folders: &[PathBuf], output: Output) -> Result<()> {
-    let mut terrains = loftworks_openxcom::terrains(folders)?;
-    terrains.sort_by_key(|terrain| !terrain.opens());
+    let terrains = loftworks_openxcom::terrains(folders)?;
     let width = terrains.iter().map(|terrain| terrain.name.chars().count()).max().unwrap_or(0);
     let line = |terrain: &Terrain| format!("{:width$}  {}\n", terrain.name, terrain.summary());
-    let ready = terrains.iter().filter(|terrain| terrain.opens()).count();
+    let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
     output.result(|| json!({ "terrains": terrains }), || terrains.iter().map(line).collect())?;
     output.message(format_args!(
         "{ready} of {} can be imported, with --terrain NAME --out DIR.",
@@ -159,7 +155,7 @@ fn list_terrains(folders: &[PathBuf], output: Output) -> Result<()> {
 
 pub fn infer_supports(folder: Option<&Path>, output: Output) -> Result<()> {
     let mut project = super::project::on_disk(folder)?;
-    let supports = loftworks_openxcom::infer_supports(project.sound_catalogue()?);
+    let supports = loftworks_openxcom::infer_supports(&project)?;
     project.apply(&supports.edit, None)?;
     project.save()?;
     output.message(&supports);

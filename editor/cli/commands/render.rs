@@ -11,19 +11,14 @@ use crate::output::Output;
 
 pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
-    let camera = Camera {
-        turn: Orient::turn(args.turn),
-        zoom: args.zoom,
-        top_level: args.level.map_or(Size::MAX_LEVELS, i32::from),
-    };
+    let camera = Camera::new(Orient::turn(args.turn), args.zoom).up_to(args.level.map_or(Size::MAX_LEVELS, i32::from));
     let draw = |map: Map| {
         let looks = Looks::new(map.tiles(), catalogue);
         let mut scene = Scene::new(&map, &looks, camera);
         (scene.shadows, scene.shapes) = (args.shadows, args.shapes);
-        let stand_ins: Vec<&str> = scene.stand_ins().into_iter().collect();
-        if let [first, rest @ ..] = &stand_ins[..] {
-            let others = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-            output.message(format_args!("Drawn as shapes, for want of a sprite at this angle: {first}{others}."));
+        let stand_ins = loftworks_assets::words::listed(scene.stand_ins(), 5);
+        if !stand_ins.is_empty() {
+            output.message(format_args!("Drawn as shapes, for want of a sprite at this angle: {stand_ins}."));
         }
         scene.picture()
     };

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 fn no_window(reason: &str) -> anyhow::Error {
     anyhow!(
         "cannot open the editor: {reason}
-These commands need no screen: new, check, list, generate, survey, render, trace, fire, damage, play, replay. For example:
+Every command works without a screen, such as check, generate, survey, render, trace, play and export. For example:
   loftworks generate farm --out farm.json --png farm.png
 `loftworks --help` describes them all."
     )

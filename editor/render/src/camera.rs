@@ -32,6 +32,7 @@ impl Rect {
 
 /// How a map is looked at. Pixel 0,0 is the far corner of the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Camera {
     /// How the map is turned before it is drawn.
     pub turn: Orient,
@@ -43,11 +44,22 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { turn: Orient::IDENTITY, zoom: 1, top_level: Size::MAX_LEVELS }
+        Self::new(Orient::IDENTITY, 1)
     }
 }
 
 impl Camera {
+    /// One that shows every level.
+    pub const fn new(turn: Orient, zoom: u8) -> Self {
+        Self { turn, zoom, top_level: Size::MAX_LEVELS }
+    }
+
+    /// The same with the levels above this one cut away.
+    #[must_use]
+    pub const fn up_to(self, top_level: i32) -> Self {
+        Self { top_level, ..self }
+    }
+
     /// The pixels that a map can cover.
     pub fn bounds(self, size: Size) -> Rect {
         let extent = self.extent(size);

@@ -17,11 +17,19 @@ const SHAPE_STRENGTH: u8 = 200;
 
 /// A colour mixed into a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tint {
     /// Red, green and blue.
     pub colour: [u8; 3],
     /// From 0, none, to 255, only this colour.
     pub strength: u8,
+}
+
+impl Tint {
+    /// So much of a colour.
+    pub const fn new(colour: [u8; 3], strength: u8) -> Self {
+        Self { colour, strength }
+    }
 }
 
 /// The art for each of a map's tiles, and for each one's shape.

@@ -1,8 +1,8 @@
 //! What is drawn, and what is picked.
 
 use glam::{IVec2, IVec3};
-use loftworks_assets::Project;
-use loftworks_render::{Camera, Looks, Rect, Scene, Tint};
+use loftworks_assets::{Art, Project};
+use loftworks_render::{Camera, Figure, Looks, Rect, Scene, Tint};
 use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Shape, Size, Slot, Tile, Tileset};
 
 fn farmhouse() -> (Map, Looks) {
@@ -13,7 +13,7 @@ fn farmhouse() -> (Map, Looks) {
 }
 
 fn cameras() -> impl Iterator<Item = Camera> {
-    (0..4).flat_map(|turn| [1, 2, 3].map(|zoom| Camera { turn: Orient::turn(turn), zoom, ..Camera::default() }))
+    (0..4).flat_map(|turn| [1, 2, 3].map(|zoom| Camera::new(Orient::turn(turn), zoom)))
 }
 
 fn pixels(rect: Rect) -> impl Iterator<Item = IVec2> {
@@ -30,7 +30,7 @@ fn the_pick_owns_the_drawn_pixel_at_every_turn_and_zoom() {
             let pixel = bounds.min + bounds.size().map(|side| dice.between(0, side - 1));
             let mut scene = Scene::new(&map, &looks, camera);
             let picked = scene.pick(pixel);
-            let mark = |place: Place| (Some(place) == picked).then_some(Tint { colour: [1, 2, 3], strength: 255 });
+            let mark = |place: Place| (Some(place) == picked).then_some(Tint::new([1, 2, 3], 255));
             scene.tints = Some(&mark);
             // The pixel lies in the middle of a larger block, as it does in the window.
             let frame = scene.draw(Rect::at(pixel - 20, IVec2::splat(41)));
@@ -79,7 +79,7 @@ fn turning_the_camera_equals_turning_the_map() {
             let cell = Cell::from(turn.square(place.cell.vector(), extent));
             turned.set(cell.at(turn.slot(place.slot)), Some(Part::new(part.tile, part.orient.then(turn))));
         }
-        let by_camera = Scene::new(&map, &looks, Camera { turn, ..Camera::default() }).picture().unwrap();
+        let by_camera = Scene::new(&map, &looks, Camera::new(turn, 1)).picture().unwrap();
         assert!(by_camera == Scene::new(&turned, &looks, Camera::default()).picture().unwrap());
     }
 }
@@ -88,7 +88,7 @@ fn turning_the_camera_equals_turning_the_map() {
 fn a_cutaway_shows_its_own_level_and_nothing_above() {
     let (map, looks) = farmhouse();
     for top_level in 0..map.size().levels() {
-        let camera = Camera { top_level, ..Camera::default() };
+        let camera = Camera::default().up_to(top_level);
         let bounds = camera.bounds(map.size());
         let frame = Scene::new(&map, &looks, camera).draw(bounds);
         let highest = pixels(bounds).filter_map(|pixel| frame.part_at(pixel)).map(|place| place.cell.z).max();
@@ -99,6 +99,30 @@ fn a_cutaway_shows_its_own_level_and_nothing_above() {
 #[test]
 fn a_picture_past_the_limit_is_refused() {
     let map = Map::new(Size::new(1000, 1000, 1).unwrap(), Tileset::default());
-    let error = Scene::new(&map, &Looks::default(), Camera { zoom: 8, ..Camera::default() }).picture().unwrap_err();
+    let error = Scene::new(&map, &Looks::default(), Camera::new(Orient::IDENTITY, 8)).picture().unwrap_err();
     assert!(error.to_string().contains("lower zoom"));
+}
+
+#[test]
+fn a_walking_unit_is_drawn_over_a_wall_behind_it_and_under_one_in_front() {
+    let tiles = Tileset::new(vec![Tile::new("wall", Slot::North, Shape::from_bits(0x000f_000f_000f_000f))]).unwrap();
+    let mut map = Map::new(Size::new(9, 9, 1).unwrap(), tiles.clone());
+    (0..9).for_each(|x| {
+        _ = map.set(Cell::new(x, 4, 0).at(Slot::North), Some(Part::new(tiles.id("wall").unwrap(), Orient::IDENTITY)))
+    });
+    let looks = Looks::new(&tiles, Project::empty().catalogue());
+    let body = std::sync::Arc::new(Art::from_shape(Shape::from_bits(0x0000_0000_0660_0660), [255, 0, 0]));
+    for (camera, step) in cameras().flat_map(|camera| (0..12).map(move |step| (camera, step))) {
+        let is_hidden = |row: i32| {
+            let feet = Cell::new(3, row, 0).point_at(0) + IVec3::new(step * 45, (2 * row - 7) * Cell::ART_VOXEL, 0);
+            let figures = [Figure::new(&body, Orient::IDENTITY, feet)];
+            let (mut scene, bounds) = (Scene::new(&map, &looks, camera), figures[0].bounds(camera, map.size()));
+            scene.figures = &figures;
+            let is_red = |pixel: &&[u8; 4]| pixel[0] > 0 && pixel[1] == 0;
+            let shown = scene.draw(bounds).rgba().as_chunks().0.iter().filter(is_red).count();
+            shown < body.sprite(camera.turn, camera.zoom).to_rgba().as_chunks().0.iter().filter(is_red).count()
+        };
+        let is_from_south = camera.turn.side(loftworks_voxel::Side::South).offset().element_sum() > 0;
+        assert_eq!([3, 4].map(is_hidden), [is_from_south, !is_from_south], "{camera:?} at step {step}");
+    }
 }

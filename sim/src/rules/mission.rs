@@ -53,17 +53,17 @@ fn by_force() -> Vec<Victory> {
 
 impl Mission {
     /// The ways in which a side can win.
-    pub fn victories(&self, team: Team) -> &[Victory] {
+    pub(crate) fn victories(&self, team: Team) -> &[Victory] {
         [&self.attackers_win, &self.defenders_win][team as usize]
     }
 
     /// Whether a side has a use for collectibles.
-    pub fn wants_collected(&self, team: Team) -> bool {
+    pub(crate) fn wants_collected(&self, team: Team) -> bool {
         self.victories(team).iter().any(|victory| matches!(victory, Victory::Collected(_)))
     }
 
     /// Whether a side wins by destroying items.
-    pub fn wants_destroyed(&self, team: Team) -> bool {
+    pub(crate) fn wants_destroyed(&self, team: Team) -> bool {
         self.victories(team).iter().any(|victory| matches!(victory, Victory::Destroyed(_)))
     }
 }

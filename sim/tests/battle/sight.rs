@@ -1,7 +1,7 @@
 //! Facing, range and each side's fog of war.
 
 use loftworks_sim::{Battle, Outcome, Refusal, Target, Team};
-use loftworks_voxel::{Cell, Direction};
+use loftworks_voxel::{Cell, Direction, Medium};
 
 use crate::scene::{Drive, Scene, begin, cell};
 
@@ -109,4 +109,17 @@ fn from_the_round_of_the_hunt_a_side_knows_where_its_enemies_are() {
     assert_eq!(contacts(&battle, Team::Attackers), []);
     battle.end_turns(2);
     assert_eq!(contacts(&battle, Team::Attackers), [(cell(4, 0), false)]);
+}
+
+#[test]
+fn the_maps_viewshed_and_exposure_preview_what_the_battle_then_shows() {
+    for cover in [".", "=", "#", "|", "\"", "%"] {
+        let battle = begin(&format!("S...{cover}s......"));
+        let (map, (unit, enemy)) = (battle.state().map(), battle.pair());
+        let [unit, enemy] = [unit, enemy].map(|id| battle.unit(id).body());
+        let is_previewed = map.viewshed(unit, 20, enemy.stance).contains(&enemy.cell);
+        assert_eq!(is_previewed, !["#", "|"].contains(&cover));
+        assert_eq!(contacts(&battle, Team::Attackers).contains(&(enemy.cell, true)), is_previewed, "behind {cover}");
+        assert_eq!(map.exposure(Medium::Sight, map.eyes(unit), enemy).aim().is_some(), is_previewed);
+    }
 }

@@ -62,6 +62,7 @@ impl Event {
 
 /// A place whose part is different afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Change {
     /// Where.
     pub place: Place,

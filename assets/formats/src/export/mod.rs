@@ -9,7 +9,7 @@ mod vox;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use loftworks_assets::{Art, Catalogue, Error, Sprite, write_files};
+use loftworks_assets::{Art, Catalogue, Error, Sprite, words, write_files};
 use loftworks_render::Looks;
 use loftworks_voxel::{Map, Orient, Part, Place, TileId};
 
@@ -62,15 +62,8 @@ impl Export {
         let mut note = |why: &str, applies: &dyn Fn(TileId, Orient) -> bool| {
             let tiles = used.iter().filter(|&&(tile, orient)| applies(tile, orient));
             let names: BTreeSet<&str> = tiles.map(|&(tile, _)| map.tiles()[tile].name.as_str()).collect();
-            let listed: Vec<&str> = names.iter().copied().take(5).collect();
-            let more = if names.len() > listed.len() {
-                format!(" and {} more", names.len() - listed.len())
-            } else {
-                String::new()
-            };
-            exported
-                .notes
-                .extend((!names.is_empty()).then(|| format!("Drawn as shapes, {why}: {}{more}.", listed.join(", "))));
+            let listed = words::listed(&names, 5);
+            exported.notes.extend((!names.is_empty()).then(|| format!("Drawn as shapes, {why}: {listed}.")));
         };
         note("since the project has no art for them", &|tile, _| catalogue.art(&map.tiles()[tile].name).is_none());
         match self {

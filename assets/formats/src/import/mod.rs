@@ -7,9 +7,12 @@ mod vox;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loftworks_assets::{Edit, Error, Project, read_file};
+use loftworks_assets::{Edit, Error, Project, read_file, words};
 
 pub use sheet::Slicing;
+
+/// Leaves room in a tile's name for an object's and a cell's.
+const MAX_LETTERS: usize = 20;
 
 /// A PNG sheet or a `.vox` file that is on its way into a project.
 #[derive(Clone, Debug)]
@@ -21,6 +24,18 @@ pub struct ArtFile {
     pub replace: bool,
     path: PathBuf,
     bytes: Arc<[u8]>,
+}
+
+/// How a file becomes tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cutting {
+    /// A tile for each sprite of a PNG sheet.
+    Sheet(Slicing),
+    /// Tiles for each visible object of a `.vox` file.
+    VoxObjects,
+    /// Tiles for a `.vox` file's scene as it stands.
+    VoxScene,
 }
 
 /// What an import would do.
@@ -39,10 +54,20 @@ pub struct Import {
     pub skipped: Vec<String>,
 }
 
+impl Import {
+    /// Plans the tiles that the project does not have yet.
+    pub fn new(project: &Project, art: &ArtFile, cutting: Cutting) -> Result<Self, Error> {
+        match cutting {
+            Cutting::Sheet(slicing) => Self::sheet(project, art, &slicing),
+            Cutting::VoxObjects | Cutting::VoxScene => Self::vox(project, art, cutting == Cutting::VoxScene),
+        }
+    }
+}
+
 /// Letters, digits, `_` and `-`, as names in a project are.
 fn plain_name(text: &str) -> String {
     let words = text.split(|mark: char| !mark.is_alphanumeric() && mark != '-').filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_").chars().take(20).collect()
+    words.collect::<Vec<_>>().join("_").chars().take(MAX_LETTERS).collect()
 }
 
 impl ArtFile {
@@ -52,29 +77,31 @@ impl ArtFile {
         Ok(Self { name, replace: false, path: path.to_owned(), bytes: read_file(path, Project::MAX_FILE)?.into() })
     }
 
-    /// The file as it was read.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     fn fault(&self, cause: impl std::fmt::Display) -> Error {
         Error::Refused(format!("{}: {cause}", self.path.display()))
     }
 
     /// The project's name for it, and the edits that put it there. Art that the project already holds stays as it is.
     fn admit(&self, project: &Project, extension: &str) -> Result<(String, Vec<Edit>), Error> {
-        if self.name.is_empty() || plain_name(&self.name).replace('_', "") != self.name.replace('_', "") {
+        if !(1..=MAX_LETTERS).contains(&self.name.chars().count())
+            || !self.name.chars().all(words::is_plain)
+            || words::is_device(&self.name)
+        {
             return Err(
-                self.fault(format!("`{}` is no name for it: use up to 20 letters, digits, `_` and `-`", self.name))
+                self.fault(format!("`{}` is no name for it: use up to {MAX_LETTERS} letters, digits, `_` and `-`, and no name of a Windows device", self.name))
             );
         }
-        let is_same = |file: &&String| {
-            file.starts_with("art/") && !file.contains(['=', '#']) && project.bytes(file) == Some(&self.bytes)
+        let wanted = format!("art/{}.{extension}", self.name);
+        let file = project.files().find(|file| file.to_lowercase() == wanted.to_lowercase()).cloned().unwrap_or(wanted);
+        let is_replacing = self.replace && project.bytes(&file).is_some();
+        let is_same = |other: &&String| {
+            let may_serve =
+                if is_replacing { **other == file } else { other.starts_with("art/") && !other.contains(['=', '#']) };
+            may_serve && project.bytes(other) == Some(&self.bytes)
         };
-        if let Some(file) = project.files().find(is_same) {
-            return Ok((file.clone(), Vec::new()));
+        if let Some(same) = project.files().find(is_same) {
+            return Ok((same.clone(), Vec::new()));
         }
-        let file = format!("art/{}.{extension}", self.name);
         let add = Edit::AddFile { file: file.clone(), bytes: Arc::clone(&self.bytes) };
         match (project.bytes(&file), self.replace) {
             (None, _) => Ok((file, vec![add])),

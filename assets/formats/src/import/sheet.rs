@@ -38,6 +38,7 @@ impl Default for Slicing {
 
 impl Slicing {
     /// How each sprite is cut and stood on its cell.
+    #[doc(hidden)]
     pub fn cut(&self) -> Cut {
         let mut cut = Cut::new(self.size, self.cell_width.unwrap_or(self.size.x));
         cut.anchor = self.anchor.unwrap_or(cut.anchor);
@@ -85,6 +86,7 @@ impl Slicing {
 
 impl ArtFile {
     /// The file as a picture.
+    #[doc(hidden)]
     pub fn sheet(&self) -> Result<Sheet, Error> {
         Sheet::from_png(&self.bytes).map_err(|error| self.fault(error))
     }
@@ -92,7 +94,7 @@ impl ArtFile {
 
 impl Import {
     /// A tile for each sprite that is not blank and that no tile shows yet, named by its row and column.
-    pub fn sheet(project: &Project, art: &ArtFile, slicing: &Slicing) -> Result<Self, Error> {
+    pub(super) fn sheet(project: &Project, art: &ArtFile, slicing: &Slicing) -> Result<Self, Error> {
         let sheet = art.sheet()?;
         let grid = slicing.grid(sheet.size()).map_err(|error| art.fault(error))?;
         let (file, mut edits) = art.admit(project, "png")?;
@@ -104,7 +106,7 @@ impl Import {
             let front = sheet.cut(at, slicing.cut())?;
             if front.is_blank() {
                 blank += 1;
-            } else if shown.contains(&at) {
+            } else if shown.contains(&[at, slicing.size]) {
                 known += 1;
             } else {
                 let turns = 1..i32::from(slicing.facings).min(grid.x - square.x);

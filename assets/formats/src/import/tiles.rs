@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use loftworks_assets::words::free_name;
 use loftworks_assets::{Bulk, Edit, Kind, Project};
 use loftworks_voxel::{Shape, Slot};
 use toml_edit::{DocumentMut, Item, Table, value};
@@ -12,12 +13,6 @@ pub(super) struct NewTiles<'a> {
     family: &'a str,
     tiles: Table,
     shapes: BTreeMap<Shape, String>,
-}
-
-/// The first of `name`, `name_2`, `name_3` and so on that is free.
-pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}_{number}") });
-    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 impl<'a> NewTiles<'a> {

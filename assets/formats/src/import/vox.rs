@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use glam::IVec3;
+use loftworks_assets::words::free_name;
 use loftworks_assets::{Edit, Error, Kind, Model, Project, VoxObject, VoxScene};
 use loftworks_mapgen::{Choice, Section};
 use loftworks_voxel::{Cell, Size, Slot};
 use toml_edit::value;
 
-use super::tiles::{NewTiles, free_name};
+use super::tiles::NewTiles;
 use super::{ArtFile, Import, plain_name};
 
 const MAX_CELLS: usize = 2048;
@@ -33,7 +34,7 @@ fn likely_slot(model: &Model) -> Slot {
 impl Import {
     /// A tile for each cell of each visible object, or with `as_one` of the scene as it stands.
     /// Cells that look the same share a tile, and whatever fills several gets a section.
-    pub fn vox(project: &Project, art: &ArtFile, as_one: bool) -> Result<Self, Error> {
+    pub(super) fn vox(project: &Project, art: &ArtFile, as_one: bool) -> Result<Self, Error> {
         let scene = VoxScene::from_bytes(&art.bytes).map_err(|error| art.fault(error))?;
         let (file, mut edits) = art.admit(project, "vox")?;
         let objects: Vec<(Option<String>, &VoxObject)> = if as_one {

@@ -110,6 +110,23 @@ fn the_schema_names_just_the_keys_that_the_game_export_has() {
 }
 
 #[test]
+fn the_game_export_keeps_every_key_of_format_1_with_its_type() {
+    let (project, map) = awkward();
+    let now: Value = serde_json::from_slice(&files(Export::Game, &project, &map)[1]).unwrap();
+    let first: Value = serde_json::from_str(include_str!("game-1.schema.json")).unwrap();
+    let definitions = first["$defs"].as_object().unwrap().iter().map(|(name, old)| (old, &now["$defs"][name]));
+    for (old, new) in definitions.chain([(&first, &now)]) {
+        for (key, old) in old["properties"].as_object().unwrap() {
+            let new = &new["properties"][key];
+            assert!(
+                !new.is_null() && ["type", "$ref", "anyOf", "items"].iter().all(|part| old[part] == new[part]),
+                "{key}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_vox_export_is_the_map_voxel_for_voxel_in_models_within_the_limit() {
     let map = generated("hive");
     let bytes = files(Export::Vox, &BUNDLED, &map).remove(0);
@@ -207,11 +224,11 @@ fn an_empty_map_exports_and_flat_or_missing_art_is_reported() {
 fn a_failed_export_leaves_the_last_good_one() {
     let ((project, map), folder) = (awkward(), tempfile::tempdir().unwrap());
     Export::Game.files(&map, project.catalogue(), folder.path()).unwrap().write().unwrap();
-    let good = std::fs::read(folder.path().join("map.json")).unwrap();
+    let good = std::fs::read(folder.path().join("game.json")).unwrap();
     std::fs::remove_file(folder.path().join("atlas.png")).unwrap();
     std::fs::create_dir(folder.path().join("atlas.png")).unwrap();
     let error =
         Export::Game.files(&generated("farm"), BUNDLED.catalogue(), folder.path()).unwrap().write().unwrap_err();
     assert!(error.to_string().contains("atlas.png"), "{error}");
-    assert!(std::fs::read(folder.path().join("map.json")).unwrap() == good);
+    assert!(std::fs::read(folder.path().join("game.json")).unwrap() == good);
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use image::{DynamicImage, Rgba, RgbaImage};
 use loftworks_assets::{Edit, Project, TileTemplate};
-use loftworks_formats::{Import, Slicing};
+use loftworks_formats::{ArtFile, Cutting, Import, Slicing};
 use loftworks_voxel::{Orient, Shape, Slot};
 
 use crate::samples::{apply, art_file, png, row_of};
@@ -23,9 +23,13 @@ fn drawn(zoom: u8) -> Vec<RgbaImage> {
     [("floor", 0), ("wall", 0), ("wall", 3), ("block", 0)].map(sprite).into()
 }
 
+fn sliced(project: &Project, art: &ArtFile, slicing: &Slicing) -> Result<Import, loftworks_assets::Error> {
+    Import::new(project, art, Cutting::Sheet(*slicing))
+}
+
 fn imported(sheet: Vec<u8>, slicing: &Slicing) -> (Project, Import) {
     let mut project = Project::empty();
-    let import = Import::sheet(&project, &art_file("My tiles.PNG", &sheet), slicing).unwrap();
+    let import = sliced(&project, &art_file("My tiles.PNG", &sheet), slicing).unwrap();
     apply(&mut project, &import);
     (project, import)
 }
@@ -109,13 +113,13 @@ fn widening_a_sheet_changes_no_tile_and_adds_only_the_new_sprites() {
     let sprites = drawn(1);
     let (mut project, first) = imported(png(row_of(&sprites[..2], 0, 0)), &Slicing::default());
     let before = project.text("tiles/My_tiles.toml").unwrap().to_owned();
-    let mut wider = art_file("My tiles.png", &png(row_of(&sprites, 0, 0)));
-    let refusal = Import::sheet(&project, &wider, &Slicing::default()).unwrap_err().to_string();
+    let mut wider = art_file("my TILES.png", &png(row_of(&sprites, 0, 0)));
+    let refusal = sliced(&project, &wider, &Slicing::default()).unwrap_err().to_string();
     assert!(refusal.contains("has a different art/My_tiles.png"), "{refusal}");
     wider.replace = true;
-    let second = Import::sheet(&project, &wider, &Slicing::default()).unwrap();
+    let second = sliced(&project, &wider, &Slicing::default()).unwrap();
     apply(&mut project, &second);
-    assert_eq!(second.tiles, ["My_tiles_01_03", "My_tiles_01_04"]);
+    assert_eq!(second.tiles, ["my_TILES_01_03", "my_TILES_01_04"]);
     assert_eq!(project.text("tiles/My_tiles.toml"), Some(&*before));
     assert!(shown(&project, &first.tiles[1], 0, 1) == *sprites[1].as_raw());
     project.undo();
@@ -137,7 +141,7 @@ fn what_cannot_be_sliced_is_refused_with_the_file_and_the_cause() {
         (png(RgbaImage::new(800, 800)), slicing([8, 8]), "the limit is 4096"),
     ];
     for (bytes, slicing, cause) in cases {
-        let message = Import::sheet(&Project::empty(), &art_file("odd.png", &bytes), &slicing).unwrap_err().to_string();
+        let message = sliced(&Project::empty(), &art_file("odd.png", &bytes), &slicing).unwrap_err().to_string();
         assert!(message.contains("odd.png") && message.contains(cause), "{message}");
     }
 }

@@ -3,7 +3,7 @@
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel, Size, Voxel};
 use glam::IVec3;
 use loftworks_assets::{Project, VoxScene};
-use loftworks_formats::Import;
+use loftworks_formats::{ArtFile, Cutting, Import};
 use loftworks_voxel::{Seed, Slot};
 
 use crate::samples::{apply, art_file};
@@ -56,9 +56,13 @@ fn bytes(file: &DotVoxData) -> Vec<u8> {
     bytes
 }
 
+fn cut_up(project: &Project, art: &ArtFile, as_one: bool) -> Result<Import, loftworks_assets::Error> {
+    Import::new(project, art, if as_one { Cutting::VoxScene } else { Cutting::VoxObjects })
+}
+
 fn imported(file: &DotVoxData, as_one: bool) -> (Project, Import) {
     let mut project = Project::empty();
-    let import = Import::vox(&project, &art_file("kit.vox", &bytes(file)), as_one).unwrap();
+    let import = cut_up(&project, &art_file("kit.vox", &bytes(file)), as_one).unwrap();
     apply(&mut project, &import);
     (project, import)
 }
@@ -141,7 +145,7 @@ fn saving_the_file_again_redraws_its_tiles_and_a_second_import_adds_nothing() {
     std::fs::write(folder.path().join(&import.file), &repainted).unwrap();
     assert!(project.reload().unwrap());
     assert_eq!(voxels(&project, "kit"), [(IVec3::new(0, 15, 0), [3, 7, 9])]);
-    assert_eq!(Import::vox(&project, &art_file("kit.vox", &repainted), false).unwrap().tiles, [""; 0]);
+    assert_eq!(cut_up(&project, &art_file("kit.vox", &repainted), false).unwrap().tiles, [""; 0]);
 }
 
 #[test]
@@ -169,4 +173,18 @@ fn damaged_files_are_refused_or_read_and_never_panic() {
         }
     }
     assert!((500..2900).contains(&refused), "{refused}");
+}
+
+#[test]
+fn a_tile_keeps_its_object_when_others_have_numbers_for_names_or_are_hidden() {
+    let models = || vec![marked(), model([16, 16, 24], |at| (at == [0, 0, 0]).then_some(3))];
+    let file = |layer| scene(models(), &[], &[(0, &[("_name", "2")], &[], layer), (1, &[("_name", "1")], &[], 0)]);
+    let (mut project, import) = imported(&file(0), false);
+    let colour = |project: &Project| voxels(project, &import.tiles[1])[0].1;
+    assert_eq!(colour(&project), [3, 7, 9]);
+    let mut hidden = art_file("kit.vox", &bytes(&file(1)));
+    hidden.replace = true;
+    let again = cut_up(&project, &hidden, false).unwrap();
+    apply(&mut project, &again);
+    assert_eq!((colour(&project), voxels(&project, &import.tiles[0])), ([3, 7, 9], Vec::new()));
 }

@@ -226,17 +226,9 @@ impl<'a> TerrainOut<'a> {
                 let mut cells = Block::new(size);
                 laid.pieces.iter().for_each(|(&place, piece)| cells.set(place, number(Some(piece))));
                 let nodes = match imported {
-                    // Nodes count levels from the top.
                     Some((old, old_map)) => {
-                        let rise = levels - old.cells.size().levels();
-                        let moved =
-                            |node: &Node| Node { from_top: (i32::from(node.from_top) + rise) as u8, ..node.clone() };
-                        routes::edited(
-                            old.nodes.iter().map(moved).collect(),
-                            &routes::spawns(old_map),
-                            &laid.map,
-                            levels,
-                        )
+                        let moved = old.nodes.iter().map(|node| routes::moved(node, old.cells.size(), size)).collect();
+                        routes::edited(moved, &routes::spawns(old_map), &laid.map, levels)
                     }
                     None => routes::generated(&laid.map, levels),
                 };

@@ -9,7 +9,7 @@ use yaml_rust2::Yaml;
 use super::Original;
 use super::records::{Drafting, framed};
 use crate::folders::Tree;
-use crate::formats::{Pixels, Record, Row, Sprites};
+use crate::formats::{Palette, Pixels, Record, Row, Sprites};
 use crate::import::ImportedTile;
 use crate::source::Set;
 use crate::{Error, names};
@@ -25,7 +25,7 @@ pub(super) fn carry_over(
         let (mut records, mut redrawn) = (set.records.clone(), BTreeMap::new());
         for imported in original.converted.tiles.iter().filter(|imported| imported.set == *key) {
             let Ok(tile) = catalogue.tile(&imported.tile.name) else { continue };
-            let drawing = new_pixels(set, imported, tile, drafting);
+            let drawing = new_pixels((set, &original.source.palette), imported, tile, drafting);
             match imported.index.filter(|_| set.files.is_some()) {
                 Some(index) => {
                     edit_record(set, &mut records[index], &imported.tile, tile, drafting);
@@ -106,14 +106,18 @@ fn edit_record(set: &Set, record: &mut Record, old: &Tile, new: &Tile, drafting:
 
 /// The tile's sprite and how far it is raised, if that is not what was imported. A pixel whose colour is the same
 /// keeps its index, since a palette holds some colours twice.
-fn new_pixels(set: &Set, imported: &ImportedTile, tile: &Tile, drafting: &mut Drafting<'_>) -> Option<(Pixels, u8)> {
+fn new_pixels(
+    (set, palette): (&Set, &Palette),
+    imported: &ImportedTile,
+    tile: &Tile,
+    drafting: &mut Drafting<'_>,
+) -> Option<(Pixels, u8)> {
     let (frame, was_raised) = imported.sprite?;
     let (colours, raised, is_cropped) =
         framed(drafting.catalogue.art(&tile.name)?.sprite(Orient::IDENTITY, 1), Some(was_raised));
     drafting.notes.add_if(is_cropped, "sprites", "the game's sprites are 32x40, so these are cropped", &tile.name);
     let old = set.sprites.pixels(frame);
-    let index =
-        |at: usize| if drafting.palette.rgba(old[at]) == colours[at] { old[at] } else { drafting.colour(colours[at]) };
+    let index = |at: usize| if palette.rgba(old[at]) == colours[at] { old[at] } else { drafting.colour(colours[at]) };
     Some((std::array::from_fn(index), raised)).filter(|new| *new != (old, was_raised))
 }
 
@@ -122,10 +126,11 @@ fn redraw(set: &Set, records: &mut [Record], redrawn: &BTreeMap<usize, Pixels>) 
     let mut sprites = set.sprites.clone();
     for (&index, pixels) in redrawn {
         let frame = set.records[index].frames[0];
-        let mut users = set.records.iter().enumerate().filter(|(_, record)| record.frames[0] == frame);
+        let mut users = set.records.iter().enumerate().filter(|(_, record)| record.frames.contains(&frame));
         if *pixels == set.sprites.pixels(frame) {
             continue;
-        } else if usize::from(frame) < set.sprites.count() && users.all(|(user, _)| redrawn.get(&user) == Some(pixels))
+        } else if usize::from(frame) < set.sprites.count()
+            && users.all(|(user, record)| record.frames[0] == frame && redrawn.get(&user) == Some(pixels))
         {
             sprites.replace(frame, pixels);
         } else {

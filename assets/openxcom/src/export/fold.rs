@@ -1,6 +1,6 @@
 //! Folds a section's six slots into the game's four.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_mapgen::{Kit, Section};
 use loftworks_voxel::{Cell, Map, Marker, Orient, Part, Place, Seed, Side, Size, Slot};
@@ -18,6 +18,10 @@ pub(super) struct Piece {
 /// A section with one tile for each choice and none of its variants, since each would take a record, turned as a whole.
 pub(super) fn settled(kit: &Kit, section: &Section, turn: Orient, notes: &mut Notes) -> Option<Map> {
     let mut plain = section.clone();
+    let is_fixed =
+        |choice: usize| section.choices.get(choice).is_some_and(|choice| choice.turn.is_some() || choice.exact);
+    let fixed: BTreeSet<Place> =
+        section.parts.iter().filter(|&&(_, choice)| is_fixed(choice)).map(|&(place, _)| place).collect();
     for choice in &mut plain.choices {
         let is_random = choice.tiles.len() > 1 || choice.chance < 100 || choice.spin;
         notes.add_if(
@@ -40,8 +44,9 @@ pub(super) fn settled(kit: &Kit, section: &Section, turn: Orient, notes: &mut No
     let moved = |cell: Cell| Cell::from(turn.square(cell.vector(), extent));
     for (place, part) in map.parts() {
         // What the generator would spin looks right any way round, so one record will do.
-        let spins =
-            place.slot.side().is_none() && kit.variety.get(&map.tiles()[part.tile].name).is_some_and(|one| one.spin);
+        let spins = place.slot.side().is_none()
+            && !fixed.contains(&place)
+            && kit.variety.get(&map.tiles()[part.tile].name).is_some_and(|one| one.spin);
         let orient = if spins { Orient::IDENTITY } else { part.orient.then(turn) };
         turned.set(moved(place.cell).at(turn.slot(place.slot)), Some(Part::new(part.tile, orient)));
     }

@@ -67,7 +67,9 @@ impl Original {
     fn find(carried: &Folders<'_>, catalogue: &Catalogue, location: &str) -> Result<Option<Self>, Error> {
         let ruleset = Ruleset::read(carried);
         let is_it = |terrain: &&String| {
-            catalogue.current_name(Kind::Location, &names::plain(terrain)).is_ok_and(|name| name == location)
+            catalogue
+                .current_name(Kind::Location, &names::Unique::default().take(terrain))
+                .is_ok_and(|name| name == location)
         };
         let Some(terrain) = ruleset.names(TERRAINS).find(is_it) else { return Ok(None) };
         let mut told_at_import = Notes::default();
@@ -88,7 +90,7 @@ fn shared<T>(
 }
 
 /// Makes a mod of a location. `game` is the folders of the game and the mods that it is to lie over, whose voxel
-/// templates and palette new tiles are matched to; an imported project has its own.
+/// templates and palette new tiles are matched to, unless the project was imported with its own.
 pub fn export(project: &Project, location: &str, game: &[impl AsRef<Path>]) -> Result<Mod, Error> {
     let game = Folders::open(game)?;
     match make(project, location, &game, false) {
@@ -118,6 +120,12 @@ fn make(project: &Project, location: &str, game: &Folders<'_>, may_split: bool) 
     let mut drafting = Drafting::new(catalogue, palette, templates, &mut notes);
 
     let mut files = original.as_ref().map(|original| original.source.files.clone()).unwrap_or_default();
+    if TEMPLATES.into_iter().chain([PALETTES]).any(|shared| files.keys().any(|file| file.eq_ignore_ascii_case(shared)))
+    {
+        let advice = "the palette and LOFTEMPS.DAT are copies of those imported, so that the mod opens alone: \
+                      delete them before you share it";
+        drafting.notes.say("files", advice);
+    }
     let patches =
         original.as_ref().map(|original| edits::carry_over(original, &mut drafting, &mut files)).transpose()?;
     let plan = script::Plan::new(&location, catalogue.kit(), may_split, drafting.notes)?;

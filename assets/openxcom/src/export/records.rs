@@ -28,7 +28,7 @@ pub(super) struct Draft {
 /// What turns tiles into records.
 pub(super) struct Drafting<'a> {
     pub catalogue: &'a Catalogue,
-    pub palette: Palette,
+    palette: Palette,
     pub templates: Templates,
     pub notes: &'a mut Notes,
     nearest: HashMap<[u8; 4], u8>,

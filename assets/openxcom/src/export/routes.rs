@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_voxel::{Cell, Map, MarkerKind, Side};
+use loftworks_voxel::{Cell, Map, MarkerKind, Side, Size};
 
 use crate::formats::{Link, Node};
 
@@ -64,6 +64,15 @@ pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
         join(&mut nodes, index, map, levels);
     }
     Some(nodes)
+}
+
+/// A node of a block that has changed its size. One that is left outside comes to the rim, so that links keep their
+/// numbers, and nobody spawns there.
+pub(super) fn moved(node: &Node, from: Size, to: Size) -> Node {
+    let cell = node.cell(from.levels()).vector();
+    let inside = cell.clamp(glam::IVec3::ZERO, to.vector() - 1);
+    let Node { x, y, from_top, .. } = Node::new(inside.into(), to.levels());
+    Node { x, y, from_top, spawn_priority: if inside == cell { node.spawn_priority } else { 0 }, ..node.clone() }
 }
 
 /// Marks, clears and adds nodes where the markers are not as they were imported. None if there would be too many.

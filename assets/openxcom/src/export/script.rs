@@ -75,7 +75,7 @@ impl Plan {
         let labels: BTreeSet<&str> = location.lines.iter().map(|line| line.label.as_str()).collect();
         let is_on_line =
             |section: &Section| labels.iter().any(|label| !sides_with(section, label, Orient::IDENTITY).is_empty());
-        for entry in &location.table {
+        for entry in location.table.iter().filter(|entry| entry.max != Some(0)) {
             let section = &kit.sections[&entry.section];
             let has_labels = Side::ALL.iter().any(|&side| !section.edges.side(side).is_empty());
             notes.add_if(
@@ -116,8 +116,10 @@ impl Plan {
             line.direction = Some(course);
             line
         }));
-        for entry in
-            location.table.iter().filter(|entry| plan.rows.iter().all(|row| row.entry.section != entry.section))
+        for entry in location
+            .table
+            .iter()
+            .filter(|entry| entry.max != Some(0) && plan.rows.iter().all(|row| row.entry.section != entry.section))
         {
             notes.add(
                 "generator",
@@ -165,7 +167,12 @@ impl Plan {
                     (command.blocks, command.executions) = (vec![position], least);
                     needed.push((is_small, command));
                 }
-                let more = entry.max.map(|most| scaled(entry, most).max(1).saturating_sub(least));
+                let more = entry.max.map(|most| {
+                    entry
+                        .per
+                        .map_or(most, |per| most.saturating_mul(modules).div_ceil(per.max(1)))
+                        .saturating_sub(least)
+                });
                 if more != Some(0) && entry.weight > 0 {
                     let command = &mut drawn[usize::from(is_small)];
                     command.blocks.push(position);
@@ -203,7 +210,7 @@ fn apportion(commands: &mut [Command], executions: u32) {
 fn road(location: &Location, kit: &Kit, label: &str, labels: &BTreeSet<&str>) -> Option<(Vec<Row>, Course)> {
     let forms: [&[Side]; 3] = [&[Side::North, Side::South], &[Side::East, Side::West], &Side::ALL];
     let mut rows = Vec::new();
-    for entry in &location.table {
+    for entry in location.table.iter().filter(|entry| entry.max != Some(0)) {
         let section = &kit.sections[&entry.section];
         let is_shared =
             labels.iter().any(|other| *other != label && !sides_with(section, other, Orient::IDENTITY).is_empty());

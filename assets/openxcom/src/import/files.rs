@@ -13,7 +13,7 @@ use super::{Converted, ImportedTile};
 use crate::Error;
 use crate::folders::{Folders, METADATA, ORIGINALS, Tree};
 use crate::formats::Palette;
-use crate::names::IMPORTED;
+use crate::names::{IMPORTED, Unique};
 use crate::source::{Set, Source};
 
 const SHEET_COLUMNS: i32 = 16;
@@ -29,13 +29,16 @@ pub(super) fn all(name: &str, source: &Source, converted: &Converted, folders: &
     }
     let grid = |(shape, name): (&Shape, &String)| (name.clone(), Table::from_iter([("voxels", shape.to_grid())]));
     files.insert(format!("shapes/{IMPORTED}.toml"), document("shape", shapes.iter().map(grid)));
+    let mut stems = Unique::default();
     for (key, tiles) in sets {
-        let entries = tiles.iter().map(|one| (one.tile.name.clone(), tile_entry(one, &shapes[&one.tile.shape])));
-        let file = if key.is_empty() { IMPORTED.to_owned() } else { format!("{IMPORTED}/{}", file_stem(key)) };
-        files.insert(format!("tiles/{file}.toml"), document("tile", entries));
+        let stem = if key.is_empty() { IMPORTED.to_owned() } else { format!("{IMPORTED}/{}", stems.take(key)) };
+        let sheet_file = format!("art/{stem}.png");
+        let entries =
+            tiles.iter().map(|one| (one.tile.name.clone(), tile_entry(one, &shapes[&one.tile.shape], &sheet_file)));
+        files.insert(format!("tiles/{stem}.toml"), document("tile", entries));
         if let Some(set) = source.sets.get(key) {
             let frames = tiles.iter().filter_map(|one| one.sprite).map(|(frame, _)| frame).max().unwrap_or(0);
-            files.insert(sheet_name(key), sheet(set, frames, &source.palette)?);
+            files.insert(sheet_file, sheet(set, frames, &source.palette)?);
         }
     }
     let section = |section: &Section| files_after(Edit::AddSection(section.clone().into()));
@@ -68,14 +71,6 @@ fn document(kind: &str, entries: impl Iterator<Item = (String, Table)>) -> Vec<u
     document.to_string().into()
 }
 
-fn file_stem(set: &str) -> String {
-    crate::names::Unique::default().take(set)
-}
-
-fn sheet_name(set: &str) -> String {
-    format!("art/{IMPORTED}/{}.png", file_stem(set))
-}
-
 fn corner(frame: u8) -> [i32; 2] {
     [i32::from(frame) % SHEET_COLUMNS * Sprite::SIZE.x, i32::from(frame) / SHEET_COLUMNS * Sprite::SIZE.y]
 }
@@ -97,11 +92,10 @@ fn sheet(set: &Set, last: u8, palette: &Palette) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-fn tile_entry(imported: &ImportedTile, shape: &str) -> Table {
+fn tile_entry(imported: &ImportedTile, shape: &str, sheet: &str) -> Table {
     let (tile, pair) = (&imported.tile, |pair: [i32; 2]| Value::from(Array::from_iter(pair.map(i64::from))));
     let sprite = imported.sprite.map(|(frame, raised)| {
-        let mut sprite =
-            InlineTable::from_iter([("file", sheet_name(&imported.set).into()), ("at", pair(corner(frame)))]);
+        let mut sprite = InlineTable::from_iter([("file", sheet.into()), ("at", pair(corner(frame)))]);
         let anchor = loftworks_assets::Cut::new(Sprite::SIZE, Sprite::SIZE.x).anchor;
         sprite.extend((raised > 0).then(|| ("anchor", pair([anchor.x, anchor.y + i32::from(raised)]))));
         sprite

@@ -8,7 +8,7 @@ mod tiles;
 
 use std::path::Path;
 
-use loftworks_assets::Project;
+use loftworks_assets::{Project, words};
 use loftworks_mapgen::{Kit, Location};
 use serde::Serialize;
 
@@ -37,7 +37,7 @@ pub struct Terrain {
 
 impl Terrain {
     /// Whether it has all that it cannot do without.
-    pub fn opens(&self) -> bool {
+    pub fn is_ready(&self) -> bool {
         self.fault.is_none() && self.lacks.iter().all(|lack| lack.has_stand_in)
     }
 
@@ -47,14 +47,13 @@ impl Terrain {
             self.lacks.iter().filter(|lack| !lack.has_stand_in).map(|lack| lack.name.as_str()).collect();
         match (&self.fault, &needed[..]) {
             (Some(fault), _) => fault.clone(),
-            (None, []) => format!("ready, with {} block{}", self.blocks, if self.blocks == 1 { "" } else { "s" }),
-            (None, [only]) => format!("lacks {only}"),
-            (None, [first, rest @ ..]) => format!("lacks {first} and {} more", rest.len()),
+            (None, []) => format!("ready, with {}", words::counted(self.blocks, "block")),
+            (None, _) => format!("lacks {}", words::listed(needed, 1)),
         }
     }
 }
 
-/// Every terrain in some mod folders, of which the later overlay the earlier.
+/// Every terrain in some mod folders, of which the later overlay the earlier. Those that are ready come first.
 pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
     let folders = Folders::open(folders)?;
     let (ruleset, master) = (Ruleset::read(&folders), Master::of(&folders));
@@ -64,7 +63,8 @@ pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
         }
         Err(error) => Terrain { name: name.clone(), blocks: 0, lacks: Vec::new(), fault: Some(error.to_string()) },
     };
-    let terrains: Vec<Terrain> = ruleset.names(TERRAINS).map(terrain).collect();
+    let mut terrains: Vec<Terrain> = ruleset.names(TERRAINS).map(terrain).collect();
+    terrains.sort_by_key(|terrain| !terrain.is_ready());
     match ruleset.faults.first().filter(|_| terrains.is_empty()) {
         Some(fault) => Err(fault.clone().into()),
         None => Ok(terrains),

@@ -48,6 +48,15 @@ fn an_unedited_import_goes_back_byte_for_byte_even_after_a_save_and_renames() {
     assert!(rules.contains("GMTACTIC") && rules.contains("revealedFloors"), "{rules}");
 }
 
+/// Edits are found by importing again, so a change to how records become tiles would be taken for one.
+#[test]
+fn an_import_saved_in_format_1_still_goes_back_byte_for_byte() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/imported-1");
+    let made = exported(&Project::open(&folder).unwrap(), "YARD");
+    assert_eq!(differences(&made, &folder.join("originals/openxcom")), BTreeMap::new());
+    assert!(made.files().len() > 8 && made.notes.iter().all(|note| note.topic != "edits"));
+}
+
 #[test]
 fn an_edited_tile_changes_only_its_own_bytes() {
     let record = |index: u8| usize::from(index) * 62;
@@ -113,6 +122,33 @@ fn a_new_tile_in_an_imported_block_gets_a_set_of_its_own_and_an_east_wall_moves_
     let [low, high] =
         [9, 20].map(|height| hut.trace(Cell::new(1, 1, 0).point_at(height), Cell::new(3, 1, 0).point_at(height)));
     assert_eq!((low.map(|hit| hit.place()), high), (Some(Cell::new(2, 1, 0).at(Slot::West)), None));
+}
+
+#[test]
+fn the_games_palette_recolours_nothing_that_was_imported_without_one() {
+    let ((folder, imported), game) = (sample::imported(), tempfile::tempdir().unwrap());
+    sample::write(game.path(), "GEODATA/PALETTES.DAT", (0..3870).map(|at| (at % 61) as u8).collect::<Vec<_>>());
+    assert_eq!(
+        differences(&export(&imported.project, "YARD", &[game.path()]).unwrap(), folder.path()),
+        BTreeMap::new()
+    );
+}
+
+#[test]
+fn a_block_that_loses_its_top_keeps_every_node_inside() {
+    let (_, again) = after(|project| {
+        let lowered = edit_hut(project, |hut| {
+            hut.parts.retain(|(place, _)| place.cell.z == 0);
+            hut.markers.truncate(1);
+        });
+        let path = ["table", "1", "height"].map(String::from).into();
+        Edit::Many(
+            "Lower".into(),
+            vec![lowered, Edit::Set { subject: Kind::Location.named("YARD"), path, value: None }],
+        )
+    });
+    assert!(!has_note(&again.notes, "nodes outside", "hut"));
+    assert_eq!(again.project.catalogue().kit().sections["hut"].markers.len(), 1);
 }
 
 #[test]

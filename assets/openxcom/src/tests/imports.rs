@@ -83,9 +83,9 @@ fn every_missing_file_is_named_and_an_earlier_folder_can_supply_it() {
         assert!(message.contains(file), "{message}");
     }
     let ready = |folders: &[&std::path::Path]| {
-        terrains(folders).unwrap().iter().map(|one| (one.name.clone(), one.opens())).collect::<Vec<_>>()
+        terrains(folders).unwrap().iter().map(|one| (one.name.clone(), one.is_ready())).collect::<Vec<_>>()
     };
-    assert_eq!(ready(&[folder.path()]), [("BARE".into(), true), ("PARTIAL".into(), false), ("YARD".into(), true)]);
+    assert_eq!(ready(&[folder.path()]), [("BARE".into(), true), ("YARD".into(), true), ("PARTIAL".into(), false)]);
     let copies = [
         ("TERRAIN/YARD.mcd", "terrain/roads.mcd"),
         ("TERRAIN/yard.PCK", "terrain/roads.pck"),
@@ -137,7 +137,7 @@ fn no_name_in_a_ruleset_leads_out_of_the_folders() {
 #[test]
 fn inferred_supports_hold_everything_up_until_it_is_shot_away() {
     let (_folder, mut imported) = sample::imported();
-    let supports = infer_supports(imported.project.catalogue());
+    let supports = infer_supports(&imported.project).unwrap();
     assert_eq!(supports.anchored, [""; 0]);
     imported.project.apply(&supports.edit, None).unwrap();
     let mut hut = imported.project.catalogue().section_map("hut", Seed(0)).unwrap();
@@ -145,5 +145,5 @@ fn inferred_supports_hold_everything_up_until_it_is_shot_away() {
     let walls: Vec<_> = hut.parts().map(|(place, _)| place).filter(|place| place.slot.side().is_some()).collect();
     walls.into_iter().fold(hut.impact(), |impact, wall| impact.remove(wall)).finish();
     assert!(hut.parts().all(|(place, _)| place.cell.z == 0));
-    assert_eq!(infer_supports(imported.project.catalogue()).freed, 0);
+    assert_eq!(infer_supports(&imported.project).unwrap().freed, 0);
 }

@@ -134,7 +134,7 @@ fn every_terrain_goes_back_byte_for_byte() {
 fn nothing_falls_unprovoked_under_inferred_supports() {
     for terrain in TERRAINS {
         let mut project = imported(terrain).project;
-        let supports = infer_supports(project.catalogue());
+        let supports = infer_supports(&project).unwrap();
         println!("{terrain}: {supports}");
         assert!(supports.freed > 2 * supports.anchored.len());
         project.apply(&supports.edit, None).unwrap();

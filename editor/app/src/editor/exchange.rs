@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use loftworks_assets::{Error, Kind};
-use loftworks_formats::{ArtFile, Export};
+use loftworks_formats::{ArtFile, Cutting, Export, Import};
 use loftworks_openxcom::Note;
 use loftworks_voxel::Map;
 
 use super::Editor;
 use super::files::refused;
-use crate::exchange::art::Cutting;
 use crate::exchange::report;
 use crate::theme::{counted, listed, sentence};
 use crate::workspaces::Space;
@@ -26,7 +25,7 @@ impl Editor {
     }
 
     pub(super) fn import_art(&mut self, art: &ArtFile, cutting: Cutting) -> Result<(), Error> {
-        let import = cutting.plan(&self.office.project, art)?;
+        let import = Import::new(&self.office.project, art, cutting)?;
         self.office.project.apply(&import.edit, None)?;
         self.changed();
         if let Some(first) = import.tiles.first() {
@@ -62,7 +61,7 @@ impl Editor {
     }
 
     pub(super) fn infer_supports(&mut self) -> Result<(), Error> {
-        let supports = loftworks_openxcom::infer_supports(self.office.project.catalogue());
+        let supports = loftworks_openxcom::infer_supports(&self.office.project).map_err(refused)?;
         self.office.project.apply(&supports.edit, None)?;
         self.changed();
         let anchored =
@@ -72,7 +71,7 @@ impl Editor {
     }
 
     pub(super) fn export_map(&mut self, format: Export, map: &Map, path: &Path) -> Result<(), Error> {
-        let exported = format.files(map, self.office.project.catalogue(), path)?;
+        let exported = format.files(map, self.office.project.sound_catalogue()?, path)?;
         exported.write()?;
         self.conclude("Map exported", format!("Wrote {}", path.display()), exported.notes);
         Ok(())

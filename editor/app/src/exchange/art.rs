@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use egui::{Checkbox, ColorImage, DragValue, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2};
 use glam::IVec2;
-use loftworks_assets::{Error, Project, Sheet};
-use loftworks_formats::{ArtFile, Import, Slicing};
+use loftworks_assets::{Error, Sheet};
+use loftworks_formats::{ArtFile, Cutting, Slicing};
 use loftworks_voxel::Slot;
 
 use crate::desk::Action;
@@ -16,22 +16,6 @@ use crate::pictures::SPRITE_FILTER;
 use crate::theme;
 
 const PREVIEW_HEIGHT: f32 = 190.0;
-
-/// How a file becomes tiles.
-#[derive(Clone, Copy, Debug)]
-pub enum Cutting {
-    Sheet(Slicing),
-    Vox { as_one: bool },
-}
-
-impl Cutting {
-    pub fn plan(self, project: &Project, art: &ArtFile) -> Result<Import, Error> {
-        match self {
-            Self::Sheet(slicing) => Import::sheet(project, art, &slicing),
-            Self::Vox { as_one } => Import::vox(project, art, as_one),
-        }
-    }
-}
 
 pub fn choose_file() -> Dialog {
     Dialog::new(
@@ -46,7 +30,7 @@ pub fn options(path: &Path, context: &egui::Context) -> Result<Dialog, Error> {
     let art = ArtFile::read(path)?;
     let is_vox = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vox"));
     let preview = if is_vox { None } else { Some(Preview::new(&art.sheet()?, context)) };
-    let cutting = if is_vox { Cutting::Vox { as_one: false } } else { Cutting::Sheet(Slicing::default()) };
+    let cutting = if is_vox { Cutting::VoxObjects } else { Cutting::Sheet(Slicing::default()) };
     let chosen = Rc::new(Cell::new((cutting, false)));
     let (title, explanation) = match is_vox {
         true => (
@@ -65,7 +49,13 @@ pub fn options(path: &Path, context: &egui::Context) -> Result<Dialog, Error> {
                 slicing_fields(ui, slicing);
                 preview.iter().for_each(|preview| preview.show(ui, slicing));
             }
-            Cutting::Vox { as_one } => _ = ui.checkbox(as_one, "Take the whole scene as one model"),
+            _ => {
+                _ = theme::choose(
+                    ui,
+                    &mut cutting,
+                    &[(Cutting::VoxObjects, "Each object alone"), (Cutting::VoxScene, "The scene as one")],
+                )
+            }
         }
         ui.checkbox(&mut replace, "Replace the project's art of this name, and keep its tiles");
         edited.set((cutting, replace));

@@ -9,7 +9,7 @@ use loftworks_openxcom::{Terrain, terrains};
 
 use crate::command::Command;
 use crate::desk::{Action, Desk, Errand};
-use crate::dialog::{Dialog, Wanted};
+use crate::dialog::{Dialog, Wanted, typed};
 use crate::jobs::{Job, finished};
 use crate::theme;
 
@@ -22,7 +22,7 @@ struct FolderList(Vec<String>);
 
 impl FolderList {
     fn paths(&self) -> Vec<PathBuf> {
-        self.0.iter().map(|folder| folder.trim()).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
+        self.0.iter().map(|folder| typed(folder)).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
     }
 
     /// Returns whether one was settled, moved or removed.
@@ -77,10 +77,7 @@ impl Chooser {
             let list = move |_: &_| terrains(&folders).map_err(theme::sentence);
             self.job = (!self.listed.is_empty()).then(|| desk.jobs.start(Some("Reading rulesets"), 0, list));
         }
-        if let Some(mut listing) = finished(&mut self.job) {
-            listing.iter_mut().for_each(|terrains| terrains.sort_by_key(|terrain| !terrain.opens()));
-            self.listing = Some(listing);
-        }
+        self.listing = finished(&mut self.job).or(self.listing.take());
         match &self.listing {
             None => theme::note_if(ui, self.job.is_some(), "Reading the rulesets…"),
             Some(Err(error)) => _ = ui.colored_label(theme::BAD, error),
@@ -88,7 +85,7 @@ impl Chooser {
                 _ = ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.")
             }
             Some(Ok(terrains)) => {
-                let ready = terrains.iter().filter(|terrain| terrain.opens()).count();
+                let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
                 theme::heading(ui, &format!("{}, {ready} ready", theme::counted(terrains.len(), "terrain")));
                 theme::search_field(ui, &mut self.search, "Find a terrain");
                 let found: Vec<&Terrain> =
@@ -102,7 +99,7 @@ impl Chooser {
     fn next(&self) -> Action {
         let terrains = self.listing.iter().flatten().flatten();
         match terrains.into_iter().find(|terrain| Some(&terrain.name) == self.chosen.as_ref()) {
-            Some(terrain) if terrain.opens() => {
+            Some(terrain) if terrain.is_ready() => {
                 Action::Ask(Box::new(destination(self.listed.clone(), terrain.name.clone())))
             }
             Some(terrain) => Action::Refuse(format!("{} cannot be imported yet: {}", terrain.name, terrain.summary())),
@@ -120,7 +117,7 @@ fn list(ui: &mut Ui, terrains: &[&Terrain], chosen: &mut Option<String>) {
                 if ui.selectable_label(chosen.as_ref() == Some(&terrain.name), &terrain.name).clicked() {
                     *chosen = Some(terrain.name.clone());
                 }
-                let colour = if terrain.opens() { theme::GOOD } else { theme::FAINT };
+                let colour = if terrain.is_ready() { theme::GOOD } else { theme::FAINT };
                 ui.add(egui::Label::new(RichText::new(terrain.summary()).color(colour)).truncate());
             });
         }

@@ -48,7 +48,7 @@ fn a_dropped_sheet_is_sliced_as_one_step_to_undo() {
     let (project, folder) = (hamlet(), tempfile::tempdir().unwrap());
     let (map, path) = (crate_map(&project), folder.path().join("props.png"));
     let looks = Looks::new(map.tiles(), project.catalogue());
-    let picture = Scene::new(&map, &looks, Camera { zoom: 2, ..Camera::default() }).picture().unwrap();
+    let picture = Scene::new(&map, &looks, Camera::new(Orient::IDENTITY, 2)).picture().unwrap();
     std::fs::write(&path, picture.to_png().unwrap()).unwrap();
     let mut rig = Rig::new(project);
     drop_on(&mut rig, &path);
@@ -83,7 +83,7 @@ fn a_dropped_model_is_redrawn_when_its_program_saves_it() {
 fn the_map_on_show_is_exported_in_each_format() {
     let (mut rig, folder) = (Rig::new(hamlet()), tempfile::tempdir().unwrap());
     let cases = [
-        ("for a game", "game", "game/map.json"),
+        ("for a game", "game", "game/game.json"),
         ("to Tiled", "a.tmx", "a.tiles.png"),
         ("to glTF", "a.glb", "a.glb"),
         ("to MagicaVoxel", "a.vox", "a.vox"),

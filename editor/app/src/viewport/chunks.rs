@@ -60,7 +60,7 @@ impl Chunks {
         let corners = [painter.clip_rect().min, painter.clip_rect().max];
         let [first, last] = corners.map(|corner| lens.to_pixel(corner).div_euclid(IVec2::splat(SIDE)));
         let distance = |position: IVec2| (first - position).max(position - last).max_element().max(0);
-        let bounds = scene.camera.bounds(lens.size);
+        let bounds = scene.looks.widened(scene.camera.bounds(lens.size), scene.camera);
         self.drawn.retain(|&position, _| bounds.overlaps(pixels(position)) && distance(position) <= KEPT);
 
         let near = positions(first - AHEAD, last + AHEAD).filter(|&position| bounds.overlaps(pixels(position)));

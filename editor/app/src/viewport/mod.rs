@@ -22,8 +22,8 @@ use crate::command::{Command, Status};
 use crate::desk::Desk;
 use crate::theme;
 
-pub const PICKED: Tint = Tint { colour: [255, 225, 140], strength: 120 };
-pub const DIMMED: Tint = Tint { colour: [12, 14, 30], strength: 130 };
+pub const PICKED: Tint = Tint::new([255, 225, 140], 120);
+pub const DIMMED: Tint = Tint::new([12, 14, 30], 130);
 /// Points a second.
 const KEY_PAN_SPEED: f32 = 900.0;
 /// How far a touchpad scrolls for one step of zoom, in points.
@@ -122,7 +122,9 @@ impl Viewport {
         let Some(size) = self.size else { return };
         let camera = self.view.camera();
         self.chunks.aim(camera);
-        cells.into_iter().for_each(|cell| self.chunks.spoil(camera.shaded_bounds(size, cell)));
+        cells
+            .into_iter()
+            .for_each(|cell| self.chunks.spoil(self.looks.widened(camera.shaded_bounds(size, cell), camera)));
     }
 
     pub fn fit(&mut self, least_zoom: f32) {

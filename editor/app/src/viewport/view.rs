@@ -43,11 +43,11 @@ impl View {
     }
 
     pub fn camera(self) -> Camera {
-        Camera { turn: self.turn, zoom: self.zoom().max(1.0) as u8, top_level: self.top_level }
+        Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level)
     }
 
     fn unzoomed(self) -> Camera {
-        Camera { zoom: 1, ..self.camera() }
+        Camera::new(self.turn, 1).up_to(self.top_level)
     }
 
     /// Moves the map by some screen pixels, but never out of reach.

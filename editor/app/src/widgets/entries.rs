@@ -17,11 +17,7 @@ const NAMING: &str = "A name has letters, digits, _ and -.";
 
 /// A name that nothing of its kind has yet.
 pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
-    let numbered = (2..).map(|number| format!("{stem}_{number}"));
-    std::iter::once(stem.to_owned())
-        .chain(numbered)
-        .find(|name| !project.catalogue().has(&kind.named(name)))
-        .unwrap_or_default()
+    loftworks_assets::words::free_name(stem, |name| project.catalogue().has(&kind.named(name)))
 }
 
 /// One row, in the narrowest panel.

@@ -57,8 +57,8 @@ pub(super) fn export(subject: Subject<'_>, folder: &Path) -> Result<Exported, Er
     };
     let schema = serde_json::to_vec_pretty(&schemars::schema_for!(schema::GameMap)).map_err(cannot_encode)?;
     Ok(Exported::of([
-        (folder.join("map.json"), serde_json::to_vec(&document).map_err(cannot_encode)?),
-        (folder.join("map.schema.json"), schema),
+        (folder.join("game.json"), serde_json::to_vec(&document).map_err(cannot_encode)?),
+        (folder.join("game.schema.json"), schema),
         (folder.join(IMAGE), to_png(&atlas.picture)?),
     ]))
 }

@@ -1,4 +1,4 @@
-//! The types of `map.json`. Their comments are the descriptions in its JSON Schema.
+//! The types of `game.json`. Their comments are the descriptions in its JSON Schema.
 
 use std::collections::BTreeMap;
 

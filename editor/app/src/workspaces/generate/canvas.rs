@@ -35,12 +35,7 @@ impl Generate {
         self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
         let marked = map.markers.iter().filter(|_| self.viewport.view.markers);
         let floors: HashMap<Place, Tint> = marked
-            .map(|marker| {
-                (
-                    marker.cell.at(Slot::Floor),
-                    Tint { colour: theme::channels(marker_colour(marker.kind)), strength: 150 },
-                )
-            })
+            .map(|marker| (marker.cell.at(Slot::Floor), Tint::new(theme::channels(marker_colour(marker.kind)), 150)))
             .collect();
         self.viewport.paint(&glass, map, Vec::new(), &|place| floors.get(&place).copied());
         self.paint_sections(&glass.pen);

@@ -16,10 +16,10 @@ use crate::desk::Desk;
 use crate::theme;
 use crate::viewport::{Glass, Pen, Viewport, Volley, units};
 
-const FOG: Tint = Tint { colour: [12, 14, 30], strength: 105 };
-const CAN_STILL_FIRE: Tint = Tint { colour: [80, 180, 255], strength: 26 };
-const SPENT: Tint = Tint { colour: [255, 200, 70], strength: 20 };
-const OBSTACLE: Tint = Tint { colour: [255, 70, 60], strength: 130 };
+const FOG: Tint = Tint::new([12, 14, 30], 105);
+const CAN_STILL_FIRE: Tint = Tint::new([80, 180, 255], 26);
+const SPENT: Tint = Tint::new([255, 200, 70], 20);
+const OBSTACLE: Tint = Tint::new([255, 70, 60], 130);
 /// In seconds.
 const WOUND_SHOWN: f32 = 1.2;
 

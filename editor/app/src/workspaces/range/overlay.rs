@@ -10,10 +10,10 @@ use crate::theme::counted;
 use crate::viewport::DIMMED;
 
 const SIGHT_RADIUS: u16 = 20;
-const RED: Tint = Tint { colour: [255, 60, 50], strength: 150 };
-const LIT: Tint = Tint { colour: [255, 240, 150], strength: 60 };
-const HALF_COVER: Tint = Tint { colour: [255, 205, 60], strength: 160 };
-const FULL_COVER: Tint = Tint { colour: [70, 170, 255], strength: 160 };
+const RED: Tint = Tint::new([255, 60, 50], 150);
+const LIT: Tint = Tint::new([255, 240, 150], 60);
+const HALF_COVER: Tint = Tint::new([255, 205, 60], 160);
+const FULL_COVER: Tint = Tint::new([70, 170, 255], 160);
 /// From a reach of 0 upwards.
 const REACH_COLOURS: [[u8; 3]; 5] = [[70, 150, 255], [70, 220, 170], [170, 230, 70], [255, 215, 60], [255, 150, 50]];
 
@@ -114,11 +114,9 @@ impl Findings {
     pub fn tint(&self, place: Place) -> Option<Tint> {
         match &self.colouring {
             Colouring::Reach(_) if place.cell.z == 0 && place.slot == Slot::Floor => Some(DIMMED),
-            Colouring::Reach(reaches) => Some(
-                reaches
-                    .get(place)
-                    .map_or(RED, |reach| Tint { colour: REACH_COLOURS[usize::from(reach).min(4)], strength: 130 }),
-            ),
+            Colouring::Reach(reaches) => {
+                Some(reaches.get(place).map_or(RED, |reach| Tint::new(REACH_COLOURS[usize::from(reach).min(4)], 130)))
+            }
             Colouring::Marked(places) => places.contains(&place).then_some(RED),
             Colouring::Lit(cells) if cells.contains(&place.cell) => (place.slot == Slot::Floor).then_some(LIT),
             Colouring::Lit(_) => Some(DIMMED),

@@ -15,7 +15,7 @@ use crate::viewport::{Glass, Pen, marker_colour};
 const GHOST_OPACITY: u8 = 190;
 /// A larger ghost shows only its outline, which keeps the frame short.
 const GHOST_PARTS: usize = 400;
-const ERASED: Tint = Tint { colour: [255, 70, 60], strength: 130 };
+const ERASED: Tint = Tint::new([255, 70, 60], 130);
 
 impl Sections {
     pub(super) fn canvas(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {

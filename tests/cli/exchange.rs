@@ -1,0 +1,55 @@
+//! Imports, exports and help.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, assert_mentions};
+
+#[test]
+fn a_map_goes_out_in_every_format_and_its_files_come_back_as_art() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate farm --seed 1 --size 30x30 --out farm.json");
+    for (format, out, files) in
+        [("game", "farm", 3), ("tiled", "farm.tmx", 2), ("gltf", "farm.glb", 1), ("vox", "farm.vox", 1)]
+    {
+        let written = sandbox.run(&format!("export {format} farm.json --out {out}"))["files"].clone();
+        assert_eq!(
+            written.as_array().unwrap().iter().filter(|file| sandbox.path(file.as_str().unwrap()).is_file()).count(),
+            files
+        );
+    }
+    assert_mentions(&sandbox.fail("export gltf farm.json --out farm.json", 1), &["would overwrite farm.json"]);
+    assert_mentions(&sandbox.fail("import sheet farm.tiles.png", 1), &["loftworks new"]);
+
+    sandbox.run("new game --empty");
+    let added = sandbox.run("import sheet farm.tiles.png --name flat --project game");
+    assert_eq!((&added["file"], &added["tiles"][0]), (&json!("art/flat.png"), &json!("flat_01_01")));
+    assert_eq!(sandbox.run("list --project game")["tiles"], added["tiles"]);
+    assert_eq!(sandbox.run("import sheet farm.tiles.png --project game")["tiles"], json!([]));
+    assert_mentions(&sandbox.fail("import vox farm.tmx --project game", 1), &["farm.tmx", "MagicaVoxel"]);
+}
+
+#[test]
+fn a_mod_is_listed_imported_without_overwriting_and_played() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export openxcom hive --out mod");
+    assert_eq!(sandbox.run("import openxcom mod")["terrains"][0]["name"], "HIVE");
+    assert_eq!(sandbox.run("import openxcom mod --terrain hive --out back")["location"], "HIVE");
+    assert_mentions(&sandbox.fail("import openxcom mod --terrain hive --out back", 1), &["not empty"]);
+    assert!(sandbox.run("infer-supports --project back")["freed"].as_u64() > Some(50));
+    sandbox.run("generate HIVE --seed 1 --out map.json --project back");
+    assert!(sandbox.run("play map.json --seed 1 --out battle.json --project back")["turns"].as_u64() > Some(0));
+}
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let sandbox = Sandbox::new();
+    let (help, script) = (sandbox.fail("--help", 0), sandbox.fail("completions powershell", 0));
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    assert!(commands.len() >= 16);
+    for command in commands {
+        assert_mentions(&sandbox.fail(&format!("{command} --help"), 0), &[&format!("  loftworks {command}")]);
+        assert_mentions(&script, &[&format!("'{command}'")]);
+    }
+}
