@@ -29,5 +29,5 @@ pub use location::{
 pub use request::{Cancel, Request};
 pub use script::{Action, Command, Course, Storey, StoreyKind, Tunnel};
 pub use section::{Choice, Edges, Section};
-pub use sketch::{Block, Clip, Room, Sketch};
+pub use sketch::{CellBox, Clip, Room, Sketch};
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

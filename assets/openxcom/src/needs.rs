@@ -167,7 +167,7 @@ fn no_terrain(folders: &Folders<'_>, ruleset: &Ruleset, name: &str) -> Error {
     let mut help = match loftworks_assets::words::nearest(name, ruleset.names(TERRAINS).map(String::as_str)) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None if ruleset.names(TERRAINS).next().is_some() => {
-            format!("the rulesets have {} others", ruleset.names(TERRAINS).count())
+            format!("the rulesets have {}", loftworks_assets::words::listed(ruleset.names(TERRAINS), 5))
         }
         None if folders.rulesets.is_empty() => "the folders have no .rul files".to_owned(),
         None => "the rulesets have none".to_owned(),

@@ -1,7 +1,7 @@
 //! From an empty project to a battle, by edits alone.
 
 use loftworks_assets::{Edit, Kind, Project, TileTemplate};
-use loftworks_mapgen::{Block, Choice, Room, Sketch};
+use loftworks_mapgen::{CellBox, Choice, Room, Sketch};
 use loftworks_sim::Setup;
 use loftworks_voxel::{Cell, MarkerKind, Seed, Slot};
 use tempfile::TempDir;
@@ -32,14 +32,14 @@ fn a_designer_makes_tiles_sections_and_a_location_and_plays_a_battle_on_it() {
     }
     apply(&mut project, Edit::DeriveDamage { tile: "adobe".into() });
 
-    let inside = Block::between(Cell::new(3, 3, 0), Cell::new(6, 6, 0));
+    let inside = CellBox::between(Cell::new(3, 3, 0), Cell::new(6, 6, 0));
     draw(&mut project, "dune", |sketch, _| {
         inside.cells().for_each(|cell| sketch.mark(cell, Some(MarkerKind::Landing)))
     });
     draw(&mut project, "house", |sketch, kit| {
         let mut room = Room::default();
         (room.wall, room.roof) = (Some(Choice::tile("adobe")), Some(Choice::tile("roof")));
-        for (place, choice) in sketch.room(Block::between(Cell::new(2, 2, 0), Cell::new(7, 7, 0)), &room) {
+        for (place, choice) in sketch.room(CellBox::between(Cell::new(2, 2, 0), Cell::new(7, 7, 0)), &room) {
             sketch.set(place, Some(choice), kit);
         }
         sketch.set(place(4, 7, 0, Slot::South), Some(&Choice::tile("gate")), kit);

@@ -3,17 +3,17 @@
 mod camera;
 mod eye;
 mod figure;
-mod frame;
 mod heat;
 mod picture;
+mod raster;
 mod scene;
 mod shadow;
 mod sheet;
 
 pub use camera::{Camera, Rect};
 pub use figure::Figure;
-pub use frame::Frame;
 pub use heat::Heat;
 pub use picture::{Picture, PictureError};
+pub use raster::Raster;
 pub use scene::{Looks, Scene, Tint};
 pub use sheet::{heat_sheet, map_sheet, tile_sheet};

@@ -9,7 +9,7 @@ use loftworks_assets::{Art, Catalogue, Model, Sprite};
 use loftworks_voxel::{Cell, Map, Orient, Place, Shape, Slot, Tile, TileId, Tileset};
 use rayon::prelude::*;
 
-use crate::{Camera, Figure, Frame, Picture, PictureError, Rect, shadow};
+use crate::{Camera, Figure, Picture, PictureError, Raster, Rect, shadow};
 
 /// The side of the blocks in which a whole picture is drawn: small enough for their buffers to stay in the cache.
 const BLOCK: i32 = 256;
@@ -123,20 +123,21 @@ impl<'a> Scene<'a> {
     }
 
     /// Draws one block of pixels. Blocks drawn apart join up exactly.
-    pub fn draw(&self, rect: Rect) -> Frame {
-        let mut frame = self.paint(rect, &self.looks.art, |_, _| true);
+    pub fn draw(&self, rect: Rect) -> Raster {
+        let mut raster = self.paint(rect, &self.looks.art, |_, _| true);
         if self.shadows {
-            shadow::shade(self, &mut frame);
+            shadow::shade(self, &mut raster);
         }
         if self.shapes {
             // The ground's plain floors would hide nothing and cover everything.
             let is_ground = |place: Place, tile: TileId| {
                 place.cell.z == 0 && self.map.tiles()[tile].shape == Shape::layer(0) && place.slot == Slot::Floor
             };
-            frame.overlay(&self.paint(rect, &self.looks.shapes, |place, tile| !is_ground(place, tile)), SHAPE_STRENGTH);
+            raster
+                .overlay(&self.paint(rect, &self.looks.shapes, |place, tile| !is_ground(place, tile)), SHAPE_STRENGTH);
         }
         if let Some(tints) = self.tints {
-            frame.tint(tints);
+            raster.tint(tints);
         }
         let (camera, size) = (self.camera, self.map.size());
         let shown =
@@ -144,14 +145,14 @@ impl<'a> Scene<'a> {
         let mut shown: Vec<&Figure> = shown.collect();
         shown.sort_by_key(|figure| figure.nearness(camera, size));
         for figure in shown {
-            frame.draw_figure(
+            raster.draw_figure(
                 figure,
                 figure.sprite(camera),
                 figure.bounds(camera, size).min,
                 figure.nearness(camera, size),
             );
         }
-        frame
+        raster
     }
 
     /// The nearest of the figures that have a silhouette and cover a pixel, as its position among all.
@@ -201,8 +202,8 @@ impl<'a> Scene<'a> {
         picture.bands_mut(BLOCK).enumerate().for_each(|(band, pixels)| {
             for left in (0..width).step_by(BLOCK as usize) {
                 let size = IVec2::new(BLOCK.min(width - left), pixels.len() as i32 / width);
-                let frame = self.draw(Rect::at(bounds.min + IVec2::new(left, band as i32 * BLOCK), size));
-                let colours = frame.into_plain_colours();
+                let raster = self.draw(Rect::at(bounds.min + IVec2::new(left, band as i32 * BLOCK), size));
+                let colours = raster.into_plain_colours();
                 for (row, drawn) in pixels.chunks_mut(width as usize).zip(colours.chunks(size.x as usize)) {
                     row[left as usize..][..drawn.len()].copy_from_slice(drawn);
                 }
@@ -212,8 +213,8 @@ impl<'a> Scene<'a> {
     }
 
     /// Paints by level, then far to near, then slot.
-    fn paint(&self, rect: Rect, art: &[Arc<Art>], wanted: impl Fn(Place, TileId) -> bool) -> Frame {
-        let mut frame = Frame::new(rect);
+    fn paint(&self, rect: Rect, art: &[Arc<Art>], wanted: impl Fn(Place, TileId) -> bool) -> Raster {
+        let mut raster = Raster::new(rect);
         let (extent, scale) = (self.camera.extent(self.map.size()), self.camera.scale());
         let (low, high) = (rect.min.div_euclid(IVec2::splat(scale)), (rect.max - 1).div_euclid(IVec2::splat(scale)));
         let (low, high) = (low - self.looks.overhang[1], high + self.looks.overhang[0]);
@@ -230,7 +231,7 @@ impl<'a> Scene<'a> {
                     let base = turned.dot(Model::SIZE) * Sprite::NEARNESS_STEPS;
                     for (place, tile, orient) in self.parts_at(turned).filter(|&(place, tile, _)| wanted(place, tile)) {
                         if let Some(art) = art.get(tile.index()) {
-                            frame.draw(
+                            raster.draw(
                                 art.sprite(orient, self.camera.zoom),
                                 self.camera.sprite_corner(turned),
                                 // Where an object's surface lies in a wall's, the wall shows.
@@ -242,7 +243,7 @@ impl<'a> Scene<'a> {
                 }
             }
         }
-        frame
+        raster
     }
 
     pub(crate) fn levels(&self) -> RangeInclusive<i32> {

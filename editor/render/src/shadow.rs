@@ -6,8 +6,8 @@ use glam::{IVec2, IVec3};
 use loftworks_assets::{Cast, Model, Sprite};
 use loftworks_voxel::Slot;
 
-use crate::frame::NOTHING;
-use crate::{Frame, Scene};
+use crate::raster::NOTHING;
+use crate::{Raster, Scene};
 
 /// Points are in sixteenths of an art voxel.
 const FINE: i32 = 16;
@@ -84,8 +84,8 @@ fn sun_ray(point: IVec3) -> IVec2 {
     point.truncate() + Cast::SUN_DRIFT * (point.z / 2) + IVec2::new(-FINE / 2, FINE / 2)
 }
 
-pub(crate) fn shade(scene: &Scene<'_>, frame: &mut Frame) {
-    let points = points_shown(frame, scene.camera.scale());
+pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
+    let points = points_shown(raster, scene.camera.scale());
     let (mut sun_block, mut sky_block) = ([IVec2::MAX, IVec2::MIN], [IVec2::MAX, IVec2::MIN]);
     for &(_, point) in &points {
         for (block, ray) in [(&mut sun_block, sun_ray(point)), (&mut sky_block, point.truncate())] {
@@ -112,7 +112,7 @@ pub(crate) fn shade(scene: &Scene<'_>, frame: &mut Frame) {
         let rises = |index: usize| i32::from(sky.top(index) > point.z + CLEARANCE);
         let contact: i32 = sky_reach.into_iter().map(|reach| rises(index - reach) + rises(index + reach)).sum();
 
-        for (channel, shade) in frame.colours[pixel as usize].iter_mut().zip(SUN_SHADE) {
+        for (channel, shade) in raster.colours[pixel as usize].iter_mut().zip(SUN_SHADE) {
             let light = (256 - shade * shadow / (FINE * FINE)) * (256 - CONTACT_SHADE * contact);
             *channel = ((i32::from(*channel) * light) >> 16) as u8;
         }
@@ -120,12 +120,12 @@ pub(crate) fn shade(scene: &Scene<'_>, frame: &mut Frame) {
 }
 
 /// Each pixel that shows something, with the point that it shows.
-fn points_shown(frame: &Frame, scale: i32) -> Vec<(u32, IVec3)> {
-    let (min, size) = (frame.rect.min, frame.rect.size());
+fn points_shown(raster: &Raster, scale: i32) -> Vec<(u32, IVec3)> {
+    let (min, size) = (raster.rect.min, raster.rect.size());
     let fine = |pixel: i32| ((2 * pixel + 1) * FINE).div_euclid(2 * scale);
     let columns: Vec<i32> = (min.x..min.x + size.x).map(fine).collect();
-    let mut points = Vec::with_capacity(frame.nearness.len());
-    for (row, nearness) in (0..).zip(frame.nearness.chunks(size.x.max(1) as usize)) {
+    let mut points = Vec::with_capacity(raster.nearness.len());
+    for (row, nearness) in (0..).zip(raster.nearness.chunks(size.x.max(1) as usize)) {
         let screen_y = fine(min.y + row);
         for ((pixel, &nearness), screen_x) in
             (row * size.x..).zip(nearness).zip(&columns).filter(|((_, nearness), _)| **nearness != NOTHING)

@@ -1,12 +1,12 @@
 //! A section while it is being drawn, with a map that follows it part by part.
 
-mod block;
+mod boxes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Part, Place, Seed, Side, Size, Slot, Tileset};
 
-pub use block::{Block, Clip, Room};
+pub use boxes::{CellBox, Clip, Room};
 
 use crate::stamp::{Family, draw};
 use crate::{Choice, Kit, Section};

@@ -28,11 +28,11 @@ fn lawn(kit: &Kit) -> Sketch {
     sketch_of(&fixtures::section("lawn 2x2"), kit)
 }
 
-fn block([x, y, z]: [i32; 3], far: [i32; 3]) -> Block {
-    Block::between(Cell::new(x, y, z), far.into())
+fn block([x, y, z]: [i32; 3], far: [i32; 3]) -> CellBox {
+    CellBox::between(Cell::new(x, y, z), far.into())
 }
 
-fn build(sketch: &mut Sketch, block: Block, kit: &Kit) -> usize {
+fn build(sketch: &mut Sketch, block: CellBox, kit: &Kit) -> usize {
     let mut room = Room::default();
     (room.wall, room.floor, room.roof) =
         (Some(Choice::tile("wall")), Some(Choice::tile("mud")), Some(Choice::tile("moss")));
@@ -61,7 +61,7 @@ fn the_map_follows_each_stroke_and_reports_only_the_cells_that_changed() {
 
     sketch.set(cell.at(Slot::Floor), Some(&Choice::tile("mud")), &kit);
     assert_eq!(name(&sketch, cell.at(Slot::Floor)), Some("mud"));
-    sketch.clear(Block::between(cell, cell), &kit);
+    sketch.clear(CellBox::between(cell, cell), &kit);
     assert!(*sketch.map() == before);
 }
 
@@ -116,7 +116,7 @@ fn a_fill_stops_at_walls_other_tiles_and_the_edge_of_the_section() {
 }
 
 /// Two levels of walls, stairs, a marker, and a tile that would spin if it were not given a turn.
-fn furnished(kit: &Kit) -> (Sketch, Block) {
+fn furnished(kit: &Kit) -> (Sketch, CellBox) {
     let (mut sketch, whole) = (lawn(kit), block([0, 0, 0], [2, 1, 1]));
     build(&mut sketch, block([0, 0, 0], [1, 0, 0]), kit);
     let (mut stump, mut mirrored) = (Choice::tile("stump"), Choice::tile("wall"));

@@ -2,7 +2,7 @@
 
 use egui::{Color32, PointerButton, Ui};
 use glam::IVec3;
-use loftworks_mapgen::{Block, Choice, Kit, Sketch};
+use loftworks_mapgen::{CellBox, Choice, Kit, Sketch};
 use loftworks_render::{Figure, Tint};
 use loftworks_voxel::{Cell, Place, Slot};
 
@@ -65,7 +65,7 @@ impl Sections {
         let owned = |(place, choice): (Place, &Choice)| (place, choice.clone());
         match (tool, &self.brush) {
             (Tool::Room, _) => {
-                sketch.room(Block::between(start.cell, end.cell), &self.room).into_iter().map(owned).collect()
+                sketch.room(CellBox::between(start.cell, end.cell), &self.room).into_iter().map(owned).collect()
             }
             (Tool::Paste, _) => self
                 .clipboard
@@ -211,7 +211,7 @@ impl Sections {
     fn paint_cursor(&self, pen: &Pen, aim: Option<Aim>) {
         let Some(size) = self.sketch.as_ref().map(|sketch| sketch.map().size()) else { return };
         pen.grid(self.level, [size.width(), size.depth()]);
-        let cage = |block: Block, colour| pen.cage(block.corner(), block.extent(), colour);
+        let cage = |block: CellBox, colour| pen.cage(block.corner(), block.extent(), colour);
         self.selection.into_iter().for_each(|selection| cage(selection, theme::ACCENT));
         let Some(aim) = aim else { return };
         match (self.stroke, self.tool, &self.clipboard) {
@@ -222,7 +222,7 @@ impl Sections {
                 );
             }
             (Some(Stroke { tool: Tool::Rectangle | Tool::Room, start, .. }), ..) => {
-                let block = Block::between(start.cell, aim.cell);
+                let block = CellBox::between(start.cell, aim.cell);
                 let IVec3 { x, y, .. } = block.extent();
                 pen.plot(block.corner(), [x, y], Color32::WHITE, &format!("{x} × {y}"));
             }

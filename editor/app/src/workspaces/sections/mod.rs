@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
-use loftworks_mapgen::{Block, Choice, Clip, Room, Sketch};
+use loftworks_mapgen::{CellBox, Choice, Clip, Room, Sketch};
 use loftworks_voxel::{Cell, Map, MarkerKind, Orient, Side, Size};
 
 use self::stroke::{Stroke, Tool};
@@ -38,7 +38,7 @@ pub struct Sections {
     level: i32,
     cuts_away: bool,
     stroke: Option<Stroke>,
-    selection: Option<Block>,
+    selection: Option<CellBox>,
     clipboard: Option<Clip>,
     /// The size being typed or dragged.
     new_size: Option<[i32; 2]>,
@@ -75,7 +75,7 @@ impl Sections {
         if self.name.as_deref() != Some(name) {
             (self.name, self.sketch, self.level, self.edge.1) = (Some(name.into()), None, 0, 0);
         }
-        (self.selection, self.stroke) = (cell.map(|cell| Block::between(cell, cell)), None);
+        (self.selection, self.stroke) = (cell.map(|cell| CellBox::between(cell, cell)), None);
         self.level = cell.map_or(self.level, |cell| cell.z);
         self.reload(desk);
         cell.into_iter().for_each(|cell| self.viewport.keep_in_view(cell));

@@ -1,7 +1,7 @@
 //! Selecting a box of cells, and moving, turning, copying and pasting what is in it.
 
 use glam::IVec3;
-use loftworks_mapgen::{Block, Clip};
+use loftworks_mapgen::{CellBox, Clip};
 use loftworks_voxel::{Cell, Orient};
 
 use super::Sections;
@@ -16,33 +16,33 @@ pub fn centred(clip: &Clip, cell: Cell) -> Cell {
 
 impl Sections {
     /// A selection takes this level and all above it, as they stand on it; with Shift, this level alone.
-    pub(super) fn dragged_box(&self, [start, end]: [Aim; 2]) -> Block {
-        let plan = Block::between(start.cell, end.cell);
+    pub(super) fn dragged_box(&self, [start, end]: [Aim; 2]) -> CellBox {
+        let plan = CellBox::between(start.cell, end.cell);
         let parts = self.sketch.iter().flat_map(|sketch| sketch.map().parts());
         let above =
             parts.map(|(place, _)| place.cell).filter(|cell| plan.contains(Cell::new(cell.x, cell.y, self.level)));
         let top = above.map(|cell| cell.z).max().unwrap_or(0).max(self.level);
-        Block::between(start.cell, Cell::new(end.cell.x, end.cell.y, top))
+        CellBox::between(start.cell, Cell::new(end.cell.x, end.cell.y, top))
     }
 
     /// Where a drag that began inside the selection takes it.
-    pub(super) fn moved_selection(&self, [start, end]: [Aim; 2]) -> Option<Block> {
+    pub(super) fn moved_selection(&self, [start, end]: [Aim; 2]) -> Option<CellBox> {
         let selection = self.selection.filter(|selection| selection.contains(start.cell) && start.cell != end.cell)?;
         self.kept_inside(selection.corner() + (end.cell.vector() - start.cell.vector()), selection.extent())
     }
 
     /// The nearest box that lies within the section, so that nothing is cut off.
-    fn kept_inside(&self, corner: Cell, extent: IVec3) -> Option<Block> {
+    fn kept_inside(&self, corner: Cell, extent: IVec3) -> Option<CellBox> {
         let room = self.sketch.as_ref()?.map().size().vector() - extent;
         let corner = Cell::new(0, 0, 0) + corner.vector().min(room).max(IVec3::ZERO);
-        (room.min_element() >= 0).then(|| Block::between(corner, corner + (extent - 1)))
+        (room.min_element() >= 0).then(|| CellBox::between(corner, corner + (extent - 1)))
     }
 
     pub(super) fn finish_selecting(&mut self, ends @ [start, end]: [Aim; 2], desk: &mut Desk<'_>) {
         match self.moved_selection(ends) {
             Some(to) => self.shift(Orient::IDENTITY, to, "move", desk),
             None if desk.context.input(|input| input.modifiers.shift) => {
-                self.selection = Some(Block::between(start.cell, end.cell))
+                self.selection = Some(CellBox::between(start.cell, end.cell))
             }
             None => self.selection = Some(self.dragged_box(ends)),
         }
@@ -57,7 +57,7 @@ impl Sections {
         }
     }
 
-    fn shift(&mut self, orient: Orient, to: Block, verb: &str, desk: &mut Desk<'_>) {
+    fn shift(&mut self, orient: Orient, to: CellBox, verb: &str, desk: &mut Desk<'_>) {
         let (kit, Some(sketch), Some(from)) = (desk.catalogue().kit(), &mut self.sketch, self.selection.replace(to))
         else {
             return;
@@ -94,7 +94,7 @@ impl Sections {
             (Command::SelectAll, _) => {
                 let origin = Cell::new(0, 0, 0);
                 (self.tool, self.selection) =
-                    (Tool::Select, Some(Block::between(origin, origin + (sketch.map().size().vector() - 1))));
+                    (Tool::Select, Some(CellBox::between(origin, origin + (sketch.map().size().vector() - 1))));
             }
             (Command::Cancel, _) => self.selection = None,
             _ => {}

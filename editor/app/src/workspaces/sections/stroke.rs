@@ -1,7 +1,7 @@
 //! The drawing tools: which places a drag from here to there covers.
 
 use glam::{IVec2, IVec3};
-use loftworks_mapgen::{Block, Choice, Kit, Sketch};
+use loftworks_mapgen::{CellBox, Choice, Kit, Sketch};
 use loftworks_voxel::{Cell, Orient, Place, Point, Side, Slot};
 
 use crate::command::Command;
@@ -103,7 +103,7 @@ fn wall_run(start: Aim, end: Cell) -> Vec<Place> {
 
 /// The places that a tool covers with a tile that belongs in `home`.
 pub fn places(tool: Tool, home: Slot, [start, end]: [Aim; 2], sketch: &Sketch) -> Vec<Place> {
-    let block = Block::between(start.cell, end.cell);
+    let block = CellBox::between(start.cell, end.cell);
     match (tool, home.side().is_some()) {
         (Tool::Brush | Tool::Line, true) => wall_run(start, end.cell),
         (Tool::Brush | Tool::Line, false) => line(start.cell, end.cell).map(|cell| cell.at(home)).collect(),

@@ -8,12 +8,12 @@ use crate::{Choice, Kit};
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct CellBox {
     low: Cell,
     high: Cell,
 }
 
-impl Block {
+impl CellBox {
     /// The box with two cells at opposite corners.
     pub fn between(one: Cell, other: Cell) -> Self {
         Self { low: one.vector().min(other.vector()).into(), high: one.vector().max(other.vector()).into() }
@@ -74,8 +74,8 @@ pub struct Clip {
 
 impl Clip {
     /// The box that it would fill from a corner.
-    pub fn block_at(&self, corner: Cell) -> Block {
-        Block::between(corner, corner + (self.extent - 1))
+    pub fn block_at(&self, corner: Cell) -> CellBox {
+        CellBox::between(corner, corner + (self.extent - 1))
     }
 
     /// Its parts as they would lie from a corner.
@@ -113,7 +113,7 @@ impl Clip {
 
 impl Sketch {
     /// The parts of a room on a box of cells. A wall is left out where one stands already, on either side of the edge.
-    pub fn room<'a>(&self, block: Block, room: &'a Room) -> Vec<(Place, &'a Choice)> {
+    pub fn room<'a>(&self, block: CellBox, room: &'a Room) -> Vec<(Place, &'a Choice)> {
         let is_free = |place: &Place| {
             place
                 .slot
@@ -128,7 +128,7 @@ impl Sketch {
     }
 
     /// A copy of everything in a box.
-    pub fn copy(&self, block: Block) -> Clip {
+    pub fn copy(&self, block: CellBox) -> Clip {
         let local = |cell: Cell| Cell::from(cell - block.corner());
         let parts = self.parts.iter().filter(|(place, _)| block.contains(place.cell));
         let markers = self.markers.iter().filter(|(cell, _)| block.contains(**cell));
@@ -142,7 +142,7 @@ impl Sketch {
     }
 
     /// Empties a box.
-    pub fn clear(&mut self, block: Block, kit: &Kit) {
+    pub fn clear(&mut self, block: CellBox, kit: &Kit) {
         for cell in block.cells() {
             Slot::ALL.into_iter().for_each(|slot| self.set(cell.at(slot), None, kit));
             self.mark(cell, None);

@@ -11,7 +11,7 @@ const SILHOUETTE_STRENGTH: u8 = 110;
 
 /// A drawn block of pixels, which knows the part that each one shows.
 #[derive(Clone, Debug)]
-pub struct Frame {
+pub struct Raster {
     pub(crate) rect: Rect,
     pub(crate) colours: Vec<[u8; 4]>,
     /// x + y + z of the point shown, after turning, in [`Sprite::NEARNESS_STEPS`].
@@ -21,7 +21,7 @@ pub struct Frame {
     places: Vec<Place>,
 }
 
-impl Frame {
+impl Raster {
     pub(crate) fn new(rect: Rect) -> Self {
         let pixels = rect.size().max(IVec2::ZERO).element_product() as usize;
         Self {
