@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::Problem;
 
+pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; if it is the right file, save it as UTF-8";
+
 /// What can go wrong with a project or a file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -13,6 +15,8 @@ pub enum Error {
     Io { action: &'static str, path: PathBuf, cause: std::io::Error },
     #[error("{} is larger than the limit of {} MB", path.display(), limit >> 20)]
     TooLarge { path: PathBuf, limit: u64 },
+    #[error("{}:{line}: {NOT_TEXT}", path.display())]
+    NotText { path: PathBuf, line: usize },
     #[error("{}: {cause}", path.display())]
     Map { path: PathBuf, cause: loftworks_voxel::MapError },
     #[error("{}: {cause}", path.display())]

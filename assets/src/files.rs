@@ -20,7 +20,10 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     if fs::metadata(path).map_err(Error::io("read", path))?.len() > limit {
         return Err(Error::TooLarge { path: path.to_owned(), limit });
     }
-    let text = fs::read_to_string(path).map_err(Error::io("read", path))?;
+    let text = String::from_utf8(fs::read(path).map_err(Error::io("read", path))?).map_err(|error| {
+        let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        Error::NotText { path: path.to_owned(), line: sound.split(|&byte| byte == b'\n').count() }
+    })?;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
@@ -38,7 +41,11 @@ pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 
 /// Reads a map file.
 pub fn read_map(path: &Path) -> Result<Map, Error> {
-    Map::from_json(&read_text(path, MAX_DATA_FILE)?).map_err(|cause| Error::Map { path: path.to_owned(), cause })
+    let text = read_text(path, MAX_DATA_FILE)?;
+    Map::from_json(&text).map_err(|cause| match Battle::from_json(&text) {
+        Ok(_) => Error::Refused(format!("{} is a battle, and not a map", path.display())),
+        Err(_) => Error::Map { path: path.to_owned(), cause },
+    })
 }
 
 /// Writes a map file.
@@ -48,7 +55,11 @@ pub fn write_map(path: &Path, map: &Map) -> Result<(), Error> {
 
 /// Reads a battle file.
 pub fn read_battle(path: &Path) -> Result<Battle, Error> {
-    Battle::from_json(&read_text(path, MAX_DATA_FILE)?).map_err(|cause| Error::Battle { path: path.to_owned(), cause })
+    let text = read_text(path, MAX_DATA_FILE)?;
+    Battle::from_json(&text).map_err(|cause| match Map::from_json(&text) {
+        Ok(_) => Error::Refused(format!("{} is a map, and not a battle", path.display())),
+        Err(_) => Error::Battle { path: path.to_owned(), cause },
+    })
 }
 
 /// Writes a battle file.
@@ -95,7 +106,7 @@ pub fn write_files<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> 
 
 /// Writes or, with no bytes, removes several files in order. All are on disk before any is replaced, and if
 /// a step fails even then, as it can while another program holds a file open, the earlier ones are taken back.
-pub(crate) fn write_together<'a>(files: impl Iterator<Item = (PathBuf, Option<&'a [u8]>)>) -> Result<(), Error> {
+pub fn write_together<'a>(files: impl Iterator<Item = (PathBuf, Option<&'a [u8]>)>) -> Result<(), Error> {
     let stage = |(path, bytes): (PathBuf, Option<&[u8]>)| {
         let Some(bytes) = bytes else { return Ok((path, None)) };
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io("write", &path))?;

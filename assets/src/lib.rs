@@ -33,7 +33,7 @@ pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use error::Error;
 pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
 #[doc(hidden)]
-pub use files::{read_file, write_file, write_files};
+pub use files::{read_file, write_file, write_files, write_together};
 pub use problem::{Fix, Problem, Severity};
 pub use project::{Edit, Gesture, Project, TileTemplate};
 #[doc(hidden)]

@@ -237,7 +237,7 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     let known: Vec<&str> = known.into_iter().collect();
     match nearest(word, known.iter().copied()) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
-        None if known.is_empty() => "the project has none".into(),
+        None if known.is_empty() => "there are none".into(),
         None => {
             let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
             format!("the choices are {}{}", listed.join(", "), if known.len() > LISTED { " and more" } else { "" })

@@ -119,10 +119,10 @@ pub struct Generate {
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[i32; 2]>,
     /// The map file to write
-    #[arg(long, value_name = "MAP")]
+    #[arg(long, value_name = "MAP", value_parser = json_path)]
     pub out: PathBuf,
     /// Also draw it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub png: Option<PathBuf>,
     /// A map to keep sections of, and take the size from
     #[arg(long, value_name = "MAP", requires = "pin", conflicts_with = "size")]
@@ -146,13 +146,13 @@ pub struct Survey {
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[i32; 2]>,
     /// Draw a contact sheet of the first 16 seeds
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub png: Option<PathBuf>,
     /// Also have the AI fight on each map, and report who wins
     #[arg(long)]
     pub battles: bool,
     /// Draw where in each section units went down; implies --battles
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub heat: Option<PathBuf>,
     #[command(flatten)]
     pub forces: Forces,
@@ -184,7 +184,7 @@ pub struct Play {
     #[arg(long, value_name = "BATTLE")]
     pub after: Option<PathBuf>,
     /// The battle file to write
-    #[arg(long, value_name = "BATTLE")]
+    #[arg(long, value_name = "BATTLE", value_parser = json_path)]
     pub out: PathBuf,
 }
 
@@ -210,7 +210,7 @@ pub struct Render {
     #[arg(long, value_name = "TEXT", group = "subject", num_args = 0.., value_delimiter = ',')]
     pub tiles: Option<Vec<String>>,
     /// The PNG file to write
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub out: PathBuf,
     /// Pixels for each art voxel
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=8))]
@@ -271,7 +271,7 @@ pub struct Fire {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Write the damaged map
-    #[arg(long, value_name = "MAP")]
+    #[arg(long, value_name = "MAP", value_parser = json_path)]
     pub out: Option<PathBuf>,
 }
 
@@ -286,7 +286,7 @@ pub struct Damage {
     #[arg(long, value_name = "N")]
     pub amount: Option<u32>,
     /// The map file to write
-    #[arg(long, value_name = "MAP")]
+    #[arg(long, value_name = "MAP", value_parser = json_path)]
     pub out: PathBuf,
 }
 
@@ -306,4 +306,24 @@ fn place(text: &str) -> Result<Place, String> {
     let parts = text.rsplit_once(',').and_then(|(cell, slot)| Some((whole_numbers(cell, &[','])?, slot)));
     let (cell, slot) = parts.ok_or("a part is three whole numbers and a slot, such as 3,4,0,north")?;
     Ok(Cell::from(cell).at(slot.trim().to_lowercase().parse().map_err(|error| format!("{error}"))?))
+}
+
+/// An output under another kind's extension is a slip that would destroy that file.
+fn output_path(text: &str, kind: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let others = ["json", "toml", "png", "jpg", "jpeg", "gif", "bmp", "tmx", "glb", "vox"]
+        .into_iter()
+        .filter(|other| *other != kind);
+    match path.extension().filter(|own| others.clone().any(|other| own.eq_ignore_ascii_case(other))) {
+        Some(own) => Err(format!("this writes a .{kind} file, and not a .{} file", own.display())),
+        None => Ok(path),
+    }
+}
+
+fn png_path(text: &str) -> Result<PathBuf, String> {
+    output_path(text, "png")
+}
+
+fn json_path(text: &str) -> Result<PathBuf, String> {
+    output_path(text, "json")
 }

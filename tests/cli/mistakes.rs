@@ -11,7 +11,6 @@ fn with_no_screen_the_bare_command_points_to_the_others() {
 #[test]
 fn a_failed_command_leaves_its_output_file_alone() {
     let sandbox = Sandbox::new();
-    sandbox.write("old.json", "precious");
     sandbox.write("broken.json", "{\"format\": 1,\n\"size\": [2, 2");
     sandbox.write("newer.json", r#"{"format": 99, "voxels": []}"#);
     sandbox.write("bare.json", r#"{"format": 1, "size": [2, 2, 1], "tiles": [], "parts": []}"#);
@@ -29,8 +28,10 @@ fn a_failed_command_leaves_its_output_file_alone() {
         ("fire bare.json --from 0,0,0 --to 1,1,1 --weapon rfile", &["did you mean `rifle`"]),
     ];
     for (line, words) in cases {
-        assert_mentions(&sandbox.fail(&format!("{line} --out old.json"), 1), words);
-        assert_eq!(sandbox.read("old.json"), "precious");
+        let old = if line.starts_with("render") { "old.png" } else { "old.json" };
+        sandbox.write(old, "precious");
+        assert_mentions(&sandbox.fail(&format!("{line} --out {old}"), 1), words);
+        assert_eq!(sandbox.read(old), "precious");
     }
 }
 
@@ -80,4 +81,16 @@ fn a_project_of_a_newer_format_is_refused() {
     for line in ["check", "list"] {
         assert_mentions(&sandbox.fail(line, 1), &["loftworks.toml:1", "format 2", "update"]);
     }
+}
+
+#[test]
+fn a_slip_in_an_output_path_destroys_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate farm --seed 1 --out farm.json");
+    let map = sandbox.read("farm.json");
+    assert_mentions(&sandbox.fail("render farm.json --out farm.json", 2), &["writes a .png file"]);
+    assert_mentions(&sandbox.fail("generate farm --out tiles.toml", 2), &["writes a .json file"]);
+    assert_mentions(&sandbox.fail("play farm.json --out ./farm.json", 1), &["would overwrite farm.json"]);
+    assert_mentions(&sandbox.fail("replay farm.json", 1), &["is a map, and not a battle"]);
+    assert_eq!(sandbox.read("farm.json"), map);
 }

@@ -89,6 +89,10 @@ impl<'a> Folders<'a> {
         self.files.get(&name.to_lowercase())
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &File<'a>> {
+        self.files.values().chain(&self.rulesets)
+    }
+
     pub fn templates(&self) -> Option<&File<'a>> {
         TEMPLATES.iter().find_map(|name| self.find(name))
     }

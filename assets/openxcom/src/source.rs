@@ -88,6 +88,7 @@ impl Reader<'_> {
             })?;
             let (tab, offsets) = self.read(&tab, |bytes| Ok(bytes.to_vec()))?;
             let (pck, sprites) = self.read(&pck, |bytes| Ok(Sprites::read(bytes, &offsets)))?;
+            notes.add_if(sprites.is_cut_short(), "files", "the last sprite is cut short in", &pck);
             set =
                 Set { name: name.to_owned(), records, sprites, patch: Patch::default(), files: Some([mcd, pck, tab]) };
         }

@@ -1,5 +1,6 @@
 //! A project's files, each read alone. Names in them are not followed here.
 
+mod mistakes;
 mod rules;
 mod section;
 mod tiles;
@@ -10,12 +11,12 @@ use std::sync::Arc;
 use loftworks_mapgen::Location;
 use loftworks_voxel::Shape;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, WeaponRow};
 pub(crate) use section::{EMPTY, MARKER_GRID, MARKERS, SectionDocument};
 pub(crate) use tiles::{SpriteEntry, TileEntry};
 
+use self::mistakes::from_toml;
 use crate::art::{Paint, Recipe};
 use crate::problem::{Fault, Spot, locate};
 use crate::{Problem, SavedShot, Severity, Sheet, VoxScene};
@@ -101,10 +102,6 @@ pub(crate) fn folder_of(file: &str) -> &str {
 pub(crate) fn name_of(file: &str) -> &str {
     let name = file.rsplit('/').next().unwrap_or_default();
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-fn from_toml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Vec<Problem>> {
-    toml::from_str(text).map_err(|error| vec![Problem::from_toml(file, text, &error)])
 }
 
 /// Converts each entry of a table, and notes those that fail.

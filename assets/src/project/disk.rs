@@ -11,7 +11,9 @@ use super::history::Changes;
 use super::{Files, Project};
 use crate::Error;
 use crate::document::{Document, FOLDERS, MANIFEST, ORIGINALS, folder_of};
+use crate::error::NOT_TEXT;
 use crate::files::{read_file, read_text, write_together};
+use crate::{Problem, Severity};
 
 /// The largest project file, in bytes.
 pub(super) const MAX_FILE: u64 = 64 << 20;
@@ -65,6 +67,7 @@ pub(super) fn read_all(folder: &Path) -> Result<Files, Error> {
     Document::parse(MANIFEST, &manifest).map_err(Error::Problems)?;
     let mut files = Files::from([(MANIFEST.to_owned(), Contents::Text(manifest.into()))]);
     let name = |path: &Path| file_name(path.strip_prefix(folder).unwrap_or(path));
+    let mut problems = Vec::new();
     let is_wanted = |path: &Path| is_project_name(&name(path));
     for root in FOLDERS.into_iter().chain([ORIGINALS]).map(|kind| folder.join(kind)).filter(|root| root.is_dir()) {
         let entries = WalkDir::new(&root).follow_links(true).into_iter();
@@ -75,11 +78,16 @@ pub(super) fn read_all(folder: &Path) -> Result<Files, Error> {
                 Err(error) => return Err(Error::io("read", &root)(error.into())),
             };
             if is_wanted(&path) && path.is_file() {
-                files.insert(name(&path), read_at(&path, &name(&path))?);
+                match read_at(&path, &name(&path)) {
+                    Err(Error::NotText { line, .. }) => {
+                        problems.push(Problem::new(Severity::Error, &name(&path), "", line, NOT_TEXT.into()));
+                    }
+                    contents => _ = files.insert(name(&path), contents?),
+                }
             }
         }
     }
-    Ok(files)
+    if problems.is_empty() { Ok(files) } else { Err(Error::Problems(problems)) }
 }
 
 impl Project {

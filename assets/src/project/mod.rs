@@ -140,6 +140,11 @@ impl Project {
         folder.or(current.join(MANIFEST).exists().then_some(current)).map_or_else(|| Ok(Self::bundled()), Self::open)
     }
 
+    /// The folder of a project that the current folder lies within.
+    pub fn enclosing() -> Option<PathBuf> {
+        std::env::current_dir().ok()?.ancestors().find(|folder| folder.join(MANIFEST).exists()).map(Into::into)
+    }
+
     fn new(folder: Option<PathBuf>, files: Files) -> Self {
         let sources = files
             .par_iter()

@@ -214,3 +214,29 @@ fn a_row_that_can_never_appear_is_removed() {
     assert_eq!(mend(&mut project, "castle").severity, Severity::Warning);
     assert_eq!(project.text(MEADOW), sample().text(MEADOW));
 }
+
+#[test]
+fn every_misspelt_key_and_value_in_a_file_is_reported_at_once_and_nothing_else() {
+    let tiles = "[tile.a]\nslot = 'floor'\nshape = 'floor'\nhelth = 3\n\
+                 [tile.b]\nslot = 'flor'\nshap = 'floor'\nexplosive = { power = -1, radius = 1, damage_type = 'fire' }\n\
+                 [tile.c]\nslot = 'floor'\n";
+    let location = "modul = 4\nsize = [8, 'x']\n[[table]]\nsektion = 'a'\n[[table]]\nsection = 'a'\nmax = -1\n";
+    for (file, text, lines) in
+        [("tiles/a.toml", tiles, &[4, 6, 7, 8, 9][..]), ("locations/a.toml", location, &[1, 2, 4, 7])]
+    {
+        let problems = loftworks_assets::Project::from_texts([(file, text)]).catalogue().check();
+        assert_eq!(problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), lines, "{problems:#?}");
+    }
+}
+
+#[test]
+fn each_file_that_is_not_utf_8_is_named_with_its_line() {
+    let (folder, _) = sample_on_disk();
+    for file in ["tiles/old.toml", "shapes/old.toml"] {
+        std::fs::write(folder.path().join(file), b"# one\n# caf\xe9\n").unwrap();
+    }
+    let message = loftworks_assets::Project::open(folder.path()).unwrap_err().to_string();
+    ["tiles/old.toml:2", "shapes/old.toml:2", "save it as UTF-8"]
+        .into_iter()
+        .for_each(|words| assert_mentions(&message, words));
+}

@@ -20,6 +20,7 @@ impl Forces {
 
 pub fn play(project: &Project, args: &Play, output: Output) -> Result<()> {
     let (catalogue, seed) = (project.sound_catalogue()?, super::seed_or_random(args.seed));
+    super::keep(&args.map, &args.out)?;
     let (map, setup) = (read_map(&args.map)?, args.forces.setup(seed));
     let mut battle = match &args.after {
         Some(path) => catalogue.next_mission(&read_battle(path)?, map, &setup)?,

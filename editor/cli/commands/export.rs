@@ -68,12 +68,7 @@ pub fn export(project: &Project, command: &Export, output: Output) -> Result<()>
         }
     };
     let exported = format.files(&read_map(map)?, project.sound_catalogue()?, out)?;
-    let is_the_map = |path: &PathBuf| path.canonicalize().ok() == map.canonicalize().ok();
-    anyhow::ensure!(
-        !exported.files.iter().any(|(path, _)| is_the_map(path)),
-        "the export would overwrite {}: choose another --out",
-        map.display()
-    );
+    exported.files.iter().try_for_each(|(path, _)| super::keep(map, path))?;
     exported.write()?;
     exported.notes.iter().for_each(|note| output.message(note));
     let files: Vec<String> = exported.files.iter().map(|(path, _)| path.display().to_string()).collect();

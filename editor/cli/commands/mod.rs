@@ -25,7 +25,13 @@ use crate::args::{Args, Command};
 use crate::output::Output;
 
 pub fn run(args: Args, output: Output) -> Result<ExitCode> {
-    let project = || Project::find(args.project.as_deref());
+    let project = || {
+        let project = Project::find(args.project.as_deref())?;
+        if let Some(above) = Project::enclosing().filter(|_| project.folder().is_none()) {
+            output.message(format_args!("Using the bundled project. For yours, pass --project {}", above.display()));
+        }
+        Ok::<_, loftworks_assets::Error>(project)
+    };
     if let Some(word) = args.dir.as_ref().filter(|dir| !dir.exists() && dir.components().count() == 1) {
         // With folders ruled out, clap names the command that is nearest.
         let commands_only = Command::augment_subcommands(clap::Command::new("loftworks"));
@@ -65,6 +71,13 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Completions { shell } => completions(shell, output),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Refuses to write over what the command reads.
+fn keep(input: &Path, output: &Path) -> Result<()> {
+    let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output));
+    anyhow::ensure!(!is_same, "that would overwrite {}: choose another --out", input.display());
+    Ok(())
 }
 
 fn completions(shell: clap_complete::Shell, output: Output) -> Result<()> {

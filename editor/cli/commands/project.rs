@@ -27,6 +27,11 @@ pub fn check(project: Result<Project, Error>, output: Output) -> Result<ExitCode
     };
     output.result(|| json!({ "problems": problems }), || problems.iter().map(line).collect())?;
     output.message(format_args!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning")));
+    if errors > 0 {
+        output.message(
+            "Some checks wait until every file can be read and every name is found, so check again after these.",
+        );
+    }
     Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -11,6 +11,7 @@ use crate::output::Output;
 
 pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
+    args.map.iter().try_for_each(|map| super::keep(map, &args.out))?;
     let camera = Camera::new(Orient::turn(args.turn), args.zoom).up_to(args.level.map_or(Size::MAX_LEVELS, i32::from));
     let draw = |map: Map| {
         let looks = Looks::new(map.tiles(), catalogue);

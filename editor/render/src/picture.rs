@@ -11,6 +11,8 @@ use rayon::prelude::*;
 pub enum PictureError {
     #[error("the picture would be {}x{} pixels, and the limit is {} million: use a lower zoom or a smaller map", .0.x, .0.y, Picture::MAX_PIXELS / 1_000_000)]
     TooLarge(IVec2),
+    #[error("there is not enough memory for a picture of {}x{} pixels: use a lower zoom or a smaller map", .0.x, .0.y)]
+    NoMemory(IVec2),
     #[error(transparent)]
     Encoding(#[from] image::ImageError),
 }
@@ -27,7 +29,10 @@ impl Picture {
         if size.as_i64vec2().element_product() > Self::MAX_PIXELS {
             return Err(PictureError::TooLarge(size));
         }
-        Ok(Self(RgbaImage::new(size.x as u32, size.y as u32)))
+        let (mut pixels, count) = (Vec::new(), size.element_product() as usize);
+        pixels.try_reserve_exact(count).map_err(|_| PictureError::NoMemory(size))?;
+        pixels.resize(count, [0; 4]);
+        Ok(Self::from_pixels(size, pixels))
     }
 
     pub(crate) fn from_pixels(size: IVec2, pixels: Vec<[u8; 4]>) -> Self {

@@ -90,6 +90,11 @@ impl<'a> TerrainOut<'a> {
                 settled(kit, section, *orient, drafting.notes).ok_or_else(|| Error::file(name, "it makes no map"))?;
             let pieces = folded(&map, name, |piece| objects.contains(piece), drafting.notes);
             let imported = original.and_then(|original| imported_block(original, key, name, drafting.catalogue));
+            let is_bridged = |cell: loftworks_voxel::Cell| {
+                map.can_stand(cell) && map.tile(cell.at(Slot::Floor)).is_some_and(|floor| !floor.is_passable())
+            };
+            let lost = "the game lets nobody walk on what stands on an impassable floor, as a boat on water, in";
+            drafting.notes.add_if(imported.is_none() && map.size().cells().any(is_bridged), "tiles", lost, name);
             laid.insert((name, *orient), Laid { map, pieces, imported });
         }
         let tunnel_tiles: Vec<Piece> = plan

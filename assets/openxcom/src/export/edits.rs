@@ -101,6 +101,13 @@ fn edit_record(set: &Set, record: &mut Record, old: &Tile, new: &Tile, drafting:
         "edits of slots, doors, sight and blast radii are not written back, for",
         &new.name,
     );
+    let is_varied = drafting.catalogue.kit().variety.contains_key(&new.name);
+    drafting.notes.add_if(
+        is_varied,
+        "edits",
+        "blocks are the same on every map, so variants and spin are lost for",
+        &new.name,
+    );
     drafting.note_losses(new);
 }
 

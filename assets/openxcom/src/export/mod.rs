@@ -3,6 +3,7 @@
 mod blocks;
 mod edits;
 mod fold;
+mod folder;
 mod records;
 mod routes;
 mod ruleset;
@@ -12,7 +13,7 @@ mod split;
 
 use std::path::Path;
 
-use loftworks_assets::{Catalogue, Kind, Project, write_files};
+use loftworks_assets::{Catalogue, Kind, Project};
 use loftworks_mapgen::Location;
 
 use self::blocks::TerrainOut;
@@ -21,7 +22,7 @@ use crate::folders::{Folders, METADATA, PALETTES, TEMPLATES, Tree};
 use crate::formats::{Block, Palette, Templates};
 use crate::import::Converted;
 use crate::notes::Notes;
-use crate::rules::{self, Ruleset, TERRAINS};
+use crate::rules::{Ruleset, TERRAINS};
 use crate::source::Source;
 use crate::{Error, Note, names};
 
@@ -33,7 +34,6 @@ pub struct Mod {
     pub terrain: String,
     /// What the game has no way to hold, or holds differently.
     pub notes: Vec<Note>,
-    id: String,
     files: Tree,
 }
 
@@ -43,17 +43,10 @@ impl Mod {
         self.files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]))
     }
 
-    /// Writes every file, or leaves what was there. A folder that holds another mod is refused.
+    /// Writes every file or none, and removes what an earlier export wrote that this one lacks. It refuses to replace
+    /// a file that no export wrote, or that has been changed since.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
-        if folder.exists() {
-            let present = Folders::open(&[folder])?;
-            let is_in_the_way =
-                present.metadata().is_some() || self.files.keys().any(|file| present.find(file).is_some());
-            if is_in_the_way && rules::metadata(&present, "id").as_ref() != Some(&self.id) {
-                return Err(Error::file(folder.display(), "it holds another mod's files: choose a new folder"));
-            }
-        }
-        Ok(write_files(self.files().map(|(name, bytes)| (folder.join(name), bytes)))?)
+        folder::write(&self.files, folder)
     }
 }
 
@@ -73,7 +66,19 @@ impl Original {
         };
         let Some(terrain) = ruleset.names(TERRAINS).find(is_it) else { return Ok(None) };
         let mut told_at_import = Notes::default();
-        let source = Source::read(carried, terrain, &mut told_at_import)?;
+        let source = Source::read(carried, terrain, &mut told_at_import).map_err(|error| match error {
+            Error::Lacks { lacks, .. } => {
+                let lost = loftworks_assets::words::listed(
+                    lacks.iter().filter(|lack| !lack.has_stand_in).map(|lack| &lack.name),
+                    5,
+                );
+                Error::file(
+                    crate::folders::ORIGINALS,
+                    format!("the export needs what was imported, and it has lost {lost}"),
+                )
+            }
+            error => error,
+        })?;
         Ok(Some(Self { converted: Converted::new(&source, &mut told_at_import), source }))
     }
 }
@@ -92,7 +97,10 @@ fn shared<T>(
 /// Makes a mod of a location. `game` is the folders of the game and the mods that it is to lie over, whose voxel
 /// templates and palette new tiles are matched to, unless the project was imported with its own.
 pub fn export(project: &Project, location: &str, game: &[impl AsRef<Path>]) -> Result<Mod, Error> {
-    let game = Folders::open(game)?;
+    let (first, game) = (game.first().map(AsRef::as_ref), Folders::open(game)?);
+    if let Some(folder) = first.filter(|_| game.templates().is_none() && game.find(PALETTES).is_none()) {
+        return Err(Error::file(folder.display(), format!("it has neither {PALETTES} nor {}", TEMPLATES[1])));
+    }
     match make(project, location, &game, false) {
         Err(Error::Limit(_)) => make(project, location, &game, true),
         made => made,
@@ -143,6 +151,14 @@ fn make(project: &Project, location: &str, game: &Folders<'_>, may_split: bool) 
             &mut files,
         )?);
     }
+    if original.is_none() {
+        let height = terrains.iter().flat_map(|one| &one.blocks).map(|block| block.size.levels()).max().unwrap_or(1);
+        let [width, length] = location.size;
+        let advice = format!(
+            "to play it, add {terrain} to the `terrains` of an `alienDeployments` entry, with width {width}, length {length} and a height of at least {height}"
+        );
+        drafting.notes.say("mission", &advice);
+    }
     let rules = ruleset::write(&terrains, &plan, original.as_ref(), patches.unwrap_or_default());
     files.insert(format!("Ruleset/{}.rul", names::plain(&terrain)), rules);
     if let Some(table) = drafting.templates.own_bytes() {
@@ -153,5 +169,5 @@ fn make(project: &Project, location: &str, game: &Folders<'_>, may_split: bool) 
     }
     let id = format!("loftworks-{}", names::plain(&terrain).to_lowercase());
     files.insert(METADATA.into(), ruleset::metadata(&id, &terrain, &location, [&carried, game]));
-    Ok(Mod { terrain, notes: notes.finish(), id, files })
+    Ok(Mod { terrain, notes: notes.finish(), files })
 }

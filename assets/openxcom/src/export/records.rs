@@ -132,6 +132,7 @@ impl<'a> Drafting<'a> {
             (orient.slot(tile.slot), if tile.stops(Medium::Shot) { orient.shape(tile.shape) } else { Shape::EMPTY });
         let mut record = Record::new(slot);
         self.note_losses(tile);
+        self.notes.say("sprites", "new records have no icon, so they are blank on the minimap");
         (0..4).for_each(|z| self.take_layer(&mut record, tile, shape, z));
         for take in
             [Record::take_health, Record::take_blast, Record::take_height, Record::take_cost, Record::take_ladder]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_voxel::{Cell, Map, MarkerKind, Side, Size};
+use loftworks_voxel::{Cell, Map, MarkerKind, Side, Size, Slot, Tile};
 
 use crate::formats::{Link, Node};
 
@@ -18,6 +18,12 @@ fn apart(one: Cell, other: Cell) -> i32 {
 /// The game spawns units at nodes, and has none for objectives.
 pub(super) fn spawns(map: &Map) -> BTreeMap<Cell, MarkerKind> {
     map.markers.iter().filter(|marker| marker.kind != MarkerKind::Objective).map(|one| (one.cell, one.kind)).collect()
+}
+
+/// The game has no footing on a ladder's top, or on something that bridges an impassable floor.
+fn bears_in_game(map: &Map, cell: Cell) -> bool {
+    let has_footing = cell.z == 0 || map.standing_height(cell) > 0;
+    map.can_stand(cell) && map.tile(cell.at(Slot::Floor)).map_or(has_footing, Tile::is_passable)
 }
 
 /// Joins a node to the nearest of those before it that can be walked to.
@@ -39,10 +45,13 @@ fn join(nodes: &mut [Node], new: usize, map: &Map, levels: i32) {
 pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
     let size = map.size();
     // The craft brings the squad, so a landing zone needs no nodes of its own.
-    let spawns: BTreeSet<Cell> =
-        spawns(map).into_iter().filter(|(_, kind)| *kind == MarkerKind::Spawn).map(|(cell, _)| cell).collect();
+    let spawns: BTreeSet<Cell> = spawns(map)
+        .into_iter()
+        .filter(|&(cell, kind)| kind == MarkerKind::Spawn && bears_in_game(map, cell))
+        .map(|(cell, _)| cell)
+        .collect();
     let mut patches: BTreeMap<Cell, Cell> = BTreeMap::new();
-    for cell in size.cells().filter(|&cell| map.can_stand(cell) && !map.steps(cell).is_empty()) {
+    for cell in size.cells().filter(|&cell| bears_in_game(map, cell) && !map.steps(cell).is_empty()) {
         let middle =
             Cell::new(cell.x / SPACING * SPACING + SPACING / 2, cell.y / SPACING * SPACING + SPACING / 2, cell.z);
         let best = patches.entry(middle).or_insert(cell);

@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 
 use loftworks_mapgen::{Action, Command, Course, Entry, Kit, Location, Section};
-use loftworks_voxel::{MarkerKind, Orient, Side};
+use loftworks_voxel::{MarkerKind, Orient, Side, Slot};
 
 use super::split;
 use crate::Error;
 use crate::formats::Block;
+use crate::needs::BLANKS;
 use crate::notes::Notes;
 
 const LANDING_GROUP: i32 = 1;
 /// A map has a large block for about this many modules, beside those that it needs.
-const MODULES_PER_LARGE: u32 = 12;
+const MODULES_PER_LARGE: u32 = 16;
+/// Craft, roads and what every map needs leave about one module in this many for the small ones.
+const MODULES_PER_SMALL: u32 = 4;
 
 /// A section, turned, as one of a terrain's blocks.
 #[derive(Clone, Debug)]
@@ -37,6 +40,12 @@ fn is_small(section: &Section) -> bool {
     section.size == [Block::MODULE; 2]
 }
 
+/// Whether every floor can be walked on, since the game lands a craft on any part of a block.
+fn is_dry(section: &Section, kit: &Kit) -> bool {
+    let mut tiles = section.tile_names().filter_map(|name| kit.tiles.get(name));
+    tiles.all(|tile| tile.slot != Slot::Floor || tile.is_passable())
+}
+
 impl Plan {
     /// `may_split` lets a table be shared out among several terrains.
     pub fn new(location: &Location, kit: &Kit, may_split: bool, notes: &mut Notes) -> Result<Self, Error> {
@@ -57,6 +66,9 @@ impl Plan {
             .iter()
             .flat_map(|one| &one.tiles)
             .for_each(|tile| notes.add("generator", "scatter is left out", tile));
+        location.ground.iter().filter(|tile| !tile.starts_with(BLANKS)).for_each(|tile| {
+            notes.add("generator", "the game leaves scorched earth where a block has no floor, and not", tile)
+        });
         if location.script.is_empty() {
             return Self::from_table(location, kit, may_split, notes);
         }
@@ -97,8 +109,9 @@ impl Plan {
                 &section.name,
             );
             if !is_on_line(section) {
-                let has_landing =
-                    is_small(section) && section.markers.iter().any(|one| one.kind == MarkerKind::Landing);
+                let has_landing = is_small(section)
+                    && is_dry(section, kit)
+                    && section.markers.iter().any(|one| one.kind == MarkerKind::Landing);
                 let mut entry = entry.clone();
                 entry.groups = if has_landing { vec![0, LANDING_GROUP] } else { Vec::new() };
                 plan.rows.push(Row { entry, orient: Orient::IDENTITY });
@@ -186,10 +199,9 @@ impl Plan {
         }
         needed.sort_by_key(|(is_small, _)| *is_small);
         apportion(&mut large, modules / MODULES_PER_LARGE);
-        // Craft, roads and large blocks take about half of a map.
-        apportion(&mut small, modules / 2);
+        apportion(&mut small, modules / MODULES_PER_SMALL);
         if let Some(own) = small.last_mut().filter(|command| command.terrain.is_empty()) {
-            (own.action, own.executions) = (Action::FillArea, 1);
+            (own.action, own.executions, own.chance) = (Action::FillArea, 1, 100);
         }
         // A square left empty is fatal, so any small block may finish the job.
         let last_resort = Command::new(Action::FillArea);
@@ -197,12 +209,14 @@ impl Plan {
     }
 }
 
-/// Shares a number of executions among commands by their weights, with at least one each.
+/// Shares a number of executions among commands by their weights. A share below one is a chance.
 fn apportion(commands: &mut [Command], executions: u32) {
     let weight = |command: &Command| command.freqs.iter().copied().map(u64::from).sum::<u64>();
     let total: u64 = commands.iter().map(weight).sum();
     for command in commands {
-        command.executions = (u64::from(executions) * weight(command) / total).max(1) as u32;
+        let hundredths = 100 * u64::from(executions) * weight(command) / total;
+        (command.executions, command.chance) =
+            (((hundredths + 50) / 100).max(1) as u32, hundredths.clamp(1, 100) as u8);
     }
 }
 
@@ -223,6 +237,13 @@ fn road(location: &Location, kit: &Kit, label: &str, labels: &BTreeSet<&str>) ->
             }
         }
     }
+    // A causeway or a bridge makes no sense without its water, if there is a plain piece to use.
+    let dry: Vec<Vec<i32>> = rows
+        .iter()
+        .filter(|row| is_dry(&kit.sections[&row.entry.section], kit))
+        .map(|row| row.entry.groups.clone())
+        .collect();
+    rows.retain(|row| is_dry(&kit.sections[&row.entry.section], kit) || !dry.contains(&row.entry.groups));
     let course = match Command::ROAD_GROUPS.map(|group| rows.iter().any(|row| row.entry.groups == [group])) {
         [true, true, true] => Course::Both,
         [true, ..] => Course::Vertical,

@@ -58,6 +58,10 @@ impl Sprites {
         [pck, tab]
     }
 
+    pub fn is_cut_short(&self) -> bool {
+        self.rest.last().or_else(|| self.packed.last()?.last()).is_some_and(|&code| code != END)
+    }
+
     pub fn count(&self) -> usize {
         self.packed.len()
     }

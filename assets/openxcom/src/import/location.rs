@@ -62,6 +62,11 @@ pub(super) fn settle(name: &str, location: &mut Location, kit: &Kit, notes: &mut
         return notes.add("script", "no size was found that it always fills; the best fills", share);
     }
 
+    notes.add(
+        "script",
+        "a terrain has no size of its own, so it has the first that it always fills",
+        format_args!("{}x{}", best.1[0], best.1[1]),
+    );
     let mut checked = location.clone();
     checked.deployment.insert(Deployment::new(SQUAD, SQUAD)).distance = NEAREST_SPAWN;
     let passes = |generator: Generator| {

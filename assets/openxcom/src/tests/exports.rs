@@ -207,6 +207,13 @@ fn too_many_records_is_an_error_that_says_what_to_cut() {
 fn an_export_replaces_its_own_folder_and_no_other_mods() {
     let ((folder, imported), out) = (sample::imported(), tempfile::tempdir().unwrap());
     let made = exported(&imported.project, "YARD");
+    exported(&Project::bundled(), "hive").write(out.path()).unwrap();
     (0..2).for_each(|_| made.write(out.path()).unwrap());
-    assert!(made.write(folder.path()).unwrap_err().to_string().contains("another mod"));
+    assert!(!out.path().join("Ruleset/HIVE.rul").exists());
+    sample::write(out.path(), "metadata.yml", "author: me");
+    for (folder, file) in [(out.path(), "metadata.yml"), (folder.path(), "yard.rul")] {
+        let refusal = made.write(folder).unwrap_err().to_string();
+        assert!(refusal.contains("another mod's, or were changed") && refusal.contains(file), "{refusal}");
+    }
+    assert_eq!(std::fs::read(out.path().join("metadata.yml")).unwrap(), b"author: me");
 }
