@@ -71,7 +71,8 @@ impl Node {
                     (anchor, Self::new(&file, line, tag.map(|tag| tag.suffix), value))
                 }
                 Event::Alias(anchor) => {
-                    (0, anchors.get(&anchor).ok_or_else(|| fault(line, "an alias is inside its own anchor"))?.clone())
+                    let node = anchors.get(&anchor).ok_or_else(|| fault(line, "an alias is inside its own anchor"))?;
+                    (0, node.used_at(line))
                 }
                 Event::StreamEnd => return Ok(Self::new(&file, line, None, Value::Plain(String::new()))),
                 _ => continue,
@@ -86,6 +87,16 @@ impl Node {
                 Some((.., children)) => children.push(node),
                 None => return Ok(node),
             }
+        }
+    }
+
+    /// What an alias gives. A stand-in has no place of its own, so it takes the alias's.
+    fn used_at(&self, line: usize) -> Self {
+        match &self.0.value {
+            Value::Plain(name) if self.tag() == Some(LOST) => {
+                Self::new(&self.0.file, line, self.0.tag.clone(), Value::Plain(name.clone()))
+            }
+            _ => self.clone(),
         }
     }
 
@@ -170,10 +181,18 @@ impl Node {
         self.items()?.iter().map(Self::number).collect()
     }
 
-    /// Every pair, even those whose key came before.
+    /// Every pair, even those whose key came before. Those merged in by `<<` come last, so its own keys win.
     pub(super) fn all_pairs(&self) -> Result<impl Iterator<Item = (&str, &Self)>, Fault> {
         let Value::Map(children) = self.value()? else { return Err(self.expected("keys and values")) };
-        Ok(children.as_chunks().0.iter().filter_map(|[key, value]| Some((key.text().ok()?, value))))
+        let written = children.as_chunks().0.iter().filter_map(|[key, value]| Some((key.text().ok()?, value)));
+        let (merges, mut pairs): (Vec<_>, Vec<_>) = written.partition(|(key, _)| *key == "<<");
+        for (_, sources) in merges {
+            self.bounded()?;
+            for source in sources.items()? {
+                pairs.extend(source.all_pairs()?);
+            }
+        }
+        Ok(pairs.into_iter())
     }
 
     pub fn pairs(&self) -> Result<Vec<(&str, &Self)>, Fault> {

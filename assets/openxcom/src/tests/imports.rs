@@ -112,6 +112,27 @@ fn a_fault_elsewhere_stops_only_the_terrain_that_has_it() {
 }
 
 #[test]
+fn a_merge_key_brings_in_the_keys_that_an_entry_lacks() {
+    let folder = sample::folder();
+    let merged = sample::RULESET.replace("  - name: YARD", "  - &yard\n    name: YARD");
+    write(
+        folder.path(),
+        "Ruleset/yard.rul",
+        merged.replace("  - name: BARE", "  - { <<: *yard, name: COPY }\n  - name: BARE"),
+    );
+    let copy = import(&[folder.path()], "COPY").unwrap();
+    assert_eq!(copy.project.catalogue().sections().collect::<Vec<_>>(), ["FLAT", "hut"]);
+}
+
+#[test]
+fn an_alias_with_no_anchor_is_reported_at_its_own_line() {
+    let folder = sample::folder();
+    write(folder.path(), "Ruleset/yard.rul", sample::RULESET.replace("[*flat]", "[*falt]"));
+    let Err(Error::Ruleset(fault)) = import(&[folder.path()], "BARE") else { panic!("BARE needs the alias") };
+    assert_eq!((fault.line, fault.cause.contains("`*falt`")), (11, true), "{fault}");
+}
+
+#[test]
 fn no_name_in_a_ruleset_leads_out_of_the_folders() {
     let folder = sample::folder();
     for name in ["../../secret", "/etc/secret", "C:secret", "..\\secret", "a/../../secret"] {
