@@ -77,6 +77,9 @@ impl fmt::Display for Conflict {
             Self::TooMany { places, needed, least } => {
                 write!(f, "there are {places} places and the table needs {needed}: {}", uses("must", least))
             }
+            Self::Counts { name, least, most: 0 } => {
+                write!(f, "`{name}` must be used {} but cannot be used at all", times(*least))
+            }
             Self::Counts { name, least, most } => {
                 write!(f, "`{name}` must be used {} but can be used only {}", times(*least), times(*most))
             }

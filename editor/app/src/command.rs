@@ -218,7 +218,7 @@ impl Command {
 
     /// The commands whose keys were pressed. A focused field or an open list keeps all keys but those of files.
     pub fn pressed(context: &egui::Context, space: Space, had_focus: bool) -> Vec<Self> {
-        let is_typing = had_focus || context.any_popup_open();
+        let is_typing = had_focus || egui::Popup::is_any_open(context);
         let is_heard =
             |entry: &Entry| entry.is_for(space) && (!is_typing || matches!(entry.menu, Menu::File | Menu::Help));
         let others = [(ctrl(Key::Y), Self::Redo), (key(Key::Plus), Self::ZoomIn), (ctrl(Key::K), Self::Palette)];
@@ -246,6 +246,9 @@ impl Command {
                 command.filter(|command| is_heard(command.entry())).map(|command| commands.push(command)).is_none()
             });
         });
+        if !commands.is_empty() {
+            egui::Popup::close_all(context);
+        }
         commands
     }
 }

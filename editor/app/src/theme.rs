@@ -69,6 +69,11 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).small().color(FAINT));
 }
 
+/// A few words between a row's controls, level with them.
+pub fn aside(ui: &mut Ui, text: &str) {
+    ui.horizontal(|ui| note(ui, text));
+}
+
 /// A box with a coloured rim, for a result.
 pub fn card(ui: &mut Ui, rim: Color32, contents: impl FnOnce(&mut Ui)) {
     Frame::new().fill(CARD).stroke(Stroke::new(1.0, rim.gamma_multiply(0.6))).corner_radius(5).inner_margin(9).show(
@@ -191,9 +196,13 @@ pub fn words(name: &str) -> String {
     sentence(name.replace('_', " "))
 }
 
-/// A sentence with a capital letter.
+/// A sentence with a capital letter, unless that would misspell a path or a name.
 pub fn sentence(text: impl ToString) -> String {
     let text = text.to_string();
+    let opens_with_a_name = text.split(' ').next().is_some_and(|word| word.contains(['/', '\\', '.', '_']));
+    if opens_with_a_name {
+        return text;
+    }
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 

@@ -97,9 +97,8 @@ impl Location {
     }
 
     fn validate_table(&self, kit: &Kit, faults: &mut Faults) {
-        faults.unless(!self.table.is_empty(), "table", || {
-            "the table is empty: add a `[[table]]` row for each section".into()
-        });
+        faults
+            .unless(!self.table.is_empty(), "table", || "the table is empty: add a row to it for each section".into());
         let mut modules = 0;
         for (row, entry) in self.table.iter().enumerate() {
             let path = format!("table.{row}.section");

@@ -75,9 +75,9 @@ fn slicing_fields(ui: &mut Ui, slicing: &mut Slicing) {
     theme::row(ui, "Sprite size", "Each sprite's width and height, in pixels", |ui| {
         pixels(ui, &mut slicing.size.x, "Sprite width", 1);
         pixels(ui, &mut slicing.size.y, "Sprite height", 1);
-        theme::note(ui, "with a margin of");
+        theme::aside(ui, "with a margin of");
         pixels(ui, &mut slicing.margin, "Margin", 0);
-        theme::note(ui, "and spacing of");
+        theme::aside(ui, "and spacing of");
         pixels(ui, &mut slicing.spacing, "Spacing", 0);
     });
     theme::row(ui, "Placing", "How wide a cell is drawn, and the pixel that lies on the middle of its floor", |ui| {
@@ -85,9 +85,9 @@ fn slicing_fields(ui: &mut Ui, slicing: &mut Slicing) {
         ui.add(Checkbox::new(&mut is_usual, "Fills its cell"));
         let mut cut = slicing.cut();
         ui.add_enabled_ui(!is_usual, |ui| {
-            theme::note(ui, "cell width");
+            theme::aside(ui, "cell width");
             pixels(ui, &mut cut.cell_width, "Cell width", 1);
-            theme::note(ui, "anchor");
+            theme::aside(ui, "anchor");
             pixels(ui, &mut cut.anchor.x, "Anchor x", -(Sheet::MAX_SIDE as i32));
             pixels(ui, &mut cut.anchor.y, "Anchor y", -(Sheet::MAX_SIDE as i32));
         });

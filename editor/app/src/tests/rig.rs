@@ -188,11 +188,11 @@ impl Rig {
         self.settle();
     }
 
-    /// Opens a drop-down list and picks from it, by typing if it has a search.
+    /// Opens a drop-down list and picks from it by typing.
     #[track_caller]
     pub fn pick(&mut self, list: &str, choice: &str) {
         self.click(list);
-        if self.harness.ctx.text_edit_focused() { self.enter(choice) } else { self.click(choice) }
+        self.enter(choice);
     }
 
     pub fn key(&mut self, key: Key) {

@@ -26,6 +26,20 @@ fn typing_in_a_field_runs_no_command() {
 }
 
 #[test]
+fn an_open_menu_takes_the_keys_until_escape_or_a_shortcut_closes_it() {
+    let mut rig = Rig::new(hamlet());
+    rig.key(Key::Num2);
+    rig.click("File");
+    rig.key(Key::Num3);
+    assert_eq!((rig.editor().preferences.space, rig.sees("Quit")), (Space::Sections, true));
+    rig.key(Key::Escape);
+    assert!(!rig.sees("Quit"));
+    rig.click("File");
+    rig.ctrl(Key::O);
+    assert!(!rig.sees("Quit"));
+}
+
+#[test]
 fn a_problem_leads_to_its_culprit_and_offers_a_fix() {
     let mut rig = Rig::new(with(hamlet(), Edit::set(Kind::Tile.named("wall"), "destroyed", "crat")));
     rig.key(Key::F8);

@@ -79,8 +79,9 @@ fn an_empty_project_becomes_a_battle_without_a_text_file_being_touched() {
     draw_sections(&mut rig);
     make_location(&mut rig);
 
-    rig.key(Key::F5);
+    rig.key(Key::T);
     rig.click("Add the standard rules");
+    rig.key(Key::F5);
     rig.key(Key::Enter);
     rig.until(|rig| rig.sees("Round 1"));
     rig.ctrl(Key::S);

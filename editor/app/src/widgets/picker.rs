@@ -8,8 +8,6 @@ use crate::desk::Desk;
 use crate::theme;
 
 const WIDTH: f32 = 250.0;
-/// A shorter list needs no search.
-const SEARCHED_FROM: usize = 9;
 
 /// A button that shows `current`, and is known to screen readers as `name`.
 pub fn button(ui: &mut Ui, name: &str, current: &str) -> Response {
@@ -40,7 +38,8 @@ pub fn among(
         let mut search: String =
             ui.data(|data| data.get_temp(button.id)).filter(|_| !button.clicked()).unwrap_or_default();
         let mut picked = None;
-        if takes_new || choices.len() >= SEARCHED_FROM {
+        // Even a short list takes the keys, or typing a name would run shortcuts behind it.
+        if takes_new || !choices.is_empty() {
             theme::search_field(ui, &mut search, if takes_new { "Search, or type a new word" } else { "Search" })
                 .request_focus();
             choices.retain(|choice| theme::matches(&search, choice));

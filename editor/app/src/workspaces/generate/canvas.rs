@@ -19,7 +19,7 @@ impl Generate {
         let report = match &self.report {
             Some(Ok(report)) => report,
             Some(Err(error)) => {
-                return theme::empty_state(ui, "This location cannot make maps yet", &theme::sentence(error), |ui| {
+                return theme::empty_state(ui, "This location cannot make maps yet", error, |ui| {
                     desk.button(ui, Command::ToggleProblems)
                 });
             }

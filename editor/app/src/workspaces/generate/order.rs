@@ -7,6 +7,7 @@ use loftworks_voxel::{Map, Placement, Seed};
 
 use crate::desk::Desk;
 use crate::jobs::{self, Job, Meter};
+use crate::theme;
 
 /// The map that a new editor opens on.
 const FIRST_SEED: Seed = Seed(3);
@@ -44,6 +45,16 @@ pub struct Report {
     pub outcome: Result<Vec<Rejection>, Box<Failure>>,
     /// After a failure, what was in place.
     pub map: Option<Arc<Map>>,
+}
+
+/// The forms are beside the message, so it leaves files and lines to the Problems panel.
+fn what_is_wrong(error: loftworks_assets::Error) -> String {
+    match error {
+        loftworks_assets::Error::Problems(problems) => {
+            problems.iter().map(|problem| theme::sentence(&problem.message)).collect::<Vec<_>>().join("\n")
+        }
+        other => theme::sentence(other),
+    }
 }
 
 impl Order {
@@ -87,7 +98,7 @@ impl Order {
     pub fn start(&self, desk: &Desk<'_>) -> Job<Result<Report, String>> {
         let (order, catalogue) = (self.clone(), Arc::clone(desk.catalogue()));
         desk.jobs.start(Some("Generating"), 0, move |meter| {
-            let generator = catalogue.location(&order.location).map_err(|error| error.to_string())?;
+            let generator = catalogue.location(&order.location).map_err(what_is_wrong)?;
             let mut request = order.request(meter);
             request.record = true;
             Ok(jobs::on_own_threads(|| Report::new(order, generator, &request)))

@@ -147,9 +147,9 @@ impl Sections {
 
     fn replace_row(&self, ui: &mut Ui, desk: &mut Desk<'_>, section: &Section) {
         let new = self.brush.as_ref().and_then(|brush| brush.tiles.first());
-        theme::row(ui, "Replace", "Swaps a tile of this section for the brush's", |ui| {
+        theme::row(ui, "Replace", "Swaps a tile for the brush's, in this section or in all of them", |ui| {
             ui.add_enabled_ui(new.is_some(), |ui| {
-                for (label, is_everywhere) in [("Here", false), ("Everywhere", true)] {
+                for (label, is_everywhere) in [("Here", false), ("In all", true)] {
                     let button = picker::button(ui, &format!("Replace {label}"), label)
                         .on_disabled_hover_text("Choose the new tile as the brush first");
                     let button =

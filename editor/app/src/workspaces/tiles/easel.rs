@@ -128,13 +128,10 @@ impl Easel {
             let top = if self.mode == Mode::Model && self.cuts_away { self.level } else { i32::MAX };
             self.painter.iso(ui, desk, area.with_max_y(area.max.y - 24.0), grid, under, top);
             let hint = "Left button adds, right button removes";
-            ui.painter().text(
-                area.center_bottom() - egui::Vec2::Y * 14.0,
-                egui::Align2::CENTER_CENTER,
-                hint,
-                egui::FontId::proportional(12.0),
-                theme::FAINT,
-            );
+            let hint =
+                ui.painter().layout(hint.into(), egui::FontId::proportional(12.0), theme::FAINT, area.width() - 12.0);
+            let corner = area.center_bottom() - egui::vec2(hint.size().x / 2.0, hint.size().y + 7.0);
+            ui.painter().galley(corner, hint, theme::FAINT);
         });
         if self.mode == Mode::Shape {
             self.painter
