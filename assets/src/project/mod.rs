@@ -140,6 +140,19 @@ impl Project {
         folder.or(current.join(MANIFEST).exists().then_some(current)).map_or_else(|| Ok(Self::bundled()), Self::open)
     }
 
+    /// The project as it is now, with no folder and no history, for another thread to read.
+    #[must_use]
+    pub fn detached(&self) -> Self {
+        Self {
+            folder: None,
+            sources: self.sources.clone(),
+            saved: self.saved.clone(),
+            catalogue: Arc::clone(&self.catalogue),
+            history: History::default(),
+            clashes: history::Changes::default(),
+        }
+    }
+
     /// The folder of a project that the current folder lies within.
     pub fn enclosing() -> Option<PathBuf> {
         std::env::current_dir().ok()?.ancestors().find(|folder| folder.join(MANIFEST).exists()).map(Into::into)

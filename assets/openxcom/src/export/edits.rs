@@ -65,7 +65,8 @@ fn edit_record(set: &Set, record: &mut Record, old: &Tile, new: &Tile, drafting:
     }
     let power = |tile: &Tile| tile.explosive.map(|blast| blast.power);
     let walking = |tile: &Tile| (tile.is_passable(), tile.walking_cost());
-    let properties: [(bool, fn(&mut Record, &Tile)); 5] = [
+    type Rewrite = fn(&mut Record, &Tile);
+    let properties: [(bool, Rewrite); 5] = [
         (old.health != new.health, Record::take_health),
         (power(old) != power(new), Record::take_blast),
         (old.height != new.height, Record::take_height),

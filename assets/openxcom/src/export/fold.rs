@@ -71,7 +71,7 @@ pub(super) fn folded(
         let side = place.slot.side().unwrap_or(Side::East);
         let (across, object) = (place.cell.beside(side).at(side.opposite().slot()), place.cell.at(Slot::Object));
         let can_cross = map.size().contains(across.cell) && !folded.contains_key(&across);
-        if can_cross && !(is_object(&piece) && !folded.contains_key(&object)) {
+        if can_cross && (!is_object(&piece) || folded.contains_key(&object)) {
             // Turned round, it shares the record of a wall drawn on that side. One that slopes must be mirrored.
             let (turned, mirrored) = (Orient::turn(2), Orient::new(if side == Side::East { 0 } else { 2 }, true));
             let is_even = turned.shape(map.shape(place)) == mirrored.shape(map.shape(place));

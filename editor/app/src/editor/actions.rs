@@ -6,6 +6,7 @@ use loftworks_assets::{Error, read_battle, read_map};
 
 use super::Editor;
 use crate::desk::Action;
+use crate::dialog::Dialog;
 use crate::exchange::art;
 use crate::shell::Message;
 use crate::theme;
@@ -25,11 +26,20 @@ impl Editor {
     /// A dialog whose answer is refused stays open, and says why.
     pub(super) fn answer(&mut self, actions: Vec<Action>) {
         let asked = self.dialog.take();
+        // While a chore runs, the only answer is to stop it.
+        self.chore = None;
         self.office.context.request_repaint();
-        if let (Err(error), Some(mut dialog)) = (actions.into_iter().try_for_each(|action| self.apply(action)), asked) {
-            dialog.error = Some(theme::sentence(error));
-            self.dialog = Some(dialog);
+        match (actions.into_iter().try_for_each(|action| self.apply(action)), &mut self.chore) {
+            (Err(error), _) => self.refuse(asked, error),
+            (Ok(()), Some(chore)) => chore.asked = asked,
+            (Ok(()), None) => {}
         }
+    }
+
+    pub(super) fn refuse(&mut self, asked: Option<Dialog>, error: Error) {
+        let Some(mut dialog) = asked else { return self.complain(error) };
+        dialog.error = Some(theme::sentence(error));
+        self.dialog = Some(dialog);
     }
 
     pub(super) fn tell(&mut self, text: impl ToString) {
@@ -70,9 +80,9 @@ impl Editor {
             Action::Complain(text) => self.complain(text),
             Action::Refuse(reason) => return Err(Error::Refused(reason)),
             Action::OpenArt(path) => self.dialog = Some(art::options(&path, &self.office.context)?),
-            Action::ImportArt(art, cutting) => self.import_art(&art, cutting)?,
-            Action::ExportMap(format, map, path) => self.export_map(format, &map, &path)?,
-            Action::ExportMod { location, game, folder } => self.export_mod(&location, &game, &folder)?,
+            Action::ImportArt(art, cutting) => self.import_art(art, cutting),
+            Action::ExportMap(format, map, path) => self.export_map(format, map, path),
+            Action::ExportMod { location, game, folder } => self.export_mod(location, game, folder),
             Action::Request(errand) => self.request(errand)?,
             Action::Go(errand) => self.go(errand)?,
             Action::Save(folder, then) => self.save(folder, then)?,

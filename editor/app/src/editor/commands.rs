@@ -95,7 +95,7 @@ impl Editor {
             Command::SaveMap | Command::SavePicture | Command::SaveBattle => self.dialog = self.export(command)?,
             Command::ImportArt => self.dialog = Some(art::choose_file()),
             Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
-            Command::InferSupports => self.infer_supports()?,
+            Command::InferSupports => self.infer_supports(),
             Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
                 self.dialog = workspace.map().and_then(|map| maps::destination(command, map.clone()));
             }

@@ -1,10 +1,11 @@
 //! Carries out imports and exports, and says what came of them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use loftworks_assets::{Error, Kind};
+use loftworks_assets::{Error, Kind, Project};
 use loftworks_formats::{ArtFile, Cutting, Export, Import};
-use loftworks_openxcom::Note;
+use loftworks_openxcom::{Imported, Note};
 use loftworks_voxel::Map;
 
 use super::Editor;
@@ -24,8 +25,11 @@ impl Editor {
         self.dialog = (!remarks.is_empty()).then(|| report(title, sentence(summary), remarks));
     }
 
-    pub(super) fn import_art(&mut self, art: &ArtFile, cutting: Cutting) -> Result<(), Error> {
-        let import = Import::new(&self.office.project, art, cutting)?;
+    pub(super) fn import_art(&mut self, art: ArtFile, cutting: Cutting) {
+        self.start_chore("Importing the art", move |project| Import::new(project, &art, cutting), Self::add_art);
+    }
+
+    fn add_art(&mut self, import: Import) -> Result<(), Error> {
         self.office.project.apply(&import.edit, None)?;
         self.changed();
         if let Some(first) = import.tiles.first() {
@@ -45,8 +49,14 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn import_terrain(&mut self, mods: &[PathBuf], terrain: &str, folder: &Path) -> Result<(), Error> {
-        let mut imported = loftworks_openxcom::import(mods, terrain).map_err(refused)?;
+    pub(super) fn import_terrain(&mut self, mods: Vec<PathBuf>, terrain: String, folder: PathBuf) {
+        let import = move |_: &_| loftworks_openxcom::import(&mods, &terrain).map_err(refused);
+        self.start_chore("Importing the terrain", import, move |editor, imported| {
+            editor.open_terrain(imported, &folder)
+        });
+    }
+
+    fn open_terrain(&mut self, mut imported: Imported, folder: &Path) -> Result<(), Error> {
         imported.project.save_as(folder)?;
         let catalogue = imported.project.catalogue();
         let (sections, tiles) =
@@ -55,36 +65,44 @@ impl Editor {
         self.preferences.space = Space::Generate;
         // Edits left in a journal for this folder come first.
         let recovery = self.dialog.take();
-        self.conclude("Terrain imported", format!("{terrain} has {sections} and {tiles}"), lines(&imported.notes));
+        self.conclude(
+            "Terrain imported",
+            format!("{} has {sections} and {tiles}", imported.location),
+            lines(&imported.notes),
+        );
         self.dialog = recovery.or(self.dialog.take());
         Ok(())
     }
 
-    pub(super) fn infer_supports(&mut self) -> Result<(), Error> {
-        let supports = loftworks_openxcom::infer_supports(&self.office.project).map_err(refused)?;
-        self.office.project.apply(&supports.edit, None)?;
-        self.changed();
-        let anchored =
-            (!supports.anchored.is_empty()).then(|| format!("Still anchored: {}.", listed(&supports.anchored)));
-        self.conclude("Supports inferred", supports.to_string(), anchored.into_iter().collect());
-        Ok(())
+    pub(super) fn infer_supports(&mut self) {
+        let infer = |project: &Project| loftworks_openxcom::infer_supports(project).map_err(refused);
+        self.start_chore("Inferring supports", infer, |editor, supports| {
+            editor.office.project.apply(&supports.edit, None)?;
+            editor.changed();
+            let anchored =
+                (!supports.anchored.is_empty()).then(|| format!("Still anchored: {}.", listed(&supports.anchored)));
+            editor.conclude("Supports inferred", supports.to_string(), anchored.into_iter().collect());
+            Ok(())
+        });
     }
 
-    pub(super) fn export_map(&mut self, format: Export, map: &Map, path: &Path) -> Result<(), Error> {
-        let exported = format.files(map, self.office.project.sound_catalogue()?, path)?;
-        exported.write()?;
-        self.conclude("Map exported", format!("Wrote {}", path.display()), exported.notes);
-        Ok(())
+    pub(super) fn export_map(&mut self, format: Export, map: Arc<Map>, path: PathBuf) {
+        let summary = format!("Wrote {}", path.display());
+        let export = move |project: &Project| format.files(&map, project.sound_catalogue()?, &path);
+        self.start_chore("Exporting the map", export, |editor, exported| {
+            exported.write()?;
+            editor.conclude("Map exported", summary, exported.notes);
+            Ok(())
+        });
     }
 
-    pub(super) fn export_mod(&mut self, location: &str, game: &[PathBuf], folder: &Path) -> Result<(), Error> {
-        let made = loftworks_openxcom::export(&self.office.project, location, game).map_err(refused)?;
-        made.write(folder).map_err(refused)?;
-        self.conclude(
-            "Mod exported",
-            format!("Wrote the terrain {} to {}", made.terrain, folder.display()),
-            lines(&made.notes),
-        );
-        Ok(())
+    pub(super) fn export_mod(&mut self, location: String, game: Vec<PathBuf>, folder: PathBuf) {
+        let export = move |project: &Project| loftworks_openxcom::export(project, &location, &game).map_err(refused);
+        self.start_chore("Exporting the mod", export, move |editor, made| {
+            made.write(&folder).map_err(refused)?;
+            let summary = format!("Wrote the terrain {} to {}", made.terrain, folder.display());
+            editor.conclude("Mod exported", summary, lines(&made.notes));
+            Ok(())
+        });
     }
 }

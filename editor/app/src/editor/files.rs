@@ -85,7 +85,10 @@ impl Editor {
                 project.save_as(&folder)?;
                 project
             }
-            Errand::Import { mods, terrain, folder } => return self.import_terrain(&mods, &terrain, &folder),
+            Errand::Import { mods, terrain, folder } => {
+                self.import_terrain(mods, terrain, folder);
+                return Ok(());
+            }
             Errand::Quit => {
                 self.safety.release();
                 self.office.context.send_viewport_cmd(ViewportCommand::Close);

@@ -1,6 +1,7 @@
 //! The window's frame: it shows the bars and one workspace, and then does what they asked for.
 
 mod actions;
+mod chores;
 mod commands;
 mod exchange;
 mod files;
@@ -14,6 +15,7 @@ use loftworks_assets::Project;
 use loftworks_voxel::Map;
 use serde::{Deserialize, Serialize};
 
+use self::chores::Chore;
 use self::safety::Safety;
 use crate::command::{Command, Status};
 use crate::desk::{Action, Desk};
@@ -60,6 +62,7 @@ pub struct Editor {
     /// Where the battle was started from.
     came_from: Space,
     dialog: Option<Dialog>,
+    chore: Option<Chore>,
     palette: Option<Palette>,
     problems: Problems,
     pub(crate) message: Option<Message>,
@@ -101,6 +104,7 @@ impl Editor {
             preferences,
             came_from: Space::Generate,
             dialog: None,
+            chore: None,
             palette: None,
             problems: Problems::default(),
             message: None,
@@ -128,6 +132,7 @@ impl Editor {
     /// Draws one frame, and then applies what was asked for in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.office.pictures.next_frame();
+        self.end_chore_if_done();
         self.keep_safe();
         let space = self.preferences.space;
         self.spaces.update(space, &mut self.office.desk());

@@ -97,6 +97,31 @@ fn the_map_on_show_is_exported_in_each_format() {
 }
 
 #[test]
+fn an_export_that_fails_comes_back_to_its_dialog_with_the_reason() {
+    let (mut rig, folder) = (Rig::new(hamlet()), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("taken"), "a file").unwrap();
+    run(&mut rig, "Export", "to glTF");
+    rig.enter(folder.path().join("taken/a.glb").to_str().unwrap());
+    rig.expect("Write files");
+    rig.expect("Cannot ");
+}
+
+#[test]
+fn the_window_answers_during_a_chore_and_one_that_is_stopped_changes_nothing() {
+    let (mut rig, (release, gate)) = (Rig::new(hamlet()), std::sync::mpsc::channel());
+    let work = move |_: &Project| Ok(gate.recv());
+    rig.editor().start_chore("Toiling", work, |editor, _| {
+        editor.office.project.apply(&loftworks_assets::Edit::AddStandardRules, None)
+    });
+    rig.until(|rig| rig.sees("Nothing is changed"));
+    rig.harness.key_press(egui::Key::Escape);
+    rig.until(|rig| !rig.sees("Nothing is changed"));
+    release.send(()).unwrap();
+    rig.settle();
+    assert_eq!(rig.project().undo_label(), None);
+}
+
+#[test]
 fn a_location_goes_out_as_a_mod_and_comes_back_through_the_list_of_terrains() {
     let (mut rig, folder) = (Rig::new(hamlet()), tempfile::tempdir().unwrap());
     let made = folder.path().join("mod");
