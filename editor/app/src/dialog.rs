@@ -96,7 +96,8 @@ impl Dialog {
     /// Returns the actions of the answer given, which are none if it was put off.
     pub fn show(&mut self, desk: &mut Desk<'_>) -> Option<Vec<Action>> {
         let frame = egui::Frame::popup(&desk.context.global_style()).inner_margin(18);
-        let shown = Modal::new(Id::unique("dialog")).frame(frame).show(desk.context, |ui| {
+        // With one id for all, a dialog would creep from its predecessor's size to its own.
+        let shown = Modal::new(Id::unique(("dialog", &self.title))).frame(frame).show(desk.context, |ui| {
             ui.set_width(540.0);
             ui.heading(&self.title);
             ui.label(RichText::new(&self.explanation).color(theme::FAINT));

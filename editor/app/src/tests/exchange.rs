@@ -118,7 +118,7 @@ fn the_window_answers_during_a_chore_and_one_that_is_stopped_changes_nothing() {
     rig.until(|rig| !rig.sees("Nothing is changed"));
     release.send(()).unwrap();
     rig.settle();
-    assert_eq!(rig.project().undo_label(), None);
+    assert!(rig.catalogue().rulebook().missions.is_empty());
 }
 
 #[test]
