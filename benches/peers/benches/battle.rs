@@ -79,7 +79,7 @@ fn missions(project: &Project) {
 /// Each faction against itself in the first mission type, on more seeds since a rate near a half is the least certain.
 fn equal(project: &Project) {
     heading(&["Location", "Equal squads: attackers' and defenders' wins"]);
-    for location in tabled(project) {
+    for location in locations(project) {
         let score = |faction: &String| {
             let winner = |seed| {
                 let mut setup = Setup::new(Seed(seed));

@@ -98,9 +98,10 @@ fn missions(project: &Project, location: &str) {
     let generate = |size, seeds| {
         (0..seeds).for_each(|seed| _ = black_box(generator.run(&Request::new(Seed(seed)).sized(Some(size))).unwrap()))
     };
-    let sizes = [([50, 50], 100), ([150, 150], 10), ([450, 500], 3)];
+    // The two that are compared cover equal areas, since a shorter run is likelier to find the machine quiet.
+    let sizes = [([50, 50], 100), ([150, 150], 30), ([450, 500], 3)];
     let [mut small, mut medium, mut large] = sizes.map(|(size, seeds)| move || generate(size, seeds));
-    let seconds = race(3, [&mut small, &mut medium, &mut large]);
+    let seconds = race(9, [&mut small, &mut medium, &mut large]);
     let [small, medium, large] = std::array::from_fn(|index| seconds[index] * 1e3 / sizes[index].1 as f64);
     let [lesser, greater] = [sizes[1].0, sizes[2].0].map(|size| {
         MEMORY.reset_peak_usage();
