@@ -152,7 +152,7 @@ impl Staged {
             let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
             let mut file =
                 tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| fs::File::create_new(path))?;
-            file.write_all(bytes)?;
+            file.as_file_mut().write_all(bytes)?;
             existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
             file.as_file().sync_all()?;
             Ok(file.into_temp_path())

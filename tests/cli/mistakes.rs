@@ -94,3 +94,20 @@ fn a_slip_in_an_output_path_destroys_nothing() {
     assert_mentions(&sandbox.fail("replay farm.json", 1), &["is a map, and not a battle"]);
     assert_eq!(sandbox.read("farm.json"), map);
 }
+
+/// A limit on file size fails a write part of the way through, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_during_a_write_leaves_the_old_file_and_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate farm --seed 1 --out farm.json");
+    let map = sandbox.read("farm.json");
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" generate farm --seed 2 --out farm.json";
+    let mut limited = assert_cmd::Command::new("sh");
+    limited.args(["-c", script, env!("CARGO_BIN_EXE_loftworks")]).current_dir(sandbox.path(""));
+    let said = String::from_utf8(limited.assert().code(1).get_output().stderr.clone()).unwrap();
+    assert_mentions(&said, &["cannot write farm.json"]);
+    assert!(!said.contains(".saving"), "a file that the user never sees is named: {said}");
+    assert_eq!(sandbox.read("farm.json"), map);
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
+}
