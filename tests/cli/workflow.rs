@@ -123,3 +123,14 @@ fn a_survey_can_be_split_between_jobs() {
         assert_eq!(section["count"], counts.sum::<u64>());
     }
 }
+
+#[test]
+fn the_final_map_keeps_its_layout_and_moves_its_starts() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("survey hive_heart --seeds 8")["distinct_layouts"], 1);
+    let starts = [0, 1, 2, 3].map(|seed| {
+        sandbox.run(&format!("generate hive_heart --seed {seed} --out map.json"));
+        read_map(&sandbox.path("map.json")).unwrap().markers.clone()
+    });
+    assert!(starts.iter().any(|markers| *markers != starts[0]));
+}
