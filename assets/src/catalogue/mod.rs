@@ -1,5 +1,6 @@
 //! A project's content with every reference followed. It never changes: an edit or reload makes a new one.
 
+mod draft;
 mod figures;
 mod fitting;
 mod gather;
@@ -173,18 +174,22 @@ impl Catalogue {
             }
         };
         let make = || {
-            let mut location = entry.location.clone();
-            let scattered = location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on));
-            let tunnels = location.script.iter_mut().flat_map(|command| &mut command.tunnel);
-            let dug =
-                tunnels.flat_map(|dug| [&mut dug.floor, &mut dug.west_wall, &mut dug.north_wall, &mut dug.corner]);
-            for tile in scattered.chain(dug.flatten()).chain(&mut location.ground) {
-                self.index[&Kind::Tile].entry(tile).into_iter().for_each(|(current, ..)| tile.clone_from(current));
-            }
-            let generator = Generator::new(name, location, &self.kit).map(Arc::new);
+            let generator = Generator::new(name, self.with_present_tiles(&entry.location), &self.kit).map(Arc::new);
             generator.map_err(|errors| in_order(self.locate(&errors.into_iter().map(fault).collect::<Vec<_>>())))
         };
         entry.generator.get_or_init(make).clone().map_err(Error::Problems)
+    }
+
+    /// A location with its tiles under their present names.
+    fn with_present_tiles(&self, written: &Location) -> Location {
+        let mut location = written.clone();
+        let scattered = location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on));
+        let tunnels = location.script.iter_mut().flat_map(|command| &mut command.tunnel);
+        let dug = tunnels.flat_map(|dug| [&mut dug.floor, &mut dug.west_wall, &mut dug.north_wall, &mut dug.corner]);
+        for tile in scattered.chain(dug.flatten()).chain(&mut location.ground) {
+            self.index[&Kind::Tile].entry(tile).into_iter().for_each(|(current, ..)| tile.clone_from(current));
+        }
+        location
     }
 
     /// The name of a location type drawn by weight.
@@ -222,6 +227,7 @@ impl Catalogue {
         match self.index[&Kind::Tile].entry(tile) {
             Some((name, ..)) => self.gallery.art(name),
             None if tile == YARD_GROUND => Some(&YARD_ART),
+            None if tile == draft::MISSING_SECTION => Some(&self.placeholder),
             None => self.kit.tiles.get(tile).map(|_| &self.placeholder),
         }
     }

@@ -176,7 +176,11 @@ pub(super) fn resolve_scatter(all: &Gathered<'_>, kit: &mut Kit, faults: &mut Ve
 
 fn add_placeholder(all: &Gathered<'_>, name: &str, spot: Spot, kit: &mut Kit, faults: &mut Vec<Fault>) {
     all.tiles.resolve(name, || spot, faults);
+    kit.add_tile(placeholder_tile(name));
+}
+
+pub(super) fn placeholder_tile(name: &str) -> Tile {
     let mut placeholder = Tile::new(name, Slot::Object, PLACEHOLDER_SHAPE);
     (placeholder.anchored, placeholder.supportive) = (true, true);
-    kit.add_tile(placeholder);
+    placeholder
 }

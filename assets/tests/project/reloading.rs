@@ -145,12 +145,27 @@ fn a_missing_tile_is_drawn_as_a_magenta_patch_and_an_old_map_keeps_its_rules() {
 }
 
 #[test]
-fn a_deleted_section_stops_its_locations_until_it_is_restored() {
+fn a_deleted_section_leaves_only_a_draft_of_its_locations_until_it_is_restored() {
     let (folder, mut project) = sample_on_disk();
     fs::remove_file(folder.path().join(HUT)).unwrap();
     project.reload().unwrap();
     assert_mentions(&project.location("meadow").unwrap_err().to_string(), "there is no section `hut`");
+    let draft = project.catalogue().draft_location("meadow").unwrap().generate(Seed(1)).unwrap();
+    assert!(draft.layout.iter().any(|placement| placement.section == "hut"));
+    assert!(draft.tiles().id("missing_section").and(project.catalogue().art("missing_section")).is_some());
     fs::write(folder.path().join(HUT), &texts(&sample())[HUT]).unwrap();
     project.reload().unwrap();
     assert_clean(&project);
+}
+
+#[test]
+fn a_bundled_location_has_a_draft_without_a_section_that_its_rules_need() {
+    for section in ["farmhouse", "craft", "track_bend"] {
+        let mut project = Project::bundled();
+        apply(&mut project, Edit::Delete(Kind::Section.named(section)));
+        assert!(project.location("farm").is_err(), "{section}");
+        let draft = project.catalogue().draft_location("farm").unwrap();
+        let has_placeholder = |seed| draft.generate(Seed(seed)).unwrap().tiles().id("missing_section").is_some();
+        assert!((0..20).any(has_placeholder), "{section}");
+    }
 }

@@ -98,7 +98,7 @@ impl Order {
     pub fn start(&self, desk: &Desk<'_>) -> Job<Result<Report, String>> {
         let (order, catalogue) = (self.clone(), Arc::clone(desk.catalogue()));
         desk.jobs.start(Some("Generating"), 0, move |meter| {
-            let generator = catalogue.location(&order.location).map_err(what_is_wrong)?;
+            let generator = catalogue.draft_location(&order.location).map_err(what_is_wrong)?;
             let mut request = order.request(meter);
             request.record = true;
             Ok(jobs::on_own_threads(|| Report::new(order, generator, &request)))

@@ -33,7 +33,7 @@ pub struct Sheet {
 }
 
 fn picture(catalogue: &Catalogue, location: &str, request: &Request) -> Result<Picture, String> {
-    let generator = catalogue.location(location).map_err(|_| "The location has a mistake")?;
+    let generator = catalogue.draft_location(location).map_err(|_| "The location has a mistake")?;
     let map = generator.run(request).map_err(|failure| theme::sentence(failure.headline()))?.map;
     let looks = Looks::new(map.tiles(), catalogue);
     Ok(Scene::new(&map, &looks, Camera::default()).picture().map_err(theme::sentence)?.shrunk_to(PICTURE))
