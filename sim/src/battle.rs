@@ -5,7 +5,9 @@ use std::sync::Arc;
 use loftworks_voxel::Map;
 
 use crate::execute::execute;
+use crate::file::StartText;
 use crate::start::{Legacy, Start};
+use crate::version::RulesVersion;
 use crate::{
     Action, Ai, Checked, Context, Debrief, Frame, History, Outlook, Phase, Player, Refusal, Rulebook, Setup,
     SetupError, State, Team,
@@ -40,7 +42,8 @@ impl Battle {
         let start = Start::new(&map, rules, setup, legacy)?;
         // Markers would show each side where the other starts.
         map.markers.clear();
-        Ok(Self::opened(Arc::new(State::blank(Arc::new(start), map))))
+        let start_text = StartText::new(&start, &map);
+        Ok(Self::opened(Arc::new(State::blank(RulesVersion::CURRENT, start, map, start_text))))
     }
 
     /// The battle as far as frame 0.

@@ -22,6 +22,8 @@ mod rules;
 mod sight;
 mod start;
 mod state;
+mod verify;
+mod version;
 mod zones;
 
 pub use ai::{Ai, Player, RandomPlayer};
@@ -30,7 +32,7 @@ pub use battle::Battle;
 pub use check::Checked;
 pub use context::{Action, Context, Order, Target};
 pub use debrief::{Debrief, Record};
-pub use file::{BattleError, Difference};
+pub use file::BattleError;
 pub use forecast::Forecast;
 pub use frame::{Frame, Outcome};
 pub use guide::Guide;
@@ -47,3 +49,4 @@ pub use rules::{
 };
 pub use start::{Setup, SetupError};
 pub use state::State;
+pub use verify::Difference;

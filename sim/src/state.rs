@@ -5,9 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use loftworks_voxel::{Cell, Map};
+use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::file::{StartText, json};
 use crate::start::Start;
+use crate::version::RulesVersion;
 use crate::{
     Armament, Cloud, CloudId, Frame, Game, Intel, Item, ItemId, Mission, Object, ObjectId, Outcome, Outlook, Phase,
     Rulebook, Team, Unit, UnitId, UnitType,
@@ -16,7 +19,9 @@ use crate::{
 /// Everything about a battle at one moment, with nothing hidden. Players get an [`Outlook`] instead.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
+    pub(crate) version: RulesVersion,
     pub(crate) start: Arc<Start>,
+    pub(crate) start_text: Arc<StartText>,
     pub(crate) map: Map,
     pub(crate) game: Game,
     pub(crate) intel: [Intel; 2],
@@ -30,7 +35,7 @@ pub struct State {
 
 impl State {
     /// The state before frame 0.
-    pub(crate) fn blank(start: Arc<Start>, map: Map) -> Self {
+    pub(crate) fn blank(version: RulesVersion, start: Start, map: Map, start_text: StartText) -> Self {
         Self {
             game: Game { phase: Phase::Before, round: 0, team: Team::Attackers, ending: None, next_id: start.next_id },
             intel: Team::ALL.map(|team| Intel { team, contacts: Vec::new() }),
@@ -39,7 +44,9 @@ impl State {
             clouds: BTreeMap::new(),
             frames: 0,
             lineage: 0,
-            start,
+            version,
+            start: Arc::new(start),
+            start_text: Arc::new(start_text),
             map,
         }
     }
@@ -118,9 +125,24 @@ impl State {
     pub fn hash(&self) -> String {
         let mut hasher = Xxh3::new();
         hasher.update(self.map.to_json().as_bytes());
-        let objects = (&self.game, &self.intel, &self.units, &self.items, &self.clouds);
-        hasher.update(crate::file::json(&objects).as_bytes());
+        let objects = [
+            self.version.recorded_json("game", &self.game),
+            self.version.recorded_json("intel", &self.intel),
+            self.json_by_id("unit", &self.units),
+            self.json_by_id("item", &self.items),
+            self.json_by_id("cloud", &self.clouds),
+        ];
+        hasher.update(format!("[{}]", objects.join(",")).as_bytes());
         format!("{:016x}", hasher.digest())
+    }
+
+    /// What the battle's version records of each object of one kind, in order of ID.
+    fn json_by_id(&self, kind: &str, objects: &BTreeMap<impl Serialize, impl Serialize>) -> String {
+        let entries: Vec<String> = objects
+            .iter()
+            .map(|(id, object)| format!("\"{}\":{}", json(id), self.version.recorded_json(kind, object)))
+            .collect();
+        format!("{{{}}}", entries.join(","))
     }
 
     /// The type of one of this battle's units.

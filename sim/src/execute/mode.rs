@@ -11,7 +11,7 @@ use crate::{
 
 impl Draft<'_> {
     pub(super) fn open(&mut self) {
-        self.tell(Outcome::Opened { start: crate::file::start_hash(&self.state.start, &self.state.map) });
+        self.tell(Outcome::Opened { start: self.state.start_text.hash(self.state.version) });
         self.enter(Phase::Before);
     }
 

@@ -13,3 +13,4 @@ mod reactions;
 mod refusals;
 mod scene;
 mod sight;
+mod versions;
