@@ -28,7 +28,8 @@ impl Map {
         let [from, to] =
             [from, to].map(|point| Point::from(point.vector().clamp(IVec3::ONE, far_corner.with_z(2 * far_corner.z))));
         let flights = LOFTS.map(|loft| self.fly(from, to, from.distance(to) * loft / 100));
-        let miss = |flight: &Flight| flight.struck.map(|_| flight.rest.distance(to));
+        // A clear arc comes before any that strikes something.
+        let miss = |flight: &Flight| if flight.struck.is_some() { Some(flight.rest.distance(to)) } else { None };
         flights.into_iter().min_by_key(miss).expect("there are several lofts")
     }
 
@@ -39,15 +40,16 @@ impl Map {
             let rise = I64Vec3::Z * (4 * loft * chord * (CHORDS - chord) / (CHORDS * CHORDS));
             let start = path[path.len() - 1];
             let end = Point::from((from.wide() + (to.wide() - from.wide()) * chord / CHORDS + rise).as_ivec3());
-            let hit = self.trace(start, end);
-            path.push(end);
-            if let Some(hit) = hit {
+            if let Some(hit) = self.trace(start, end) {
                 // A chord that starts on the surface has no open air to back into, but the one before has.
-                path.truncate(path.len() - if hit.point == start && chord > 1 { 2 } else { 1 });
+                if hit.point == start && chord > 1 {
+                    path.pop();
+                }
                 path.push(short_of(path[path.len() - 1], hit.point));
                 struck = Some(hit.place());
                 break;
             }
+            path.push(end);
         }
         let last = path[path.len() - 1];
         let ground = Point::new(last.x, last.y, 0);
@@ -59,6 +61,7 @@ impl Map {
 
 /// A point just before `end` on the way from `start`, so that it lies in open air and not on the surface.
 pub(crate) fn short_of(start: Point, end: Point) -> Point {
-    let (length, clearance) = (start.distance(end), i64::from(Voxel::UNITS.x) / 4);
+    let length = start.distance(end);
+    let clearance = i64::from(Voxel::UNITS.x) / 4;
     if length <= clearance { start } else { end + ((start.wide() - end.wide()) * clearance / length).as_ivec3() }
 }

@@ -19,7 +19,7 @@ pub enum Stance {
 }
 
 /// Heights above a unit's feet, in art voxels. None lies on the boundary of two shape layers.
-struct Build {
+struct BodyHeights {
     crown: i32,
     eyes: i32,
     muzzle: i32,
@@ -29,10 +29,10 @@ struct Build {
 }
 
 impl Stance {
-    const fn build(self) -> Build {
+    const fn heights(self) -> BodyHeights {
         match self {
-            Self::Standing => Build { crown: 23, eyes: 21, muzzle: 19, shoulders: 17, chest: 15, hips: 9 },
-            Self::Kneeling => Build { crown: 17, eyes: 15, muzzle: 14, shoulders: 13, chest: 11, hips: 7 },
+            Self::Standing => BodyHeights { crown: 23, eyes: 21, muzzle: 19, shoulders: 17, chest: 15, hips: 9 },
+            Self::Kneeling => BodyHeights { crown: 17, eyes: 15, muzzle: 14, shoulders: 13, chest: 11, hips: 7 },
         }
     }
 }
@@ -65,29 +65,30 @@ impl Body {
 impl Map {
     /// Where a body sees from.
     pub fn eyes(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.build().eyes)
+        self.point_of(body.cell)(body.stance.heights().eyes)
     }
 
     /// Where a body shoots from.
     pub fn muzzle(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.build().muzzle)
+        self.point_of(body.cell)(body.stance.heights().muzzle)
     }
 
     /// The middle of a body's chest, the first thing to aim at.
     pub fn chest(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.build().chest)
+        self.point_of(body.cell)(body.stance.heights().chest)
     }
 
     /// The points at which a body can be seen and hit: chest, head and hips, then the corners of shoulders and hips.
     pub fn body_points(&self, body: Body) -> [Point; Body::POINTS] {
         const SIDE: i32 = 3 * Cell::ART_VOXEL;
-        let (build, at) = (body.stance.build(), self.point_of(body.cell));
-        let mut points = [at(build.chest); Body::POINTS];
-        points[1] = at(build.eyes);
-        points[2] = at(build.hips);
+        let heights = body.stance.heights();
+        let at = self.point_of(body.cell);
+        let mut points = [at(heights.chest); Body::POINTS];
+        points[1] = at(heights.eyes);
+        points[2] = at(heights.hips);
         for (index, (x, y)) in [(-SIDE, -SIDE), (SIDE, SIDE), (SIDE, -SIDE), (-SIDE, SIDE)].into_iter().enumerate() {
-            points[3 + index] = at(build.shoulders) + IVec3::new(x, y, 0);
-            points[7 + index] = at(build.hips) + IVec3::new(x, y, 0);
+            points[3 + index] = at(heights.shoulders) + IVec3::new(x, y, 0);
+            points[7 + index] = at(heights.hips) + IVec3::new(x, y, 0);
         }
         points
     }
@@ -107,7 +108,7 @@ impl Map {
     pub(crate) fn body_box(&self, body: Body) -> (Point, IVec3) {
         let at = self.point_of(body.cell);
         let half = Voxel::UNITS.with_z(0);
-        (at(0) + -half, (2 * half).with_z(at(body.stance.build().crown).z - at(0).z))
+        (at(0) + -half, (2 * half).with_z(at(body.stance.heights().crown).z - at(0).z))
     }
 
     /// Turns a height above the feet of a unit in this cell into a point, kept below any ceiling.

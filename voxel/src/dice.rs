@@ -78,10 +78,13 @@ impl Dice {
     pub fn weighted(&mut self, weights: impl Iterator<Item = u64> + Clone) -> Option<usize> {
         let roll = self.below(weights.clone().sum());
         let mut total = 0;
-        weights.into_iter().position(|weight| {
+        for (position, weight) in weights.enumerate() {
             total += weight;
-            roll < total
-        })
+            if roll < total {
+                return Some(position);
+            }
+        }
+        None
     }
 
     /// Puts the items in a random order.

@@ -25,12 +25,12 @@ impl Map {
     /// A gap in the run of walls on one side of `length` cells, going east or south from `first`.
     /// A missing wall is a gap; the holes of an `opening` or a door are not.
     pub fn leak_in_run(&self, first: Cell, side: Side, length: i32) -> Option<Leak> {
-        let along = side.turned(1).offset().abs();
+        let along = along_wall(side);
         (0..length).find_map(|index| {
             let cell = first + along * index;
             let next = cell + along;
-            let seam = index + 1 < length && !self.edge_tiles(next, side).any(is_meant_to_be_open);
-            self.leak_at_edge(cell, side, seam.then_some(along))
+            let has_seam = index + 1 < length && !self.edge_tiles(next, side).any(is_meant_to_be_open);
+            self.leak_at_edge(cell, side, has_seam)
         })
     }
 
@@ -38,47 +38,67 @@ impl Map {
     /// or in its floor if that is above the ground.
     pub fn leak_in_room(&self, low: Cell, high: Cell) -> Option<Leak> {
         let extent = high - low + 1;
-        let walls = (low.z..=high.z).find_map(|z| {
-            let runs = [
-                (low.x, low.y, Side::North, extent.x),
-                (low.x, high.y, Side::South, extent.x),
-                (low.x, low.y, Side::West, extent.y),
-                (high.x, low.y, Side::East, extent.y),
-            ];
-            runs.into_iter().find_map(|(x, y, side, length)| self.leak_in_run(Cell::new(x, y, z), side, length))
-        });
-        let slab = |z| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| Cell::new(x, y, z)));
-        let levels = [low.z, high.z + 1].into_iter().filter(|&z| z > 0);
-        walls.or_else(|| levels.flat_map(slab).find_map(|cell| self.leak_through_floor(cell)))
+        for z in low.z..=high.z {
+            let leak = self
+                .leak_in_run(Cell::new(low.x, low.y, z), Side::North, extent.x)
+                .or_else(|| self.leak_in_run(Cell::new(low.x, high.y, z), Side::South, extent.x))
+                .or_else(|| self.leak_in_run(Cell::new(low.x, low.y, z), Side::West, extent.y))
+                .or_else(|| self.leak_in_run(Cell::new(high.x, low.y, z), Side::East, extent.y));
+            if leak.is_some() {
+                return leak;
+            }
+        }
+        for z in [low.z, high.z + 1].into_iter().filter(|&z| z > 0) {
+            for y in low.y..=high.y {
+                for x in low.x..=high.x {
+                    if let Some(leak) = self.leak_through_floor(Cell::new(x, y, z)) {
+                        return Some(leak);
+                    }
+                }
+            }
+        }
+        None
     }
 
     /// One leak for each full-height wall that has any, alone or at its seam with the next.
     pub fn leaks(&self) -> Vec<Leak> {
-        let sealed = |cell: Cell, side: Side| {
-            let full_height = |tile: &Tile| !(tile.shape & Shape::layer(3)).is_empty();
-            self.edge_tiles(cell, side).any(full_height) && !self.edge_tiles(cell, side).any(is_meant_to_be_open)
-        };
-        let walls = self.parts().filter_map(|(place, _)| Some((place.cell, place.slot.side()?)));
-        let leak = |(cell, side): (Cell, Side)| {
-            let along = side.turned(1).offset().abs();
-            self.leak_at_edge(cell, side, sealed(cell + along, side).then_some(along))
-        };
-        walls.filter(|&(cell, side)| sealed(cell, side)).filter_map(leak).collect()
+        let mut leaks = Vec::new();
+        for (Place { cell, slot }, _) in self.parts() {
+            let Some(side) = slot.side() else { continue };
+            if !self.is_meant_to_be_sealed(cell, side) {
+                continue;
+            }
+            let has_seam = self.is_meant_to_be_sealed(cell + along_wall(side), side);
+            if let Some(leak) = self.leak_at_edge(cell, side, has_seam) {
+                leaks.push(leak);
+            }
+        }
+        leaks
+    }
+
+    fn is_meant_to_be_sealed(&self, cell: Cell, side: Side) -> bool {
+        let is_full_height = |tile: &Tile| !(tile.shape & Shape::layer(3)).is_empty();
+        self.edge_tiles(cell, side).any(is_full_height) && !self.edge_tiles(cell, side).any(is_meant_to_be_open)
     }
 
     fn edge_tiles(&self, cell: Cell, side: Side) -> impl Iterator<Item = &Tile> {
         Self::edge(cell, side).into_iter().filter_map(|place| self.tile(place))
     }
 
-    /// Tries rays across an edge, and across its seam with the edge one step `seam` along.
-    fn leak_at_edge(&self, cell: Cell, side: Side, seam: Option<IVec3>) -> Option<Leak> {
+    /// Tries rays across an edge, and across its seam with the next edge along the wall if it has one.
+    fn leak_at_edge(&self, cell: Cell, side: Side, has_seam: bool) -> Option<Leak> {
         if self.edge_tiles(cell, side).any(is_meant_to_be_open) {
             return None;
         }
-        let (out, place) = (side.offset(), cell.at(side.slot()));
+        let out = side.offset();
+        let place = cell.at(side.slot());
         let across = |inner: Cell, outer: Cell| self.open_ray(place, face(inner, -out), face(outer + out, out));
-        across(cell, cell)
-            .or_else(|| seam.and_then(|along| across(cell, cell + along).or_else(|| across(cell + along, cell))))
+        let straight = across(cell, cell);
+        if straight.is_some() || !has_seam {
+            return straight;
+        }
+        let next = cell + along_wall(side);
+        across(cell, next).or_else(|| across(next, cell))
     }
 
     fn leak_through_floor(&self, cell: Cell) -> Option<Leak> {
@@ -99,9 +119,18 @@ impl Map {
     }
 }
 
+/// One cell's step along a wall on this side, to the east or south.
+fn along_wall(side: Side) -> IVec3 {
+    side.turned(1).offset().abs()
+}
+
 /// The centres of a cell's 16 outermost voxels in one direction.
 fn face(cell: Cell, direction: IVec3) -> [Point; 16] {
     let outermost = direction.max_element() * 3;
-    let mut voxels = Shape::FULL.voxels().filter(|voxel| voxel.dot(direction.abs()) == outermost);
-    std::array::from_fn(|_| Voxel::in_cell(cell, voxels.next().unwrap_or_default()).centre())
+    let voxels = Shape::FULL.voxels().filter(|voxel| voxel.dot(direction.abs()) == outermost);
+    let mut centres = [Point::default(); 16];
+    for (centre, voxel) in centres.iter_mut().zip(voxels) {
+        *centre = Voxel::in_cell(cell, voxel).centre();
+    }
+    centres
 }

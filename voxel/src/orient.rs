@@ -18,7 +18,7 @@ impl Orient {
 
     /// Mirrors x if asked, then turns clockwise.
     pub const fn new(quarters: u8, mirrored: bool) -> Self {
-        Self(quarters % 4 + 4 * mirrored as u8)
+        Self(if mirrored { quarters % 4 + 4 } else { quarters % 4 })
     }
 
     /// A turn with no mirror.
@@ -59,14 +59,14 @@ impl Orient {
 
     /// Where a direction points afterwards.
     pub const fn vector(self, vector: IVec3) -> IVec3 {
-        let (x, y) = (if self.mirrored() { -vector.x } else { vector.x }, vector.y);
-        let (x, y) = match self.quarters() {
-            0 => (x, y),
-            1 => (-y, x),
-            2 => (-x, -y),
-            _ => (y, -x),
-        };
-        IVec3::new(x, y, vector.z)
+        let IVec3 { x, y, z } = vector;
+        let x = if self.mirrored() { -x } else { x };
+        match self.quarters() {
+            0 => IVec3::new(x, y, z),
+            1 => IVec3::new(-y, x, z),
+            2 => IVec3::new(-x, -y, z),
+            _ => IVec3::new(y, -x, z),
+        }
     }
 
     /// A rectangle's width and depth afterwards.
@@ -79,7 +79,7 @@ impl Orient {
         self.vector(point) - self.vector(extent.extend(0)).min(IVec3::ZERO)
     }
 
-    /// Where a square of a grid lies afterwards.
+    /// Where one cell, module or voxel of a grid lies afterwards.
     pub fn square(self, square: IVec3, extent: IVec2) -> IVec3 {
         self.point(square, extent - 1)
     }

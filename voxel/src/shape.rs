@@ -19,7 +19,7 @@ pub struct ShapeError {
 }
 
 impl ShapeError {
-    /// The line of the grid at fault, from 0.
+    /// The line of the grid that is wrong, from 0.
     pub fn line(&self) -> usize {
         self.line
     }
@@ -70,7 +70,10 @@ impl Shape {
     pub fn voxels(self) -> impl Iterator<Item = IVec3> {
         let mut rest = self.0;
         std::iter::from_fn(move || {
-            let index = (rest != 0).then(|| rest.trailing_zeros() as i32)?;
+            if rest == 0 {
+                return None;
+            }
+            let index = rest.trailing_zeros() as i32;
             rest &= rest - 1;
             Some(IVec3::new(index & 3, (index >> 2) & 3, index >> 4))
         })
@@ -84,17 +87,17 @@ impl Shape {
         }
         let mut shape = Self::EMPTY;
         for (y, (line, row)) in (0..).zip(rows) {
-            let fault = |message| ShapeError { line, message };
+            let error = |message| ShapeError { line, message };
             let marks: Vec<char> = row.chars().filter(|mark| !mark.is_whitespace()).collect();
             if marks.len() != 16 {
-                return Err(fault(format!(
+                return Err(error(format!(
                     "a shape's row has 4 groups of 4 voxels, but this has {} voxels",
                     marks.len()
                 )));
             }
             for (index, mark) in (0..).zip(marks) {
                 if !matches!(mark, '#' | '.') {
-                    return Err(fault(format!("`{mark}` is not a voxel: write `#` for solid and `.` for empty")));
+                    return Err(error(format!("`{mark}` is not a voxel: write `#` for solid and `.` for empty")));
                 }
                 shape = shape.with(IVec3::new(index % 4, y, index / 4), mark == '#');
             }

@@ -4,6 +4,9 @@ use crate::geometry::Area;
 use crate::ray::Occluders;
 use crate::{Body, Cell, Direction, Hit, Map, Medium, Point, Stance};
 
+/// Where the eyes are among [`Map::body_points`].
+const EYES: usize = 1;
+
 /// How much of a body can be reached from a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exposure {
@@ -49,14 +52,17 @@ pub enum Cover {
 impl Map {
     /// Whether a ray from either one's eyes reaches the other's body. Facing and range are not considered.
     pub fn sees(&self, one: Body, other: Body) -> bool {
-        looks_meet(&mut Occluders::new(self, Medium::Sight), &self.body_points(one), &self.body_points(other))
+        let one = self.body_points(one);
+        let other = self.body_points(other);
+        either_sees(&mut Occluders::new(self, Medium::Sight, [one[EYES], other[EYES]]), &one, &other)
     }
 
     /// Every cell within `radius` on the ground plan where a unit in `stance` could stand and be seen.
     pub fn viewshed(&self, observer: Body, radius: u16, stance: Stance) -> Vec<Cell> {
-        let (points, mut occluders) = (self.body_points(observer), Occluders::new(self, Medium::Sight));
-        let seen = |cell: &Cell| looks_meet(&mut occluders, &points, &self.body_points(Body::new(*cell, stance)));
-        self.footings_near(observer.cell, radius).filter(seen).collect()
+        let points = self.body_points(observer);
+        let mut occluders = Occluders::new(self, Medium::Sight, [points[EYES]; 2]);
+        let is_seen = |cell: &Cell| either_sees(&mut occluders, &points, &self.body_points(Body::new(*cell, stance)));
+        self.footings_near(observer.cell, radius).filter(is_seen).collect()
     }
 
     /// Every cell within `radius` on the ground plan where a unit can stand.
@@ -68,9 +74,14 @@ impl Map {
 
     /// How much of a body rays from a point can reach.
     pub fn exposure(&self, medium: Medium, from: Point, target: Body) -> Exposure {
-        let mut open = self.body_points(target).into_iter().filter(|&point| !self.blocked(medium, from, point));
-        let aim = open.next();
-        Exposure { open: open.count() as u8 + u8::from(aim.is_some()), aim }
+        let mut exposure = Exposure { open: 0, aim: None };
+        for point in self.body_points(target) {
+            if !self.blocked(medium, from, point) {
+                exposure.open += 1;
+                exposure.aim = exposure.aim.or(Some(point));
+            }
+        }
+        exposure
     }
 
     /// Whether a unit sees another, and has a shot at it.
@@ -91,16 +102,19 @@ impl Map {
         let reach = direction.offset() * (Cell::UNITS.x * 3 / 2);
         let [chest, head, hips, ..] = self.body_points(Body::standing(cell));
         let sheltered = |point: Point| self.blocked(Medium::Shot, point, point + reach);
-        match sheltered(hips) {
-            false => Cover::None,
-            true if sheltered(chest) && sheltered(head) => Cover::Full,
-            true => Cover::Half,
+        if !sheltered(hips) {
+            Cover::None
+        } else if sheltered(chest) && sheltered(head) {
+            Cover::Full
+        } else {
+            Cover::Half
         }
     }
 }
 
-fn looks_meet(occluders: &mut Occluders<'_>, one: &[Point; Body::POINTS], other: &[Point; Body::POINTS]) -> bool {
-    let (eyes, other_eyes) = (one[1], other[1]);
+fn either_sees(occluders: &mut Occluders<'_>, one: &[Point; Body::POINTS], other: &[Point; Body::POINTS]) -> bool {
+    let eyes = one[EYES];
+    let other_eyes = other[EYES];
     let mut open = |from: Point, to: &Point| !occluders.blocked(from, *to);
     // The ray from eyes to eyes is the same both ways.
     other.iter().any(|point| open(eyes, point)) || one.iter().any(|point| *point != eyes && open(other_eyes, point))

@@ -19,36 +19,38 @@ impl Map {
     /// Tries a weapon's spread so many times, always with the same dice.
     pub fn spread(&self, weapon: &Weapon, [from, aim]: [Point; 2], target: Option<Body>, rounds: usize) -> Vec<Trial> {
         let mut dice = Seed(0).dice("spread");
-        let is_near = |end: Point| end.distance(aim) <= Cell::UNITS.x.into();
-        let trial = |_| {
+        let mut trials = Vec::new();
+        for _ in 0..rounds {
             let towards = weapon.stray(from, aim, &mut dice);
-            let (end, obstacle, hits) = if weapon.thrown {
+            let mut trial = if weapon.thrown {
                 let flight = self.throw(from, weapon.within_range(from, towards));
-                (flight.rest, flight.struck, is_near(flight.rest))
+                Trial { end: flight.rest, hits: false, obstacle: flight.struck }
             } else {
-                let (end, obstacle, strikes) = self.try_round(weapon, [from, towards], target);
-                (end, obstacle, if target.is_some() { strikes } else { is_near(end) })
+                self.try_round(weapon, from, towards, target)
             };
-            Trial { end, hits, obstacle: obstacle.filter(|_| !hits) }
-        };
-        (0..rounds).map(trial).collect()
+            if weapon.thrown || target.is_none() {
+                trial.hits = trial.end.distance(aim) <= Cell::UNITS.x.into();
+            }
+            if trial.hits {
+                trial.obstacle = None;
+            }
+            trials.push(trial);
+        }
+        trials
     }
 
-    /// Where a fired round ends, the part that stops it, and whether the target does.
-    fn try_round(
-        &self,
-        weapon: &Weapon,
-        [from, towards]: [Point; 2],
-        target: Option<Body>,
-    ) -> (Point, Option<Place>, bool) {
+    /// A fired round, which hits only if the target stops it.
+    fn try_round(&self, weapon: &Weapon, from: Point, towards: Point, target: Option<Body>) -> Trial {
         let (line, spent) = weapon.line_of_flight(from, towards);
         let entry = target.map(|body| self.body_box(body)).and_then(|(corner, extent)| line.crossing(corner, extent));
         let entry = entry.map(|(time, _)| time).filter(|&time| time > Ratio::ZERO && time <= spent);
         let passing = Ratio::new(from.distance(towards), from.distance(line.to).max(1)).min(spent);
         let limit = entry.unwrap_or(passing);
-        match Walker::Fastest.walk::<true>(self, Medium::Shot, line).filter(|touch| touch.time <= limit) {
-            Some(touch) => (line.point_at(touch.time), self.owner(touch.voxel, Medium::Shot), false),
-            None => (line.point_at(limit), None, entry.is_some()),
+        match Walker::Fastest.walk::<true>(self, Medium::Shot, line) {
+            Some(touch) if touch.time <= limit => {
+                Trial { end: line.point_at(touch.time), hits: false, obstacle: self.owner(touch.voxel, Medium::Shot) }
+            }
+            _ => Trial { end: line.point_at(limit), hits: entry.is_some(), obstacle: None },
         }
     }
 }

@@ -17,7 +17,8 @@ pub struct Reaches {
 impl Reaches {
     /// The least number of sideways steps from the ground or an anchor; none if the place is empty or the part floats.
     pub fn get(&self, place: Place) -> Option<u8> {
-        Some(self.reach[self.area.index(place.cell)?][place.slot as usize]).filter(|&reach| reach != UNSUPPORTED)
+        let reach = self.reach[self.area.index(place.cell)?][place.slot as usize];
+        if reach == UNSUPPORTED { None } else { Some(reach) }
     }
 }
 
@@ -75,7 +76,8 @@ impl Map {
     /// Support travels at most the largest span sideways, so those parts depend only on what is that far from them.
     pub(crate) fn unsupported_near(&self, changed: &[Cell], without: Option<Place>) -> BTreeSet<Place> {
         let span = self.tiles().largest_span();
-        let (resting, mut found) = (self.resting_on(changed), BTreeSet::new());
+        let resting = self.resting_on(changed);
+        let mut found = BTreeSet::new();
         for (low, high) in clusters(resting.iter().map(|place| place.cell), 2 * span) {
             let reaches = self.solve(Area::around(self.size(), low, high, span), without);
             found.extend(self.unsupported(&reaches, Area::around(self.size(), low, high, 0), without));
@@ -91,10 +93,13 @@ impl Map {
         while let Some((carrier, so_far)) = pending.pop_front() {
             for_each_carried(carrier, |place, cost| {
                 let total = so_far + cost;
-                let tile = self.tile(place).filter(|tile| place.cell.z > 0 && (cost == 0 || total <= tile.span));
-                if let Some(tile) = tile.filter(|_| least.get(&place).is_none_or(|&known| total < known)) {
+                let Some(tile) = self.tile(place) else { return };
+                let is_carried = place.cell.z > 0 && (cost == 0 || total <= tile.span);
+                if is_carried && least.get(&place).is_none_or(|&known| total < known) {
                     least.insert(place, total);
-                    pending.extend(tile.supportive.then_some((place, total)));
+                    if tile.supportive {
+                        pending.push_back((place, total));
+                    }
                 }
             });
         }
@@ -126,16 +131,17 @@ impl Map {
         while let Some((carrier, so_far)) = carriers.pop_front() {
             for_each_carried(carrier, |place, cost| {
                 let Some(index) = area.index(place.cell) else { return };
-                let (known, total) = (&mut reach[index][place.slot as usize], so_far + cost);
+                let known = &mut reach[index][place.slot as usize];
+                let total = so_far + cost;
                 if total >= *known || Some(place) == without {
                     return;
                 }
                 let Some(tile) = self.tile(place).filter(|tile| cost == 0 || total <= tile.span) else { return };
                 *known = total;
-                match (tile.supportive, cost) {
-                    (false, _) => {}
-                    (true, 0) => carriers.push_front((place, total)),
-                    (true, _) => carriers.push_back((place, total)),
+                if tile.supportive && cost == 0 {
+                    carriers.push_front((place, total));
+                } else if tile.supportive {
+                    carriers.push_back((place, total));
                 }
             });
         }
@@ -150,7 +156,8 @@ fn clusters(cells: impl Iterator<Item = Cell>, gap: i32) -> Vec<(Cell, Cell)> {
         let near = |(low, high): &&mut (Cell, Cell)| (*low - cell).max(cell - *high).truncate().max_element() <= gap;
         match boxes.iter_mut().find(near) {
             Some((low, high)) => {
-                (*low, *high) = (low.vector().min(cell.vector()).into(), high.vector().max(cell.vector()).into())
+                *low = low.vector().min(cell.vector()).into();
+                *high = high.vector().max(cell.vector()).into();
             }
             None => boxes.push((cell, cell)),
         }

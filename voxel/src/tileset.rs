@@ -37,7 +37,7 @@ pub enum TilesetError {
 
 /// What the rules look up for each part, worked out once.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Resolved {
+pub(crate) struct ResolvedTile {
     /// By orientation.
     pub shapes: [Shape; 8],
     /// By [`Medium`].
@@ -49,9 +49,9 @@ pub(crate) struct Resolved {
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Shared {
+struct TilesetData {
     tiles: Vec<Tile>,
-    resolved: Vec<Resolved>,
+    resolved: Vec<ResolvedTile>,
     by_name: BTreeMap<String, TileId>,
     largest_span: u8,
     cheapest_step: u8,
@@ -59,7 +59,7 @@ struct Shared {
 
 /// An immutable set of tiles that name only each other. Cloning it is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tileset(Arc<Shared>);
+pub struct Tileset(Arc<TilesetData>);
 
 impl Tileset {
     /// The most tiles in a set, so that a tile and an orientation pack into 16 bits.
@@ -83,7 +83,7 @@ impl Tileset {
             }
         }
         let link = |name: &Option<String>| name.as_ref().map(|name| by_name[name]);
-        let resolve = |tile: &Tile| Resolved {
+        let resolve = |tile: &Tile| ResolvedTile {
             shapes: Orient::ALL.map(|orient| orient.shape(tile.shape)),
             stops: Medium::ALL.map(|medium| tile.stops(medium)),
             passable: tile.is_passable(),
@@ -92,7 +92,7 @@ impl Tileset {
             opens: link(&tile.opens),
         };
         let floor_costs = tiles.iter().filter(|tile| tile.slot == Slot::Floor).map(Tile::walking_cost);
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(TilesetData {
             resolved: tiles.iter().map(resolve).collect(),
             largest_span: tiles.iter().map(|tile| tile.span).max().unwrap_or(0),
             cheapest_step: floor_costs.fold(Tile::PLAIN_COST, u8::min).max(1),
@@ -103,15 +103,16 @@ impl Tileset {
 
     /// Refuses a tile whose span, height or blast radius is past its limit.
     pub fn check_limits(tile: &Tile) -> Result<(), TilesetError> {
-        let limited = [
-            ("span", tile.span, Tile::MAX_SPAN),
-            ("height", tile.height, Cell::HEIGHT as u8),
-            ("radius", tile.explosive.map_or(0, |blast| blast.radius), Blast::MAX_RADIUS),
-        ];
-        match limited.into_iter().find(|(_, value, max)| value > max) {
-            Some((field, value, max)) => Err(TilesetError::TooLarge { tile: tile.name.clone(), field, value, max }),
-            None => Ok(()),
-        }
+        let check = |field, value: u8, max: u8| {
+            if value > max {
+                Err(TilesetError::TooLarge { tile: tile.name.clone(), field, value, max })
+            } else {
+                Ok(())
+            }
+        };
+        check("span", tile.span, Tile::MAX_SPAN)?;
+        check("height", tile.height, Cell::HEIGHT as u8)?;
+        check("radius", tile.explosive.map_or(0, |blast| blast.radius), Blast::MAX_RADIUS)
     }
 
     /// The tile with this name.
@@ -133,7 +134,9 @@ impl Tileset {
     pub fn chain(&self, first: TileId) -> Vec<TileId> {
         let mut chain = vec![first];
         let mut seen = std::collections::BTreeSet::from([first]);
-        while let Some(next) = self.resolved(chain[chain.len() - 1]).destroyed.filter(|next| seen.insert(*next)) {
+        while let Some(next) = self.resolved(chain[chain.len() - 1]).destroyed
+            && seen.insert(next)
+        {
             chain.push(next);
         }
         chain
@@ -145,7 +148,7 @@ impl Tileset {
         self.resolved(id).rubble.or_else(from_chain)
     }
 
-    pub(crate) fn resolved(&self, id: TileId) -> &Resolved {
+    pub(crate) fn resolved(&self, id: TileId) -> &ResolvedTile {
         &self.0.resolved[id.index()]
     }
 

@@ -4,9 +4,17 @@ use glam::IVec3;
 
 use super::{Event, Impact};
 use crate::geometry::Area;
-use crate::{Blast, Cell, Map, Medium, Place, Point, Shape, Voxel};
+use crate::{Blast, Cell, Map, Medium, Place, Point, Shape, TileId, Voxel};
 
 const FACES: [IVec3; 6] = [IVec3::Z, IVec3::X, IVec3::Y, IVec3::NEG_X, IVec3::NEG_Y, IVec3::NEG_Z];
+
+/// Ordered nearest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PartInReach {
+    distance: i64,
+    place: Place,
+    tile: TileId,
+}
 
 impl Impact<'_> {
     pub(super) fn detonate(&mut self, centre: Point, blast: Blast) {
@@ -16,17 +24,24 @@ impl Impact<'_> {
         let reach = i64::from(radius) * i64::from(Cell::UNITS.x);
         let power_at = |distance: i64| (i64::from(blast.power) * (reach - distance).max(0) / reach.max(1)) as u32;
 
-        let cells = Area::around(self.map.size(), centre.cell(), centre.cell(), radius.into()).cells();
-        let parts = cells.flat_map(|cell| self.map.tiles_in(cell).map(move |(slot, tile, _)| (cell.at(slot), tile)));
-        let breakable = parts.filter(|&(_, tile)| self.map.tiles()[tile].health.is_some());
-        let mut targets: Vec<_> =
-            breakable.map(|(place, tile)| (distance_to(self.map, centre, place), place, tile)).collect();
-        targets.retain(|&(distance, ..)| distance < reach);
+        let mut targets = Vec::new();
+        for cell in Area::around(self.map.size(), centre.cell(), centre.cell(), radius.into()).cells() {
+            for (slot, tile, _) in self.map.tiles_in(cell) {
+                if self.map.tiles()[tile].health.is_none() {
+                    continue;
+                }
+                let place = cell.at(slot);
+                let distance = distance_to(self.map, centre, place);
+                if distance < reach {
+                    targets.push(PartInReach { distance, place, tile });
+                }
+            }
+        }
         // Nearest first, so that what is breached no longer shelters what is behind it.
         targets.sort_unstable();
-        for (distance, place, tile) in targets {
+        for PartInReach { distance, place, tile } in targets {
             if self.map.part(place).is_some_and(|part| part.tile == tile) && is_exposed(self.map, centre, place) {
-                self.blow(place, power_at(distance), Some(blast.damage_type));
+                self.damage_chain(place, power_at(distance), Some(blast.damage_type));
             }
         }
 
@@ -36,11 +51,9 @@ impl Impact<'_> {
                 // Cover halves the harm at best: any gap lets a blast in.
                 let exposed = self.map.exposure(Medium::Shot, centre, body).percent();
                 let amount = (u64::from(power) * u64::from(100 + exposed) / 200) as u32;
-                self.events.extend((exposed > 0).then_some(Event::Hurt {
-                    body: index,
-                    amount,
-                    damage_type: Some(blast.damage_type),
-                }));
+                if exposed > 0 {
+                    self.events.push(Event::Hurt { body: index, amount, damage_type: Some(blast.damage_type) });
+                }
             }
         }
     }
@@ -59,7 +72,8 @@ fn open_air_near(map: &Map, point: Point) -> Point {
 
 /// A part with no voxels, such as flowers, is hit where it would be if it had them.
 fn target_shape(map: &Map, place: Place) -> Shape {
-    Some(map.shape(place)).filter(|shape| !shape.is_empty()).unwrap_or(Shape::layer(1))
+    let shape = map.shape(place);
+    if shape.is_empty() { Shape::layer(1) } else { shape }
 }
 
 fn distance_to(map: &Map, centre: Point, place: Place) -> i64 {

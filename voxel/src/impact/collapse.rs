@@ -9,7 +9,7 @@ const CRUSH_PER_LEVEL: u32 = 20;
 const FALL_PER_LEVEL: u32 = 15;
 
 /// What a falling part comes down on.
-struct Landing {
+struct FallEnd {
     /// The lowest cell that it passes through.
     cell: Cell,
     /// The floor or object that stops it; the bare ground is neither.
@@ -22,20 +22,22 @@ impl Impact<'_> {
         let unsupported = self.map.unsupported_near(&changed, None);
         let falling: Vec<(Place, Part)> =
             unsupported.into_iter().filter_map(|place| Some((place, self.map.part(place)?))).collect();
-        self.waves += u32::from(!falling.is_empty());
+        if !falling.is_empty() {
+            self.waves += 1;
+        }
         for &(place, _) in &falling {
             self.put(place, None);
         }
         // What was unsupported carried nothing, so its going unsettles nothing.
         self.unsettled.clear();
 
-        let landings: Vec<Landing> = falling.iter().map(|&(place, _)| landing(self.map, place)).collect();
+        let landings: Vec<FallEnd> = falling.iter().map(|&(place, _)| landing(self.map, place)).collect();
         for (&(place, part), landing) in falling.iter().zip(&landings) {
             self.events.push(Event::Fell { wave: self.waves, place, part, onto: landing.cell });
         }
         for (&(place, part), landing) in falling.iter().zip(&landings) {
             self.crush(place, landing);
-            self.light_fuse(landing.cell.at(place.slot), part.tile);
+            self.queue_explosion(landing.cell.at(place.slot), part.tile);
         }
         for (&(_, part), first) in falling.iter().zip(&landings) {
             self.leave_rubble(part, first.cell);
@@ -43,26 +45,24 @@ impl Impact<'_> {
         self.settle_bodies();
     }
 
-    fn crush(&mut self, from: Place, landing: &Landing) {
+    fn crush(&mut self, from: Place, landing: &FallEnd) {
         let harm_at = |level: i32| CRUSH_PER_LEVEL * (from.cell.z - level).max(1) as u32;
         for (index, body) in self.bodies.iter().enumerate() {
             let beneath =
                 body.cell.plan_distance_squared(from.cell) == 0 && (landing.cell.z..from.cell.z).contains(&body.cell.z);
-            self.events.extend(beneath.then(|| Event::Hurt {
-                body: index,
-                amount: harm_at(body.cell.z),
-                damage_type: None,
-            }));
+            if beneath {
+                self.events.push(Event::Hurt { body: index, amount: harm_at(body.cell.z), damage_type: None });
+            }
         }
         if let Some(surface) = landing.surface {
-            self.blow(surface, harm_at(surface.cell.z), None);
+            self.damage_chain(surface, harm_at(surface.cell.z), None);
         }
     }
 
     /// Rubble lies on the first surface at or below `cell`, if the slot there is free and the surface can carry it.
     fn leave_rubble(&mut self, fallen: Part, cell: Cell) {
         let Some(tile) = self.map.tiles().rubble(fallen.tile) else { return };
-        let Landing { mut cell, surface } = first_surface(self.map, cell, true);
+        let FallEnd { mut cell, surface } = first_surface(self.map, cell, true);
         if surface.is_some_and(|surface| surface.slot == Slot::Object) {
             // A pile takes in more rubble; only a full-height block has a top to lie on.
             if !self.map.ground(cell).bears_cell_above() {
@@ -81,18 +81,21 @@ impl Impact<'_> {
 
     fn settle_bodies(&mut self) {
         for (index, body) in self.bodies.iter_mut().enumerate() {
-            let (from, to) = (body.cell, self.map.resting_cell(body.cell));
+            let from = body.cell;
+            let to = self.map.resting_cell(body.cell);
             if to.z < from.z {
                 body.cell = to;
                 self.events.push(Event::Dropped { body: index, from, to });
                 let amount = FALL_PER_LEVEL * (from.z - to.z - 1) as u32;
-                self.events.extend((amount > 0).then_some(Event::Hurt { body: index, amount, damage_type: None }));
+                if amount > 0 {
+                    self.events.push(Event::Hurt { body: index, amount, damage_type: None });
+                }
             }
         }
     }
 }
 
-fn landing(map: &Map, from: Place) -> Landing {
+fn landing(map: &Map, from: Place) -> FallEnd {
     match from.slot {
         Slot::Floor => first_surface(map, from.cell.below(), true),
         _ => first_surface(map, from.cell, false),
@@ -100,13 +103,14 @@ fn landing(map: &Map, from: Place) -> Landing {
 }
 
 /// The first object or floor going down. A wall falls past the object beside it, so the first cell's may be left out.
-fn first_surface(map: &Map, mut cell: Cell, mut with_object: bool) -> Landing {
+fn first_surface(map: &Map, mut cell: Cell, mut with_object: bool) -> FallEnd {
     loop {
         let slots = if with_object { &[Slot::Object, Slot::Floor][..] } else { &[Slot::Floor] };
         let surface = slots.iter().map(|&slot| cell.at(slot)).find(|&place| map.tile(place).is_some());
         if surface.is_some() || cell.z <= 0 {
-            return Landing { cell, surface };
+            return FallEnd { cell, surface };
         }
-        (cell, with_object) = (cell.below(), true);
+        cell = cell.below();
+        with_object = true;
     }
 }

@@ -1,4 +1,4 @@
-//! Violence done to a map: blows, shots and blasts, and the collapse that follows.
+//! Damage done to a map: blows, shots and blasts, and the collapse that follows.
 
 mod blast;
 mod collapse;
@@ -11,7 +11,7 @@ pub use event::{Aftermath, Change, Event};
 
 use crate::{Blast, Body, Cell, DamageType, Map, Part, Place, Point, TileId};
 
-/// One or more acts of violence on a map and the bodies on it. Each act runs until all is still again.
+/// One or more blows, shots or blasts on a map and the bodies on it. Each runs until all is still again.
 #[derive(Debug)]
 pub struct Impact<'map> {
     map: &'map mut Map,
@@ -27,7 +27,7 @@ pub struct Impact<'map> {
 }
 
 /// What is left of a blow after one stage of a chain.
-struct Overflow {
+struct LeftoverPower {
     power: u32,
     /// Where the next stage stands, if there is one.
     successor: Option<Place>,
@@ -58,7 +58,7 @@ impl Impact<'_> {
 
     /// Damages one part, carrying on down its chain. With no damage type, materials do not matter.
     pub fn strike(mut self, place: Place, amount: u32, damage_type: Option<DamageType>) -> Self {
-        self.blow(place, amount, damage_type);
+        self.damage_chain(place, amount, damage_type);
         self.come_to_rest()
     }
 
@@ -108,19 +108,23 @@ impl Impact<'_> {
     }
 
     /// One blow, which visits each stage of the chain once.
-    fn blow(&mut self, mut place: Place, mut power: u32, damage_type: Option<DamageType>) {
+    fn damage_chain(&mut self, mut place: Place, mut power: u32, damage_type: Option<DamageType>) {
         let mut visited = BTreeSet::new();
-        while self.map.part(place).is_some_and(|part| visited.insert(part.tile)) {
-            let Some(Overflow { power: left @ 1.., successor: Some(next) }) = self.wear(place, power, damage_type)
-            else {
+        while let Some(part) = self.map.part(place)
+            && visited.insert(part.tile)
+        {
+            let Some(left) = self.damage_stage(place, power, damage_type) else { return };
+            let Some(successor) = left.successor else { return };
+            if left.power == 0 {
                 return;
-            };
-            (place, power) = (next, left);
+            }
+            place = successor;
+            power = left.power;
         }
     }
 
     /// Damages the stage that stands in a place. Returns what is left of the blow if that destroys it.
-    fn wear(&mut self, place: Place, power: u32, damage_type: Option<DamageType>) -> Option<Overflow> {
+    fn damage_stage(&mut self, place: Place, power: u32, damage_type: Option<DamageType>) -> Option<LeftoverPower> {
         let part = self.map.part(place)?;
         let tile = &self.map.tiles()[part.tile];
         let health = u64::from(tile.health?.saturating_sub(part.damage));
@@ -134,29 +138,32 @@ impl Impact<'_> {
             return None;
         }
         let spent = (health * 100).div_ceil(percent) as u32;
-        Some(Overflow { power: power - spent, successor: self.destroy(place, part) })
+        Some(LeftoverPower { power: power - spent, successor: self.destroy(place, part) })
     }
 
     /// Replaces a part with its successor, and returns where that stands.
     fn destroy(&mut self, place: Place, part: Part) -> Option<Place> {
         self.put(place, None);
         let tiles = self.map.tiles();
-        let successor = tiles.resolved(part.tile).destroyed.map(|next| {
+        let mut into = None;
+        let mut successor = None;
+        if let Some(next) = tiles.resolved(part.tile).destroyed {
             let home = tiles[next].slot;
             let slot = if home == tiles[part.tile].slot { place.slot } else { part.orient.slot(home) };
-            (place.cell.at(slot), next)
-        });
-        // A successor never pushes out another part.
-        let successor = successor.filter(|(place, _)| self.map.part(*place).is_none());
-        if let Some((place, tile)) = successor {
-            self.put(place, Some(Part::new(tile, part.orient)));
+            let next_place = place.cell.at(slot);
+            // A successor never pushes out another part.
+            if self.map.part(next_place).is_none() {
+                self.put(next_place, Some(Part::new(next, part.orient)));
+                into = Some(next);
+                successor = Some(next_place);
+            }
         }
-        self.events.push(Event::Destroyed { place, tile: part.tile, into: successor.map(|(_, tile)| tile) });
-        self.light_fuse(place, part.tile);
-        successor.map(|(place, _)| place)
+        self.events.push(Event::Destroyed { place, tile: part.tile, into });
+        self.queue_explosion(place, part.tile);
+        successor
     }
 
-    fn light_fuse(&mut self, place: Place, tile: TileId) {
+    fn queue_explosion(&mut self, place: Place, tile: TileId) {
         if let Some(blast) = self.map.tiles()[tile].explosive
             && self.exploded.insert((place, tile))
         {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use glam::I64Vec3;
+use glam::{I64Vec3, IVec3};
 
-use super::{Event, Impact, Overflow};
+use super::{Event, Impact};
 use crate::arc::short_of;
 use crate::ray::{Ratio, Segment};
 use crate::{Cell, Dice, Medium, Point, Walker, Weapon};
@@ -13,7 +13,11 @@ impl Weapon {
     /// Where one round really heads: the aim, moved by up to the weapon's spread and most often by little.
     pub fn stray(&self, from: Point, aim: Point, dice: &mut Dice) -> Point {
         let half = (from.distance(aim) * i64::from(self.spread) / 2000).min(1 << 24) as i32;
-        aim + [(); 3].map(|()| dice.between(-half, half) + dice.between(-half, half)).into()
+        let mut offset = IVec3::ZERO;
+        for axis in 0..3 {
+            offset[axis] = dice.between(-half, half) + dice.between(-half, half);
+        }
+        aim + offset
     }
 
     /// The point itself or, if it is out of range, as far towards it as the weapon carries.
@@ -48,7 +52,11 @@ impl Impact<'_> {
     pub fn fire_round(mut self, weapon: &Weapon, from: Point, towards: Point) -> Self {
         let stop =
             if weapon.thrown { Some(self.throw(weapon, from, towards)) } else { self.shoot(weapon, from, towards) };
-        self.waiting_blasts.extend(stop.zip(weapon.blast));
+        if let Some(centre) = stop
+            && let Some(blast) = weapon.blast
+        {
+            self.waiting_blasts.push_back((centre, blast));
+        }
         self.come_to_rest()
     }
 
@@ -56,7 +64,7 @@ impl Impact<'_> {
         let flight = self.map.throw(from, weapon.within_range(from, towards));
         self.events.push(Event::Thrown { path: flight.path });
         if let Some(place) = flight.struck {
-            self.blow(place, weapon.power, Some(weapon.damage_type));
+            self.damage_chain(place, weapon.power, Some(weapon.damage_type));
         }
         flight.rest
     }
@@ -71,21 +79,22 @@ impl Impact<'_> {
         let mut power = weapon.power;
         let mut visited = BTreeSet::new();
         let mut stopped = None;
-        while let Some(touch) =
-            Walker::Fastest.walk::<true>(self.map, Medium::Shot, line).filter(|touch| touch.time <= limit)
+        while let Some(touch) = Walker::Fastest.walk::<true>(self.map, Medium::Shot, line)
+            && touch.time <= limit
         {
             let place = self.map.owner(touch.voxel, Medium::Shot)?;
             let first_visit = visited.insert((place, self.map.part(place)?.tile));
-            match first_visit.then(|| self.wear(place, power, Some(weapon.damage_type))).flatten() {
-                // A shell goes off on the first thing that it meets.
-                Some(Overflow { power: left @ 1.., .. }) if weapon.blast.is_none() => power = left,
-                _ => {
-                    stopped = Some(touch.time);
-                    break;
-                }
+            let left = if first_visit { self.damage_stage(place, power, Some(weapon.damage_type)) } else { None };
+            power = left.map_or(0, |left| left.power);
+            // A shell goes off on the first thing that it meets.
+            if power == 0 || weapon.blast.is_some() {
+                stopped = Some(touch.time);
+                break;
             }
         }
-        if let (None, Some((time, body))) = (stopped, body) {
+        if stopped.is_none()
+            && let Some((time, body)) = body
+        {
             self.events.push(Event::Hurt { body, amount: power, damage_type: Some(weapon.damage_type) });
             stopped = Some(time);
         }
@@ -93,7 +102,7 @@ impl Impact<'_> {
             line.crossing(Point::default(), self.map.size().vector() * Cell::UNITS).map_or(spent, |(_, leave)| leave);
         let end = line.point_at(stopped.unwrap_or(spent.min(leaves_map)));
         self.events.insert(first_event, Event::Shot { from, to: end });
-        stopped.map(|_| short_of(from, end))
+        if stopped.is_some() { Some(short_of(from, end)) } else { None }
     }
 
     /// The first body on the line, other than the one that it starts in.

@@ -22,24 +22,29 @@ pub enum MapError {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a map")]
-struct Header {
+struct MapHeader {
     format: std::num::NonZeroU64,
 }
 
 #[derive(Deserialize)]
-struct Stored {
+struct StoredMap {
     format: u64,
     size: Size,
     tiles: Vec<Tile>,
-    parts: Vec<(i32, i32, i32, Slot, u16, Orient)>,
+    parts: Vec<PartRow>,
     #[serde(default)]
-    damage: Vec<(i32, i32, i32, Slot, u32)>,
+    damage: Vec<DamageRow>,
     #[serde(default)]
     layout: Vec<Placement>,
     #[serde(default)]
     markers: Vec<Marker>,
     origin: Option<Origin>,
 }
+
+/// `[x, y, z, slot, tile, orient]`
+type PartRow = (i32, i32, i32, Slot, u16, Orient);
+/// `[x, y, z, slot, amount]`
+type DamageRow = (i32, i32, i32, Slot, u32);
 
 impl Map {
     /// The format that [`Map::to_json`] writes.
@@ -48,27 +53,27 @@ impl Map {
     /// Reads a map of this or any earlier format.
     pub fn from_json(text: &str) -> Result<Self, MapError> {
         // The version is read alone first, since a newer map may not parse as this one.
-        let format = serde_json::from_str::<Header>(text)?.format.get();
+        let format = serde_json::from_str::<MapHeader>(text)?.format.get();
         if format > Self::FORMAT {
             return Err(MapError::Newer(format));
         }
         Self::from_stored(serde_json::from_str(text)?)
     }
 
-    fn from_stored(stored: Stored) -> Result<Self, MapError> {
+    fn from_stored(stored: StoredMap) -> Result<Self, MapError> {
         let size = stored.size;
         let mut map = Self::new(size, Tileset::new(stored.tiles)?);
-        let fault = |list, index: usize, cause| Err(MapError::Entry { list, number: index + 1, cause });
+        let error = |list, index: usize, cause| Err(MapError::Entry { list, number: index + 1, cause });
         let outside = |cell: Cell| format!("cell {cell} is outside the {size} map");
 
         for (index, (x, y, z, slot, tile, orient)) in stored.parts.into_iter().enumerate() {
             let place = Cell::new(x, y, z).at(slot);
             if !size.contains(place.cell) {
-                return fault("parts", index, outside(place.cell));
+                return error("parts", index, outside(place.cell));
             } else if map.undamaged(place).is_some() {
-                return fault("parts", index, format!("{place} already holds a part"));
+                return error("parts", index, format!("{place} already holds a part"));
             } else if !map.set(place, Some(Part::new(TileId(tile), orient))) {
-                return fault(
+                return error(
                     "parts",
                     index,
                     format!("there is no tile {tile}: the map has {}, counted from 0", map.tiles.iter().len()),
@@ -78,12 +83,12 @@ impl Map {
         for (index, (x, y, z, slot, damage)) in stored.damage.into_iter().enumerate() {
             let place = Cell::new(x, y, z).at(slot);
             let Some(part) = map.part(place) else {
-                return fault("damage", index, format!("there is no part at {place}"));
+                return error("damage", index, format!("there is no part at {place}"));
             };
             map.set(place, Some(Part { damage, ..part }));
         }
         if let Some(index) = stored.markers.iter().position(|marker| !size.contains(marker.cell)) {
-            return fault("markers", index, outside(stored.markers[index].cell));
+            return error("markers", index, outside(stored.markers[index].cell));
         }
         Ok(Self { layout: stored.layout, markers: stored.markers, origin: stored.origin, ..map })
     }
@@ -108,7 +113,7 @@ impl Map {
 /// For a map inside another document.
 impl<'de> Deserialize<'de> for Map {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
+        let stored = StoredMap::deserialize(deserializer)?;
         let map =
             if stored.format > Self::FORMAT { Err(MapError::Newer(stored.format)) } else { Self::from_stored(stored) };
         map.map_err(serde::de::Error::custom)

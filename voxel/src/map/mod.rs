@@ -35,15 +35,18 @@ impl Part {
 
 /// A slot's tile and orientation in 16 bits; 0 is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Packed(u16);
+struct PackedPart(u16);
 
-impl Packed {
+impl PackedPart {
     fn new(part: Option<Part>) -> Self {
         Self(part.map_or(0, |part| (part.tile.0 + 1) << 3 | u16::from(part.orient.number())))
     }
 
     fn unpack(self) -> Option<Part> {
-        (self.0 != 0).then(|| Part::new(TileId((self.0 >> 3) - 1), Orient::ALL[usize::from(self.0 & 7)]))
+        if self.0 == 0 {
+            return None;
+        }
+        Some(Part::new(TileId((self.0 >> 3) - 1), Orient::ALL[usize::from(self.0 & 7)]))
     }
 }
 
@@ -59,7 +62,7 @@ pub struct Map {
     pub origin: Option<Origin>,
     size: Size,
     tiles: Tileset,
-    cells: Vec<[Packed; 6]>,
+    cells: Vec<[PackedPart; 6]>,
     damage: BTreeMap<Place, u32>,
     solids: [Solids; 2],
     ground: Vec<Ground>,
@@ -130,9 +133,11 @@ impl Map {
     /// Fills or empties a place, with no damage or collapse. Returns false, and changes nothing,
     /// if the place is off the map or the tile is not one of the map's.
     pub fn set(&mut self, place: Place, part: Option<Part>) -> bool {
-        let known = part.is_none_or(|part| self.tiles.get(part.tile).is_some());
-        let Some(index) = self.size.index(place.cell).filter(|_| known) else { return false };
-        self.cells[index][place.slot as usize] = Packed::new(part);
+        let Some(index) = self.size.index(place.cell) else { return false };
+        if part.is_some_and(|part| self.tiles.get(part.tile).is_none()) {
+            return false;
+        }
+        self.cells[index][place.slot as usize] = PackedPart::new(part);
         match part {
             Some(part) if part.damage > 0 => self.damage.insert(place, part.damage),
             _ => self.damage.remove(&place),
@@ -149,15 +154,18 @@ impl Map {
         let mut visited = 0;
         while let Some(tile) = tiles.get(visited).cloned() {
             for (_, name) in tile.successors() {
-                if self.tiles.id(name).is_none() && tiles.iter().all(|known| known.name != name) {
-                    tiles.extend(current(name));
+                if self.tiles.id(name).is_none()
+                    && tiles.iter().all(|known| known.name != name)
+                    && let Some(successor) = current(name)
+                {
+                    tiles.push(successor);
                 }
             }
             visited += 1;
         }
         let mut map = Self { tiles: Tileset::new(tiles)?, ..self.clone() };
         for (index, cell) in self.size.cells().enumerate() {
-            if self.cells[index] != [Packed::default(); 6] {
+            if self.cells[index] != [PackedPart::default(); 6] {
                 map.refresh(cell, index);
             }
         }

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::sweep::{self, Course, FRACTION, Kernel, LANES, Pass, View};
+use super::sweep::{self, FRACTION, FlatView, Kernel, LANES, RayCourse, SlabPass};
 use super::{Segment, Solids, Touch};
 
 /// Proof that this processor has the instructions: only [`Avx2::detect`] makes one.
@@ -13,8 +13,11 @@ pub(super) struct Avx2(());
 impl Avx2 {
     #[inline]
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2"))
-            .then_some(Self(()))
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
+            Some(Self(()))
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -33,8 +36,9 @@ impl Avx2 {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-fn pass(columns: &[u32], course: &Course, slab: i32, pass: &mut Pass) -> u32 {
-    let (across, up) = (course.across, course.up);
+fn pass(columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u32 {
+    let across = course.across;
+    let up = course.up;
     let all = |value: i32| _mm256_set1_epi32(value);
     let slabs = _mm256_add_epi32(all(slab), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     let moved = |start: i32, per_slab: i32| _mm256_add_epi32(all(start), _mm256_mullo_epi32(slabs, all(per_slab)));
@@ -76,7 +80,7 @@ fn pass(columns: &[u32], course: &Course, slab: i32, pass: &mut Pass) -> u32 {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-fn squares(view: View, cross: i32) -> u64 {
+fn squares(view: FlatView, cross: i32) -> u64 {
     let along = _mm256_mullo_epi32(_mm256_set1_epi32(view.steps[0]), _mm256_setr_epi32(0, 1, 2, 3, 0, 1, 2, 3));
     let down = _mm256_and_si256(_mm256_set1_epi32(view.steps[1]), _mm256_setr_epi32(0, 0, 0, 0, -1, -1, -1, -1));
     let near = _mm256_add_epi32(_mm256_add_epi32(along, down), _mm256_set1_epi32(cross));
@@ -90,13 +94,13 @@ fn squares(view: View, cross: i32) -> u64 {
 
 impl Kernel for Avx2 {
     #[inline(always)]
-    fn pass(self, columns: &[u32], course: &Course, slab: i32, found: &mut Pass) -> u32 {
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, found: &mut SlabPass) -> u32 {
         // SAFETY: `self` proves that the instructions exist.
         unsafe { pass(columns, course, slab, found) }
     }
 
     #[inline(always)]
-    fn squares(self, view: View, cross: i32) -> u64 {
+    fn squares(self, view: FlatView, cross: i32) -> u64 {
         // SAFETY: `self` proves that the instructions exist.
         unsafe { squares(view, cross) }
     }

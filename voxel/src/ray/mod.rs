@@ -74,7 +74,8 @@ impl Walker {
         let segment = Segment { from, to };
         let touch = self.walk::<true>(map, medium, segment)?;
         let place = map.owner(touch.voxel, medium)?;
-        let (t, point) = (touch.time.to_f64(), segment.point_at(touch.time));
+        let t = touch.time.to_f64();
+        let point = segment.point_at(touch.time);
         Some(Hit { t, point, voxel: touch.voxel, cell: place.cell, slot: place.slot, tile: map.tile(place)? })
     }
 

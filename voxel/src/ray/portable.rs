@@ -1,19 +1,21 @@
 //! The sweep's kernel for any processor.
 
-use super::sweep::{Course, FRACTION, Kernel, LANES, Pass, View};
+use super::sweep::{FRACTION, FlatView, Kernel, LANES, RayCourse, SlabPass};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
 impl Kernel for Portable {
     #[inline]
-    fn pass(self, columns: &[u32], course: &Course, slab: i32, pass: &mut Pass) -> u32 {
-        let (across, up) = (course.across, course.up);
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u32 {
+        let across = course.across;
+        let up = course.up;
         let mut offered = 0;
         for lane in 0..LANES.min(course.last_slab - slab + 1) {
             let slab = slab + lane;
             let height = up.start + slab * up.per_slab;
-            let (low, high) = ((height >> FRACTION).max(up.min), ((height + up.spread) >> FRACTION).min(up.max));
+            let low = (height >> FRACTION).max(up.min);
+            let high = ((height + up.spread) >> FRACTION).min(up.max);
             if low > high {
                 continue;
             }
@@ -33,7 +35,7 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn squares(self, view: View, cross: i32) -> u64 {
+    fn squares(self, view: FlatView, cross: i32) -> u64 {
         (0..16).fold(0, |squares, square| {
             let cross = cross.wrapping_add(view.steps[0] * (square % 4) + view.steps[1] * (square / 4));
             squares | u64::from(cross as u32 <= view.width) << square

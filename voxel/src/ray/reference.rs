@@ -7,10 +7,13 @@ use crate::{Cell, Map, Point, Voxel};
 
 pub(super) fn first_touch(map: &Map, medium: Medium, segment: Segment) -> Option<Touch> {
     let (mut time, leave) = segment.crossing(Point::default(), map.size().vector() * Cell::UNITS)?;
-    let (from, direction, units) = (segment.from.wide(), segment.direction(), Voxel::UNITS.as_i64vec3());
+    let from = segment.from.wide();
+    let direction = segment.direction();
+    let units = Voxel::UNITS.as_i64vec3();
 
     // The voxels touched at `time`: on each axis one, or two where the point lies on a grid plane.
-    let (mut low, mut high) = (I64Vec3::ZERO, I64Vec3::ZERO);
+    let mut low = I64Vec3::ZERO;
+    let mut high = I64Vec3::ZERO;
     for axis in 0..3 {
         let (position, scale) = time.along(from[axis], direction[axis]);
         let voxel_width = scale * i128::from(units[axis]);
@@ -33,7 +36,7 @@ pub(super) fn first_touch(map: &Map, medium: Medium, segment: Segment) -> Option
         }
 
         let next_plane = [0, 1, 2].map(|axis| {
-            let plane = low[axis] + i64::from(direction[axis] > 0);
+            let plane = if direction[axis] > 0 { low[axis] + 1 } else { low[axis] };
             if direction[axis] == 0 {
                 Ratio::ONE
             } else {

@@ -75,7 +75,8 @@ impl Segment {
 
     /// The nearest world unit to a point of the segment.
     pub fn point_at(self, time: Ratio) -> Point {
-        let (from, direction) = (self.from.wide(), self.direction());
+        let from = self.from.wide();
+        let direction = self.direction();
         Point::from([0, 1, 2].map(|axis| {
             let (numerator, denominator) = time.along(from[axis], direction[axis]);
             (2 * numerator + denominator).div_euclid(2 * denominator) as i32
@@ -87,7 +88,8 @@ impl Segment {
         let low = corner.wide() - self.from.wide();
         let high = low + extent.as_i64vec3();
         let direction = self.direction();
-        let (mut enter, mut leave) = (Ratio::ZERO, Ratio::ONE);
+        let mut enter = Ratio::ZERO;
+        let mut leave = Ratio::ONE;
         for axis in 0..3 {
             if direction[axis] != 0 {
                 let (near, far) = if direction[axis] > 0 { (low, high) } else { (high, low) };
@@ -97,6 +99,10 @@ impl Segment {
                 return None;
             }
         }
-        (self.from != self.to && enter <= leave && enter < Ratio::ONE && leave > Ratio::ZERO).then_some((enter, leave))
+        if self.from != self.to && enter <= leave && enter < Ratio::ONE && leave > Ratio::ZERO {
+            Some((enter, leave))
+        } else {
+            None
+        }
     }
 }

@@ -28,9 +28,14 @@ impl Solids {
         self.cells[index] = shape.bits();
         let band = |layer: i32| 1u32 << ((4 * cell.z + layer) >> self.band_shift);
         let column = &mut self.columns[((cell.y + 1) * (self.size.width() + 2) + cell.x + 1) as usize];
-        *column &= !(0..4).fold(0, |bands, layer| bands | band(layer));
-        for layer in (0..4).filter(|&layer| !(shape & Shape::layer(layer)).is_empty()) {
-            *column |= band(layer);
+        // Layers may share a band, so all are cleared before any is set.
+        for layer in 0..4 {
+            *column &= !band(layer);
+        }
+        for layer in 0..4 {
+            if !(shape & Shape::layer(layer)).is_empty() {
+                *column |= band(layer);
+            }
         }
     }
 

@@ -4,6 +4,9 @@
 //! slabs at a time against the columns' height bands, in fixed point with a margin, so it may offer
 //! too many cells but never too few. In each cell offered, a line meets a voxel exactly when it does
 //! so in all three flat views: three masks of 16 integer cross products, joined with the cell's shape.
+//!
+//! The sweep's starts and slopes are worked out in `f64` and cut to fixed point. They only choose the
+//! cells that are offered, and the margin is wider than all that the cutting can lose.
 
 use glam::IVec3;
 
@@ -30,7 +33,7 @@ pub(super) fn can_trace(segment: Segment) -> bool {
 
 /// How one coordinate moves from slab to slab.
 #[derive(Clone, Copy)]
-pub(super) struct Drift {
+pub(super) struct SlabRange {
     /// Its least value in the first slab, in fixed point.
     pub start: i32,
     pub per_slab: i32,
@@ -41,7 +44,7 @@ pub(super) struct Drift {
     pub max: i32,
 }
 
-impl Drift {
+impl SlabRange {
     /// `start` is the value where the ray's line enters the first slab.
     #[inline(always)]
     fn new(start: i32, per_slab: i32, margin: i32, min: i32, max: i32) -> Self {
@@ -50,11 +53,11 @@ impl Drift {
 }
 
 /// A ray's course over the columns.
-pub(super) struct Course {
+pub(super) struct RayCourse {
     /// Columns to the side of the long axis.
-    pub across: Drift,
+    pub across: SlabRange,
     /// Height bands.
-    pub up: Drift,
+    pub up: SlabRange,
     /// The index in `Solids::columns` of the first slab's column 0.
     pub first_column: i32,
     pub slab_stride: i32,
@@ -62,7 +65,7 @@ pub(super) struct Course {
     pub last_slab: i32,
 }
 
-impl Course {
+impl RayCourse {
     /// Only a ray within the margin of the diagonal can touch three columns of a slab.
     #[inline(always)]
     pub fn is_diagonal(&self) -> bool {
@@ -72,7 +75,7 @@ impl Course {
 
 /// What a pass found in its slabs.
 #[derive(Default)]
-pub(super) struct Pass {
+pub(super) struct SlabPass {
     /// For each slab, the first column to the side that the ray may touch.
     pub across: [i32; LANES as usize],
     /// For that column and the next two, `LANES` apart: the solid bands that the ray may touch.
@@ -81,7 +84,7 @@ pub(super) struct Pass {
 
 /// A ray seen along one axis, as a line across a cell's 4x4 squares.
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(super) struct FlatView {
     /// How the cross product changes from square to square, along each of the view's axes.
     pub steps: [i32; 2],
     /// The line touches a square when its cross product is from 0 to this.
@@ -90,7 +93,7 @@ pub(super) struct View {
     pub origin: i32,
 }
 
-impl View {
+impl FlatView {
     #[inline(always)]
     fn new(from: IVec3, direction: IVec3, first: usize, second: usize) -> Self {
         let steps = [-Voxel::UNITS[first] * direction[second], Voxel::UNITS[second] * direction[first]];
@@ -113,10 +116,10 @@ impl View {
 /// The steps that vector instructions speed up.
 pub(super) trait Kernel: Copy {
     /// Checks the `LANES` slabs from `slab` on. Returns a bit for each entry of `pass.bands` that is not 0.
-    fn pass(self, columns: &[u32], course: &Course, slab: i32, pass: &mut Pass) -> u32;
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u32;
 
     /// The 16 squares that the line touches, given the first square's cross product.
-    fn squares(self, view: View, cross: i32) -> u64;
+    fn squares(self, view: FlatView, cross: i32) -> u64;
 
     /// Moves each group of four bits to the start of a shape's layer.
     fn spread_to_layers(self, squares: u64) -> u64;
@@ -127,23 +130,28 @@ pub(super) trait Kernel: Copy {
 
 #[inline(always)]
 pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, segment: Segment) -> Option<Touch> {
-    let (from, to) = (segment.from.vector(), segment.to.vector());
+    let from = segment.from.vector();
+    let to = segment.to.vector();
     let direction = to - from;
     if direction == IVec3::ZERO {
         return None;
     }
     // The voxels that the open segment's bounding box touches.
     let still = IVec3::from(direction.cmpeq(IVec3::ZERO));
-    let (low, high) = (voxel_of(from.min(to) - still), voxel_of(from.max(to) - 1 + still));
+    let low = voxel_of(from.min(to) - still);
+    let high = voxel_of(from.max(to) - 1 + still);
 
     // From here `along` is the longer ground axis and `across` the other.
     let swap = direction.y.abs() > direction.x.abs();
     let order = |vector: IVec3| if swap { (vector.y, vector.x) } else { (vector.x, vector.y) };
     let size = solids.size.vector();
-    let ((from_along, from_across), (run, sway)) = (order(from), order(direction));
-    let ((low_along, low_across), (high_along, high_across)) = (order(low >> 2), order(high >> 2));
+    let (from_along, from_across) = order(from);
+    let (run, sway) = order(direction);
+    let (low_along, low_across) = order(low >> 2);
+    let (high_along, high_across) = order(high >> 2);
     let (length, breadth) = order(size);
-    let (low_along, high_along) = (low_along.max(0), high_along.min(length - 1));
+    let low_along = low_along.max(0);
+    let high_along = high_along.min(length - 1);
     if low_along > high_along {
         return None;
     }
@@ -156,7 +164,7 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
     let margin = high_along - low_along + 4;
     let across_slope = f64::from(sway) * per_unit_run;
     let across_start = f64::from(from_across * (ONE / Cell::UNITS.x)) + across_slope * slabs_to_entry;
-    let across = Drift::new(
+    let across = SlabRange::new(
         across_start as i32,
         across_slope as i32,
         margin,
@@ -164,12 +172,13 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         high_across.clamp(-1, breadth),
     );
 
-    let (low_band, high_band) = ((low.z >> solids.band_shift).max(0), (high.z >> solids.band_shift).min(31));
+    let low_band = (low.z >> solids.band_shift).max(0);
+    let high_band = (high.z >> solids.band_shift).min(31);
     if low_band > high_band {
         return None;
     }
     let up = if direction.z.abs() > STEEP * run.abs() {
-        Drift {
+        SlabRange {
             start: low_band * ONE,
             per_slab: 0,
             spread: (high_band - low_band) * ONE,
@@ -180,11 +189,11 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         let per_unit = [1.0 / 96.0, 1.0 / 192.0, 1.0 / 384.0, 0.0][solids.band_shift as usize & 3];
         let slope = f64::from(direction.z * Cell::UNITS.x) * per_unit * per_unit_run;
         let start = f64::from(from.z) * f64::from(ONE) * per_unit + slope * slabs_to_entry;
-        Drift::new(start as i32, slope as i32, margin, low_band, high_band)
+        SlabRange::new(start as i32, slope as i32, margin, low_band, high_band)
     };
 
     let (along_stride, across_stride) = order(IVec3::new(1, size.x + 2, 0));
-    let mut course = Course {
+    let mut course = RayCourse {
         across,
         up,
         first_column: (first_along + 1) * along_stride + across_stride,
@@ -193,9 +202,13 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         last_slab: high_along - low_along,
     };
 
-    let views = [View::new(from, direction, 0, 1), View::new(from, direction, 0, 2), View::new(from, direction, 1, 2)];
+    let views = [
+        FlatView::new(from, direction, 0, 1),
+        FlatView::new(from, direction, 0, 2),
+        FlatView::new(from, direction, 1, 2),
+    ];
     let bands_per_level = 2 - solids.band_shift;
-    let mut pass = Pass::default();
+    let mut pass = SlabPass::default();
     let mut first: Option<Touch> = None;
     let mut slab = 0;
     while slab <= course.last_slab {
@@ -227,7 +240,11 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
                     let voxel = Voxel::in_cell(cell, IVec3::new(bit & 3, bit >> 2 & 3, bit >> 4));
                     return Some(Touch { time: Ratio::ZERO, voxel });
                 }
-                first = earliest(segment, cell, touched).into_iter().chain(first).min();
+                if let Some(touch) = earliest(segment, cell, touched)
+                    && first.is_none_or(|known| touch <= known)
+                {
+                    first = Some(touch);
+                }
                 // The next slab can still tie, on the plane between the two.
                 course.last_slab = course.last_slab.min(slab + lane + 1);
             }
@@ -252,8 +269,8 @@ fn voxel_of(point: IVec3) -> IVec3 {
 #[inline(always)]
 fn within(cell: Cell, low: IVec3, high: IVec3) -> u64 {
     let corner = cell.vector() * 4;
-    let (start, end) =
-        ((low - corner).clamp(IVec3::ZERO, IVec3::splat(4)), (high + 1 - corner).clamp(IVec3::ZERO, IVec3::splat(4)));
+    let start = (low - corner).clamp(IVec3::ZERO, IVec3::splat(4));
+    let end = (high + 1 - corner).clamp(IVec3::ZERO, IVec3::splat(4));
     let run = |axis: usize, bits: i32| {
         ((1u128 << (end[axis] * bits)) - 1) as u64 & !(((1u128 << (start[axis] * bits)) - 1) as u64)
     };

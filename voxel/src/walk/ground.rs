@@ -26,15 +26,26 @@ impl Ground {
 
     /// Takes in one of the cell's parts. The floor must come first.
     pub fn add(&mut self, slot: Slot, tile: &Tile, passable: bool) {
-        let flag = |condition: bool, flag: u16| if condition { flag } else { 0 };
-        self.flags |= flag(tile.ladder, if slot == Slot::Floor { HATCH } else { LADDER });
+        if tile.ladder {
+            self.flags |= if slot == Slot::Floor { HATCH } else { LADDER };
+        }
         if let Some(side) = slot.side() {
-            let hinders = !passable || tile.walking_cost() > 0 || tile.opens.is_some();
-            self.flags |= (flag(!passable, WALLED) | flag(hinders, HINDERS)) << side as u16;
+            if !passable {
+                self.flags |= WALLED << side as u16;
+            }
+            if !passable || tile.walking_cost() > 0 || tile.opens.is_some() {
+                self.flags |= HINDERS << side as u16;
+            }
         } else {
-            // Something to stand on bridges a floor that cannot be walked, as a boat does deep water.
-            self.flags &= !flag(tile.height > 0, BLOCKED);
-            self.flags |= flag(slot == Slot::Floor, FLOOR) | flag(!passable, BLOCKED);
+            if slot == Slot::Floor {
+                self.flags |= FLOOR;
+            }
+            if !passable {
+                self.flags |= BLOCKED;
+            } else if tile.height > 0 {
+                // Something to stand on bridges a floor that cannot be walked, as a boat does deep water.
+                self.flags &= !BLOCKED;
+            }
             self.height = self.height.max(tile.height);
             self.cost = match slot {
                 Slot::Floor if tile.slot == Slot::Floor => tile.walking_cost().max(1),

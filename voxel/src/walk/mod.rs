@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use ground::Ground;
 pub use search::{CellSet, Reachable};
 
-use crate::{Cell, Change, Map, Part, Place, Side};
+use crate::{Cell, Change, Map, Part, Side};
 
 /// The highest step up, in art voxels. A step down of more is a one-way drop.
 const MAX_RISE: i32 = 8;
@@ -84,9 +84,15 @@ impl Map {
         }
         let here = self.ground(from);
         let straight = Side::ALL.map(|side| self.step_across(from, here, side));
-        straight.into_iter().flatten().for_each(&mut visit);
+        for step in straight.into_iter().flatten() {
+            visit(step);
+        }
         if here.height() + MAX_RISE >= Cell::HEIGHT {
-            Side::ALL.into_iter().filter_map(|side| self.step_upstairs(from, here, side)).for_each(&mut visit);
+            for side in Side::ALL {
+                if let Some(step) = self.step_upstairs(from, here, side) {
+                    visit(step);
+                }
+            }
         }
         for (low, to) in [(from, from.above()), (from.below(), from.below())] {
             if self.ground(low).climbs_to(self.ground(low.above())) && self.can_stand(to) {
@@ -96,15 +102,21 @@ impl Map {
         if diagonals {
             let level =
                 |side: Side| straight[side as usize].is_some_and(|step| step.gait == Gait::Walk && step.to.z == from.z);
-            let corners = Side::ALL.into_iter().filter(|&side| level(side) && level(side.turned(1)));
-            corners.filter_map(|side| self.step_diagonally(from, here, side)).for_each(visit);
+            for side in Side::ALL {
+                if level(side)
+                    && level(side.turned(1))
+                    && let Some(step) = self.step_diagonally(from, here, side)
+                {
+                    visit(step);
+                }
+            }
         }
     }
 
     fn step_across(&self, from: Cell, here: Ground, side: Side) -> Option<Step> {
         let mut to = from.beside(side);
         let mut there = self.ground(to);
-        let (toll, door) = self.cross_edge(from, here, there, side)?;
+        let (wall_cost, door) = self.cross_edge(from, here, there, side)?;
         while !there.is_blocked() && !self.has_footing(to, there) {
             to = to.below();
             there = self.ground(to);
@@ -113,16 +125,17 @@ impl Map {
         if there.is_blocked() || !(-MAX_RISE..=MAX_DROP).contains(&fall) {
             return None;
         }
-        let cost = there.cost() + toll;
-        Some(match fall > MAX_RISE {
-            true => Step { to, cost: cost + DROP_COST, gait: Gait::Drop },
-            false => Step { to, cost, gait: if door { Gait::Door } else { Gait::Walk } },
-        })
+        let cost = there.cost() + wall_cost;
+        if fall > MAX_RISE {
+            return Some(Step { to, cost: cost + DROP_COST, gait: Gait::Drop });
+        }
+        Some(Step { to, cost, gait: if door { Gait::Door } else { Gait::Walk } })
     }
 
     /// From the top of a stair to the next level.
     fn step_upstairs(&self, from: Cell, here: Ground, side: Side) -> Option<Step> {
-        let (overhead, to) = (self.ground(from.above()), from.above().beside(side));
+        let overhead = self.ground(from.above());
+        let to = from.above().beside(side);
         let there = self.ground(to);
         let rise = Cell::HEIGHT + there.height() - here.height();
         if overhead.has_floor()
@@ -133,8 +146,8 @@ impl Map {
         {
             return None;
         }
-        let (toll, door) = self.cross_edge(from.above(), overhead, there, side)?;
-        Some(Step { to, cost: there.cost() + toll, gait: if door { Gait::Door } else { Gait::Walk } })
+        let (wall_cost, door) = self.cross_edge(from.above(), overhead, there, side)?;
+        Some(Step { to, cost: there.cost() + wall_cost, gait: if door { Gait::Door } else { Gait::Walk } })
     }
 
     /// Between `side` and the next side clockwise. No corner is cut: both ways round must be plain walks.
@@ -151,11 +164,10 @@ impl Map {
             !walls && (middle.height() - there.height()).abs() <= MAX_RISE
         };
         let open = self.can_stand(to) && (here.height() - there.height()).abs() <= MAX_RISE;
-        (open && way_round(side, other) && way_round(other, side)).then(|| Step {
-            to,
-            cost: there.cost() * 3 / 2,
-            gait: Gait::Walk,
-        })
+        if !open || !way_round(side, other) || !way_round(other, side) {
+            return None;
+        }
+        Some(Step { to, cost: there.cost() * 3 / 2, gait: Gait::Walk })
     }
 
     /// The cost of the walls on an edge and whether one is a door; none if one cannot be passed.
@@ -165,20 +177,25 @@ impl Map {
         } else if here.is_walled(side) || there.is_walled(side.opposite()) {
             return None;
         }
-        let walls = Self::edge(from, side).into_iter().filter_map(|place| self.tile(place));
-        Some(walls.fold((0, false), |(toll, door), wall| {
-            (toll + u32::from(wall.walking_cost()), door || wall.opens.is_some())
-        }))
+        let mut wall_cost = 0;
+        let mut door = false;
+        for wall in Self::edge(from, side).into_iter().filter_map(|place| self.tile(place)) {
+            wall_cost += u32::from(wall.walking_cost());
+            door = door || wall.opens.is_some();
+        }
+        Some((wall_cost, door))
     }
 
     /// Opens the doors on one edge of a cell, and returns what changed.
     pub fn open_doors(&mut self, cell: Cell, side: Side) -> Vec<Change> {
-        let open = |place: Place| {
-            let shut = self.part(place)?;
-            let open = Part { tile: self.tiles().resolved(shut.tile).opens?, ..shut };
+        let mut changes = Vec::new();
+        for place in Self::edge(cell, side) {
+            let Some(shut) = self.part(place) else { continue };
+            let Some(tile) = self.tiles().resolved(shut.tile).opens else { continue };
+            let open = Part { tile, ..shut };
             self.set(place, Some(open));
-            Some(Change { place, before: Some(shut), after: Some(open) })
-        };
-        Self::edge(cell, side).into_iter().filter_map(open).collect()
+            changes.push(Change { place, before: Some(shut), after: Some(open) });
+        }
+        changes
     }
 }

@@ -48,6 +48,21 @@ impl Reachable {
     fn visit(&self, cell: Cell) -> Option<&Visit> {
         self.visits.get(self.visit_of[self.area.index(cell)?] as usize)
     }
+
+    /// Keeps a visit if it is the cheapest to its cell so far, and returns its position.
+    #[inline]
+    fn keep_if_cheaper(&mut self, visit: Visit) -> Option<u32> {
+        let position = &mut self.visit_of[self.area.index(visit.cell)?];
+        match self.visits.get_mut(*position as usize) {
+            Some(known) if known.cost <= visit.cost => return None,
+            Some(known) => *known = visit,
+            None => {
+                *position = self.visits.len() as u32;
+                self.visits.push(visit);
+            }
+        }
+        Some(*position)
+    }
 }
 
 /// Some of a map's cells.
@@ -65,7 +80,7 @@ impl CellSet {
 
     /// The cells in the set, column by column.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.size.cells().zip(&self.members).filter_map(|(cell, &member)| member.then_some(cell))
+        self.size.cells().zip(&self.members).filter(|(_, is_member)| **is_member).map(|(cell, _)| cell)
     }
 }
 
@@ -77,7 +92,10 @@ impl Map {
 
     /// The cheapest path between two cells, keeping out of those that are `occupied`.
     pub fn path(&self, from: Cell, to: Cell, occupied: impl Fn(Cell) -> bool) -> Option<Vec<Step>> {
-        self.size().contains(to).then(|| self.search(&[from], u32::MAX, Some(to), occupied).path(to))?
+        if !self.size().contains(to) {
+            return None;
+        }
+        self.search(&[from], u32::MAX, Some(to), occupied).path(to)
     }
 
     /// Dijkstra's search, or A* when there is a goal.
@@ -91,21 +109,10 @@ impl Map {
             |cell: Cell| goal.map_or(0, |goal| (goal - cell).truncate().abs().max_element() as u32 * cheapest);
         let mut found = Reachable { area, visit_of: vec![UNREACHED; area.volume()], visits: Vec::new() };
         let mut queue = BinaryHeap::new();
-        let offer = |found: &mut Reachable, queue: &mut BinaryHeap<_>, visit: Visit| {
-            let Some(index) = area.index(visit.cell) else { return };
-            let position = &mut found.visit_of[index];
-            match found.visits.get_mut(*position as usize) {
-                Some(known) if known.cost <= visit.cost => return,
-                Some(known) => *known = visit,
-                None => {
-                    *position = found.visits.len() as u32;
-                    found.visits.push(visit);
-                }
-            }
-            queue.push(Reverse((visit.cost + still_to_go(visit.cell), *position)));
-        };
         for &cell in from {
-            offer(&mut found, &mut queue, Visit { cell, cost: 0, via: None });
+            if let Some(position) = found.keep_if_cheaper(Visit { cell, cost: 0, via: None }) {
+                queue.push(Reverse((still_to_go(cell), position)));
+            }
         }
         while let Some(Reverse((estimate, position))) = queue.pop() {
             let Visit { cell, cost, .. } = found.visits[position as usize];
@@ -115,12 +122,12 @@ impl Map {
                 continue;
             }
             self.for_each_step(cell, true, |step| {
-                if step.cost <= budget - cost && !occupied(step.to) {
-                    offer(
-                        &mut found,
-                        &mut queue,
-                        Visit { cell: step.to, cost: cost + step.cost, via: Some((position, step)) },
-                    );
+                if step.cost > budget - cost || occupied(step.to) {
+                    return;
+                }
+                let visit = Visit { cell: step.to, cost: cost + step.cost, via: Some((position, step)) };
+                if let Some(next) = found.keep_if_cheaper(visit) {
+                    queue.push(Reverse((visit.cost + still_to_go(visit.cell), next)));
                 }
             });
         }
@@ -152,7 +159,8 @@ impl Map {
         while let Some(target) = frontier.pop() {
             let mut arrival = last_arrival[target];
             while let Some(&(source, earlier)) = arrivals.get(arrival as usize) {
-                if !std::mem::replace(&mut members[source as usize], true) {
+                if !members[source as usize] {
+                    members[source as usize] = true;
                     frontier.push(source as usize);
                 }
                 arrival = earlier;

@@ -29,7 +29,10 @@ fn damage_adds_up_and_carries_down_the_chain_into_another_slot() {
 fn a_long_chain_is_walked_in_one_blow() {
     let stage = |index: u32| {
         let mut tile = Tile::new(format!("stage_{index}"), Slot::Object, PILLAR);
-        (tile.health, tile.destroyed) = (Some(2), (index < 4_999).then(|| format!("stage_{}", index + 1)));
+        tile.health = Some(2);
+        if index < 4_999 {
+            tile.destroyed = Some(format!("stage_{}", index + 1));
+        }
         tile
     };
     let tiles = Tileset::new((0..5_000).map(stage).collect()).unwrap();
@@ -95,10 +98,15 @@ fn a_round_stops_at_its_range() {
 
 #[test]
 fn spread_stays_within_its_bound() {
-    let (mut weapon, mut dice) = (Weapon::new("gun", 1, BULLET), Seed(1).dice("fire"));
+    let mut weapon = Weapon::new("gun", 1, BULLET);
+    let mut dice = Seed(1).dice("fire");
     weapon.spread = 50;
-    let (from, aim) = (Point::new(0, 0, 0), Point::new(10_000, 0, 0));
-    let widest = (0..500).map(|_| (weapon.stray(from, aim, &mut dice) - aim).abs().max_element()).max().unwrap();
+    let from = Point::new(0, 0, 0);
+    let aim = Point::new(10_000, 0, 0);
+    let mut widest = 0;
+    for _ in 0..500 {
+        widest = widest.max((weapon.stray(from, aim, &mut dice) - aim).abs().max_element());
+    }
     assert!((400..=500).contains(&widest), "{widest}");
 }
 
@@ -123,12 +131,15 @@ fn explosives_set_each_other_off_as_far_as_they_reach() {
 
 #[test]
 fn a_throw_clears_a_wall_but_not_a_roofed_one() {
-    let (from, to) = (point(0.5, 0.5, 0.8), point(7.5, 0.5, 0.3));
+    let from = point(0.5, 0.5, 0.8);
+    let to = point(7.5, 0.5, 0.3);
     let mut map = scene([8, 1, 2], &["steel 4,0,0 west"]);
     let flight = map.throw(from, to);
     assert_eq!((flight.struck, flight.rest.cell()), (None, cell(7, 0, 0)));
 
-    (0..8).for_each(|x| add(&mut map, &format!("deck {x},0,1")));
+    for x in 0..8 {
+        add(&mut map, &format!("deck {x},0,1"));
+    }
     let flight = map.throw(from, to);
     assert_eq!((flight.struck, flight.rest.cell()), (Some(cell(4, 0, 0).at(Slot::West)), cell(3, 0, 0)));
 }
@@ -140,6 +151,8 @@ fn the_changes_of_an_impact_undo_it() {
     let mut map = before.clone();
     let aftermath = map.impact().explode(point(4.0, 4.0, 0.6), Blast::new(300, 5, BULLET)).finish();
     assert_ne!(map, before);
-    aftermath.changes.iter().for_each(|change| assert!(map.set(change.place, change.before)));
+    for change in &aftermath.changes {
+        assert!(map.set(change.place, change.before));
+    }
     assert_eq!(map, before);
 }

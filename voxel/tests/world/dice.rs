@@ -15,8 +15,11 @@ fn rolls_are_pinned() {
 
 #[test]
 fn weighted_choice_follows_the_weights() {
-    let (mut dice, mut counts) = (Seed(1).dice("test"), [0; 3]);
-    (0..8_000).for_each(|_| counts[dice.weighted([1, 0, 3].into_iter()).unwrap()] += 1);
+    let mut dice = Seed(1).dice("test");
+    let mut counts = [0; 3];
+    for _ in 0..8_000 {
+        counts[dice.weighted([1, 0, 3].into_iter()).unwrap()] += 1;
+    }
     assert!((1_850..2_150).contains(&counts[0]) && counts[1] == 0, "{counts:?}");
     assert_eq!(dice.weighted([0, 0].into_iter()), None);
 }

@@ -60,7 +60,7 @@ fn a_map_reads_back_whole_with_its_damage() {
 fn a_bad_map_says_what_is_wrong() {
     let good = r#"{"format": 1, "size": [2, 2, 1], "tiles": [{"name": "a", "slot": "floor", "shape": "ffff"}], "parts": [[1, 1, 0, "floor", 0, 0]]}"#;
     assert!(Map::from_json(good).is_ok());
-    let faults = [
+    let edits = [
         (r#""format": 1"#, r#""format": 2, "cells": 0"#, "update Loftworks"),
         ("[2, 2, 1]", "[100000, 2, 1]", "cannot be 100000x2x1"),
         ("[2, 2, 1]", "[2, 2, 33]", "1 to 32 levels"),
@@ -73,7 +73,7 @@ fn a_bad_map_says_what_is_wrong() {
         ("0, 0]]", r#"0, 0], [1, 1, 0, "floor", 0, 1]]"#, "already holds a part"),
         ("]]}", "]]", "line 1"),
     ];
-    for (right, wrong, expected) in faults {
+    for (right, wrong, expected) in edits {
         let message = Map::from_json(&good.replace(right, wrong)).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
@@ -100,7 +100,9 @@ fn a_mangled_map_is_refused_or_usable() {
 #[test]
 fn replacing_a_tile_changes_what_rays_hit() {
     let map = scene([3, 1, 1], &["steel 1,0,0 west"]);
-    let (from, to) = (point(0.5, 0.5, 0.6), point(2.5, 0.5, 0.6));
-    let opened = map.with_tiles(|name| (name == "steel").then(|| Tile::new("steel", Slot::North, WINDOW))).unwrap();
+    let from = point(0.5, 0.5, 0.6);
+    let to = point(2.5, 0.5, 0.6);
+    let current = |name: &str| if name == "steel" { Some(Tile::new("steel", Slot::North, WINDOW)) } else { None };
+    let opened = map.with_tiles(current).unwrap();
     assert!(map.trace(from, to).is_some() && opened.trace(from, to).is_none());
 }

@@ -7,23 +7,32 @@ const WALKERS: [Walker; 3] = [Walker::Reference, Walker::Portable, Walker::Faste
 
 /// Sparse random shapes, some of them glass and some foliage.
 fn speckled_map(dice: &mut Dice, size: [i32; 3], percent: u32) -> Map {
-    let tile = |index: usize| {
-        let bits = (0..2 + index % 4).fold(u64::MAX, |bits, _| bits & dice.below(u64::MAX));
+    let mut tiles = Vec::new();
+    for index in 0..12 {
+        let mut bits = u64::MAX;
+        for _ in 0..2 + index % 4 {
+            bits &= dice.below(u64::MAX);
+        }
         let mut tile = Tile::new(format!("tile_{index}"), Slot::ALL[index % 6], Shape::from_bits(bits));
-        (tile.see_through, tile.foliage) = (index % 5 == 1, index % 5 == 2);
-        tile
-    };
-    let tiles = Tileset::new((0..12).map(tile).collect()).unwrap();
-    random_map(dice, size, tiles, percent)
+        tile.see_through = index % 5 == 1;
+        tile.foliage = index % 5 == 2;
+        tiles.push(tile);
+    }
+    random_map(dice, size, Tileset::new(tiles).unwrap(), percent)
 }
 
 /// Ends on coarse grids make rays that graze edges, run in planes and lie along diagonals.
 fn awkward_ray(dice: &mut Dice, map: &Map) -> [Point; 2] {
     let grid = [IVec3::ONE, Voxel::UNITS / 2, Voxel::UNITS, Cell::UNITS / 2, Cell::UNITS][dice.index(5)];
-    let (extent, margin) =
-        (map.size().vector() * Cell::UNITS / grid, Cell::UNITS * [0, 0, 2, 15][dice.index(4)] / grid);
-    let mut end = || IVec3::from([0, 1, 2].map(|axis| dice.between(-margin[axis], extent[axis] + margin[axis]))) * grid;
-    let (from, mut to) = (end(), end());
+    let extent = map.size().vector() * Cell::UNITS / grid;
+    let margin = Cell::UNITS * [0, 0, 2, 15][dice.index(4)] / grid;
+    let mut ends = [IVec3::ZERO; 2];
+    for end in &mut ends {
+        for axis in 0..3 {
+            end[axis] = dice.between(-margin[axis], extent[axis] + margin[axis]) * grid[axis];
+        }
+    }
+    let [from, mut to] = ends;
     match dice.index(8) {
         axis @ 0..3 => to[axis] = from[axis],
         3 => to.y = from.y + to.x - from.x,
@@ -37,7 +46,8 @@ fn awkward_ray(dice: &mut Dice, map: &Map) -> [Point; 2] {
 #[test]
 fn tuned_walkers_give_exactly_the_reference_answer() {
     let mut dice = Seed(1).dice("rays");
-    let (mut hits, mut total) = (0, 0);
+    let mut hits = 0;
+    let mut total = 0;
     let maps = [
         ([7, 5, 3], 20),
         ([40, 40, 4], 2),
@@ -50,7 +60,8 @@ fn tuned_walkers_give_exactly_the_reference_answer() {
     for (size, percent) in maps {
         let map = speckled_map(&mut dice, size, percent);
         for _ in 0..12_000 {
-            let ([from, to], medium) = (awkward_ray(&mut dice, &map), [Medium::Shot, Medium::Sight][dice.index(2)]);
+            let [from, to] = awkward_ray(&mut dice, &map);
+            let medium = [Medium::Shot, Medium::Sight][dice.index(2)];
             let expected = Walker::Reference.trace(&map, medium, from, to);
             for walker in [Walker::Portable, Walker::Fastest] {
                 assert_eq!(
@@ -64,7 +75,10 @@ fn tuned_walkers_give_exactly_the_reference_answer() {
                     "{walker:?} on {size:?}: {from:?} to {to:?}"
                 );
             }
-            (hits, total) = (hits + usize::from(expected.is_some()), total + 1);
+            total += 1;
+            if expected.is_some() {
+                hits += 1;
+            }
         }
     }
     assert!((total / 10..total * 9 / 10).contains(&hits), "both answers must be common: {hits} of {total}");
@@ -120,14 +134,10 @@ fn ray_cannot_slip_between_diagonal_walls() {
     let diagonal = Tile::new("diagonal", Slot::Object, Shape::from_bits(0x8421_8421_8421_8421));
     let tiles = Tileset::new(vec![diagonal]).unwrap();
     let mut map = Map::new(Size::new(6, 6, 1).unwrap(), tiles.clone());
-    (0..6).for_each(|step| {
-        assert!(
-            map.set(
-                cell(step, step, 0).at(Slot::Object),
-                tiles.id("diagonal").map(|id| Part::new(id, Orient::IDENTITY))
-            )
-        )
-    });
+    let part = Part::new(tiles.id("diagonal").unwrap(), Orient::IDENTITY);
+    for step in 0..6 {
+        assert!(map.set(cell(step, step, 0).at(Slot::Object), Some(part)));
+    }
     let mut dice = Seed(5).dice("seams");
     for orient in Orient::ALL {
         let map = turned(&map, orient);
@@ -144,7 +154,8 @@ fn ray_cannot_slip_between_diagonal_walls() {
 #[test]
 fn odd_rays_have_defined_answers() {
     let map = scene([4, 1, 1], &["post 1,0,0"]);
-    let (inside, far) = (point(1.5, 0.5, 0.6), 1_000_000.0);
+    let inside = point(1.5, 0.5, 0.6);
+    let far = 1_000_000.0;
     for walker in WALKERS {
         let t = |from, to| walker.trace(&map, Medium::Shot, from, to).map(|hit| hit.t);
         assert_eq!(t(inside, inside), None, "no length");
@@ -187,7 +198,10 @@ fn glass_stops_only_shots_and_foliage_only_sight() {
 fn batches_keep_their_order() {
     let mut dice = Seed(6).dice("rays");
     let map = speckled_map(&mut dice, [8, 8, 2], 10);
-    let rays: Vec<_> = (0..5_000).map(|_| awkward_ray(&mut dice, &map)).collect();
+    let mut rays = Vec::new();
+    for _ in 0..5_000 {
+        rays.push(awkward_ray(&mut dice, &map));
+    }
     let one_by_one: Vec<_> = rays.iter().map(|&[from, to]| map.trace(from, to)).collect();
     assert_eq!(map.trace_all(Medium::Shot, &rays), one_by_one);
     assert_eq!(map.count_blocked(Medium::Shot, &rays), one_by_one.iter().flatten().count());

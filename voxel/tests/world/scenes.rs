@@ -16,7 +16,8 @@ fn tile(name: &str, slot: Slot, shape: Shape, more: impl FnOnce(&mut Tile)) -> T
 }
 
 fn breaks(tile: &mut Tile, health: u32, into: Option<&str>) {
-    (tile.health, tile.destroyed) = (Some(health), into.map(str::to_owned));
+    tile.health = Some(health);
+    tile.destroyed = into.map(str::to_owned);
 }
 
 pub fn tiles() -> Tileset {
@@ -32,7 +33,10 @@ pub fn tiles() -> Tileset {
             breaks(tile, 20, Some("rubble"));
             tile.supportive = true;
         }),
-        tile("rubble", Object, FLOOR, |tile| (tile.height, tile.cost) = (3, Some(2))),
+        tile("rubble", Object, FLOOR, |tile| {
+            tile.height = 3;
+            tile.cost = Some(2);
+        }),
         tile("padded", North, WALL, |tile| {
             breaks(tile, 40, None);
             tile.takes = [(BULLET, 50)].into();
@@ -60,10 +64,17 @@ pub fn tiles() -> Tileset {
         tile("ladder", North, Shape::EMPTY, |tile| tile.ladder = true),
         tile("slab", Floor, FLOOR, |tile| {
             breaks(tile, 50, Some("rubble"));
-            (tile.supportive, tile.span) = (true, 2);
+            tile.supportive = true;
+            tile.span = 2;
         }),
-        tile("deck", Floor, FLOOR, |tile| (tile.anchored, tile.supportive) = (true, true)),
-        tile("lift", Floor, FLOOR, |tile| (tile.anchored, tile.ladder) = (true, true)),
+        tile("deck", Floor, FLOOR, |tile| {
+            tile.anchored = true;
+            tile.supportive = true;
+        }),
+        tile("lift", Floor, FLOOR, |tile| {
+            tile.anchored = true;
+            tile.ladder = true;
+        }),
         tile("shallows", Floor, FLOOR, |tile| tile.cost = Some(10)),
         tile("deep_water", Floor, FLOOR, |tile| tile.passable = Some(false)),
         tile("post", Object, PILLAR, |tile| {
@@ -85,7 +96,9 @@ pub fn tiles() -> Tileset {
 /// A map from lines such as "brick 2,0,0 west". The slot may be left out for floors and objects.
 pub fn scene([width, depth, levels]: [i32; 3], parts: &[&str]) -> Map {
     let mut map = Map::new(Size::new(width, depth, levels).unwrap(), tiles());
-    parts.iter().for_each(|part| add(&mut map, part));
+    for part in parts {
+        add(&mut map, part);
+    }
     map
 }
 

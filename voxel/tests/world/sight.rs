@@ -13,9 +13,13 @@ fn room(extra: &[&str]) -> Map {
         ] {
             add(&mut map, &format!("steel {wall}"));
         }
-        (1..4).for_each(|y| add(&mut map, &format!("deck {step},{y},1")));
+        for y in 1..4 {
+            add(&mut map, &format!("deck {step},{y},1"));
+        }
     }
-    extra.iter().for_each(|part| add(&mut map, part));
+    for part in extra {
+        add(&mut map, part);
+    }
     map
 }
 
@@ -25,13 +29,14 @@ fn sight_is_symmetric_and_the_viewshed_is_the_same_sight() {
     let map = random_map(&mut dice, [12, 12, 3], tiles(), 12);
     let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
     for _ in 0..24 {
-        let stances = [(); 2].map(|()| [Stance::Standing, Stance::Kneeling][dice.index(2)]);
-        let observer = Body::new(*dice.pick(&footings).unwrap(), stances[0]);
+        let [own_stance, other_stance] =
+            [dice.index(2), dice.index(2)].map(|roll| [Stance::Standing, Stance::Kneeling][roll]);
+        let observer = Body::new(*dice.pick(&footings).unwrap(), own_stance);
         let sees_back = |&cell: &Cell| {
-            cell.plan_distance_squared(observer.cell) <= 64 && map.sees(Body::new(cell, stances[1]), observer)
+            cell.plan_distance_squared(observer.cell) <= 64 && map.sees(Body::new(cell, other_stance), observer)
         };
         assert_eq!(
-            map.viewshed(observer, 8, stances[1]),
+            map.viewshed(observer, 8, other_stance),
             footings.iter().copied().filter(sees_back).collect::<Vec<_>>()
         );
     }
@@ -47,12 +52,31 @@ fn sight_is_what_the_reference_walker_says_of_each_ray() {
             map.body_points(other).iter().any(is_open)
         };
         let footings: Vec<Cell> = map.footings_near(cell(7, 7, 0), 20).collect();
-        for observer in [(); 6].map(|()| Body::standing(*dice.pick(&footings).unwrap())) {
+        for _ in 0..6 {
+            let observer = Body::standing(*dice.pick(&footings).unwrap());
             let is_seen = |&cell: &Cell| looks(observer, Body::standing(cell)) || looks(Body::standing(cell), observer);
             assert_eq!(
                 map.viewshed(observer, 20, Stance::Standing),
                 footings.iter().copied().filter(is_seen).collect::<Vec<_>>()
             );
+        }
+    }
+}
+
+/// Sight remembers what blocked it in floats, whose rounding grows with the length of a ray.
+#[test]
+fn sight_is_exact_from_far_off_the_map() {
+    let mut dice = Seed(3).dice("sight");
+    let map = random_map(&mut dice, [6, 6, 1], tiles(), 8);
+    let looks = |one: Body, other: Body| {
+        let is_open = |&point: &Point| !Walker::Reference.blocked(&map, Medium::Sight, map.eyes(one), point);
+        map.body_points(other).iter().any(is_open)
+    };
+    for distance in [400, 1_500, 50_000, 2_000_000] {
+        for _ in 0..1_000 {
+            let near = Body::standing(cell(dice.between(0, 5), dice.between(0, 5), 0));
+            let far = Body::standing(cell(distance, dice.between(-distance, distance), 0));
+            assert_eq!(map.sees(far, near), looks(far, near) || looks(near, far), "{far:?} and {near:?}");
         }
     }
 }
@@ -85,7 +109,8 @@ fn a_low_wall_hides_part_of_a_target_and_more_of_a_kneeling_one() {
 
 #[test]
 fn a_target_can_be_unseen_seen_with_no_shot_or_clear() {
-    let (shooter, target) = (Body::standing(cell(0, 0, 0)), Body::standing(cell(4, 0, 0)));
+    let shooter = Body::standing(cell(0, 0, 0));
+    let target = Body::standing(cell(4, 0, 0));
     let [hedged, glazed, open] =
         ["hedge 2,0,0", "glass 2,0,0 west", "window 2,0,0 west"].map(|part| scene([5, 1, 1], &[part]));
     assert_eq!(hedged.line_of_fire(shooter, target), LineOfFire::Unseen);
@@ -111,8 +136,9 @@ fn a_closed_room_has_no_leak_even_with_a_window_and_a_door() {
 
 #[test]
 fn the_leak_check_returns_a_ray_through_the_gap() {
-    let (hole, missing_wall, missing_roof) =
-        (cell(3, 2, 0).at(Slot::East), cell(1, 3, 0).at(Slot::West), cell(2, 2, 1).at(Slot::Floor));
+    let hole = cell(3, 2, 0).at(Slot::East);
+    let missing_wall = cell(1, 3, 0).at(Slot::West);
+    let missing_roof = cell(2, 2, 1).at(Slot::Floor);
     for place in [hole, missing_wall, missing_roof] {
         let mut map = room(&[]);
         if place == hole {

@@ -39,7 +39,8 @@ fn no_round_hits_a_target_right_behind_a_wall() {
 
 #[test]
 fn a_wall_behind_the_target_takes_no_hit_from_it() {
-    let (open, backed) = (scene([9, 24, 2], &[]), scene([9, 24, 2], &["steel 4,20,0 south"]));
+    let open = scene([9, 24, 2], &[]);
+    let backed = scene([9, 24, 2], &["steel 4,20,0 south"]);
     let trials = volley(&backed, &weapon(60));
     assert_eq!(hits(&trials), hits(&volley(&open, &weapon(60))));
     assert!(trials.iter().filter(|trial| trial.hits).all(|trial| trial.obstacle.is_none()));
@@ -47,14 +48,16 @@ fn a_wall_behind_the_target_takes_no_hit_from_it() {
 
 #[test]
 fn no_round_hits_a_target_that_is_out_of_range() {
-    let (map, mut short) = (scene([9, 24, 2], &[]), weapon(100));
+    let map = scene([9, 24, 2], &[]);
+    let mut short = weapon(100);
     short.range = 19;
     assert_eq!(hits(&volley(&map, &short)), 0);
 }
 
 #[test]
 fn a_throw_hits_if_it_comes_to_rest_within_a_cell_of_the_aim() {
-    let (map, mut grenade) = (scene([9, 24, 4], &[]), weapon(0));
+    let map = scene([9, 24, 4], &[]);
+    let mut grenade = weapon(0);
     grenade.thrown = true;
     let line = [point(4.5, 0.5, 0.7), map.landing_point(cell(4, 12, 0))];
     assert_eq!(hits(&map.spread(&grenade, line, None, 5)), 5);

@@ -12,25 +12,28 @@ fn structure(dice: &mut Dice, most: u8) -> Map {
             [Slot::Floor, Slot::Floor, Slot::North, Slot::Object][usize::from(index % 4)],
             PILLAR,
         );
-        (tile.supportive, tile.span) = (!index.is_multiple_of(7), most - index % 3 % (most + 1));
+        tile.supportive = !index.is_multiple_of(7);
+        tile.span = most - index % 3 % (most + 1);
         tile.anchored = index == 31;
         tile
     };
     let mut map = random_map(dice, [26, 22, 4], Tileset::new((0..32).map(tile).collect()).unwrap(), 30);
     // With most of the ground cleared, parts hang from supports far away.
-    let cleared: Vec<Place> = map
-        .parts()
-        .map(|(place, _)| place)
-        .filter(|place| (place.cell.z == 0 || map.tile(*place).unwrap().anchored) && dice.chance(85))
-        .collect();
-    cleared.into_iter().for_each(|place| assert!(map.set(place, None)));
-    map.floating().into_iter().for_each(|place| assert!(map.set(place, None)));
+    for (place, part) in map.parts().collect::<Vec<_>>() {
+        if (place.cell.z == 0 || map.tiles()[part.tile].anchored) && dice.chance(85) {
+            assert!(map.set(place, None));
+        }
+    }
+    for place in map.floating() {
+        assert!(map.set(place, None));
+    }
     map
 }
 
 #[test]
 fn local_collapse_equals_a_full_solve() {
-    let (mut dice, mut fallen) = (Seed(1).dice("support"), 0);
+    let mut dice = Seed(1).dice("support");
+    let mut fallen = 0;
     for most in [0, 1, 2, 3, 5, 8] {
         let mut map = structure(&mut dice, most);
         for _ in 0..60 {
@@ -39,7 +42,9 @@ fn local_collapse_equals_a_full_solve() {
             let mut full = map.clone();
             full.set(place, None);
             let expected: BTreeSet<Place> = full.floating().into_iter().collect();
-            expected.iter().for_each(|&place| assert!(full.set(place, None)));
+            for &place in &expected {
+                assert!(full.set(place, None));
+            }
 
             assert_eq!(map.would_fall(place).into_iter().collect::<BTreeSet<_>>(), expected);
             map.impact().remove(place).finish();
@@ -55,14 +60,16 @@ fn destroying_everything_in_any_order_ends_cleanly() {
     for seed in 0..12 {
         let mut dice = Seed(seed).dice("support");
         let mut map = random_map(&mut dice, [6, 6, 4], tiles(), 35);
-        map.floating().into_iter().for_each(|place| assert!(map.set(place, None)));
+        for place in map.floating() {
+            assert!(map.set(place, None));
+        }
         let mut bodies: Vec<Body> = (0..6).map(|x| Body::standing(map.resting_cell(cell(x, x, 3)))).collect();
         for _ in 0..5_000 {
             let places: Vec<Place> = map.parts().map(|(place, _)| place).collect();
             let Some(&place) = dice.pick(&places) else { break };
             let impact = map.impact().with_bodies(bodies);
-            bodies =
-                if dice.chance(50) { impact.strike(place, 60, None) } else { impact.remove(place) }.finish().bodies;
+            let impact = if dice.chance(50) { impact.strike(place, 60, None) } else { impact.remove(place) };
+            bodies = impact.finish().bodies;
             assert_eq!(map.floating(), [], "seed {seed}");
             assert!(bodies.iter().all(|body| map.resting_cell(body.cell) == body.cell), "seed {seed}: nobody hovers");
         }

@@ -2,12 +2,14 @@ use loftworks_voxel::*;
 
 use crate::scenes::*;
 
-fn walk(map: &Map, from: Cell, to: Cell) -> Option<Vec<(Cell, u32, Gait)>> {
-    Some(map.path(from, to, |_| false)?.iter().map(|step| (step.to, step.cost, step.gait)).collect())
+/// Each step as text, such as "door to 1,0,0 for 8".
+fn walk(map: &Map, from: Cell, to: Cell) -> Vec<String> {
+    let path = map.path(from, to, |_| false).unwrap();
+    path.iter().map(|step| format!("{:?} to {} for {}", step.gait, step.to, step.cost).to_lowercase()).collect()
 }
 
 fn cost(map: &Map, from: Cell, to: Cell) -> Option<u32> {
-    Some(walk(map, from, to)?.iter().map(|(_, cost, _)| cost).sum())
+    Some(map.path(from, to, |_| false)?.iter().map(|step| step.cost).sum())
 }
 
 #[test]
@@ -33,15 +35,16 @@ fn no_corner_is_cut() {
 #[test]
 fn a_door_costs_time_until_it_is_opened() {
     let mut map = scene([2, 1, 1], &["door 1,0,0 west"]);
-    assert_eq!(walk(&map, cell(0, 0, 0), cell(1, 0, 0)), Some(vec![(cell(1, 0, 0), 8, Gait::Door)]));
+    assert_eq!(walk(&map, cell(0, 0, 0), cell(1, 0, 0)), ["door to 1,0,0 for 8"]);
     assert_eq!(map.open_doors(cell(0, 0, 0), Side::East).len(), 1);
-    assert_eq!(walk(&map, cell(0, 0, 0), cell(1, 0, 0)), Some(vec![(cell(1, 0, 0), 4, Gait::Walk)]));
+    assert_eq!(walk(&map, cell(0, 0, 0), cell(1, 0, 0)), ["walk to 1,0,0 for 4"]);
 }
 
 #[test]
 fn stairs_lead_up_and_down_unless_a_floor_covers_them() {
     let mut map = scene([4, 1, 2], &["low_stair 1,0,0", "high_stair 2,0,0", "deck 3,0,1"]);
-    let (bottom, top) = (cell(0, 0, 0), cell(3, 0, 1));
+    let bottom = cell(0, 0, 0);
+    let top = cell(3, 0, 1);
     assert_eq!((cost(&map, bottom, top), cost(&map, top, bottom)), (Some(12), Some(12)));
     assert_eq!(cost(&map, cell(3, 0, 0), cell(2, 0, 0)), None, "the high end is too high to step on");
     add(&mut map, "deck 2,0,1");
@@ -52,10 +55,7 @@ fn stairs_lead_up_and_down_unless_a_floor_covers_them() {
 fn ladders_and_lifts_climb_both_ways() {
     for parts in [&["ladder 0,0,0 east", "deck 1,0,1"][..], &["lift 0,0,0", "lift 0,0,1", "deck 1,0,1"]] {
         let map = scene([2, 1, 3], parts);
-        assert_eq!(
-            walk(&map, cell(0, 0, 0), cell(1, 0, 1)),
-            Some(vec![(cell(0, 0, 1), 8, Gait::Climb), (cell(1, 0, 1), 4, Gait::Walk)])
-        );
+        assert_eq!(walk(&map, cell(0, 0, 0), cell(1, 0, 1)), ["climb to 0,0,1 for 8", "walk to 1,0,1 for 4"]);
         assert_eq!(cost(&map, cell(1, 0, 1), cell(0, 0, 0)), Some(12));
         assert!(!map.can_stand(cell(0, 0, 2)));
     }
@@ -64,7 +64,7 @@ fn ladders_and_lifts_climb_both_ways() {
 #[test]
 fn a_drop_is_one_way_and_at_most_a_level() {
     let map = scene([3, 1, 3], &["deck 0,0,1", "deck 2,0,2"]);
-    assert_eq!(walk(&map, cell(0, 0, 1), cell(1, 0, 0)), Some(vec![(cell(1, 0, 0), 8, Gait::Drop)]));
+    assert_eq!(walk(&map, cell(0, 0, 1), cell(1, 0, 0)), ["drop to 1,0,0 for 8"]);
     assert_eq!((cost(&map, cell(1, 0, 0), cell(0, 0, 1)), cost(&map, cell(2, 0, 2), cell(1, 0, 0))), (None, None));
     assert_eq!(map.connected(cell(0, 0, 1)).iter().collect::<Vec<_>>(), [cell(0, 0, 1)]);
 }
@@ -97,7 +97,8 @@ fn paths_ranges_and_connection_agree_on_random_maps() {
         let map = random_map(&mut dice, [8, 8, 3], tiles(), 14);
         let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
         let start = *dice.pick(&footings).unwrap();
-        let (reachable, connected) = (map.reachable(&[start], u32::MAX, |_| false), map.connected(start));
+        let reachable = map.reachable(&[start], u32::MAX, |_| false);
+        let connected = map.connected(start);
         for &other in &footings {
             assert_eq!(cost(&map, start, other), reachable.cost(other));
             assert_eq!(
