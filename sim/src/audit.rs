@@ -1,6 +1,6 @@
 //! What must hold after every frame, worked out afresh and not by the rules' own short cuts.
 
-use crate::{Battle, Frame, Load, Outcome, Phase, State, Team, Unit, UnitId};
+use crate::{Battle, Frame, Item, Load, Outcome, Phase, State, Team, Unit, UnitId};
 
 /// The first frame after which the state makes no sense.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,82 +15,105 @@ pub struct Violation {
 
 impl Battle {
     /// Tests the rules' invariants frame by frame. [`Battle::verify`] shows that a history follows the rules;
-    /// this looks for faults in the rules themselves.
+    /// this looks for defects in the rules themselves.
     pub fn audit(&self) -> Result<(), Violation> {
         let mut state = State::clone(&self.history().blank);
         let was_settled = state.map.floating().is_empty();
         for (index, frame) in self.history().frames().iter().enumerate() {
-            let before = fault_in_change(&state, frame);
+            let violation = |cause: String| Violation { frame: index, cause };
+            check_frame(&state, frame).map_err(|cause| violation(cause.into()))?;
             state.apply(frame);
-            if let Some(cause) = before.or_else(|| fault_in(&state)) {
-                return Err(Violation { frame: index, cause });
+            for unit in state.units() {
+                check_unit(&state, unit).map_err(|cause| violation(format!("{} {cause}", unit.name())))?;
             }
+            check_state(&state).map_err(|cause| violation(cause.into()))?;
         }
-        let cause = match state.map.floating().first() {
-            Some(place) if was_settled => format!("the part at {place} stands with no support"),
-            _ if state != *self.state() => "the frames do not add up to the battle's state".into(),
-            _ => return Ok(()),
-        };
-        Err(Violation { frame: state.frames().saturating_sub(1), cause })
+        let frame = state.frames().saturating_sub(1);
+        if was_settled && let Some(place) = state.map.floating().first() {
+            return Err(Violation { frame, cause: format!("the part at {place} stands with no support") });
+        }
+        if state != *self.state() {
+            return Err(Violation { frame, cause: "the frames do not add up to the battle's state".into() });
+        }
+        Ok(())
     }
 }
 
-fn first_broken<const N: usize>(rules: [(bool, &'static str); N]) -> Option<&'static str> {
-    rules.into_iter().find_map(|(holds, otherwise)| (!holds).then_some(otherwise))
-}
-
-fn fault_in_change(before: &State, frame: &Frame) -> Option<String> {
+/// Whether a frame could happen in the state before it.
+fn check_frame(before: &State, frame: &Frame) -> Result<(), &'static str> {
+    if before.game.phase == Phase::After {
+        return Err("the battle has gone on past its end");
+    }
     let is_up = |unit: UnitId| before.unit(unit).is_some_and(Unit::is_up);
-    let outcome_fault = |outcome: &Outcome| match *outcome {
-        Outcome::Stepped { unit, from, step } => first_broken([
-            (is_up(unit) && before.units[&unit].cell == from, "a unit has stepped from where it was not"),
-            (before.map.steps(from).iter().any(|open| open.to == step.to), "a unit has stepped where there is no way"),
-        ]),
-        Outcome::Used { unit, .. } => first_broken([(is_up(unit), "a unit that is down has acted")]),
-        _ => None,
-    };
-    let over = first_broken([(before.game.phase != Phase::After, "the battle has gone on past its end")]);
-    over.or_else(|| frame.outcomes.iter().find_map(outcome_fault)).map(str::to_owned)
+    for outcome in &frame.outcomes {
+        match *outcome {
+            Outcome::Stepped { unit, from, step } => {
+                if !is_up(unit) || before.units[&unit].cell != from {
+                    return Err("a unit has stepped from where it was not");
+                }
+                if !before.map.steps(from).iter().any(|open| open.to == step.to) {
+                    return Err("a unit has stepped where there is no way");
+                }
+            }
+            Outcome::Used { unit, .. } if !is_up(unit) => return Err("a unit that is down has acted"),
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
-fn fault_in(state: &State) -> Option<String> {
-    let unit_fault = |unit: &Unit| Some(format!("{} {}", unit.name(), fault_in_unit(state, unit)?));
-    let mut items = state.items();
-    let general = first_broken([
-        (state.game.round <= state.mission().turn_limit.max(1), "the turn limit has been passed"),
-        (state.game.ending.is_some() == (state.game.phase == Phase::After), "the phase and the ending disagree"),
-        (Team::ALL.iter().all(|&team| knows_what_it_sees(state, team)), "a side's contacts are not what it sees"),
-        (
-            items.all(|item| match item.holder {
-                Some(holder) => state.unit(holder).is_some_and(Unit::is_up),
-                None => state.map.can_stand(item.cell),
-            }),
-            "an item is neither carried nor lying on anything",
-        ),
-    ]);
-    state.units().find_map(unit_fault).or(general.map(str::to_owned))
+fn check_state(state: &State) -> Result<(), &'static str> {
+    if state.game.round > state.mission().turn_limit.max(1) {
+        return Err("the turn limit has been passed");
+    }
+    if state.game.ending.is_some() != (state.game.phase == Phase::After) {
+        return Err("the phase and the ending disagree");
+    }
+    if !Team::ALL.iter().all(|&team| knows_what_it_sees(state, team)) {
+        return Err("a side's contacts are not what it sees");
+    }
+    if !state.items().all(|item| is_carried_or_lying(state, item)) {
+        return Err("an item is neither carried nor lying on anything");
+    }
+    Ok(())
 }
 
-fn fault_in_unit(state: &State, unit: &Unit) -> Option<&'static str> {
+fn is_carried_or_lying(state: &State, item: &Item) -> bool {
+    match item.holder {
+        Some(holder) => state.unit(holder).is_some_and(Unit::is_up),
+        None => state.map.can_stand(item.cell),
+    }
+}
+
+fn check_unit(state: &State, unit: &Unit) -> Result<(), &'static str> {
     let kind = state.kind(unit);
+    if unit.health > kind.health.get() || unit.time > kind.time {
+        return Err("has more health or time than its type");
+    }
     let fits = |(index, load): (usize, &Load)| {
         state.armament(unit, Some(index)).is_some_and(|full| load.ammo <= full.magazine && load.spares <= full.spares)
     };
+    if !unit.loads.iter().enumerate().all(fits) {
+        return Err("has more ammunition than it can carry");
+    }
+    if !state.map.can_stand(unit.cell) {
+        return Err("has nothing to stand on");
+    }
     let shares = state.units().any(|other| other.id != unit.id && other.is_up() && other.cell == unit.cell)
         || state.items().any(|item| item.is_target() && item.cell == unit.cell);
+    if unit.is_up() && shares {
+        return Err("shares its cell");
+    }
     let noticed = state.squad(unit.team.enemy()).filter(|enemy| state.notices(unit, enemy.body()));
     let sees_truly = match state.game.phase {
         Phase::Before => unit.sees.is_empty(),
         Phase::During => noticed.map(|enemy| enemy.id).eq(unit.sees.iter().copied()),
         Phase::After => true,
     };
-    first_broken([
-        (unit.health <= kind.health.get() && unit.time <= kind.time, "has more health or time than its type"),
-        (unit.loads.iter().enumerate().all(fits), "has more ammunition than it can carry"),
-        (state.map.can_stand(unit.cell), "has nothing to stand on"),
-        (!(unit.is_up() && shares), "shares its cell"),
-        (sees_truly, "does not see what is in its sight"),
-    ])
+    if !sees_truly {
+        return Err("does not see what is in its sight");
+    }
+    Ok(())
 }
 
 fn knows_what_it_sees(state: &State, team: Team) -> bool {

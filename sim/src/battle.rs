@@ -6,7 +6,7 @@ use loftworks_voxel::Map;
 
 use crate::execute::execute;
 use crate::file::StartText;
-use crate::start::{Legacy, Start};
+use crate::start::{Carryover, Start};
 use crate::version::RulesVersion;
 use crate::{
     Action, Ai, Checked, Context, Debrief, Frame, History, Outlook, Phase, Player, Refusal, Rulebook, Setup,
@@ -30,16 +30,16 @@ impl Battle {
     /// an entry of the [archive](Battle::archive); its frames, map, enemies and items are dropped.
     pub fn next_mission(&self, map: Map, rules: &Rulebook, setup: &Setup) -> Result<Self, SetupError> {
         let debrief = self.state.debrief().ok_or(SetupError::Unfinished)?;
-        let legacy = Legacy {
+        let carryover = Carryover {
             veterans: self.state.squad(Team::Attackers).cloned().collect(),
             next_id: self.state.game.next_id,
             archive: self.archive().iter().cloned().chain([debrief]).collect(),
         };
-        Self::open(map, rules, setup, Some(legacy))
+        Self::open(map, rules, setup, Some(carryover))
     }
 
-    fn open(mut map: Map, rules: &Rulebook, setup: &Setup, legacy: Option<Legacy>) -> Result<Self, SetupError> {
-        let start = Start::new(&map, rules, setup, legacy)?;
+    fn open(mut map: Map, rules: &Rulebook, setup: &Setup, carryover: Option<Carryover>) -> Result<Self, SetupError> {
+        let start = Start::new(&map, rules, setup, carryover)?;
         // Markers would show each side where the other starts.
         map.markers.clear();
         let start_text = StartText::new(&start, &map);
@@ -54,7 +54,8 @@ impl Battle {
     }
 
     pub(crate) fn from_frames(blank: Arc<State>, frames: Vec<Frame>) -> Self {
-        let (mut state, mut history) = (State::clone(&blank), History::new(blank));
+        let mut state = State::clone(&blank);
+        let mut history = History::new(blank);
         for frame in frames {
             state.apply(&frame);
             history.push(frame);
@@ -90,10 +91,12 @@ impl Battle {
     /// Carries out what [`State::check`] allowed, unless the battle has moved on since. Returns the new frames.
     pub fn execute(&mut self, checked: Checked) -> Result<&[Frame], Refusal> {
         let first = self.state.frames();
-        if (checked.lineage, checked.context.frame) != (self.state.lineage, first) {
+        if checked.lineage != self.state.lineage || checked.context.frame != first {
             return Err(Refusal::Stale);
         }
-        execute(&mut self.state, checked).into_iter().for_each(|frame| self.history.push(frame));
+        for frame in execute(&mut self.state, checked) {
+            self.history.push(frame);
+        }
         Ok(&self.history.frames()[first..])
     }
 

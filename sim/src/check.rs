@@ -10,13 +10,13 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Checked {
     pub(crate) context: Context,
-    pub(crate) plan: Plan,
+    pub(crate) plan: OrderPlan,
     pub(crate) lineage: u64,
 }
 
 /// How an order will be carried out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Plan {
+pub(crate) struct OrderPlan {
     /// Apart from the path's.
     pub time: u32,
     pub path: Vec<Step>,
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub aim: Option<Point>,
 }
 
-impl Plan {
+impl OrderPlan {
     fn total_time(&self) -> u32 {
         self.time + self.path.iter().map(|step| step.cost).sum::<u32>()
     }
@@ -48,16 +48,17 @@ impl Checked {
 }
 
 fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
-    holds.then_some(()).ok_or(otherwise)
+    if holds { Ok(()) } else { Err(otherwise) }
 }
 
 impl State {
     /// Whether a context can be carried out now.
     pub fn check(&self, context: Context) -> Result<Checked, Refusal> {
-        let (team, phase) = (context.team, self.game.phase);
+        let team = context.team;
+        let phase = self.game.phase;
         require(context.frame == self.frames(), Refusal::Stale)?;
         self.may_act(team)?;
-        let mut plan = Plan::default();
+        let mut plan = OrderPlan::default();
         match &context.action {
             Action::Open => require(self.frames() == 0, Refusal::Begun)?,
             &Action::Deploy(unit, cell) => {
@@ -87,11 +88,12 @@ impl State {
 
     fn own_unit(&self, team: Team, id: UnitId) -> Result<&Unit, Refusal> {
         let unit = self.unit(id).filter(|unit| unit.team == team).ok_or(Refusal::NoSuchUnit)?;
-        require(unit.is_up(), Refusal::Down).map(|()| unit)
+        require(unit.is_up(), Refusal::Down)?;
+        Ok(unit)
     }
 
     /// Checks an order whoever's turn it is, so that reactions meet the same rules.
-    pub(crate) fn plan(&self, team: Team, order: &Order) -> Result<Plan, Refusal> {
+    pub(crate) fn plan(&self, team: Team, order: &Order) -> Result<OrderPlan, Refusal> {
         let unit = self.own_unit(team, order.unit)?;
         let given = match order.weapon {
             None => Some(&self.kind(unit).abilities),
@@ -115,7 +117,8 @@ impl State {
             };
             require(holds, Refusal::Unmet(condition))?;
         }
-        afford(unit, plan.total_time()).map(|()| plan)
+        afford(unit, plan.total_time())?;
+        Ok(plan)
     }
 
     /// The part of the check that needs no target.
@@ -140,8 +143,8 @@ impl State {
         u32::from(ability.cost.time) + u32::from(self.kind(unit).time) * u32::from(ability.cost.percent) / 100
     }
 
-    fn aim(&self, unit: &Unit, ability: &Ability, order: &Order) -> Result<Plan, Refusal> {
-        let mut plan = Plan { time: self.time_for(unit, ability), ..Plan::default() };
+    fn aim(&self, unit: &Unit, ability: &Ability, order: &Order) -> Result<OrderPlan, Refusal> {
+        let mut plan = OrderPlan { time: self.time_for(unit, ability), ..OrderPlan::default() };
         let weapon = self.armament(unit, order.weapon).map(|armament| &armament.weapon);
         let outlook = self.outlook(unit.team);
         match (ability.target, order.target) {
@@ -178,16 +181,19 @@ impl State {
                 plan.aim = Some(point);
             }
             (TargetStyle::Item, Target::Item(id)) => {
-                let is_near = |cell| cell == unit.cell || self.is_at_hand(unit.cell, cell);
+                let is_near = |cell| cell == unit.cell || self.is_one_step_away(unit.cell, cell);
                 let within_reach = self.item(id).is_some_and(|item| item.is_loose() && is_near(item.cell));
                 require(within_reach && self.mission().wants_collected(unit.team), Refusal::NothingToCollect)?;
             }
             _ => return Err(Refusal::WrongTarget),
         }
-        let too_far = |(aim, weapon): (Point, &Weapon)| {
-            self.map.muzzle(unit.body()).distance(aim) > i64::from(weapon.range) * i64::from(Cell::UNITS.x)
-        };
-        require(!plan.aim.zip(weapon).is_some_and(too_far), Refusal::OutOfRange).map(|()| plan)
+        if let Some(aim) = plan.aim
+            && let Some(weapon) = weapon
+        {
+            let range = i64::from(weapon.range) * i64::from(Cell::UNITS.x);
+            require(self.map.muzzle(unit.body()).distance(aim) <= range, Refusal::OutOfRange)?;
+        }
+        Ok(plan)
     }
 
     /// The most central point of a body that is open to the muzzle or, for a throw, the ground at its feet.
@@ -208,6 +214,6 @@ fn afford(unit: &Unit, needed: u32) -> Result<(), Refusal> {
 }
 
 fn has_door(map: &Map, cell: Cell, direction: Direction) -> bool {
-    let mut walls = direction.side().into_iter().flat_map(|side| Map::edge(cell, side));
-    walls.any(|place| map.tile(place).is_some_and(|wall| wall.opens.is_some()))
+    let Some(side) = direction.side() else { return false };
+    Map::edge(cell, side).into_iter().any(|place| map.tile(place).is_some_and(|wall| wall.opens.is_some()))
 }

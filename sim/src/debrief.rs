@@ -43,7 +43,7 @@ impl State {
     /// The rounds that both sides have finished.
     pub fn full_rounds(&self) -> u16 {
         let ran_out = self.game.ending.is_some_and(|ending| ending.reason == Reason::TurnLimit);
-        self.game.round.saturating_sub((!ran_out).into())
+        if ran_out { self.game.round } else { self.game.round.saturating_sub(1) }
     }
 
     /// How the mission went, once it is over.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_voxel::{Body, Event, Place, Point, Seed, Stance, Weapon};
+use loftworks_voxel::{Body, Event, Map, Place, Point, Seed, Stance, Weapon};
 
-use crate::{Order, Refusal, State, Target, Team, Unit, UnitType};
+use crate::{Order, Refusal, State, Target, Team, UnitType};
 
 const TRIALS: u32 = 400;
 /// The percentage of the spread that is left when kneeling.
@@ -39,47 +39,65 @@ pub(crate) fn spread_as_held(weapon: &Weapon, kind: &UnitType, stance: Stance, p
     (usual * u64::from(percent) * u64::from(steadiness) / 10_000).min(u16::MAX.into()) as u16
 }
 
+/// Fires one round, and puts the map back as it was.
+fn try_round(map: &mut Map, bodies: &[Body], weapon: &Weapon, from: Point, towards: Point) -> Vec<Event> {
+    let aftermath = map.impact().with_bodies(bodies.to_vec()).fire_round(weapon, from, towards).finish();
+    for change in &aftermath.changes {
+        map.set(change.place, change.before);
+    }
+    aftermath.events
+}
+
 impl Forecast {
     pub(crate) fn new(state: &State, team: Team, order: &Order) -> Result<Self, Refusal> {
         let aim = state.plan(team, order)?.aim.ok_or(Refusal::WrongTarget)?;
         let unit = &state.units[&order.unit];
-        let fired = state.armament(unit, order.weapon).zip(state.rules().abilities[&order.ability].fire());
-        let (armament, (shots, spread)) = fired.ok_or(Refusal::WrongTarget)?;
+        let armament = state.armament(unit, order.weapon).ok_or(Refusal::WrongTarget)?;
+        let (shots, spread) = state.rules().abilities[&order.ability].fire().ok_or(Refusal::WrongTarget)?;
         let mut weapon = as_held(&armament.weapon, state.kind(unit), unit.stance, spread);
         weapon.blast = None;
 
         let outlook = state.outlook(team);
-        let targets = outlook.items().filter(|item| item.is_target());
-        let known = outlook.squad().chain(outlook.enemies()).map(|unit: &Unit| (Target::Unit(unit.id), unit.body()));
-        let (owners, bodies): (Vec<Target>, Vec<Body>) =
-            known.chain(targets.map(|item| (Target::Item(item.id), Body::standing(item.cell)))).unzip();
-        let (mut map, from) = (state.map.clone(), state.map.muzzle(unit.body()));
-        let mut try_round = |towards| {
-            let aftermath = map.impact().with_bodies(bodies.clone()).fire_round(&weapon, from, towards).finish();
-            aftermath.changes.iter().for_each(|change| _ = map.set(change.place, change.before));
-            aftermath.events
-        };
-        let path = try_round(aim).first().map(Event::path).unwrap_or_default();
+        let mut owners = Vec::new();
+        let mut bodies = Vec::new();
+        for known in outlook.squad().chain(outlook.enemies()) {
+            owners.push(Target::Unit(known.id));
+            bodies.push(known.body());
+        }
+        for item in outlook.items().filter(|item| item.is_target()) {
+            owners.push(Target::Item(item.id));
+            bodies.push(Body::standing(item.cell));
+        }
+        let mut map = state.map.clone();
+        let from = map.muzzle(unit.body());
+        let path = try_round(&mut map, &bodies, &weapon, from, aim).first().map(Event::path).unwrap_or_default();
 
         // The same dice every time, so that a forecast is steady and never draws on the battle's.
         let mut dice = Seed(0).dice("forecast");
-        let (mut hits, mut friendly, mut stops) = (0, 0, BTreeMap::new());
+        let mut hits = 0;
+        let mut friendly = 0;
+        let mut stops = BTreeMap::new();
         for _ in 0..TRIALS {
             let towards = weapon.stray(from, aim, &mut dice);
-            let events = try_round(towards);
+            let events = try_round(&mut map, &bodies, &weapon, from, towards);
             let end = events.first().and_then(|event| event.path().pop()).unwrap_or(from);
             let struck = events.iter().find_map(|event| match *event {
                 Event::Hurt { body, .. } => Some(body),
                 _ => None,
             });
-            let by_place = weapon.thrown || matches!(order.target, Target::Point(_));
+            let aims_at_ground = weapon.thrown || matches!(order.target, Target::Point(_));
             if struck.is_some_and(|body| owners[body] == order.target)
-                || (by_place && (end.cell() - aim.cell()).abs().max_element() <= 1)
+                || (aims_at_ground && (end.cell() - aim.cell()).abs().max_element() <= 1)
             {
                 hits += 1;
             } else if let Some(body) = struck {
-                friendly += u32::from(body < outlook.squad().count());
-            } else if let Some(hit) = state.map.trace(from, towards).filter(|_| !weapon.thrown) {
+                // The side's own units come first among the bodies.
+                if body < outlook.squad().count() {
+                    friendly += 1;
+                }
+            } else if !weapon.thrown
+                && let Some(hit) = state.map.trace(from, towards)
+            {
                 *stops.entry(hit.place()).or_insert(0) += 1;
             }
         }

@@ -25,8 +25,12 @@ impl History {
 
     pub(crate) fn push(&mut self, frame: Frame) {
         let index = self.frames.len();
-        frame.objects.iter().for_each(|object| self.objects.entry(object.id()).or_default().push(index));
-        frame.parts.iter().for_each(|change| self.places.entry(change.place).or_default().push((index, change.after)));
+        for object in &frame.objects {
+            self.objects.entry(object.id()).or_default().push(index);
+        }
+        for change in &frame.parts {
+            self.places.entry(change.place).or_default().push((index, change.after));
+        }
         self.frames.push(frame);
     }
 
@@ -63,14 +67,19 @@ impl History {
     /// The whole state at a frame, or at the last if there are fewer.
     pub fn state_at(&self, frame: usize) -> State {
         let mut state = State::clone(&self.blank);
-        self.frames.iter().take(frame.saturating_add(1)).for_each(|frame| state.apply(frame));
+        for frame in self.frames.iter().take(frame.saturating_add(1)) {
+            state.apply(frame);
+        }
         state
     }
 
     /// Moves a state of this history on by one frame, and returns that frame.
     /// A view keeps a state of its own in this way, to follow at its own pace.
     pub fn advance(&self, state: &mut State) -> Option<&Frame> {
-        let frame = self.frames.get(state.frames()).filter(|_| Arc::ptr_eq(&state.start, &self.blank.start))?;
+        if !Arc::ptr_eq(&state.start, &self.blank.start) {
+            return None;
+        }
+        let frame = self.frames.get(state.frames())?;
         state.apply(frame);
         Some(frame)
     }

@@ -101,7 +101,8 @@ impl<'a> Outlook<'a> {
 
     /// The items, which are hidden until the battle begins.
     pub fn items(self) -> impl Iterator<Item = &'a Item> + Clone {
-        self.state.items().filter(move |_| self.game().phase != Phase::Before)
+        let known = if self.game().phase == Phase::Before { 0 } else { self.state.items.len() };
+        self.state.items().take(known)
     }
 
     /// The clouds that have not cleared.
@@ -124,34 +125,45 @@ impl<'a> Outlook<'a> {
 
     /// The abilities of one of the side's units: its own, then each weapon's.
     pub fn offers(self, unit: UnitId) -> Vec<Offer<'a>> {
-        let state = self.state;
         let Some(unit) = self.squad().find(|own| own.id == unit) else { return Vec::new() };
-        let kind = state.kind(unit);
-        let own = kind.abilities.iter().map(|name| (name, None));
-        let weapons = (0..kind.weapons.len()).filter_map(|index| Some((index, state.armament(unit, Some(index))?)));
-        let given = weapons.flat_map(|weapon| weapon.1.abilities.iter().map(move |name| (name, Some(weapon))));
-        let offer = |(name, weapon): (&'a String, Option<(usize, &'a Armament)>)| {
-            let ability = &self.rules().abilities[name];
-            let ready = |()| state.readiness(unit, ability, weapon.map(|(position, _)| position));
-            let refusal = state.may_order(self.team).and_then(ready).err();
-            Offer { unit: unit.id, name, ability, weapon, time: state.time_for(unit, ability), refusal }
+        let kind = self.state.kind(unit);
+        let mut offers = Vec::new();
+        for name in &kind.abilities {
+            offers.push(self.offer(unit, name, None));
+        }
+        for position in 0..kind.weapons.len() {
+            let Some(armament) = self.state.armament(unit, Some(position)) else { continue };
+            for name in &armament.abilities {
+                offers.push(self.offer(unit, name, Some((position, armament))));
+            }
+        }
+        offers
+    }
+
+    fn offer(self, unit: &Unit, name: &'a str, weapon: Option<(usize, &'a Armament)>) -> Offer<'a> {
+        let ability = &self.rules().abilities[name];
+        let refusal = match self.state.may_order(self.team) {
+            Ok(()) => self.state.readiness(unit, ability, weapon.map(|(position, _)| position)).err(),
+            Err(refusal) => Some(refusal),
         };
-        own.chain(given).map(offer).collect()
+        Offer { unit: unit.id, name, ability, weapon, time: self.state.time_for(unit, ability), refusal }
     }
 
     /// Everything that an offer can be used on now. Free aim, at any point, is not listed.
     pub fn targets(self, offer: &Offer<'_>) -> Vec<Target> {
-        let units = |units: &mut dyn Iterator<Item = &Unit>| units.map(|unit| Target::Unit(unit.id)).collect();
+        if offer.refusal.is_some() {
+            return Vec::new();
+        }
+        let enemies = self.enemies().map(|enemy| Target::Unit(enemy.id));
         let items = self.items().map(|item| Target::Item(item.id));
         let mut targets: Vec<Target> = match offer.ability.target {
-            _ if offer.refusal.is_some() => return Vec::new(),
             TargetStyle::Walk if offer.ability.conditions.is_empty() => return self.destinations(offer),
             TargetStyle::Walk => self.destinations(offer),
             TargetStyle::None => vec![Target::None],
             TargetStyle::Direction | TargetStyle::Door => Direction::ALL.map(Target::Direction).into(),
-            TargetStyle::Aim => self.enemies().map(|enemy| Target::Unit(enemy.id)).chain(items).collect(),
-            TargetStyle::Enemy => units(&mut self.enemies()),
-            TargetStyle::Ally => units(&mut self.squad()),
+            TargetStyle::Aim => enemies.chain(items).collect(),
+            TargetStyle::Enemy => enemies.collect(),
+            TargetStyle::Ally => self.squad().map(|friend| Target::Unit(friend.id)).collect(),
             TargetStyle::Item => items.collect(),
         };
         targets.retain(|&target| self.state.plan(self.team, &offer.order(target)).is_ok());

@@ -3,14 +3,14 @@
 use loftworks_voxel::{Cell, Map, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::zones::Zones;
+use crate::zones::{CellsNeeded, Zones};
 use crate::{Debrief, RuleError, Rulebook, Team, Unit};
 
 /// What to fight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// Decides the starting places and every roll.
+    /// Decides the starting cells and every roll.
     pub seed: Seed,
     /// The mission type; with none, the one with the lowest `id`.
     pub mission: Option<String>,
@@ -72,46 +72,61 @@ pub(crate) struct Start {
 }
 
 /// What one mission of an operation hands to the next.
-pub(crate) struct Legacy {
+pub(crate) struct Carryover {
     pub veterans: Vec<Unit>,
     pub next_id: u32,
     pub archive: Vec<Debrief>,
 }
 
 impl Start {
-    pub fn new(map: &Map, rules: &Rulebook, setup: &Setup, legacy: Option<Legacy>) -> Result<Self, SetupError> {
+    pub fn new(map: &Map, rules: &Rulebook, setup: &Setup, carryover: Option<Carryover>) -> Result<Self, SetupError> {
         let mut rules = rules.clone();
-        rules.resolve().into_iter().next().map_or(Ok(()), |error| Err(Box::new(error)))?;
+        if let Some(error) = rules.resolve().into_iter().next() {
+            return Err(SetupError::Rules(Box::new(error)));
+        }
         let unknown = |kind, name: &str| SetupError::Unknown { kind, name: name.to_owned() };
         let name = setup.mission.as_deref().or(rules.first_mission()).ok_or(SetupError::NoMission)?;
         let mission = rules.missions.get(name).ok_or_else(|| unknown("mission", name))?;
-        let factions = [(&setup.attackers, &mission.attackers), (&setup.defenders, &mission.defenders)]
-            .map(|(chosen, own)| chosen.as_ref().unwrap_or(own).clone());
+        let factions = [
+            setup.attackers.as_ref().unwrap_or(&mission.attackers).clone(),
+            setup.defenders.as_ref().unwrap_or(&mission.defenders).clone(),
+        ];
         let squad = |team: Team| {
             let name = &factions[team as usize];
             rules.factions.get(name).map(|faction| faction.squad.clone()).ok_or_else(|| unknown("faction", name))
         };
-        let mut recruits = [squad(Team::Attackers)?, squad(Team::Defenders)?];
+        let mut attackers = squad(Team::Attackers)?;
+        let defenders = squad(Team::Defenders)?;
 
-        let Legacy { mut veterans, next_id, archive } =
-            legacy.unwrap_or(Legacy { veterans: Vec::new(), next_id: 1, archive: Vec::new() });
+        let Carryover { mut veterans, next_id, archive } =
+            carryover.unwrap_or(Carryover { veterans: Vec::new(), next_id: 1, archive: Vec::new() });
         if !archive.is_empty() && !mission.recruits {
-            recruits[0].clear();
+            attackers.clear();
         }
-        let vacancies = recruits[0].len().saturating_sub(veterans.len());
+        let vacancies = attackers.len().saturating_sub(veterans.len());
         for veteran in &mut veterans {
-            let renamed = rules.units.iter().find(|(_, kind)| kind.was.contains(&veteran.kind));
-            let kind = rules.units.get_key_value(&veteran.kind).or(renamed);
-            veteran.kind = kind.ok_or_else(|| unknown("unit", &veteran.kind))?.0.clone();
-            recruits[0].iter().position(|kind| *kind == veteran.kind).map(|filled| recruits[0].remove(filled));
+            if !rules.units.contains_key(&veteran.kind) {
+                let renamed = rules.units.iter().find(|(_, kind)| kind.was.contains(&veteran.kind));
+                let (name, _) = renamed.ok_or_else(|| unknown("unit", &veteran.kind))?;
+                veteran.kind.clone_from(name);
+            }
+            if let Some(filled) = attackers.iter().position(|kind| *kind == veteran.kind) {
+                attackers.remove(filled);
+            }
         }
-        recruits[0].truncate(vacancies);
-        let counts = [veterans.len() + recruits[0].len(), recruits[1].len(), mission.items.len()];
-        if counts[0] == 0 {
+        attackers.truncate(vacancies);
+        let needed = CellsNeeded {
+            attackers: veterans.len() + attackers.len(),
+            defenders: defenders.len(),
+            items: mission.items.len(),
+        };
+        if needed.attackers == 0 {
             return Err(SetupError::NoSurvivors);
         }
-        let Zones { sides: zones, objectives } =
-            Zones::new(map, counts, setup.seed).ok_or(SetupError::NoRoom(counts.iter().sum()))?;
+        let Some(Zones { sides: zones, objectives }) = Zones::new(map, needed, setup.seed) else {
+            return Err(SetupError::NoRoom(needed.attackers + needed.defenders + needed.items));
+        };
+        let recruits = [attackers, defenders];
         let mission = name.to_owned();
         Ok(Self { seed: setup.seed, mission, factions, veterans, recruits, zones, objectives, next_id, archive, rules })
     }

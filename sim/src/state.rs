@@ -174,16 +174,26 @@ impl State {
         match object {
             Object::Game(game) => self.game = game,
             Object::Intel(intel) => self.intel[intel.team as usize].contacts = intel.contacts,
-            Object::Unit(unit) => drop(self.units.insert(unit.id, unit)),
-            Object::Item(item) => drop(self.items.insert(item.id, item)),
-            Object::Cloud(cloud) => drop(self.clouds.insert(cloud.id, cloud)),
+            Object::Unit(unit) => {
+                self.units.insert(unit.id, unit);
+            }
+            Object::Item(item) => {
+                self.items.insert(item.id, item);
+            }
+            Object::Cloud(cloud) => {
+                self.clouds.insert(cloud.id, cloud);
+            }
         }
     }
 
     /// Makes a stored frame's changes.
     pub(crate) fn apply(&mut self, frame: &Frame) {
-        frame.objects.iter().for_each(|object| self.put(object.clone()));
-        frame.parts.iter().for_each(|change| _ = self.map.set(change.place, change.after));
+        for object in &frame.objects {
+            self.put(object.clone());
+        }
+        for change in &frame.parts {
+            self.map.set(change.place, change.after);
+        }
         self.count_frame(frame);
     }
 
@@ -193,6 +203,7 @@ impl State {
         if let Some(Outcome::Opened { start }) = frame.outcomes.first() {
             start.hash(&mut hasher);
         }
-        (self.frames, self.lineage) = (self.frames + 1, hasher.finish());
+        self.frames += 1;
+        self.lineage = hasher.finish();
     }
 }

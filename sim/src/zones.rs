@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use loftworks_voxel::{Cell, Map, MarkerKind, Seed};
 
-/// Places tried in looking for an unmarked map's largest stretch of ground.
+/// Cells tried in looking for an unmarked map's largest stretch of ground.
 const PROBES: usize = 8;
 
 pub(crate) struct Zones {
@@ -12,15 +12,20 @@ pub(crate) struct Zones {
     pub objectives: Vec<Cell>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct CellsNeeded {
+    pub attackers: usize,
+    pub defenders: usize,
+    pub items: usize,
+}
+
 impl Zones {
     /// None if there is no room for so many attackers, defenders and items.
-    pub fn new(map: &Map, [attackers, defenders, items]: [usize; 3], seed: Seed) -> Option<Self> {
+    pub fn new(map: &Map, CellsNeeded { attackers, defenders, items }: CellsNeeded, seed: Seed) -> Option<Self> {
         let mut taken = BTreeSet::new();
-        let [mut landing, mut objectives, mut spawns] = [MarkerKind::Landing, MarkerKind::Objective, MarkerKind::Spawn]
-            .map(|kind| {
-                let cells = map.markers.iter().filter(|marker| marker.kind == kind).map(|marker| marker.cell);
-                cells.filter(|&cell| map.can_stand(cell) && taken.insert(cell)).collect::<Vec<_>>()
-            });
+        let mut landing = take_marked_cells(map, MarkerKind::Landing, &mut taken);
+        let mut objectives = take_marked_cells(map, MarkerKind::Objective, &mut taken);
+        let mut spawns = take_marked_cells(map, MarkerKind::Spawn, &mut taken);
         let mut dice = seed.dice("zones");
         dice.shuffle(&mut spawns);
         dice.shuffle(&mut objectives);
@@ -38,18 +43,32 @@ impl Zones {
             let mut free = free.into_iter().map(|(_, cell)| cell);
             landing.extend(free.by_ref().take(attackers.saturating_sub(landing.len())));
             // The rest are drawn from the furthest quarter, so that they are spread out.
-            let wanted = [items.saturating_sub(objectives.len()), defenders.saturating_sub(spawns.len())];
-            let far = (free.len() / 4).max(wanted[0] + wanted[1]);
+            let more_objectives = items.saturating_sub(objectives.len());
+            let more_spawns = defenders.saturating_sub(spawns.len());
+            let far = (free.len() / 4).max(more_objectives + more_spawns);
             let mut far: Vec<Cell> = free.rev().take(far).collect();
             dice.shuffle(&mut far);
             let mut far = far.into_iter();
-            objectives.extend(far.by_ref().take(wanted[0]));
-            spawns.extend(far.take(wanted[1]));
+            objectives.extend(far.by_ref().take(more_objectives));
+            spawns.extend(far.take(more_spawns));
+        }
+        if landing.len() < attackers || spawns.len() < defenders || objectives.len() < items {
+            return None;
         }
         objectives.truncate(items);
-        (landing.len() >= attackers && spawns.len() >= defenders && objectives.len() == items)
-            .then_some(Self { sides: [landing, spawns], objectives })
+        Some(Self { sides: [landing, spawns], objectives })
     }
+}
+
+/// The cells with one kind of marker that can be stood on and are not yet taken.
+fn take_marked_cells(map: &Map, kind: MarkerKind, taken: &mut BTreeSet<Cell>) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for marker in &map.markers {
+        if marker.kind == kind && map.can_stand(marker.cell) && taken.insert(marker.cell) {
+            cells.push(marker.cell);
+        }
+    }
+    cells
 }
 
 fn corner_of_widest_ground(map: &Map, seed: Seed) -> Option<Cell> {

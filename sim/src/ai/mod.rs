@@ -12,7 +12,7 @@ use loftworks_voxel::{Cell, Direction, Gait, Seed, Stance, Step};
 
 pub use random::RandomPlayer;
 
-use self::goal::{Route, Scouting};
+use self::goal::{GoalRoute, Scouting};
 use crate::{Action, Effect, Offer, Outlook, Phase, Target, Unit, UnitId, UnitType};
 
 /// Bounds a unit's turn even if the rules have abilities that cost nothing.
@@ -31,7 +31,7 @@ pub trait Player {
 pub struct Ai {
     scouting: Scouting,
     round: u16,
-    progress: BTreeMap<UnitId, Progress>,
+    progress: BTreeMap<UnitId, TurnProgress>,
     /// How many enemies were in view at the last decision.
     in_view: usize,
     /// The round in which each unit last attacked or, with nothing near to attack, kept to its course.
@@ -40,11 +40,11 @@ pub struct Ai {
 
 /// How far a unit has got with its turn.
 #[derive(Clone, Copy, Debug, Default)]
-struct Progress {
+struct TurnProgress {
     orders: u8,
     moves: u8,
     /// Whether it has chosen its ground since the side last spotted someone.
-    placed: bool,
+    has_chosen_cell: bool,
     has_attacked: bool,
     /// Where it was heading, which it faces if it knows of no enemy.
     heading: Option<Cell>,
@@ -52,7 +52,7 @@ struct Progress {
 }
 
 /// One unit's choices.
-struct Mind<'a> {
+struct UnitPlanner<'a> {
     outlook: Outlook<'a>,
     unit: &'a Unit,
     kind: &'a UnitType,
@@ -80,22 +80,28 @@ impl Player for Ai {
         if outlook.game().phase != Phase::During {
             return Action::EndTurn;
         }
-        if std::mem::replace(&mut self.round, outlook.game().round) != self.round {
+        if self.round != outlook.game().round {
+            self.round = outlook.game().round;
             self.progress.clear();
         }
-        if std::mem::replace(&mut self.in_view, outlook.enemies().count()) < self.in_view {
-            self.progress.values_mut().for_each(|progress| (progress.done, progress.placed) = (false, false));
+        let in_view = outlook.enemies().count();
+        if in_view > self.in_view {
+            for progress in self.progress.values_mut() {
+                progress.done = false;
+                progress.has_chosen_cell = false;
+            }
         }
+        self.in_view = in_view;
         for unit in outlook.squad() {
             let progress = self.progress.entry(unit.id).or_default();
             if progress.done || progress.orders >= MAX_ORDERS {
                 continue;
             }
             let busy = self.last_busy.entry(unit.id).or_insert(self.round);
-            let mind = Mind::new(outlook, unit, self.round.saturating_sub(*busy));
-            let action = mind.next(progress, &mut self.scouting);
+            let planner = UnitPlanner::new(outlook, unit, self.round.saturating_sub(*busy));
+            let action = planner.next(progress, &mut self.scouting);
             let is_on_course = progress.moves > 0 || progress.heading.is_none();
-            if progress.has_attacked || (is_on_course && !mind.is_engaged()) {
+            if progress.has_attacked || (is_on_course && !planner.is_engaged()) {
                 *busy = self.round;
             }
             if let Some(action) = action {
@@ -108,24 +114,30 @@ impl Player for Ai {
     }
 }
 
-impl<'a> Mind<'a> {
+impl<'a> UnitPlanner<'a> {
     fn new(outlook: Outlook<'a>, unit: &'a Unit, waited: u16) -> Self {
         let mut offers = outlook.offers(unit.id);
         offers.retain(|offer| offer.refusal.is_none());
         Self { outlook, unit, kind: &outlook.rules().units[&unit.kind], offers, waited }
     }
 
-    fn next(&self, progress: &mut Progress, scouting: &mut Scouting) -> Option<Action> {
+    fn next(&self, progress: &mut TurnProgress, scouting: &mut Scouting) -> Option<Action> {
         if let Some(action) = self.collect().or_else(|| self.reload()).or_else(|| self.blast()) {
             return Some(action);
         }
         let attack = self.best_attack();
-        if !progress.placed && progress.moves < MAX_MOVES && !attack.as_ref().is_some_and(|attack| attack.is_good) {
-            progress.placed = true;
+        if !progress.has_chosen_cell
+            && progress.moves < MAX_MOVES
+            && !attack.as_ref().is_some_and(|attack| attack.is_good)
+        {
+            progress.has_chosen_cell = true;
             let route = scouting.route(self);
             progress.heading = route.as_ref().map(|route| route.goal);
-            if let Some(action) = route.as_ref().filter(|_| attack.is_none()).and_then(|route| self.clear_way(route)) {
-                progress.placed = false;
+            if attack.is_none()
+                && let Some(route) = &route
+                && let Some(action) = self.clear_way(route)
+            {
+                progress.has_chosen_cell = false;
                 return Some(action);
             }
             if let Some(action) = self.reposition(route.as_ref()) {
@@ -137,40 +149,46 @@ impl<'a> Mind<'a> {
             progress.has_attacked = true;
             return Some(attack.action);
         }
-        if let Some(action) = self.rise() {
+        if let Some(action) = self.stand_for_shot() {
             return Some(action);
         }
         // With what time is left after attacking, it ducks out of the line of fire.
-        if std::mem::take(&mut progress.has_attacked)
-            && let Some(action) = self.reposition(None)
+        if progress.has_attacked {
+            progress.has_attacked = false;
+            if let Some(action) = self.reposition(None) {
+                return Some(action);
+            }
+        }
+        let threats = self.threats();
+        if let Some(seen) = threats.iter().find(|contact| contact.in_view)
+            && let Some(action) = self.breach(seen.body.cell)
         {
             return Some(action);
         }
-        let threat = self.threats().first().map(|contact| contact.body.cell);
-        let break_through = || self.breach(self.threats().iter().find(|contact| contact.in_view)?.body.cell);
-        break_through()
-            .or_else(|| self.screen())
-            .or_else(|| self.heal())
-            .or_else(|| self.keep_watch(threat.or(progress.heading)?))
+        if let Some(action) = self.throw_smoke().or_else(|| self.heal()) {
+            return Some(action);
+        }
+        let danger = threats.first().map(|contact| contact.body.cell).or(progress.heading)?;
+        self.keep_watch(danger)
     }
 
     /// Opens a door that the goal is just behind, since it cannot walk into a filled cell, or breaches a long way round.
-    fn clear_way(&self, route: &Route) -> Option<Action> {
+    fn clear_way(&self, route: &GoalRoute) -> Option<Action> {
         if let Some([Step { gait: Gait::Door, to, .. }]) = route.path.as_deref() {
             let door = Target::Direction(Direction::towards(*to - self.unit.cell)?);
             return self.offers_with(|effect| *effect == Effect::Open).find_map(|open| self.try_order(open, door, 0));
         }
-        route.is_roundabout(self.unit.cell).then(|| self.breach(route.goal))?
+        if route.is_roundabout(self.unit.cell) { self.breach(route.goal) } else { None }
     }
 
     /// The action for an offer, if the rules allow it and it leaves this much time.
     fn try_order(&self, offer: &Offer<'_>, target: Target, keep: u32) -> Option<Action> {
         let action = Action::Use(offer.order(target));
-        self.outlook
-            .check(action.clone())
-            .ok()
-            .filter(|checked| checked.time() + keep <= self.unit.time.into())
-            .map(|_| action)
+        let checked = self.outlook.check(action.clone()).ok()?;
+        if checked.time() + keep > self.unit.time.into() {
+            return None;
+        }
+        Some(action)
     }
 
     fn offers_with(&self, wanted: impl Fn(&Effect) -> bool) -> impl Iterator<Item = &Offer<'a>> {
@@ -195,20 +213,29 @@ impl<'a> Mind<'a> {
     }
 
     fn heal(&self) -> Option<Action> {
-        let is_wounded = |unit: &&Unit| unit.health < self.outlook.rules().units[&unit.kind].health.get();
-        let own = Some(self.unit).filter(is_wounded).map(|_| Target::None);
-        let patients = self.outlook.squad().filter(is_wounded).map(|unit| Target::Unit(unit.id)).chain(own);
+        let is_wounded = |unit: &Unit| unit.health < self.outlook.rules().units[&unit.kind].health.get();
+        let wounded = self.outlook.squad().filter(|unit| is_wounded(unit));
+        let mut patients: Vec<Target> = wounded.map(|unit| Target::Unit(unit.id)).collect();
+        if is_wounded(self.unit) {
+            patients.push(Target::None);
+        }
         self.offers_with(|effect| matches!(effect, Effect::Heal(_)))
-            .find_map(|offer| patients.clone().find_map(|patient| self.try_order(offer, patient, 0)))
+            .find_map(|offer| patients.iter().find_map(|&patient| self.try_order(offer, patient, 0)))
     }
 
     /// Faces the danger, and kneels if it can still see towards it.
     fn keep_watch(&self, danger: Cell) -> Option<Action> {
-        let direction = Direction::towards(danger - self.unit.cell).filter(|way| way.eighths_to(self.unit.facing) > 1);
-        let turn = self.offers_with(|effect| *effect == Effect::Turn);
-        let turn = turn.zip(direction).find_map(|(offer, way)| self.try_order(offer, Target::Direction(way), 0));
-        let is_exposed = self.unit.stance == Stance::Standing && !self.unit.sees.is_empty();
-        let mut kneel = self.offers_with(|effect| *effect == Effect::Stance(Stance::Kneeling)).filter(|_| is_exposed);
-        turn.or_else(|| kneel.find_map(|offer| self.try_order(offer, Target::None, 0)))
+        if let Some(direction) = Direction::towards(danger - self.unit.cell)
+            && direction.eighths_to(self.unit.facing) > 1
+            && let Some(turn) = self.offers_with(|effect| *effect == Effect::Turn).next()
+            && let Some(action) = self.try_order(turn, Target::Direction(direction), 0)
+        {
+            return Some(action);
+        }
+        if self.unit.stance != Stance::Standing || self.unit.sees.is_empty() {
+            return None;
+        }
+        self.offers_with(|effect| *effect == Effect::Stance(Stance::Kneeling))
+            .find_map(|offer| self.try_order(offer, Target::None, 0))
     }
 }

@@ -1,4 +1,4 @@
-//! Quick estimates, for choosing among hundreds of shots and places.
+//! Quick estimates, for choosing among hundreds of shots and cells.
 
 use loftworks_voxel::{Body, Map, Medium, Point, Stance};
 
@@ -23,9 +23,9 @@ pub(super) fn open_percent(map: &Map, from: Point, target: &[Point; Body::POINTS
 /// Whether most of an offer's rounds would hit a body in the open.
 /// A target that cannot shoot back is worth no worse shot, since ammunition runs out.
 pub(super) fn mostly_hits(offer: &Offer<'_>, shooter: &UnitType, stance: Stance, distance: i64) -> bool {
-    offer.weapon.zip(offer.ability.fire()).is_some_and(|((_, armament), (_, spread))| {
-        hit_percent(distance, spread_as_held(&armament.weapon, shooter, stance, spread)) >= 50
-    })
+    let Some((_, armament)) = offer.weapon else { return false };
+    let Some((_, spread)) = offer.ability.fire() else { return false };
+    hit_percent(distance, spread_as_held(&armament.weapon, shooter, stance, spread)) >= 50
 }
 
 /// The damage to be expected from one use of an offer on a body in the open, before any blast.
@@ -36,7 +36,8 @@ pub(super) fn expected_damage(
     distance: i64,
     armour: u16,
 ) -> i32 {
-    let Some(((_, armament), (shots, spread))) = offer.weapon.zip(offer.ability.fire()) else { return 0 };
+    let Some((_, armament)) = offer.weapon else { return 0 };
+    let Some((shots, spread)) = offer.ability.fire() else { return 0 };
     let weapon = &armament.weapon;
     let power = weapon.power.saturating_sub(armour.into()).min(1000) as i32;
     let rounds = (i32::from(shots) * i32::from(weapon.rounds)).min(1000);

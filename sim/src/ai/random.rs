@@ -5,7 +5,7 @@ use loftworks_voxel::{Dice, Seed};
 use crate::{Action, Outlook, Phase, Player};
 
 /// The percentage of its decisions that end the turn while there is still something to do.
-const IMPATIENCE: u32 = 2;
+const END_TURN_PERCENT: u32 = 2;
 
 /// A player that draws a unit, one of its available abilities and one of that ability's targets.
 #[derive(Clone, Debug)]
@@ -20,13 +20,16 @@ impl RandomPlayer {
 
 impl Player for RandomPlayer {
     fn decide(&mut self, outlook: Outlook<'_>) -> Action {
-        if outlook.game().phase != Phase::During || self.0.chance(IMPATIENCE) {
+        if outlook.game().phase != Phase::During || self.0.chance(END_TURN_PERCENT) {
             return Action::EndTurn;
         }
         let mut offers: Vec<_> = outlook.squad().flat_map(|unit| outlook.offers(unit.id)).collect();
         self.0.shuffle(&mut offers);
-        let order =
-            offers.iter().find_map(|offer| self.0.pick(&outlook.targets(offer)).map(|&target| offer.order(target)));
-        order.map_or(Action::EndTurn, Action::Use)
+        for offer in offers {
+            if let Some(&target) = self.0.pick(&outlook.targets(&offer)) {
+                return Action::Use(offer.order(target));
+            }
+        }
+        Action::EndTurn
     }
 }

@@ -2,25 +2,29 @@
 
 use loftworks_voxel::{Cell, Direction, Point, Stance, Step};
 
-use super::Draft;
-use crate::check::Plan;
+use super::FrameBuilder;
+use crate::check::OrderPlan;
 use crate::forecast::as_held;
 use crate::{Effect, Order, Outcome, Target, TargetStyle, UnitId};
 
-impl Draft<'_> {
+impl FrameBuilder<'_> {
     /// Pays for an order, and has all its effects but walking.
-    pub(super) fn perform(&mut self, order: &Order, plan: &Plan) {
+    pub(super) fn perform(&mut self, order: &Order, plan: &OrderPlan) {
         let start = self.state.start.clone();
-        let (id, ability) = (order.unit, &start.rules.abilities[&order.ability]);
+        let id = order.unit;
+        let ability = &start.rules.abilities[&order.ability];
         let unit = self.unit(id);
         unit.time -= plan.time as u16;
         if let Some(weapon) = order.weapon {
             unit.loads[weapon].ammo -= ability.cost.ammo;
         }
-        let towards_aim = plan.aim.and_then(|aim| Direction::towards(aim.cell() - unit.cell));
-        unit.facing = towards_aim.unwrap_or(unit.facing);
+        if let Some(aim) = plan.aim
+            && let Some(direction) = Direction::towards(aim.cell() - unit.cell)
+        {
+            unit.facing = direction;
+        }
         if ability.target != TargetStyle::Walk {
-            self.tell(Outcome::Used { unit: id, ability: order.ability.clone() });
+            self.record(Outcome::Used { unit: id, ability: order.ability.clone() });
         }
         let subject = if let Target::Unit(other) = order.target { other } else { id };
         for &effect in &ability.effects {
@@ -35,7 +39,7 @@ impl Draft<'_> {
                 }
                 (Effect::Collect, Target::Item(item), _) => {
                     self.item(item).holder = Some(id);
-                    self.tell(Outcome::Collected { unit: id, item });
+                    self.record(Outcome::Collected { unit: id, item });
                 }
                 (Effect::Heal(amount), ..) => self.heal(subject, amount),
                 (Effect::Hurt(amount), ..) => self.wound(subject, amount.into(), id),
@@ -45,41 +49,44 @@ impl Draft<'_> {
     }
 
     pub(super) fn step(&mut self, id: UnitId, step: Step) {
-        self.set_out(id, step);
+        self.begin_step(id, step);
         let from = std::mem::replace(&mut self.unit(id).cell, step.to);
-        self.tell(Outcome::Stepped { unit: id, from, step });
+        self.record(Outcome::Stepped { unit: id, from, step });
     }
 
     /// A step that finds its cell filled.
     pub(super) fn bump(&mut self, id: UnitId, step: Step) {
-        self.set_out(id, step);
-        self.tell(Outcome::Interrupted { unit: id });
+        self.begin_step(id, step);
+        self.record(Outcome::Interrupted { unit: id });
     }
 
     /// All of a step but arriving: the unit pays, stands, faces its way and opens any door.
-    fn set_out(&mut self, id: UnitId, step: Step) {
+    fn begin_step(&mut self, id: UnitId, step: Step) {
         let unit = self.unit(id);
-        let (from, direction) = (unit.cell, Direction::towards(step.to - unit.cell));
-        (unit.stance, unit.facing) = (Stance::Standing, direction.unwrap_or(unit.facing));
+        let from = unit.cell;
+        unit.stance = Stance::Standing;
         unit.time -= step.cost as u16;
-        if let Some(direction) = direction {
+        if let Some(direction) = Direction::towards(step.to - from) {
+            unit.facing = direction;
             // From the top of a stair, the edge that is crossed is on the level above.
             self.open_doors(if step.to.z > from.z { from.above() } else { from }, direction);
         }
     }
 
     fn open_doors(&mut self, cell: Cell, direction: Direction) {
-        self.parts.extend(direction.side().into_iter().flat_map(|side| self.state.map.open_doors(cell, side)));
+        if let Some(side) = direction.side() {
+            self.parts.extend(self.state.map.open_doors(cell, side));
+        }
     }
 
     /// Each round leaves from wherever the last one left the shooter, into whatever it left of the map.
     fn fire(&mut self, order: &Order, aim: Point, shots: u8, spread: u16) {
         let shooter = &self.state.units[&order.unit];
         let Some(armament) = self.state.armament(shooter, order.weapon) else { return };
-        let (weapon, smoke) =
-            (as_held(&armament.weapon, self.state.kind(shooter), shooter.stance, spread), armament.smoke);
+        let weapon = as_held(&armament.weapon, self.state.kind(shooter), shooter.stance, spread);
+        let smoke = armament.smoke;
         if !weapon.thrown {
-            self.give_away(order.unit);
+            self.reveal_position(order.unit);
         }
         for _ in 0..u32::from(shots) * u32::from(weapon.rounds) {
             let shooter = &self.state.units[&order.unit];
@@ -88,17 +95,19 @@ impl Draft<'_> {
             }
             let from = self.state.map.muzzle(shooter.body());
             let towards = weapon.stray(from, aim, &mut self.dice);
-            self.tell(Outcome::Rolled { aim, towards });
-            self.launch(order.unit, &weapon, smoke, [from, towards]);
+            self.record(Outcome::Rolled { aim, towards });
+            self.launch(order.unit, &weapon, smoke, from, towards);
         }
     }
 
     fn reload(&mut self, order: &Order) {
-        let armament = self.state.armament(&self.state.units[&order.unit], order.weapon);
-        let Some((weapon, magazine)) = order.weapon.zip(armament.map(|armament| armament.magazine)) else { return };
+        let Some(weapon) = order.weapon else { return };
+        let Some(armament) = self.state.armament(&self.state.units[&order.unit], order.weapon) else { return };
+        let magazine = armament.magazine;
         let load = &mut self.unit(order.unit).loads[weapon];
         if load.spares > 0 {
-            (load.ammo, load.spares) = (magazine, load.spares - 1);
+            load.ammo = magazine;
+            load.spares -= 1;
         }
     }
 
@@ -107,7 +116,7 @@ impl Draft<'_> {
         if unit.is_up() {
             let amount = amount.min(self.state.kind(unit).health.get().saturating_sub(unit.health));
             self.unit(id).health += amount;
-            self.tell(Outcome::Healed { unit: id, amount });
+            self.record(Outcome::Healed { unit: id, amount });
         }
     }
 }

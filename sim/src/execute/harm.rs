@@ -2,22 +2,35 @@
 
 use loftworks_voxel::{Body, Cell, Event, Point, Size, Weapon};
 
-use super::Draft;
+use super::FrameBuilder;
 use crate::{Cloud, CloudId, ItemId, Object, Outcome, Smoke, UnitId};
 
 /// Whose a body is.
 #[derive(Clone, Copy, PartialEq)]
-enum Owner {
+enum BodyOwner {
     Unit(UnitId),
     Item(ItemId),
 }
 
-impl Draft<'_> {
-    pub(super) fn launch(&mut self, by: UnitId, weapon: &Weapon, smoke: Option<Smoke>, [from, towards]: [Point; 2]) {
-        let units = self.state.units().filter(|unit| unit.is_up()).map(|unit| (Owner::Unit(unit.id), unit.body()));
-        let targets = self.state.items().filter(|item| item.is_target());
-        let (owners, bodies): (Vec<Owner>, Vec<Body>) =
-            units.chain(targets.map(|item| (Owner::Item(item.id), Body::standing(item.cell)))).unzip();
+/// A unit, up or down, or an item that nobody carries.
+struct Occupant {
+    owner: BodyOwner,
+    cell: Cell,
+    fills_cell: bool,
+}
+
+impl FrameBuilder<'_> {
+    pub(super) fn launch(&mut self, by: UnitId, weapon: &Weapon, smoke: Option<Smoke>, from: Point, towards: Point) {
+        let mut owners = Vec::new();
+        let mut bodies = Vec::new();
+        for unit in self.state.units().filter(|unit| unit.is_up()) {
+            owners.push(BodyOwner::Unit(unit.id));
+            bodies.push(unit.body());
+        }
+        for item in self.state.items().filter(|item| item.is_target()) {
+            owners.push(BodyOwner::Item(item.id));
+            bodies.push(Body::standing(item.cell));
+        }
         let aftermath = self.state.map.impact().with_bodies(bodies).fire_round(weapon, from, towards).finish();
 
         let stop = aftermath.events.first().and_then(|event| event.path().pop());
@@ -25,17 +38,19 @@ impl Draft<'_> {
         for event in aftermath.events {
             match event {
                 Event::Hurt { body, amount, .. } => match owners[body] {
-                    Owner::Unit(unit) => self.wound(unit, amount, by),
-                    Owner::Item(item) => self.batter(item, amount),
+                    BodyOwner::Unit(unit) => self.wound(unit, amount, by),
+                    BodyOwner::Item(item) => self.damage_item(item, amount),
                 },
                 Event::Dropped { body, to, .. } => {
-                    self.shift(owners[body], to);
+                    self.move_body(owners[body], to);
                     dropped.push(owners[body]);
                 }
-                event => self.tell(Outcome::Impact(event)),
+                event => self.record(Outcome::Impact(event)),
             }
         }
-        if let Some((Smoke { radius, rounds }, centre)) = smoke.zip(stop) {
+        if let Some(Smoke { radius, rounds }) = smoke
+            && let Some(centre) = stop
+        {
             let id = CloudId(self.new_id());
             self.put(Object::Cloud(Cloud { id, centre, radius, turns_left: 2 * u16::from(rounds) }));
             self.view_changed = true;
@@ -51,57 +66,66 @@ impl Draft<'_> {
         if !victim.is_up() {
             return;
         }
-        let (team, cell) = (victim.team, victim.cell);
+        let team = victim.team;
+        let cell = victim.cell;
         let amount = power.saturating_sub(self.state.kind(victim).armour.into()).min(victim.health.into()) as u16;
         self.unit(id).health -= amount;
-        self.tell(Outcome::Hurt { unit: id, amount });
+        self.record(Outcome::Hurt { unit: id, amount });
         if self.state.units[&id].is_up() {
             return;
         }
-        self.tell(Outcome::Downed { unit: id });
+        self.record(Outcome::Downed { unit: id });
         let shooter = self.unit(by);
-        shooter.kills = shooter.kills.saturating_add((shooter.team != team).into());
+        if shooter.team != team {
+            shooter.kills = shooter.kills.saturating_add(1);
+        }
         let held: Vec<ItemId> = self.state.items().filter(|item| item.holder == Some(id)).map(|item| item.id).collect();
         for item in held {
             let item = self.item(item);
-            (item.holder, item.cell) = (None, cell);
+            item.holder = None;
+            item.cell = cell;
         }
     }
 
-    fn batter(&mut self, id: ItemId, power: u32) {
+    fn damage_item(&mut self, id: ItemId, power: u32) {
         let Some(health @ 1..) = &mut self.item(id).health else { return };
         let amount = power.min((*health).into()) as u16;
         *health -= amount;
-        self.tell(Outcome::ItemHurt { item: id, amount });
+        self.record(Outcome::ItemHurt { item: id, amount });
     }
 
-    fn shift(&mut self, owner: Owner, to: Cell) {
+    fn move_body(&mut self, owner: BodyOwner, to: Cell) {
         match owner {
-            Owner::Item(item) => self.item(item).cell = to,
-            Owner::Unit(unit) => {
+            BodyOwner::Item(item) => self.item(item).cell = to,
+            BodyOwner::Unit(unit) => {
                 let from = std::mem::replace(&mut self.unit(unit).cell, to);
-                self.tell(Outcome::Fell { unit, from, to });
+                self.record(Outcome::Fell { unit, from, to });
             }
         }
     }
 
     /// Brings the fallen and loose items down with the terrain, and moves whatever is buried or shares a cell aside.
-    fn settle(&mut self, dropped: &[Owner]) {
-        let units = self.state.units().map(|unit| (Owner::Unit(unit.id), unit.cell, unit.is_up()));
-        let lying = self.state.items().filter(|item| item.holder.is_none());
-        let mut all: Vec<_> =
-            units.chain(lying.map(|item| (Owner::Item(item.id), item.cell, item.is_target()))).collect();
+    fn settle(&mut self, dropped: &[BodyOwner]) {
+        let mut occupants = Vec::new();
+        for unit in self.state.units() {
+            occupants.push(Occupant { owner: BodyOwner::Unit(unit.id), cell: unit.cell, fills_cell: unit.is_up() });
+        }
+        for item in self.state.items().filter(|item| item.holder.is_none()) {
+            occupants.push(Occupant { owner: BodyOwner::Item(item.id), cell: item.cell, fills_cell: item.is_target() });
+        }
         // Whoever was in a cell first keeps it.
-        all.sort_by_key(|(owner, ..)| dropped.contains(owner));
+        occupants.sort_by_key(|occupant| dropped.contains(&occupant.owner));
         let mut filled = Vec::new();
-        for (owner, from, is_solid) in all {
+        for Occupant { owner, cell: from, fills_cell } in occupants {
             let mut to = self.state.map.resting_cell(from);
-            if !self.state.map.can_stand(to) || (is_solid && filled.contains(&to)) {
+            if !self.state.map.can_stand(to) || (fills_cell && filled.contains(&to)) {
                 to = self.nearest_free_cell(to);
             }
-            filled.extend(is_solid.then_some(to));
+            if fills_cell {
+                filled.push(to);
+            }
             if to != from {
-                self.shift(owner, to);
+                self.move_body(owner, to);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Carries a checked context out, as one frame or several.
 
-mod draft;
 mod effects;
+mod frame_builder;
 mod harm;
 mod intel;
 mod mode;
@@ -9,8 +9,8 @@ mod reaction;
 
 use loftworks_voxel::{Cell, Step};
 
-use self::draft::Draft;
-use crate::check::Plan;
+use self::frame_builder::FrameBuilder;
+use crate::check::OrderPlan;
 use crate::{Action, Checked, Context, Effect, Ending, Frame, Order, Outcome, Phase, Reason, State, UnitId};
 
 /// One context on its way through the rules.
@@ -24,24 +24,25 @@ struct Execution<'a> {
 pub(crate) fn execute(state: &mut State, Checked { context, plan, .. }: Checked) -> Vec<Frame> {
     let mut execution = Execution { state, context: &context, frames: Vec::new() };
     match &context.action {
-        Action::Open => execution.frame(None, |draft| draft.open()),
-        &Action::Deploy(unit, cell) => execution.frame(None, |draft| draft.deploy(unit, cell)),
+        Action::Open => execution.frame(None, |builder| builder.open()),
+        &Action::Deploy(unit, cell) => execution.frame(None, |builder| builder.deploy(unit, cell)),
         Action::Use(order) => execution.order(order, plan),
-        Action::EndTurn => execution.frame(None, |draft| draft.end_turn()),
-        Action::Concede => execution
-            .frame(None, |draft| draft.end(Ending { winner: Some(context.team.enemy()), reason: Reason::Conceded })),
+        Action::EndTurn => execution.frame(None, |builder| builder.end_turn()),
+        Action::Concede => execution.frame(None, |builder| {
+            builder.end(Ending { winner: Some(context.team.enemy()), reason: Reason::Conceded })
+        }),
     }
     execution.frames
 }
 
 impl Execution<'_> {
-    fn frame(&mut self, reaction: Option<Order>, act: impl FnOnce(&mut Draft<'_>)) {
-        let mut draft = Draft::new(self.state);
-        act(&mut draft);
-        self.frames.push(draft.finish(self.context.clone(), reaction));
+    fn frame(&mut self, reaction: Option<Order>, act: impl FnOnce(&mut FrameBuilder<'_>)) {
+        let mut builder = FrameBuilder::new(self.state);
+        act(&mut builder);
+        self.frames.push(builder.finish(self.context.clone(), reaction));
     }
 
-    fn order(&mut self, order: &Order, mut plan: Plan) {
+    fn order(&mut self, order: &Order, mut plan: OrderPlan) {
         let start = self.state.start.clone();
         let ability = &start.rules.abilities[&order.ability];
         if ability.effects.contains(&Effect::Move) {
@@ -53,27 +54,30 @@ impl Execution<'_> {
                 _ => return self.interrupt(order.unit),
             }
         }
-        self.frame(None, |draft| draft.perform(order, &plan));
+        self.frame(None, |builder| builder.perform(order, &plan));
     }
 
     /// The ability is paid for, and has its other effects, with the first step.
-    fn walk(&mut self, order: &Order, mut plan: Plan, quiet: bool) {
-        let (unit, team) = (order.unit, self.context.team);
+    fn walk(&mut self, order: &Order, mut plan: OrderPlan, quiet: bool) {
+        let unit = order.unit;
+        let team = self.context.team;
         // A reaction may have broken the way at any later step.
         let mut disturbed = false;
         for (index, step) in std::mem::take(&mut plan.path).into_iter().enumerate() {
-            disturbed |= !quiet && self.offer_reactions(unit);
+            if !quiet && self.offer_reactions(unit) {
+                disturbed = true;
+            }
             let extra = if index == 0 { plan.time } else { 0 };
             if disturbed && !self.can_resume(unit, step, extra) {
                 return self.interrupt(unit);
             } else if self.state.is_occupied(step.to) {
                 // The path was found round the enemies in view only, so another may be behind a door.
-                return self.frame(None, |draft| draft.bump(unit, step));
+                return self.frame(None, |builder| builder.bump(unit, step));
             }
-            self.frame(None, |draft| {
-                draft.step(unit, step);
+            self.frame(None, |builder| {
+                builder.step(unit, step);
                 if index == 0 {
-                    draft.perform(order, &plan);
+                    builder.perform(order, &plan);
                 }
             });
             let is_news = |outcome: &Outcome| matches!(*outcome, Outcome::Spotted { team: by, .. } if by == team);
@@ -97,19 +101,25 @@ impl Execution<'_> {
     /// Going down says it all, and nothing follows the end of a battle.
     fn interrupt(&mut self, unit: UnitId) {
         if self.is_running() && self.state.units[&unit].is_up() {
-            self.frame(None, |draft| draft.tell(Outcome::Interrupted { unit }));
+            self.frame(None, |builder| builder.record(Outcome::Interrupted { unit }));
         }
     }
 }
 
-impl Draft<'_> {
+impl FrameBuilder<'_> {
     fn deploy(&mut self, unit: UnitId, cell: Cell) {
         let vacated = self.state.units[&unit].cell;
         let other = self.state.units().find(|other| other.cell == cell).map(|other| other.id);
-        for (unit, cell) in other.map(|other| (other, vacated)).into_iter().chain([(unit, cell)]) {
-            let facing = mode::starting_facing(self.state.map.size(), cell);
-            let unit = self.unit(unit);
-            (unit.cell, unit.facing) = (cell, facing);
+        if let Some(other) = other {
+            self.put_at_start(other, vacated);
         }
+        self.put_at_start(unit, cell);
+    }
+
+    fn put_at_start(&mut self, unit: UnitId, cell: Cell) {
+        let facing = mode::starting_facing(self.state.map.size(), cell);
+        let unit = self.unit(unit);
+        unit.cell = cell;
+        unit.facing = facing;
     }
 }

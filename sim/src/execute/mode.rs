@@ -4,30 +4,34 @@ use std::cmp::Ordering;
 
 use loftworks_voxel::{Cell, Direction, Size, Stance};
 
-use super::Draft;
+use super::FrameBuilder;
 use crate::{
     Cloud, Ending, Item, ItemId, Load, Object, Outcome, Phase, Reason, Ruling, State, Team, Unit, UnitId, Victory,
 };
 
-impl Draft<'_> {
+impl FrameBuilder<'_> {
     pub(super) fn open(&mut self) {
-        self.tell(Outcome::Opened { start: self.state.start_text.hash(self.state.version) });
+        self.record(Outcome::Opened { start: self.state.start_text.hash(self.state.version) });
         self.enter(Phase::Before);
     }
 
     pub(super) fn end(&mut self, ending: Ending) {
         self.game().ending = Some(ending);
-        self.tell(Outcome::Ended(ending));
+        self.record(Outcome::Ended(ending));
         self.change_phase(Phase::After);
     }
 
     pub(super) fn end_turn(&mut self) {
-        let (game, mission) = (self.state.game, self.state.mission());
-        match (game.phase, game.team) {
-            (_, Team::Attackers) => self.begin_turn(Team::Defenders, game.round),
-            (Phase::Before, _) => self.change_phase(Phase::During),
-            _ if game.round >= mission.turn_limit => self.end(ruled(self.state, mission.at_limit, Reason::TurnLimit)),
-            _ => self.begin_turn(Team::Attackers, game.round + 1),
+        let game = self.state.game;
+        let mission = self.state.mission();
+        if game.team == Team::Attackers {
+            self.begin_turn(Team::Defenders, game.round);
+        } else if game.phase == Phase::Before {
+            self.change_phase(Phase::During);
+        } else if game.round >= mission.turn_limit {
+            self.end(ruled(self.state, mission.at_limit, Reason::TurnLimit));
+        } else {
+            self.begin_turn(Team::Attackers, game.round + 1);
         }
     }
 
@@ -38,10 +42,10 @@ impl Draft<'_> {
 
     fn enter(&mut self, phase: Phase) {
         self.game().phase = phase;
-        self.tell(Outcome::Entered(phase));
+        self.record(Outcome::Entered(phase));
         match phase {
             Phase::Before => {
-                self.muster();
+                self.add_units_and_items();
                 self.begin_turn(Team::Attackers, 0);
             }
             Phase::During => self.begin_turn(Team::Attackers, 1),
@@ -52,45 +56,59 @@ impl Draft<'_> {
     /// Runs at the end of every frame.
     pub(super) fn update(&mut self) {
         if self.state.game.phase == Phase::During {
-            self.look_around();
-            verdict(self.state).into_iter().for_each(|ending| self.end(ending));
+            self.update_sight();
+            if let Some(ending) = verdict(self.state) {
+                self.end(ending);
+            }
         }
     }
 
     fn exit(&mut self) {
         let phase = self.state.game.phase;
-        // Nobody has looked around while deploying.
-        self.view_changed |= phase == Phase::Before;
-        self.tell(Outcome::Left(phase));
+        if phase == Phase::Before {
+            // Nobody has looked around while deploying.
+            self.view_changed = true;
+        }
+        self.record(Outcome::Left(phase));
     }
 
     fn begin_turn(&mut self, team: Team, round: u16) {
         let game = self.game();
-        (game.team, game.round) = (team, round);
-        self.tell(Outcome::TurnBegan { team, round });
+        game.team = team;
+        game.round = round;
+        self.record(Outcome::TurnBegan { team, round });
         let rested: Vec<_> = self.state.squad(team).map(|unit| (unit.id, self.state.kind(unit).time)).collect();
-        rested.into_iter().for_each(|(unit, time)| self.unit(unit).time = time);
+        for (unit, time) in rested {
+            self.unit(unit).time = time;
+        }
         for cloud in self.state.clouds().copied().collect::<Vec<_>>() {
             self.put(Object::Cloud(Cloud { turns_left: cloud.turns_left - 1, ..cloud }));
             self.view_changed = true;
         }
         if round > 0 && self.state.mission().hunt_from.is_some_and(|first| round >= first) {
             let enemies: Vec<UnitId> = self.state.squad(team.enemy()).map(|enemy| enemy.id).collect();
-            enemies.into_iter().for_each(|enemy| self.give_away(enemy));
+            for enemy in enemies {
+                self.reveal_position(enemy);
+            }
         }
     }
 
     /// Puts the units and items on the map. Veterans keep their identity and kills, and are otherwise as new.
-    fn muster(&mut self) {
-        let (start, size) = (self.state.start.clone(), self.state.map.size());
+    fn add_units_and_items(&mut self) {
+        let start = self.state.start.clone();
+        let size = self.state.map.size();
         for team in Team::ALL {
-            let veterans = start.veterans.iter().filter(|_| team == Team::Attackers).map(|old| (&old.kind, Some(old)));
+            let veterans: &[Unit] = if team == Team::Attackers { &start.veterans } else { &[] };
+            let veterans = veterans.iter().map(|old| (&old.kind, Some(old)));
             let recruits = start.recruits[team as usize].iter().map(|kind| (kind, None));
             for ((name, veteran), &cell) in veterans.chain(recruits).zip(&start.zones[team as usize]) {
                 let kind = &start.rules.units[name];
                 let weapons = kind.weapons.iter().map(|weapon| &start.rules.weapons[weapon]);
                 let unit = Unit {
-                    id: veteran.map_or_else(|| UnitId(self.new_id()), |old| old.id),
+                    id: match veteran {
+                        Some(old) => old.id,
+                        None => UnitId(self.new_id()),
+                    },
                     kind: name.clone(),
                     team,
                     cell,
@@ -106,7 +124,8 @@ impl Draft<'_> {
             }
         }
         for (kind, &cell) in start.rules.missions[&start.mission].items.iter().zip(&start.objectives) {
-            let (id, health) = (ItemId(self.new_id()), start.rules.items[kind].health.map(u16::from));
+            let id = ItemId(self.new_id());
+            let health = start.rules.items[kind].health.map(u16::from);
             self.put(Object::Item(Item { id, kind: kind.clone(), cell, health, holder: None }));
         }
     }

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use super::Execution;
-use crate::check::Plan;
+use crate::check::OrderPlan;
 use crate::{Order, State, Target, Team, Unit, UnitId};
 
 impl Execution<'_> {
     /// Each enemy that sees the unit and is quicker than it reacts once, quickest first. Returns whether any did.
     /// No dice are rolled, so if none does, no trace is left.
     pub(super) fn offer_reactions(&mut self, actor: UnitId) -> bool {
-        let (team, before) = (self.context.team.enemy(), self.frames.len());
+        let team = self.context.team.enemy();
+        let before = self.frames.len();
         let to_beat = quickness(self.state, &self.state.units[&actor]);
         let watching = self.state.squad(team).filter(|enemy| enemy.sees.contains(&actor));
         let mut quicker: Vec<_> = watching.map(|enemy| (Reverse(quickness(self.state, enemy)), enemy.id)).collect();
@@ -21,8 +22,10 @@ impl Execution<'_> {
             let mut orders =
                 offers.iter().filter(|offer| offer.ability.reaction).map(|offer| offer.order(Target::Unit(actor)));
             let reaction = orders.find_map(|order| Some((safe_plan(self.state, team, &order)?, order)));
-            if let Some((plan, order)) = reaction.filter(|_| self.is_running()) {
-                self.frame(Some(order.clone()), |draft| draft.perform(&order, &plan));
+            if self.is_running()
+                && let Some((plan, order)) = reaction
+            {
+                self.frame(Some(order.clone()), |builder| builder.perform(&order, &plan));
             }
         }
         self.frames.len() > before
@@ -30,10 +33,14 @@ impl Execution<'_> {
 }
 
 /// Nobody chooses a reaction, so the rules hold it back while a friend is in the line of fire.
-fn safe_plan(state: &State, team: Team, order: &Order) -> Option<Plan> {
-    let (plan, unit) = (state.plan(team, order).ok()?, &state.units[&order.unit]);
+fn safe_plan(state: &State, team: Team, order: &Order) -> Option<OrderPlan> {
+    let plan = state.plan(team, order).ok()?;
+    let unit = &state.units[&order.unit];
     let is_thrown = state.armament(unit, order.weapon).is_some_and(|armament| armament.weapon.thrown);
-    (is_thrown || !state.outlook(team).friend_in_line(unit, plan.aim?)).then_some(plan)
+    if !is_thrown && state.outlook(team).friend_in_line(unit, plan.aim?) {
+        return None;
+    }
+    Some(plan)
 }
 
 fn quickness(state: &State, unit: &Unit) -> u32 {

@@ -140,6 +140,14 @@ impl Ability {
         })
     }
 
+    /// The power of its blow, if it strikes one.
+    pub(crate) fn hurt(&self) -> Option<u16> {
+        self.effects.iter().find_map(|effect| match *effect {
+            Effect::Hurt(power) => Some(power),
+            _ => None,
+        })
+    }
+
     pub(crate) fn needs_weapon(&self) -> bool {
         self.cost.ammo > 0 || self.fire().is_some() || self.effects.contains(&Effect::Reload)
     }

@@ -26,10 +26,10 @@ pub struct Mission {
     #[serde(default)]
     pub items: Vec<String>,
     /// The attackers win when any of these holds.
-    #[serde(default = "by_force")]
+    #[serde(default = "default_victories")]
     pub attackers_win: Vec<Victory>,
     /// The defenders win when any of these holds.
-    #[serde(default = "by_force")]
+    #[serde(default = "default_victories")]
     pub defenders_win: Vec<Victory>,
     /// Who wins if both sides do so at once.
     #[serde(default)]
@@ -47,14 +47,17 @@ pub struct Mission {
     pub recruits: bool,
 }
 
-fn by_force() -> Vec<Victory> {
+fn default_victories() -> Vec<Victory> {
     vec![Victory::EnemiesDown]
 }
 
 impl Mission {
     /// The ways in which a side can win.
     pub(crate) fn victories(&self, team: Team) -> &[Victory] {
-        [&self.attackers_win, &self.defenders_win][team as usize]
+        match team {
+            Team::Attackers => &self.attackers_win,
+            Team::Defenders => &self.defenders_win,
+        }
     }
 
     /// Whether a side has a use for collectibles.

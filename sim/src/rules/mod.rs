@@ -37,7 +37,7 @@ pub struct Rulebook {
     pub missions: BTreeMap<String, Mission>,
 }
 
-/// A mistake in a rulebook.
+/// A problem in a rulebook.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} `{}`: {message}", path[0], path[1])]
 #[non_exhaustive]
@@ -57,15 +57,24 @@ impl RuleError {
 }
 
 /// For one kind of row, what each present or earlier name stands for.
-struct Names {
+struct RowNames {
     kind: &'static str,
     current: BTreeMap<String, String>,
 }
 
-impl Names {
+impl RowNames {
     fn new<T>(kind: &'static str, rows: &BTreeMap<String, T>, was: fn(&T) -> &[String]) -> Self {
-        let earlier = rows.iter().flat_map(|(name, row)| was(row).iter().map(move |old| (old.clone(), name.clone())));
-        Self { kind, current: earlier.chain(rows.keys().map(|name| (name.clone(), name.clone()))).collect() }
+        let mut current = BTreeMap::new();
+        for (name, row) in rows {
+            for earlier in was(row) {
+                current.insert(earlier.clone(), name.clone());
+            }
+        }
+        // A present name wins over another row's earlier one.
+        for name in rows.keys() {
+            current.insert(name.clone(), name.clone());
+        }
+        Self { kind, current }
     }
 
     fn follow(&self, names: &mut [String], path: [&str; 3], errors: &mut Vec<RuleError>) {
@@ -82,26 +91,27 @@ impl Names {
 }
 
 impl Rulebook {
-    /// Replaces earlier names with present ones, and returns every mistake.
+    /// Replaces earlier names with present ones, and returns every problem.
     pub fn resolve(&mut self) -> Vec<RuleError> {
         let mut errors = self.follow_names();
         for (name, ability) in &self.abilities {
-            let unmet =
-                ability.effects.iter().filter_map(|effect| effect.style()).find(|&(style, _)| style != ability.target);
-            errors.extend(unmet.map(|(_, style)| {
-                RuleError::new(["ability", name, "effects"], format!("these effects need `target = \"{style}\"`"))
-            }));
+            let mut needed = ability.effects.iter().filter_map(|effect| effect.style());
+            if let Some((_, style)) = needed.find(|&(style, _)| style != ability.target) {
+                let message = format!("these effects need `target = \"{style}\"`");
+                errors.push(RuleError::new(["ability", name, "effects"], message));
+            }
             if ability.reaction && !matches!(ability.target, TargetStyle::Aim | TargetStyle::Enemy) {
                 let message = "a reaction is aimed at an enemy, so its `target` is \"aim\" or \"enemy\"";
                 errors.push(RuleError::new(["ability", name, "reaction"], message.into()));
             }
         }
         for (name, unit) in &self.units {
-            let armed = |ability: &&String| self.abilities.get(*ability).is_some_and(Ability::needs_weapon);
-            errors.extend(unit.abilities.iter().filter(armed).map(|ability| {
-                let message = format!("`{ability}` uses a weapon, so list it in that weapon's `abilities`");
-                RuleError::new(["unit", name, "abilities"], message)
-            }));
+            for ability in &unit.abilities {
+                if self.abilities.get(ability).is_some_and(Ability::needs_weapon) {
+                    let message = format!("`{ability}` uses a weapon, so list it in that weapon's `abilities`");
+                    errors.push(RuleError::new(["unit", name, "abilities"], message));
+                }
+            }
         }
         for (name, faction) in &self.factions {
             if !(1..=Faction::MAX_SQUAD).contains(&faction.squad.len()) {
@@ -109,7 +119,9 @@ impl Rulebook {
                 errors.push(RuleError::new(["faction", name, "squad"], message));
             }
         }
-        errors.extend(self.missions.iter().flat_map(|(name, mission)| self.unwinnable(name, mission)));
+        for (name, mission) in &self.missions {
+            errors.extend(self.unwinnable(name, mission));
+        }
         errors
     }
 
@@ -119,11 +131,11 @@ impl Rulebook {
     }
 
     fn follow_names(&mut self) -> Vec<RuleError> {
-        let weapons = Names::new("weapon", &self.weapons, |row| &row.was);
-        let abilities = Names::new("ability", &self.abilities, |row| &row.was);
-        let units = Names::new("unit", &self.units, |row| &row.was);
-        let factions = Names::new("faction", &self.factions, |row| &row.was);
-        let items = Names::new("item", &self.items, |row| &row.was);
+        let weapons = RowNames::new("weapon", &self.weapons, |row| &row.was);
+        let abilities = RowNames::new("ability", &self.abilities, |row| &row.was);
+        let units = RowNames::new("unit", &self.units, |row| &row.was);
+        let factions = RowNames::new("faction", &self.factions, |row| &row.was);
+        let items = RowNames::new("item", &self.items, |row| &row.was);
         let mut errors = Vec::new();
         for (name, weapon) in &mut self.weapons {
             abilities.follow(&mut weapon.abilities, ["weapon", name, "abilities"], &mut errors);

@@ -3,11 +3,12 @@
 use loftworks_sim::{Action, Battle, Outcome, Player, RandomPlayer, Reason, Target, Team, Victory};
 use loftworks_voxel::{Cover, Direction, Marker, MarkerKind, Seed, Slot};
 
-use crate::scene::{Drive, Scene, YARD, begin, cell, fought, outcomes, wounds};
+use crate::scenario::{Drive, Scenario, YARD, begin, cell, fought, outcomes, wounds};
 
 /// Has the AI play one side's turn, and returns what it asked for.
 fn turn(battle: &mut Battle) -> Vec<Action> {
-    let (mut ai, mut actions) = (battle.ai(battle.outlook().team()), Vec::new());
+    let mut ai = battle.ai(battle.outlook().team());
+    let mut actions = Vec::new();
     while actions.last() != Some(&Action::EndTurn) && !battle.is_over() {
         let action = ai.decide(battle.outlook());
         battle.act(action.clone()).unwrap();
@@ -32,7 +33,8 @@ fn it_plays_the_same_wherever_an_unseen_enemy_is() {
         let field = "......................##";
         turn(&mut begin(&format!("S{} {field} {field} {} {hideout}", &field[1..], "#".repeat(24))))
     };
-    let (west, east) = (actions("s......................."), actions(".......................s"));
+    let west = actions("s.......................");
+    let east = actions(".......................s");
     assert!(uses(&west, "walk"));
     assert_eq!(west, east);
 }
@@ -44,7 +46,7 @@ fn it_scouts_until_it_finds_an_enemy_that_makes_no_sound() {
         ..........#.........#.........
         ..........#.........#..#######
         ....................#........d";
-    assert_eq!(reason(Scene::new(maze).mission("turn_limit = 20").begin()), Reason::Won(Victory::EnemiesDown));
+    assert_eq!(reason(Scenario::new(maze).mission("turn_limit = 20").begin()), Reason::Won(Victory::EnemiesDown));
 }
 
 #[test]
@@ -54,10 +56,10 @@ fn it_takes_cover() {
         ...=..............
         S................s
         ..................";
-    let mut battle = Scene::new(field).spread(200).with("unit.soldier.health = 900").begin();
+    let mut battle = Scenario::new(field).spread(200).with("unit.soldier.health = 900").begin();
     turn(&mut battle);
-    let place = battle.unit(battle.attacker(0)).cell;
-    assert_ne!(battle.state().map().cover(place, Direction::East), Cover::None, "{place}");
+    let chosen = battle.unit(battle.attacker(0)).cell;
+    assert_ne!(battle.state().map().cover(chosen, Direction::East), Cover::None, "{chosen}");
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn it_does_not_shoot_through_a_friend() {
 
 #[test]
 fn it_breaches_a_wall_when_there_is_no_way_round() {
-    let mut battle = Scene::new("S....|....d").mission("hunt_from = 1").begin();
+    let mut battle = Scenario::new("S....|....d").mission("hunt_from = 1").begin();
     battle.play_by_ai();
     assert_eq!(battle.state().map().part(cell(5, 0).at(Slot::West)), None);
     assert_eq!(battle.state().game().ending.unwrap().winner, Some(Team::Attackers));
@@ -92,7 +94,7 @@ fn it_breaches_a_wall_when_there_is_no_way_round() {
 
 #[test]
 fn it_reloads_an_empty_weapon() {
-    let mut battle = Scene::new("S......d").with("unit.dummy.health = 400").begin();
+    let mut battle = Scenario::new("S......d").with("unit.dummy.health = 400").begin();
     battle.play_by_ai();
     let reload = Outcome::Used { unit: battle.attacker(0), ability: "reload".into() };
     assert!(outcomes(battle.history().frames()).contains(&reload));
@@ -101,7 +103,7 @@ fn it_reloads_an_empty_weapon() {
 
 #[test]
 fn it_pursues_collectibles_and_targets() {
-    let store = Scene::new("S.....#....*#d ......#.###### ......+.....*#");
+    let store = Scenario::new("S.....#....*#d ......#.###### ......+.....*#");
     let recover = store.clone().mission("items = ['core', 'core']\nattackers_win = [{ collected = 2 }]");
     assert_eq!(reason(recover.begin()), Reason::Won(Victory::Collected(2)));
     let destroy = store.mission("items = ['beacon', 'beacon']\nattackers_win = [{ destroyed = 2 }]");
@@ -110,32 +112,32 @@ fn it_pursues_collectibles_and_targets() {
 
 #[test]
 fn it_opens_the_door_that_a_target_stands_just_behind() {
-    let mut scene =
-        Scene::new("....|## S...+#d ....|##").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
-    scene.map.markers.push(Marker::new(MarkerKind::Objective, cell(4, 1)));
-    assert_eq!(reason(scene.begin()), Reason::Won(Victory::Destroyed(1)));
+    let mut scenario =
+        Scenario::new("....|## S...+#d ....|##").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
+    scenario.map.markers.push(Marker::new(MarkerKind::Objective, cell(4, 1)));
+    assert_eq!(reason(scenario.begin()), Reason::Won(Victory::Destroyed(1)));
 }
 
 #[test]
 fn it_closes_on_a_target_before_it_spends_its_last_rounds() {
-    let scene =
-        Scene::new("S....................*#d").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
+    let scenario =
+        Scenario::new("S....................*#d").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]");
     for seed in 0..10 {
-        let battle = scene.clone().spread(150).with("weapon.rifle.spares = 0").seed(seed).begin();
+        let battle = scenario.clone().spread(150).with("weapon.rifle.spares = 0").seed(seed).begin();
         assert_eq!(reason(battle), Reason::Won(Victory::Destroyed(1)), "seed {seed}");
     }
 }
 
 #[test]
 fn it_finishes_off_an_enemy_with_next_to_no_health() {
-    let mut battle = Scene::new("S.......d").with("unit.dummy.health = 1").begin();
+    let mut battle = Scenario::new("S.......d").with("unit.dummy.health = 1").begin();
     turn(&mut battle);
     assert!(battle.is_over());
 }
 
 #[test]
 fn it_stands_up_to_shoot_over_cover() {
-    let mut battle = Scene::new("S%d").with("unit.soldier.abilities = ['kneel', 'stand']").begin();
+    let mut battle = Scenario::new("S%d").with("unit.soldier.abilities = ['kneel', 'stand']").begin();
     battle.perform(battle.attacker(0), "kneel", Target::None);
     battle.end_turns(2);
     assert!(uses(&turn(&mut battle), "stand"));
@@ -143,15 +145,15 @@ fn it_stands_up_to_shoot_over_cover() {
 
 #[test]
 fn a_slow_unit_does_not_stay_in_cover_for_ever() {
-    let scene = Scene::new("S=........................d ...........................").mission("hunt_from = 1");
-    let slow = scene.with("unit.watcher.time = 12\nfaction.blue.squad = ['watcher']\nunit.watcher.sight = 5");
+    let scenario = Scenario::new("S=........................d ...........................").mission("hunt_from = 1");
+    let slow = scenario.with("unit.watcher.time = 12\nfaction.blue.squad = ['watcher']\nunit.watcher.sight = 5");
     assert_eq!(reason(slow.begin()), Reason::Won(Victory::EnemiesDown));
 }
 
 #[test]
 fn it_ends_its_turn_even_if_its_abilities_cost_nothing() {
     let free = "ability.snap.cost = { percent = 0, ammo = 0 }\nunit.dummy.health = 60000";
-    assert_eq!(turn(&mut Scene::new("S...d").with(free).begin()).last(), Some(&Action::EndTurn));
+    assert_eq!(turn(&mut Scenario::new("S...d").with(free).begin()).last(), Some(&Action::EndTurn));
 }
 
 #[test]
@@ -166,7 +168,8 @@ fn its_battles_are_decided_and_break_no_invariant() {
 #[test]
 fn it_beats_a_random_player_from_either_side() {
     let is_won = |&seed: &u64| {
-        let (mut battle, team) = (Scene::new(YARD).spread(150).seed(seed).open(), Team::ALL[seed as usize % 2]);
+        let mut battle = Scenario::new(YARD).spread(150).seed(seed).open();
+        let team = Team::ALL[seed as usize % 2];
         let mut players: [&mut dyn Player; 2] = [&mut battle.ai(team), &mut RandomPlayer::new(Seed(seed))];
         players.rotate_left(team as usize);
         battle.play_out(players).unwrap();

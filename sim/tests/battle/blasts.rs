@@ -3,7 +3,7 @@
 use loftworks_sim::{Battle, Outcome, Refusal, Target};
 use loftworks_voxel::{Cell, Event, Slot};
 
-use crate::scene::{Drive, Scene, begin, cell, wounds};
+use crate::scenario::{Drive, Scenario, begin, cell, wounds};
 
 fn ground(battle: &Battle, x: i32) -> Target {
     Target::Point(battle.state().map().landing_point(cell(x, 0)))
@@ -85,7 +85,8 @@ fn a_unit_falls_with_its_tower_and_is_hurt() {
 #[test]
 fn a_unit_that_falls_on_another_is_the_one_to_move_aside() {
     let mut battle = begin("S...@s.\n\n____.S_");
-    let (upper, lower) = (battle.attacker(1), battle.defender(0));
+    let upper = battle.attacker(1);
+    let lower = battle.defender(0);
     shoot_pillar(&mut battle, 4);
     assert_eq!(battle.unit(lower).cell, cell(5, 0));
     assert!([cell(4, 0), cell(6, 0)].contains(&battle.unit(upper).cell));
@@ -93,7 +94,7 @@ fn a_unit_that_falls_on_another_is_the_one_to_move_aside() {
 
 #[test]
 fn a_collectible_comes_down_with_its_floor() {
-    let mut battle = Scene::new("S...@..#d\n\n____.*___").mission("items = ['core']").begin();
+    let mut battle = Scenario::new("S...@..#d\n\n____.*___").mission("items = ['core']").begin();
     shoot_pillar(&mut battle, 4);
     assert_eq!(battle.state().items().next().unwrap().cell, cell(5, 0));
 }

@@ -4,7 +4,7 @@ use loftworks_sim::{Battle, BattleError, Player, RandomPlayer};
 use loftworks_voxel::Seed;
 use serde_json::{Value, json};
 
-use crate::scene::fought;
+use crate::scenario::fought;
 
 fn edited(battle: &Battle, edit: impl FnOnce(&mut Value)) -> Result<Battle, BattleError> {
     let mut file = serde_json::from_str(&battle.to_json()).unwrap();
@@ -52,7 +52,8 @@ fn a_battle_saved_midway_loads_and_goes_on_as_if_it_had_never_stopped() {
 fn verifying_finds_the_frame_that_was_tampered_with_whichever_it_is() {
     let battle = fought(1);
     let file: Value = serde_json::from_str(&battle.to_json()).unwrap();
-    let (mut dice, mut found) = (Seed(1).dice("tampering"), 0);
+    let mut dice = Seed(1).dice("tampering");
+    let mut found = 0;
     for frame in 0..battle.state().frames() {
         let mut results = numbers(&file["frames"][frame], &format!("/frames/{frame}"));
         results.retain(|pointer| !pointer.contains("/context/action"));
@@ -68,7 +69,10 @@ fn verifying_finds_the_frame_that_was_tampered_with_whichever_it_is() {
 
 #[test]
 fn verifying_names_the_first_of_two_forged_frames() {
-    let forge = |file: &mut Value| [9, 5].into_iter().for_each(|frame| file["frames"][frame]["outcomes"] = json!([]));
+    let forge = |file: &mut Value| {
+        file["frames"][9]["outcomes"] = json!([]);
+        file["frames"][5]["outcomes"] = json!([]);
+    };
     assert_eq!(edited(&fought(1), forge).unwrap().verify().unwrap_err().frame, 5);
 }
 
@@ -89,14 +93,14 @@ fn a_change_to_the_seed_the_rules_or_the_map_shows_in_frame_0() {
 }
 
 #[test]
-fn a_file_that_is_cut_short_newer_or_inconsistent_is_refused_with_its_fault() {
+fn a_file_that_is_cut_short_newer_or_inconsistent_is_refused_with_its_cause() {
     let battle = fought(1);
-    let fault = |edit: fn(&mut Value)| edited(&battle, edit).unwrap_err();
+    let error = |edit: fn(&mut Value)| edited(&battle, edit).unwrap_err();
     assert!(matches!(Battle::from_json(&battle.to_json()[..999]), Err(BattleError::Json(_))));
-    assert!(matches!(fault(|file| file["format"] = json!(2)), BattleError::Newer(2)));
-    assert!(matches!(fault(|file| _ = file["frames"].as_array_mut().unwrap().pop()), BattleError::Length { .. }));
-    assert!(matches!(fault(|file| file["start"]["mission"] = json!("picnic")), BattleError::Start(_)));
-    assert!(matches!(fault(|file| raise(file, "/frames/0/objects/3/unit/cell/0", 99)), BattleError::Frame(0)));
+    assert!(matches!(error(|file| file["format"] = json!(2)), BattleError::Newer(2)));
+    assert!(matches!(error(|file| file["frames"].as_array_mut().unwrap().truncate(9)), BattleError::Length { .. }));
+    assert!(matches!(error(|file| file["start"]["mission"] = json!("picnic")), BattleError::Start(_)));
+    assert!(matches!(error(|file| raise(file, "/frames/0/objects/3/unit/cell/0", 99)), BattleError::Frame(0)));
 }
 
 #[test]
@@ -106,7 +110,8 @@ fn a_damaged_file_that_still_loads_can_be_verified_and_played_to_an_end() {
     let pointers = [numbers(&file["start"], "/start"), numbers(&file["frames"], "/frames")].concat();
     let mut dice = Seed(1).dice("damage");
     for _ in 0..150 {
-        let (pointer, by) = (dice.pick(&pointers).unwrap(), *dice.pick(&[-1, 2, 200, 65_000, 2_000_000_000]).unwrap());
+        let pointer = dice.pick(&pointers).unwrap();
+        let by = *dice.pick(&[-1, 2, 200, 65_000, 2_000_000_000]).unwrap();
         let Ok(mut damaged) = edited(&battle, |file| raise(file, pointer, by)) else { continue };
         assert!(damaged.verify().is_err(), "{pointer}");
         let players: [&mut dyn Player; 2] =

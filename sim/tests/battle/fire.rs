@@ -3,17 +3,18 @@
 use loftworks_sim::{Condition, Outcome, Refusal, Target};
 use loftworks_voxel::{Event, Slot};
 
-use crate::scene::{Drive, Scene, begin, cell, wounds};
+use crate::scenario::{Drive, Scenario, begin, cell, wounds};
 
 const RANGE: &str = "..............# S...........s.# ..............#";
 
 /// How many rounds in a hundred hit, over many seeds.
 fn hit_percent(ability: &str, kneels: bool) -> u32 {
     const BATTLES: u32 = 200;
-    let scene = Scene::new(RANGE).spread(100).with("unit.soldier.health = 500");
-    let (mut hits, mut rounds) = (0, 0);
+    let scenario = Scenario::new(RANGE).spread(100).with("unit.soldier.health = 500");
+    let mut hits = 0;
+    let mut rounds = 0;
     for seed in 0..BATTLES {
-        let mut battle = scene.clone().seed(seed.into()).begin();
+        let mut battle = scenario.clone().seed(seed.into()).begin();
         let (unit, enemy) = battle.pair();
         if kneels {
             battle.perform(unit, "kneel", Target::None);
@@ -28,7 +29,7 @@ fn hit_percent(ability: &str, kneels: bool) -> u32 {
 #[test]
 fn each_way_of_firing_has_its_own_time_ammunition_and_rounds() {
     for (ability, time, ammo, health) in [("snap", 45, 5, 460), ("aimed", 30, 5, 460), ("auto", 36, 3, 380)] {
-        let mut battle = Scene::new(RANGE).with("unit.soldier.health = 500").begin();
+        let mut battle = Scenario::new(RANGE).with("unit.soldier.health = 500").begin();
         let (unit, enemy) = battle.pair();
         battle.perform(unit, ability, Target::Unit(enemy));
         let unit = battle.unit(unit);
@@ -45,7 +46,7 @@ fn aimed_fire_hits_more_often_than_snap_and_snap_than_automatic_and_kneeling_hel
 
 #[test]
 fn the_forecast_is_the_chance_that_real_shots_have() {
-    let battle = Scene::new(RANGE).spread(100).begin();
+    let battle = Scenario::new(RANGE).spread(100).begin();
     let (unit, enemy) = battle.pair();
     let forecast = battle.outlook().forecast(&battle.order(unit, "snap", Target::Unit(enemy))).unwrap();
     assert!(forecast.chance.abs_diff(hit_percent("snap", false)) <= 8, "{forecast:?}");
@@ -54,7 +55,7 @@ fn the_forecast_is_the_chance_that_real_shots_have() {
 #[test]
 fn the_forecast_names_the_cover_and_the_friend_in_the_way() {
     let forecast = |drawing| {
-        let battle = Scene::new(drawing).spread(100).begin();
+        let battle = Scenario::new(drawing).spread(100).begin();
         let (unit, enemy) = battle.pair();
         battle.outlook().forecast(&battle.order(unit, "snap", Target::Unit(enemy))).unwrap()
     };
@@ -64,10 +65,11 @@ fn the_forecast_names_the_cover_and_the_friend_in_the_way() {
 
 #[test]
 fn a_miss_hits_something_else() {
-    let scene = Scene::new("........s@ S.......s@ ........s@").spread(200);
-    let (mut bystanders, mut pillars) = (0, 0);
+    let scenario = Scenario::new("........s@ S.......s@ ........s@").spread(200);
+    let mut bystanders = 0;
+    let mut pillars = 0;
     for seed in 0..40 {
-        let mut battle = scene.clone().seed(seed).begin();
+        let mut battle = scenario.clone().seed(seed).begin();
         let target = battle.defender(1);
         let outcomes = battle.perform(battle.attacker(0), "snap", Target::Unit(target));
         bystanders += wounds(&outcomes).iter().filter(|(unit, _)| *unit != target).count();
@@ -103,7 +105,7 @@ fn a_round_at_head_height_passes_over_a_kneeling_body() {
 
 #[test]
 fn armour_is_taken_off_each_hit() {
-    let mut battle = Scene::new("S..s").with("unit.soldier.armour = 15").begin();
+    let mut battle = Scenario::new("S..s").with("unit.soldier.armour = 15").begin();
     let (unit, enemy) = battle.pair();
     assert_eq!(wounds(&battle.perform(unit, "auto", Target::Unit(enemy))), [(enemy, 25); 3]);
 }
@@ -121,8 +123,9 @@ fn a_unit_with_no_health_is_down_and_frees_its_cell_and_only_enemies_count_as_ki
 
 #[test]
 fn an_empty_weapon_must_be_reloaded_until_the_spares_run_out() {
-    let mut battle = Scene::new("S.#d").with("unit.soldier.time = 600\nability.auto.cost.percent = 1").begin();
-    let (unit, rock) = (battle.attacker(0), Target::Point(cell(2, 0).point_at(12)));
+    let mut battle = Scenario::new("S.#d").with("unit.soldier.time = 600\nability.auto.cost.percent = 1").begin();
+    let unit = battle.attacker(0);
+    let rock = Target::Point(cell(2, 0).point_at(12));
     let not_now = Err(Refusal::Unmet(Condition::Reloadable));
     assert_eq!(battle.attempt(unit, "reload", Target::None), not_now);
     for has_spare in [true, false] {
@@ -136,7 +139,7 @@ fn an_empty_weapon_must_be_reloaded_until_the_spares_run_out() {
 
 #[test]
 fn a_weapon_cannot_be_aimed_past_its_range() {
-    let mut battle = Scene::new("S.....s").with("weapon.rifle.weapon.range = 5").begin();
+    let mut battle = Scenario::new("S.....s").with("weapon.rifle.weapon.range = 5").begin();
     let (unit, enemy) = battle.pair();
     assert_eq!(battle.attempt(unit, "snap", Target::Unit(enemy)), Err(Refusal::OutOfRange));
 }

@@ -3,12 +3,13 @@
 use loftworks_sim::{Action, Context, Guide, Object, ObjectId, Player, Refusal, Target, Team};
 use loftworks_voxel::Slot;
 
-use crate::scene::{Drive, Scene, YARD, begin, cell, fought};
+use crate::scenario::{Drive, Scenario, YARD, begin, cell, fought};
 
 #[test]
 fn any_object_or_cell_can_be_queried_at_any_frame() {
-    let mut battle = Scene::new(YARD).spread(150).open();
-    let (mut players, mut moments) = (Team::ALL.map(|team| battle.ai(team)), vec![battle.state().clone()]);
+    let mut battle = Scenario::new(YARD).spread(150).open();
+    let mut players = Team::ALL.map(|team| battle.ai(team));
+    let mut moments = vec![battle.state().clone()];
     while !battle.is_over() {
         battle.act(players[battle.state().game().team as usize].decide(battle.outlook())).unwrap();
         moments.push(battle.state().clone());
@@ -29,7 +30,8 @@ fn any_object_or_cell_can_be_queried_at_any_frame() {
 fn an_object_is_absent_from_the_frames_before_it_was_made() {
     let mut battle = begin("G.....s");
     battle.perform(battle.attacker(0), "smoke", Target::Unit(battle.defender(0)));
-    let (cloud, last) = (ObjectId::Cloud(battle.state().clouds().next().unwrap().id), battle.state().frames() - 1);
+    let cloud = ObjectId::Cloud(battle.state().clouds().next().unwrap().id);
+    let last = battle.state().frames() - 1;
     assert_eq!([last - 1, last].map(|frame| battle.history().object_at(cloud, frame).is_some()), [false, true]);
 }
 
@@ -47,7 +49,8 @@ fn a_frame_holds_only_what_changed() {
 fn history_grows_with_the_changes_and_not_with_the_map() {
     let growth = |empty_rows: usize| {
         let mut battle = begin(&format!("S...|..s{}", " ........".repeat(empty_rows)));
-        let (unit, before) = (battle.attacker(0), battle.to_json().len());
+        let unit = battle.attacker(0);
+        let before = battle.to_json().len();
         battle.walk(unit, cell(2, 0));
         battle.perform(unit, "snap", Target::Point(cell(4, 0).point_at(19)));
         battle.to_json().len() - before
@@ -60,14 +63,17 @@ fn history_grows_with_the_changes_and_not_with_the_map() {
 fn a_view_follows_the_history_at_its_own_pace() {
     let battle = fought(1);
     let mut shown = battle.history().state_at(0);
-    let seen = std::iter::from_fn(|| battle.history().advance(&mut shown)).count();
+    let mut seen = 0;
+    while battle.history().advance(&mut shown).is_some() {
+        seen += 1;
+    }
     assert_eq!((seen + 1, &shown), (battle.state().frames(), battle.state()));
 }
 
 #[test]
 fn two_simulations_that_exchange_only_contexts_stay_identical() {
-    let scene = Scene::new(YARD).spread(150);
-    let mut machines = [scene.open(), scene.open()];
+    let scenario = Scenario::new(YARD).spread(150);
+    let mut machines = [scenario.open(), scenario.open()];
     let mut players = Team::ALL.map(|team| machines[0].ai(team));
     while !machines[0].is_over() {
         let side = machines[0].state().game().team as usize;
@@ -90,7 +96,8 @@ fn the_seed_decides_the_battle() {
 #[test]
 fn a_battle_rewinds_to_the_end_of_an_action_and_plays_on_differently() {
     let mut battle = begin("S....#s");
-    let (unit, first_step) = (battle.attacker(0), battle.state().frames());
+    let unit = battle.attacker(0);
+    let first_step = battle.state().frames();
     battle.walk(unit, cell(3, 0));
     battle.walk(unit, cell(4, 0));
     let mut branch = battle.rewound(first_step);

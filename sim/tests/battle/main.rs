@@ -1,4 +1,4 @@
-//! The battle's rules, game mode, history and AI, on tiny scenes drawn as text.
+//! The battle's rules, game mode, history and AI, on tiny scenarios drawn as text.
 
 mod ai;
 mod blasts;
@@ -11,6 +11,6 @@ mod movement;
 mod operations;
 mod reactions;
 mod refusals;
-mod scene;
+mod scenario;
 mod sight;
 mod versions;

@@ -3,7 +3,7 @@
 use loftworks_sim::{Action, Battle, Outcome, Phase, Reason, Refusal, SetupError, Target, Team, Victory};
 use loftworks_voxel::Direction;
 
-use crate::scene::{Drive, Scene, begin, cell, outcomes};
+use crate::scenario::{Drive, Scenario, begin, cell, outcomes};
 
 const RECOVER: &str = "items = ['core', 'core']\nattackers_win = [{ collected = 2 }]";
 
@@ -22,14 +22,19 @@ fn the_game_mode_announces_each_phase_that_it_leaves_and_enters() {
     battle.perform(unit, "snap", Target::Unit(enemy));
     let mut changes = outcomes(battle.history().frames());
     changes.retain(|outcome| matches!(outcome, Outcome::Entered(_) | Outcome::Left(_)));
-    let (entered, left) = (Outcome::Entered, Outcome::Left);
-    let [before, during, after] = [Phase::Before, Phase::During, Phase::After];
-    assert_eq!(changes, [entered(before), left(before), entered(during), left(during), entered(after)]);
+    let expected = [
+        Outcome::Entered(Phase::Before),
+        Outcome::Left(Phase::Before),
+        Outcome::Entered(Phase::During),
+        Outcome::Left(Phase::During),
+        Outcome::Entered(Phase::After),
+    ];
+    assert_eq!(changes, expected);
 }
 
 #[test]
 fn enemies_objectives_and_markers_are_hidden_until_the_battle_begins() {
-    let mut battle = Scene::new("S.*.*.s").mission(RECOVER).open();
+    let mut battle = Scenario::new("S.*.*.s").mission(RECOVER).open();
     for _ in Team::ALL {
         let outlook = battle.outlook();
         assert_eq!((outlook.contacts().len(), outlook.items().count(), outlook.map().markers.len()), (0, 0, 0));
@@ -41,8 +46,9 @@ fn enemies_objectives_and_markers_are_hidden_until_the_battle_begins() {
 
 #[test]
 fn a_side_deploys_within_its_zone_and_only_before_the_battle() {
-    let mut battle = Scene::new("SS..#.:d").open();
-    let (first, second) = (battle.attacker(0), battle.attacker(1));
+    let mut battle = Scenario::new("SS..#.:d").open();
+    let first = battle.attacker(0);
+    let second = battle.attacker(1);
     assert_eq!(battle.act(Action::Deploy(first, cell(2, 0))).err(), Some(Refusal::OutsideZone));
     assert_eq!(battle.attempt(first, "kneel", Target::None), Err(Refusal::NotBegun));
     battle.act(Action::Deploy(first, cell(6, 0))).unwrap();
@@ -53,22 +59,22 @@ fn a_side_deploys_within_its_zone_and_only_before_the_battle() {
 
 #[test]
 fn deploying_onto_a_friend_swaps_the_two_and_both_face_the_middle() {
-    let mut battle = Scene::new("S..d..S").open();
+    let mut battle = Scenario::new("S..d..S").open();
     let units = [battle.attacker(0), battle.attacker(1)];
     battle.act(Action::Deploy(units[0], cell(6, 0))).unwrap();
-    let places = units.map(|unit| (battle.unit(unit).cell.x, battle.unit(unit).facing));
-    assert_eq!(places, [(6, Direction::West), (0, Direction::East)]);
+    let positions = units.map(|unit| (battle.unit(unit).cell.x, battle.unit(unit).facing));
+    assert_eq!(positions, [(6, Direction::West), (0, Direction::East)]);
 }
 
 #[test]
 fn a_map_with_no_markers_puts_the_sides_far_apart_or_says_that_there_is_no_room() {
-    let mut scene = Scene::new("SSss................");
-    scene.map.markers.clear();
-    let battle = scene.open();
+    let mut scenario = Scenario::new("SSss................");
+    scenario.map.markers.clear();
+    let battle = scenario.open();
     assert!(battle.state().units().all(|unit| (unit.team == Team::Attackers) == (unit.cell.x < 2)));
     assert!(battle.state().squad(Team::Defenders).all(|unit| unit.cell.x >= 15));
-    let cramped = Scene::new("S#s").map;
-    assert_eq!(Battle::new(cramped, &scene.rules(), &scene.setup).err(), Some(SetupError::NoRoom(4)));
+    let cramped = Scenario::new("S#s").map;
+    assert_eq!(Battle::new(cramped, &scenario.rules(), &scenario.setup).err(), Some(SetupError::NoRoom(4)));
 }
 
 #[test]
@@ -89,7 +95,7 @@ fn putting_down_the_last_enemy_wins_and_gives_a_debrief() {
 
 #[test]
 fn collecting_every_item_wins_a_recovery() {
-    let mut battle = Scene::new("S*..*#s").mission(RECOVER).begin();
+    let mut battle = Scenario::new("S*..*#s").mission(RECOVER).begin();
     let unit = battle.attacker(0);
     assert_eq!(battle.attempt(unit, "collect", item_at(&battle, 4)), Err(Refusal::NothingToCollect));
     battle.perform(unit, "collect", item_at(&battle, 1));
@@ -101,8 +107,9 @@ fn collecting_every_item_wins_a_recovery() {
 
 #[test]
 fn a_carrier_drops_its_item_where_it_falls_and_the_defenders_cannot_take_it() {
-    let mut battle = Scene::new("S#*S..s#*").mission(RECOVER).begin();
-    let (carrier, enemy) = (battle.attacker(1), battle.defender(0));
+    let mut battle = Scenario::new("S#*S..s#*").mission(RECOVER).begin();
+    let carrier = battle.attacker(1);
+    let enemy = battle.defender(0);
     battle.perform(carrier, "collect", item_at(&battle, 2));
     battle.walk(carrier, cell(5, 0));
     battle.end_turns(1);
@@ -113,8 +120,10 @@ fn a_carrier_drops_its_item_where_it_falls_and_the_defenders_cannot_take_it() {
 
 #[test]
 fn a_target_blocks_the_way_and_destroying_it_wins() {
-    let mut battle = Scene::new("S..*.#s").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]").begin();
-    let (unit, beacon) = (battle.attacker(0), item_at(&battle, 3));
+    let mut battle =
+        Scenario::new("S..*.#s").mission("items = ['beacon']\nattackers_win = [{ destroyed = 1 }]").begin();
+    let unit = battle.attacker(0);
+    let beacon = item_at(&battle, 3);
     assert_eq!(battle.attempt(unit, "walk", Target::Cell(cell(4, 0))), Err(Refusal::NoPath));
     battle.perform(unit, "snap", beacon);
     assert_eq!(ending(&battle), None);
@@ -125,7 +134,8 @@ fn a_target_blocks_the_way_and_destroying_it_wins() {
 #[test]
 fn the_mission_type_rules_on_a_tie() {
     for (tie, winner) in [("draw", None), ("attackers", Some(Team::Attackers)), ("defenders", Some(Team::Defenders))] {
-        let mut battle = Scene::new("Gd").mission(&format!("tie = '{tie}'")).with("unit.grenadier.health = 9").begin();
+        let mut battle =
+            Scenario::new("Gd").mission(&format!("tie = '{tie}'")).with("unit.grenadier.health = 9").begin();
         let (unit, enemy) = battle.pair();
         battle.perform(unit, "throw", Target::Unit(enemy));
         assert_eq!(ending(&battle), Some((winner, Reason::Tie)));
@@ -136,7 +146,7 @@ fn the_mission_type_rules_on_a_tie() {
 fn the_mission_type_sets_the_turn_limit_and_who_wins_at_it() {
     let rulings = [("draw", None), ("defenders", Some(Team::Defenders)), ("most_units", Some(Team::Attackers))];
     for (ruling, winner) in rulings {
-        let mut battle = Scene::new("SS#s").mission(&format!("turn_limit = 3\nat_limit = '{ruling}'")).begin();
+        let mut battle = Scenario::new("SS#s").mission(&format!("turn_limit = 3\nat_limit = '{ruling}'")).begin();
         battle.end_turns(5);
         assert_eq!(ending(&battle), None);
         battle.end_turns(1);

@@ -3,7 +3,7 @@
 use loftworks_sim::{Action, Condition, Outcome, Refusal, Target};
 use loftworks_voxel::{Cell, Direction, Gait, Slot, Stance};
 
-use crate::scene::{Drive, Scene, begin, cell};
+use crate::scenario::{Drive, Scenario, begin, cell};
 
 fn gaits(outcomes: &[Outcome]) -> Vec<Gait> {
     let gait = |outcome: &Outcome| if let Outcome::Stepped { step, .. } = outcome { Some(step.gait) } else { None };
@@ -13,7 +13,8 @@ fn gaits(outcomes: &[Outcome]) -> Vec<Gait> {
 #[test]
 fn a_walk_costs_four_a_cell_and_six_a_diagonal_and_each_step_is_a_frame() {
     let mut battle = begin("S...#d ....##");
-    let (unit, frames) = (battle.attacker(0), battle.state().frames());
+    let unit = battle.attacker(0);
+    let frames = battle.state().frames();
     battle.walk(unit, cell(3, 1));
     assert_eq!((battle.unit(unit).cell, battle.unit(unit).time), (cell(3, 1), 60 - 4 - 4 - 6));
     assert_eq!(battle.state().frames(), frames + 3);
@@ -32,8 +33,9 @@ fn time_comes_back_when_the_sides_own_turn_begins() {
 
 #[test]
 fn the_cells_on_offer_are_exactly_those_that_the_check_allows_at_the_same_cost() {
-    let battle = Scene::new("S.#...#d ..=.S.## ......##").with("unit.soldier.time = 22").begin();
-    let (unit, outlook) = (battle.attacker(0), battle.outlook());
+    let battle = Scenario::new("S.#...#d ..=.S.## ......##").with("unit.soldier.time = 22").begin();
+    let unit = battle.attacker(0);
+    let outlook = battle.outlook();
     let offered = outlook.targets(&outlook.offers(unit)[0]);
     let range = outlook.range(battle.unit(unit), 22);
     assert!(offered.contains(&Target::Cell(cell(3, 2))) && !offered.contains(&Target::Cell(cell(5, 0))));
@@ -89,7 +91,8 @@ fn walking_through_a_door_opens_it() {
 #[test]
 fn a_door_opens_from_beside_it_and_shows_what_is_behind() {
     let mut battle = begin("S+..d");
-    let ((unit, enemy), east) = (battle.pair(), Target::Direction(Direction::East));
+    let (unit, enemy) = battle.pair();
+    let east = Target::Direction(Direction::East);
     assert_eq!(battle.unit(unit).sees, []);
     battle.perform(unit, "open", east);
     assert_eq!((battle.unit(unit).cell, &battle.unit(unit).sees[..]), (cell(0, 0), &[enemy][..]));

@@ -3,13 +3,14 @@
 use loftworks_sim::{Action, Context, Order, Refusal, Target, Team};
 use loftworks_voxel::{Cell, Point};
 
-use crate::scene::{Drive, Scene, begin, cell};
+use crate::scenario::{Drive, Scenario, begin, cell};
 
 #[test]
 fn refusals_and_previews_change_nothing_and_leave_the_dice_alone() {
-    let mut battle = Scene::new("S................s#.").spread(100).begin();
+    let mut battle = Scenario::new("S................s#.").spread(100).begin();
     let mut untouched = battle.clone();
-    let ((unit, enemy), now) = (battle.pair(), battle.state().frames());
+    let (unit, enemy) = battle.pair();
+    let now = battle.state().frames();
     let shot = battle.order(unit, "auto", Target::Unit(enemy));
     let own = |action| Context::new(now, Team::Attackers, action);
     let order = |unit, ability, weapon, target| own(Action::Use(Order::new(unit, ability, weapon, target)));
@@ -50,7 +51,8 @@ fn a_unit_that_is_down_takes_no_orders() {
 #[test]
 fn a_check_is_good_only_for_the_moment_and_the_branch_that_it_was_made_in() {
     let mut battle = begin("S...#s");
-    let (unit, mut branch) = (battle.attacker(0), battle.clone());
+    let unit = battle.attacker(0);
+    let mut branch = battle.clone();
     let early = battle.outlook().check(Action::EndTurn).unwrap();
     battle.walk(unit, cell(1, 0));
     branch.perform(unit, "kneel", Target::None);

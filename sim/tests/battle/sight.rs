@@ -3,7 +3,7 @@
 use loftworks_sim::{Battle, Outcome, Refusal, Target, Team};
 use loftworks_voxel::{Cell, Direction, Medium};
 
-use crate::scene::{Drive, Scene, begin, cell};
+use crate::scenario::{Drive, Scenario, begin, cell};
 
 /// Where a side has its enemies, and whether each is in view.
 fn contacts(battle: &Battle, team: Team) -> Vec<(Cell, bool)> {
@@ -29,8 +29,9 @@ fn a_unit_notices_an_enemy_at_its_back() {
 
 #[test]
 fn sight_ends_at_the_unit_types_range() {
-    let seen =
-        |sight| Scene::new("S....d").with(&format!("unit.soldier.sight = {sight}")).begin().outlook().enemies().count();
+    let seen = |sight| {
+        Scenario::new("S....d").with(&format!("unit.soldier.sight = {sight}")).begin().outlook().enemies().count()
+    };
     assert_eq!([4, 5].map(seen), [0, 1]);
 }
 
@@ -58,7 +59,8 @@ fn an_unseen_enemy_cannot_be_targeted() {
 #[test]
 fn a_unit_can_shoot_what_only_its_friend_sees() {
     let mut battle = begin("S..S.d......");
-    let (unit, enemy) = (battle.attacker(1), battle.defender(0));
+    let unit = battle.attacker(1);
+    let enemy = battle.defender(0);
     battle.perform(unit, "turn", Target::Direction(Direction::West));
     assert_eq!(battle.unit(unit).sees, []);
     battle.perform(unit, "snap", Target::Unit(enemy));
@@ -67,7 +69,7 @@ fn a_unit_can_shoot_what_only_its_friend_sees() {
 
 #[test]
 fn a_walk_stops_when_an_enemy_comes_into_view() {
-    let mut battle = Scene::new("S........d").with("unit.soldier.sight = 6").begin();
+    let mut battle = Scenario::new("S........d").with("unit.soldier.sight = 6").begin();
     let unit = battle.attacker(0);
     battle.walk(unit, cell(7, 0));
     assert_eq!((battle.unit(unit).cell, battle.unit(unit).time), (cell(3, 0), 48));
@@ -86,7 +88,7 @@ fn an_enemy_that_slips_away_is_remembered_where_it_left_sight_and_then_forgotten
 
 #[test]
 fn a_contact_is_dropped_once_its_cell_is_seen_empty() {
-    let mut battle = Scene::new("S...s.......").with("unit.soldier.sight = 4").begin();
+    let mut battle = Scenario::new("S...s.......").with("unit.soldier.sight = 4").begin();
     let (unit, enemy) = battle.pair();
     battle.end_turns(1);
     battle.walk(enemy, cell(11, 0));
@@ -97,7 +99,7 @@ fn a_contact_is_dropped_once_its_cell_is_seen_empty() {
 }
 
 #[test]
-fn gunfire_gives_the_shooters_place_away_without_bringing_it_into_view() {
+fn gunfire_gives_the_shooters_cell_away_without_bringing_it_into_view() {
     let mut battle = begin("S.#.d");
     battle.perform(battle.attacker(0), "snap", Target::Point(cell(2, 0).point_at(12)));
     assert_eq!(contacts(&battle, Team::Defenders), [(cell(0, 0), false)]);
@@ -105,7 +107,7 @@ fn gunfire_gives_the_shooters_place_away_without_bringing_it_into_view() {
 
 #[test]
 fn from_the_round_of_the_hunt_a_side_knows_where_its_enemies_are() {
-    let mut battle = Scene::new("S.#.d").mission("hunt_from = 2").begin();
+    let mut battle = Scenario::new("S.#.d").mission("hunt_from = 2").begin();
     assert_eq!(contacts(&battle, Team::Attackers), []);
     battle.end_turns(2);
     assert_eq!(contacts(&battle, Team::Attackers), [(cell(4, 0), false)]);
@@ -115,7 +117,8 @@ fn from_the_round_of_the_hunt_a_side_knows_where_its_enemies_are() {
 fn the_maps_viewshed_and_exposure_preview_what_the_battle_then_shows() {
     for cover in [".", "=", "#", "|", "\"", "%"] {
         let battle = begin(&format!("S...{cover}s......"));
-        let (map, (unit, enemy)) = (battle.state().map(), battle.pair());
+        let map = battle.state().map();
+        let (unit, enemy) = battle.pair();
         let [unit, enemy] = [unit, enemy].map(|id| battle.unit(id).body());
         let is_previewed = map.viewshed(unit, 20, enemy.stance).contains(&enemy.cell);
         assert_eq!(is_previewed, !["#", "|"].contains(&cover));

@@ -4,7 +4,7 @@ use loftworks_sim::{Battle, BattleError};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::scene::fought;
+use crate::scenario::fought;
 
 /// Keys with defaults: of three kinds of row, of a struct within a row, and of the map.
 const LATER_KEYS: [&str; 5] =

@@ -41,7 +41,11 @@ fn tiles() -> Tileset {
         change(&mut tile);
         tile
     };
-    let wooden = |tile: &mut Tile| (tile.health, tile.supportive, tile.span) = (Some(40), true, 3);
+    let wooden = |tile: &mut Tile| {
+        tile.health = Some(40);
+        tile.supportive = true;
+        tile.span = 3;
+    };
     let tiles = vec![
         tile("ground", Slot::Floor, Shape::layer(0), &|_| ()),
         tile("planks", Slot::Floor, Shape::layer(0), &wooden),
@@ -61,41 +65,50 @@ fn tiles() -> Tileset {
 }
 
 #[derive(Clone)]
-pub struct Scene {
+pub struct Scenario {
     pub map: Map,
     pub setup: Setup,
     rules: Table,
-    places: [Vec<Cell>; 2],
+    unit_cells: [Vec<Cell>; 2],
 }
 
-impl Scene {
+impl Scenario {
     pub fn new(drawing: &str) -> Self {
         let levels: Vec<Vec<&str>> = drawing.split("\n\n").map(|level| level.split_whitespace().collect()).collect();
         let size = Size::new(levels[0][0].len() as i32, levels[0].len() as i32, levels.len() as i32).unwrap();
         let mut map = Map::new(size, tiles());
-        let (mut places, mut squads, mut spare) = ([vec![], vec![]], [vec![], vec![]], Vec::new());
+        let mut unit_cells = [vec![], vec![]];
+        let mut squads = [vec![], vec![]];
+        let mut spare = Vec::new();
         let mut cells: Vec<Cell> = size.cells().collect();
         cells.sort();
         for cell in cells {
             let sign = char::from(levels[cell.z as usize][cell.y as usize].as_bytes()[cell.x as usize]);
             let floor = if cell.z == 0 { "ground" } else { "planks" };
-            for name in [floor, &sign.to_string()].into_iter().filter(|_| sign != '_') {
+            if sign == '_' {
+                continue;
+            }
+            for name in [floor, &sign.to_string()] {
                 let Some(tile) = map.tiles().id(name) else { continue };
                 map.set(cell.at(map.tiles()[tile].slot), Some(Part::new(tile, Orient::IDENTITY)));
             }
             if let Some((_, kind)) = KINDS.iter().find(|(letter, _)| sign.eq_ignore_ascii_case(letter)) {
-                let side = usize::from(sign.is_lowercase());
-                places[side].push(cell);
-                squads[side].push(*kind);
-                map.markers.push(Marker::new([MarkerKind::Landing, MarkerKind::Spawn][side], cell));
+                let team = if sign.is_lowercase() { Team::Defenders } else { Team::Attackers };
+                unit_cells[team as usize].push(cell);
+                squads[team as usize].push(*kind);
+                let marker = if team == Team::Attackers { MarkerKind::Landing } else { MarkerKind::Spawn };
+                map.markers.push(Marker::new(marker, cell));
             }
-            spare.extend((sign == ':').then_some(Marker::new(MarkerKind::Landing, cell)));
-            spare.extend((sign == '*').then_some(Marker::new(MarkerKind::Objective, cell)));
+            match sign {
+                ':' => spare.push(Marker::new(MarkerKind::Landing, cell)),
+                '*' => spare.push(Marker::new(MarkerKind::Objective, cell)),
+                _ => {}
+            }
         }
         map.markers.extend(spare);
         let [blue, red] = squads;
         let rules = include_str!("rules.toml").parse().unwrap();
-        Self { map, setup: Setup::new(Seed(1)), rules, places }.with(&format!(
+        Self { map, setup: Setup::new(Seed(1)), rules, unit_cells }.with(&format!(
             "faction = {{ blue = {{ id = 1, squad = {blue:?} }}, red = {{ id = 2, squad = {red:?} }} }}"
         ))
     }
@@ -133,10 +146,10 @@ impl Scene {
     pub fn begin(&self) -> Battle {
         let mut battle = self.open();
         for team in Team::ALL {
-            for (index, &place) in self.places[team as usize].iter().enumerate() {
+            for (index, &cell) in self.unit_cells[team as usize].iter().enumerate() {
                 let unit = battle.member(team, index);
-                if battle.unit(unit).cell != place {
-                    battle.act(Action::Deploy(unit, place)).unwrap();
+                if battle.unit(unit).cell != cell {
+                    battle.act(Action::Deploy(unit, cell)).unwrap();
                 }
             }
             battle.end_turns(1);
@@ -149,18 +162,20 @@ fn overlay(base: &mut Table, top: Table) {
     for (key, value) in top {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(base)), Value::Table(top)) => overlay(base, top),
-            (_, value) => drop(base.insert(key, value)),
+            (_, value) => {
+                base.insert(key, value);
+            }
         }
     }
 }
 
 pub fn begin(drawing: &str) -> Battle {
-    Scene::new(drawing).begin()
+    Scenario::new(drawing).begin()
 }
 
 /// A whole battle of the AI against itself in the [`YARD`].
 pub fn fought(seed: u64) -> Battle {
-    let mut battle = Scene::new(YARD).spread(150).seed(seed).open();
+    let mut battle = Scenario::new(YARD).spread(150).seed(seed).open();
     battle.play_by_ai();
     battle
 }
@@ -232,6 +247,10 @@ impl Drive for Battle {
     }
 
     fn end_turns(&mut self, count: usize) -> Vec<Outcome> {
-        (0..count).flat_map(|_| outcomes(self.act(Action::EndTurn).unwrap())).collect()
+        let mut all = Vec::new();
+        for _ in 0..count {
+            all.extend(outcomes(self.act(Action::EndTurn).unwrap()));
+        }
+        all
     }
 }

@@ -6,7 +6,7 @@ use loftworks_voxel::{Change, Dice};
 
 use crate::{Context, Frame, Game, Intel, Item, ItemId, Object, ObjectId, Order, Outcome, State, Team, Unit, UnitId};
 
-pub(super) struct Draft<'a> {
+pub(super) struct FrameBuilder<'a> {
     pub state: &'a mut State,
     /// Each frame has dice of its own, so there is no stream for a refusal or a preview to disturb.
     pub dice: Dice,
@@ -17,45 +17,49 @@ pub(super) struct Draft<'a> {
     before: BTreeMap<ObjectId, Option<Object>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> FrameBuilder<'a> {
     pub fn new(state: &'a mut State) -> Self {
         let dice = state.start.seed.derive(state.frames() as u64).dice("battle");
-        // Frame 0 holds every object, so that a history can answer for each from there on.
-        let ever_present = [ObjectId::Game, ObjectId::Intel(Team::Attackers), ObjectId::Intel(Team::Defenders)];
-        let before = ever_present.into_iter().filter(|_| state.frames() == 0).map(|id| (id, None)).collect();
+        let mut before = BTreeMap::new();
+        if state.frames() == 0 {
+            // Frame 0 holds every object, so that a history can answer for each from there on.
+            for id in [ObjectId::Game, ObjectId::Intel(Team::Attackers), ObjectId::Intel(Team::Defenders)] {
+                before.insert(id, None);
+            }
+        }
         Self { state, dice, parts: Vec::new(), view_changed: false, outcomes: Vec::new(), before }
     }
 
-    pub fn tell(&mut self, outcome: Outcome) {
+    pub fn record(&mut self, outcome: Outcome) {
         self.outcomes.push(outcome);
     }
 
-    fn touch(&mut self, id: ObjectId) {
+    fn remember_before(&mut self, id: ObjectId) {
         self.before.entry(id).or_insert_with(|| self.state.object(id));
     }
 
     pub fn put(&mut self, object: Object) {
-        self.touch(object.id());
+        self.remember_before(object.id());
         self.state.put(object);
     }
 
     pub fn game(&mut self) -> &mut Game {
-        self.touch(ObjectId::Game);
+        self.remember_before(ObjectId::Game);
         &mut self.state.game
     }
 
     pub fn intel(&mut self, team: Team) -> &mut Intel {
-        self.touch(ObjectId::Intel(team));
+        self.remember_before(ObjectId::Intel(team));
         &mut self.state.intel[team as usize]
     }
 
     pub fn unit(&mut self, id: UnitId) -> &mut Unit {
-        self.touch(ObjectId::Unit(id));
+        self.remember_before(ObjectId::Unit(id));
         self.state.units.get_mut(&id).expect("IDs come from the state")
     }
 
     pub fn item(&mut self, id: ItemId) -> &mut Item {
-        self.touch(ObjectId::Item(id));
+        self.remember_before(ObjectId::Item(id));
         self.state.items.get_mut(&id).expect("IDs come from the state")
     }
 
@@ -66,14 +70,20 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether a unit has been changed in this frame so far.
-    pub fn is_touched(&self, id: UnitId) -> bool {
+    pub fn is_changed(&self, id: UnitId) -> bool {
         self.before.contains_key(&ObjectId::Unit(id))
     }
 
     pub fn finish(mut self, context: Context, reaction: Option<Order>) -> Frame {
         self.update();
-        let changed = |(id, before)| self.state.object(id).filter(|now| Some(now) != Option::as_ref(&before));
-        let objects = std::mem::take(&mut self.before).into_iter().filter_map(changed).collect();
+        let mut objects = Vec::new();
+        for (id, before) in self.before {
+            if let Some(now) = self.state.object(id)
+                && before.as_ref() != Some(&now)
+            {
+                objects.push(now);
+            }
+        }
         let frame = Frame { context, reaction, outcomes: self.outcomes, objects, parts: self.parts };
         self.state.count_frame(&frame);
         frame
