@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod embree;
+mod viewsheds;
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
@@ -21,6 +22,7 @@ const RAYS: usize = 200_000;
 /// The slow contenders trace this share of the rays.
 const SLOW_SHARE: usize = 10;
 const RADIUS: u16 = 20;
+const OBSERVERS: usize = 150;
 
 fn main() {
     let project = Project::bundled();
@@ -29,32 +31,41 @@ fn main() {
         "| Map | Rays | Blocked | Loftworks | Portable | Plain walk | Embree | parry3d | To Embree | To parry3d | Embree agrees |"
     );
     println!("|---|---|---|---|---|---|---|---|---|---|---|");
-    let mut viewsheds = Vec::new();
+    let mut viewshed_rows = Vec::new();
     for location in ["farm", "city"] {
         let map = common::map(&project, location, 60, 1);
-        let (solid, mut dice) = (solid_voxels(&map), Seed(1).dice("rays"));
+        let solid = solid_voxels(&map);
+        let mut dice = Seed(1).dice("rays");
         let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
-        let mut body = || Body::standing(*dice.pick(&footings).unwrap());
-        let pairs: Vec<_> =
-            (0..RAYS).map(|index| [map.eyes(body()), map.body_points(body())[index % Body::POINTS]]).collect();
-        let observers: Vec<Body> = (0..150).map(|_| body()).collect();
-        let fan = |&observer: &Body| {
-            map.footings_near(observer.cell, RADIUS)
-                .map(|cell| [map.eyes(observer), map.chest(Body::standing(cell))])
-                .collect::<Vec<_>>()
-        };
-        let fans: Vec<_> = observers.iter().flat_map(fan).collect();
+        let mut pairs = Vec::new();
+        for index in 0..RAYS {
+            let eyes = map.eyes(random_body(&footings, &mut dice));
+            let points = map.body_points(random_body(&footings, &mut dice));
+            pairs.push([eyes, points[index % Body::POINTS]]);
+        }
+        let mut observers = Vec::new();
+        let mut fans = Vec::new();
+        for _ in 0..OBSERVERS {
+            let observer = random_body(&footings, &mut dice);
+            observers.push(observer);
+            for cell in map.footings_near(observer.cell, RADIUS) {
+                fans.push([map.eyes(observer), map.chest(Body::standing(cell))]);
+            }
+        }
         let embree = Embree::new(&solid);
         compare(&map, &solid, &embree, &pairs, &format!("{location} | random eye to body"));
         compare(&map, &solid, &embree, &fans, &format!("{location} | all within {RADIUS} of an eye"));
-        viewsheds.push(format!("| {location} | {} |", compare_viewsheds(&map, &embree, &observers)));
+        viewshed_rows.push(viewsheds::compare(location, &map, &embree, &observers));
     }
-    println!(
-        "\nWhole symmetric viewsheds of radius {RADIUS}, up to 21 rays a cell.\n\n| Map | Loftworks | With Embree's rays | Ratio |\n|---|---|---|---|\n{}",
-        viewsheds.join("\n")
-    );
+    println!("\nWhole symmetric viewsheds of radius {RADIUS}, up to 21 rays a cell.\n");
+    println!("| Map | Cache of blockers | Loftworks | Embree | Ratio | Embree agrees |\n|---|---|---|---|---|---|");
+    println!("{}", viewshed_rows.join("\n"));
     destruction(&project);
     memory(&project);
+}
+
+fn random_body(footings: &[Cell], dice: &mut Dice) -> Body {
+    Body::standing(*dice.pick(footings).unwrap())
 }
 
 fn solid_voxels(map: &Map) -> BTreeSet<[i32; 3]> {
@@ -77,7 +88,9 @@ fn compare(map: &Map, solid: &BTreeSet<[i32; 3]>, embree: &Embree, rays: &[[Poin
     let seconds = race(
         7,
         [
-            &mut || _ = black_box(map.count_blocked(Medium::Sight, rays)),
+            &mut || {
+                black_box(map.count_blocked(Medium::Sight, rays));
+            },
             &mut || count(rays, |from, to| Walker::Portable.blocked(map, Medium::Sight, from, to)),
             &mut || count(&few, |from, to| Walker::Reference.blocked(map, Medium::Sight, from, to)),
             &mut || count(rays, |from, to| embree.blocked(from, to)),
@@ -93,35 +106,13 @@ fn compare(map: &Map, solid: &BTreeSet<[i32; 3]>, embree: &Embree, rays: &[[Poin
     let percent = |test: &dyn Fn(&[Point; 2]) -> bool| {
         100.0 * rays.iter().filter(|ray| test(ray)).count() as f64 / rays.len() as f64
     };
-    let (blocked, agreement) = (percent(&reference), percent(&|ray| reference(ray) == embree.blocked(ray[0], ray[1])));
+    let blocked = percent(&reference);
+    let agreement = percent(&|ray| reference(ray) == embree.blocked(ray[0], ray[1]));
     println!(
         "| {title} | {blocked:.0}% | {ours:.1} | {portable:.1} | {plain:.2} | {theirs:.1} | {parry:.2} | {:.2}x | {:.0}x | {agreement:.1}% |",
         ours / theirs,
         ours / parry
     );
-}
-
-fn compare_viewsheds(map: &Map, embree: &Embree, observers: &[Body]) -> String {
-    let with_embree = |&observer: &Body| {
-        let (eyes, points) = (map.eyes(observer), map.body_points(observer));
-        let seen = |&cell: &Cell| {
-            let other = map.body_points(Body::standing(cell));
-            other.iter().any(|&point| !embree.blocked(eyes, point))
-                || points.iter().any(|&point| point != eyes && !embree.blocked(other[1], point))
-        };
-        map.footings_near(observer.cell, RADIUS).filter(seen).collect::<Vec<_>>()
-    };
-    let seconds = race(
-        5,
-        [
-            &mut || {
-                observers.iter().for_each(|&observer| _ = black_box(map.viewshed(observer, RADIUS, Stance::Standing)))
-            },
-            &mut || observers.iter().for_each(|observer| _ = black_box(with_embree(observer))),
-        ],
-    );
-    let [ours, theirs] = seconds.map(|seconds| seconds * 1e3 / observers.len() as f64);
-    format!("{ours:.2} ms | {theirs:.2} ms | {:.2}x", theirs / ours)
 }
 
 /// A map of copies of another, so that the same work can be timed at two sizes.
@@ -143,19 +134,15 @@ fn destruction(project: &Project) {
     let mut large = tiled(&small, 10, 500, small.size().levels());
     let mut dice = Seed(1).dice("parts");
     let walls: Vec<Place> = small.parts().map(|(place, _)| place).filter(|place| place.slot.side().is_some()).collect();
-    let victims: Vec<Place> = (0..500).map(|_| *dice.pick(&walls).unwrap()).collect();
-    let scattered: Vec<Place> = victims
-        .iter()
-        .map(|place| (place.cell + glam::IVec3::new(dice.between(0, 9), dice.between(0, 9), 0) * 50).at(place.slot))
-        .collect();
-    let destroy = |map: &mut Map, places: &[Place]| {
-        for &place in places {
-            let aftermath = map.impact().remove(place).finish();
-            let middle = place.cell.point_at(15);
-            black_box(map.trace(middle + glam::IVec3::new(-900, -700, 0), middle + glam::IVec3::new(900, 700, 0)));
-            aftermath.changes.iter().for_each(|change| _ = map.set(change.place, change.before));
-        }
-    };
+    let mut victims = Vec::new();
+    for _ in 0..500 {
+        victims.push(*dice.pick(&walls).unwrap());
+    }
+    let mut scattered = Vec::new();
+    for place in &victims {
+        let copy = glam::IVec3::new(dice.between(0, 9), dice.between(0, 9), 0);
+        scattered.push((place.cell + copy * 50).at(place.slot));
+    }
     let mut small = small.clone();
     let [small, large] = race(7, [&mut || destroy(&mut small, &victims), &mut || destroy(&mut large, &scattered)])
         .map(|seconds| seconds * 1e6 / victims.len() as f64);
@@ -163,6 +150,18 @@ fn destruction(project: &Project) {
         "\nDestroy a wall, settle and trace again: {small:.0} µs on 50x50, {large:.0} µs on 500x500, {:.2}x.",
         large / small
     );
+}
+
+/// Removes each part, settles the map, traces through the gap and puts everything back.
+fn destroy(map: &mut Map, places: &[Place]) {
+    for &place in places {
+        let aftermath = map.impact().remove(place).finish();
+        let middle = place.cell.point_at(15);
+        black_box(map.trace(middle + glam::IVec3::new(-900, -700, 0), middle + glam::IVec3::new(900, 700, 0)));
+        for change in &aftermath.changes {
+            map.set(change.place, change.before);
+        }
+    }
 }
 
 fn memory(project: &Project) {
