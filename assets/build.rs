@@ -1,5 +1,0 @@
-//! Rebuilds the crate when the bundled project changes, which `include_dir!` cannot ask for itself.
-
-fn main() {
-    println!("cargo::rerun-if-changed=content");
-}

@@ -1,0 +1,171 @@
+//! The window's frame: it shows the bars and one workspace, and then does what they asked for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Ui, ViewportCommand};
+use loftworks_assets::Project;
+use loftworks_voxel::Map;
+use serde::{Deserialize, Serialize};
+
+use crate::action::EditorAction;
+use crate::commands::{Command, Status};
+use crate::context::WorkspaceContext;
+use crate::dialog::Dialog;
+use crate::jobs::Jobs;
+use crate::jobs::modal::ModalJob;
+use crate::recovery::Recovery;
+use crate::shell::{Message, Palette, Problems, bars};
+use crate::textures::Textures;
+use crate::theme;
+use crate::workspaces::{SharedMap, WorkspaceKind, Workspaces};
+
+/// What is remembered from one run to the next. egui keeps the panels' sizes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    pub space: WorkspaceKind,
+    pub shows_problems: bool,
+}
+
+/// The project and the services that a [`WorkspaceContext`] lends out.
+pub(crate) struct Services {
+    pub project: Project,
+    pub(crate) revision: u64,
+    pub(crate) statuses: Vec<Status>,
+    pub(crate) textures: Textures,
+    pub jobs: Jobs,
+    pub queue: Vec<EditorAction>,
+    pub(crate) egui: egui::Context,
+}
+
+impl Services {
+    pub fn context(&mut self) -> WorkspaceContext<'_> {
+        let Self { project, revision, statuses, textures, jobs, queue, egui } = self;
+        WorkspaceContext { project, revision: *revision, statuses, textures, jobs, queue, egui }
+    }
+}
+
+/// The whole window.
+pub struct Editor {
+    pub(crate) services: Services,
+    pub(crate) spaces: Workspaces,
+    pub(crate) preferences: Preferences,
+    /// Where the battle was started from.
+    pub(crate) came_from: WorkspaceKind,
+    pub(crate) dialog: Option<Dialog>,
+    pub(crate) modal_job: Option<ModalJob>,
+    pub(crate) palette: Option<Palette>,
+    pub(crate) problems: Problems,
+    pub(crate) message: Option<Message>,
+    pub(crate) recovery: Recovery,
+    /// A text field gives up the focus on the very key that must not reach the commands.
+    had_focus: bool,
+    title: String,
+}
+
+impl Editor {
+    /// An editor that remembers nothing and keeps no journal, with a map on its range.
+    pub fn showing(context: &egui::Context, project: Project, map: Map) -> Self {
+        let mut editor =
+            Self::resume(context, project, Preferences { space: WorkspaceKind::Range, ..Preferences::default() }, None);
+        editor.spaces.range.load(SharedMap { map: Arc::new(map), stage: None }, &editor.services.context());
+        editor
+    }
+
+    /// Unsaved edits are journalled in `journals`.
+    pub(crate) fn resume(
+        context: &egui::Context,
+        project: Project,
+        preferences: Preferences,
+        journals: Option<PathBuf>,
+    ) -> Self {
+        theme::install(context);
+        let (jobs, context) = (Jobs::new(context), context.clone());
+        let mut editor = Self {
+            services: Services {
+                project,
+                revision: 0,
+                statuses: Vec::new(),
+                textures: Textures::default(),
+                jobs,
+                queue: Vec::new(),
+                egui: context,
+            },
+            spaces: Workspaces::default(),
+            preferences,
+            came_from: WorkspaceKind::Generate,
+            dialog: None,
+            modal_job: None,
+            palette: None,
+            problems: Problems::default(),
+            message: None,
+            recovery: Recovery::new(journals),
+            had_focus: false,
+            title: String::new(),
+        };
+        if editor.preferences.space == WorkspaceKind::Play {
+            editor.preferences.space = WorkspaceKind::Generate;
+        }
+        editor.move_in();
+        editor
+    }
+
+    /// The project, with its unsaved edits.
+    pub fn project(&self) -> &Project {
+        &self.services.project
+    }
+
+    /// Whether any work is going on in the background.
+    pub fn is_busy(&self) -> bool {
+        !self.services.jobs.running().is_empty()
+    }
+
+    /// Draws one frame, and then applies what was asked for in it.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.services.textures.next_frame();
+        self.end_modal_job_if_done();
+        self.keep_safe();
+        let space = self.preferences.space;
+        self.spaces.update(space, &mut self.services.context());
+        self.problems.update(&self.services.context());
+        self.services.statuses = self.statuses();
+        if self.dialog.is_none() && self.palette.is_none() {
+            self.services
+                .queue
+                .extend(Command::pressed(ui.ctx(), space, self.had_focus).into_iter().map(EditorAction::Run));
+            self.take_dropped_files();
+        }
+
+        let cx = &mut self.services.context();
+        bars::menus(ui, cx, space, &self.preferences.recent);
+        bars::status(ui, cx, self.message.as_ref(), &self.problems);
+        if self.preferences.shows_problems {
+            self.problems.show(ui, cx);
+        }
+        ui.push_id(space as usize, |ui| self.spaces.get(space).show(ui, cx));
+        self.palette.take_if(|palette| !palette.show(cx));
+        if let Some(actions) = self.dialog.as_mut().and_then(|dialog| dialog.show(cx)) {
+            self.answer(actions);
+        }
+        self.had_focus = ui.ctx().text_edit_focused();
+        self.apply_queued_actions();
+        self.update_title();
+    }
+
+    fn update_title(&mut self) {
+        let project = &self.services.project;
+        let name = project.folder().map(|folder| std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()));
+        let name = name
+            .as_deref()
+            .and_then(|folder| folder.file_name())
+            .map_or("Bundled project".into(), |name| name.to_string_lossy());
+        let title = format!("{name}{} - {}", if project.has_unsaved_changes() { "*" } else { "" }, crate::NAME);
+        if self.title != title {
+            self.title.clone_from(&title);
+            self.services.egui.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The commands that belong to no one workspace.
+
+use loftworks_assets::Error;
+use loftworks_openxcom::is_imported;
+
+use crate::action::CloseReason;
+use crate::app::Editor;
+use crate::commands::{Command, Status, TABLE};
+use crate::import_export::{art, maps, openxcom};
+use crate::project_files;
+use crate::shell::{Palette, shortcuts};
+use crate::widgets::entries;
+use crate::workspaces::{Workspace, WorkspaceKind};
+
+impl Editor {
+    pub(crate) fn statuses(&mut self) -> Vec<Status> {
+        TABLE.iter().map(|entry| self.status(entry.command)).collect()
+    }
+
+    /// The workspace has the first word, then its viewport.
+    fn status(&mut self, command: Command) -> Status {
+        let (space, project) = (self.preferences.space, &self.services.project);
+        let (has_battle, has_mission) = (self.spaces.play.battle().is_some(), self.spaces.generate.map().is_some());
+        let workspace = self.spaces.get(space);
+        if let Some(status) = workspace.status(command, project).or_else(|| workspace.viewport()?.status(command)) {
+            return status;
+        }
+        if let Some((tab, _)) = WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command) {
+            return Status::switch(tab == space);
+        }
+        let has_map = workspace.map().is_some();
+        match command {
+            Command::NewProject | Command::Open | Command::SaveAs | Command::OpenMap | Command::OpenBattle => {
+                Status::Ready
+            }
+            Command::Quit | Command::Palette | Command::Shortcuts => Status::Ready,
+            Command::Save => {
+                Status::when(project.has_unsaved_changes() || project.folder().is_none(), "Everything is saved")
+            }
+            Command::Reload => Status::when(project.folder().is_some(), "The bundled project has no folder yet"),
+            Command::SaveMap | Command::SavePicture => Status::when(has_map, "No map is shown"),
+            Command::ImportArt | Command::ImportOpenxcom => Status::Ready,
+            Command::InferSupports => Status::when(is_imported(project), "The project has no imported terrain"),
+            Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
+                Status::when(has_map, "No map is shown")
+            }
+            Command::ExportOpenxcom => Status::when(has_mission, "Make a map in Generate first"),
+            Command::SaveBattle => Status::when(has_battle, "No battle has begun"),
+            Command::Undo => Status::when(project.undo_label().is_some(), "There is nothing to undo"),
+            Command::Redo => Status::when(project.redo_label().is_some(), "There is nothing to redo"),
+            Command::New if workspace.kind().is_some() => Status::Ready,
+            Command::Duplicate | Command::Delete => {
+                Status::when(!workspace.subjects().is_empty(), "Nothing is selected")
+            }
+            Command::Rename => Status::when(workspace.subjects().len() == 1, "Select one thing to rename"),
+            Command::Fight => Status::when(has_map || has_mission, "Make a map first"),
+            Command::TestFire if space != WorkspaceKind::Range => {
+                Status::when(has_map || !workspace.subjects().is_empty(), "There is nothing to fire at")
+            }
+            Command::ToggleProblems => Status::switch(self.preferences.shows_problems),
+            _ => Status::Refused("Not in this workspace"),
+        }
+    }
+
+    pub(crate) fn run(&mut self, command: Command) -> Result<(), Error> {
+        if let Some(reason) = self.status(command).refusal() {
+            // Escape is pressed to be sure, and needs no answer.
+            if command != Command::Cancel {
+                self.tell(format!("{}: {}", command.entry().label.trim_end_matches('…'), reason.to_lowercase()));
+            }
+            return Ok(());
+        }
+        let workspace = self.spaces.get(self.preferences.space);
+        if workspace.status(command, &self.services.project).is_some() {
+            workspace.run(command, &mut self.services.context());
+        } else if let Some(viewport) = workspace.viewport().filter(|viewport| viewport.status(command).is_some()) {
+            viewport.run(command);
+        } else if let Some((tab, _)) = WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command) {
+            self.preferences.space = tab;
+        } else {
+            self.run_own(command)?;
+        }
+        Ok(())
+    }
+
+    fn run_own(&mut self, command: Command) -> Result<(), Error> {
+        let (workspace, project) = (self.spaces.get(self.preferences.space), &mut self.services.project);
+        let subjects = workspace.subjects();
+        match command {
+            Command::NewProject => self.dialog = Some(project_files::new_project()),
+            Command::Open => self.dialog = Some(project_files::open_project(project.folder())),
+            Command::Save => self.save(None, None)?,
+            Command::SaveAs => self.dialog = Some(project_files::save_as(None)),
+            Command::Reload => self.reload()?,
+            Command::OpenMap | Command::OpenBattle => self.dialog = Some(project_files::open_file(command)),
+            Command::SaveMap | Command::SavePicture | Command::SaveBattle => self.dialog = self.export(command)?,
+            Command::ImportArt => self.dialog = Some(art::choose_file()),
+            Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
+            Command::InferSupports => self.infer_supports(),
+            Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
+                self.dialog = workspace.map().and_then(|map| maps::destination(command, map.clone()));
+            }
+            Command::ExportOpenxcom => {
+                let location = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
+                self.dialog = location.map(|location| openxcom::mod_destination(location, is_imported(project)));
+            }
+            Command::Quit => self.request(CloseReason::Quit)?,
+            Command::Undo => {
+                let told = format!("Undone: {}", project.undo_label().unwrap_or_default());
+                project.undo();
+                self.changed();
+                self.tell(told);
+            }
+            Command::Redo => {
+                let told = format!("Redone: {}", project.redo_label().unwrap_or_default());
+                project.redo();
+                self.changed();
+                self.tell(told);
+            }
+            Command::New => self.dialog = workspace.kind().map(|kind| entries::create(kind, project)),
+            Command::Duplicate => self.dialog = subjects.first().map(|subject| entries::duplicate(subject, project)),
+            Command::Rename => self.dialog = subjects.first().map(entries::rename),
+            Command::Delete => self.dialog = Some(entries::delete(subjects, project)),
+            Command::Fight => self.fight(),
+            Command::TestFire => {
+                workspace.shared_map(project).into_iter().for_each(|shared_map| self.test_fire(shared_map))
+            }
+            Command::ToggleProblems => self.preferences.shows_problems ^= true,
+            Command::Palette => self.palette = Some(Palette::default()),
+            Command::Shortcuts => self.dialog = Some(shortcuts(self.preferences.space)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Into the battle, or back out of it.
+    fn fight(&mut self) {
+        let space = self.preferences.space;
+        if space == WorkspaceKind::Play && self.spaces.play.battle().is_some() {
+            self.preferences.space = self.came_from;
+            return;
+        }
+        self.came_from = if space == WorkspaceKind::Play { WorkspaceKind::Generate } else { space };
+        let source = if self.spaces.get(space).map().is_some() { space } else { WorkspaceKind::Generate };
+        if let Some(shared_map) = self.spaces.get(source).shared_map(&self.services.project) {
+            self.spaces.play.enter(shared_map, &self.services.context());
+            self.preferences.space = WorkspaceKind::Play;
+        }
+    }
+}

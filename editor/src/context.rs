@@ -1,0 +1,93 @@
+//! What a workspace gets: the project to read, and a queue for what it wants done.
+
+use std::sync::Arc;
+
+use egui::{Button, Image, Ui};
+use loftworks_assets::{Catalogue, Edit, Project};
+use loftworks_voxel::Orient;
+
+use crate::action::EditorAction;
+use crate::commands::{Command, Status};
+use crate::dialog::Dialog;
+use crate::jobs::Jobs;
+use crate::textures::Textures;
+
+pub struct WorkspaceContext<'a> {
+    pub project: &'a Project,
+    /// Goes up with every change to the project.
+    pub revision: u64,
+    /// In the order of the command table.
+    pub statuses: &'a [Status],
+    pub textures: &'a mut Textures,
+    pub jobs: &'a Jobs,
+    pub queue: &'a mut Vec<EditorAction>,
+    pub egui: &'a egui::Context,
+}
+
+/// The revision of the project that something was last brought up to.
+#[derive(Default)]
+pub struct SeenRevision(Option<u64>);
+
+impl SeenRevision {
+    /// Whether the project has changed since this was last asked.
+    pub fn catch_up(&mut self, cx: &WorkspaceContext<'_>) -> bool {
+        self.0.replace(cx.revision) != Some(cx.revision)
+    }
+}
+
+impl<'a> WorkspaceContext<'a> {
+    pub fn catalogue(&self) -> &'a Arc<Catalogue> {
+        self.project.catalogue()
+    }
+
+    /// Seconds on the window's clock.
+    pub fn now(&self) -> f64 {
+        self.egui.input(|input| input.time)
+    }
+
+    pub fn ask(&mut self, action: EditorAction) {
+        self.queue.push(action);
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        self.ask(EditorAction::Edit(edit, None));
+    }
+
+    pub fn open(&mut self, dialog: Dialog) {
+        self.ask(EditorAction::Ask(Box::new(dialog)));
+    }
+
+    pub fn report_error(&mut self, error: impl ToString) {
+        self.ask(EditorAction::ReportError(error.to_string()));
+    }
+
+    /// A section's picture, fitted into a size.
+    pub fn thumbnail(&mut self, section: &str, turn: Orient, size: [f32; 2]) -> Option<Image<'static>> {
+        let texture = self.textures.section(self.egui, (self.project.catalogue(), self.revision), section, turn)?;
+        Some(Image::new(texture).fit_to_exact_size(size.into()))
+    }
+
+    pub fn button(&mut self, ui: &mut Ui, command: Command) {
+        self.custom_button(ui, command, Button::new(command.entry().label));
+    }
+
+    pub fn buttons(&mut self, ui: &mut Ui, commands: &[Command]) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            commands.iter().for_each(|&command| self.button(ui, command));
+        });
+    }
+
+    /// The reason why a command is refused is also its disabled button's tooltip.
+    pub fn custom_button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) {
+        let (entry, status) = (command.entry(), self.statuses[command as usize]);
+        let button = if status == Status::On { button.selected(true) } else { button };
+        let response = ui.add_enabled(status.refusal().is_none(), button).on_hover_ui(|ui| {
+            ui.label(entry.tooltip);
+            entry.shortcut.iter().for_each(|_| crate::theme::note(ui, entry.keys(ui.ctx())));
+        });
+        if response.on_disabled_hover_text(status.refusal().unwrap_or_default()).clicked() {
+            self.ask(EditorAction::Run(command));
+        }
+    }
+}

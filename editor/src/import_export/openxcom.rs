@@ -1,0 +1,239 @@
+//! Choosing a terrain from OpenXcom mods, and where a location's mod goes.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
+use loftworks_assets::{Error, Project};
+use loftworks_openxcom::{Imported, Note, Terrain, terrains};
+
+use crate::action::{CloseReason, EditorAction};
+use crate::app::Editor;
+use crate::commands::Command;
+use crate::context::WorkspaceContext;
+use crate::dialog::{Dialog, Wanted, typed};
+use crate::jobs::{Job, finished};
+use crate::project_files::refused;
+use crate::theme;
+use crate::workspaces::WorkspaceKind;
+
+/// A mod's terrains, or why it has none.
+type Listing = Result<Vec<Terrain>, String>;
+
+/// Folders as they are typed. There is always an empty line for one more.
+#[derive(Default)]
+struct FolderList(Vec<String>);
+
+impl FolderList {
+    fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().map(|folder| typed(folder)).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
+    }
+
+    /// Returns whether one was settled, moved or removed.
+    fn show(&mut self, ui: &mut Ui, hint: &str) -> bool {
+        let dropped = ui.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().display().to_string()).collect::<Vec<_>>()
+        });
+        let mut is_changed = !dropped.is_empty();
+        self.0.pop_if(|last| last.is_empty());
+        self.0.extend(dropped.into_iter().chain([String::new()]));
+        for index in 0..self.0.len() {
+            ui.horizontal(|ui| {
+                let field = TextEdit::singleline(&mut self.0[index]).hint_text(hint).margin([6, 4]);
+                let name = format!("Mod folder {}", index + 1);
+                is_changed |=
+                    theme::named(ui.add(field.desired_width(ui.available_width() - 160.0)), &name).lost_focus();
+                if ui.button("Choose…").clicked()
+                    && let Some(folder) = rfd::FileDialog::new().pick_folder()
+                {
+                    (self.0[index], is_changed) = (folder.display().to_string(), true);
+                }
+                if ui.add_enabled(index > 0 && !self.0[index].is_empty(), Button::new("Earlier")).clicked() {
+                    self.0.swap(index - 1, index);
+                    is_changed = true;
+                }
+            });
+        }
+        if is_changed {
+            self.0.retain(|folder| !folder.trim().is_empty());
+        }
+        is_changed
+    }
+}
+
+#[derive(Default)]
+struct Chooser {
+    folders: FolderList,
+    /// The folders that the listing is of.
+    listed: Vec<PathBuf>,
+    job: Option<Job<Listing>>,
+    listing: Option<Listing>,
+    search: String,
+    chosen: Option<String>,
+}
+
+impl Chooser {
+    fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        let is_settled = self.folders.show(ui, "Type, choose or drop a folder");
+        let folders = self.folders.paths();
+        if (is_settled || !ui.ctx().text_edit_focused()) && folders != self.listed {
+            (self.listed, self.listing) = (folders.clone(), None);
+            let list = move |_: &_| terrains(&folders).map_err(theme::sentence);
+            self.job = (!self.listed.is_empty()).then(|| cx.jobs.start(Some("Reading rulesets"), 0, list));
+        }
+        self.listing = finished(&mut self.job).or(self.listing.take());
+        match &self.listing {
+            None => theme::note_if(ui, self.job.is_some(), "Reading the rulesets…"),
+            Some(Err(error)) => _ = ui.colored_label(theme::BAD, error),
+            Some(Ok(terrains)) if terrains.is_empty() => {
+                _ = ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.")
+            }
+            Some(Ok(terrains)) => {
+                let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
+                theme::heading(ui, &format!("{}, {ready} ready", theme::counted(terrains.len(), "terrain")));
+                theme::search_field(ui, &mut self.search, "Find a terrain");
+                let found: Vec<&Terrain> =
+                    terrains.iter().filter(|one| theme::matches(&self.search, &one.name)).collect();
+                theme::card(ui, theme::CONTROL, |ui| list(ui, &found, &mut self.chosen));
+                terrains.iter().filter(|one| Some(&one.name) == self.chosen.as_ref()).for_each(|one| lacks(ui, one));
+            }
+        }
+    }
+
+    fn next(&self) -> EditorAction {
+        let terrains = self.listing.iter().flatten().flatten();
+        match terrains.into_iter().find(|terrain| Some(&terrain.name) == self.chosen.as_ref()) {
+            Some(terrain) if terrain.is_ready() => {
+                EditorAction::Ask(Box::new(destination(self.listed.clone(), terrain.name.clone())))
+            }
+            Some(terrain) => {
+                EditorAction::Refuse(format!("{} cannot be imported yet: {}", terrain.name, terrain.summary()))
+            }
+            None => EditorAction::Refuse("Choose a terrain".into()),
+        }
+    }
+}
+
+fn list(ui: &mut Ui, terrains: &[&Terrain], chosen: &mut Option<String>) {
+    let area =
+        ScrollArea::vertical().id_salt("terrains").max_height(170.0).min_scrolled_height(170.0).auto_shrink(false);
+    area.show_rows(ui, ui.spacing().interact_size.y, terrains.len(), |ui, rows| {
+        for terrain in &terrains[rows] {
+            ui.horizontal(|ui| {
+                if ui.selectable_label(chosen.as_ref() == Some(&terrain.name), &terrain.name).clicked() {
+                    *chosen = Some(terrain.name.clone());
+                }
+                let colour = if terrain.is_ready() { theme::GOOD } else { theme::FAINT };
+                ui.add(egui::Label::new(RichText::new(terrain.summary()).color(colour)).truncate());
+            });
+        }
+    });
+}
+
+fn lacks(ui: &mut Ui, terrain: &Terrain) {
+    ScrollArea::vertical().id_salt("lacks").max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
+        terrain.fault.iter().for_each(|fault| _ = ui.colored_label(theme::BAD, fault));
+        terrain.lacks.iter().for_each(|lack| theme::note(ui, format!("Lacks {lack}")));
+    });
+}
+
+pub fn chooser(folder: Option<PathBuf>) -> Dialog {
+    let folders = FolderList(folder.iter().map(|folder| folder.display().to_string()).collect());
+    let shown = Rc::new(RefCell::new(Chooser { folders, ..Chooser::default() }));
+    let asked = Rc::clone(&shown);
+    Dialog::new(
+        "Import an OpenXcom terrain",
+        "Give the game's folder and then each mod's. Later ones overlay earlier ones.",
+    )
+    .body(move |ui, cx| shown.borrow_mut().show(ui, cx))
+    .answer("Next…", move |_| vec![asked.borrow().next()])
+}
+
+fn destination(mods: Vec<PathBuf>, terrain: String) -> Dialog {
+    Dialog::new(
+        format!("Import {terrain}"),
+        "Choose a new or empty folder for its project. The mod's own files are only read.",
+    )
+    .field(Wanted::Folder, &terrain.to_lowercase().replace(|mark: char| !mark.is_alphanumeric(), "-"))
+    .answer("Make the project", move |folder| {
+        vec![EditorAction::Request(CloseReason::Import {
+            mods: mods.clone(),
+            terrain: terrain.clone(),
+            folder: folder.into(),
+        })]
+    })
+}
+
+pub fn mod_destination(location: String, is_imported: bool) -> Dialog {
+    let game = Rc::new(RefCell::new(FolderList::default()));
+    let shown = Rc::clone(&game);
+    let dialog = Dialog::for_command(Command::ExportOpenxcom).field(Wanted::Folder, &format!("{location}-mod"));
+    let dialog = dialog.body(move |ui, _| {
+        if !is_imported {
+            theme::note(
+                ui,
+                "The game's folder has the palette and voxel templates to match. Without it, stand-ins are used.",
+            );
+            shown.borrow_mut().show(ui, "The game's folder");
+        }
+    });
+    dialog.answer("Write the mod", move |folder| {
+        vec![EditorAction::ExportMod { location: location.clone(), game: game.borrow().paths(), folder: folder.into() }]
+    })
+}
+
+fn lines(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(theme::sentence).collect()
+}
+
+impl Editor {
+    pub(crate) fn import_terrain(&mut self, mods: Vec<PathBuf>, terrain: String, folder: PathBuf) {
+        let import = move |_: &_| loftworks_openxcom::import(&mods, &terrain).map_err(refused);
+        self.start_modal_job("Importing the terrain", import, move |editor, imported| {
+            editor.open_terrain(imported, &folder)
+        });
+    }
+
+    fn open_terrain(&mut self, mut imported: Imported, folder: &Path) -> Result<(), Error> {
+        imported.project.save_as(folder)?;
+        let catalogue = imported.project.catalogue();
+        let (sections, tiles) = (
+            theme::counted(catalogue.sections().count(), "section"),
+            theme::counted(catalogue.tiles().count(), "tile"),
+        );
+        self.switch_to(imported.project);
+        self.preferences.space = WorkspaceKind::Generate;
+        // Edits left in a journal for this folder come first.
+        let recovery = self.dialog.take();
+        self.conclude(
+            "Terrain imported",
+            format!("{} has {sections} and {tiles}", imported.location),
+            lines(&imported.notes),
+        );
+        self.dialog = recovery.or(self.dialog.take());
+        Ok(())
+    }
+
+    pub(crate) fn infer_supports(&mut self) {
+        let infer = |project: &Project| loftworks_openxcom::infer_supports(project).map_err(refused);
+        self.start_modal_job("Inferring supports", infer, |editor, supports| {
+            editor.services.project.apply(&supports.edit, None)?;
+            editor.changed();
+            let anchored = (!supports.anchored.is_empty())
+                .then(|| format!("Still anchored: {}.", theme::listed(&supports.anchored)));
+            editor.conclude("Supports inferred", supports.to_string(), anchored.into_iter().collect());
+            Ok(())
+        });
+    }
+
+    pub(crate) fn export_mod(&mut self, location: String, game: Vec<PathBuf>, folder: PathBuf) {
+        let export = move |project: &Project| loftworks_openxcom::export(project, &location, &game).map_err(refused);
+        self.start_modal_job("Exporting the mod", export, move |editor, made| {
+            made.write(&folder).map_err(refused)?;
+            let summary = format!("Wrote the terrain {} to {}", made.terrain, folder.display());
+            editor.conclude("Mod exported", summary, lines(&made.notes));
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! Work in the background, with progress and a way to stop it.
+
+pub mod modal;
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use loftworks_mapgen::Cancel;
+
+/// Work that ends sooner than this is never shown, so that the status bar does not flicker.
+const UNNOTICED: Duration = Duration::from_millis(300);
+
+/// How far a job has got.
+pub struct JobProgress {
+    /// None for housekeeping, which is neither shown nor stopped.
+    pub label: Option<&'static str>,
+    pub cancel: Cancel,
+    done: AtomicU64,
+    total: u64,
+    started: Instant,
+}
+
+impl JobProgress {
+    pub fn tick(&self) {
+        self.done.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// From 0 to 1, if its length is known.
+    pub fn progress(&self) -> Option<f32> {
+        (self.total > 0).then(|| self.done.load(Ordering::Relaxed) as f32 / self.total as f32)
+    }
+
+    pub fn is_noticed(&self) -> bool {
+        self.started.elapsed() > UNNOTICED && !self.cancel.is_cancelled()
+    }
+}
+
+/// A result on its way. Dropping it cancels the work.
+pub struct Job<T> {
+    meter: Arc<JobProgress>,
+    result: Receiver<T>,
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.meter.cancel.cancel();
+    }
+}
+
+/// The result of a job that has just ended, which leaves its place empty.
+pub fn finished<T>(job: &mut Option<Job<T>>) -> Option<T> {
+    let received = job.as_ref()?.result.try_recv();
+    if !matches!(received, Err(TryRecvError::Empty)) {
+        *job = None;
+    }
+    received.ok()
+}
+
+pub struct Jobs {
+    context: egui::Context,
+    /// Each thread holds the strong half until it ends.
+    running: RefCell<Vec<(Weak<()>, Arc<JobProgress>)>>,
+}
+
+impl Jobs {
+    pub fn new(context: &egui::Context) -> Self {
+        Self { context: context.clone(), running: RefCell::default() }
+    }
+
+    /// `total` is how often the work will tick, or 0.
+    pub fn start<T: Send + 'static>(
+        &self,
+        label: Option<&'static str>,
+        total: u64,
+        work: impl FnOnce(&JobProgress) -> T + Send + 'static,
+    ) -> Job<T> {
+        let meter =
+            Arc::new(JobProgress { label, cancel: Cancel::default(), done: 0.into(), total, started: Instant::now() });
+        let (alive, (sender, result)) = (Arc::new(()), mpsc::channel());
+        self.running.borrow_mut().push((Arc::downgrade(&alive), Arc::clone(&meter)));
+        let (context, own) = (self.context.clone(), Arc::clone(&meter));
+        std::thread::spawn(move || {
+            // Nobody is listening if the job was replaced.
+            let _ = sender.send(work(&own));
+            context.request_repaint();
+            drop(alive);
+        });
+        Job { meter, result }
+    }
+
+    pub fn running(&self) -> Vec<Arc<JobProgress>> {
+        let mut running = self.running.borrow_mut();
+        running.retain(|(alive, _)| alive.strong_count() > 0);
+        running.iter().map(|(_, meter)| Arc::clone(meter)).collect()
+    }
+}
+
+/// Runs parallel work on threads of its own, so that drawing never queues behind it.
+pub fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    in_pool(rayon::ThreadPoolBuilder::new(), work)
+}
+
+/// The same for housekeeping, which should leave the other cores alone.
+pub fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    in_pool(rayon::ThreadPoolBuilder::new().num_threads(1), work)
+}
+
+fn in_pool<T: Send>(pool: rayon::ThreadPoolBuilder, work: impl FnOnce() -> T + Send) -> T {
+    match pool.build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}

@@ -1,0 +1,130 @@
+//! The menus and tabs at the top, and the status bar at the bottom.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{Align, Button, Label, Layout, MenuBar, Panel, ProgressBar, RichText, Ui};
+
+use super::Problems;
+use crate::action::{CloseReason, EditorAction};
+use crate::commands::{Command, Menu, TABLE};
+use crate::context::WorkspaceContext;
+use crate::theme;
+use crate::workspaces::WorkspaceKind;
+
+/// A line is drawn above these.
+const GROUP_STARTS: [Command; 13] = [
+    Command::Save,
+    Command::OpenMap,
+    Command::OpenBattle,
+    Command::Quit,
+    Command::New,
+    Command::Turn,
+    Command::Fight,
+    Command::TurnLeft,
+    Command::ToggleShapes,
+    Command::ToggleCutaway,
+    Command::SelectAll,
+    Command::ShowInMap,
+    Command::Restart,
+];
+
+/// What the last action had to say.
+pub struct Message {
+    pub text: String,
+    pub is_bad: bool,
+}
+
+pub fn menus(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, space: WorkspaceKind, recent: &[PathBuf]) {
+    Panel::top("menus").frame(theme::padded()).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.allocate_ui(egui::vec2(330.0, 26.0), |ui| {
+                MenuBar::new().ui(ui, |ui| {
+                    ui.spacing_mut().button_padding.x = 7.0;
+                    for menu in [Menu::File, Menu::Edit, Menu::View, Menu::Own(space), Menu::Help] {
+                        ui.menu_button(menu.title(), |ui| items(ui, cx, menu, recent));
+                    }
+                })
+            });
+            ui.add_space((ui.max_rect().center().x - 240.0 - ui.cursor().min.x).max(0.0));
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (_, tab) in WorkspaceKind::TABS {
+                cx.custom_button(ui, tab, Button::new(tab.entry().label).min_size(egui::vec2(92.0, 26.0)));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                [Command::Save, Command::Redo, Command::Undo].into_iter().for_each(|command| cx.button(ui, command));
+            });
+        });
+    });
+}
+
+fn items(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, menu: Menu, recent: &[PathBuf]) {
+    ui.set_min_width(230.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for entry in TABLE.iter().filter(|entry| entry.menu == menu) {
+        if entry.command == Command::Quit {
+            ui.separator();
+            for inner in [Menu::Import, Menu::Export] {
+                ui.menu_button(inner.title(), |ui| items(ui, cx, inner, recent));
+            }
+        }
+        if GROUP_STARTS.contains(&entry.command) {
+            ui.separator();
+        }
+        let step = match entry.command {
+            Command::Undo => cx.project.undo_label(),
+            Command::Redo => cx.project.redo_label(),
+            _ => None,
+        };
+        let label = step.map_or(entry.label.to_owned(), |step| format!("{} {step}", entry.label));
+        cx.custom_button(ui, entry.command, Button::new(label).shortcut_text(entry.keys(cx.egui)));
+        if entry.command == Command::Open && !recent.is_empty() {
+            ui.menu_button("Recent projects", |ui| {
+                for folder in recent.iter().filter(|folder| ui.button(folder.display().to_string()).clicked()) {
+                    cx.ask(EditorAction::Request(CloseReason::Open(folder.clone())));
+                }
+            });
+        }
+    }
+}
+
+pub fn status(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, message: Option<&Message>, problems: &Problems) {
+    Panel::bottom("status").frame(theme::padded().inner_margin([12, 3])).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                cx.custom_button(
+                    ui,
+                    Command::ToggleProblems,
+                    Button::new(problems.summary()).frame_when_inactive(false),
+                );
+                jobs(ui, cx);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let unsaved = if cx.project.has_unsaved_changes() { "Unsaved edits" } else { "" };
+                    let (text, is_bad) = message.map_or((unsaved, false), |message| (&message.text, message.is_bad));
+                    let line =
+                        RichText::new(text.replace('\n', "  ")).color(if is_bad { theme::BAD } else { theme::FAINT });
+                    ui.add(Label::new(line).truncate());
+                });
+            });
+        });
+    });
+}
+
+fn jobs(ui: &mut Ui, cx: &WorkspaceContext<'_>) {
+    for meter in cx.jobs.running() {
+        let Some(label) = meter.label else { continue };
+        cx.egui.request_repaint_after(Duration::from_millis(100));
+        if meter.is_noticed() {
+            if ui.button("Stop").clicked() {
+                meter.cancel.cancel();
+            }
+            match meter.progress() {
+                Some(share) => {
+                    ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(10.0).fill(theme::ACCENT))
+                }
+                None => ui.spinner(),
+            };
+            ui.label(label);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The project's problems, found in the background by the same checks as the command line's.
+
+use std::sync::Arc;
+
+use egui::{Align, Button, Layout, Panel, RichText, ScrollArea, Ui};
+use loftworks_assets::{Problem, Severity};
+
+use crate::action::EditorAction;
+use crate::context::{SeenRevision, WorkspaceContext};
+use crate::jobs::{self, Job};
+use crate::theme;
+
+#[derive(Default)]
+pub struct Problems {
+    /// None until the first check has ended.
+    found: Option<Vec<Problem>>,
+    checking: Option<Job<Vec<Problem>>>,
+    seen: SeenRevision,
+}
+
+impl Problems {
+    /// One check runs at a time, so a burst of edits costs two.
+    pub fn update(&mut self, cx: &WorkspaceContext<'_>) {
+        if let Some(found) = jobs::finished(&mut self.checking) {
+            self.found = Some(found);
+        }
+        if self.checking.is_none() && self.seen.catch_up(cx) {
+            let catalogue = Arc::clone(cx.catalogue());
+            self.checking = Some(cx.jobs.start(None, 0, move |_| jobs::on_one_thread(|| catalogue.check())));
+        }
+    }
+
+    pub fn summary(&self) -> RichText {
+        let Some(found) = &self.found else { return RichText::new("Checking…").color(theme::FAINT) };
+        let errors = found.iter().filter(|problem| problem.severity == Severity::Error).count();
+        let counts = [(errors, "error"), (found.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
+        match counts.map(|(count, noun)| theme::counted(count, noun)).collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => RichText::new("No problems").color(theme::GOOD),
+            text => RichText::new(text).color(if errors > 0 { theme::BAD } else { theme::ACCENT }),
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        let found = self.found.as_deref().unwrap_or_default();
+        Panel::bottom("problems").frame(theme::padded()).resizable(true).default_size(170.0).min_size(90.0).show(ui, |ui| {
+            theme::heading(ui, "Problems");
+            if found.is_empty() {
+                theme::note(ui, "References, supports, leaks, chains, shapes, markers and saved shots are checked after every edit.");
+            }
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, found.len(), |ui, rows| {
+                found[rows].iter().for_each(|problem| _ = ui.horizontal(|ui| row(ui, cx, problem, self.checking.is_none())));
+            });
+        });
+    }
+}
+
+/// A fix is only offered while it was worked out for the project as it is.
+fn row(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, problem: &Problem, is_current: bool) {
+    let (word, colour) =
+        if problem.severity == Severity::Error { ("Error", theme::BAD) } else { ("Warning", theme::ACCENT) };
+    ui.add_sized([56.0, 20.0], egui::Label::new(RichText::new(word).small().color(colour)));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        theme::note(ui, format!("{}:{}", problem.file, problem.line));
+        if let Some(fix) = problem
+            .fix
+            .as_ref()
+            .filter(|fix| ui.add_enabled(is_current, Button::new(theme::sentence(&fix.label))).clicked())
+        {
+            cx.edit(fix.edit.clone());
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let culprit = problem.subject.as_ref().map(|subject| format!("{}: ", subject.name)).unwrap_or_default();
+            let line = Button::new(culprit + &problem.message.replace('\n', " ")).frame_when_inactive(false).truncate();
+            if ui.add(line).on_hover_text(RichText::new(problem.to_string()).monospace()).clicked() {
+                cx.ask(match &problem.subject {
+                    Some(subject) => EditorAction::Reveal(subject.clone(), problem.cell),
+                    None => EditorAction::Tell(format!(
+                        "Mend line {} of {} in a text editor; it reloads when saved",
+                        problem.line, problem.file
+                    )),
+                });
+            }
+        });
+    });
+}

@@ -1,0 +1,123 @@
+use egui::Key;
+use loftworks_assets::{Edit, Kind, Project, Value};
+use loftworks_voxel::{Seed, Slot};
+
+use super::window::{TestWindow, hamlet, with};
+
+fn seed(window: &mut TestWindow) -> Seed {
+    window.map().origin.unwrap().seed
+}
+
+#[test]
+fn a_new_editor_opens_on_a_farm_and_a_typed_seed_gives_the_librarys_map() {
+    let mut window = TestWindow::new(Project::bundled());
+    assert_eq!(window.map().origin.unwrap().location, "farm");
+    window.photograph("generate");
+    window.fill_in("Seed", "18446744073709551615");
+    let expected = window.project().location("farm").unwrap().generate(Seed(u64::MAX)).unwrap();
+    assert!(window.map().parts().eq(expected.parts()));
+}
+
+#[test]
+fn the_map_follows_the_table_as_it_is_edited() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("yard");
+    window.fill_in("Table 1 min", "9");
+    assert!(window.map().layout.iter().all(|placement| placement.section == "yard"));
+    window.click("Remove Table 1");
+    assert!(window.map().layout.iter().all(|placement| placement.section == "field"));
+}
+
+#[test]
+fn a_pin_changes_nothing_until_the_reroll_which_keeps_it() {
+    let mut window = TestWindow::new(hamlet());
+    let before = window.map().layout;
+    window.click_cell([21, 11, 0], Slot::Floor);
+    window.key(Key::P);
+    assert_eq!(window.map().layout, before);
+    let pinned = before.iter().find(|placement| placement.at == [20, 10]).unwrap();
+    for seed in 10..18 {
+        window.fill_in("Seed", &seed.to_string());
+        assert!(window.map().layout.contains(pinned));
+    }
+    assert_ne!(window.map().layout, before);
+}
+
+#[test]
+fn the_solver_can_be_stepped_back_and_on() {
+    let mut window = TestWindow::new(hamlet());
+    let whole = window.map().layout.len();
+    (0..2).for_each(|_| window.key(Key::OpenBracket));
+    assert_eq!(window.map().layout.len(), whole - 2);
+    (0..2).for_each(|_| window.key(Key::CloseBracket));
+    assert_eq!(window.map().layout.len(), whole);
+}
+
+#[test]
+fn the_contact_sheet_and_the_survey_open_their_seeds() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Seeds");
+    window.click("Later seeds");
+    window.click("Seed 14");
+    assert_eq!(seed(&mut window), Seed(14));
+    window.click("Survey");
+    window.click("Run survey");
+    window.expect("100 of 100 seeds gave a map");
+    window.click("yard");
+    assert_ne!(seed(&mut window), Seed(14));
+    assert!(window.map().layout.iter().any(|placement| placement.section == "yard"));
+}
+
+#[test]
+fn a_rare_section_can_be_shown_in_a_map() {
+    let weight = Edit::Set {
+        subject: Kind::Location.named("hamlet"),
+        path: ["table", "0", "weight"].map(String::from).into(),
+        value: Some(300.into()),
+    };
+    let mut window = TestWindow::new(with(hamlet(), weight));
+    assert!(window.map().layout.iter().all(|placement| placement.section == "field"));
+    window.go_to("yard");
+    window.click("Show a map with it");
+    assert!(window.map().layout.iter().any(|placement| placement.section == "yard"));
+    window.expect("PICKED SECTION");
+}
+
+#[test]
+fn a_failure_offers_the_section_that_mends_it() {
+    let set = |subject, path: &[&str], value: Value| Edit::Set {
+        subject,
+        path: path.iter().map(|&key| key.into()).collect(),
+        value: Some(value),
+    };
+    let (yard, location) = (Kind::Section.named("yard"), Kind::Location.named("hamlet"));
+    let edits = vec![
+        set(yard.clone(), &["edges", "east"], "road".into()),
+        set(yard, &["edges", "west"], "grass".into()),
+        set(Kind::Section.named("field"), &["edges", "west"], "grass".into()),
+        set(location.clone(), &["table", "1", "min"], 1.into()),
+        set(location, &["table", "1", "region"], "west".into()),
+    ];
+    let mut window = TestWindow::new(with(hamlet(), Edit::Many(String::new(), edits)));
+    window.expect("NO MAP");
+    window.click("Create that section…");
+    window.enter("road_end");
+    assert_eq!(window.catalogue().kit().sections["road_end"].edges.west, ["road"]);
+    window.key(Key::Num3);
+    assert!(!window.sees("NO MAP") && window.map().layout.iter().any(|placement| placement.section == "road_end"));
+}
+
+#[test]
+fn a_data_row_is_edited_in_its_form() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Weapons and units");
+    window.click("Add the standard rules");
+    window.ctrl(Key::N);
+    window.enter("sling");
+    window.fill_in("Power", "12");
+    window.click("Thrown");
+    window.click("Blast");
+    window.fill_in("Blast radius", "2");
+    let sling = window.catalogue().weapon("sling").unwrap();
+    assert_eq!((sling.power, sling.thrown, sling.blast.map(|blast| blast.radius)), (12, true, Some(2)));
+}

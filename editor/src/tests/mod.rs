@@ -1,0 +1,12 @@
+//! Workflows, driven by clicks and keys.
+
+mod generate;
+mod import_export;
+mod play;
+mod range;
+mod saving;
+mod sections;
+mod shell;
+mod tiles;
+mod tutorial;
+mod window;

@@ -1,0 +1,325 @@
+//! A map in the middle of a workspace, which can be panned, zoomed, turned and pointed at.
+
+mod chunks;
+mod map_painter;
+pub mod units;
+mod view;
+mod volley;
+
+use egui::accesskit::Role;
+use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
+use glam::Vec2;
+use loftworks_assets::Catalogue;
+use loftworks_render::{Figure, Looks, Scene, Tint};
+use loftworks_voxel::{Cell, Map, Place, Point, Size};
+
+pub use map_painter::{MapPainter, marker_colour};
+pub use view::{Projection, View};
+pub use volley::Volley;
+
+use self::chunks::Chunks;
+use crate::commands::{Command, Status};
+use crate::context::WorkspaceContext;
+use crate::theme;
+
+pub const PICKED: Tint = Tint::new([255, 225, 140], 120);
+pub const DIMMED: Tint = Tint::new([12, 14, 30], 130);
+/// Points a second.
+const KEY_PAN_SPEED: f32 = 900.0;
+/// How far a touchpad scrolls for one step of zoom, in points.
+const SCROLL_PER_ZOOM: f32 = 40.0;
+
+/// A change of view that waits until the viewport's size is known.
+#[derive(Clone, Copy)]
+enum Framing {
+    /// With the least zoom, in points for each art voxel.
+    Fit(f32),
+    /// Only if the point is near the edge or beyond it.
+    KeepInView(Point),
+}
+
+#[derive(Default)]
+pub struct Viewport {
+    pub view: View,
+    /// How the last frame was laid out.
+    pub projection: Option<Projection>,
+    looks: Looks,
+    size: Option<Size>,
+    framings: Vec<Framing>,
+    chunks: Chunks,
+    /// The figures and switches that the chunks were drawn with.
+    figures: Vec<Figure>,
+    switches: [bool; 4],
+    /// One part that is tinted whatever else is.
+    highlight: Option<(Place, Tint)>,
+    /// Scrolling that has not yet come to a step of zoom.
+    scrolled: f32,
+}
+
+/// One frame of a viewport: where to draw, and what the pointer is doing.
+pub struct ViewportFrame {
+    pub response: Response,
+    pub map_painter: MapPainter,
+    /// None while it is elsewhere, or moving the map.
+    pub pointer: Option<Pos2>,
+    pub hovered: Option<Place>,
+}
+
+impl Viewport {
+    /// Takes a new map. One of another size is framed afresh.
+    pub fn show_map(&mut self, map: &Map, catalogue: &Catalogue) {
+        let plan = |size: Size| [size.width(), size.depth()];
+        if self.size.replace(map.size()).map(plan) != Some(plan(map.size())) {
+            self.framings = vec![Framing::Fit(1.0)];
+        }
+        self.dress(map, catalogue);
+        self.redraw();
+    }
+
+    /// Takes a map that may be much like the last, and draws again only what differs.
+    pub fn replace_map(&mut self, old: Option<&Map>, new: &Map, catalogue: &Catalogue) {
+        let Some(old) =
+            old.filter(|old| old.size() == new.size() && old.layout == new.layout && old.markers == new.markers)
+        else {
+            return self.show_map(new, catalogue);
+        };
+        self.dress(new, catalogue);
+        self.redraw_cells(new.size().cells().filter(|&cell| !old.tiles_in(cell).eq(new.tiles_in(cell))));
+    }
+
+    pub fn highlight(&mut self, highlight: Option<(Place, Tint)>) {
+        let old = std::mem::replace(&mut self.highlight, highlight);
+        if old != highlight {
+            self.redraw_cells(old.into_iter().chain(highlight).map(|(place, _)| place.cell));
+        }
+    }
+
+    /// Takes the project's art as it is now.
+    pub fn dress(&mut self, map: &Map, catalogue: &Catalogue) {
+        let looks = Looks::new(map.tiles(), catalogue);
+        if !looks.is_same(&self.looks) {
+            self.looks = looks;
+            self.redraw();
+        }
+    }
+
+    /// Looks from where another viewport does, if it shows as large a map.
+    pub fn follow(&mut self, other: &Self) {
+        if self.size == other.size {
+            (self.view, self.framings) = (other.view, other.framings.clone());
+        }
+    }
+
+    pub fn looks(&self) -> &Looks {
+        &self.looks
+    }
+
+    pub fn redraw(&mut self) {
+        self.chunks.spoil_all();
+    }
+
+    pub fn redraw_cells(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let Some(size) = self.size else { return };
+        let camera = self.view.camera();
+        self.chunks.aim(camera);
+        cells
+            .into_iter()
+            .for_each(|cell| self.chunks.spoil(self.looks.widened(camera.shaded_bounds(size, cell), camera)));
+    }
+
+    pub fn fit(&mut self, least_zoom: f32) {
+        self.framings.push(Framing::Fit(least_zoom));
+    }
+
+    pub fn keep_in_view(&mut self, cell: Cell) {
+        self.framings.push(Framing::KeepInView(cell.point_at(0)));
+    }
+
+    /// The map as the view shows it, with no figures or tints.
+    pub fn scene<'a>(&'a self, map: &'a Map) -> Scene<'a> {
+        scene(self.view, &self.looks, map)
+    }
+
+    pub fn status(&self, command: Command) -> Option<Status> {
+        let top = self.size?.levels() - 1;
+        Some(match command {
+            Command::TurnLeft | Command::TurnRight | Command::ZoomIn | Command::ZoomOut | Command::Fit => Status::Ready,
+            Command::LevelUp => Status::when(self.view.top_level < top, "Every level is shown"),
+            Command::LevelDown => Status::when(self.view.top_level.min(top) > 0, "Only the ground level is shown"),
+            Command::ToggleShapes => Status::switch(self.view.shapes),
+            Command::ToggleShadows => Status::switch(self.view.shadows),
+            Command::ToggleNearWalls => Status::switch(self.view.near_walls),
+            Command::ToggleMarkers => Status::switch(self.view.markers),
+            _ => return None,
+        })
+    }
+
+    pub fn run(&mut self, command: Command) {
+        let (view, Some(size)) = (&mut self.view, self.size) else { return };
+        match command {
+            Command::TurnLeft => view.turn_by(3, size),
+            Command::TurnRight => view.turn_by(1, size),
+            Command::LevelUp => view.change_level(1, size),
+            Command::LevelDown => view.change_level(-1, size),
+            Command::ZoomIn => view.zoom_by(1, Vec2::ZERO),
+            Command::ZoomOut => view.zoom_by(-1, Vec2::ZERO),
+            Command::Fit => self.fit(0.0),
+            Command::ToggleShapes => view.shapes ^= true,
+            Command::ToggleShadows => view.shadows ^= true,
+            Command::ToggleNearWalls => view.near_walls ^= true,
+            Command::ToggleMarkers => view.markers ^= true,
+            _ => {}
+        }
+    }
+
+    /// The buttons that steer it. `level` is shown in place of the top one.
+    pub fn bar(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, level: Option<i32>, switches: &[Command]) {
+        let top = self.view.top_level.min(self.size.map_or(0, |size| size.levels() - 1));
+        cx.button(ui, Command::TurnLeft);
+        cx.button(ui, Command::TurnRight);
+        ui.add_space(8.0);
+        cx.custom_button(ui, Command::LevelDown, Button::new("Down"));
+        ui.label(format!("Level {}", level.unwrap_or(top)));
+        cx.custom_button(ui, Command::LevelUp, Button::new("Up"));
+        ui.add_space(8.0);
+        cx.custom_button(ui, Command::ZoomOut, Button::new("−"));
+        cx.custom_button(ui, Command::ZoomIn, Button::new("+"));
+        cx.button(ui, Command::Fit);
+        ui.add_space(8.0);
+        switches.iter().for_each(|&switch| cx.button(ui, switch));
+    }
+
+    /// Takes the rest of the space and this frame's panning and zooming. The middle button and Space always pan.
+    pub fn open(&mut self, ui: &mut Ui, map: &Map, left_button_pans: bool) -> ViewportFrame {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The map"));
+        painter.rect_filled(response.rect, 0, theme::BACKDROP);
+        let (area, density, size) = (response.rect, ui.pixels_per_point(), map.size());
+        for framing in std::mem::take(&mut self.framings) {
+            let is_in_view = |point| {
+                area.shrink2(area.size() * 0.15).contains(self.view.projection(area, density, size).point(point))
+            };
+            match framing {
+                Framing::Fit(least) => {
+                    self.view.fit(size, Vec2::new(area.width(), area.height()) * density, (least * density).round())
+                }
+                Framing::KeepInView(point) if is_in_view(point) => {}
+                Framing::KeepInView(point) => self.view.look_at(size, point),
+            }
+        }
+        let holds_space = ui.input(|input| input.key_down(Key::Space));
+        let is_panning = response.dragged_by(PointerButton::Middle)
+            || (response.dragged_by(PointerButton::Primary) && (left_button_pans || holds_space));
+        self.pan(ui, &response, is_panning, size);
+        self.zoom(ui, &response);
+
+        let projection = *self.projection.insert(self.view.projection(area, density, size));
+        let pointer = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !is_panning && !holds_space);
+        let hovered = pointer.and_then(|position| self.scene(map).pick(projection.to_pixel(position)));
+        ViewportFrame { response, map_painter: MapPainter { painter, projection }, pointer, hovered }
+    }
+
+    pub fn paint(
+        &mut self,
+        frame: &ViewportFrame,
+        map: &Map,
+        figures: Vec<Figure>,
+        tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
+    ) {
+        let (projection, switches) = (
+            frame.map_painter.projection,
+            [self.view.shadows, self.view.shapes, self.view.near_walls, self.view.markers],
+        );
+        self.chunks.aim(projection.camera);
+        if std::mem::replace(&mut self.switches, switches) != switches {
+            self.redraw();
+        }
+        let before = std::mem::replace(&mut self.figures, figures);
+        for (old, new) in
+            (0..before.len().max(self.figures.len())).map(|index| (before.get(index), self.figures.get(index)))
+        {
+            let changed = [old, new].into_iter().flatten().filter(|_| old != new);
+            changed.for_each(|figure| self.chunks.spoil(figure.bounds(projection.camera, projection.size)));
+        }
+        let highlight = self.highlight;
+        let tints = |place| highlight.filter(|&(lit, _)| lit == place).map(|(_, tint)| tint).or_else(|| tints(place));
+        let mut scene = scene(self.view, &self.looks, map);
+        (scene.camera, scene.figures) = (projection.camera, &self.figures);
+        scene.tints = Some(&tints);
+        self.chunks.paint(&frame.map_painter.painter, &scene, projection);
+    }
+
+    /// The position among last frame's figures of the outlined one under the pointer.
+    pub fn figure_under(&self, frame: &ViewportFrame, map: &Map) -> Option<usize> {
+        let mut scene = self.scene(map);
+        scene.figures = &self.figures;
+        scene.pick_figure(frame.map_painter.projection.to_pixel(frame.pointer?))
+    }
+
+    fn pan(&mut self, ui: &Ui, response: &Response, is_dragged: bool, size: Size) {
+        let axis = |towards, away| {
+            ui.input(|input| {
+                f32::from(i8::from(input.key_down(towards)) - i8::from(input.key_down(away)))
+                    * input.stable_dt.min(0.05)
+            })
+        };
+        let keys =
+            egui::Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)) * KEY_PAN_SPEED;
+        let mut movement = if is_dragged { response.drag_delta() } else { egui::Vec2::ZERO };
+        if keys != egui::Vec2::ZERO && ui.memory(|memory| memory.focused().is_none_or(|focused| focused == response.id))
+        {
+            movement += keys;
+            ui.ctx().request_repaint();
+        }
+        self.view.pan(Vec2::new(movement.x, movement.y) * ui.pixels_per_point(), size);
+    }
+
+    fn zoom(&mut self, ui: &Ui, response: &Response) {
+        let Some(pointer) = response.hover_pos() else { return };
+        let notches = |event: &egui::Event| match *event {
+            egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / SCROLL_PER_ZOOM,
+            egui::Event::MouseWheel { delta, .. } => delta.y,
+            _ => 0.0,
+        };
+        self.scrolled += ui.input(|input| input.events.iter().map(notches).sum::<f32>());
+        if self.scrolled.abs() >= 1.0 {
+            let anchor = (pointer - response.rect.center()) * ui.pixels_per_point();
+            self.view.zoom_by(std::mem::take(&mut self.scrolled) as isize, Vec2::new(anchor.x, anchor.y));
+        }
+    }
+}
+
+fn scene<'a>(view: View, looks: &'a Looks, map: &'a Map) -> Scene<'a> {
+    let mut scene = Scene::new(map, looks, view.camera());
+    (scene.shadows, scene.shapes, scene.near_walls) = (view.shadows, view.shapes, view.near_walls);
+    scene
+}
+
+impl ViewportFrame {
+    /// Whether a button has gone down on it in this frame.
+    pub fn is_pressed(&self, button: PointerButton) -> bool {
+        let is_on_it = self.response.is_pointer_button_down_on() || self.response.clicked_by(button);
+        is_on_it && self.response.ctx.input(|input| input.pointer.button_pressed(button))
+    }
+
+    /// Names the part under the pointer, in the corner.
+    pub fn name_hovered(&self, map: &Map) {
+        if let Some((place, tile)) = self.hovered.and_then(|place| Some((place, map.tile(place)?))) {
+            self.map_painter.footnote(&format!("{}   cell {}   {}", tile.name, place.cell, place.slot));
+        }
+    }
+
+    /// Where a unit stands when put on the hovered part: in its cell, on top of it, or on the ground below.
+    pub fn footing(&self, map: &Map) -> Option<Cell> {
+        let cell = self.hovered?.cell;
+        [cell, cell.above(), map.resting_cell(cell)].into_iter().find(|&cell| map.can_stand(cell))
+    }
+
+    /// The middle of the hovered part's voxel that is nearest to the pointer.
+    pub fn spot(&self, map: &Map) -> Option<Point> {
+        let (place, pointer) = self.hovered.zip(self.pointer)?;
+        let spots = map.shape(place).voxels().map(|local| loftworks_voxel::Voxel::in_cell(place.cell, local).centre());
+        let miss = |spot: &Point| self.map_painter.projection.point(*spot).distance_sq(pointer);
+        spots.min_by(|one, other| miss(one).total_cmp(&miss(other)))
+    }
+}

@@ -1,0 +1,146 @@
+//! The questions for adding, copying, renaming and deleting an entry of any kind.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use egui::Ui;
+use loftworks_assets::{Edit, Kind, Project, Subject, TileTemplate};
+use loftworks_mapgen::Section;
+
+use crate::action::EditorAction;
+use crate::commands::Command;
+use crate::context::WorkspaceContext;
+use crate::dialog::{Dialog, Wanted};
+use crate::theme;
+
+const NAMING: &str = "A name has letters, digits, _ and -.";
+
+/// A name that nothing of its kind has yet.
+pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
+    loftworks_assets::words::free_name(stem, |name| project.catalogue().has(&kind.named(name)))
+}
+
+/// One row, in the narrowest panel.
+pub fn buttons(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        for command in [Command::New, Command::Duplicate, Command::Rename, Command::Delete] {
+            cx.custom_button(ui, command, egui::Button::new(command.entry().label.trim_end_matches('…')));
+        }
+    });
+}
+
+/// Makes an edit, and then goes to the entry that it made.
+pub fn then_reveal(edit: Edit, subject: Subject) -> Vec<EditorAction> {
+    vec![EditorAction::Edit(edit, None), EditorAction::Reveal(subject, None)]
+}
+
+pub fn create(kind: Kind, project: &Project) -> Dialog {
+    let name = free_name(project, kind, &format!("new_{}", kind.noun().replace(' ', "_")));
+    let dialog = Dialog::new(format!("New {}", kind.noun()), NAMING).field(Wanted::Name, &name);
+    match kind {
+        Kind::Tile => create_tile(dialog),
+        Kind::Section => create_section(dialog, project),
+        _ => dialog.answer("Add", move |name| then_reveal(Edit::Create(kind.named(name)), kind.named(name))),
+    }
+}
+
+fn create_tile(dialog: Dialog) -> Dialog {
+    let chosen = Rc::new(Cell::new((TileTemplate::Floor, [122, 150, 84])));
+    let shared = Rc::clone(&chosen);
+    let body = move |ui: &mut Ui, _: &mut WorkspaceContext<'_>| {
+        let (mut template, mut colour) = shared.get();
+        theme::row(ui, "Start as", "Its shape, art and flags, all of which can be changed", |ui| {
+            let names: Vec<String> = TileTemplate::ALL.iter().map(|(_, name)| theme::words(name)).collect();
+            let options = TileTemplate::ALL.iter().zip(&names).map(|(&(template, _), name)| (template, name.as_str()));
+            theme::choose(ui, &mut template, &options.collect::<Vec<_>>())
+        });
+        theme::row(ui, "Colour", "", |ui| theme::swatches(ui, &mut colour));
+        shared.set((template, colour));
+    };
+    dialog.body(body).answer("Add", move |name| {
+        let (template, colour) = chosen.get();
+        then_reveal(Edit::NewTile { name: name.into(), template, colour }, Kind::Tile.named(name))
+    })
+}
+
+fn create_section(dialog: Dialog, project: &Project) -> Dialog {
+    let chosen = Rc::new(Cell::new([10, 10]));
+    let shared = Rc::clone(&chosen);
+    let body = move |ui: &mut Ui, _: &mut WorkspaceContext<'_>| {
+        let mut size = shared.get();
+        theme::row(ui, "Size", "In cells; a location needs multiples of its module", |ui| {
+            theme::size_field(ui, &mut size)
+        });
+        shared.set(size);
+    };
+    let ground = project.catalogue().usual_ground().map(str::to_owned);
+    dialog.body(body).answer("Add", move |name| {
+        let mut section = Section::new(name, chosen.get());
+        section.ground.clone_from(&ground);
+        then_reveal(Edit::AddSection(Box::new(section)), Kind::Section.named(name))
+    })
+}
+
+pub fn duplicate(subject: &Subject, project: &Project) -> Dialog {
+    let subject = subject.clone();
+    Dialog::new(format!("Duplicate {subject}"), NAMING)
+        .field(Wanted::Name, &free_name(project, subject.kind, &subject.name))
+        .answer("Duplicate", move |name| {
+            then_reveal(Edit::Duplicate { subject: subject.clone(), name: name.into() }, subject.kind.named(name))
+        })
+}
+
+pub fn rename(subject: &Subject) -> Dialog {
+    let subject = subject.clone();
+    Dialog::new(format!("Rename {subject}"), "Everything that uses it follows, and saved maps and battles still open.")
+        .field(Wanted::Name, &subject.name)
+        .answer("Rename", move |name| {
+            then_reveal(Edit::Rename { subject: subject.clone(), name: name.into() }, subject.kind.named(name))
+        })
+}
+
+pub fn delete(subjects: Vec<Subject>, project: &Project) -> Dialog {
+    let users: BTreeSet<Subject> =
+        subjects.iter().flat_map(|subject| project.users(subject)).filter(|user| !subjects.contains(user)).collect();
+    let what = match subjects.as_slice() {
+        [only] => only.to_string(),
+        many => theme::counted(many.len(), many.first().map_or("entry", |first| first.kind.noun())),
+    };
+    let explanation = match users.len() {
+        0 => "Nothing else uses it. Undo brings it back.".to_owned(),
+        _ => format!(
+            "Used by {}. They keep the name, and Problems lists them until it is back or replaced.",
+            theme::listed(&users)
+        ),
+    };
+    let edit = Edit::Many(format!("delete {what}"), subjects.into_iter().map(Edit::Delete).collect());
+    Dialog::new(format!("Delete {what}?"), explanation)
+        .answer("Delete", move |_| vec![EditorAction::Edit(edit.clone(), None)])
+}
+
+/// Names that lead to their entries.
+pub fn links(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject]) {
+    const SHOWN: usize = 12;
+    let row = egui::vec2(ui.available_width(), 16.0);
+    ui.allocate_ui_with_layout(row, egui::Layout::left_to_right(egui::Align::Center).with_main_wrap(true), |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for subject in subjects.iter().take(SHOWN) {
+            let link = egui::Label::new(egui::RichText::new(&subject.name).small().color(theme::FRIEND))
+                .sense(egui::Sense::click());
+            if ui
+                .add(link)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .on_hover_text(format!("Go to {subject}"))
+                .clicked()
+            {
+                cx.ask(EditorAction::Reveal(subject.clone(), None));
+            }
+        }
+        if subjects.len() > SHOWN {
+            theme::note(ui, format!("and {} more", subjects.len() - SHOWN));
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! The part that was picked on a map: its tile's shape and supports, to be changed on the spot.
+
+use egui::{RichText, Ui};
+use loftworks_assets::{Edit, Kind, Subject};
+use loftworks_voxel::{Map, Place, Shape};
+
+use super::painter::{Grid, VoxelPainter};
+use super::{entries, form};
+use crate::action::EditorAction;
+use crate::context::WorkspaceContext;
+use crate::theme;
+
+pub const SUPPORT_FIELDS: [&str; 3] = ["supportive", "span", "anchored"];
+
+pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPainter, map: &Map, place: Place) {
+    let (catalogue, Some((part, tile))) = (cx.catalogue(), map.part(place).zip(map.tile(place))) else { return };
+    let current = catalogue.tile(&tile.name).ok();
+    theme::heading(ui, "Picked part");
+    ui.horizontal(|ui| {
+        let art = cx.textures.art(catalogue, current.unwrap_or(tile));
+        ui.add(cx.textures.sprite(cx.egui, &art, part.orient, 2.0));
+        ui.vertical(|ui| {
+            ui.add(egui::Label::new(RichText::new(&tile.name).size(16.0)).truncate());
+            theme::note(ui, format!("Cell {}, {}", place.cell, place.slot));
+            theme::note(
+                ui,
+                tile.health.map_or("Invulnerable".into(), |health| {
+                    format!("Health {} of {health}", health.saturating_sub(part.damage))
+                }),
+            );
+            if let Some(tile) = current.filter(|_| ui.button("Open in Tiles").clicked()) {
+                cx.ask(EditorAction::Reveal(Kind::Tile.named(&tile.name), None));
+            }
+        });
+    });
+    let Some(tile) = current else { return theme::note(ui, "The project has no such tile, so it cannot be edited.") };
+    theme::heading(ui, "Shape, from above");
+    let side = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor().min(100.0);
+    painter.shape_slices(ui, Grid::Shape(tile.shape, Shape::EMPTY), side);
+    painter.finish_shape(ui, tile.shape).into_iter().for_each(|shape| reshape(cx, &tile.name, shape));
+    sharing(ui, cx, &tile.name, false);
+    theme::heading(ui, "Support");
+    form::show(ui, cx, &[Kind::Tile.named(&tile.name)], |key| SUPPORT_FIELDS.contains(&key));
+}
+
+/// Changes a tile's shape, and so that of every tile that shares it.
+pub fn reshape(cx: &mut WorkspaceContext<'_>, tile: &str, shape: Shape) {
+    match cx.catalogue().shape_name(tile) {
+        Ok(name) => cx.edit(Edit::Shape { name: name.to_owned(), shape }),
+        Err(error) => cx.report_error(error),
+    }
+}
+
+/// Says which tiles an edit of this one's shape would change too.
+pub fn sharing(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str, lists_them: bool) {
+    let catalogue = cx.catalogue();
+    let Ok((name, Ok(shape))) = catalogue.shape_name(tile).map(|name| (name, catalogue.shape(name))) else { return };
+    let others: Vec<Subject> =
+        catalogue.shape_users(name).filter(|user| *user != tile).map(|user| Kind::Tile.named(user)).collect();
+    if others.is_empty() {
+        return theme::note(ui, format!("No other tile has the shape {name}."));
+    }
+    theme::note(
+        ui,
+        format!("The shape {name} is shared, so an edit changes {} too.", theme::counted(others.len(), "other tile")),
+    );
+    if lists_them {
+        entries::links(ui, cx, &others);
+    }
+    if ui.button("Make unique").on_hover_text("Give this tile a copy of the shape for itself").clicked() {
+        cx.edit(Edit::OwnShape { tile: tile.to_owned(), shape });
+    }
+}

@@ -1,0 +1,97 @@
+//! A drop-down list that can be searched, fed by the project's own data.
+
+use egui::{Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
+use loftworks_assets::{Input, Kind, Subject};
+use loftworks_voxel::Orient;
+
+use crate::context::WorkspaceContext;
+use crate::theme;
+
+const WIDTH: f32 = 250.0;
+
+/// A button that shows `current`, and is known to screen readers as `name`.
+pub fn button(ui: &mut Ui, name: &str, current: &str) -> Response {
+    theme::named(ui.add(Button::new(current).right_text("▾").truncate()), name)
+}
+
+/// Picks an entry of a kind.
+pub fn entry(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, kind: Kind, name: &str, current: &str) -> Option<String> {
+    list(&button(ui, name, current), cx, Input::Name(kind), &kind.named(current))
+}
+
+/// What is picked from the list that a button opens. An `Input::Word` may also be a new word.
+pub fn list(button: &Response, cx: &mut WorkspaceContext<'_>, input: Input, owner: &Subject) -> Option<String> {
+    let project = cx.project;
+    among(button, cx, input, || project.choices(input, owner))
+}
+
+pub fn among(
+    button: &Response,
+    cx: &mut WorkspaceContext<'_>,
+    input: Input,
+    choices: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    let popup = Popup::from_toggle_button_response(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let contents = |ui: &mut Ui| {
+        ui.set_width(WIDTH);
+        let (mut choices, takes_new) = (choices(), matches!(input, Input::Word(_) | Input::Text));
+        let mut search: String =
+            ui.data(|data| data.get_temp(button.id)).filter(|_| !button.clicked()).unwrap_or_default();
+        let mut picked = None;
+        // Even a short list takes the keys, or typing a name would run shortcuts behind it.
+        if takes_new || !choices.is_empty() {
+            theme::search_field(ui, &mut search, if takes_new { "Search, or type a new word" } else { "Search" })
+                .request_focus();
+            choices.retain(|choice| theme::matches(&search, choice));
+            let word = search.trim().to_owned();
+            let is_known = choices.contains(&word);
+            let is_new = takes_new && !is_known && !word.is_empty();
+            if ui.input(|input| input.key_pressed(Key::Enter)) {
+                picked = if is_known || is_new { Some(word.clone()) } else { choices.first().cloned() };
+            }
+            if is_new && ui.button(format!("Add \"{word}\"")).clicked() {
+                picked = Some(word);
+            }
+            ui.data_mut(|data| data.insert_temp(button.id, search));
+        }
+        if choices.is_empty() && !takes_new {
+            theme::note(ui, "There is none to choose.");
+        }
+        let picked = rows(ui, cx, input, &choices).or(picked);
+        picked.inspect(|_| ui.close())
+    };
+    popup.show(contents)?.inner
+}
+
+fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[String]) -> Option<String> {
+    let height: f32 = match input {
+        Input::Name(Kind::Tile) => 40.0,
+        Input::Name(Kind::Section) => 56.0,
+        _ => 24.0,
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().button_padding.y = 0.0;
+    let (mut picked, most) = (None, (height * choices.len() as f32).min(400.0));
+    ScrollArea::vertical().min_scrolled_height(most).max_height(most).show_rows(
+        ui,
+        height,
+        choices.len(),
+        |ui, rows| {
+            for choice in &choices[rows] {
+                let picture = match input {
+                    Input::Name(Kind::Tile) => cx.textures.tile(cx.egui, cx.project.catalogue(), choice, 1.0),
+                    Input::Name(Kind::Section) => cx.thumbnail(choice, Orient::IDENTITY, [76.0, height]),
+                    _ => None,
+                };
+                let row = match picture {
+                    Some(picture) => Button::new((picture, choice.as_str(), egui::Atom::grow())),
+                    None => Button::new((choice.as_str(), egui::Atom::grow())),
+                };
+                if ui.add(row.frame_when_inactive(false).truncate().min_size([WIDTH, height].into())).clicked() {
+                    picked = Some(choice.clone());
+                }
+            }
+        },
+    );
+    picked
+}

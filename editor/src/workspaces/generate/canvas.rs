@@ -1,0 +1,112 @@
+//! The generated map, with its markers, pins and the place where the solver stuck.
+
+use std::collections::HashMap;
+
+use egui::{Button, Panel, Slider, Ui};
+use loftworks_mapgen::SolverStep;
+use loftworks_render::Tint;
+use loftworks_voxel::{Cell, Place, Placement, Slot};
+
+use super::Generate;
+use crate::commands::Command;
+use crate::context::WorkspaceContext;
+use crate::theme;
+use crate::viewport::{MapPainter, PICKED, marker_colour};
+use crate::workspaces::Workspace;
+
+impl Generate {
+    pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        let report = match &self.report {
+            Some(Ok(report)) => report,
+            Some(Err(error)) => {
+                return theme::empty_state(ui, "This location cannot make maps yet", error, |ui| {
+                    cx.button(ui, Command::ToggleProblems)
+                });
+            }
+            None => return theme::empty_state(ui, "", "", |_| {}),
+        };
+        let Some(map) = self.replay.as_ref().map(|(_, map)| map).or(report.map.as_deref()) else {
+            return theme::empty_state(ui, "No map", "The panel on the right says why.", |_| {});
+        };
+        let frame = self.viewport.open(ui, map, true);
+        if frame.response.clicked() {
+            self.picked = frame.hovered;
+        }
+        self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
+        let marked = map.markers.iter().filter(|_| self.viewport.view.markers);
+        let floors: HashMap<Place, Tint> = marked
+            .map(|marker| (marker.cell.at(Slot::Floor), Tint::new(theme::channels(marker_colour(marker.kind)), 150)))
+            .collect();
+        self.viewport.paint(&frame, map, Vec::new(), &|place| floors.get(&place).copied());
+        self.paint_sections(&frame.map_painter);
+        match frame.hovered {
+            Some(_) => frame.name_hovered(map),
+            None => frame
+                .map_painter
+                .footnote("Drag to pan, and scroll to zoom. Click a part to edit its tile or pin its section."),
+        }
+    }
+
+    fn paint_sections(&self, map_painter: &MapPainter) {
+        let Some(report) = self.made() else { return };
+        let plot =
+            |[x, y]: [i32; 2], extent, colour, label: &str| map_painter.plot(Cell::new(x, y, 0), extent, colour, label);
+        let outline = |placement: &Placement, colour, label: &str| {
+            report.generator.extent(placement).map(|extent| plot(placement.at, extent, colour, label))
+        };
+        if let Some(picked) = self.picked_section().filter(|picked| !self.order.pins.contains(picked)) {
+            outline(picked, theme::TEXT, &picked.section);
+        }
+        self.order.pins.iter().for_each(|pin| _ = outline(pin, theme::ACCENT, &format!("{} (pinned)", pin.section)));
+        if report.outcome.is_err() || self.replay.is_some() {
+            plot([0, 0], report.size, theme::FAINT, "");
+        }
+        match self.replay.as_ref().and_then(|(steps, _)| report.steps.get(steps.checked_sub(1)?)) {
+            Some(SolverStep::Laid(laid)) => _ = outline(laid, theme::GOOD, &format!("lays {}", laid.section)),
+            Some(SolverStep::Lifted(lifted)) => {
+                _ = outline(lifted, theme::BAD, &format!("takes back {}", lifted.section))
+            }
+            Some(_) => map_painter.banner("Starts again", theme::BAD),
+            None => {}
+        }
+        if let Some(at) = report.outcome.as_ref().err().and_then(|failure| failure.at).filter(|_| self.replay.is_none())
+        {
+            let module = report.generator.location().module;
+            plot(at.map(|cell| cell / module * module), [module; 2], theme::BAD, "stuck here");
+        }
+    }
+
+    pub(super) fn solver_bar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        let Some(report) = self.made().filter(|_| self.map().is_some()) else { return };
+        let (mut shown, steps) = (self.steps_shown(), report.steps.len());
+        let rejections = report.outcome.as_ref().ok().filter(|rejections| !rejections.is_empty());
+        let size = format!("{} × {} cells", report.size[0], report.size[1]);
+        let bar = |ui: &mut Ui| {
+            theme::note(ui, "Solver");
+            cx.custom_button(ui, Command::StepBack, Button::new("◂"));
+            cx.custom_button(ui, Command::StepOn, Button::new("▸"));
+            ui.spacing_mut().slider_width = (ui.available_width() - 380.0).clamp(60.0, 320.0);
+            let is_moved =
+                theme::named(ui.add(Slider::new(&mut shown, 0..=steps).show_value(false)), "Solver step").changed();
+            theme::note(ui, format!("step {shown} of {steps}"));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                theme::note(ui, size);
+                if let Some(rejections) = rejections {
+                    let text =
+                        egui::RichText::new(format!("{} thrown away  ·", theme::counted(rejections.len(), "attempt")))
+                            .small()
+                            .weak();
+                    ui.label(text).on_hover_text(theme::sentence(theme::listed(rejections)));
+                }
+            });
+            is_moved
+        };
+        if Panel::bottom("solver")
+            .frame(theme::padded().fill(theme::CARD))
+            .show(ui, |ui| ui.horizontal(bar).inner)
+            .inner
+        {
+            self.replay_to(shown, cx);
+        }
+    }
+}

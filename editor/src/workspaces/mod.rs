@@ -1,0 +1,130 @@
+//! The five workspaces, and what the editor asks of each.
+
+mod generate;
+mod play;
+mod range;
+mod sections;
+mod tiles;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use loftworks_assets::{Kind, Project, Stage, Subject};
+use loftworks_voxel::{Cell, Map};
+use serde::{Deserialize, Serialize};
+
+use crate::commands::{Command, Status};
+use crate::context::WorkspaceContext;
+use crate::viewport::Viewport;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WorkspaceKind {
+    Tiles,
+    Sections,
+    #[default]
+    Generate,
+    Range,
+    Play,
+}
+
+impl WorkspaceKind {
+    pub const TABS: [(Self, Command); 5] = [
+        (Self::Tiles, Command::ShowTiles),
+        (Self::Sections, Command::ShowSections),
+        (Self::Generate, Command::ShowGenerate),
+        (Self::Range, Command::ShowRange),
+        (Self::Play, Command::ShowPlay),
+    ];
+}
+
+/// A map that passes from one workspace to another.
+#[derive(Clone)]
+pub struct SharedMap {
+    pub map: Arc<Map>,
+    /// How to make it again, unless it was pinned or read from a file.
+    pub stage: Option<Stage>,
+}
+
+pub trait Workspace {
+    /// Catches up with the project and with finished jobs.
+    fn update(&mut self, cx: &mut WorkspaceContext<'_>);
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>);
+
+    /// None for a command that is not its own.
+    fn status(&self, command: Command, project: &Project) -> Option<Status>;
+
+    fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>);
+
+    /// What "New" adds here.
+    fn kind(&self) -> Option<Kind> {
+        None
+    }
+
+    /// The entries that are selected, the one on show first.
+    fn subjects(&self) -> Vec<Subject> {
+        Vec::new()
+    }
+
+    fn viewport(&mut self) -> Option<&mut Viewport> {
+        None
+    }
+
+    /// The map as it is shown.
+    fn map(&self) -> Option<&Map> {
+        None
+    }
+
+    /// What it would have shot at or played on.
+    fn shared_map(&self, project: &Project) -> Option<SharedMap>;
+}
+
+#[derive(Default)]
+pub struct Workspaces {
+    pub tiles: tiles::Tiles,
+    pub sections: sections::Sections,
+    pub generate: generate::Generate,
+    pub range: range::Range,
+    pub play: play::Play,
+}
+
+impl Workspaces {
+    pub fn get(&mut self, space: WorkspaceKind) -> &mut dyn Workspace {
+        match space {
+            WorkspaceKind::Tiles => &mut self.tiles,
+            WorkspaceKind::Sections => &mut self.sections,
+            WorkspaceKind::Generate => &mut self.generate,
+            WorkspaceKind::Range => &mut self.range,
+            WorkspaceKind::Play => &mut self.play,
+        }
+    }
+
+    /// Only the one on show is kept up to date, after the first map, which the range and the battle start from.
+    pub fn update(&mut self, space: WorkspaceKind, cx: &mut WorkspaceContext<'_>) {
+        if space != WorkspaceKind::Generate && self.generate.awaits_first_map(cx) {
+            self.generate.update(cx);
+        }
+        if let Some(shared_map) = self.generate.shared_map(cx.project).filter(|_| space == WorkspaceKind::Range) {
+            self.range.offer(shared_map, &self.generate.viewport, cx);
+        }
+        self.get(space).update(cx);
+    }
+
+    /// Selects an entry where it is edited, and says where that is.
+    pub fn reveal(&mut self, subject: &Subject, cell: Option<Cell>, cx: &mut WorkspaceContext<'_>) -> WorkspaceKind {
+        let name = subject.name.as_str();
+        match subject.kind {
+            Kind::Tile => self.tiles.select([name]),
+            Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(String::as_str)),
+            Kind::Section => self.sections.open(name, cell, cx),
+            Kind::Shot => self.range.open_shot(name, cx),
+            _ => self.generate.open(subject),
+        }
+        match subject.kind {
+            Kind::Tile | Kind::Shape => WorkspaceKind::Tiles,
+            Kind::Section => WorkspaceKind::Sections,
+            Kind::Shot => WorkspaceKind::Range,
+            _ => WorkspaceKind::Generate,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The panels beside the range: how the shot is set up, and what comes of it.
+
+use std::collections::BTreeMap;
+
+use egui::{Button, Image, RichText, Ui};
+use loftworks_assets::{Edit, Kind, Stage};
+use loftworks_voxel::{Event, Map, Stance};
+
+use super::overlay::Overlay;
+use super::shot::{Reading, TRIALS};
+use super::{Range, Tool};
+use crate::action::EditorAction;
+use crate::commands::Command;
+use crate::context::WorkspaceContext;
+use crate::theme;
+use crate::widgets::{entries, picker};
+use crate::workspaces::Workspace;
+
+const STANCES: [(Stance, &str); 2] = [(Stance::Standing, "Standing"), (Stance::Kneeling, "Kneeling")];
+const EVENTS_SHOWN: usize = 6;
+
+impl Range {
+    pub(super) fn shot_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        self.stage_row(ui, cx);
+        theme::heading(ui, "Shot");
+        theme::row(ui, "A click", "Units can also be dragged, and the right button picks a part", |ui| {
+            theme::choose(
+                ui,
+                &mut self.tool,
+                &[(Tool::Shooter, "Shooter"), (Tool::Target, "Target"), (Tool::Pick, "Pick")],
+            )
+        });
+        theme::row(ui, "Shooter is", "", |ui| theme::choose(ui, &mut self.shot.shooter_stance, &STANCES));
+        theme::row(ui, "Target is", "", |ui| theme::choose(ui, &mut self.shot.target_stance, &STANCES));
+        theme::row(ui, "Aim at", "", |ui| {
+            theme::choose(ui, &mut self.shot.aims_at_chest, &[(false, "Head"), (true, "Chest")])
+        });
+        theme::row(ui, "Line", "Moves both ends by a voxel", |ui| {
+            cx.custom_button(ui, Command::LowerLine, Button::new("Lower"));
+            cx.custom_button(ui, Command::RaiseLine, Button::new("Raise"));
+            if self.shot.lift != 0 {
+                ui.label(format!("{:+}", self.shot.lift));
+            }
+        });
+        theme::row(ui, "Weapon", "", |ui| {
+            if !self.shot.weapon.is_empty() {
+                self.shot.weapon = picker::entry(ui, cx, Kind::Weapon, "Weapon", &self.shot.weapon)
+                    .unwrap_or(self.shot.weapon.clone());
+                if ui.button("Edit").clicked() {
+                    cx.ask(EditorAction::Reveal(Kind::Weapon.named(&self.shot.weapon), None));
+                }
+            } else if ui.button("Add the standard rules").clicked() {
+                cx.edit(Edit::AddStandardRules);
+            }
+        });
+        ui.horizontal(|ui| {
+            cx.custom_button(ui, Command::Fire, theme::primary("Fire").min_size([84.0, 0.0].into()));
+            cx.button(ui, Command::Restore);
+            cx.button(ui, Command::SaveShot);
+        });
+        self.aftermath(ui);
+        theme::heading(ui, "Overlay");
+        theme::choose(ui, &mut self.overlay, &Overlay::ALL);
+        self.findings.iter().for_each(|findings| theme::note(ui, &findings.caption));
+        let saved: Vec<_> = cx.catalogue().names(Kind::Shot).map(|name| Kind::Shot.named(name)).collect();
+        if !saved.is_empty() {
+            theme::heading(ui, "Saved shots");
+        }
+        for shot in saved {
+            ui.horizontal(|ui| {
+                if theme::named(ui.add(Button::new("×").frame_when_inactive(false)), &format!("Delete {shot}"))
+                    .on_hover_text("Delete it")
+                    .clicked()
+                {
+                    cx.edit(Edit::Delete(shot.clone()));
+                }
+                entries::links(ui, cx, &[shot]);
+            });
+        }
+    }
+
+    fn stage_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        theme::heading(ui, "On the range");
+        let name = match self.shared_map.as_ref().and_then(|shared_map| shared_map.stage.as_ref()) {
+            Some(Stage::Tile(name) | Stage::Section(name)) => name.clone(),
+            Some(Stage::Location(name, seed, _)) => format!("{name}, seed {seed}"),
+            _ => "A map".into(),
+        };
+        ui.add(egui::Label::new(RichText::new(name).size(16.0)).truncate());
+        ui.horizontal(|ui| {
+            let tile = picker::entry(ui, cx, Kind::Tile, "Tile to fire at", "Tile").map(Stage::Tile);
+            let section = picker::entry(ui, cx, Kind::Section, "Section to fire at", "Section").map(Stage::Section);
+            let seed =
+                self.offered.as_ref().and_then(|map| map.origin.as_ref()).map(|origin| origin.seed).unwrap_or_default();
+            let map = picker::entry(ui, cx, Kind::Location, "Location to fire at", "Map")
+                .map(|name| Stage::Location(name, seed, None));
+            tile.or(section).or(map).into_iter().for_each(|stage| cx.ask(EditorAction::TestFire(stage)));
+        });
+    }
+
+    fn aftermath(&self, ui: &mut Ui) {
+        let Some((volley, map)) = self.volley.as_ref().zip(self.map()) else { return };
+        let count = |is_counted: fn(&Event) -> bool| volley.events.iter().filter(|event| is_counted(event)).count();
+        let (destroyed, fell) = (
+            count(|event| matches!(event, Event::Destroyed { .. })),
+            count(|event| matches!(event, Event::Fell { .. })),
+        );
+        theme::card(ui, theme::ACCENT, |ui| {
+            ui.label(format!("{} destroyed, {fell} fell", theme::counted(destroyed, "part")));
+            let told = volley.events.iter().filter(|event| !matches!(event, Event::Shot { .. } | Event::Thrown { .. }));
+            told.take(EVENTS_SHOWN).for_each(|event| theme::note(ui, theme::sentence(event.describe(map.tiles()))));
+        });
+    }
+
+    pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        theme::heading(ui, "Line of fire");
+        let Some(map) = self.scratch.as_ref().or(self.shared_map.as_ref().map(|shared_map| &*shared_map.map)) else {
+            return;
+        };
+        let Some([from, to]) = self.shot.line(map, false) else {
+            return theme::note(
+                ui,
+                "Place a shooter and a target to see what stops the shot. The right button picks a part to edit.",
+            );
+        };
+        let hit = map.trace(from, to);
+        theme::card(ui, if hit.is_some() { theme::BAD } else { theme::GOOD }, |ui| {
+            // Of one height, so that the shape below stays under the pointer when an edit changes the result.
+            ui.set_height(72.0);
+            let Some(hit) = hit else {
+                ui.colored_label(theme::GOOD, "Clear");
+                return theme::note(
+                    ui,
+                    format!(
+                        "Nothing is in the way for {:.1} cells.",
+                        from.distance(to) as f64 / f64::from(loftworks_voxel::Cell::UNITS.x)
+                    ),
+                );
+            };
+            ui.add(
+                egui::Label::new(RichText::new(format!("Stopped by {}", hit.tile.name)).color(theme::BAD)).truncate(),
+            );
+            let own = map.part(hit.cell.at(hit.slot)).map_or(hit.voxel.local(), |part| {
+                part.orient.inverse().square(hit.voxel.local(), glam::IVec2::splat(4))
+            });
+            theme::note(ui, format!("Cell {}, {}; its voxel {},{},{}", hit.cell, hit.slot, own.x, own.y, own.z));
+            ui.horizontal(|ui| {
+                if ui.button("Edit its shape").clicked() {
+                    self.picked = Some(hit.cell.at(hit.slot));
+                }
+                if ui.button("Go to its tile").clicked() {
+                    cx.ask(EditorAction::Reveal(Kind::Tile.named(&hit.tile.name), None));
+                }
+            });
+        });
+        let Some(reading) = &self.reading else { return };
+        let view = ui.add(Image::new(&reading.eye_view).corner_radius(4).max_width(ui.available_width()));
+        for stroke in [(3.0, theme::BACKDROP), (1.5, theme::TEXT)] {
+            ui.painter().circle_stroke(view.rect.center(), 5.0, stroke);
+        }
+        view.on_hover_text("What the shooter sees");
+        if !reading.trials.is_empty() {
+            ui.checkbox(&mut self.shows_spread, "Show the spread of 1,000 shots");
+            ui.add(egui::Label::new(RichText::new(spread_summary(reading, map)).small().weak()).truncate());
+        }
+    }
+}
+
+fn spread_summary(reading: &Reading, map: &Map) -> String {
+    let mut stops: BTreeMap<&str, usize> = BTreeMap::new();
+    let stopped = reading.trials.iter().filter_map(|trial| map.tile(trial.obstacle?));
+    stopped.for_each(|tile| *stops.entry(&tile.name).or_default() += 1);
+    let percent = |count: usize| count as f32 * 100.0 / TRIALS as f32;
+    let worst = stops
+        .into_iter()
+        .max_by_key(|&(_, count)| count)
+        .map(|(tile, count)| format!("; {tile} stops {:.0}%", percent(count)));
+    format!(
+        "{:.0}% hit{}",
+        percent(reading.trials.iter().filter(|trial| trial.hits).count()),
+        worst.unwrap_or_default()
+    )
+}

@@ -1,0 +1,94 @@
+//! The test shot: who stands where, and what becomes of the line between them.
+
+use egui::TextureHandle;
+use glam::{IVec2, IVec3};
+use loftworks_assets::{Catalogue, Stage};
+use loftworks_render::Scene;
+use loftworks_voxel::{Body, Cell, Map, Point, Side, Stance, Trial, Voxel, Weapon};
+
+use crate::textures;
+use crate::workspaces::SharedMap;
+
+pub const TRIALS: usize = 1000;
+const EYE_VIEW: IVec2 = IVec2::new(266, 170);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Unit(Cell),
+    /// A spot on a wall or object, or an end of a saved line.
+    Spot(Point),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shot {
+    pub shooter: Option<End>,
+    pub shooter_stance: Stance,
+    pub target: Option<End>,
+    pub target_stance: Stance,
+    pub aims_at_chest: bool,
+    /// How many voxels both ends are moved up.
+    pub lift: i32,
+    pub weapon: String,
+}
+
+/// Units stand on whatever is left under them.
+fn body(end: Option<End>, stance: Stance, map: &Map) -> Option<Body> {
+    if let Some(End::Unit(cell)) = end { Some(Body::new(map.resting_cell(cell), stance)) } else { None }
+}
+
+impl Shot {
+    /// A lone tile gets a unit on either side of it; anything else waits for clicks.
+    pub fn set_up(&mut self, shared_map: &SharedMap, catalogue: &Catalogue) {
+        (self.shooter, self.target, self.lift) = (None, None, 0);
+        if let Some(Stage::Tile(tile)) = &shared_map.stage {
+            let across =
+                catalogue.tile(tile).ok().and_then(|tile| tile.slot.side()).unwrap_or(Side::North).offset().abs();
+            let middle = Cell::new(shared_map.map.size().width() / 2, shared_map.map.size().depth() / 2, 0);
+            (self.shooter, self.target) = (Some(End::Unit(middle + across * 3)), Some(End::Unit(middle + across * -3)));
+        }
+    }
+
+    pub fn take_line(&mut self, [from, to]: [Point; 2]) {
+        (self.shooter, self.target, self.lift) = (Some(End::Spot(from)), Some(End::Spot(to)), 0);
+    }
+
+    pub fn shooter(&self, map: &Map) -> Option<Body> {
+        body(self.shooter, self.shooter_stance, map)
+    }
+
+    pub fn target_unit(&self, map: &Map) -> Option<Body> {
+        body(self.target, self.target_stance, map)
+    }
+
+    /// From the muzzle to the point aimed at. What is thrown is aimed at a unit's feet.
+    pub fn line(&self, map: &Map, is_thrown: bool) -> Option<[Point; 2]> {
+        let from = if let End::Spot(point) = self.shooter? { point } else { map.muzzle(self.shooter(map)?) };
+        let to = match self.target? {
+            End::Spot(point) => point,
+            End::Unit(_) if is_thrown => map.landing_point(self.target_unit(map)?.cell),
+            End::Unit(_) if self.aims_at_chest => map.chest(self.target_unit(map)?),
+            End::Unit(_) => map.eyes(self.target_unit(map)?),
+        };
+        Some([from, to].map(|end| end + IVec3::Z * Voxel::UNITS.z * self.lift))
+    }
+}
+
+/// What is too slow to work out in every frame.
+pub struct Reading {
+    pub shot: Shot,
+    pub trials: Vec<Trial>,
+    pub eye_view: TextureHandle,
+}
+
+impl Reading {
+    pub fn new(shot: &Shot, scene: &Scene<'_>, weapon: Option<&Weapon>, context: &egui::Context) -> Option<Self> {
+        let (map, target) = (scene.map, shot.target_unit(scene.map));
+        let line = shot.line(map, weapon.is_some_and(|weapon| weapon.thrown))?;
+        let trials = weapon.map(|weapon| map.spread(weapon, line, target, TRIALS)).unwrap_or_default();
+        Some(Self {
+            shot: shot.clone(),
+            trials,
+            eye_view: textures::texture(context, &scene.eye_view(line, target, EYE_VIEW)),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! The Tiles workspace: the library, the voxel painter, the destruction chain and a tile's fields.
+
+mod canvas;
+mod chain;
+mod fitting;
+
+use std::sync::Arc;
+
+use egui::{Modifiers, Panel, RichText, Ui};
+use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
+use loftworks_voxel::Orient;
+
+use self::canvas::{Mode, TileCanvas};
+use super::{SharedMap, Workspace};
+use crate::commands::{Command, Status};
+use crate::context::{SeenRevision, WorkspaceContext};
+use crate::theme;
+use crate::widgets::library::Library;
+use crate::widgets::{entries, form, inspector};
+
+/// The form's headings and their fields. Any other field comes first.
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Sight and fire", &["see_through", "foliage", "opening"]),
+    ("Damage", &["health", "material", "destroyed", "rubble", "explosive"]),
+    ("Support", &inspector::SUPPORT_FIELDS),
+    ("Movement", &["height", "passable", "cost", "opens", "ladder"]),
+    ("Variety", &["variants", "spin"]),
+];
+
+#[derive(Default)]
+pub struct Tiles {
+    library: Library,
+    /// The one on show is first.
+    selected: Vec<String>,
+    canvas: TileCanvas,
+    seen: SeenRevision,
+    /// What refers to the tile on show, once it has been looked up.
+    users: Option<(String, Vec<Subject>)>,
+}
+
+impl Tiles {
+    pub fn select<'a>(&mut self, tiles: impl IntoIterator<Item = &'a str>) {
+        self.selected = tiles.into_iter().map(str::to_owned).collect();
+        self.selected.first().into_iter().for_each(|first| self.library.seek(first));
+    }
+
+    /// Ctrl adds or drops one, and Shift takes all up to it.
+    fn click(&mut self, tile: String, modifiers: Modifiers, cx: &WorkspaceContext<'_>) {
+        let listed = self.library.listed(cx.catalogue());
+        let position = |name: &String| listed.iter().position(|&other| other == name);
+        match self.selected.first().and_then(position).zip(position(&tile)) {
+            Some((from, to)) if modifiers.shift => {
+                self.selected = listed[from.min(to)..=from.max(to)].iter().map(|&name| name.clone()).collect();
+                if to < from {
+                    self.selected.reverse();
+                }
+            }
+            _ if !modifiers.command => self.selected = vec![tile],
+            _ if !self.selected.contains(&tile) => self.selected.push(tile),
+            _ if self.selected.len() > 1 => self.selected.retain(|other| *other != tile),
+            _ => {}
+        }
+    }
+
+    fn shelf(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        theme::heading(ui, "Tiles");
+        entries::buttons(ui, cx);
+        if let Some(tile) = self.library.show(ui, cx, |tile| self.selected.contains(tile)) {
+            self.click(tile, ui.input(|input| input.modifiers), cx);
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str) {
+        let subjects = self.subjects();
+        ui.add_space(6.0);
+        ui.add(
+            egui::Label::new(
+                RichText::new(if subjects.len() > 1 { theme::counted(subjects.len(), "tile") } else { tile.into() })
+                    .heading(),
+            )
+            .truncate(),
+        );
+        match subjects.len() {
+            1 => theme::note(ui, "Ctrl or Shift selects several at once."),
+            _ => theme::note(ui, format!("The fields show {tile}, and a change goes to all.")),
+        }
+        form::show(ui, cx, &subjects, |key| GROUPS.iter().all(|(_, keys)| !keys.contains(&key)));
+        for (heading, keys) in GROUPS {
+            theme::heading(ui, heading);
+            form::show(ui, cx, &subjects, |key| keys.contains(&key));
+        }
+        theme::heading(ui, "Used by");
+        self.users.take_if(|(of, _)| of != tile);
+        let (_, users) =
+            self.users.get_or_insert_with(|| (tile.into(), cx.project.users(&subjects[0]).into_iter().collect()));
+        theme::note_if(ui, users.is_empty(), "Nothing yet. Paint it into a section.");
+        entries::links(ui, cx, users);
+    }
+}
+
+impl Workspace for Tiles {
+    fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
+        let catalogue = cx.catalogue();
+        if self.seen.catch_up(cx) {
+            self.users = None;
+            self.canvas.forget();
+        }
+        self.selected.retain(|tile| catalogue.has(&Kind::Tile.named(tile)));
+        if self.selected.is_empty() {
+            let is_window = |name: &&String| {
+                catalogue.tile(name).is_ok_and(|tile| tile.opening && tile.supportive && tile.health.is_some())
+            };
+            self.select(catalogue.tiles().find(is_window).or(catalogue.tiles().next()).map(String::as_str));
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        let Some(name) = self.selected.first().cloned() else {
+            let advice = "A tile is one floor, wall or object: its art, the shape that stops shots, and how it breaks.";
+            return theme::empty_state(ui, "No tiles yet", advice, |ui| {
+                cx.custom_button(ui, Command::New, theme::primary("New tile…"))
+            });
+        };
+        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.shelf(ui, cx));
+        theme::side_panel(Panel::right("tile fields"), 320.0)
+            .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, cx, &name)));
+        match cx.catalogue().tile(&name) {
+            Ok(tile) => {
+                self.canvas.toolbar(ui, cx, tile);
+                Panel::bottom("chain").frame(theme::padded()).show(ui, |ui| chain::show(ui, cx, tile));
+                self.canvas.show(ui, cx, tile, &self.selected);
+            }
+            Err(error) => theme::empty_state(ui, "This tile has a mistake", &theme::sentence(error), |ui| {
+                cx.button(ui, Command::ToggleProblems)
+            }),
+        }
+    }
+
+    fn status(&self, command: Command, project: &Project) -> Option<Status> {
+        let tile = self.selected.first().and_then(|name| project.catalogue().tile(name).ok());
+        let has_art = || self.selected.iter().any(|tile| project.catalogue().art(tile).is_some());
+        Some(match command {
+            Command::Turn | Command::Mirror | Command::TurnLeft | Command::TurnRight => {
+                Status::when(tile.is_some(), "No tile is selected")
+            }
+            Command::FitShapes => Status::when(has_art(), "The tile has no art"),
+            Command::DeriveDamage => Status::when(tile.is_some() && has_art(), "The tile has no art"),
+            Command::LevelUp | Command::LevelDown => {
+                Status::when(self.canvas.mode == Mode::Model, "Only a model is cut away")
+            }
+            _ => return None,
+        })
+    }
+
+    fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
+        let Some(tile) = self.selected.first() else { return };
+        match command {
+            Command::Turn => self.canvas.orient(cx, tile, Orient::turn(1)),
+            Command::Mirror => self.canvas.orient(cx, tile, Orient::new(0, true)),
+            Command::FitShapes => fitting::fit_all(cx, &self.selected),
+            Command::DeriveDamage => cx.edit(Edit::DeriveDamage { tile: tile.clone() }),
+            _ => self.canvas.steer(command),
+        }
+    }
+
+    fn kind(&self) -> Option<Kind> {
+        Some(Kind::Tile)
+    }
+
+    fn subjects(&self) -> Vec<Subject> {
+        self.selected.iter().map(|tile| Kind::Tile.named(tile)).collect()
+    }
+
+    fn shared_map(&self, project: &Project) -> Option<SharedMap> {
+        let stage = Stage::Tile(self.selected.first()?.clone());
+        Some(SharedMap { map: Arc::new(project.catalogue().stage_map(&stage).ok()?), stage: Some(stage) })
+    }
+}

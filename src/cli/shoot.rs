@@ -1,0 +1,79 @@
+//! `trace`, `fire` and `damage`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use loftworks_assets::{Project, read_map, read_rays, write_map};
+use loftworks_voxel::{Aftermath, Event, Hit, Map, Medium};
+use serde_json::{Value, json};
+
+use super::args::{Damage, Fire, Trace};
+use super::output::Output;
+
+pub fn trace(args: &Trace, output: Output) -> Result<()> {
+    let map = read_map(&args.map)?;
+    let rays = match &args.rays {
+        Some(path) => read_rays(path)?,
+        None => args.from.zip(args.to).map(<[_; 2]>::from).into_iter().collect(),
+    };
+    let medium = if args.sight { Medium::Sight } else { Medium::Shot };
+    if args.count {
+        let start = Instant::now();
+        let blocked = map.count_blocked(medium, &rays);
+        let seconds = start.elapsed().as_secs_f64();
+        let text = || format!("{blocked} of {} rays blocked, in {seconds:.6} seconds", rays.len());
+        return Ok(output.result(|| json!({ "rays": rays.len(), "blocked": blocked, "seconds": seconds }), text)?);
+    }
+    let hits = map.trace_all(medium, &rays);
+    let record = |hit: Hit<'_>| json!({ "t": hit.t, "cell": hit.cell, "slot": hit.slot, "tile": hit.tile.name, "voxel": hit.voxel, "point": hit.point.in_cells() });
+    let line =
+        |hit: Hit<'_>| format!("t = {:.6}: {} at {}, touched at {}\n", hit.t, hit.tile.name, hit.place(), hit.point);
+    let json = || json!({ "hits": hits.iter().map(|hit| hit.map(record)).collect::<Vec<_>>() });
+    Ok(output.result(json, || hits.iter().map(|hit| hit.map_or("clear\n".into(), line)).collect())?)
+}
+
+pub fn fire(project: &Project, args: &Fire, output: Output) -> Result<()> {
+    let weapon = project.sound_catalogue()?.weapon(&args.weapon)?;
+    anyhow::ensure!(args.from != args.to, "`--from` and `--to` are the same point, which gives the shot no direction");
+    let (mut map, seed) = (read_map(&args.map)?, super::seed_or_random(args.seed));
+    let aftermath = map.impact().fire(weapon, args.from, args.to, &mut seed.dice("fire")).finish();
+    output.message(format_args!("Fired the {} with seed {seed}.", weapon.name));
+    report(&map, &aftermath, args.out.as_deref(), json!({ "seed": seed }), output)
+}
+
+pub fn damage(args: &Damage, output: Output) -> Result<()> {
+    let (mut map, part) = (read_map(&args.map)?, args.part);
+    anyhow::ensure!(
+        map.size().contains(part.cell),
+        "{}: cell {} is outside the {} map",
+        args.map.display(),
+        part.cell,
+        map.size()
+    );
+    if map.part(part).is_none() {
+        let filled: Vec<&str> = map.tiles_in(part.cell).map(|(slot, ..)| slot.name()).collect();
+        let holds = if filled.is_empty() { "nothing".into() } else { filled.join(", ") };
+        anyhow::bail!("{}: there is no part at {part}; that cell has {holds}", args.map.display());
+    }
+    let aftermath = match args.amount {
+        Some(amount) => map.impact().strike(part, amount, None).finish(),
+        None => map.impact().remove(part).finish(),
+    };
+    report(&map, &aftermath, Some(&args.out), json!({}), output)
+}
+
+fn report(map: &Map, aftermath: &Aftermath, out: Option<&Path>, mut document: Value, output: Output) -> Result<()> {
+    out.map_or(Ok(()), |path| write_map(path, map))?;
+    let sentence = |event: &Event| event.describe(map.tiles()) + "\n";
+    document["events"] = json!(aftermath.events);
+    document["tiles"] = map.tiles().iter().map(|(_, tile)| tile.name.as_str()).collect();
+    let text = || {
+        if aftermath.events.is_empty() {
+            "nothing changed".into()
+        } else {
+            aftermath.events.iter().map(sentence).collect()
+        }
+    };
+    Ok(output.result(|| document, text)?)
+}
