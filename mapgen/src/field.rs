@@ -9,12 +9,12 @@ use crate::Field;
 
 /// A [`Field`] with a seed. It is its own hasher because `noise`'s table is shuffled by `rand`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Noise {
+pub(crate) struct SeededNoise {
     seed: Seed,
     scale: f64,
 }
 
-impl Noise {
+impl SeededNoise {
     pub fn new(name: &str, field: Field, seed: Seed) -> Self {
         Self { seed: seed.for_purpose(name), scale: field.scale.into() }
     }
@@ -31,7 +31,7 @@ impl Noise {
     }
 }
 
-impl NoiseHasher for Noise {
+impl NoiseHasher for SeededNoise {
     fn hash(&self, lattice: &[isize]) -> usize {
         let mixed = lattice.iter().fold(self.seed, |seed, &coordinate| seed.derive(coordinate as i64 as u64));
         (mixed.0 & 0xff) as usize

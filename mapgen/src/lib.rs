@@ -4,6 +4,7 @@
 mod deploy;
 mod failure;
 mod field;
+mod footprint;
 mod generator;
 mod kit;
 mod layout;
@@ -18,8 +19,9 @@ mod sketch;
 mod stamp;
 mod survey;
 
-pub use deploy::Rejection;
-pub use failure::{Conflict, Failure, Verdict};
+#[doc(hidden)]
+pub use failure::Remedy;
+pub use failure::{Conflict, Failure, Rejection, Verdict};
 pub use generator::{Generated, Generator, draw_location};
 pub use kit::{Kit, Variety};
 pub use layout::SolverStep;
@@ -27,7 +29,9 @@ pub use location::{
     Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
 };
 pub use request::{Cancel, Request};
-pub use script::{Action, Command, Course, Storey, StoreyKind, Tunnel};
+pub use script::{Command, CommandKind, Course, StackLevel, StackLevelKind, Tunnel};
+// Other names for the same types.
+pub use script::{CommandKind as Action, StackLevel as Storey, StackLevelKind as StoreyKind};
 pub use section::{Choice, Edges, Section};
 pub use sketch::{CellBox, Clip, Room, Sketch};
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

@@ -16,23 +16,30 @@ impl Location {
     ) -> Vec<(&'a Section, Orient)> {
         let label = section.edges.label(side, module);
         let mut found: Vec<(&Section, Orient)> = Vec::new();
-        for (entry, other) in self.table.iter().filter_map(|entry| Some((entry, &**kit.sections.get(&entry.section)?)))
-        {
-            let is_forbidden = self.never_adjacent.iter().any(|[one, two]| {
-                (section.answers_to(one) && other.answers_to(two)) || (section.answers_to(two) && other.answers_to(one))
-            });
-            let fits = |orient: &Orient| {
-                let facing = other.edges.side(orient.inverse().side(side.opposite()));
-                let is_allowed = (entry.rotate || orient.quarters() == 0) && (entry.mirror || !orient.mirrored());
-                is_allowed
-                    && label.is_none_or(|label| {
-                        facing.is_empty() || facing.iter().any(|other| other.is_empty() || other == label)
-                    })
-            };
-            if !is_forbidden && found.iter().all(|(known, _)| known.name != other.name) {
-                found.extend(Orient::ALL.into_iter().find(fits).map(|orient| (other, orient)));
+        for entry in &self.table {
+            let Some(other) = kit.sections.get(&entry.section) else { continue };
+            let is_listed = found.iter().any(|(known, _)| known.name == other.name);
+            if is_listed || self.rule_against_touching(section, other).is_some() {
+                continue;
+            }
+            let fits = |orient: &Orient| can_meet(label, other.edges.side(orient.inverse().side(side.opposite())));
+            if let Some(orient) = entry.orients().find(fits) {
+                found.push((other, orient));
             }
         }
         found
     }
+
+    /// The `never_adjacent` pair that keeps two sections apart, if there is one.
+    pub(crate) fn rule_against_touching(&self, one: &Section, other: &Section) -> Option<&[String; 2]> {
+        self.never_adjacent.iter().find(|[first, second]| {
+            (one.answers_to(first) && other.answers_to(second)) || (one.answers_to(second) && other.answers_to(first))
+        })
+    }
+}
+
+/// Whether an edge can lie against some module of a side with these labels.
+fn can_meet(label: Option<&str>, facing: &[String]) -> bool {
+    let Some(label) = label else { return true };
+    facing.is_empty() || facing.iter().any(|other| other.is_empty() || other == label)
 }

@@ -4,55 +4,88 @@ use std::collections::BTreeMap;
 
 use loftworks_voxel::{Cell, Dice, Map, Orient, Placement, Slot};
 
-use crate::stamp::Stamp;
+use crate::footprint::{footprint, is_in_footprint};
+use crate::stamp::SectionStamp;
 use crate::{Overlay, Section};
 
 pub(crate) fn fits(overlay: &Section, host: &Section, rotate: bool) -> bool {
-    let ([width, depth], [host_width, host_depth]) = (overlay.size, host.size);
+    let [width, depth] = overlay.size;
+    let [host_width, host_depth] = host.size;
     (width <= host_width && depth <= host_depth) || (rotate && depth <= host_width && width <= host_depth)
 }
 
-/// Lays each overlay on a host of its own. Returns false if one finds none.
-pub(crate) fn lay_all(overlays: &[Overlay], stamps: &BTreeMap<String, Stamp>, map: &mut Map, dice: &mut Dice) -> bool {
+/// One way for an overlay to lie on a host.
+struct OverlayFit {
+    /// A position among the hosts.
+    host: usize,
+    orient: Orient,
+    /// How much wider and deeper the host is, in cells.
+    slack: [i32; 2],
+}
+
+/// Lays each overlay on a host of its own. The error is one that finds none.
+pub(crate) fn lay_all<'a>(
+    overlays: &'a [Overlay],
+    stamps: &BTreeMap<String, SectionStamp>,
+    map: &mut Map,
+    dice: &mut Dice,
+) -> Result<(), &'a Overlay> {
     let mut hosts = if overlays.is_empty() { Vec::new() } else { map.layout.clone() };
     for overlay in overlays {
         if !dice.chance(overlay.chance.into()) {
             continue;
         }
         let stamp = &stamps[&overlay.section];
-        let named = hosts.iter().enumerate().filter(|(_, host)| stamps[&host.section].section.answers_to(&overlay.on));
-        let options: Vec<(usize, Orient, [i32; 2])> = named
-            .flat_map(|(index, host)| {
-                let room = stamps[&host.section].extent(host.orient);
-                // An overlay that may not turn by itself turns with its host.
-                let turns =
-                    (0..if overlay.rotate { 4 } else { 1 }).map(|turn| Orient::turn(host.orient.quarters() + turn));
-                turns.map(move |orient| (index, orient, [0, 1].map(|axis| room[axis] - stamp.extent(orient)[axis])))
-            })
-            .filter(|(.., slack)| slack.iter().all(|&slack| slack >= 0))
-            .collect();
-        let Some(&(index, orient, slack)) = dice.pick(&options) else { return false };
-        let host = hosts.remove(index);
-        // Off the host's rim where there is room, which leaves its edges as its neighbours expect them.
-        let at = [0, 1].map(|axis| {
-            host.at[axis] + if slack[axis] < 2 { slack[axis] / 2 } else { dice.between(1, slack[axis] - 1) }
-        });
+        let options = ways_to_lie(overlay, &hosts, stamps);
+        let Some(&OverlayFit { host, orient, slack }) = dice.pick(&options) else { return Err(overlay) };
+        let [left, top] = hosts.remove(host).at;
+        let at = [left + draw_offset(slack[0], dice), top + draw_offset(slack[1], dice)];
         clear(map, at, stamp.extent(orient));
         let mut placement = Placement::new(&overlay.section, at, orient);
         placement.overlay = true;
-        stamp.press(map, &placement, dice);
+        stamp.put_on(map, &placement, dice);
         map.layout.push(placement);
     }
-    true
+    Ok(())
+}
+
+fn ways_to_lie(overlay: &Overlay, hosts: &[Placement], stamps: &BTreeMap<String, SectionStamp>) -> Vec<OverlayFit> {
+    // An overlay that may not turn by itself turns with its host.
+    let turns = if overlay.rotate { 4 } else { 1 };
+    let mut ways = Vec::new();
+    for (index, host) in hosts.iter().enumerate() {
+        let host_stamp = &stamps[&host.section];
+        if !host_stamp.section.answers_to(&overlay.on) {
+            continue;
+        }
+        let [host_width, host_depth] = host_stamp.extent(host.orient);
+        for turn in 0..turns {
+            let orient = Orient::turn(host.orient.quarters() + turn);
+            let [width, depth] = stamps[&overlay.section].extent(orient);
+            if width <= host_width && depth <= host_depth {
+                ways.push(OverlayFit { host: index, orient, slack: [host_width - width, host_depth - depth] });
+            }
+        }
+    }
+    ways
+}
+
+/// Keeps off the host's rim where there is room, which leaves its edges as its neighbours expect them.
+fn draw_offset(slack: i32, dice: &mut Dice) -> i32 {
+    if slack < 2 { 0 } else { dice.between(1, slack - 1) }
 }
 
 /// Leaves only the ground's floors.
-fn clear(map: &mut Map, [left, top]: [i32; 2], [width, depth]: [i32; 2]) {
-    let (across, down, levels) = (left..left + width, top..top + depth, map.size().levels());
-    map.markers.retain(|marker| !(across.contains(&marker.cell.x) && down.contains(&marker.cell.y)));
-    for cell in down.flat_map(|y| across.clone().flat_map(move |x| (0..levels).map(move |z| Cell::new(x, y, z)))) {
-        for (slot, ..) in map.tiles_in(cell).filter(|&(slot, ..)| cell.z > 0 || slot != Slot::Floor) {
-            map.set(cell.at(slot), None);
+fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
+    map.markers.retain(|marker| !is_in_footprint(corner, size, [marker.cell.x, marker.cell.y]));
+    for [x, y] in footprint(corner, size) {
+        for z in 0..map.size().levels() {
+            let cell = Cell::new(x, y, z);
+            for (slot, ..) in map.tiles_in(cell) {
+                if z > 0 || slot != Slot::Floor {
+                    map.set(cell.at(slot), None);
+                }
+            }
         }
     }
 }

@@ -1,62 +1,81 @@
-//! Decoration strewn over the ground.
+//! Decoration scattered over the ground.
 
 use std::collections::BTreeSet;
 
 use loftworks_voxel::{Cell, Direction, Map, Seed, Slot, Tile, Tileset};
 
-use crate::field::Noise;
-use crate::stamp::{Family, draw};
+use crate::field::SeededNoise;
+use crate::footprint::footprint;
+use crate::stamp::{TileVariants, draw};
 use crate::{Choice, Field, Kit, Location, Scatter};
 
 /// A [`Scatter`] with its tiles looked up in one tile set.
 #[derive(Debug)]
-pub(crate) struct Strewing {
+pub(crate) struct ResolvedScatter {
     choice: Choice,
-    families: Vec<Family>,
-    /// By tile, whether it is a floor to strew on.
+    variants: Vec<TileVariants>,
+    /// By tile, whether it is a floor to scatter on.
     on: Vec<bool>,
-    /// A field's name, the field and the value that it must exceed.
-    patches: Option<(String, Field, i32)>,
+    patches: Option<ScatterPatches>,
 }
 
-impl Strewing {
+/// The parts of a map where a field exceeds a value.
+#[derive(Debug)]
+struct ScatterPatches {
+    name: String,
+    field: Field,
+    above: i32,
+}
+
+impl ResolvedScatter {
     pub fn new(scatter: &Scatter, location: &Location, kit: &Kit, tiles: &Tileset) -> Self {
-        let families = |names: &[String]| names.iter().map(|name| Family::new(name, kit, tiles)).collect::<Vec<_>>();
         let mut on = vec![false; tiles.iter().len()];
-        families(&scatter.on).iter().flat_map(Family::members).for_each(|tile| on[tile.index()] = true);
-        let patches = scatter.field.as_ref().map(|name| (name.clone(), location.fields[name], scatter.above.into()));
+        for name in &scatter.on {
+            for tile in TileVariants::new(name, kit, tiles).members() {
+                on[tile.index()] = true;
+            }
+        }
+        let patches = scatter.field.as_ref().map(|name| ScatterPatches {
+            name: name.clone(),
+            field: location.fields[name],
+            above: scatter.above.into(),
+        });
         Self {
             choice: Choice { chance: scatter.chance, spin: true, ..Choice::tile("") },
-            families: families(&scatter.tiles),
+            variants: TileVariants::of_each(&scatter.tiles, kit, tiles),
             on,
             patches,
         }
     }
 }
 
-pub(crate) fn strew_all(strewings: &[Strewing], map: &mut Map, seed: Seed) {
+pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed) {
     let marked: BTreeSet<Cell> = map.markers.iter().map(|marker| marker.cell).collect();
-    let (tiles, size) = (map.tiles().clone(), map.size());
-    for (number, strewing) in (0..).zip(strewings) {
+    let tiles = map.tiles().clone();
+    let size = map.size();
+    for (number, scatter) in (0..).zip(scatters) {
         let mut dice = seed.derive(number).dice("scatter");
-        let patches = strewing.patches.as_ref().map(|(name, field, above)| (Noise::new(name, *field, seed), *above));
-        for cell in (0..size.depth()).flat_map(|y| (0..size.width()).map(move |x| Cell::new(x, y, 0))) {
-            let Some((Slot::Floor, floor, _)) =
-                map.tiles_in(cell).next().filter(|(_, floor, _)| strewing.on[floor.index()])
-            else {
+        let patches = scatter
+            .patches
+            .as_ref()
+            .map(|patches| (SeededNoise::new(&patches.name, patches.field, seed), patches.above));
+        for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
+            let cell = Cell::new(x, y, 0);
+            let Some((Slot::Floor, floor, _)) = map.tiles_in(cell).next() else { continue };
+            if !scatter.on[floor.index()] {
+                continue;
+            }
+            let Some(part) = draw(&tiles, &scatter.choice, &scatter.variants, Slot::Object, &mut dice) else {
                 continue;
             };
-            let Some(part) = draw(&tiles, &strewing.choice, &strewing.families, Slot::Object, &mut dice) else {
-                continue;
-            };
-            if patches.is_some_and(|(noise, above)| noise.at(cell.x, cell.y) <= above) {
+            if patches.is_some_and(|(noise, above)| noise.at(x, y) <= above) {
                 continue;
             }
             let tile = &tiles[part.tile];
-            let is_free = tile.slot == Slot::Floor || map.tile(cell.at(Slot::Object)).is_none();
-            if is_free
-                && (is_harmless(tile, &tiles[floor]) || (!marked.contains(&cell) && can_be_walked_round(map, cell)))
-            {
+            if tile.slot != Slot::Floor && map.tile(cell.at(Slot::Object)).is_some() {
+                continue;
+            }
+            if is_harmless(tile, &tiles[floor]) || (!marked.contains(&cell) && can_be_walked_round(map, cell)) {
                 map.set(cell.at(tile.slot), Some(part));
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use loftworks_voxel::{Map, Marker, Orient, Place, Side, Slot};
+use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Place, Side, Slot};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -64,9 +64,13 @@ impl Choice {
     /// How a tile drawn in `home` is turned when this choice puts it in `slot`.
     pub fn orient(&self, home: Slot, slot: Slot) -> Orient {
         let mirror = Orient::new(0, self.mirror);
-        match (self.turn, home.side(), slot.side()) {
-            (None, Some(home), Some(side)) => mirror.then(Orient::between(mirror.side(home), side)),
-            (turn, ..) => Orient::new(turn.unwrap_or(0), self.mirror),
+        if self.turn.is_none()
+            && let Some(home) = home.side()
+            && let Some(side) = slot.side()
+        {
+            mirror.then(Orient::between(mirror.side(home), side))
+        } else {
+            Orient::new(self.turn.unwrap_or(0), self.mirror)
         }
     }
 }
@@ -101,8 +105,8 @@ impl Edges {
 }
 
 pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    struct Names;
-    impl<'de> de::Visitor<'de> for Names {
+    struct NameListVisitor;
+    impl<'de> de::Visitor<'de> for NameListVisitor {
         type Value = Vec<String>;
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             f.write_str("a name in quotes, or a list of them")
@@ -114,18 +118,21 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
             Vec::deserialize(SeqAccessDeserializer::new(list))
         }
     }
-    deserializer.deserialize_any(Names)
+    deserializer.deserialize_any(NameListVisitor)
 }
 
 impl Section {
     /// Whether it has the same parts and markers as another, however each lists them.
     pub fn holds_the_same(&self, other: &Self) -> bool {
-        let contents = |section: &'_ Self| {
-            let parts: BTreeMap<_, _> =
-                section.parts.iter().map(|&(place, index)| (place, section.choices.get(index).cloned())).collect();
-            (parts, section.markers.iter().map(|marker| (marker.cell, marker.kind)).collect::<BTreeMap<_, _>>())
-        };
-        contents(self) == contents(other)
+        self.choices_by_place() == other.choices_by_place() && self.markers_by_cell() == other.markers_by_cell()
+    }
+
+    fn choices_by_place(&self) -> BTreeMap<Place, Option<&Choice>> {
+        self.parts.iter().map(|&(place, index)| (place, self.choices.get(index))).collect()
+    }
+
+    pub(crate) fn markers_by_cell(&self) -> BTreeMap<Cell, MarkerKind> {
+        self.markers.iter().map(|marker| (marker.cell, marker.kind)).collect()
     }
 
     /// An empty section.
@@ -152,22 +159,31 @@ impl Section {
     }
 
     pub(crate) fn choice_index(&mut self, choice: &Choice) -> usize {
-        self.choices.iter().position(|known| known == choice).unwrap_or_else(|| {
-            self.choices.push(choice.clone());
-            self.choices.len() - 1
-        })
+        if let Some(index) = self.choices.iter().position(|known| known == choice) {
+            return index;
+        }
+        self.choices.push(choice.clone());
+        self.choices.len() - 1
     }
 
     /// Makes every use of one tile a use of another.
     pub fn replace_tile(&mut self, old: &str, new: &str) {
         let names = self.choices.iter_mut().flat_map(|choice| &mut choice.tiles).chain(&mut self.ground);
-        names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
+        for name in names {
+            if name == old {
+                new.clone_into(name);
+            }
+        }
     }
 
     /// How many levels it uses; at least 1.
     pub fn levels(&self) -> i32 {
         let cells = self.parts.iter().map(|(place, _)| place.cell).chain(self.markers.iter().map(|marker| marker.cell));
         cells.map(|cell| cell.z).fold(0, i32::max) + 1
+    }
+
+    pub(crate) fn marked_cells(&self, kind: MarkerKind) -> impl Iterator<Item = Cell> {
+        self.markers.iter().filter(move |marker| marker.kind == kind).map(|marker| marker.cell)
     }
 
     /// Whether a rule's word means this section: its name or one of its tags.

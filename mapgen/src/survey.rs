@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Body, Cell, Cover, Direction, Map, MarkerKind, Medium, Seed, Tile};
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Failure, Generated, Generator, Rejection, Request};
 
-/// How many standing places are tried against each other for the longest sight line.
+/// How many standing cells are tried against each other for the longest sight line.
 const SIGHT_SAMPLE: usize = 200;
 
 /// What a location makes over many seeds.
@@ -29,9 +30,9 @@ pub struct Survey {
     pub distinct_layouts: usize,
     /// Each section's share of the maps, in the table's order.
     pub sections: Vec<Share>,
-    /// The percentage of standing places with cover on some side.
+    /// The percentage of standing cells with cover on some side.
     pub cover_density: Option<Range>,
-    /// The longest line between the eyes of two standing units, in cells, among a sample of 200 places.
+    /// The longest line between the eyes of two standing units, in cells, among a sample of 200 cells.
     pub longest_sight_line: Option<Range>,
     /// The shortest walk from the landing zone to a spawn, in cells of plain ground.
     pub walking_distance: Option<Range>,
@@ -87,7 +88,7 @@ pub struct Extreme {
 }
 
 /// All that is kept of one map.
-struct Sample {
+struct MapSample {
     seed: Seed,
     rejections: Vec<Rejection>,
     layout_hash: u64,
@@ -102,44 +103,29 @@ impl Generator {
     /// Generates `count` maps on all cores, with seeds counting up from the request's, and calls `progress`
     /// after each. If the request is cancelled, the survey covers the seeds that were finished.
     pub fn survey(&self, request: &Request, count: u64, progress: impl Fn() + Sync) -> Survey {
-        let mut weights: Vec<(&str, u64)> = Vec::new();
-        for entry in &self.location().table {
-            match weights.iter_mut().find(|(name, _)| *name == entry.section) {
-                Some((_, weight)) => *weight += u64::from(entry.weight),
-                None => weights.push((&entry.section, entry.weight.into())),
-            }
-        }
+        let weights = self.section_weights();
         let try_seed = |number: u64| {
             let seed = Seed(request.seed.0.wrapping_add(number));
             let outcome = self.run(&Request { seed, ..request.clone() });
             progress();
-            let outcome = outcome
-                .map(|generated| Sample::new(seed, generated, &weights))
-                .map_err(|failure| SurveyFailure { seed, failure: Failure { partial: Vec::new(), ..*failure } });
-            (!request.cancel.is_cancelled())
-                .then(|| outcome.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left))
+            if request.cancel.is_cancelled() {
+                return None;
+            }
+            Some(match outcome {
+                Ok(generated) => Either::Left(MapSample::new(seed, generated, &weights)),
+                Err(mut failure) => {
+                    failure.partial = Vec::new();
+                    Either::Right(SurveyFailure { seed, failure: *failure })
+                }
+            })
         };
-        let (samples, failed): (Vec<Sample>, Vec<SurveyFailure>) =
+        let (samples, failed): (Vec<MapSample>, Vec<SurveyFailure>) =
             (0..count).into_par_iter().map(try_seed).while_some().collect();
 
         let mut rejections = BTreeMap::new();
-        samples
-            .iter()
-            .flat_map(|sample| &sample.rejections)
-            .for_each(|&cause| *rejections.entry(cause).or_insert(0) += 1);
-        let (all_weight, all_uses) =
-            (weights.iter().map(|(_, weight)| weight).sum(), samples.iter().flat_map(|sample| &sample.uses).sum());
-        let share = |(index, &(section, weight)): (usize, &(&str, u64))| {
-            let count = samples.iter().map(|sample| sample.uses[index]).sum();
-            let seed = samples.iter().find(|sample| sample.uses[index] > 0).map(|sample| sample.seed);
-            Share {
-                section: section.to_owned(),
-                weight: percent(weight, all_weight),
-                actual: percent(count, all_uses),
-                count,
-                seed,
-            }
-        };
+        for &cause in samples.iter().flat_map(|sample| &sample.rejections) {
+            *rejections.entry(cause).or_insert(0) += 1;
+        }
         Survey {
             location: self.name().to_owned(),
             first_seed: request.seed,
@@ -147,31 +133,58 @@ impl Generator {
             failed,
             rejections,
             distinct_layouts: samples.iter().map(|sample| sample.layout_hash).collect::<BTreeSet<_>>().len(),
-            sections: weights.iter().enumerate().map(share).collect(),
+            sections: shares(&weights, &samples),
             cover_density: range(&samples, |sample| sample.cover_density),
             longest_sight_line: range(&samples, |sample| sample.longest_sight_line),
             walking_distance: range(&samples, |sample| sample.walking_distance),
         }
     }
+
+    /// The table's distinct sections, in order, each with the weight of all its rows.
+    fn section_weights(&self) -> Vec<(&str, u64)> {
+        let mut weights: Vec<(&str, u64)> = Vec::new();
+        for entry in &self.location().table {
+            match weights.iter_mut().find(|(name, _)| *name == entry.section) {
+                Some((_, weight)) => *weight += u64::from(entry.weight),
+                None => weights.push((&entry.section, entry.weight.into())),
+            }
+        }
+        weights
+    }
+}
+
+fn shares(weights: &[(&str, u64)], samples: &[MapSample]) -> Vec<Share> {
+    let all_weight = weights.iter().map(|(_, weight)| weight).sum();
+    let all_uses = samples.iter().flat_map(|sample| &sample.uses).sum();
+    let mut shares = Vec::new();
+    for (index, &(section, weight)) in weights.iter().enumerate() {
+        let count = samples.iter().map(|sample| sample.uses[index]).sum();
+        shares.push(Share {
+            section: section.to_owned(),
+            weight: percent(weight, all_weight),
+            actual: percent(count, all_uses),
+            count,
+            seed: samples.iter().find(|sample| sample.uses[index] > 0).map(|sample| sample.seed),
+        });
+    }
+    shares
 }
 
 fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 
-fn range(samples: &[Sample], measure: impl Fn(&Sample) -> Option<f64>) -> Option<Range> {
+fn range(samples: &[MapSample], measure: impl Fn(&MapSample) -> Option<f64>) -> Option<Range> {
     let values: Vec<Extreme> =
         samples.iter().filter_map(|sample| Some(Extreme { value: measure(sample)?, seed: sample.seed })).collect();
-    let first_least =
-        |sign: f64| values.iter().copied().min_by(|one, other| (sign * one.value).total_cmp(&(sign * other.value)));
-    Some(Range {
-        min: first_least(1.0)?,
-        mean: values.iter().map(|one| one.value).sum::<f64>() / values.len() as f64,
-        max: first_least(-1.0)?,
-    })
+    // `max_by` would give the last seed among equals.
+    let min = *values.iter().min_by(|one, other| one.value.total_cmp(&other.value))?;
+    let max = *values.iter().min_by(|one, other| other.value.total_cmp(&one.value))?;
+    let mean = values.iter().map(|one| one.value).sum::<f64>() / values.len() as f64;
+    Some(Range { min, mean, max })
 }
 
-impl Sample {
+impl MapSample {
     fn new(seed: Seed, Generated { map, rejections, .. }: Generated, sections: &[(&str, u64)]) -> Self {
         let layout = serde_json::to_vec(&map.layout).expect("a layout has only keys that JSON allows");
         let counted = || map.layout.iter().filter(|laid| !laid.overlay || laid.level > 0);
@@ -194,8 +207,12 @@ impl Sample {
 
 fn longest_sight_line(map: &Map, footings: &[Cell], seed: Seed) -> Option<f64> {
     let mut dice = seed.dice("survey");
-    let eyes: Vec<_> =
-        (0..SIGHT_SAMPLE).filter_map(|_| dice.pick(footings)).map(|&cell| map.eyes(Body::standing(cell))).collect();
+    let mut eyes = Vec::new();
+    for _ in 0..SIGHT_SAMPLE {
+        if let Some(&cell) = dice.pick(footings) {
+            eyes.push(map.eyes(Body::standing(cell)));
+        }
+    }
     let mut longest = None;
     for (index, &from) in eyes.iter().enumerate() {
         for &to in &eyes[..index] {

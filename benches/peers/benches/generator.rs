@@ -10,7 +10,7 @@ use common::race;
 use ghx_proc_gen::generator::RngMode;
 use ghx_proc_gen::generator::builder::GeneratorBuilder;
 use ghx_proc_gen::generator::model::ModelCollection;
-use ghx_proc_gen::generator::rules::RulesBuilder;
+use ghx_proc_gen::generator::rules::{Rules, RulesBuilder};
 use ghx_proc_gen::generator::socket::{SocketCollection, SocketsCartesian2D};
 use ghx_proc_gen::ghx_grid::cartesian::coordinates::Cartesian2D;
 use ghx_proc_gen::ghx_grid::cartesian::grid::CartesianGrid;
@@ -45,73 +45,104 @@ fn layouts() {
     Seed(1).dice("edges").shuffle(&mut edges);
     edges.truncate(SECTIONS);
 
-    let (mut kit, mut location) = (Kit::default(), Location::new(1, [6, 6]));
-    let (mut sockets, mut models) = (SocketCollection::new(), ModelCollection::<Cartesian2D>::new());
-    let socket: [_; LABELS] = std::array::from_fn(|_| sockets.create());
-    socket.iter().for_each(|&socket| _ = sockets.add_connection(socket, [socket]));
+    let generator = our_generator(&edges);
+    let rules = their_rules(&edges);
+
+    println!("| Modules | Loftworks | ghx_proc_gen | Ratio | ghx_proc_gen's failures |\n|---|---|---|---|---|");
+    for (side, seeds) in [(6, 300), (32, 20), (128, 2)] {
+        let mut failures = 0;
+        let mut ours = || {
+            for seed in 0..seeds {
+                black_box(generator.lay_out(&Request::new(Seed(seed)).sized(Some([side; 2]))).unwrap());
+            }
+        };
+        let mut theirs = || failures = (0..seeds).filter(|&seed| !they_solve(&rules, side as u32, seed)).count();
+        let [ours, theirs] = race(3, [&mut ours, &mut theirs]).map(|seconds| seconds * 1e3 / seeds as f64);
+        println!("| {side}x{side} | {ours:.3} ms | {theirs:.3} ms | {:.1}x | {failures} of {seeds} |", theirs / ours);
+    }
+}
+
+fn our_generator(edges: &[[usize; 4]]) -> Generator {
+    let mut kit = Kit::default();
+    let mut location = Location::new(1, [6, 6]);
     for (index, labels) in edges.iter().enumerate() {
         let mut section = Section::new(format!("section_{index}"), [1, 1]);
         let [north, east, south, west] = labels.map(|label| vec![label.to_string()]);
         section.edges = Edges { north, east, south, west };
         location.table.push(Entry::new(&section.name));
         kit.add_section(section);
-        let [y_pos, x_pos, y_neg, x_neg] = labels.map(|label| socket[label]);
+    }
+    Generator::new("bench", location, &kit).unwrap()
+}
+
+fn their_rules(edges: &[[usize; 4]]) -> Arc<Rules<Cartesian2D>> {
+    let mut sockets = SocketCollection::new();
+    let mut socket_of_label = Vec::new();
+    for _ in 0..LABELS {
+        let socket = sockets.create();
+        sockets.add_connection(socket, [socket]);
+        socket_of_label.push(socket);
+    }
+    let mut models = ModelCollection::<Cartesian2D>::new();
+    for labels in edges {
+        let [y_pos, x_pos, y_neg, x_neg] = labels.map(|label| socket_of_label[label]);
         models.create(SocketsCartesian2D::Simple { x_pos, x_neg, y_pos, y_neg });
     }
-    let generator = Generator::new("bench", location, &kit).unwrap();
-    let rules = Arc::new(RulesBuilder::new_cartesian_2d(models, sockets).build().unwrap());
+    Arc::new(RulesBuilder::new_cartesian_2d(models, sockets).build().unwrap())
+}
 
-    println!("| Modules | Loftworks | ghx_proc_gen | Ratio | ghx_proc_gen's failures |\n|---|---|---|---|---|");
-    for (side, seeds) in [(6, 300), (32, 20), (128, 2)] {
-        let mut failures = 0;
-        let seconds = race(
-            3,
-            [
-                &mut || {
-                    (0..seeds).for_each(|seed| {
-                        _ = black_box(generator.lay_out(&Request::new(Seed(seed)).sized(Some([side; 2]))).unwrap())
-                    })
-                },
-                &mut || {
-                    let solve = |&seed: &u64| {
-                        let grid = CartesianGrid::new_cartesian_2d(side as u32, side as u32, false, false);
-                        GeneratorBuilder::new()
-                            .with_shared_rules(Arc::clone(&rules))
-                            .with_grid(grid)
-                            .with_rng(RngMode::Seeded(seed))
-                            .build()
-                            .unwrap()
-                            .generate_grid()
-                            .is_err()
-                    };
-                    failures = (0..seeds).filter(solve).count();
-                },
-            ],
-        );
-        let [ours, theirs] = seconds.map(|seconds| seconds * 1e3 / seeds as f64);
-        println!("| {side}x{side} | {ours:.3} ms | {theirs:.3} ms | {:.1}x | {failures} of {seeds} |", theirs / ours);
+fn they_solve(rules: &Arc<Rules<Cartesian2D>>, side: u32, seed: u64) -> bool {
+    let grid = CartesianGrid::new_cartesian_2d(side, side, false, false);
+    let builder = GeneratorBuilder::new().with_shared_rules(Arc::clone(rules)).with_grid(grid);
+    builder.with_rng(RngMode::Seeded(seed)).build().unwrap().generate_grid().is_ok()
+}
+
+/// Maps of one size, from the first seeds.
+#[derive(Clone, Copy)]
+struct MapBatch {
+    size: [i32; 2],
+    seeds: u64,
+}
+
+const SMALL: MapBatch = MapBatch { size: [50, 50], seeds: 100 };
+// The two that are compared cover equal areas, since a shorter run is likelier to find the machine quiet.
+const MEDIUM: MapBatch = MapBatch { size: [150, 150], seeds: 30 };
+const LARGE: MapBatch = MapBatch { size: [450, 500], seeds: 3 };
+
+impl MapBatch {
+    fn generate(self, generator: &Generator) {
+        for seed in 0..self.seeds {
+            black_box(generator.run(&Request::new(Seed(seed)).sized(Some(self.size))).unwrap());
+        }
+    }
+
+    fn milliseconds_each(self, seconds: f64) -> f64 {
+        seconds * 1e3 / self.seeds as f64
+    }
+
+    /// The most bytes that one map takes while it is generated.
+    fn peak_memory(self, generator: &Generator) -> f64 {
+        MEMORY.reset_peak_usage();
+        let before = MEMORY.current_usage();
+        Self { seeds: 1, ..self }.generate(generator);
+        (MEMORY.peak_usage() - before) as f64
     }
 }
 
 fn missions(project: &Project, location: &str) {
     let generator = project.location(location).unwrap();
-    let generate = |size, seeds| {
-        (0..seeds).for_each(|seed| _ = black_box(generator.run(&Request::new(Seed(seed)).sized(Some(size))).unwrap()))
-    };
-    // The two that are compared cover equal areas, since a shorter run is likelier to find the machine quiet.
-    let sizes = [([50, 50], 100), ([150, 150], 30), ([450, 500], 3)];
-    let [mut small, mut medium, mut large] = sizes.map(|(size, seeds)| move || generate(size, seeds));
-    let seconds = race(9, [&mut small, &mut medium, &mut large]);
-    let [small, medium, large] = std::array::from_fn(|index| seconds[index] * 1e3 / sizes[index].1 as f64);
-    let [lesser, greater] = [sizes[1].0, sizes[2].0].map(|size| {
-        MEMORY.reset_peak_usage();
-        let before = MEMORY.current_usage();
-        generate(size, 1);
-        (MEMORY.peak_usage() - before) as f64
-    });
+    let seconds = race(
+        9,
+        [&mut || SMALL.generate(&generator), &mut || MEDIUM.generate(&generator), &mut || LARGE.generate(&generator)],
+    );
+    let small = SMALL.milliseconds_each(seconds[0]);
+    let medium = MEDIUM.milliseconds_each(seconds[1]);
+    let large = LARGE.milliseconds_each(seconds[2]);
+    let medium_memory = MEDIUM.peak_memory(&generator);
+    let large_memory = LARGE.peak_memory(&generator);
     println!(
         "| {location} | {small:.1} ms | {medium:.1} ms | {large:.0} ms | {:.1}x | {:.1}x |",
         large / medium,
-        greater / lesser
+        large_memory / medium_memory
     );
 }

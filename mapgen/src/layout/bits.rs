@@ -6,7 +6,11 @@ pub(super) fn empty(states: usize) -> Vec<u64> {
 
 pub(super) fn from_fn(states: usize, member: impl Fn(usize) -> bool) -> Vec<u64> {
     let mut set = empty(states);
-    (0..states).filter(|&state| member(state)).for_each(|state| insert(&mut set, state));
+    for state in 0..states {
+        if member(state) {
+            insert(&mut set, state);
+        }
+    }
     set
 }
 
@@ -18,8 +22,14 @@ pub(super) fn contains(set: &[u64], state: usize) -> bool {
     set[state / 64] >> (state % 64) & 1 != 0
 }
 
-pub(super) fn meet(one: &[u64], other: &[u64]) -> bool {
+pub(super) fn overlap(one: &[u64], other: &[u64]) -> bool {
     one.iter().zip(other).any(|(one, other)| one & other != 0)
+}
+
+pub(super) fn intersect(set: &mut [u64], other: &[u64]) {
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= other;
+    }
 }
 
 pub(super) fn count(set: &[u64]) -> u32 {

@@ -5,253 +5,295 @@
 
 use loftworks_voxel::Dice;
 
-use super::board::Board;
-use super::explain::Snag;
-use super::grid::Laid;
-use super::puzzle::Puzzle;
-use super::{Journal, bits};
+use super::constraints::Constraints;
+use super::explain::UnmetNeed;
+use super::grid::LaidPiece;
+use super::options::ModuleOptions;
+use super::{StepLog, bits};
 
-/// The most squares tried for a missing section, and the most of a used-up group considered for lifting.
+/// The most modules tried for a missing section, and the most of a used-up group considered for lifting.
 const SAMPLE: usize = 24;
 /// A section just laid is left alone for this many steps.
 const GRACE: u64 = 2;
+/// The percentage of steps on which a section that lacks a neighbour is lifted, and not given one.
+const LIFT_CHANCE: u32 = 25;
 
+/// A piece on the grid, which may be lifted again.
 #[derive(Clone, Copy)]
-struct Tenant {
-    laid: Laid,
+struct RepairPiece {
+    laid: LaidPiece,
     /// The step from which it may be lifted.
     safe_until: u64,
 }
 
-/// A set of squares with constant-time changes and random picks.
+/// A set of modules with constant-time changes and random picks.
 #[derive(Clone, Default)]
-struct Pool {
+struct ModuleSet {
     members: Vec<usize>,
 }
 
-impl Pool {
-    fn remove(&mut self, square: usize) {
+impl ModuleSet {
+    fn remove(&mut self, module: usize) {
         // What was added last is usually what goes next.
-        if let Some(position) = self.members.iter().rposition(|&member| member == square) {
+        if let Some(position) = self.members.iter().rposition(|&member| member == module) {
             self.members.swap_remove(position);
         }
     }
 }
 
-pub(super) struct Repair<'a, 't> {
-    puzzle: &'a Puzzle<'t>,
-    board: &'a Board<'t>,
-    journal: &'a mut Journal,
+pub(super) struct LocalRepair<'a, 't> {
+    constraints: &'a Constraints<'t>,
+    options: &'a ModuleOptions<'t>,
+    log: &'a mut StepLog,
     dice: &'a mut Dice,
     step: u64,
-    /// For each square, the corner of the piece on it and the state there.
+    /// For each module, the corner of the piece on it and the state there.
     cover: Vec<Option<(usize, usize)>>,
     /// By corner.
-    tenants: Vec<Option<Tenant>>,
-    holes: Pool,
+    pieces: Vec<Option<RepairPiece>>,
+    holes: ModuleSet,
     /// For each group, the corners of its pieces.
-    corners: Vec<Pool>,
+    corners: Vec<ModuleSet>,
     used: Vec<u64>,
     /// For each group, its minimum or what the other rows' limits leave it to fill.
     least: Vec<u64>,
-    square_urgency: Vec<i64>,
+    module_urgency: Vec<i64>,
     group_urgency: Vec<i64>,
     /// Scratch for the corners in the way of a piece.
     in_the_way: Vec<usize>,
 }
 
-impl<'a, 't> Repair<'a, 't> {
+impl<'a, 't> LocalRepair<'a, 't> {
     pub fn new(
-        puzzle: &'a Puzzle<'t>,
-        board: &'a Board<'t>,
-        journal: &'a mut Journal,
+        constraints: &'a Constraints<'t>,
+        options: &'a ModuleOptions<'t>,
+        log: &'a mut StepLog,
         dice: &'a mut Dice,
-        start: &[Laid],
+        start: &[LaidPiece],
     ) -> Self {
-        let (squares, groups) = (puzzle.grid.squares(), puzzle.bounds.len());
+        let modules = constraints.grid.module_count();
+        let groups = constraints.bounds.len();
         let mut repair = Self {
-            puzzle,
-            board,
-            journal,
+            constraints,
+            options,
+            log,
             dice,
             step: 0,
-            cover: vec![None; squares],
-            tenants: vec![None; squares],
-            holes: Pool::default(),
-            corners: vec![Pool::default(); groups],
+            cover: vec![None; modules],
+            pieces: vec![None; modules],
+            holes: ModuleSet::default(),
+            corners: vec![ModuleSet::default(); groups],
             used: vec![0; groups],
-            least: puzzle.implied_minimums(),
-            square_urgency: vec![1; squares],
+            least: constraints.implied_minimums(),
+            module_urgency: vec![1; modules],
             group_urgency: vec![1; groups],
             in_the_way: Vec::new(),
         };
         for &laid in start {
-            let pinned = puzzle.pins.iter().any(|&(pin, _)| pin == laid);
-            repair.settle(Tenant { laid, safe_until: if pinned { u64::MAX } else { 0 } });
+            let pinned = constraints.pins.iter().any(|&(pin, _)| pin == laid);
+            repair.put_down(RepairPiece { laid, safe_until: if pinned { u64::MAX } else { 0 } });
         }
-        repair.holes.members = (0..squares).rev().filter(|&square| repair.cover[square].is_none()).collect();
+        repair.holes.members = (0..modules).rev().filter(|&module| repair.cover[module].is_none()).collect();
         repair
     }
 
     /// Returns what is laid at the end and, unless that is a whole layout, what is still wrong with it.
-    pub fn run(mut self, budget: u64) -> (Vec<Laid>, Option<Snag>) {
+    pub fn run(mut self, budget: u64) -> (Vec<LaidPiece>, Option<UnmetNeed>) {
         let mut fewest_holes = usize::MAX;
-        let snag = loop {
-            let Some(snag) = self.next_snag() else { break None };
+        let need = loop {
+            let Some(need) = self.next_need() else { break None };
             fewest_holes = fewest_holes.min(self.holes.members.len());
             // Ending at a moment as good as any so far leaves the real obstacle on show.
             let is_telling = self.holes.members.len() <= fewest_holes || self.step >= budget + budget / 8;
-            if self.journal.is_cancelled() || (self.step >= budget && is_telling) {
-                break Some(snag);
+            if self.log.is_cancelled() || (self.step >= budget && is_telling) {
+                break Some(need);
             }
             self.step += 1;
-            self.mend(snag);
+            self.mend(need);
         };
-        (self.tenants.iter().flatten().map(|tenant| tenant.laid).collect(), snag)
+        (self.pieces.iter().flatten().map(|piece| piece.laid).collect(), need)
     }
 
     fn least(&self, group: usize) -> u64 {
-        self.least[group].max(self.puzzle.table.counts.least(group, &self.puzzle.bounds, &self.used))
+        self.least[group].max(self.constraints.table.counts.least(group, &self.constraints.bounds, &self.used))
     }
 
-    fn next_snag(&mut self) -> Option<Snag> {
+    fn next_need(&mut self) -> Option<UnmetNeed> {
         let short: Vec<usize> = (0..self.used.len()).filter(|&group| self.used[group] < self.least(group)).collect();
         let holes = &self.holes.members[self.holes.members.len().saturating_sub(SAMPLE)..];
-        short.iter().for_each(|&group| self.group_urgency[group] += 1);
-        holes.iter().for_each(|&square| self.square_urgency[square] += 1);
-        let pick = self.dice.index(holes.len() + short.len());
-        let snags = holes.iter().map(|&square| Snag::Square(square)).chain(short.into_iter().map(Snag::Unplaced));
-        snags.into_iter().nth(pick).or_else(|| self.lonely())
-    }
-
-    fn lonely(&mut self) -> Option<Snag> {
-        let Puzzle { table, grid, .. } = self.puzzle;
-        let mut lonely = Vec::new();
-        for (rule, &[first, second]) in table.counts.always_adjacent.iter().enumerate() {
-            let is_company = |square: usize| {
-                self.cover[square].is_some_and(|(_, state)| table.counts.holds(second, table.states[state].row))
-            };
-            let needy =
-                self.corners[first].members.iter().filter_map(|&corner| self.tenants[corner]).map(|tenant| tenant.laid);
-            lonely.extend(
-                needy
-                    .filter(|laid| !laid.rim(table, *grid).any(|(square, ..)| is_company(square)))
-                    .map(|laid| Snag::Lonely(laid, rule)),
-            );
+        for &group in &short {
+            self.group_urgency[group] += 1;
         }
-        self.dice.pick(&lonely).copied()
+        for &module in holes {
+            self.module_urgency[module] += 1;
+        }
+        let pick = self.dice.index(holes.len() + short.len());
+        if let Some(&module) = holes.get(pick) {
+            Some(UnmetNeed::Empty(module))
+        } else if let Some(&group) = short.get(pick - holes.len()) {
+            Some(UnmetNeed::Unplaced(group))
+        } else {
+            self.pick_missing_neighbour()
+        }
     }
 
-    fn mend(&mut self, snag: Snag) {
-        let Puzzle { table, grid, .. } = self.puzzle;
-        let (squares, group): (Vec<usize>, _) = match snag {
-            Snag::Square(square) => (vec![square], None),
-            Snag::Unplaced(group) => {
-                let holes = self.holes.members.iter().rev().take(SAMPLE / 2).copied();
-                (holes.chain((0..SAMPLE / 2).map(|_| self.dice.index(grid.squares()))).collect(), Some(group))
+    fn pick_missing_neighbour(&mut self) -> Option<UnmetNeed> {
+        let Constraints { table, grid, .. } = self.constraints;
+        let mut missing = Vec::new();
+        for (rule, &[first, second]) in table.counts.always_adjacent.iter().enumerate() {
+            let is_wanted = |module: usize| {
+                self.cover[module].is_some_and(|(_, state)| table.counts.holds(second, table.states[state].row))
+            };
+            for piece in self.corners[first].members.iter().filter_map(|&corner| self.pieces[corner]) {
+                if !piece.laid.neighbours(table, *grid).any(is_wanted) {
+                    missing.push(UnmetNeed::MissingNeighbour(piece.laid, rule));
+                }
             }
-            Snag::Lonely(laid, _) if self.dice.chance(25) && self.may_lift(laid.corner) => {
-                return self.lift(laid.corner);
+        }
+        self.dice.pick(&missing).copied()
+    }
+
+    fn mend(&mut self, need: UnmetNeed) {
+        let Constraints { table, grid, .. } = self.constraints;
+        match need {
+            UnmetNeed::Empty(module) => self.lay_cheapest(&[module], None),
+            UnmetNeed::Unplaced(group) => {
+                let mut modules: Vec<usize> = self.holes.members.iter().rev().take(SAMPLE / 2).copied().collect();
+                for _ in 0..SAMPLE / 2 {
+                    modules.push(self.dice.index(grid.module_count()));
+                }
+                self.lay_cheapest(&modules, Some(group));
             }
-            Snag::Lonely(laid, rule) => (
-                laid.rim(table, *grid).map(|(square, ..)| square).collect(),
-                Some(table.counts.always_adjacent[rule][1]),
-            ),
-        };
-        let mut best: Option<((i64, u64), Laid)> = None;
-        let mut chosen_victims = Vec::new();
-        for square in squares {
-            for state in bits::members(self.board.options(square)) {
+            UnmetNeed::MissingNeighbour(laid, rule) => {
+                if self.dice.chance(LIFT_CHANCE) && self.may_lift(laid.corner) {
+                    self.lift(laid.corner);
+                } else {
+                    let modules: Vec<usize> = laid.neighbours(table, *grid).collect();
+                    self.lay_cheapest(&modules, Some(table.counts.always_adjacent[rule][1]));
+                }
+            }
+        }
+    }
+
+    /// Lays the piece that costs least on one of these modules, from a group if one is given.
+    fn lay_cheapest(&mut self, modules: &[usize], group: Option<usize>) {
+        let Constraints { table, grid, .. } = self.constraints;
+        let mut best: Option<LaidPiece> = None;
+        let mut best_rank = (0, 0);
+        let mut to_lift = Vec::new();
+        let mut in_the_way = std::mem::take(&mut self.in_the_way);
+        for &module in modules {
+            for state in bits::members(self.options.at(module)) {
                 if group.is_some_and(|group| !bits::contains(&table.counts.groups[group].states, state)) {
                     continue;
                 }
-                let laid = Laid::covering(table, *grid, square, state);
-                let Some(cost) = self.cost(laid) else { continue };
+                let laid = LaidPiece::covering(table, *grid, module, state);
+                let Some(cost) = self.cost(laid, &mut in_the_way) else { continue };
                 let rank = (cost, self.dice.below(1 << 20));
-                if best.is_none_or(|(least, _)| rank < least) {
-                    best = Some((rank, laid));
-                    chosen_victims.clone_from(&self.in_the_way);
+                if best.is_none() || rank < best_rank {
+                    best = Some(laid);
+                    best_rank = rank;
+                    to_lift.clone_from(&in_the_way);
                 }
             }
         }
-        if let Some((_, laid)) = best {
-            chosen_victims.into_iter().for_each(|corner| self.lift(corner));
-            self.journal.laid(self.puzzle, laid);
-            let safe_until = self.step + 1 + self.dice.below(GRACE + 1);
-            self.settle(Tenant { laid, safe_until });
+        self.in_the_way = in_the_way;
+        let Some(laid) = best else { return };
+        for corner in to_lift {
+            self.lift(corner);
         }
+        self.log.laid(self.constraints, laid);
+        let safe_until = self.step + 1 + self.dice.below(GRACE + 1);
+        self.put_down(RepairPiece { laid, safe_until });
     }
 
-    /// The urgency that laying a piece would uncover, less what it would meet. Leaves its victims in `in_the_way`.
-    fn cost(&mut self, laid: Laid) -> Option<i64> {
-        let Puzzle { table, grid, bounds, .. } = self.puzzle;
-        let row = laid.row(table);
-        let mut victims = std::mem::take(&mut self.in_the_way);
-        victims.clear();
-        let mut add = |corner: usize| {
-            if !victims.contains(&corner) {
-                victims.push(corner);
-            }
-        };
-        let mut gain = 0;
-        for (square, _) in laid.cover(table, *grid) {
-            gain += self.square_urgency[square];
-            self.cover[square].into_iter().for_each(|(corner, _)| add(corner));
+    /// The urgency that laying a piece would uncover, less what it would meet. None if it cannot be laid yet.
+    /// Leaves the corners of the pieces that it would displace in `in_the_way`.
+    fn cost(&self, laid: LaidPiece, in_the_way: &mut Vec<usize>) -> Option<i64> {
+        if self.pieces[laid.corner].is_some_and(|piece| piece.laid == laid) {
+            return None;
         }
-        for (square, state, side) in laid.rim(table, *grid) {
-            let clash = self.cover[square].filter(|&(_, facing)| !bits::contains(table.accepts(state, side), facing));
-            clash.into_iter().for_each(|(corner, _)| add(corner));
-        }
-        table.counts.excluded_by(row).flat_map(|group| &self.corners[group].members).for_each(|&corner| add(corner));
-
-        let mut possible = self.tenants[laid.corner].is_none_or(|tenant| tenant.laid != laid);
-        for &group in &table.counts.of_row[row] {
+        let Constraints { table, bounds, .. } = self.constraints;
+        self.find_clashes(laid, in_the_way);
+        let mut gain = self.urgency_under(laid);
+        for &group in &table.counts.of_row[laid.row(table)] {
+            let used = self.used[group];
             let leaving =
-                victims.iter().filter(|&&corner| table.counts.holds(group, self.row_at(corner))).count() as u64;
-            if self.used[group] - leaving >= bounds[group].max {
-                let candidates =
-                    self.corners[group].members.iter().take(SAMPLE).copied().filter(|&corner| self.may_lift(corner));
-                let cheapest = candidates.min_by_key(|&corner| self.squares_under(corner));
-                possible &= cheapest.is_some();
-                victims.extend(cheapest);
+                in_the_way.iter().filter(|&&corner| table.counts.holds(group, self.row_at(corner))).count() as u64;
+            if used - leaving >= bounds[group].max {
+                in_the_way.push(self.cheapest_to_lift(group)?);
             }
-            if self.used[group] <= self.least(group)
-                && (self.used[group] < self.least(group) || leaving > 0 || self.used[group] == bounds[group].max)
-            {
+            let least = self.least(group);
+            if used < least || (used == least && (leaving > 0 || used == bounds[group].max)) {
                 gain += self.group_urgency[group];
             }
         }
-        possible &= victims.iter().all(|&corner| self.may_lift(corner));
-        let loss = |&corner: &usize| {
-            let needed =
-                table.counts.of_row[self.row_at(corner)].iter().filter(|&&group| self.used[group] <= self.least(group));
-            self.squares_under(corner) + needed.map(|&group| self.group_urgency[group]).sum::<i64>()
-        };
-        let cost = possible.then(|| victims.iter().map(loss).sum::<i64>() - gain);
-        self.in_the_way = victims;
-        cost
+        if !in_the_way.iter().all(|&corner| self.may_lift(corner)) {
+            return None;
+        }
+        let loss: i64 = in_the_way.iter().map(|&corner| self.loss(corner)).sum();
+        Some(loss - gain)
+    }
+
+    /// Lists the corners of the pieces that overlap this one, or may not touch it or be on a map with it.
+    fn find_clashes(&self, laid: LaidPiece, corners: &mut Vec<usize>) {
+        let Constraints { table, grid, .. } = self.constraints;
+        corners.clear();
+        for module in laid.footprint(table, *grid) {
+            if let Some((corner, _)) = self.cover[module] {
+                push_once(corners, corner);
+            }
+        }
+        for edge in laid.rim(table, *grid) {
+            if let Some((corner, facing)) = self.cover[edge.neighbour]
+                && !bits::contains(table.accepts(edge.state, edge.side), facing)
+            {
+                push_once(corners, corner);
+            }
+        }
+        for group in table.counts.excluded_by(laid.row(table)) {
+            for &corner in &self.corners[group].members {
+                push_once(corners, corner);
+            }
+        }
+    }
+
+    fn cheapest_to_lift(&self, group: usize) -> Option<usize> {
+        let sample = self.corners[group].members.iter().take(SAMPLE).copied();
+        sample.filter(|&corner| self.may_lift(corner)).min_by_key(|&corner| self.urgency_at(corner))
+    }
+
+    /// The urgency that lifting a piece would uncover: of its modules, and of the groups that it would leave short.
+    fn loss(&self, corner: usize) -> i64 {
+        let groups = &self.constraints.table.counts.of_row[self.row_at(corner)];
+        let needed = groups.iter().filter(|&&group| self.used[group] <= self.least(group));
+        self.urgency_at(corner) + needed.map(|&group| self.group_urgency[group]).sum::<i64>()
     }
 
     fn row_at(&self, corner: usize) -> usize {
-        self.cover[corner].map_or(0, |(_, state)| self.puzzle.table.states[state].row)
+        self.cover[corner].map_or(0, |(_, state)| self.constraints.table.states[state].row)
     }
 
     fn may_lift(&self, corner: usize) -> bool {
-        self.tenants[corner].is_some_and(|tenant| tenant.safe_until <= self.step)
+        self.pieces[corner].is_some_and(|piece| piece.safe_until <= self.step)
     }
 
-    fn squares_under(&self, corner: usize) -> i64 {
-        let squares =
-            self.tenants[corner].into_iter().flat_map(|tenant| tenant.laid.cover(self.puzzle.table, self.puzzle.grid));
-        squares.map(|(square, _)| self.square_urgency[square]).sum()
+    /// The urgency of the modules under the piece with this corner.
+    fn urgency_at(&self, corner: usize) -> i64 {
+        self.pieces[corner].map_or(0, |piece| self.urgency_under(piece.laid))
     }
 
-    fn settle(&mut self, tenant: Tenant) {
-        let (table, laid) = (self.puzzle.table, tenant.laid);
-        self.tenants[laid.corner] = Some(tenant);
-        for (square, state) in laid.cover(table, self.puzzle.grid) {
-            self.cover[square] = Some((laid.corner, state));
-            self.holes.remove(square);
+    fn urgency_under(&self, laid: LaidPiece) -> i64 {
+        laid.footprint(self.constraints.table, self.constraints.grid).map(|module| self.module_urgency[module]).sum()
+    }
+
+    fn put_down(&mut self, piece: RepairPiece) {
+        let table = self.constraints.table;
+        let laid = piece.laid;
+        self.pieces[laid.corner] = Some(piece);
+        for (module, state) in laid.cover(table, self.constraints.grid) {
+            self.cover[module] = Some((laid.corner, state));
+            self.holes.remove(module);
         }
         for &group in &table.counts.of_row[laid.row(table)] {
             self.used[group] += 1;
@@ -260,16 +302,22 @@ impl<'a, 't> Repair<'a, 't> {
     }
 
     fn lift(&mut self, corner: usize) {
-        let table = self.puzzle.table;
-        let Some(Tenant { laid, .. }) = self.tenants[corner].take() else { return };
-        self.journal.lifted(self.puzzle, laid);
-        for (square, _) in laid.cover(table, self.puzzle.grid) {
-            self.cover[square] = None;
-            self.holes.members.push(square);
+        let table = self.constraints.table;
+        let Some(RepairPiece { laid, .. }) = self.pieces[corner].take() else { return };
+        self.log.lifted(self.constraints, laid);
+        for module in laid.footprint(table, self.constraints.grid) {
+            self.cover[module] = None;
+            self.holes.members.push(module);
         }
         for &group in &table.counts.of_row[laid.row(table)] {
             self.used[group] -= 1;
             self.corners[group].remove(corner);
         }
+    }
+}
+
+fn push_once(corners: &mut Vec<usize>, corner: usize) {
+    if !corners.contains(&corner) {
+        corners.push(corner);
     }
 }

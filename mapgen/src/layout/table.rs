@@ -1,6 +1,6 @@
 //! A location compiled for the solver, at no particular size.
 //!
-//! A *piece* is a table row turned some way; a *state* is one module of a piece. Each square of
+//! A *piece* is a table row turned some way; a *state* is one module of a piece. Each module of
 //! the grid ends up with one state.
 
 use std::collections::BTreeMap;
@@ -10,22 +10,23 @@ use std::sync::Arc;
 use loftworks_voxel::{Cell, Orient, Side};
 
 use super::bits;
-use super::counts::Counts;
+use super::counts::CountRules;
+use crate::footprint::footprint;
 use crate::{Kit, Location, Section};
 
 /// What one side of a state shows its neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Face {
+pub(super) enum ModuleEdge {
     /// An edge that fits any other edge.
     Any,
-    /// A position in [`Table::labels`].
+    /// A position in [`CompiledTable::labels`].
     Label(usize),
     /// The inside of a piece, which only this state continues.
     Seam(usize),
 }
 
 #[derive(Debug)]
-pub(super) struct Piece {
+pub(super) struct LayoutPiece {
     pub row: usize,
     /// The turns that give this footprint and these edges, which the solver need not tell apart.
     pub orients: Vec<Orient>,
@@ -36,37 +37,37 @@ pub(super) struct Piece {
 }
 
 #[derive(Debug)]
-pub(super) struct State {
+pub(super) struct ModuleState {
     pub piece: usize,
     pub row: usize,
     pub offset: [i32; 2],
-    pub faces: [Face; 4],
+    pub edges: [ModuleEdge; 4],
     /// The row's weight, shared among its turns and modules.
     pub weight: u64,
-    /// For each side, a position in [`Table::classes`].
+    /// For each side, a position in [`CompiledTable::classes`].
     pub classes: [usize; 4],
 }
 
 /// The states that accept the same neighbours on one side.
 #[derive(Debug)]
-pub(super) struct Class {
+pub(super) struct NeighbourClass {
     pub members: Vec<u64>,
     pub accepts: Vec<u64>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct CompiledTable {
     pub(crate) location: Location,
     /// By row.
     pub(crate) sections: Vec<Arc<Section>>,
     pub(super) labels: Vec<String>,
-    pub(super) pieces: Vec<Piece>,
-    pub(super) states: Vec<State>,
-    pub(super) classes: Vec<Class>,
-    pub(super) counts: Counts,
+    pub(super) pieces: Vec<LayoutPiece>,
+    pub(super) states: Vec<ModuleState>,
+    pub(super) classes: Vec<NeighbourClass>,
+    pub(super) counts: CountRules,
 }
 
-impl Table {
+impl CompiledTable {
     /// The location must have passed validation against the kit.
     pub(crate) fn new(location: Location, kit: &Kit) -> Self {
         let sections = location.table.iter().map(|entry| Arc::clone(&kit.sections[&entry.section])).collect();
@@ -77,114 +78,128 @@ impl Table {
             pieces: Vec::new(),
             states: Vec::new(),
             classes: Vec::new(),
-            counts: Counts::default(),
+            counts: CountRules::default(),
         };
-        (0..table.sections.len()).for_each(|row| table.add_row(row));
+        for row in table.rows() {
+            table.add_row(row);
+        }
         table.sort_into_classes();
-        table.counts = Counts::new(&table, kit);
+        table.counts = CountRules::new(&table, kit);
         table
+    }
+
+    pub(crate) fn rows(&self) -> Range<usize> {
+        0..self.sections.len()
     }
 
     fn add_row(&mut self, row: usize) {
         let entry = self.location.table[row].clone();
-        let allowed =
-            |orient: &Orient| (entry.rotate || orient.quarters() == 0) && (entry.mirror || !orient.mirrored());
-        let orients: Vec<Orient> = Orient::ALL.into_iter().filter(allowed).collect();
+        let orients: Vec<Orient> = entry.orients().collect();
         let mut alike: BTreeMap<_, Vec<Orient>> = BTreeMap::new();
         for &orient in &orients {
-            alike.entry(self.turned_faces(row, orient)).or_default().push(orient);
+            alike.entry(self.turned_edges(row, orient)).or_default().push(orient);
         }
-        for ((extent @ [width, _], faces), turns) in alike {
-            let (first, piece) = (self.states.len(), self.pieces.len());
+        for ((extent @ [width, _], edges), turns) in alike {
+            let first = self.states.len();
+            let piece = self.pieces.len();
             let weight = ((u64::from(entry.weight.min(1 << 20)) << 12) * turns.len() as u64)
-                .div_ceil((orients.len() * faces.len()) as u64);
-            for (index, outer) in (0..).zip(faces) {
+                .div_ceil((orients.len() * edges.len()) as u64);
+            for (index, outer) in (0..).zip(edges) {
                 let seam =
-                    |side: Side| Face::Seam(first + (index + side.offset().x + side.offset().y * width) as usize);
-                let faces = Side::ALL.map(|side| outer[side as usize].unwrap_or_else(|| seam(side)));
-                self.states.push(State {
+                    |side: Side| ModuleEdge::Seam(first + (index + side.offset().x + side.offset().y * width) as usize);
+                let edges = Side::ALL.map(|side| outer[side as usize].unwrap_or_else(|| seam(side)));
+                self.states.push(ModuleState {
                     piece,
                     row,
                     offset: [index % width, index / width],
-                    faces,
+                    edges,
                     weight,
                     classes: [0; 4],
                 });
             }
-            self.pieces.push(Piece { row, orients: turns, extent, states: first..self.states.len() });
+            self.pieces.push(LayoutPiece { row, orients: turns, extent, states: first..self.states.len() });
         }
     }
 
-    /// A turned section's extent in modules, and the outer faces of each module.
-    fn turned_faces(&mut self, row: usize, orient: Orient) -> ([i32; 2], Vec<[Option<Face>; 4]>) {
+    /// A turned section's extent in modules, and the outer edges of each module.
+    fn turned_edges(&mut self, row: usize, orient: Orient) -> ([i32; 2], Vec<[Option<ModuleEdge>; 4]>) {
         let section = Arc::clone(&self.sections[row]);
         let [width, depth] = section.size.map(|side| side / self.location.module);
         let extent = orient.extent([width, depth].into());
-        let mut faces = vec![[None; 4]; (width * depth) as usize];
-        for (x, y) in (0..depth).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        let mut edges = vec![[None; 4]; (width * depth) as usize];
+        for [x, y] in footprint([0, 0], [width, depth]) {
             let turned = orient.square(Cell::new(x, y, 0).vector(), [width, depth].into());
-            let outer = [(y == 0, x), (x == width - 1, y), (y == depth - 1, x), (x == 0, y)];
-            for (side, (_, module)) in Side::ALL.into_iter().zip(outer).filter(|(_, (is_outer, _))| *is_outer) {
-                let face = section.edges.label(side, module as usize).map_or(Face::Any, |label| self.intern(label));
-                faces[(turned.y * extent.x + turned.x) as usize][orient.side(side) as usize] = Some(face);
+            for side in Side::ALL {
+                let (is_outer, along) = match side {
+                    Side::North => (y == 0, x),
+                    Side::East => (x == width - 1, y),
+                    Side::South => (y == depth - 1, x),
+                    Side::West => (x == 0, y),
+                };
+                if is_outer {
+                    let edge = match section.edges.label(side, along as usize) {
+                        Some(label) => self.intern(label),
+                        None => ModuleEdge::Any,
+                    };
+                    edges[(turned.y * extent.x + turned.x) as usize][orient.side(side) as usize] = Some(edge);
+                }
             }
         }
-        (extent.into(), faces)
+        (extent.into(), edges)
     }
 
-    fn intern(&mut self, label: &str) -> Face {
-        self.face(label).unwrap_or_else(|| {
-            self.labels.push(label.to_owned());
-            Face::Label(self.labels.len() - 1)
-        })
+    fn intern(&mut self, label: &str) -> ModuleEdge {
+        if let Some(known) = self.edge(label) {
+            return known;
+        }
+        self.labels.push(label.to_owned());
+        ModuleEdge::Label(self.labels.len() - 1)
     }
 
     fn sort_into_classes(&mut self) {
-        let rows = 0..self.sections.len();
-        let shunned: Vec<Vec<bool>> =
-            rows.clone().map(|row| rows.clone().map(|other| self.shuns(row, other)).collect()).collect();
-        let total = self.states.len();
+        let banned_by_row: Vec<Vec<bool>> =
+            self.rows().map(|row| self.rows().map(|other| self.may_not_touch(row, other)).collect()).collect();
         for side in Side::ALL {
             let mut known = BTreeMap::new();
-            for index in 0..total {
-                let (face, shunned) = (self.states[index].faces[side as usize], &shunned[self.states[index].row]);
-                let class = *known.entry((face, shunned)).or_insert_with(|| {
-                    let accepts = bits::from_fn(total, |other| {
-                        match (face, self.states[other].faces[side.opposite() as usize]) {
-                            (Face::Seam(next), _) => next == other,
-                            (_, Face::Seam(_)) => false,
-                            (_, facing) => face.fits(facing) && !shunned[self.states[other].row],
-                        }
-                    });
-                    self.classes.push(Class { members: bits::empty(total), accepts });
-                    self.classes.len() - 1
-                });
+            for index in 0..self.states.len() {
+                let edge = self.states[index].edges[side as usize];
+                let banned = &banned_by_row[self.states[index].row];
+                let class = *known.entry((edge, banned)).or_insert(self.classes.len());
+                if class == self.classes.len() {
+                    let accepts = self.accepted_states(edge, side, banned);
+                    self.classes.push(NeighbourClass { members: bits::empty(self.states.len()), accepts });
+                }
                 bits::insert(&mut self.classes[class].members, index);
                 self.states[index].classes[side as usize] = class;
             }
         }
     }
 
+    /// The states that may lie against an edge on one side, but for those of the `banned` rows.
+    fn accepted_states(&self, edge: ModuleEdge, side: Side, banned: &[bool]) -> Vec<u64> {
+        bits::from_fn(self.states.len(), |other| match (edge, self.states[other].edges[side.opposite() as usize]) {
+            (ModuleEdge::Seam(next), _) => next == other,
+            (_, ModuleEdge::Seam(_)) => false,
+            (_, facing) => edge.fits(facing) && !banned[self.states[other].row],
+        })
+    }
+
     /// A section that appears once cannot lie beside itself either.
-    fn shuns(&self, row: usize, other: usize) -> bool {
+    fn may_not_touch(&self, row: usize, other: usize) -> bool {
         let entry = &self.location.table[row];
         (row == other && entry.max == Some(1) && entry.per.is_none()) || self.forbidden_pair(row, other).is_some()
     }
 
     pub(super) fn forbidden_pair(&self, row: usize, other: usize) -> Option<&[String; 2]> {
-        let (one, other) = (&self.sections[row], &self.sections[other]);
-        let applies = |[a, b]: &&[String; 2]| {
-            (one.answers_to(a) && other.answers_to(b)) || (one.answers_to(b) && other.answers_to(a))
-        };
-        self.location.never_adjacent.iter().find(applies)
+        self.location.rule_against_touching(&self.sections[row], &self.sections[other])
     }
 
-    pub(super) fn face(&self, label: &str) -> Option<Face> {
-        self.labels.iter().position(|known| known == label).map(Face::Label)
+    pub(super) fn edge(&self, label: &str) -> Option<ModuleEdge> {
+        self.labels.iter().position(|known| known == label).map(ModuleEdge::Label)
     }
 
-    pub(super) fn label(&self, face: Face) -> Option<&String> {
-        if let Face::Label(index) = face { self.labels.get(index) } else { None }
+    pub(super) fn label(&self, edge: ModuleEdge) -> Option<&String> {
+        if let ModuleEdge::Label(index) = edge { self.labels.get(index) } else { None }
     }
 
     /// The states that may lie on one side of a state.
@@ -192,7 +207,7 @@ impl Table {
         &self.classes[self.states[state].classes[side as usize]].accepts
     }
 
-    pub(super) fn states_where(&self, test: impl Fn(&State) -> bool) -> Vec<u64> {
+    pub(super) fn states_where(&self, test: impl Fn(&ModuleState) -> bool) -> Vec<u64> {
         bits::from_fn(self.states.len(), |state| test(&self.states[state]))
     }
 
@@ -201,7 +216,7 @@ impl Table {
     }
 
     /// A row's area in modules.
-    pub(super) fn area(&self, row: usize) -> u64 {
+    pub(crate) fn area(&self, row: usize) -> u64 {
         self.sections[row].size.iter().map(|side| (side / self.location.module) as u64).product()
     }
 
@@ -210,7 +225,7 @@ impl Table {
     }
 }
 
-impl Face {
+impl ModuleEdge {
     /// Whether two outer edges may touch.
     pub fn fits(self, other: Self) -> bool {
         self == other || self == Self::Any || other == Self::Any

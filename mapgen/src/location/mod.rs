@@ -5,7 +5,7 @@ mod validate;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use loftworks_voxel::Side;
+use loftworks_voxel::{Orient, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::Command;
@@ -23,7 +23,7 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// A kind of place. Wherever a rule names a section, it may name a tag instead.
+/// A kind of map, such as a farm. Wherever a rule names a section, it may name a tag instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -37,7 +37,7 @@ pub struct Location {
     /// How often it is drawn when no location is asked for.
     #[serde(default = "one")]
     pub weight: u32,
-    /// The side, in cells, of the grid squares that sections fill.
+    /// The side, in cells, of a module: one square of the grid that sections fill.
     pub module: i32,
     /// Width and depth in cells; the smallest if there is a `max_size`.
     pub size: [i32; 2],
@@ -165,7 +165,10 @@ pub enum Region {
 impl Region {
     /// Whether something with this corner and extent lies in the region of a map. All are in cells.
     pub(crate) fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
-        let [north, east, south, west] = [y == 0, x + width == map[0], y + depth == map[1], x == 0];
+        let north = y == 0;
+        let east = x + width == map[0];
+        let south = y + depth == map[1];
+        let west = x == 0;
         match self {
             Self::Border => north || east || south || west,
             Self::Centre => !(north || east || south || west),
@@ -264,7 +267,13 @@ pub enum LineEnd {
 
 impl LineEnd {
     pub(crate) fn side(self) -> Option<Side> {
-        Side::ALL.get(self as usize).copied()
+        match self {
+            Self::North => Some(Side::North),
+            Self::East => Some(Side::East),
+            Self::South => Some(Side::South),
+            Self::West => Some(Side::West),
+            Self::Junction => None,
+        }
     }
 }
 
@@ -381,9 +390,16 @@ impl Entry {
             height: None,
         }
     }
+
+    /// The ways in which it may be turned and mirrored.
+    pub(crate) fn orients(&self) -> impl Iterator<Item = Orient> {
+        Orient::ALL
+            .into_iter()
+            .filter(|orient| (self.rotate || orient.quarters() == 0) && (self.mirror || !orient.mirrored()))
+    }
 }
 
-/// A mistake in a location.
+/// A problem in a location.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]

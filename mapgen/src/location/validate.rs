@@ -1,11 +1,11 @@
-//! Finds every mistake in a location that does not depend on a seed.
+//! Finds every problem in a location that does not depend on a seed.
 
 use std::collections::BTreeSet;
 
 use loftworks_voxel::{Side, Size};
 
-use super::{Location, LocationError};
-use crate::{Action, Command, Entry, Kit, Section};
+use super::{LineEnd, Location, LocationError};
+use crate::{Command, CommandKind, Edges, Entry, Kit, Section};
 
 /// The most rows in a table.
 const MAX_ROWS: usize = 2000;
@@ -14,288 +14,331 @@ const MAX_MODULES: i64 = 20_000;
 /// The most commands in a script.
 const MAX_COMMANDS: usize = 2000;
 
-struct Faults(Vec<LocationError>);
-
-impl Faults {
-    /// `path` is keys and list positions joined by dots.
-    fn unless(&mut self, fine: bool, path: &str, message: impl FnOnce() -> String) {
-        if !fine {
-            self.0.push(LocationError {
-                path: path.split('.').map(str::to_owned).collect(),
-                message: message(),
-                unknown: None,
-            });
-        }
-    }
-
-    fn unless_known<'a>(
-        &mut self,
-        kind: &str,
-        name: &str,
-        known: impl Iterator<Item = &'a String> + Clone,
-        path: &str,
-    ) {
-        if known.clone().all(|known| known != name) {
-            self.unless(false, path, || format!("there is no {kind} `{name}`"));
-            let last = self.0.len() - 1;
-            self.0[last].unknown = Some((name.to_owned(), known.cloned().collect()));
-        }
-    }
-
-    fn limits(&mut self, name: &str, min: u32, max: Option<u32>, per: Option<u32>, path: &str) {
-        self.unless(max.is_none_or(|max| min <= max), &format!("{path}.min"), || {
-            format!("`{name}` has a `min` above its `max`")
-        });
-        self.unless(per != Some(0), &format!("{path}.per"), || "`per` must be at least 1".into());
-    }
-
-    fn percent(&mut self, value: u8, path: &str) {
-        self.unless(value <= 100, path, || format!("a percentage is 0 to 100, not {value}"));
-    }
-}
-
 impl Location {
     /// Why this location cannot make a map of this width and depth, if it cannot.
-    pub(crate) fn size_fault(&self, [width, depth]: [i32; 2], levels: i32) -> Option<String> {
+    pub(crate) fn size_problem(&self, [width, depth]: [i32; 2], levels: i32) -> Option<String> {
+        if let Err(error) = Size::new(width, depth, levels) {
+            return Some(error.to_string());
+        }
         let module = self.module;
-        Size::new(width, depth, levels).err().map(|error| error.to_string()).or_else(|| {
-            let nearest = |side: i32| ((side + module / 2) / module).max(1) * module;
-            (width % module != 0 || depth % module != 0).then(|| {
-                format!(
-                    "{width}x{depth} is not a multiple of the module, {module}: try {}x{}",
-                    nearest(width),
-                    nearest(depth)
-                )
-            })
-        })
+        if width % module == 0 && depth % module == 0 {
+            return None;
+        }
+        let [across, down] = [width, depth].map(|side| ((side + module / 2) / module).max(1) * module);
+        Some(format!("{width}x{depth} is not a multiple of the module, {module}: try {across}x{down}"))
     }
 
     pub(crate) fn validate(&self, kit: &Kit) -> Vec<LocationError> {
-        let mut faults = Faults(Vec::new());
-        faults.unless((1..=Size::MAX_SIDE).contains(&self.module), "module", || {
-            format!("`module` is 1 to {} cells", Size::MAX_SIDE)
-        });
-        faults.unless(self.table.len() <= MAX_ROWS, "table", || format!("a table has at most {MAX_ROWS} rows"));
-        if faults.0.is_empty() {
-            self.validate_sizes(&mut faults);
-            self.validate_table(kit, &mut faults);
-            self.validate_rules(kit, &mut faults);
-            self.validate_decoration(kit, &mut faults);
-            self.validate_script(kit, &mut faults);
-            self.validate_scripted_table(&mut faults);
+        let mut validator = LocationValidator { location: self, kit, problems: Vec::new() };
+        if !(1..=Size::MAX_SIDE).contains(&self.module) {
+            validator.report("module", format!("`module` is 1 to {} cells", Size::MAX_SIDE));
         }
-        faults.0
-    }
-
-    fn validate_sizes(&self, faults: &mut Faults) {
-        for (key, size) in [("size", Some(self.size)), ("max_size", self.max_size)] {
-            let fault = size.and_then(|size| self.size_fault(size, 1));
-            faults.unless(fault.is_none(), key, || fault.unwrap_or_default());
+        if self.table.len() > MAX_ROWS {
+            validator.report("table", format!("a table has at most {MAX_ROWS} rows"));
         }
-        let ordered = self.max_size.is_none_or(|max| max[0] >= self.size[0] && max[1] >= self.size[1]);
-        faults.unless(ordered, "max_size", || "`max_size` is smaller than `size`".into());
-    }
-
-    fn validate_table(&self, kit: &Kit, faults: &mut Faults) {
-        faults
-            .unless(!self.table.is_empty(), "table", || "the table is empty: add a row to it for each section".into());
-        let mut modules = 0;
-        for (row, entry) in self.table.iter().enumerate() {
-            let path = format!("table.{row}.section");
-            faults.limits(&entry.section, entry.min, entry.max, entry.per, &format!("table.{row}"));
-            if let Some(bias) = &entry.bias {
-                faults.unless_known("field", &bias.field, self.fields.keys(), &format!("table.{row}.bias"));
-            }
-            let Some(section) = validate_section(kit, &entry.section, &path, faults) else { continue };
-            let ([width, depth], name, module) = (section.size, &section.name, self.module);
-            modules += i64::from(width / module) * i64::from(depth / module);
-            let fits = width % module == 0 && depth % module == 0;
-            faults.unless(fits, &path, || {
-                format!("`{name}` is {width}x{depth}, which is not a multiple of the module, {module}")
-            });
-            for (side, length) in Side::ALL.into_iter().zip([width, depth, width, depth]).filter(|_| fits) {
-                let (given, needed) = (section.edges.side(side).len(), (length / module) as usize);
-                faults.unless(given <= 1 || given == needed, &path, || {
-                    format!("`{name}` has {given} labels on its {side} edge, which is {needed} modules of {module} cells long")
-                });
-            }
+        if validator.problems.is_empty() {
+            validator.check_sizes();
+            validator.check_table();
+            validator.check_rules();
+            validator.check_border_and_lines();
+            validator.check_decoration();
+            validator.check_script();
+            validator.check_scripted_table();
         }
-        faults.unless(modules <= MAX_MODULES, "module", || {
-            format!("the table's sections cover {modules} modules between them, and the most is {MAX_MODULES}: use a larger `module`")
-        });
-    }
-
-    fn validate_rules(&self, kit: &Kit, faults: &mut Faults) {
-        let words: BTreeSet<&String> =
-            kit.sections.values().flat_map(|section| section.tags.iter().chain([&section.name])).collect();
-        let mut word =
-            |name: &str, path: String| faults.unless_known("section or tag", name, words.iter().copied(), &path);
-        let pair_rules = [
-            ("never_adjacent", &self.never_adjacent),
-            ("always_adjacent", &self.always_adjacent),
-            ("requires", &self.requires),
-            ("not_both", &self.not_both),
-        ];
-        for (key, pairs) in pair_rules {
-            for (row, pair) in pairs.iter().enumerate() {
-                pair.iter().for_each(|name| word(name, format!("{key}.{row}")));
-            }
-        }
-        self.limits.iter().enumerate().for_each(|(row, limit)| word(&limit.tag, format!("limit.{row}.tag")));
-        self.overlays.iter().enumerate().for_each(|(row, overlay)| word(&overlay.on, format!("overlay.{row}.on")));
-        for (row, limit) in self.limits.iter().enumerate() {
-            faults.limits(&limit.tag, limit.min, limit.max, limit.per, &format!("limit.{row}"));
-        }
-
-        let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
-        let labels: BTreeSet<&String> =
-            sections.flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect();
-        for side in Side::ALL {
-            for label in self.border.side(side) {
-                faults.unless_known(
-                    "edge in the table labelled",
-                    label,
-                    labels.iter().copied(),
-                    &format!("border.{side}"),
-                );
-            }
-        }
-        for (row, line) in self.lines.iter().enumerate() {
-            faults.unless_known(
-                "edge in the table labelled",
-                &line.label,
-                labels.iter().copied(),
-                &format!("line.{row}.label"),
-            );
-            faults.percent(line.chance, &format!("line.{row}.chance"));
-            faults.percent(line.bends, &format!("line.{row}.bends"));
-            faults.unless(line.every != Some(0), &format!("line.{row}.every"), || "`every` must be at least 1".into());
-            let returns = line.from.is_some() && line.from == line.to.and_then(|end| end.side());
-            faults
-                .unless(!returns, &format!("line.{row}.to"), || "a line cannot end on the side where it starts".into());
-        }
-    }
-
-    fn validate_script(&self, kit: &Kit, faults: &mut Faults) {
-        faults.unless(self.script.len() <= MAX_COMMANDS, "script", || {
-            format!("a script has at most {MAX_COMMANDS} commands")
-        });
-        let terrains: BTreeSet<&String> = self.table.iter().map(|entry| &entry.terrain).collect();
-        let mut labels = BTreeSet::new();
-        for (row, command) in self.script.iter().enumerate() {
-            let (path, label, action) = (|key: &str| format!("script.{row}.{key}"), command.label, command.action);
-            faults.unless(label == 0 || labels.insert(label), &path("label"), || {
-                format!("an earlier command has the label {label}")
-            });
-            for label in command.conditionals.iter().map(|label| label.unsigned_abs()) {
-                faults.unless(labels.contains(&label), &path("conditionals"), || {
-                    format!("no earlier command has the label {label}")
-                });
-            }
-            faults.percent(command.chance, &path("chance"));
-            faults.unless(command.executions <= Command::MAX_EXECUTIONS, &path("executions"), || {
-                format!("`executions` is at most {}", Command::MAX_EXECUTIONS)
-            });
-            let has_course = command.direction.is_some() || !matches!(action, Action::AddLine | Action::DigTunnel);
-            faults.unless(has_course, &path("type"), || {
-                format!("`{action}` needs a `direction`: vertical, horizontal or both")
-            });
-            let storeys = || command.vertical_levels.iter();
-            let sizes = storeys().filter_map(|storey| storey.size).chain(command.size).flatten();
-            let is_sane = |number: i32| (-Size::MAX_SIDE..=Size::MAX_SIDE).contains(&number);
-            for (key, numbers) in [("rects", command.rects.concat()), ("size", sizes.collect())] {
-                faults.unless(numbers.into_iter().all(is_sane), &path(key), || {
-                    format!("the numbers in `{key}` are at most {}", Size::MAX_SIDE)
-                });
-            }
-            let mut heights = storeys().filter_map(|storey| storey.height).chain(command.height);
-            faults.unless(heights.all(|height| i32::from(height) <= Size::MAX_LEVELS), &path("height"), || {
-                format!("a map has at most {} levels", Size::MAX_LEVELS)
-            });
-            for name in command.terrains().filter(|name| !name.is_empty()) {
-                faults.unless_known(
-                    "row in the table with the terrain",
-                    name,
-                    terrains.iter().copied(),
-                    &path("terrain"),
-                );
-            }
-            for name in command.tile_names() {
-                faults.unless_known("tile", name, kit.tiles.keys(), &path("tunnel"));
-            }
-        }
-    }
-
-    /// A script ignores the solver's rules, so to give both is a mistake.
-    fn validate_scripted_table(&self, faults: &mut Faults) {
-        if self.script.is_empty() {
-            return;
-        }
-        let rules = [
-            ("limit", self.limits.is_empty()),
-            ("never_adjacent", self.never_adjacent.is_empty()),
-            ("always_adjacent", self.always_adjacent.is_empty()),
-            ("requires", self.requires.is_empty()),
-            ("not_both", self.not_both.is_empty()),
-            ("border", self.border == Default::default()),
-            ("line", self.lines.is_empty()),
-        ];
-        for (key, is_unused) in rules {
-            faults.unless(is_unused, key, || format!("a location with a script cannot have `{key}`"));
-        }
-        for (row, entry) in self.table.iter().enumerate() {
-            let Entry { groups, terrain, height, .. } = entry.clone();
-            let is_plain = *entry == Entry { groups, terrain, height, ..Entry::new(&entry.section) };
-            faults.unless(is_plain, &format!("table.{row}"), || {
-                "with a script, a row takes only `section`, `groups`, `terrain` and `height`: set weights and limits \
-                 with a command's `freqs` and `max_uses`"
-                    .into()
-            });
-        }
-    }
-
-    fn validate_decoration(&self, kit: &Kit, faults: &mut Faults) {
-        if let Some(ground) = &self.ground {
-            faults.unless_known("tile", ground, kit.tiles.keys(), "ground");
-        }
-        for (row, overlay) in self.overlays.iter().enumerate() {
-            validate_section(kit, &overlay.section, &format!("overlay.{row}.section"), faults);
-            faults.percent(overlay.chance, &format!("overlay.{row}.chance"));
-        }
-        for (row, scatter) in self.scatter.iter().enumerate() {
-            for (key, names) in [("tiles", &scatter.tiles), ("on", &scatter.on)] {
-                let path = format!("scatter.{row}.{key}");
-                for name in names {
-                    faults.unless_known("tile", name, kit.tiles.keys(), &path);
-                    let is_wall = kit.tiles.get(name).is_some_and(|tile| tile.slot.side().is_some());
-                    faults.unless(!is_wall, &path, || {
-                        format!("`{name}` is a wall, and only floors and objects are scattered")
-                    });
-                }
-            }
-            if let Some(field) = &scatter.field {
-                faults.unless_known("field", field, self.fields.keys(), &format!("scatter.{row}.field"));
-            }
-            faults.percent(scatter.chance, &format!("scatter.{row}.chance"));
-        }
-        for (name, field) in &self.fields {
-            faults.unless(field.scale > 0, &format!("field.{name}"), || "`scale` must be at least 1".into());
-        }
-        faults.unless(self.deployment.is_none_or(|zones| zones.landing > 0), "deployment.landing", || {
-            "`landing` must be at least 1".into()
-        });
+        validator.problems
     }
 }
 
-fn validate_section<'kit>(kit: &'kit Kit, name: &str, path: &str, faults: &mut Faults) -> Option<&'kit Section> {
-    faults.unless_known("section", name, kit.sections.keys(), path);
-    let section = kit.sections.get(name)?;
-    let size = Size::new(section.size[0], section.size[1], section.levels());
-    faults.unless(size.is_ok(), path, || format!("section `{name}` is empty or larger than a map can be"));
-    for tile in section.tile_names().flat_map(|tile| kit.with_variants(tile)) {
-        faults.unless(kit.tiles.contains_key(tile), path, || {
-            format!("section `{name}` uses the tile `{tile}`, which does not exist")
-        });
+/// Each `path` in its methods is keys and list positions joined by dots.
+struct LocationValidator<'a> {
+    location: &'a Location,
+    kit: &'a Kit,
+    problems: Vec<LocationError>,
+}
+
+fn problem(path: &str, message: String) -> LocationError {
+    LocationError { path: path.split('.').map(str::to_owned).collect(), message, unknown: None }
+}
+
+impl<'a> LocationValidator<'a> {
+    fn report(&mut self, path: &str, message: impl Into<String>) {
+        self.problems.push(problem(path, message.into()));
     }
-    size.is_ok().then_some(section)
+
+    fn check_name<'n>(&mut self, path: &str, kind: &str, name: &str, known: impl Iterator<Item = &'n String> + Clone) {
+        if known.clone().all(|known| known != name) {
+            let unknown = Some((name.to_owned(), known.cloned().collect()));
+            self.problems.push(LocationError { unknown, ..problem(path, format!("there is no {kind} `{name}`")) });
+        }
+    }
+
+    fn check_tile(&mut self, path: &str, name: &str) {
+        if !self.kit.tiles.contains_key(name) {
+            self.check_name(path, "tile", name, self.kit.tiles.keys());
+        }
+    }
+
+    fn check_counts(&mut self, path: &str, name: &str, min: u32, max: Option<u32>, per: Option<u32>) {
+        if max.is_some_and(|max| min > max) {
+            self.report(&format!("{path}.min"), format!("`{name}` has a `min` above its `max`"));
+        }
+        if per == Some(0) {
+            self.report(&format!("{path}.per"), "`per` must be at least 1");
+        }
+    }
+
+    fn check_percent(&mut self, path: &str, value: u8) {
+        if value > 100 {
+            self.report(path, format!("a percentage is 0 to 100, not {value}"));
+        }
+    }
+
+    /// Returns the section, if it exists and its size is one that a map can have.
+    fn check_section(&mut self, path: &str, name: &str) -> Option<&'a Section> {
+        let kit = self.kit;
+        self.check_name(path, "section", name, kit.sections.keys());
+        let section = kit.sections.get(name)?;
+        let fits_a_map = Size::new(section.size[0], section.size[1], section.levels()).is_ok();
+        if !fits_a_map {
+            self.report(path, format!("section `{name}` is empty or larger than a map can be"));
+        }
+        for tile in section.tile_names().flat_map(|tile| kit.with_variants(tile)) {
+            if !kit.tiles.contains_key(tile) {
+                self.report(path, format!("section `{name}` uses the tile `{tile}`, which does not exist"));
+            }
+        }
+        if fits_a_map { Some(section) } else { None }
+    }
+
+    fn check_sizes(&mut self) {
+        let location = self.location;
+        if let Some(message) = location.size_problem(location.size, 1) {
+            self.report("size", message);
+        }
+        let Some(max_size) = location.max_size else { return };
+        if let Some(message) = location.size_problem(max_size, 1) {
+            self.report("max_size", message);
+        }
+        if max_size[0] < location.size[0] || max_size[1] < location.size[1] {
+            self.report("max_size", "`max_size` is smaller than `size`");
+        }
+    }
+
+    fn check_table(&mut self) {
+        let location = self.location;
+        if location.table.is_empty() {
+            self.report("table", "the table is empty: add a row to it for each section");
+        }
+        let mut modules = 0;
+        for (row, entry) in location.table.iter().enumerate() {
+            self.check_counts(&format!("table.{row}"), &entry.section, entry.min, entry.max, entry.per);
+            if let Some(bias) = &entry.bias {
+                self.check_name(&format!("table.{row}.bias"), "field", &bias.field, location.fields.keys());
+            }
+            let path = format!("table.{row}.section");
+            if let Some(section) = self.check_section(&path, &entry.section) {
+                self.check_fit_to_modules(&path, section);
+                modules += i64::from(section.size[0] / location.module) * i64::from(section.size[1] / location.module);
+            }
+        }
+        if modules > MAX_MODULES {
+            let message = format!(
+                "the table's sections cover {modules} modules between them, and the most is {MAX_MODULES}: use a \
+                 larger `module`"
+            );
+            self.report("module", message);
+        }
+    }
+
+    fn check_fit_to_modules(&mut self, path: &str, section: &Section) {
+        let module = self.location.module;
+        let name = &section.name;
+        let [width, depth] = section.size;
+        if width % module != 0 || depth % module != 0 {
+            self.report(path, format!("`{name}` is {width}x{depth}, which is not a multiple of the module, {module}"));
+            return;
+        }
+        for (side, length) in Side::ALL.into_iter().zip([width, depth, width, depth]) {
+            let given = section.edges.side(side).len();
+            let needed = (length / module) as usize;
+            if given > 1 && given != needed {
+                let message = format!(
+                    "`{name}` has {given} labels on its {side} edge, which is {needed} modules of {module} cells long"
+                );
+                self.report(path, message);
+            }
+        }
+    }
+
+    fn check_rules(&mut self) {
+        const KIND: &str = "section or tag";
+        let location = self.location;
+        let words: BTreeSet<&String> =
+            self.kit.sections.values().flat_map(|section| section.tags.iter().chain([&section.name])).collect();
+        let pair_rules = [
+            ("never_adjacent", &location.never_adjacent),
+            ("always_adjacent", &location.always_adjacent),
+            ("requires", &location.requires),
+            ("not_both", &location.not_both),
+        ];
+        for (key, pairs) in pair_rules {
+            for (row, pair) in pairs.iter().enumerate() {
+                for name in pair {
+                    self.check_name(&format!("{key}.{row}"), KIND, name, words.iter().copied());
+                }
+            }
+        }
+        for (row, limit) in location.limits.iter().enumerate() {
+            self.check_name(&format!("limit.{row}.tag"), KIND, &limit.tag, words.iter().copied());
+        }
+        for (row, overlay) in location.overlays.iter().enumerate() {
+            self.check_name(&format!("overlay.{row}.on"), KIND, &overlay.on, words.iter().copied());
+        }
+        for (row, limit) in location.limits.iter().enumerate() {
+            self.check_counts(&format!("limit.{row}"), &limit.tag, limit.min, limit.max, limit.per);
+        }
+    }
+
+    fn check_border_and_lines(&mut self) {
+        const KIND: &str = "edge in the table labelled";
+        let Self { location, kit, .. } = *self;
+        let sections = location.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
+        let labels: BTreeSet<&String> =
+            sections.flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect();
+        for side in Side::ALL {
+            for label in location.border.side(side) {
+                self.check_name(&format!("border.{side}"), KIND, label, labels.iter().copied());
+            }
+        }
+        for (row, line) in location.lines.iter().enumerate() {
+            self.check_name(&format!("line.{row}.label"), KIND, &line.label, labels.iter().copied());
+            self.check_percent(&format!("line.{row}.chance"), line.chance);
+            self.check_percent(&format!("line.{row}.bends"), line.bends);
+            if line.every == Some(0) {
+                self.report(&format!("line.{row}.every"), "`every` must be at least 1");
+            }
+            if line.from.is_some() && line.from == line.to.and_then(LineEnd::side) {
+                self.report(&format!("line.{row}.to"), "a line cannot end on the side where it starts");
+            }
+        }
+    }
+
+    fn check_script(&mut self) {
+        let location = self.location;
+        if location.script.len() > MAX_COMMANDS {
+            self.report("script", format!("a script has at most {MAX_COMMANDS} commands"));
+        }
+        let terrains: BTreeSet<&String> = location.table.iter().map(|entry| &entry.terrain).collect();
+        let mut labels = BTreeSet::new();
+        for (row, command) in location.script.iter().enumerate() {
+            let path = |key: &str| format!("script.{row}.{key}");
+            if command.label != 0 && !labels.insert(command.label) {
+                self.report(&path("label"), format!("an earlier command has the label {}", command.label));
+            }
+            for label in command.conditionals.iter().map(|label| label.unsigned_abs()) {
+                if !labels.contains(&label) {
+                    self.report(&path("conditionals"), format!("no earlier command has the label {label}"));
+                }
+            }
+            self.check_command_values(row, command);
+            for name in command.terrains().filter(|name| !name.is_empty()) {
+                self.check_name(&path("terrain"), "row in the table with the terrain", name, terrains.iter().copied());
+            }
+            for name in command.tile_names() {
+                self.check_tile(&path("tunnel"), name);
+            }
+        }
+    }
+
+    fn check_command_values(&mut self, row: usize, command: &Command) {
+        let path = |key: &str| format!("script.{row}.{key}");
+        self.check_percent(&path("chance"), command.chance);
+        if command.executions > Command::MAX_EXECUTIONS {
+            self.report(&path("executions"), format!("`executions` is at most {}", Command::MAX_EXECUTIONS));
+        }
+        if command.direction.is_none() && matches!(command.action, CommandKind::AddLine | CommandKind::DigTunnel) {
+            let message = format!("`{}` needs a `direction`: vertical, horizontal or both", command.action);
+            self.report(&path("type"), message);
+        }
+        let stack = &command.vertical_levels;
+        let sizes = stack.iter().filter_map(|level| level.size).chain(command.size).flatten();
+        for (key, numbers) in [("rects", command.rects.concat()), ("size", sizes.collect())] {
+            if numbers.iter().any(|number| !(-Size::MAX_SIDE..=Size::MAX_SIDE).contains(number)) {
+                self.report(&path(key), format!("the numbers in `{key}` are at most {}", Size::MAX_SIDE));
+            }
+        }
+        let mut heights = stack.iter().filter_map(|level| level.height).chain(command.height);
+        if heights.any(|height| i32::from(height) > Size::MAX_LEVELS) {
+            self.report(&path("height"), format!("a map has at most {} levels", Size::MAX_LEVELS));
+        }
+    }
+
+    /// A script ignores the solver's rules, so to give both is a problem.
+    fn check_scripted_table(&mut self) {
+        let location = self.location;
+        if location.script.is_empty() {
+            return;
+        }
+        let rules = [
+            ("limit", !location.limits.is_empty()),
+            ("never_adjacent", !location.never_adjacent.is_empty()),
+            ("always_adjacent", !location.always_adjacent.is_empty()),
+            ("requires", !location.requires.is_empty()),
+            ("not_both", !location.not_both.is_empty()),
+            ("border", location.border != Edges::default()),
+            ("line", !location.lines.is_empty()),
+        ];
+        for (key, is_used) in rules {
+            if is_used {
+                self.report(key, format!("a location with a script cannot have `{key}`"));
+            }
+        }
+        for (row, entry) in location.table.iter().enumerate() {
+            let Entry { groups, terrain, height, .. } = entry.clone();
+            let plain = Entry { groups, terrain, height, ..Entry::new(&entry.section) };
+            if *entry != plain {
+                self.report(
+                    &format!("table.{row}"),
+                    "with a script, a row takes only `section`, `groups`, `terrain` and `height`: set weights and \
+                     limits with a command's `freqs` and `max_uses`",
+                );
+            }
+        }
+    }
+
+    fn check_decoration(&mut self) {
+        let location = self.location;
+        if let Some(ground) = &location.ground {
+            self.check_tile("ground", ground);
+        }
+        for (row, overlay) in location.overlays.iter().enumerate() {
+            self.check_section(&format!("overlay.{row}.section"), &overlay.section);
+            self.check_percent(&format!("overlay.{row}.chance"), overlay.chance);
+        }
+        for (row, scatter) in location.scatter.iter().enumerate() {
+            self.check_scattered_tiles(&format!("scatter.{row}.tiles"), &scatter.tiles);
+            self.check_scattered_tiles(&format!("scatter.{row}.on"), &scatter.on);
+            if let Some(field) = &scatter.field {
+                self.check_name(&format!("scatter.{row}.field"), "field", field, location.fields.keys());
+            }
+            self.check_percent(&format!("scatter.{row}.chance"), scatter.chance);
+        }
+        for (name, field) in &location.fields {
+            if field.scale == 0 {
+                self.report(&format!("field.{name}"), "`scale` must be at least 1");
+            }
+        }
+        if location.deployment.is_some_and(|deployment| deployment.landing == 0) {
+            self.report("deployment.landing", "`landing` must be at least 1");
+        }
+    }
+
+    fn check_scattered_tiles(&mut self, path: &str, names: &[String]) {
+        for name in names {
+            self.check_tile(path, name);
+            if self.kit.tiles.get(name).is_some_and(|tile| tile.slot.side().is_some()) {
+                self.report(path, format!("`{name}` is a wall, and only floors and objects are scattered"));
+            }
+        }
+    }
 }

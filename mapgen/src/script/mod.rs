@@ -1,7 +1,8 @@
 //! Map scripts: commands that lay a table's sections in order, with no backtracking, as OpenXcom's do.
 
-mod board;
-mod build;
+mod compiled;
+mod grid;
+mod plan;
 mod pool;
 mod run;
 mod stack;
@@ -10,8 +11,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use build::Plan;
-pub(crate) use run::Script;
+pub(crate) use compiled::CompiledScript;
+pub(crate) use plan::BuildPlan;
 
 use crate::location::{always, is_default, one};
 
@@ -19,8 +20,8 @@ use crate::location::{always, is_default, one};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Action {
-    /// Draws one section and lays it at a free place.
+pub enum CommandKind {
+    /// Draws one section and lays it where there is room.
     AddBlock,
     /// Draws and lays sections until one does not fit.
     FillArea,
@@ -40,7 +41,7 @@ pub enum Action {
     Resize,
 }
 
-impl fmt::Display for Action {
+impl fmt::Display for CommandKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -59,14 +60,14 @@ pub enum Course {
     Both,
 }
 
-/// One step of a map script. Places and sizes count modules.
+/// One step of a map script. Positions and sizes count modules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Command {
     /// What it does.
     #[serde(rename = "type")]
-    pub action: Action,
+    pub action: CommandKind,
     /// A number above 0 under which its success is recorded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: u32,
@@ -74,10 +75,10 @@ pub struct Command {
     #[serde(default, skip_serializing_if = "is_default")]
     pub conditionals: Vec<i32>,
     /// The percentage of maps on which it runs.
-    #[serde(default = "always", skip_serializing_if = "is::<_, 100>")]
+    #[serde(default = "always", skip_serializing_if = "equals::<_, 100>")]
     pub chance: u8,
     /// How many times it runs.
-    #[serde(default = "one", skip_serializing_if = "is::<_, 1>")]
+    #[serde(default = "one", skip_serializing_if = "equals::<_, 1>")]
     pub executions: u32,
     /// Where it acts: x, y, width and depth. For a tunnel, the first is the opening, in cells.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,12 +113,12 @@ pub struct Command {
     pub required: bool,
     /// What a tunnel is cut with.
     pub tunnel: Option<Tunnel>,
-    /// What is stacked on each place that it fills.
+    /// What is stacked on each section that it lays.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub vertical_levels: Vec<Storey>,
+    pub vertical_levels: Vec<StackLevel>,
 }
 
-fn is<T: Copy + Into<u32>, const USUAL: u32>(value: &T) -> bool {
+fn equals<T: Copy + Into<u32>, const USUAL: u32>(value: &T) -> bool {
     (*value).into() == USUAL
 }
 
@@ -128,7 +129,7 @@ impl Command {
     pub const MAX_EXECUTIONS: u32 = 10_000;
 
     /// A command that always runs, once, on the whole map.
-    pub fn new(action: Action) -> Self {
+    pub fn new(action: CommandKind) -> Self {
         Self {
             action,
             label: 0,
@@ -154,7 +155,7 @@ impl Command {
 
     /// The names of the terrains that it draws from.
     pub fn terrains(&self) -> impl Iterator<Item = &String> {
-        let stacked = self.vertical_levels.iter().filter_map(|storey| storey.terrain.as_ref());
+        let stacked = self.vertical_levels.iter().filter_map(|level| level.terrain.as_ref());
         self.terrain.iter().chain(stacked).chain(&self.vessel)
     }
 
@@ -182,11 +183,11 @@ pub struct Tunnel {
     pub corner: Option<String>,
 }
 
-/// What part a storey plays in a stack.
+/// What a level is for in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum StoreyKind {
+pub enum StackLevelKind {
     /// The lowest, used once.
     Ground,
     /// Used in turn with the others, while they fit.
@@ -203,14 +204,14 @@ pub enum StoreyKind {
     Line,
 }
 
-/// One kind of storey in a stack of sections.
+/// One kind of level in a stack of sections.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Storey {
-    /// Its part in the stack.
+pub struct StackLevel {
+    /// What it is for in the stack.
     #[serde(rename = "type")]
-    pub kind: StoreyKind,
+    pub kind: StackLevelKind,
     /// As for a command.
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: Vec<i32>,
@@ -228,9 +229,9 @@ pub struct Storey {
     pub terrain: Option<String>,
 }
 
-impl Storey {
-    /// A storey drawn from group 0.
-    pub fn new(kind: StoreyKind) -> Self {
+impl StackLevel {
+    /// A level drawn from group 0.
+    pub fn new(kind: StackLevelKind) -> Self {
         Self { kind, groups: Vec::new(), blocks: Vec::new(), size: None, height: None, max_repeats: 0, terrain: None }
     }
 }

@@ -4,7 +4,7 @@ use loftworks_voxel::Dice;
 
 /// A row of the table, as a script sees it.
 #[derive(Debug)]
-pub(super) struct Piece {
+pub(super) struct ScriptRow {
     pub section: String,
     /// In modules.
     pub size: [i32; 2],
@@ -15,46 +15,70 @@ pub(super) struct Piece {
     pub groups: Vec<i32>,
 }
 
+/// A group, or a position among a terrain's rows, that can be drawn.
+struct DrawOption {
+    number: i32,
+    weight: u64,
+    /// None if there is no limit.
+    uses_left: Option<u32>,
+}
+
 /// What is left to draw from.
-pub(super) struct Pool {
-    /// Each group or position, with its weight and the draws that it has left.
-    lots: Vec<(i32, u64, Option<u32>)>,
-    /// The footprint wanted, if the lots are groups.
+pub(super) struct DrawPool {
+    options: Vec<DrawOption>,
+    /// The footprint wanted, if the options are groups.
     size: Option<[i32; 2]>,
 }
 
-impl Pool {
+impl DrawPool {
     /// `blocks` overrides `groups`, and with neither the `usual` group is drawn from.
     pub fn new(groups: &[i32], blocks: &[i32], usual: i32, size: Option<[i32; 2]>) -> Self {
-        let usual = [usual];
-        let numbers = [blocks, groups].into_iter().find(|list| !list.is_empty()).unwrap_or(&usual);
-        Self {
-            lots: numbers.iter().map(|&number| (number, 1, None)).collect(),
-            size: blocks.is_empty().then(|| size.unwrap_or([1, 1])),
+        if !blocks.is_empty() {
+            return Self::evenly(blocks, None);
         }
+        let groups = if groups.is_empty() { &[usual] } else { groups };
+        Self::evenly(groups, Some(size.unwrap_or([1, 1])))
+    }
+
+    fn evenly(numbers: &[i32], size: Option<[i32; 2]>) -> Self {
+        let options = numbers.iter().map(|&number| DrawOption { number, weight: 1, uses_left: None });
+        Self { options: options.collect(), size }
     }
 
     pub fn limited(mut self, freqs: &[u32], max_uses: &[u32]) -> Self {
-        self.lots.iter_mut().zip(freqs).for_each(|(lot, &weight)| lot.1 = weight.into());
-        self.lots.iter_mut().zip(max_uses).for_each(|(lot, &most)| lot.2 = (most > 0).then_some(most));
+        for (option, &weight) in self.options.iter_mut().zip(freqs) {
+            option.weight = weight.into();
+        }
+        for (option, &most) in self.options.iter_mut().zip(max_uses) {
+            if most > 0 {
+                option.uses_left = Some(most);
+            }
+        }
         self
     }
 
-    /// A use is spent by the draw, whether or not the piece then fits.
-    pub fn draw<'a>(&mut self, terrain: &'a [Piece], dice: &mut Dice) -> Option<&'a Piece> {
-        let index =
-            dice.weighted(self.lots.iter().map(|&(_, weight, left)| if left == Some(0) { 0 } else { weight }))?;
-        let (number, _, left) = &mut self.lots[index];
-        *left = left.map(|left| left - 1);
+    /// A use is spent by the draw, whether or not the section then fits.
+    pub fn draw<'a>(&mut self, terrain: &'a [ScriptRow], dice: &mut Dice) -> Option<&'a ScriptRow> {
+        let weights = self.options.iter().map(|option| if option.uses_left == Some(0) { 0 } else { option.weight });
+        let index = dice.weighted(weights)?;
+        let option = &mut self.options[index];
+        if let Some(left) = &mut option.uses_left {
+            *left -= 1;
+        }
         match self.size {
-            Some(size) => of_group(terrain, *number, size, dice),
-            None => terrain.get(usize::try_from(*number).ok()?),
+            Some(size) => of_group(terrain, option.number, size, dice),
+            None => terrain.get(usize::try_from(option.number).ok()?),
         }
     }
 }
 
-pub(super) fn of_group<'a>(terrain: &'a [Piece], group: i32, size: [i32; 2], dice: &mut Dice) -> Option<&'a Piece> {
-    let members: Vec<&Piece> =
-        terrain.iter().filter(|piece| piece.size == size && piece.groups.contains(&group)).collect();
+pub(super) fn of_group<'a>(
+    terrain: &'a [ScriptRow],
+    group: i32,
+    size: [i32; 2],
+    dice: &mut Dice,
+) -> Option<&'a ScriptRow> {
+    let members: Vec<&ScriptRow> =
+        terrain.iter().filter(|row| row.size == size && row.groups.contains(&group)).collect();
     dice.pick(&members).copied()
 }

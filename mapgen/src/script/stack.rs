@@ -1,106 +1,180 @@
 //! Stacks sections on one another, as a command's `vertical_levels` ask.
 
-use super::board::Square;
-use super::pool::{Piece, Pool};
-use super::run::Run;
-use super::{Action, Command, Storey, StoreyKind};
+use super::grid::ModulePosition;
+use super::pool::{DrawPool, ScriptRow};
+use super::run::ScriptRun;
+use super::{Command, CommandKind, StackLevel, StackLevelKind};
 
-/// Storeys that fail to fit, or add no height, before a stack is ended.
+/// Levels that fail to fit, or add no height, before a stack is ended.
 const MAX_MISSES: u32 = 20;
 
 impl Command {
-    /// The storey that the section on the ground is drawn from, in place of the command's own choice.
-    pub(super) fn base_storey(&self) -> Option<&Storey> {
-        let of_kind = |kind| self.vertical_levels.iter().find(|storey| storey.kind == kind);
-        let takes_any = matches!(self.action, Action::AddBlock | Action::FillArea);
-        of_kind(StoreyKind::Ground).or_else(|| of_kind(StoreyKind::Middle).filter(|_| takes_any))
+    pub(super) fn level_of_kind(&self, kind: StackLevelKind) -> Option<&StackLevel> {
+        self.vertical_levels.iter().find(|level| level.kind == kind)
+    }
+
+    /// The level that the section on the ground is drawn from, in place of the command's own choice.
+    pub(super) fn base_level(&self) -> Option<&StackLevel> {
+        let ground = self.level_of_kind(StackLevelKind::Ground);
+        if ground.is_none() && matches!(self.action, CommandKind::AddBlock | CommandKind::FillArea) {
+            return self.level_of_kind(StackLevelKind::Middle);
+        }
+        ground
+    }
+
+    /// The levels that take turns between the ground and the ceiling.
+    fn fillers(&self, is_carrying: bool) -> Vec<StackFiller<'_>> {
+        let mut fillers = Vec::new();
+        for spec in &self.vertical_levels {
+            let uses_left = match spec.kind {
+                StackLevelKind::Craft if matches!(self.action, CommandKind::AddCraft | CommandKind::AddUfo) => 1,
+                StackLevelKind::Line if self.action == CommandKind::AddLine && is_carrying => 1,
+                StackLevelKind::Ground | StackLevelKind::Ceiling | StackLevelKind::Craft | StackLevelKind::Line => 0,
+                StackLevelKind::Middle | StackLevelKind::Empty | StackLevelKind::Decoration => {
+                    self.repeats_above_ground(spec)
+                }
+            };
+            if uses_left > 0 {
+                fillers.push(StackFiller { spec, uses_left });
+            }
+        }
+        fillers
+    }
+
+    fn repeats_above_ground(&self, spec: &StackLevel) -> u32 {
+        if spec.max_repeats == 0 {
+            u32::MAX
+        } else if self.base_level().is_some_and(|base| std::ptr::eq(base, spec)) {
+            spec.max_repeats - 1
+        } else {
+            spec.max_repeats
+        }
     }
 }
 
-impl<'a> Run<'a> {
-    fn draw_storey(&mut self, command: &Command, storey: &Storey, terrain: &'a [Piece]) -> Option<&'a Piece> {
-        let terrain = storey.terrain.as_ref().map_or(terrain, |name| self.script.terrain(name));
-        Pool::new(&storey.groups, &storey.blocks, 0, storey.size.or(command.size)).draw(terrain, &mut self.dice)
+impl StackLevel {
+    fn height_or(&self, usual: i32) -> i32 {
+        self.height.map_or(usual, i32::from)
+    }
+}
+
+/// A level that a stack may still use between its ground and its ceiling.
+struct StackFiller<'a> {
+    spec: &'a StackLevel,
+    uses_left: u32,
+}
+
+impl<'a> ScriptRun<'a> {
+    fn draw_for_level(
+        &mut self,
+        command: &Command,
+        spec: &StackLevel,
+        terrain: &'a [ScriptRow],
+    ) -> Option<&'a ScriptRow> {
+        let terrain = self.terrain_of(Some(spec), terrain);
+        DrawPool::new(&spec.groups, &spec.blocks, 0, spec.size.or(command.size)).draw(terrain, &mut self.dice)
     }
 
-    /// Lays a piece of road on a free square: on the ground, unless the command puts a ground storey under it.
-    pub fn lay_road(&mut self, command: &Command, terrain: &'a [Piece], square: Square, road: &'a Piece) {
-        let ground = command.base_storey().and_then(|storey| self.draw_storey(command, storey, terrain));
-        let ground = ground.filter(|piece| piece.size == road.size);
-        self.lay(ground.unwrap_or(road), square);
-        self.stack(command, terrain, square, ground.unwrap_or(road), ground.and(Some(road)));
+    /// Lays a section of road on a free module: on the ground, unless the command puts a ground level under it.
+    pub fn lay_road(
+        &mut self,
+        command: &Command,
+        terrain: &'a [ScriptRow],
+        module: ModulePosition,
+        road: &'a ScriptRow,
+    ) {
+        if let Some(base) = command.base_level()
+            && let Some(ground) = self.draw_for_level(command, base, terrain)
+            && ground.size == road.size
+        {
+            self.lay(ground, module);
+            self.stack(command, terrain, module, ground, Some(road));
+        } else {
+            self.lay(road, module);
+            self.stack(command, terrain, module, road, None);
+        }
     }
 
-    /// Builds on a piece that lies on the ground. `carried` is the road or vessel that has a storey of its own.
+    /// Builds on a section that lies on the ground. `carried` is the road or vessel that has a level of its own.
     /// Returns the level of the vessel's.
     pub fn stack(
         &mut self,
         command: &Command,
-        terrain: &'a [Piece],
-        corner: Square,
-        ground: &Piece,
-        carried: Option<&'a Piece>,
+        terrain: &'a [ScriptRow],
+        corner: ModulePosition,
+        ground: &ScriptRow,
+        carried: Option<&'a ScriptRow>,
     ) -> i32 {
-        let height_of = |storey: &Storey, usual: i32| storey.height.map_or(usual, i32::from);
-        let base = command.base_storey();
-        let mut level = base.map_or(ground.height, |storey| height_of(storey, ground.height));
-        let mut top = command.height.map(i32::from).filter(|&top| top > 0).unwrap_or(self.levels).min(self.levels);
-        let fits = |piece: &&Piece| piece.size[0] <= ground.size[0] && piece.size[1] <= ground.size[1];
+        let fits = |row: &&ScriptRow| row.size[0] <= ground.size[0] && row.size[1] <= ground.size[1];
+        let mut level = command.base_level().map_or(ground.height, |base| base.height_or(ground.height));
+        let mut top = match command.height {
+            None | Some(0) => self.levels,
+            Some(height) => self.levels.min(height.into()),
+        };
 
         // The ceiling's room is set aside first.
         let mut ceiling = None;
-        if let Some(storey) = command.vertical_levels.iter().find(|storey| storey.kind == StoreyKind::Ceiling)
-            && let Some(piece) = self.draw_storey(command, storey, terrain).filter(fits)
-            && level + height_of(storey, piece.height) <= top
+        if let Some(spec) = command.level_of_kind(StackLevelKind::Ceiling)
+            && let Some(row) = self.draw_for_level(command, spec, terrain).filter(fits)
+            && level + spec.height_or(row.height) <= top
         {
-            top -= height_of(storey, piece.height);
-            ceiling = Some(piece);
+            top -= spec.height_or(row.height);
+            ceiling = Some(row);
         }
 
-        let repeats = |storey: &'_ Storey| match storey.kind {
-            StoreyKind::Ground | StoreyKind::Ceiling => 0,
-            StoreyKind::Craft => matches!(command.action, Action::AddCraft | Action::AddUfo).into(),
-            StoreyKind::Line => (command.action == Action::AddLine && carried.is_some()).into(),
-            _ if storey.max_repeats == 0 => u32::MAX,
-            _ => storey.max_repeats - u32::from(base.is_some_and(|base| std::ptr::eq(base, storey))),
-        };
-        let mut fillers: Vec<(&Storey, u32)> = command
-            .vertical_levels
-            .iter()
-            .map(|storey| (storey, repeats(storey)))
-            .filter(|&(_, left)| left > 0)
-            .collect();
-        let (mut turn, mut misses, mut flat, mut berth) = (0, 0, 0, 0);
-        while !fillers.is_empty() && level < top && misses.max(flat) <= MAX_MISSES {
+        let mut fillers = command.fillers(carried.is_some());
+        let mut turn = 0;
+        let mut misses = 0;
+        let mut flat_in_a_row = 0;
+        let mut vessel_level = 0;
+        while !fillers.is_empty() && level < top && misses.max(flat_in_a_row) <= MAX_MISSES {
             turn %= fillers.len();
-            let storey = fillers[turn].0;
-            let (piece, usual) = match storey.kind {
-                StoreyKind::Empty => (None, 1),
-                StoreyKind::Craft => (None, carried.map_or(1, |vessel| vessel.height)),
-                StoreyKind::Line => (carried, carried.map_or(0, |road| road.height)),
-                kind => {
-                    let piece = self.draw_storey(command, storey, terrain).filter(fits);
-                    misses += u32::from(piece.is_none());
-                    (piece, piece.filter(|_| kind != StoreyKind::Decoration).map_or(0, |piece| piece.height))
+            let spec = fillers[turn].spec;
+            let row = match spec.kind {
+                StackLevelKind::Empty | StackLevelKind::Craft => None,
+                StackLevelKind::Line => carried,
+                _ => {
+                    let drawn = self.draw_for_level(command, spec, terrain).filter(fits);
+                    if drawn.is_none() {
+                        misses += 1;
+                    }
+                    drawn
                 }
             };
-            let is_gap = matches!(storey.kind, StoreyKind::Empty | StoreyKind::Craft);
-            let height = if piece.is_some() || is_gap { height_of(storey, usual) } else { 0 };
+            let height = height_taken(spec, row, carried);
             if level + height > top {
                 misses += 1;
                 continue;
             }
-            piece.into_iter().for_each(|piece| self.lay_above(piece, corner, level));
-            berth = if storey.kind == StoreyKind::Craft { level } else { berth };
-            (level, flat) = (level + height, if height == 0 { flat + 1 } else { 0 });
-            fillers[turn].1 -= 1;
-            if fillers[turn].1 == 0 {
+            if let Some(row) = row {
+                self.lay_above(row, corner, level);
+            }
+            if spec.kind == StackLevelKind::Craft {
+                vessel_level = level;
+            }
+            level += height;
+            flat_in_a_row = if height == 0 { flat_in_a_row + 1 } else { 0 };
+            fillers[turn].uses_left -= 1;
+            if fillers[turn].uses_left == 0 {
                 fillers.remove(turn);
             } else {
                 turn += 1;
             }
         }
-        ceiling.into_iter().for_each(|piece| self.lay_above(piece, corner, level));
-        berth
+        if let Some(row) = ceiling {
+            self.lay_above(row, corner, level);
+        }
+        vessel_level
+    }
+}
+
+/// The levels that one use of `spec` adds to a stack, when it lays this row's section.
+fn height_taken(spec: &StackLevel, row: Option<&ScriptRow>, carried: Option<&ScriptRow>) -> i32 {
+    match (spec.kind, row) {
+        (StackLevelKind::Empty, _) => spec.height_or(1),
+        (StackLevelKind::Craft, _) => spec.height_or(carried.map_or(1, |vessel| vessel.height)),
+        (_, None) => 0,
+        (StackLevelKind::Decoration, Some(_)) => spec.height_or(0),
+        (_, Some(row)) => spec.height_or(row.height),
     }
 }

@@ -1,7 +1,7 @@
 //! Boxes of cells in a sketch: outlines, rooms, and what is copied, turned and pasted.
 
 use glam::IVec3;
-use loftworks_voxel::{Cell, Map, MarkerKind, Orient, Place, Side, Slot};
+use loftworks_voxel::{Cell, MarkerKind, Orient, Place, Side, Slot};
 
 use super::Sketch;
 use crate::{Choice, Kit};
@@ -89,19 +89,7 @@ impl Clip {
         let plan = self.extent.truncate();
         let moved = |cell: Cell| Cell::from(orient.square(cell.vector(), plan));
         let turned = |(place, choice): &(Place, Choice)| {
-            let (slot, first) = (orient.slot(place.slot), choice.tiles.first());
-            let home = first.and_then(|name| kit.tiles.get(name)).map_or(place.slot, |tile| tile.slot);
-            let would_spin = slot.side().is_none()
-                && !choice.exact
-                && first.and_then(|name| kit.variety.get(name)).is_some_and(|variety| variety.spin);
-            let spins = (choice.spin && slot.side().is_none()) || (would_spin && choice.turn.is_none());
-            let mut choice = choice.clone();
-            if !spins {
-                choice = choice.facing(choice.orient(home, place.slot).then(orient), home, slot);
-                // Only a written turn holds such a tile still.
-                choice.turn = choice.turn.or(would_spin.then_some(0));
-            }
-            (moved(place.cell).at(slot), choice)
+            (moved(place.cell).at(orient.slot(place.slot)), turned_choice(choice, place.slot, orient, kit))
         };
         Self {
             extent: orient.extent(plan).extend(self.extent.z),
@@ -111,20 +99,44 @@ impl Clip {
     }
 }
 
+/// The choice that gives the same part after its slot has been turned. One that spins is left to spin.
+fn turned_choice(choice: &Choice, slot: Slot, orient: Orient, kit: &Kit) -> Choice {
+    let first = choice.tiles.first();
+    let is_wall = slot.side().is_some();
+    let tile_spins =
+        !is_wall && !choice.exact && first.and_then(|name| kit.variety.get(name)).is_some_and(|variety| variety.spin);
+    if (choice.spin && !is_wall) || (tile_spins && choice.turn.is_none()) {
+        return choice.clone();
+    }
+    let home = first.and_then(|name| kit.tiles.get(name)).map_or(slot, |tile| tile.slot);
+    let mut turned = choice.facing(choice.orient(home, slot).then(orient), home, orient.slot(slot));
+    // Only a written turn holds such a tile still.
+    if tile_spins && turned.turn.is_none() {
+        turned.turn = Some(0);
+    }
+    turned
+}
+
 impl Sketch {
     /// The parts of a room on a box of cells. A wall is left out where one stands already, on either side of the edge.
     pub fn room<'a>(&self, block: CellBox, room: &'a Room) -> Vec<(Place, &'a Choice)> {
-        let is_free = |place: &Place| {
-            place
-                .slot
-                .side()
-                .is_some_and(|side| Map::edge(place.cell, side).iter().all(|&either| self.get(either).is_none()))
-        };
-        let walls = block.outline().filter(is_free).map(|place| (place, &room.wall));
-        let floors = block
-            .cells()
-            .flat_map(|cell| [(cell.at(Slot::Floor), &room.floor), (cell.above().at(Slot::Floor), &room.roof)]);
-        floors.chain(walls).filter_map(|(place, choice)| Some((place, choice.as_ref()?))).collect()
+        let mut parts = Vec::new();
+        for cell in block.cells() {
+            if let Some(floor) = &room.floor {
+                parts.push((cell.at(Slot::Floor), floor));
+            }
+            if let Some(roof) = &room.roof {
+                parts.push((cell.above().at(Slot::Floor), roof));
+            }
+        }
+        if let Some(wall) = &room.wall {
+            for place in block.outline() {
+                if place.slot.side().is_some_and(|side| !self.has_wall(place.cell, side)) {
+                    parts.push((place, wall));
+                }
+            }
+        }
+        parts
     }
 
     /// A copy of everything in a box.
@@ -144,14 +156,20 @@ impl Sketch {
     /// Empties a box.
     pub fn clear(&mut self, block: CellBox, kit: &Kit) {
         for cell in block.cells() {
-            Slot::ALL.into_iter().for_each(|slot| self.set(cell.at(slot), None, kit));
+            for slot in Slot::ALL {
+                self.set(cell.at(slot), None, kit);
+            }
             self.mark(cell, None);
         }
     }
 
     /// Lays a copy over what is there. Its empty places change nothing.
     pub fn paste(&mut self, clip: &Clip, corner: Cell, kit: &Kit) {
-        clip.parts_at(corner).for_each(|(place, choice)| self.set(place, Some(choice), kit));
-        clip.markers.iter().for_each(|&(cell, kind)| self.mark(corner + cell.vector(), Some(kind)));
+        for (place, choice) in clip.parts_at(corner) {
+            self.set(place, Some(choice), kit);
+        }
+        for &(cell, kind) in &clip.markers {
+            self.mark(corner + cell.vector(), Some(kind));
+        }
     }
 }

@@ -4,11 +4,13 @@ mod boxes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Part, Place, Seed, Side, Size, Slot, Tileset};
+use loftworks_voxel::{
+    Cell, Map, Marker, MarkerKind, Part, Place, Seed, Side, Size, Slot, Tile, Tileset, TilesetError,
+};
 
 pub use boxes::{CellBox, Clip, Room};
 
-use crate::stamp::{Family, draw};
+use crate::stamp::{TileVariants, draw};
 use crate::{Choice, Kit, Section};
 
 /// A section that can be changed one place at a time.
@@ -30,14 +32,48 @@ impl Sketch {
         let mut sketch = Self {
             section: Section { parts: Vec::new(), markers: Vec::new(), ..section.clone() },
             parts: section.parts.iter().copied().collect(),
-            markers: section.markers.iter().map(|marker| (marker.cell, marker.kind)).collect(),
+            markers: section.markers_by_cell(),
             map: Map::new(size, tiles.clone()),
             changed: Vec::new(),
         };
-        let ground = size.cells().filter(|cell| cell.z == 0).map(|cell| cell.at(Slot::Floor));
-        ground.chain(section.parts.iter().map(|&(place, _)| place)).for_each(|place| sketch.show(place, kit));
-        sketch.changed.clear();
+        for place in sketch.shown_places() {
+            sketch.map.set(place, sketch.part_shown(place, kit));
+        }
         Some(sketch)
+    }
+
+    /// Lets it show these tiles of the kit too, with their variants, and returns whether any was new to it.
+    /// The tiles that it had keep their IDs. After an error it is as it was.
+    #[doc(hidden)]
+    pub fn add_tiles<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+        kit: &'a Kit,
+    ) -> Result<bool, TilesetError> {
+        let known = self.map.tiles();
+        let is_new = |name: &str| known.id(name).is_none() && kit.tiles.contains_key(name);
+        let needed: Vec<&str> = names.into_iter().filter(|name| kit.with_variants(name).any(is_new)).collect();
+        if needed.is_empty() {
+            return Ok(false);
+        }
+        let mut tiles: Vec<Tile> = known.iter().map(|(_, tile)| tile.clone()).collect();
+        tiles.extend(kit.tileset(needed)?.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned());
+        let larger = Map::new(self.map.size(), Tileset::new(tiles)?);
+        let before = std::mem::replace(&mut self.map, larger);
+        for place in self.shown_places() {
+            let part = self.part_shown(place, kit);
+            self.map.set(place, part);
+            if part != before.part(place) {
+                self.changed.push(place.cell);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The ground's floors and every filled place.
+    fn shown_places(&self) -> Vec<Place> {
+        let ground = self.map.size().cells().filter(|cell| cell.z == 0).map(|cell| cell.at(Slot::Floor));
+        ground.chain(self.parts.keys().copied()).collect()
     }
 
     /// The section as it is now.
@@ -75,34 +111,39 @@ impl Sketch {
             Some(choice) => self.parts.insert(place, self.section.choice_index(choice)),
             None => self.parts.remove(&place),
         };
-        self.show(place, kit);
+        self.map.set(place, self.part_shown(place, kit));
+        self.changed.push(place.cell);
     }
 
     /// Sets or clears a cell's marker.
     pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        let before = match kind.filter(|_| self.map.size().contains(cell)) {
+        let after = if self.map.size().contains(cell) { kind } else { None };
+        let before = match after {
             Some(kind) => self.markers.insert(cell, kind),
             None => self.markers.remove(&cell),
         };
-        self.changed.extend((before != self.markers.get(&cell).copied()).then_some(cell));
+        if before != after {
+            self.changed.push(cell);
+        }
     }
 
     /// The part that a choice would give in a place.
     pub fn part_for(&self, place: Place, choice: &Choice, kit: &Kit) -> Option<Part> {
-        let families: Vec<Family> = choice.tiles.iter().map(|name| Family::new(name, kit, self.map.tiles())).collect();
-        let seed = <[i32; 3]>::from(place.cell)
-            .into_iter()
-            .fold(Seed(place.slot as u64), |seed, axis| seed.derive(axis as u64));
-        let certain = (choice.chance < 100).then(|| Choice { chance: 100, ..choice.clone() });
-        draw(self.map.tiles(), certain.as_ref().unwrap_or(choice), &families, place.slot, &mut seed.dice(""))
+        let variants = TileVariants::of_each(&choice.tiles, kit, self.map.tiles());
+        let Cell { x, y, z } = place.cell;
+        let seed = Seed(place.slot as u64).derive(x as u64).derive(y as u64).derive(z as u64);
+        let certain = if choice.chance < 100 { &Choice { chance: 100, ..choice.clone() } } else { choice };
+        draw(self.map.tiles(), certain, &variants, place.slot, &mut seed.dice(""))
     }
 
-    fn show(&mut self, place: Place, kit: &Kit) {
-        let is_ground = place.cell.z == 0 && place.slot == Slot::Floor;
-        let ground = self.section.ground.as_ref().filter(|_| is_ground).map(Choice::tile);
-        let part = self.get(place).or(ground.as_ref()).and_then(|choice| self.part_for(place, choice, kit));
-        self.map.set(place, part);
-        self.changed.push(place.cell);
+    fn part_shown(&self, place: Place, kit: &Kit) -> Option<Part> {
+        if let Some(choice) = self.get(place) {
+            return self.part_for(place, choice, kit);
+        }
+        if place.cell.z != 0 || place.slot != Slot::Floor {
+            return None;
+        }
+        self.part_for(place, &Choice::tile(self.section.ground.as_ref()?), kit)
     }
 
     /// The places that a fill from here covers. Floors and objects spread over what is the same, and stop at walls on
@@ -111,26 +152,32 @@ impl Sketch {
         if !self.map.size().contains(start.cell) {
             return Vec::new();
         }
-        let is_walled =
-            |cell: Cell, side: Side| Map::edge(cell, side).iter().any(|place| self.parts.contains_key(place));
-        let passes = |cell: Cell, side: Side| match start.slot.side() {
-            Some(own) => side != own && side != own.opposite(),
-            None => {
-                !(is_walled(cell, side) || (self.get(cell.at(Slot::Floor)).is_none() && is_walled(cell.below(), side)))
-            }
-        };
         let tiles = |place: Place| self.get(place).map(|choice| &choice.tiles);
-        let (mut found, mut frontier) = (BTreeSet::from([start]), vec![start.cell]);
-        while let Some(cell) = frontier.pop() {
-            for next in
-                Side::ALL.into_iter().filter(|&side| passes(cell, side)).map(|side| cell.beside(side).at(start.slot))
-            {
-                if self.map.size().contains(next.cell) && tiles(next) == tiles(start) && found.insert(next) {
-                    frontier.push(next.cell);
+        let mut found = BTreeSet::from([start]);
+        let mut frontier = vec![start];
+        while let Some(place) = frontier.pop() {
+            for side in Side::ALL {
+                let next = place.cell.beside(side).at(place.slot);
+                let is_alike = self.map.size().contains(next.cell) && tiles(next) == tiles(start);
+                if is_alike && self.fill_spreads(place, side) && found.insert(next) {
+                    frontier.push(next);
                 }
             }
         }
         found.into_iter().collect()
+    }
+
+    fn fill_spreads(&self, Place { cell, slot }: Place, side: Side) -> bool {
+        if let Some(own) = slot.side() {
+            return side != own && side != own.opposite();
+        }
+        let has_floor = self.get(cell.at(Slot::Floor)).is_some();
+        !self.has_wall(cell, side) && (has_floor || !self.has_wall(cell.below(), side))
+    }
+
+    /// Whether a wall stands on either side of an edge.
+    fn has_wall(&self, cell: Cell, side: Side) -> bool {
+        Map::edge(cell, side).iter().any(|place| self.parts.contains_key(place))
     }
 
     /// The section at another size, growing or cut at its east and south. Lists of edge labels are fitted to `module`.

@@ -5,110 +5,122 @@ use std::collections::BTreeMap;
 use loftworks_mapgen::*;
 use loftworks_voxel::Placement;
 
-/// A module of a placed section: which placement, and its labels clockwise from north.
-pub type Square = (usize, [Option<String>; 4]);
+/// A module's labels, clockwise from north.
+pub type SideLabels = [Option<String>; 4];
 pub const STEPS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
+/// A module of a placed section.
+pub struct PlacedModule {
+    /// A position in the layout.
+    pub placement: usize,
+    pub labels: SideLabels,
+}
+
 /// A section's modules as rows, after mirroring and turning.
-fn modules(section: &Section, module: i32, orient: u8) -> Vec<Vec<[Option<String>; 4]>> {
-    let (width, depth) = ((section.size[0] / module) as usize, (section.size[1] / module) as usize);
-    let label = |labels: &Vec<String>, index: usize, outer: bool| {
-        labels.get(index).or(labels.first()).filter(|_| outer).cloned()
-    };
-    let Edges { north, east, south, west } = &section.edges;
-    let square = |x, y| {
-        [
-            label(north, x, y == 0),
-            label(east, y, x == width - 1),
-            label(south, x, y == depth - 1),
-            label(west, y, x == 0),
-        ]
-    };
-    let mut rows: Vec<Vec<_>> = (0..depth).map(|y| (0..width).map(|x| square(x, y)).collect()).collect();
+fn turned_rows(section: &Section, module_size: i32, orient: u8) -> Vec<Vec<SideLabels>> {
+    let [width, depth] = section.size.map(|side| (side / module_size) as usize);
+    let label = |labels: &[String], index: usize| labels.get(index).or(labels.first()).cloned();
+    let mut rows = vec![vec![SideLabels::default(); width]; depth];
+    for (y, row) in rows.iter_mut().enumerate() {
+        row[0][3] = label(&section.edges.west, y);
+        row[width - 1][1] = label(&section.edges.east, y);
+    }
+    for (x, labels) in rows[0].iter_mut().enumerate() {
+        labels[0] = label(&section.edges.north, x);
+    }
+    for (x, labels) in rows[depth - 1].iter_mut().enumerate() {
+        labels[2] = label(&section.edges.south, x);
+    }
     if orient >= 4 {
-        rows.iter_mut().for_each(|row| row.reverse());
-        rows.iter_mut().flatten().for_each(|square| square.swap(1, 3));
+        for row in &mut rows {
+            row.reverse();
+            for labels in row {
+                labels.swap(1, 3);
+            }
+        }
     }
     for _ in 0..orient % 4 {
         rows = (0..rows[0].len()).map(|x| rows.iter().rev().map(|row| row[x].clone()).collect()).collect();
-        rows.iter_mut().flatten().for_each(|square| square.rotate_right(1));
+        for labels in rows.iter_mut().flatten() {
+            labels.rotate_right(1);
+        }
     }
     rows
 }
 
-pub fn squares(kit: &Kit, module: i32, layout: &[Placement]) -> BTreeMap<(i32, i32), Square> {
-    let mut squares = BTreeMap::new();
+pub fn modules(kit: &Kit, module_size: i32, layout: &[Placement]) -> BTreeMap<(i32, i32), PlacedModule> {
+    let mut modules = BTreeMap::new();
     for (index, placement) in layout.iter().enumerate().filter(|(_, placement)| !placement.overlay) {
-        for (y, row) in (placement.at[1] / module..).zip(modules(
-            &kit.sections[&placement.section],
-            module,
-            placement.orient.number(),
-        )) {
-            for (x, labels) in (placement.at[0] / module..).zip(row) {
-                assert!(squares.insert((x, y), (index, labels)).is_none(), "two sections cover {x},{y}");
+        let rows = turned_rows(&kit.sections[&placement.section], module_size, placement.orient.number());
+        let [left, top] = placement.at.map(|cell| cell / module_size);
+        for (y, row) in (top..).zip(rows) {
+            for (x, labels) in (left..).zip(row) {
+                let earlier = modules.insert((x, y), PlacedModule { placement: index, labels });
+                assert!(earlier.is_none(), "two sections cover {x},{y}");
             }
         }
     }
-    squares
+    modules
+}
+
+/// Checks that touching edges agree, and returns the pairs of placements that touch.
+fn check_edges(modules: &BTreeMap<(i32, i32), PlacedModule>) -> Vec<(usize, usize)> {
+    let mut touching = Vec::new();
+    for (&(x, y), module) in modules {
+        for (side, (dx, dy)) in STEPS.into_iter().enumerate() {
+            let Some(other) = modules.get(&(x + dx, y + dy)) else { continue };
+            if other.placement == module.placement {
+                continue;
+            }
+            if let Some(own) = &module.labels[side]
+                && let Some(facing) = &other.labels[(side + 2) % 4]
+            {
+                assert_eq!(own, facing, "edges differ at {x},{y}");
+            }
+            touching.push((module.placement, other.placement));
+        }
+    }
+    touching
+}
+
+/// The positions in a layout of the sections with a name or tag.
+fn called(kit: &Kit, layout: &[Placement], word: &String) -> Vec<usize> {
+    let is_called =
+        |placement: &Placement| placement.section == *word || kit.sections[&placement.section].tags.contains(word);
+    (0..layout.len()).filter(|&index| !layout[index].overlay && is_called(&layout[index])).collect()
+}
+
+fn check_count(word: &str, count: usize, min: u32, max: Option<u32>) {
+    assert!((min..=max.unwrap_or(u32::MAX)).contains(&(count as u32)), "{word} is used {count} times");
 }
 
 pub fn check(kit: &Kit, location: &Location, layout: &[Placement]) {
-    let squares = squares(kit, location.module, layout);
+    let modules = modules(kit, location.module, layout);
     let [width, depth] = location.size.map(|side| side / location.module);
-    assert!(
-        squares.keys().copied().eq((0..width).flat_map(|x| (0..depth).map(move |y| (x, y)))),
-        "the map is not covered exactly"
-    );
+    let whole_map = (0..width).flat_map(|x| (0..depth).map(move |y| (x, y)));
+    assert!(modules.keys().copied().eq(whole_map), "the map is not covered exactly");
 
-    let is = |index: usize, word: &String| {
-        layout[index].section == *word || kit.sections[&layout[index].section].tags.contains(word)
-    };
-    let mut touching = Vec::new();
-    for (&(x, y), (index, labels)) in &squares {
-        for (side, (dx, dy)) in STEPS.into_iter().enumerate() {
-            if let Some((other, facing)) = squares.get(&(x + dx, y + dy)).filter(|(other, _)| other != index) {
-                assert!(
-                    labels[side]
-                        .as_ref()
-                        .zip(facing[(side + 2) % 4].as_ref())
-                        .is_none_or(|(own, facing)| own == facing),
-                    "edges differ at {x},{y}"
-                );
-                touching.push((*index, *other));
-            }
-        }
-    }
+    let touching = check_edges(&modules);
+    let all = |word: &String| called(kit, layout, word);
+    let touches = |one: usize, word: &String| all(word).iter().any(|&other| touching.contains(&(one, other)));
     for [first, second] in &location.never_adjacent {
-        assert!(!touching.iter().any(|&(one, other)| is(one, first) && is(other, second)), "{first} touches {second}");
+        assert!(!all(first).iter().any(|&one| touches(one, second)), "{first} touches {second}");
     }
-    let all = |word: &String| {
-        (0..layout.len()).filter(|&index| !layout[index].overlay && is(index, word)).collect::<Vec<_>>()
-    };
     for [first, second] in &location.always_adjacent {
-        assert!(
-            all(first).iter().all(|&index| touching.iter().any(|&(one, other)| one == index && is(other, second))),
-            "a {first} has no {second}"
-        );
+        assert!(all(first).iter().all(|&one| touches(one, second)), "a {first} has no {second}");
     }
     assert!(location.requires.iter().all(|[first, second]| all(first).is_empty() || !all(second).is_empty()));
     assert!(location.not_both.iter().all(|[first, second]| all(first).is_empty() || all(second).is_empty()));
 
-    let rows = location.table.iter().map(|entry| (&entry.section, entry.min, entry.max, entry.per));
-    for (word, min, max, _) in rows
-        .chain(location.limits.iter().map(|limit| (&limit.tag, limit.min, limit.max, limit.per)))
-        .filter(|(.., per)| per.is_none())
-    {
-        assert!(
-            (min..=max.unwrap_or(u32::MAX)).contains(&(all(word).len() as u32)),
-            "{word} is used {} times",
-            all(word).len()
-        );
+    for entry in location.table.iter().filter(|entry| entry.per.is_none()) {
+        check_count(&entry.section, all(&entry.section).len(), entry.min, entry.max);
+    }
+    for limit in location.limits.iter().filter(|limit| limit.per.is_none()) {
+        check_count(&limit.tag, all(&limit.tag).len(), limit.min, limit.max);
     }
     for placement in layout.iter().filter(|placement| !placement.overlay) {
-        let (entry, orient) = (
-            location.table.iter().find(|entry| entry.section == placement.section).unwrap(),
-            placement.orient.number(),
-        );
+        let entry = location.table.iter().find(|entry| entry.section == placement.section).unwrap();
+        let orient = placement.orient.number();
         assert!(
             (entry.rotate || orient % 4 == 0) && (entry.mirror || orient < 4),
             "{placement:?} may not be turned so"

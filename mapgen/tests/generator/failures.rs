@@ -20,7 +20,7 @@ fn impossible(sections: &[&str], modules: [i32; 2], rest: &str, words: &[&str]) 
 
 #[test]
 fn counts_that_cannot_work_are_named() {
-    impossible(&["a"], [4, 4], "table = [{ section = 'a', max = 15 }]", &["16 places", "`a` may be used 15 times"]);
+    impossible(&["a"], [4, 4], "table = [{ section = 'a', max = 15 }]", &["16 modules", "`a` may be used 15 times"]);
     impossible(
         &["a 2x2", "b"],
         [4, 4],
@@ -119,7 +119,7 @@ fn other_rules_that_cannot_work_are_named() {
 }
 
 #[test]
-fn a_failure_gives_the_place_and_the_section_that_fixes_it() {
+fn a_failure_gives_the_cell_and_the_section_that_fixes_it() {
     let sections = ["field 1x1 f f f f", "road 1x1 road f road f", "river 1x1 f water f water"];
     let rest = "line = [{ label = 'water', from = 'west' }, { label = 'road', from = 'north' }]
         [[table]]\nsection = 'field'\n[[table]]\nsection = 'road'\n[[table]]\nsection = 'river'\n";
@@ -135,7 +135,7 @@ fn a_failure_gives_the_place_and_the_section_that_fixes_it() {
 
 #[test]
 fn a_hard_table_that_cannot_be_disproved_is_given_up_on() {
-    // Straight pieces of four never tile an 18x18 board, but only a colouring argument shows it.
+    // Straight pieces of four never tile an 18x18 grid, but only a colouring argument shows it.
     let failure = failure(&["plank 4x1"], [18, 18], "table = [{ section = 'plank', rotate = true }]");
     assert_eq!(failure.verdict, Verdict::GaveUp);
     assert!(failure.to_string().contains("`plank`") && !failure.partial.is_empty(), "{failure}");
@@ -179,7 +179,7 @@ fn analysis_finds_dead_rows_and_unmet_edges_before_solving() {
 }
 
 #[test]
-fn every_mistake_in_a_location_is_reported_with_its_key() {
+fn every_problem_in_a_location_is_reported_with_its_key() {
     let rest = "never_adjacent = [['a', 'pond']]\ntable = [{ section = 'a', min = 2, max = 1 }, { section = 'bran' }, { section = 'b' }]";
     let errors = Generator::new("test", location([2, 2], rest), &kit(&["a", "b 2x1 x,y,z - - -"])).unwrap_err();
     let paths: Vec<String> = errors.iter().map(|error| error.path.join(".")).collect();

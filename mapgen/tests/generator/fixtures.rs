@@ -7,6 +7,12 @@ use crate::checker;
 
 pub const MODULE: i32 = 4;
 
+pub const BATTLE: &str = "deployment = { landing = 4, spawns = 3, objectives = 1, distance = 8 }
+    table = [{ section = 'meadow', weight = 3 }, { section = 'hut', rotate = true }, { section = 'vault' }]\n";
+
+/// The four cells in the middle of a module.
+pub const MIDDLE: [Cell; 4] = [Cell::new(1, 1, 0), Cell::new(2, 1, 0), Cell::new(1, 2, 0), Cell::new(2, 2, 0)];
+
 pub fn tiles() -> Kit {
     let mut kit = Kit::default();
     for name in ["grass", "moss", "mud"] {
@@ -37,7 +43,39 @@ pub fn section(line: &str) -> Section {
 
 pub fn kit(sections: &[&str]) -> Kit {
     let mut kit = tiles();
-    sections.iter().for_each(|line| kit.add_section(section(line)));
+    for line in sections {
+        kit.add_section(section(line));
+    }
+    kit
+}
+
+/// Puts walls round the middle of a section, on these sides.
+pub fn wall_in(section: &mut Section, sides: &[Side]) {
+    for cell in MIDDLE {
+        for &side in sides {
+            if !MIDDLE.contains(&cell.beside(side)) {
+                section.put(cell.at(side.slot()), Choice::tile("wall"));
+            }
+        }
+    }
+}
+
+/// A meadow to land on, a hut open to the south, and a vault with no way in.
+pub fn battle_kit() -> Kit {
+    let mut kit = tiles();
+    let mut meadow = section("meadow");
+    meadow.markers = MIDDLE.map(|cell| Marker::new(MarkerKind::Landing, cell)).into();
+    kit.add_section(meadow);
+    for (name, walls) in [("hut", &[Side::North, Side::East, Side::West][..]), ("vault", &Side::ALL)] {
+        let mut room = section(name);
+        wall_in(&mut room, walls);
+        room.markers = vec![
+            Marker::new(MarkerKind::Spawn, MIDDLE[0]),
+            Marker::new(MarkerKind::Spawn, MIDDLE[1]),
+            Marker::new(MarkerKind::Objective, MIDDLE[2]),
+        ];
+        kit.add_section(room);
+    }
     kit
 }
 
@@ -53,8 +91,13 @@ pub fn generator(kit: &Kit, modules: [i32; 2], rest: &str) -> Generator {
 /// The maps of the first seeds, each accepted by the checker.
 pub fn maps(kit: &Kit, modules: [i32; 2], rest: &str, seeds: u64) -> Vec<Map> {
     let generator = generator(kit, modules, rest);
-    let map = |seed| generator.generate(Seed(seed)).unwrap_or_else(|failure| panic!("{failure}"));
-    (0..seeds).map(map).inspect(|map| checker::check(kit, generator.location(), &map.layout)).collect()
+    let mut maps = Vec::new();
+    for seed in 0..seeds {
+        let map = generator.generate(Seed(seed)).unwrap_or_else(|failure| panic!("{failure}"));
+        checker::check(kit, generator.location(), &map.layout);
+        maps.push(map);
+    }
+    maps
 }
 
 pub fn count(map: &Map, section: &str) -> usize {

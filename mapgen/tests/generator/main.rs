@@ -1,5 +1,6 @@
 //! The generator, judged by a checker that shares no code with it.
 
+mod causes;
 mod checker;
 mod failures;
 mod fixtures;

@@ -7,9 +7,6 @@ use loftworks_voxel::*;
 
 use crate::fixtures::*;
 
-const BATTLE: &str = "deployment = { landing = 4, spawns = 3, objectives = 1, distance = 8 }
-    table = [{ section = 'meadow', weight = 3 }, { section = 'hut', rotate = true }, { section = 'vault' }]\n";
-
 fn marked(map: &Map, kind: MarkerKind) -> Vec<Cell> {
     map.markers.iter().filter(|marker| marker.kind == kind).map(|marker| marker.cell).collect()
 }
@@ -18,60 +15,20 @@ fn parts(map: &Map, tile: &str) -> Vec<Place> {
     map.parts().filter(|(_, part)| map.tiles()[part.tile].name == tile).map(|(place, _)| place).collect()
 }
 
-/// A meadow to land on, a hut open to the south, and a vault with no way in.
-fn battle_kit() -> Kit {
-    let (mut kit, mut meadow) = (tiles(), section("meadow"));
-    let middle = [(1, 1), (2, 1), (1, 2), (2, 2)].map(|(x, y)| Cell::new(x, y, 0));
-    meadow.markers = middle.map(|cell| Marker::new(MarkerKind::Landing, cell)).into();
-    kit.add_section(meadow);
-    for name in ["hut", "vault"] {
-        let mut room = section(name);
-        for (cell, side) in middle.into_iter().flat_map(|cell| Side::ALL.map(|side| (cell, side))) {
-            if !middle.contains(&cell.beside(side)) && (name == "vault" || side != Side::South) {
-                room.put(cell.at(side.slot()), Choice::tile("wall"));
-            }
-        }
-        room.markers = vec![
-            Marker::new(MarkerKind::Spawn, middle[0]),
-            Marker::new(MarkerKind::Spawn, middle[1]),
-            Marker::new(MarkerKind::Objective, middle[2]),
-        ];
-        kit.add_section(room);
-    }
-    kit
-}
-
 #[test]
 fn both_sides_fit_connect_and_start_apart_and_unseen() {
     for map in maps(&battle_kit(), [6, 6], BATTLE, 40) {
         let [landing, spawns, objectives] =
             [MarkerKind::Landing, MarkerKind::Spawn, MarkerKind::Objective].map(|kind| marked(&map, kind));
         assert!(landing.len() >= 4 && spawns.len() >= 3 && objectives.len() == 1);
-        for (&start, &other) in
-            landing.iter().flat_map(|start| spawns.iter().chain(&objectives).map(move |other| (start, other)))
-        {
-            assert!(start.plan_distance_squared(other) >= 64);
-            assert!(map.path(start, other, |_| false).is_some() && map.path(other, start, |_| false).is_some());
-            assert!(objectives.contains(&other) || !map.sees(Body::standing(start), Body::standing(other)));
+        for &start in &landing {
+            for &other in spawns.iter().chain(&objectives) {
+                assert!(start.plan_distance_squared(other) >= 64);
+                assert!(map.path(start, other, |_| false).is_some() && map.path(other, start, |_| false).is_some());
+                assert!(objectives.contains(&other) || !map.sees(Body::standing(start), Body::standing(other)));
+            }
         }
     }
-}
-
-#[test]
-fn a_location_that_can_never_be_played_gives_up_with_the_cause() {
-    let cause = |kit: &Kit, rest: &str| generator(kit, [6, 6], rest).generate(Seed(1)).unwrap_err().conflicts;
-    let always = |cause| vec![Conflict::Rejected { cause, attempts: 40 }];
-    assert_eq!(
-        cause(&battle_kit(), &BATTLE.replace("rotate = true", "max = 0").replace("distance = 8", "distance = 1")),
-        always(Rejection::CutOff)
-    );
-    assert_eq!(cause(&battle_kit(), &BATTLE.replace("distance = 8", "distance = 40")), always(Rejection::TooClose));
-
-    let mut kit = battle_kit();
-    let mut meadow = (*kit.sections["meadow"]).clone();
-    meadow.put(Cell::new(0, 0, 2).at(Slot::Object), Choice::tile("rock"));
-    kit.add_section(meadow);
-    assert_eq!(cause(&kit, BATTLE), always(Rejection::Floating));
 }
 
 #[test]
@@ -105,8 +62,11 @@ fn a_turned_section_turns_its_walls_and_markers() {
 
 #[test]
 fn variants_and_optional_props_vary() {
-    let (mut kit, mut garden, mut prop) = (tiles(), section("garden"), Choice::tile("rock"));
-    (prop.chance, prop.tiles) = (50, vec!["rock".into(), "flower".into()]);
+    let mut kit = tiles();
+    let mut garden = section("garden");
+    let mut prop = Choice::tile("rock");
+    prop.chance = 50;
+    prop.tiles.push("flower".into());
     garden.put(Cell::new(0, 0, 0).at(Slot::Object), prop);
     kit.add_section(garden);
     kit.variety.entry("grass".into()).or_default().variants.push("moss".into());
@@ -121,12 +81,14 @@ fn variants_and_optional_props_vary() {
 #[test]
 fn scatter_never_blocks_a_route_or_a_marker() {
     let plain = BATTLE.replace("deployment", "# deployment");
-    let strewn = format!(
+    let scattered = format!(
         "{plain}field.wet.scale = 8\nscatter = [{{ tiles = 'mud', on = 'grass', field = 'wet', above = 20 }}, {{ tiles = 'rock', on = 'grass' }}]"
     );
-    for (before, after) in maps(&battle_kit(), [6, 6], &plain, 10).iter().zip(maps(&battle_kit(), [6, 6], &strewn, 10))
+    for (before, after) in
+        maps(&battle_kit(), [6, 6], &plain, 10).iter().zip(maps(&battle_kit(), [6, 6], &scattered, 10))
     {
-        let (rocks, start) = (parts(&after, "rock"), Cell::new(0, 0, 0));
+        let rocks = parts(&after, "rock");
+        let start = Cell::new(0, 0, 0);
         assert!(rocks.len() > 10 && (20..400).contains(&parts(&after, "mud").len()));
         assert_eq!(after.connected(start).iter().count() + rocks.len(), before.connected(start).iter().count());
         assert!(after.markers.iter().all(|marker| after.can_stand(marker.cell)));
@@ -135,10 +97,15 @@ fn scatter_never_blocks_a_route_or_a_marker() {
 
 #[test]
 fn an_overlay_lies_on_cleared_ground_inside_its_host() {
-    let (mut kit, mut scree, mut craft) = (kit(&["field"]), section("scree 2x2"), Section::new("craft", [3, 2]));
-    (0..64).for_each(|index| scree.put(Cell::new(index % 8, index / 8, 0).at(Slot::Object), Choice::tile("flower")));
+    let mut kit = kit(&["field"]);
+    let mut scree = section("scree 2x2");
+    for index in 0..64 {
+        scree.put(Cell::new(index % 8, index / 8, 0).at(Slot::Object), Choice::tile("flower"));
+    }
+    let mut craft = Section::new("craft", [3, 2]);
     craft.put(Cell::new(0, 0, 0).at(Slot::North), Choice::tile("wall"));
-    [scree, craft].into_iter().for_each(|section| kit.add_section(section));
+    kit.add_section(scree);
+    kit.add_section(craft);
     let rest = "overlay = [{ section = 'craft', on = 'scree', rotate = true }]\ntable = [{ section = 'field' }, { section = 'scree', weight = 0, max = 1 }]";
     for map in maps(&kit, [4, 4], rest, 20) {
         assert_eq!(["flower", "wall", "grass"].map(|tile| parts(&map, tile).len()), [58, 1, 256]);

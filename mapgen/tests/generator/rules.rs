@@ -26,21 +26,26 @@ fn road_table(sections: &[&str]) -> String {
         .collect()
 }
 
-/// The squares with a label that cannot be reached along it from any side of the map, and the sides that it leaves by.
+/// How many modules with a label cannot be reached along it from the first, and the sides of the map that it leaves by.
 fn network(kit: &Kit, map: &Map, label: &str) -> (usize, BTreeSet<usize>) {
-    let squares = checker::squares(kit, MODULE, &map.layout);
+    let modules = checker::modules(kit, MODULE, &map.layout);
     let exits = |at: (i32, i32)| {
         (0..4)
-            .filter(|&side| squares[&at].1[side].as_deref() == Some(label))
+            .filter(|&side| modules[&at].labels[side].as_deref() == Some(label))
             .map(|side| (side, (at.0 + STEPS[side].0, at.1 + STEPS[side].1)))
             .collect::<Vec<_>>()
     };
-    let mut unreached: BTreeSet<_> = squares.keys().copied().filter(|&at| !exits(at).is_empty()).collect();
-    let (mut frontier, mut sides) = (Vec::from_iter(unreached.pop_first()), BTreeSet::new());
+    let mut unreached: BTreeSet<_> = modules.keys().copied().filter(|&at| !exits(at).is_empty()).collect();
+    let mut frontier = Vec::from_iter(unreached.pop_first());
+    let mut sides = BTreeSet::new();
     while let Some(at) = frontier.pop() {
         for (side, next) in exits(at) {
-            sides.extend((!squares.contains_key(&next)).then_some(side));
-            frontier.extend(unreached.take(&next));
+            if !modules.contains_key(&next) {
+                sides.insert(side);
+            }
+            if unreached.remove(&next) {
+                frontier.push(next);
+            }
         }
     }
     (unreached.len(), sides)
@@ -100,21 +105,21 @@ fn neighbours_and_companions_are_required_or_excluded() {
 }
 
 #[test]
-fn regions_keep_sections_in_their_place() {
+fn regions_keep_sections_where_they_belong() {
     let table = "table = [{ section = 'rim', region = 'border' }, { section = 'core', region = 'centre' }, { section = 'gate', region = 'east' },
         { section = 'plot', region = { rectangle = [4, 8, 8, 4] } }]";
     let maps = maps(&kit(&["rim", "core", "gate", "plot"]), [5, 4], table, 30);
-    let squares = |section| {
+    let modules = |section| {
         maps.iter()
             .flat_map(|map| &map.layout)
             .filter(|laid| laid.section == section)
             .map(|laid| laid.at.map(|cell| cell / MODULE))
             .collect::<BTreeSet<_>>()
     };
-    assert_eq!(squares("plot"), [[1, 2], [2, 2]].into());
-    assert_eq!(squares("gate"), [[4, 0], [4, 1], [4, 2], [4, 3]].into());
+    assert_eq!(modules("plot"), [[1, 2], [2, 2]].into());
+    assert_eq!(modules("gate"), [[4, 0], [4, 1], [4, 2], [4, 3]].into());
     assert_eq!(
-        (squares("core").len(), squares("rim").len(), squares("rim").is_disjoint(&squares("core"))),
+        (modules("core").len(), modules("rim").len(), modules("rim").is_disjoint(&modules("core"))),
         (6, 14, true)
     );
 }

@@ -35,7 +35,7 @@ fn maps(lines: &[&str], seeds: u64) -> Vec<Map> {
     (0..seeds).map(|seed| generator.generate(Seed(seed)).unwrap()).collect()
 }
 
-fn squares(map: &Map, section: &str) -> Vec<[i32; 2]> {
+fn modules(map: &Map, section: &str) -> Vec<[i32; 2]> {
     let laid = map.layout.iter().filter(|laid| laid.section == section);
     laid.map(|laid| laid.at.map(|cell| cell / MODULE)).collect()
 }
@@ -47,7 +47,7 @@ fn failure(lines: &[&str]) -> String {
 #[test]
 fn a_group_gives_only_the_exact_footprint_and_a_block_keeps_to_its_rectangles() {
     let maps = maps(&["add_block size = [2, 2], rects = [[1, 1, 3, 2], [3, 3, 9, 9]]", "fill_area"], 40);
-    let corners: std::collections::BTreeSet<_> = maps.iter().flat_map(|map| squares(map, "big")).collect();
+    let corners: std::collections::BTreeSet<_> = maps.iter().flat_map(|map| modules(map, "big")).collect();
     assert_eq!(Vec::from_iter(corners), [[1, 1], [2, 1]]);
     assert!(maps.iter().all(|map| count(map, "a") + count(map, "b") == 12));
 }
@@ -75,24 +75,24 @@ fn the_chance_is_rolled_once_and_a_skipped_command_counts_as_failed() {
 #[test]
 fn roads_span_the_map_and_cross() {
     for map in maps(&["add_line direction = \"both\", rects = [[1, 1, 2, 2]]", "fill_area"], 20) {
-        let [[x, y]] = squares(&map, "cross")[..] else { panic!("one crossing") };
+        let [[x, y]] = modules(&map, "cross")[..] else { panic!("one crossing") };
         assert!((1..3).contains(&x) && (1..3).contains(&y));
-        assert_eq!(squares(&map, "ns").iter().filter(|square| square[0] == x).count(), 3);
-        assert_eq!(squares(&map, "ew").iter().filter(|square| square[1] == y).count(), 3);
+        assert_eq!(modules(&map, "ns").iter().filter(|module| module[0] == x).count(), 3);
+        assert_eq!(modules(&map, "ew").iter().filter(|module| module[1] == y).count(), 3);
     }
     let blocked = [
         "add_block rects = [[0, 0, 3, 1]], executions = 3",
         "add_line direction = \"vertical\", road_groups = [13, 2, 4]",
         "fill_area",
     ];
-    assert!(maps(&blocked, 5).iter().all(|map| squares(map, "rail") == [[3, 0], [3, 1], [3, 2], [3, 3]]));
+    assert!(maps(&blocked, 5).iter().all(|map| modules(map, "rail") == [[3, 0], [3, 1], [3, 2], [3, 3]]));
 }
 
 #[test]
-fn a_hole_names_the_seed_the_square_and_the_command() {
+fn a_hole_names_the_seed_the_module_and_the_command() {
     let text =
         failure(&["add_block blocks = [0], rects = [[0, 0, 1, 1]]", "fill_area blocks = [2], rects = [[2, 0, 2, 2]]"]);
-    for words in ["seed 7", "square 1,0", "command 2, `fill_area`", "`big`"] {
+    for words in ["seed 7", "module 1,0", "command 2, `fill_area`", "`big`"] {
         assert!(text.contains(words), "{text}");
     }
     assert!(script(&sections(), &["add_block"]).unwrap().analyse().is_err());
@@ -101,12 +101,12 @@ fn a_hole_names_the_seed_the_square_and_the_command() {
 #[test]
 fn the_landing_zone_is_marked_with_or_without_a_craft() {
     let map = &maps(&["add_ufo", "add_craft rects = [[3, 0, 1, 2]]", "fill_area"], 1)[0];
-    assert_eq!(squares(map, "pad"), [[3, 0], [3, 1]]);
+    assert_eq!(modules(map, "pad"), [[3, 0], [3, 1]]);
     assert_eq!(map.markers.len() as i32, 2 * MODULE * MODULE);
     assert!(map.markers.iter().all(|marker| marker.kind == MarkerKind::Landing && marker.cell.x >= 3 * MODULE));
 
     let map = &maps(&["add_craft vessel = \"ship\", rects = [[0, 0, 2, 1]]", "fill_area"], 1)[0];
-    assert_eq!(squares(map, "pad"), [[0, 0], [1, 0]]);
+    assert_eq!(modules(map, "pad"), [[0, 0], [1, 0]]);
     assert_eq!(map.markers, [Marker::new(MarkerKind::Landing, Cell::new(1, 1, 0))]);
     assert_eq!(map.tile(Cell::new(1, 1, 0).at(Slot::North)).unwrap().name, "wall");
     assert!(failure(&["fill_area", "add_ufo vessel = \"ship\", required = true"]).contains("no room"));
@@ -154,7 +154,7 @@ fn a_tunnel_opens_the_walls_between_sections() {
 }
 
 #[test]
-fn storeys_are_stacked_in_turn_under_the_ceiling() {
+fn levels_are_stacked_in_turn_under_the_ceiling() {
     let stack = r#"add_block height = 7, rects = [[0, 0, 1, 1]], vertical_levels = [
         { type = "ground", groups = [1], height = 2 }, { type = "ceiling", groups = [4] },
         { type = "decoration", groups = [13], max_repeats = 1 }, { type = "middle", terrain = "other" },
@@ -176,15 +176,16 @@ fn each_execution_draws_its_own_terrain() {
 fn pins_are_kept_and_steps_replay_to_the_layout() {
     let generator = script(&sections(), &["add_line direction = \"both\"", "fill_area"]).unwrap();
     let mut request = Request::new(Seed(3));
-    (request.pins, request.record) = (vec![Placement::new("big", [MODULE, 0], Orient::IDENTITY)], true);
+    request.pins = vec![Placement::new("big", [MODULE, 0], Orient::IDENTITY)];
+    request.record = true;
     let Generated { mut map, steps, .. } = generator.run(&request).unwrap();
-    assert_eq!(squares(&map, "big"), [[1, 0]]);
+    assert_eq!(modules(&map, "big"), [[1, 0]]);
     map.layout.sort_by_key(|laid| laid.at);
     assert_eq!(SolverStep::replay(&steps), map.layout);
 }
 
 #[test]
-fn mistakes_in_a_script_are_named_before_it_runs() {
+fn problems_in_a_script_are_named_before_it_runs() {
     let lines = ["add_line label = 1", "fill_area label = 1, conditionals = [-2], terrain = [\"lost\"]"];
     let paths: Vec<String> =
         script(&sections(), &lines).unwrap_err().iter().map(|error| error.path.join(".")).collect();

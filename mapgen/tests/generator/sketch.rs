@@ -34,10 +34,13 @@ fn block([x, y, z]: [i32; 3], far: [i32; 3]) -> CellBox {
 
 fn build(sketch: &mut Sketch, block: CellBox, kit: &Kit) -> usize {
     let mut room = Room::default();
-    (room.wall, room.floor, room.roof) =
-        (Some(Choice::tile("wall")), Some(Choice::tile("mud")), Some(Choice::tile("moss")));
+    room.wall = Some(Choice::tile("wall"));
+    room.floor = Some(Choice::tile("mud"));
+    room.roof = Some(Choice::tile("moss"));
     let parts = sketch.room(block, &room);
-    parts.iter().for_each(|&(place, choice)| sketch.set(place, Some(choice), kit));
+    for &(place, choice) in &parts {
+        sketch.set(place, Some(choice), kit);
+    }
     parts.iter().filter(|(place, _)| place.slot.side().is_some()).count()
 }
 
@@ -47,7 +50,8 @@ fn name(sketch: &Sketch, place: Place) -> Option<&str> {
 
 #[test]
 fn the_map_follows_each_stroke_and_reports_only_the_cells_that_changed() {
-    let (kit, cell) = (kit(), Cell::new(2, 3, 0));
+    let kit = kit();
+    let cell = Cell::new(2, 3, 0);
     let mut sketch = lawn(&kit);
     let before = sketch.map().clone();
     sketch.set(cell.at(Slot::East), Some(&Choice::tile("wall")), &kit);
@@ -67,15 +71,17 @@ fn the_map_follows_each_stroke_and_reports_only_the_cells_that_changed() {
 
 #[test]
 fn a_sketch_looks_the_same_when_it_is_opened_again() {
-    let (kit, mut dice) = (kit(), Seed(1).dice("strokes"));
+    let kit = kit();
+    let mut dice = Seed(1).dice("strokes");
     let mut sketch = lawn(&kit);
     let mut rare = Choice::tile("rock");
-    (rare.chance, rare.spin) = (0, true);
+    rare.chance = 0;
+    rare.spin = true;
     rare.tiles.push("stairs".into());
     for _ in 0..300 {
         let cell = Cell::new(dice.between(0, 7), dice.between(0, 7), dice.between(0, 2));
-        sketch.set(cell.at(Slot::Object), dice.chance(70).then_some(&rare), &kit);
-        sketch.mark(cell, dice.chance(30).then_some(MarkerKind::Landing));
+        sketch.set(cell.at(Slot::Object), if dice.chance(70) { Some(&rare) } else { None }, &kit);
+        sketch.mark(cell, if dice.chance(30) { Some(MarkerKind::Landing) } else { None });
     }
     let section = sketch.to_section();
     let again = sketch_of(&section, &kit);
@@ -105,7 +111,9 @@ fn a_fill_stops_at_walls_other_tiles_and_the_edge_of_the_section() {
     let kit = kit();
     let mut sketch = lawn(&kit);
     let room = block([1, 1, 0], [3, 2, 0]);
-    room.outline().for_each(|place| sketch.set(place, Some(&Choice::tile("wall")), &kit));
+    for place in room.outline() {
+        sketch.set(place, Some(&Choice::tile("wall")), &kit);
+    }
     sketch.set(Cell::new(7, 7, 0).at(Slot::Floor), Some(&Choice::tile("mud")), &kit);
     let filled = |at: [i32; 3], slot| sketch.flood(Cell::from(at).at(slot)).len();
     assert_eq!([filled([2, 2, 0], Slot::Floor), filled([0, 0, 0], Slot::Floor)], [6, 64 - 6 - 1]);
@@ -117,10 +125,13 @@ fn a_fill_stops_at_walls_other_tiles_and_the_edge_of_the_section() {
 
 /// Two levels of walls, stairs, a marker, and a tile that would spin if it were not given a turn.
 fn furnished(kit: &Kit) -> (Sketch, CellBox) {
-    let (mut sketch, whole) = (lawn(kit), block([0, 0, 0], [2, 1, 1]));
+    let mut sketch = lawn(kit);
+    let whole = block([0, 0, 0], [2, 1, 1]);
     build(&mut sketch, block([0, 0, 0], [1, 0, 0]), kit);
-    let (mut stump, mut mirrored) = (Choice::tile("stump"), Choice::tile("wall"));
-    (stump.turn, mirrored.mirror) = (Some(1), true);
+    let mut stump = Choice::tile("stump");
+    stump.turn = Some(1);
+    let mut mirrored = Choice::tile("wall");
+    mirrored.mirror = true;
     sketch.set(Cell::new(2, 1, 1).at(Slot::Object), Some(&Choice::tile("stairs")), kit);
     sketch.set(Cell::new(1, 1, 0).at(Slot::Object), Some(&stump), kit);
     sketch.set(Cell::new(2, 0, 1).at(Slot::West), Some(&mirrored), kit);
@@ -133,12 +144,14 @@ fn a_turned_copy_turns_its_walls_stairs_and_markers() {
     let kit = kit();
     let (original, whole) = furnished(&kit);
     for orient in Orient::ALL {
-        let (mut sketch, clip) = (lawn(&kit), original.copy(whole).oriented(orient, &kit));
+        let mut sketch = lawn(&kit);
+        let clip = original.copy(whole).oriented(orient, &kit);
         let corner = Cell::new(4, 3, 1);
         sketch.paste(&clip, corner, &kit);
         let moved = |cell: Cell| corner + orient.square(cell.vector(), whole.extent().truncate());
         for (place, _) in original.to_section().parts {
-            let (old, new) = (original.map().part(place).unwrap(), moved(place.cell).at(orient.slot(place.slot)));
+            let old = original.map().part(place).unwrap();
+            let new = moved(place.cell).at(orient.slot(place.slot));
             assert_eq!(
                 sketch.map().part(new),
                 Some(Part::new(old.tile, old.orient.then(orient))),
@@ -164,7 +177,8 @@ fn four_turns_or_two_mirrorings_restore_a_copy() {
 fn a_paste_is_cut_at_the_edge_and_its_empty_places_change_nothing() {
     let kit = kit();
     let (mut sketch, whole) = furnished(&kit);
-    let (clip, rock) = (sketch.copy(whole), Cell::new(7, 7, 0).at(Slot::Object));
+    let clip = sketch.copy(whole);
+    let rock = Cell::new(7, 7, 0).at(Slot::Object);
     sketch.set(rock, Some(&Choice::tile("rock")), &kit);
     sketch.clear(whole, &kit);
     sketch.paste(&clip, rock.cell, &kit);
@@ -187,7 +201,36 @@ fn resizing_cuts_at_the_east_and_south_and_fits_the_edge_labels() {
 
 #[test]
 fn a_sketch_past_the_limits_of_a_map_is_refused() {
-    let (kit, tiles) = (kit(), kit().tileset(["grass"]).unwrap());
+    let kit = kit();
+    let tiles = kit.tileset(["grass"]).unwrap();
     assert!(Sketch::new(&Section::new("flat", [0, 4]), 1, &kit, &tiles).is_none());
     assert!(Sketch::new(&Section::new("tall", [4, 4]), Size::MAX_LEVELS + 1, &kit, &tiles).is_none());
+}
+
+#[test]
+fn a_sketch_takes_in_tiles_as_they_are_needed_from_a_kit_too_large_for_one_map() {
+    let mut kit = kit();
+    let mut complete = lawn(&kit);
+    for number in 0..Tileset::MAX_TILES {
+        kit.add_tile(Tile::new(format!("crate_{number}"), Slot::Object, Shape::FULL));
+    }
+    let section = Section::new("yard", [8, 8]);
+    let mut sketch = Sketch::new(&section, 3, &kit, &kit.tileset(["wall"]).unwrap()).unwrap();
+    let wall = sketch.map().tiles().id("wall");
+    let floors: Vec<Place> = block([0, 0, 0], [7, 7, 0]).cells().map(|cell| cell.at(Slot::Floor)).collect();
+    for &place in &floors {
+        sketch.set(place, Some(&Choice::tile("grass")), &kit);
+        complete.set(place, Some(&Choice::tile("grass")), &kit);
+    }
+    sketch.take_changed();
+
+    assert!(sketch.add_tiles(["grass", "crate_7"], &kit).unwrap());
+    assert!(floors.iter().all(|&place| name(&sketch, place) == name(&complete, place)));
+    assert_eq!(BTreeSet::from_iter(sketch.take_changed()).len(), floors.len());
+    assert_eq!((sketch.map().tiles().iter().len(), sketch.map().tiles().id("wall")), (4, wall));
+    assert!(!sketch.add_tiles(["grass", "no_such_tile"], &kit).unwrap());
+
+    let before = sketch.map().clone();
+    assert!(matches!(sketch.add_tiles(kit.tiles.keys().map(String::as_str), &kit), Err(TilesetError::TooMany(_))));
+    assert!(*sketch.map() == before);
 }

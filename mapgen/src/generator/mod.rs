@@ -1,0 +1,264 @@
+//! The stages from a seed to a checked map.
+
+mod attempts;
+mod blame;
+mod turn_trials;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::IVec2;
+use loftworks_voxel::{Cell, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset};
+
+use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
+use self::blame::RejectedMap;
+use crate::deploy::deploy;
+use crate::failure::{Explanation, RejectedAttempt};
+use crate::footprint::{footprint, is_in_footprint};
+use crate::layout::{CompiledTable, StepLog};
+use crate::scatter::{ResolvedScatter, scatter_all};
+use crate::script::{BuildPlan, CompiledScript};
+use crate::stamp::SectionStamp;
+use crate::{Cancel, Conflict, Failure, Kit, Location, LocationError, Rejection, Request, SolverStep, overlay};
+
+/// Seeds on which a script must fail before its size is blamed.
+const SCRIPT_TRIALS: u64 = 200;
+
+/// Draws a location type by weight; none if no weight is above 0.
+pub fn draw_location<T: Copy>(locations: &[(T, &Location)], seed: Seed) -> Option<T> {
+    let weights = locations.iter().map(|(_, location)| location.weight.into());
+    seed.dice("location").weighted(weights).map(|index| locations[index].0)
+}
+
+/// A map, and how it came about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The map.
+    pub map: Map,
+    /// Why each earlier attempt was thrown away.
+    pub rejections: Vec<Rejection>,
+    /// The solver's steps, if they were recorded.
+    pub steps: Vec<SolverStep>,
+}
+
+/// A location, checked and made ready to generate any number of maps on any number of threads.
+#[derive(Debug)]
+pub struct Generator {
+    name: String,
+    content: String,
+    table: CompiledTable,
+    script: Option<CompiledScript>,
+    tiles: Tileset,
+    levels: i32,
+    stamps: BTreeMap<String, SectionStamp>,
+    scatters: Vec<ResolvedScatter>,
+}
+
+impl Generator {
+    /// Checks a location against the sections and tiles that it names, and returns every problem.
+    pub fn new(name: impl Into<String>, location: Location, kit: &Kit) -> Result<Self, Vec<LocationError>> {
+        let errors = location.validate(kit);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let names = location
+            .table
+            .iter()
+            .map(|entry| &entry.section)
+            .chain(location.overlays.iter().map(|overlay| &overlay.section));
+        let sections: BTreeMap<&String, _> = names.map(|name| (name, &*kit.sections[name])).collect();
+        let scattered = location.scatter.iter().flat_map(|scatter| &scatter.tiles);
+        let scattered = scattered.chain(location.tile_names()).map(String::as_str);
+        let tiles = kit
+            .tileset(sections.values().flat_map(|section| section.tile_names()).chain(scattered))
+            .map_err(|error| vec![LocationError { path: Vec::new(), message: error.to_string(), unknown: None }])?;
+
+        let rules: Vec<_> = tiles.iter().map(|(_, tile)| (tile, kit.variety.get(&tile.name))).collect();
+        let content =
+            serde_json::to_vec(&(&location, &sections, rules)).expect("content has only keys that JSON allows");
+        Ok(Self {
+            name: name.into(),
+            content: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&content)),
+            levels: sections.values().map(|section| section.levels()).max().unwrap_or(1),
+            stamps: sections
+                .keys()
+                .map(|&name| (name.clone(), SectionStamp::new(Arc::clone(&kit.sections[name]), kit, &tiles)))
+                .collect(),
+            scatters: location
+                .scatter
+                .iter()
+                .map(|scatter| ResolvedScatter::new(scatter, &location, kit, &tiles))
+                .collect(),
+            tiles,
+            script: CompiledScript::new(&location, kit),
+            table: CompiledTable::new(location, kit),
+        })
+    }
+
+    /// The location's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The location as it was written.
+    pub fn location(&self) -> &Location {
+        &self.table.location
+    }
+
+    /// The map for a seed, at the location's own size.
+    pub fn generate(&self, seed: Seed) -> Result<Map, Box<Failure>> {
+        self.run(&Request::new(seed)).map(|generated| generated.map)
+    }
+
+    /// The map for a request. An attempt that cannot be played is tried again on a derived seed.
+    pub fn run(&self, request: &Request) -> Result<Generated, Box<Failure>> {
+        let mut attempts = Attempts::new(self, request);
+        let method = attempts.layout_method()?;
+        attempts.check_demands(&method)?;
+        let AcceptedAttempt { value: mut map, rejections, steps } =
+            attempts.run(&method, |plan, size, seed| self.build(&plan, size, seed))?;
+        map.origin = Some(self.origin(request.seed));
+        Ok(Generated { map, rejections, steps })
+    }
+
+    /// Only which section lies where: no parts, decoration or checks.
+    pub fn lay_out(&self, request: &Request) -> Result<Vec<Placement>, Box<Failure>> {
+        let mut attempts = Attempts::new(self, request);
+        let method = attempts.layout_method()?;
+        Ok(attempts.run(&method, |plan, _, _| Ok(plan.layout()))?.value)
+    }
+
+    /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
+    /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
+    pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
+        let size = self.location().size;
+        let method = LayoutMethod::new(self, size, &Request::default()).map_err(|explanation| explanation.conflicts)?;
+        let conflicts = method.impossible_demands(self, size);
+        if !conflicts.is_empty() {
+            return Err(conflicts);
+        }
+        match method {
+            LayoutMethod::Solver(solver) => Ok(solver.row_warnings()),
+            LayoutMethod::Script(script) => try_script(script, size).map(|()| Vec::new()),
+        }
+    }
+
+    /// Some of the location's sections on an otherwise empty map, to show a failure or a step of the solver.
+    pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
+        let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
+        let plan = BuildPlan::of([width, depth], known.cloned().collect());
+        Some(self.stamp(&plan, Size::new(width, depth, self.levels).ok()?, seed))
+    }
+
+    /// The width and depth in cells of a section as placed, if it is one of the location's.
+    pub fn extent(&self, placement: &Placement) -> Option<[i32; 2]> {
+        self.stamps.get(&placement.section).map(|stamp| stamp.extent(placement.orient))
+    }
+
+    /// The section of a map's layout that covers a cell, under any overlay.
+    pub fn section_at<'map>(&self, map: &'map Map, cell: [i32; 2]) -> Option<&'map Placement> {
+        map.layout.iter().find(|placement| !placement.overlay && self.covers(placement, cell))
+    }
+
+    fn covers(&self, placement: &Placement, cell: [i32; 2]) -> bool {
+        self.extent(placement).is_some_and(|extent| is_in_footprint(placement.at, extent, cell))
+    }
+
+    /// The section that a cell of a map was stamped from, and where the cell lies in it.
+    pub fn source_of<'map>(&self, map: &'map Map, cell: Cell) -> Option<(&'map Placement, Cell)> {
+        self.sources_of(map, cell).next()
+    }
+
+    /// Every section that lies on or under a cell, the last laid first, and where the cell lies in each.
+    fn sources_of<'map>(&self, map: &'map Map, cell: Cell) -> impl Iterator<Item = (&'map Placement, Cell)> {
+        let is_under =
+            move |placement: &&Placement| placement.level <= cell.z && self.covers(placement, [cell.x, cell.y]);
+        map.layout.iter().rev().filter(is_under).filter_map(move |placement| {
+            let extent = IVec2::from(self.extent(placement)?);
+            let offset = cell - Cell::new(placement.at[0], placement.at[1], placement.level);
+            Some((placement, placement.orient.inverse().square(offset, extent).into()))
+        })
+    }
+
+    /// The first seed from the request's on whose map has a section, of so many tried.
+    pub fn seed_with(&self, section: &str, request: &Request, tries: u64) -> Option<Seed> {
+        let has_it = |layout: &[Placement]| layout.iter().any(|placement| placement.section == section);
+        let is_overlay = self.location().overlays.iter().any(|overlay| overlay.section == section);
+        for number in 0..tries {
+            if request.cancel.is_cancelled() {
+                break;
+            }
+            let request = Request { seed: Seed(request.seed.0.wrapping_add(number)), ..request.clone() };
+            // A layout alone is much quicker to make than a map, but has no overlays.
+            let may_have_it = is_overlay || self.lay_out(&request).is_ok_and(|layout| has_it(&layout));
+            if may_have_it && self.run(&request).is_ok_and(|generated| has_it(&generated.map.layout)) {
+                return Some(request.seed);
+            }
+        }
+        None
+    }
+
+    fn origin(&self, seed: Seed) -> Origin {
+        Origin::new(&self.name, seed, &self.content)
+    }
+
+    fn draw_size(&self, seed: Seed) -> [i32; 2] {
+        let Location { size, max_size, module, .. } = *self.location();
+        let max_size = max_size.unwrap_or(size);
+        let mut dice = seed.dice("size");
+        let width = dice.between(size[0] / module, max_size[0] / module);
+        let depth = dice.between(size[1] / module, max_size[1] / module);
+        [width * module, depth * module]
+    }
+
+    fn stamp(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Map {
+        let mut map = Map::new(size, self.tiles.clone());
+        plan.build(&mut map, &self.stamps, seed);
+        if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name)) {
+            for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
+                let place = Cell::new(x, y, 0).at(Slot::Floor);
+                if map.tile(place).is_none() {
+                    map.set(place, Some(Part::new(ground, Orient::IDENTITY)));
+                }
+            }
+        }
+        plan.mark_landing(&mut map);
+        map
+    }
+
+    fn build(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Result<Map, RejectedAttempt> {
+        let mut map = self.stamp(plan, size, seed);
+        match self.decorate_and_deploy(&mut map, seed) {
+            Ok(()) => Ok(map),
+            Err(mut attempt) => {
+                attempt.explanation.partial = map.layout;
+                Err(attempt)
+            }
+        }
+    }
+
+    fn decorate_and_deploy(&self, map: &mut Map, seed: Seed) -> Result<(), RejectedAttempt> {
+        let location = self.location();
+        if let Err(overlay) = overlay::lay_all(&location.overlays, &self.stamps, map, &mut seed.dice("overlays")) {
+            let conflict = Conflict::NoFreeHost { overlay: overlay.section.clone(), on: overlay.on.clone() };
+            return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
+        }
+        scatter_all(&self.scatters, map, seed);
+        let Some(deployment) = location.deployment else { return Ok(()) };
+        deploy(map, deployment, &mut seed.dice("deployment"))
+            .map_err(|unplayable| RejectedMap { generator: self, map, deployment }.explain(unplayable))
+    }
+}
+
+/// Passes if the script fills a map of this size on any of the first seeds.
+fn try_script(script: &CompiledScript, size: [i32; 2]) -> Result<(), Vec<Conflict>> {
+    let mut conflicts = Vec::new();
+    for seed in 0..SCRIPT_TRIALS {
+        match script.run(size, Seed(seed), &[], &mut StepLog::unrecorded(Cancel::default())) {
+            Ok(_) => return Ok(()),
+            Err(explanation) => conflicts = explanation.conflicts,
+        }
+    }
+    Err(conflicts)
+}
