@@ -28,6 +28,10 @@ impl Rect {
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
     }
+
+    pub(crate) fn contains(self, pixel: IVec2) -> bool {
+        self.overlaps(Self::at(pixel, IVec2::ONE))
+    }
 }
 
 /// How a map is looked at. Pixel 0,0 is the far corner of the ground.
@@ -77,7 +81,8 @@ impl Camera {
 
     /// The pixels that can change with one cell's parts, shadows included.
     pub fn shaded_bounds(self, size: Size, cell: Cell) -> Rect {
-        let (own, margin) = (self.cell_bounds(size, cell), 8);
+        let own = self.cell_bounds(size, cell);
+        let margin = 8;
         // A shadow reaches as far to the right as its caster is high, and as far down as the ground.
         let reach = IVec2::new(cell.z + 1, cell.z) * Model::SIZE.z;
         Rect { min: own.min - margin * self.scale(), max: own.max + (reach + margin) * self.scale() }

@@ -26,8 +26,11 @@ pub struct Figure {
 
 impl PartialEq for Figure {
     fn eq(&self, other: &Self) -> bool {
-        let plain = |figure: &Self| (figure.orient, figure.feet, figure.opacity, figure.silhouette);
-        Arc::ptr_eq(&self.art, &other.art) && plain(self) == plain(other)
+        Arc::ptr_eq(&self.art, &other.art)
+            && self.orient == other.orient
+            && self.feet == other.feet
+            && self.opacity == other.opacity
+            && self.silhouette == other.silhouette
     }
 }
 
@@ -41,7 +44,8 @@ impl Figure {
     pub fn bounds(&self, camera: Camera, size: Size) -> Rect {
         let origin = camera.project(size, self.feet).round().as_ivec2();
         // The model's middle lies half a tile's rhombus below its far corner.
-        let (corner, sprite) = (origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale(), self.sprite(camera));
+        let corner = origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale();
+        let sprite = self.sprite(camera);
         Rect::at(corner + sprite.offset(), sprite.size())
     }
 
@@ -64,9 +68,11 @@ impl Figure {
     /// Whether it has a pixel here, hidden or not.
     pub(crate) fn covers(&self, camera: Camera, size: Size, pixel: IVec2) -> bool {
         let bounds = self.bounds(camera, size);
-        bounds.overlaps(Rect::at(pixel, IVec2::ONE)) && {
-            let (offset, (first, row)) = (pixel - bounds.min, self.sprite(camera).row(pixel.y - bounds.min.y));
-            row.get((offset.x - first) as usize).is_some_and(|pixel| pixel[3] != 0)
+        if !bounds.contains(pixel) {
+            return false;
         }
+        let offset = pixel - bounds.min;
+        let (first, row) = self.sprite(camera).row(offset.y);
+        row.get((offset.x - first) as usize).is_some_and(|pixel| pixel[3] != 0)
     }
 }

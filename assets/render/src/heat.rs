@@ -18,29 +18,36 @@ impl Heat {
     /// Counts the cells.
     pub fn new(cells: &[Cell]) -> Self {
         let mut counts = BTreeMap::new();
-        cells.iter().for_each(|&cell| *counts.entry(cell).or_insert(0) += 1);
+        for &cell in cells {
+            *counts.entry(cell).or_insert(0) += 1;
+        }
         Self { most: counts.values().copied().fold(3, u32::max), counts }
     }
 
     /// From yellow for once to red for most often. The rest is dimmed.
     fn tint(&self, place: Place) -> Tint {
-        match self.counts.get(&place.cell).filter(|_| matches!(place.slot, Slot::Floor | Slot::Object)) {
-            Some(count) => Tint { colour: [255, (230 - 210 * count / self.most) as u8, 30], strength: 200 },
-            None => Tint { colour: [20, 24, 36], strength: 110 },
+        match self.counts.get(&place.cell) {
+            Some(count) if matches!(place.slot, Slot::Floor | Slot::Object) => {
+                Tint { colour: [255, (230 - 210 * count / self.most) as u8, 30], strength: 200 }
+            }
+            _ => Tint { colour: [20, 24, 36], strength: 110 },
         }
     }
 
     /// A section in these colours, cut away at its hottest level.
     pub fn picture(&self, catalogue: &Catalogue, section: &str) -> Option<Picture> {
         let map = catalogue.section_map(section, Seed(0)).ok()?;
-        let (looks, tints) = (Looks::new(map.tiles(), catalogue), |place| Some(self.tint(place)));
+        let looks = Looks::new(map.tiles(), catalogue);
+        let tints = |place| Some(self.tint(place));
         let camera = Camera { top_level: self.hottest_level(), ..Camera::default() };
         Scene { tints: Some(&tints), ..Scene::new(&map, &looks, camera) }.picture().ok()
     }
 
     fn hottest_level(&self) -> i32 {
         let mut levels = BTreeMap::new();
-        self.counts.iter().for_each(|(cell, count)| *levels.entry(cell.z).or_insert(0) += count);
+        for (cell, count) in &self.counts {
+            *levels.entry(cell.z).or_insert(0) += count;
+        }
         levels.into_iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(level, _)| level)
     }
 }

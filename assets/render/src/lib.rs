@@ -1,7 +1,6 @@
 //! Draws maps on the CPU: the same pixels for the window, for PNG files and for picking.
 
 mod camera;
-mod eye;
 mod figure;
 mod heat;
 mod picture;
@@ -9,6 +8,7 @@ mod raster;
 mod scene;
 mod shadow;
 mod sheet;
+mod shooter_view;
 
 pub use camera::{Camera, Rect};
 pub use figure::Figure;

@@ -29,7 +29,8 @@ impl Picture {
         if size.as_i64vec2().element_product() > Self::MAX_PIXELS {
             return Err(PictureError::TooLarge(size));
         }
-        let (mut pixels, count) = (Vec::new(), size.element_product() as usize);
+        let count = size.element_product() as usize;
+        let mut pixels = Vec::new();
         pixels.try_reserve_exact(count).map_err(|_| PictureError::NoMemory(size))?;
         pixels.resize(count, [0; 4]);
         Ok(Self::from_pixels(size, pixels))

@@ -40,9 +40,12 @@ impl Raster {
 
     /// The part that a pixel shows.
     pub fn part_at(&self, pixel: IVec2) -> Option<Place> {
-        let offset = self.rect.overlaps(Rect::at(pixel, IVec2::ONE)).then(|| pixel - self.rect.min)?;
+        if !self.rect.contains(pixel) {
+            return None;
+        }
+        let offset = pixel - self.rect.min;
         let index = (offset.y * self.rect.size().x + offset.x) as usize;
-        (self.nearness[index] != NOTHING).then(|| self.places[self.owners[index] as usize])
+        if self.nearness[index] == NOTHING { None } else { Some(self.places[self.owners[index] as usize]) }
     }
 
     /// Its colours alone.
@@ -50,7 +53,7 @@ impl Raster {
         Picture::from_pixels(self.rect.size(), self.into_plain_colours())
     }
 
-    /// The colours no longer multiplied by alpha, as files hold them.
+    /// The colours as files hold them: not multiplied by alpha.
     pub(crate) fn into_plain_colours(mut self) -> Vec<[u8; 4]> {
         for [colour @ .., alpha] in self.colours.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | u8::MAX)) {
             let alpha = u16::from(*alpha);
@@ -62,54 +65,43 @@ impl Raster {
     /// Draws a sprite where it is at least as near as what is there, or a flat one over it all. `corner` is that
     /// of its cell's frame, and `base` the nearness of the cell's far corner.
     pub(crate) fn draw(&mut self, sprite: &Sprite, corner: IVec2, base: i32, place: Place) {
-        let (offset, size) = (corner + sprite.offset() - self.rect.min, self.rect.size());
+        let offset = corner + sprite.offset() - self.rect.min;
+        let size = self.rect.size();
         let owner = self.places.len() as u32;
         self.places.push(place);
         for y in (-offset.y).max(0)..(size.y - offset.y).min(sprite.size().y) {
             let (first, pixels) = sprite.row(y);
             let left = offset.x + first;
-            let (start, end) = (left.max(0), (left + pixels.len() as i32).min(size.x));
+            let start = left.max(0);
+            let end = (left + pixels.len() as i32).min(size.x);
             if start >= end {
                 continue;
             }
             let row = (offset.y + y) * size.x;
             let target = (row + start) as usize..(row + end) as usize;
-            let buffers = self.colours[target.clone()]
-                .iter_mut()
-                .zip(&mut self.nearness[target.clone()])
-                .zip(&mut self.owners[target]);
-            let buffers = buffers.zip(&pixels[(start - left) as usize..]);
-            if let Some(alphas) = sprite.flat_row(y) {
-                let filled = buffers.zip(&alphas[(start - left) as usize..]).filter(|(_, alpha)| **alpha != 0);
-                for ((((colour, nearness), shown), &[red, green, blue, own]), &alpha) in filled {
-                    // A faint pixel, such as a painted shadow, leaves what shows through it to be picked.
-                    if alpha >= 128 || *nearness == NOTHING {
-                        (*nearness, *shown) = (base + i32::from(own), owner);
-                    }
-                    *colour = blend(*colour, [red, green, blue, 255], alpha);
-                }
-                continue;
-            }
-            for (((colour, nearness), shown), &pixel) in buffers {
-                // Written without branches so that it compiles to vector instructions.
-                let packed = u32::from_le_bytes(pixel);
-                let own = base + (packed >> 24) as i32;
-                let wins = (own > base) & (own >= *nearness);
-                *colour = if wins { packed | 0xff00_0000 } else { u32::from_le_bytes(*colour) }.to_le_bytes();
-                *nearness = if wins { own } else { *nearness };
-                *shown = if wins { owner } else { *shown };
+            let target = RasterRow {
+                colours: &mut self.colours[target.clone()],
+                nearness: &mut self.nearness[target.clone()],
+                owners: &mut self.owners[target],
+            };
+            let visible = (start - left) as usize..(end - left) as usize;
+            match sprite.flat_row(y) {
+                Some(alphas) => target.draw_flat(&pixels[visible.clone()], &alphas[visible], base, owner),
+                None => target.draw_nearer(&pixels[visible], base, owner),
             }
         }
     }
 
     /// Draws a figure over the finished parts. It owns no pixel, so picking sees through it.
     pub(crate) fn draw_figure(&mut self, figure: &Figure, sprite: &Sprite, corner: IVec2, base: i32) {
-        let (offset, size) = (corner - self.rect.min, self.rect.size());
+        let offset = corner - self.rect.min;
+        let size = self.rect.size();
         for y in (-offset.y).max(0)..(size.y - offset.y).min(sprite.size().y) {
             let (first, pixels) = sprite.row(y);
             let filled = (offset.x + first..).zip(pixels).filter(|(x, pixel)| (0..size.x).contains(x) && pixel[3] != 0);
             for (x, &[red, green, blue, nearness]) in filled {
-                let (index, own) = (((offset.y + y) * size.x + x) as usize, base + i32::from(nearness));
+                let index = ((offset.y + y) * size.x + x) as usize;
+                let own = base + i32::from(nearness);
                 let colour = &mut self.colours[index];
                 if own >= self.nearness[index] || self.nearness[index] == NOTHING {
                     *colour = blend(*colour, [red, green, blue, 255], figure.opacity);
@@ -137,6 +129,42 @@ impl Raster {
                 (_, 0) => blend(*colour, [40, 44, 52, 255], 90),
                 _ => blend(*colour, over, strength),
             };
+        }
+    }
+}
+
+/// The same run of pixels in each of a raster's buffers.
+struct RasterRow<'a> {
+    colours: &'a mut [[u8; 4]],
+    nearness: &'a mut [i32],
+    owners: &'a mut [u32],
+}
+
+impl RasterRow<'_> {
+    /// Written without branches, so that it compiles to vector instructions.
+    fn draw_nearer(self, pixels: &[[u8; 4]], base: i32, owner: u32) {
+        let buffers = self.colours.iter_mut().zip(self.nearness).zip(self.owners);
+        for (((colour, nearness), shown), &pixel) in buffers.zip(pixels) {
+            let packed = u32::from_le_bytes(pixel);
+            let own = base + (packed >> 24) as i32;
+            let wins = (own > base) & (own >= *nearness);
+            *colour = if wins { packed | 0xff00_0000 } else { u32::from_le_bytes(*colour) }.to_le_bytes();
+            *nearness = if wins { own } else { *nearness };
+            *shown = if wins { owner } else { *shown };
+        }
+    }
+
+    fn draw_flat(self, pixels: &[[u8; 4]], alphas: &[u8], base: i32, owner: u32) {
+        for (x, (&[red, green, blue, own], &alpha)) in pixels.iter().zip(alphas).enumerate() {
+            if alpha == 0 {
+                continue;
+            }
+            // A faint pixel, such as a painted shadow, leaves what shows through it to be picked.
+            if alpha >= 128 || self.nearness[x] == NOTHING {
+                self.nearness[x] = base + i32::from(own);
+                self.owners[x] = owner;
+            }
+            self.colours[x] = blend(self.colours[x], [red, green, blue, 255], alpha);
         }
     }
 }

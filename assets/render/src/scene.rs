@@ -44,18 +44,20 @@ pub struct Looks {
 impl Looks {
     /// Finds art by tile name. A tile with none is drawn as its shape.
     pub fn new(tiles: &Tileset, catalogue: &Catalogue) -> Self {
-        let mut made: BTreeMap<(Shape, [u8; 3]), Arc<Art>> = BTreeMap::new();
-        let mut blocks = |shape, colour| {
-            Arc::clone(made.entry((shape, colour)).or_insert_with(|| Arc::new(Art::from_shape(shape, colour))))
-        };
-        let shapes = tiles.iter().map(|(_, tile)| blocks(tile.shape, Self::shape_colour(tile))).collect();
-        let art = tiles.iter().map(|(_, tile)| {
-            catalogue.art(&tile.name).cloned().unwrap_or_else(|| blocks(tile.shape, stand_in_colour(tile)))
-        });
-        let art: Vec<Arc<Art>> = art.collect();
-        let widen =
-            |[before, after]: [IVec2; 2], [low, high]: [IVec2; 2]| [before.max(-low), after.max(high - Sprite::SIZE)];
-        Self { overhang: art.iter().map(|art| art.reach()).fold([IVec2::ZERO; 2], widen), art, shapes }
+        let mut blocks = BlockArtCache::default();
+        let mut looks = Self::default();
+        for (_, tile) in tiles.iter() {
+            let art = match catalogue.art(&tile.name) {
+                Some(art) => Arc::clone(art),
+                None => blocks.get(tile.shape, stand_in_colour(tile)),
+            };
+            let [low, high] = art.reach();
+            let [before, after] = looks.overhang;
+            looks.overhang = [before.max(-low), after.max(high - Sprite::SIZE)];
+            looks.art.push(art);
+            looks.shapes.push(blocks.get(tile.shape, Self::shape_colour(tile)));
+        }
+        looks
     }
 
     /// A block of pixels that a camera gives for some cells, widened by as much as any sprite overhangs its cell.
@@ -88,10 +90,29 @@ impl Looks {
     }
 }
 
+/// Shapes drawn as blocks, each made once.
+#[derive(Default)]
+struct BlockArtCache(BTreeMap<(Shape, [u8; 3]), Arc<Art>>);
+
+impl BlockArtCache {
+    fn get(&mut self, shape: Shape, colour: [u8; 3]) -> Arc<Art> {
+        Arc::clone(self.0.entry((shape, colour)).or_insert_with(|| Arc::new(Art::from_shape(shape, colour))))
+    }
+}
+
 /// A muted colour from the tile's name, so that tiles without art can be told apart.
 fn stand_in_colour(tile: &Tile) -> [u8; 3] {
     let [red, green, blue, ..] = loftworks_voxel::Seed(0).for_purpose(&tile.name).0.to_le_bytes();
     [red, green, blue].map(|channel| 110 + channel / 3)
+}
+
+/// A part as the camera sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct SeenPart {
+    pub place: Place,
+    pub tile: TileId,
+    /// Its own orientation, and then the camera's turn.
+    pub orient: Orient,
 }
 
 /// Everything that decides the pixels.
@@ -124,22 +145,23 @@ impl<'a> Scene<'a> {
 
     /// Draws one block of pixels. Blocks drawn apart join up exactly.
     pub fn draw(&self, rect: Rect) -> Raster {
-        let mut raster = self.paint(rect, &self.looks.art, |_, _| true);
+        let mut raster = self.paint(rect, &self.looks.art, |_| true);
         if self.shadows {
             shadow::shade(self, &mut raster);
         }
         if self.shapes {
             // The ground's plain floors would hide nothing and cover everything.
-            let is_ground = |place: Place, tile: TileId| {
-                place.cell.z == 0 && self.map.tiles()[tile].shape == Shape::layer(0) && place.slot == Slot::Floor
+            let is_ground = |part: SeenPart| {
+                let is_ground_floor = part.place.cell.z == 0 && part.place.slot == Slot::Floor;
+                is_ground_floor && self.map.tiles()[part.tile].shape == Shape::layer(0)
             };
-            raster
-                .overlay(&self.paint(rect, &self.looks.shapes, |place, tile| !is_ground(place, tile)), SHAPE_STRENGTH);
+            raster.overlay(&self.paint(rect, &self.looks.shapes, |part| !is_ground(part)), SHAPE_STRENGTH);
         }
         if let Some(tints) = self.tints {
             raster.tint(tints);
         }
-        let (camera, size) = (self.camera, self.map.size());
+        let camera = self.camera;
+        let size = self.map.size();
         let shown =
             self.figures.iter().filter(|figure| figure.is_shown(camera) && figure.bounds(camera, size).overlaps(rect));
         let mut shown: Vec<&Figure> = shown.collect();
@@ -157,7 +179,8 @@ impl<'a> Scene<'a> {
 
     /// The nearest of the figures that have a silhouette and cover a pixel, as its position among all.
     pub fn pick_figure(&self, pixel: IVec2) -> Option<usize> {
-        let (camera, size) = (self.camera, self.map.size());
+        let camera = self.camera;
+        let size = self.map.size();
         let outlined = self.figures.iter().enumerate().filter(|(_, figure)| figure.silhouette.is_some());
         let covering = outlined.filter(|(_, figure)| figure.is_shown(camera) && figure.covers(camera, size, pixel));
         covering.max_by_key(|(_, figure)| figure.nearness(camera, size)).map(|(index, _)| index)
@@ -165,17 +188,18 @@ impl<'a> Scene<'a> {
 
     /// The part that is drawn on a pixel.
     pub fn pick(&self, pixel: IVec2) -> Option<Place> {
-        self.paint(Rect::at(pixel, IVec2::ONE), &self.looks.art, |_, _| true).part_at(pixel)
+        self.paint(Rect::at(pixel, IVec2::ONE), &self.looks.art, |_| true).part_at(pixel)
     }
 
     /// The pixels that the map can cover, with any sprites that stick out of it.
     pub fn bounds(&self) -> Rect {
-        let (camera, size) = (self.camera, self.map.size());
+        let camera = self.camera;
+        let size = self.map.size();
         let mut bounds = camera.bounds(size);
         if self.looks.overhang != [IVec2::ZERO; 2] {
-            for (place, art, orient) in self.shown() {
-                let sprite = art.sprite(orient, camera.zoom);
-                let corner = camera.cell_bounds(size, place.cell).min + sprite.offset();
+            for (part, art) in self.shown() {
+                let sprite = art.sprite(part.orient, camera.zoom);
+                let corner = camera.cell_bounds(size, part.place.cell).min + sprite.offset();
                 bounds = Rect { min: bounds.min.min(corner), max: bounds.max.max(corner + sprite.size()) };
             }
         }
@@ -184,14 +208,17 @@ impl<'a> Scene<'a> {
 
     /// The tiles that are drawn as their shapes somewhere, since they have no sprite for the angle.
     pub fn stand_ins(&self) -> BTreeSet<&str> {
-        let lacking = self.shown().filter(|(_, art, orient)| art.lacks_sprite(*orient));
-        lacking.filter_map(|(place, ..)| Some(self.map.tile(place)?.name.as_str())).collect()
+        let lacking = self.shown().filter(|(part, art)| art.lacks_sprite(part.orient));
+        lacking.filter_map(|(part, _)| Some(self.map.tile(part.place)?.name.as_str())).collect()
     }
 
-    /// Each part with its art, and its orientation as the camera sees it.
-    fn shown(&self) -> impl Iterator<Item = (Place, &Art, Orient)> {
+    /// Each part with its art.
+    fn shown(&self) -> impl Iterator<Item = (SeenPart, &Art)> {
         let parts = self.map.parts().filter(|(place, _)| self.levels().contains(&place.cell.z));
-        parts.filter_map(|(place, part)| Some((place, self.art(part.tile)?, part.orient.then(self.camera.turn))))
+        parts.filter_map(|(place, part)| {
+            let seen = SeenPart { place, tile: part.tile, orient: part.orient.then(self.camera.turn) };
+            Some((seen, self.art(part.tile)?))
+        })
     }
 
     /// Draws the whole map, on all cores.
@@ -213,31 +240,26 @@ impl<'a> Scene<'a> {
     }
 
     /// Paints by level, then far to near, then slot.
-    fn paint(&self, rect: Rect, art: &[Arc<Art>], wanted: impl Fn(Place, TileId) -> bool) -> Raster {
+    fn paint(&self, rect: Rect, art: &[Arc<Art>], is_wanted: impl Fn(SeenPart) -> bool) -> Raster {
         let mut raster = Raster::new(rect);
-        let (extent, scale) = (self.camera.extent(self.map.size()), self.camera.scale());
-        let (low, high) = (rect.min.div_euclid(IVec2::splat(scale)), (rect.max - 1).div_euclid(IVec2::splat(scale)));
-        let (low, high) = (low - self.looks.overhang[1], high + self.looks.overhang[0]);
+        let last_row = self.camera.extent(self.map.size()).element_sum() - 2;
+        let scale = IVec2::splat(self.camera.scale());
+        let [before, after] = self.looks.overhang;
+        let low = rect.min.div_euclid(scale) - after;
+        let high = (rect.max - 1).div_euclid(scale) + before;
         for z in self.levels() {
             // A sprite is two columns of 16 pixels wide, and five rows of 8 tall.
-            let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)
-                ..=(high.y.div_euclid(8) + 3 * z + 3).min(extent.element_sum() - 2);
-            for sum in rows {
-                let differences =
-                    (low.x.div_euclid(16)..=high.x.div_euclid(16) + 1).filter(|difference| (sum + difference) % 2 == 0);
-                for turned in
-                    differences.map(|difference| IVec3::new((sum + difference) / 2, (sum - difference) / 2, z))
-                {
-                    let base = turned.dot(Model::SIZE) * Sprite::NEARNESS_STEPS;
-                    for (place, tile, orient) in self.parts_at(turned).filter(|&(place, tile, _)| wanted(place, tile)) {
-                        if let Some(art) = art.get(tile.index()) {
-                            raster.draw(
-                                art.sprite(orient, self.camera.zoom),
-                                self.camera.sprite_corner(turned),
-                                // Where an object's surface lies in a wall's, the wall shows.
-                                base + i32::from(place.slot.side().is_some()),
-                                place,
-                            );
+            // A cell's row is x + y, and its column is x - y.
+            let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)..=(high.y.div_euclid(8) + 3 * z + 3).min(last_row);
+            for row in rows {
+                for column in low.x.div_euclid(16)..=high.x.div_euclid(16) + 1 {
+                    if (row + column) % 2 != 0 {
+                        continue;
+                    }
+                    let turned = IVec3::new((row + column) / 2, (row - column) / 2, z);
+                    for part in self.parts_at(turned).filter(|&part| is_wanted(part)) {
+                        if let Some(art) = art.get(part.tile.index()) {
+                            self.paint_part(&mut raster, part, art, turned);
                         }
                     }
                 }
@@ -246,12 +268,19 @@ impl<'a> Scene<'a> {
         raster
     }
 
+    fn paint_part(&self, raster: &mut Raster, part: SeenPart, art: &Art, turned: IVec3) {
+        let cell_nearness = turned.dot(Model::SIZE) * Sprite::NEARNESS_STEPS;
+        // Where an object's surface lies in a wall's, the wall shows.
+        let nearness = if part.place.slot.side().is_some() { cell_nearness + 1 } else { cell_nearness };
+        raster.draw(art.sprite(part.orient, self.camera.zoom), self.camera.sprite_corner(turned), nearness, part.place);
+    }
+
     pub(crate) fn levels(&self) -> RangeInclusive<i32> {
         0..=self.camera.top_level.min(self.map.size().levels() - 1)
     }
 
-    /// The parts of a cell that is given after turning, each with its orientation as the camera sees it.
-    pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = (Place, TileId, Orient)> {
+    /// The parts of a cell that is given after turning.
+    pub(crate) fn parts_at(&self, turned: IVec3) -> impl Iterator<Item = SeenPart> {
         let turn = self.camera.turn;
         let cell = Cell::from(turn.inverse().square(turned, self.camera.extent(self.map.size())));
         // In the order of the slots as they are seen, which decides between flat sprites, and walls that overlap.
@@ -259,13 +288,10 @@ impl<'a> Scene<'a> {
         for (slot, tile, orient) in self.map.tiles_in(cell) {
             let seen = turn.slot(slot);
             if self.near_walls || !matches!(seen, Slot::East | Slot::South) {
-                parts[seen as usize] = Some((slot, tile, orient));
+                parts[seen as usize] = Some(SeenPart { place: cell.at(slot), tile, orient: orient.then(turn) });
             }
         }
-        Sprite::ORDER
-            .into_iter()
-            .filter_map(move |seen| parts[seen as usize])
-            .map(move |(slot, tile, orient)| (cell.at(slot), tile, orient.then(turn)))
+        Sprite::ORDER.into_iter().filter_map(move |seen| parts[seen as usize])
     }
 
     pub(crate) fn art(&self, tile: TileId) -> Option<&Art> {

@@ -21,13 +21,13 @@ const CLEARANCE: i32 = 3 * FINE;
 const CONTACT_REACH: i32 = 2;
 
 /// The highest art voxel along each ray of one light, over a block of the ground.
-struct Heights {
+struct HeightMap {
     corner: IVec2,
     size: IVec2,
     tops: Vec<i16>,
 }
 
-impl Heights {
+impl HeightMap {
     /// `drift` is how far the light moves for each voxel that it falls, in half voxels.
     fn new(
         scene: &Scene<'_>,
@@ -35,16 +35,19 @@ impl Heights {
         drift: IVec2,
         cast: fn(&Cast) -> (IVec2, ChunksExact<'_, u8>),
     ) -> Self {
-        let (corner, end) = (low - CONTACT_REACH - 1, high + CONTACT_REACH + 2);
+        let corner = low - CONTACT_REACH - 1;
+        let end = high + CONTACT_REACH + 2;
         let mut heights = Self { corner, size: end - corner, tops: vec![0; (end - corner).element_product() as usize] };
-        let (cell, per_level) = (Model::SIZE.truncate(), drift * Model::SIZE.z / 2);
+        let cell = Model::SIZE.truncate();
+        let per_level = drift * Model::SIZE.z / 2;
         for z in scene.levels() {
             let first = (corner - per_level * z - per_level.max(IVec2::ZERO)).div_euclid(cell);
             let last = (end - per_level * z - per_level.min(IVec2::ZERO)).div_euclid(cell);
             for turned in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec3::new(x, y, z))) {
-                for (_, tile, orient) in scene.parts_at(turned).filter(|(place, ..)| z > 0 || place.slot != Slot::Floor)
-                {
-                    if let Some((offset, rows)) = scene.art(tile).map(|art| cast(art.cast(orient))) {
+                for part in scene.parts_at(turned) {
+                    let is_ground = z == 0 && part.place.slot == Slot::Floor;
+                    if !is_ground && let Some(art) = scene.art(part.tile) {
+                        let (offset, rows) = cast(art.cast(part.orient));
                         heights.add(
                             turned.truncate() * cell + per_level * z + offset,
                             rows,
@@ -60,7 +63,8 @@ impl Heights {
     fn add(&mut self, corner: IVec2, rows: ChunksExact<'_, u8>, base: i16) {
         let offset = corner - self.corner;
         for (y, row) in (offset.y..).zip(rows).filter(|(y, _)| (0..self.size.y).contains(y)) {
-            let (start, end) = (offset.x.max(0), (offset.x + row.len() as i32).min(self.size.x));
+            let start = offset.x.max(0);
+            let end = (offset.x + row.len() as i32).min(self.size.x);
             if start < end {
                 let tops = &mut self.tops[(y * self.size.x + start) as usize..(y * self.size.x + end) as usize];
                 for (top, &height) in tops.iter_mut().zip(&row[(start - offset.x) as usize..]) {
@@ -74,9 +78,43 @@ impl Heights {
         ((ray.y - self.corner.y) * self.size.x + ray.x - self.corner.x) as usize
     }
 
-    fn top(&self, index: usize) -> i32 {
-        i32::from(self.tops[index]) * FINE
+    /// 1 if something on a ray is high enough to shade a point at this height, and otherwise 0.
+    fn blocks(&self, index: usize, height: i32) -> i32 {
+        if i32::from(self.tops[index]) * FINE > height + CLEARANCE { 1 } else { 0 }
     }
+
+    /// How much of the sun a point lacks, of `FINE` squared. The four nearest rays are blended, which softens the edge.
+    fn sun_shadow(&self, point: IVec3) -> i32 {
+        let ray = sun_ray(point);
+        let index = self.index(to_voxels(ray));
+        let fraction = ray & (FINE - 1);
+        let row = |index: usize| {
+            self.blocks(index, point.z) * (FINE - fraction.x) + self.blocks(index + 1, point.z) * fraction.x
+        };
+        row(index) * (FINE - fraction.y) + row(index + self.size.x as usize) * fraction.y
+    }
+
+    /// On how many of a point's four sides something rises close by.
+    fn contacts(&self, point: IVec3) -> i32 {
+        let index = self.index(to_voxels(point.truncate()));
+        let both_sides = |reach: usize| self.blocks(index - reach, point.z) + self.blocks(index + reach, point.z);
+        both_sides(CONTACT_REACH as usize) + both_sides((CONTACT_REACH * self.size.x) as usize)
+    }
+}
+
+fn to_voxels(fine: IVec2) -> IVec2 {
+    fine >> FINE.ilog2()
+}
+
+/// The lowest and the highest corner of some rays, in art voxels.
+fn bounds(rays: impl Iterator<Item = IVec2>) -> [IVec2; 2] {
+    let mut low = IVec2::MAX;
+    let mut high = IVec2::MIN;
+    for ray in rays {
+        low = low.min(ray);
+        high = high.max(ray);
+    }
+    [to_voxels(low), to_voxels(high)]
 }
 
 /// Where the sunlight that would reach a point meets the ground. It is taken a little to the sun's side, off any wall.
@@ -86,34 +124,18 @@ fn sun_ray(point: IVec3) -> IVec2 {
 
 pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
     let points = points_shown(raster, scene.camera.scale());
-    let (mut sun_block, mut sky_block) = ([IVec2::MAX, IVec2::MIN], [IVec2::MAX, IVec2::MIN]);
-    for &(_, point) in &points {
-        for (block, ray) in [(&mut sun_block, sun_ray(point)), (&mut sky_block, point.truncate())] {
-            *block = [block[0].min(ray), block[1].max(ray)];
-        }
-    }
     if points.is_empty() {
         return;
     }
-    let voxel = |fine: IVec2| fine >> FINE.ilog2();
-    let sun = Heights::new(scene, sun_block.map(voxel), Cast::SUN_DRIFT, Cast::sun);
-    let sky = Heights::new(scene, sky_block.map(voxel), IVec2::ZERO, Cast::sky);
-    let (sun_row, sky_reach) = (sun.size.x as usize, [CONTACT_REACH as usize, (CONTACT_REACH * sky.size.x) as usize]);
-
+    let sun_bounds = bounds(points.iter().map(|&(_, point)| sun_ray(point)));
+    let sky_bounds = bounds(points.iter().map(|&(_, point)| point.truncate()));
+    let sun = HeightMap::new(scene, sun_bounds, Cast::SUN_DRIFT, Cast::sun);
+    let sky = HeightMap::new(scene, sky_bounds, IVec2::ZERO, Cast::sky);
     for (pixel, point) in points {
-        // The four nearest rays are blended, which softens the shadow's edge.
-        let ray = sun_ray(point);
-        let (index, part) = (sun.index(voxel(ray)), ray & (FINE - 1));
-        let blocked = |index: usize| i32::from(sun.top(index) > point.z + CLEARANCE);
-        let along = |index: usize| blocked(index) * (FINE - part.x) + blocked(index + 1) * part.x;
-        let shadow = along(index) * (FINE - part.y) + along(index + sun_row) * part.y;
-
-        let index = sky.index(voxel(point.truncate()));
-        let rises = |index: usize| i32::from(sky.top(index) > point.z + CLEARANCE);
-        let contact: i32 = sky_reach.into_iter().map(|reach| rises(index - reach) + rises(index + reach)).sum();
-
+        let shadow = sun.sun_shadow(point);
+        let contacts = sky.contacts(point);
         for (channel, shade) in raster.colours[pixel as usize].iter_mut().zip(SUN_SHADE) {
-            let light = (256 - shade * shadow / (FINE * FINE)) * (256 - CONTACT_SHADE * contact);
+            let light = (256 - shade * shadow / (FINE * FINE)) * (256 - CONTACT_SHADE * contacts);
             *channel = ((i32::from(*channel) * light) >> 16) as u8;
         }
     }
@@ -121,15 +143,17 @@ pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
 
 /// Each pixel that shows something, with the point that it shows.
 fn points_shown(raster: &Raster, scale: i32) -> Vec<(u32, IVec3)> {
-    let (min, size) = (raster.rect.min, raster.rect.size());
+    let min = raster.rect.min;
+    let size = raster.rect.size();
     let fine = |pixel: i32| ((2 * pixel + 1) * FINE).div_euclid(2 * scale);
     let columns: Vec<i32> = (min.x..min.x + size.x).map(fine).collect();
     let mut points = Vec::with_capacity(raster.nearness.len());
     for (row, nearness) in (0..).zip(raster.nearness.chunks(size.x.max(1) as usize)) {
         let screen_y = fine(min.y + row);
-        for ((pixel, &nearness), screen_x) in
-            (row * size.x..).zip(nearness).zip(&columns).filter(|((_, nearness), _)| **nearness != NOTHING)
-        {
+        for ((pixel, &nearness), screen_x) in (row * size.x..).zip(nearness).zip(&columns) {
+            if nearness == NOTHING {
+                continue;
+            }
             let nearness = nearness * (FINE / Sprite::NEARNESS_STEPS);
             let sum = (screen_y + nearness) * 2 / 3;
             points.push((pixel as u32, IVec3::new((sum + screen_x) >> 1, (sum - screen_x) >> 1, nearness - sum)));

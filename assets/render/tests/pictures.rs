@@ -30,7 +30,7 @@ fn the_pick_owns_the_drawn_pixel_at_every_turn_and_zoom() {
             let pixel = bounds.min + bounds.size().map(|side| dice.between(0, side - 1));
             let mut scene = Scene::new(&map, &looks, camera);
             let picked = scene.pick(pixel);
-            let mark = |place: Place| (Some(place) == picked).then_some(Tint::new([1, 2, 3], 255));
+            let mark = |place: Place| if Some(place) == picked { Some(Tint::new([1, 2, 3], 255)) } else { None };
             scene.tints = Some(&mark);
             // The pixel lies in the middle of a larger block, as it does in the window.
             let frame = scene.draw(Rect::at(pixel - 20, IVec2::splat(41)));
@@ -63,7 +63,8 @@ fn blocks_drawn_apart_join_up_with_their_shadows() {
     let (map, looks) = farmhouse();
     for camera in cameras().step_by(2) {
         let mut scene = Scene::new(&map, &looks, camera);
-        (scene.shadows, scene.shapes) = (true, camera.zoom == 3);
+        scene.shadows = true;
+        scene.shapes = camera.zoom == 3;
         assert!(scene.picture().unwrap() == scene.draw(camera.bounds(map.size())).into_picture());
     }
 }
@@ -107,16 +108,17 @@ fn a_picture_past_the_limit_is_refused() {
 fn a_walking_unit_is_drawn_over_a_wall_behind_it_and_under_one_in_front() {
     let tiles = Tileset::new(vec![Tile::new("wall", Slot::North, Shape::from_bits(0x000f_000f_000f_000f))]).unwrap();
     let mut map = Map::new(Size::new(9, 9, 1).unwrap(), tiles.clone());
-    (0..9).for_each(|x| {
-        _ = map.set(Cell::new(x, 4, 0).at(Slot::North), Some(Part::new(tiles.id("wall").unwrap(), Orient::IDENTITY)))
-    });
+    for x in 0..9 {
+        map.set(Cell::new(x, 4, 0).at(Slot::North), Some(Part::new(tiles.id("wall").unwrap(), Orient::IDENTITY)));
+    }
     let looks = Looks::new(&tiles, Project::empty().catalogue());
     let body = std::sync::Arc::new(Art::from_shape(Shape::from_bits(0x0000_0000_0660_0660), [255, 0, 0]));
     for (camera, step) in cameras().flat_map(|camera| (0..12).map(move |step| (camera, step))) {
         let is_hidden = |row: i32| {
             let feet = Cell::new(3, row, 0).point_at(0) + IVec3::new(step * 45, (2 * row - 7) * Cell::ART_VOXEL, 0);
             let figures = [Figure::new(&body, Orient::IDENTITY, feet)];
-            let (mut scene, bounds) = (Scene::new(&map, &looks, camera), figures[0].bounds(camera, map.size()));
+            let bounds = figures[0].bounds(camera, map.size());
+            let mut scene = Scene::new(&map, &looks, camera);
             scene.figures = &figures;
             let is_red = |pixel: &&[u8; 4]| pixel[0] > 0 && pixel[1] == 0;
             let shown = scene.draw(bounds).rgba().as_chunks().0.iter().filter(is_red).count();

@@ -22,7 +22,8 @@ fn main() {
 }
 
 fn whole_map(project: &Project, map: &Map, location: &str) {
-    let (looks, camera) = (Looks::new(map.tiles(), project.catalogue()), Camera::default());
+    let looks = Looks::new(map.tiles(), project.catalogue());
+    let camera = Camera::default();
     let draw = |shadows| {
         let mut scene = Scene::new(map, &looks, camera);
         scene.shadows = shadows;

@@ -12,8 +12,9 @@ const REACH: f32 = 90.0;
 /// The picture is this many cells wide at the point aimed at, within these limits on the tangent of half its angle.
 const WIDTH_AT_TARGET: f32 = 5.0;
 const HALF_ANGLES: [f32; 2] = [0.04, 0.7];
-const SKY: [Vec3; 2] = [Vec3::new(176.0, 200.0, 224.0), Vec3::new(92.0, 132.0, 190.0)];
-const BEYOND: Vec3 = Vec3::new(36.0, 40.0, 48.0);
+const HORIZON: Vec3 = Vec3::new(176.0, 200.0, 224.0);
+const ZENITH: Vec3 = Vec3::new(92.0, 132.0, 190.0);
+const BELOW_HORIZON: Vec3 = Vec3::new(36.0, 40.0, 48.0);
 const TARGET: Vec3 = Vec3::new(255.0, 70.0, 60.0);
 
 impl Scene<'_> {
@@ -29,13 +30,15 @@ impl Scene<'_> {
             let direction = (ahead + right * offset.x - ahead.cross(right) * offset.y).normalize();
             let far = from + (direction * REACH * Cell::UNITS.x as f32).as_ivec3();
             let hit = self.map.trace(from, far);
-            let colour = match hit {
-                _ if target.is_some_and(|body| self.map.crosses_body(from, hit.map_or(far, |hit| hit.point), body)) => {
-                    TARGET
-                }
-                Some(hit) => self.surface(hit).lerp(SKY[0], 0.6 * hit.t as f32),
-                None if direction.z < 0.0 => BEYOND,
-                None => SKY[0].lerp(SKY[1], (3.0 * direction.z).min(1.0)),
+            let end = hit.map_or(far, |hit| hit.point);
+            let colour = if target.is_some_and(|body| self.map.crosses_body(from, end, body)) {
+                TARGET
+            } else if let Some(hit) = hit {
+                self.surface_colour(hit).lerp(HORIZON, 0.6 * hit.t as f32)
+            } else if direction.z < 0.0 {
+                BELOW_HORIZON
+            } else {
+                HORIZON.lerp(ZENITH, (3.0 * direction.z).min(1.0))
             };
             [colour.x as u8, colour.y as u8, colour.z as u8, u8::MAX]
         };
@@ -43,7 +46,7 @@ impl Scene<'_> {
     }
 
     /// The colour of the art in a voxel, lit by the face that was hit, with the voxel's edges drawn in.
-    fn surface(&self, hit: Hit<'_>) -> Vec3 {
+    fn surface_colour(&self, hit: Hit<'_>) -> Vec3 {
         let inside = hit.point - hit.voxel.corner();
         let gaps = inside.min(Voxel::UNITS - inside);
         let light = [0.68, 0.82, 1.0][gaps.min_position()];
