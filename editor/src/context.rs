@@ -63,7 +63,7 @@ impl<'a> WorkspaceContext<'a> {
 
     /// A section's picture, fitted into a size.
     pub fn thumbnail(&mut self, section: &str, turn: Orient, size: [f32; 2]) -> Option<Image<'static>> {
-        let texture = self.textures.section(self.egui, (self.project.catalogue(), self.revision), section, turn)?;
+        let texture = self.textures.section(self.egui, self.project.catalogue(), self.revision, section, turn)?;
         Some(Image::new(texture).fit_to_exact_size(size.into()))
     }
 
@@ -80,7 +80,7 @@ impl<'a> WorkspaceContext<'a> {
 
     /// The reason why a command is refused is also its disabled button's tooltip.
     pub fn custom_button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) {
-        let (entry, status) = (command.entry(), self.statuses[command as usize]);
+        let (entry, status) = (command.entry(), self.statuses[command.index()]);
         let button = if status == Status::On { button.selected(true) } else { button };
         let response = ui.add_enabled(status.refusal().is_none(), button).on_hover_ui(|ui| {
             ui.label(entry.tooltip);

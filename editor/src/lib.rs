@@ -14,6 +14,7 @@ mod shell;
 mod tests;
 mod textures;
 mod theme;
+mod tools;
 mod viewport;
 mod watcher;
 mod widgets;

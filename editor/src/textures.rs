@@ -10,9 +10,6 @@ use loftworks_mapgen::Section;
 use loftworks_render::{Camera, Looks, Picture, Scene};
 use loftworks_voxel::{Orient, Seed, Shape, Tile};
 
-/// The art's address, its turn and the zoom.
-type SpriteKey = (usize, Orient, u8);
-
 /// Sharp when enlarged, and smooth when shrunk.
 pub const SPRITE_FILTER: TextureOptions = TextureOptions {
     minification: TextureFilter::Linear,
@@ -30,6 +27,20 @@ pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
     context.load_texture("picture", ColorImage::from_rgba_premultiplied(size, picture.rgba()), TextureOptions::LINEAR)
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct SpriteKey {
+    art_address: usize,
+    orient: Orient,
+    zoom: u8,
+}
+
+struct SpriteTexture {
+    /// Keeps the art's address from being used again.
+    _art: Arc<Art>,
+    texture: TextureHandle,
+    last_used_frame: u64,
+}
+
 struct Thumbnail {
     section: Arc<Section>,
     art: Vec<Option<Arc<Art>>>,
@@ -37,22 +48,33 @@ struct Thumbnail {
     texture: Option<TextureHandle>,
 }
 
+impl Thumbnail {
+    fn shows(&self, section: &Arc<Section>, catalogue: &Catalogue) -> bool {
+        let address = |art: &Option<Arc<Art>>| art.as_ref().map(Arc::as_ptr);
+        self.section == *section && self.art.iter().map(address).eq(art_of(section, catalogue).iter().map(address))
+    }
+}
+
+fn art_of(section: &Section, catalogue: &Catalogue) -> Vec<Option<Arc<Art>>> {
+    section.tile_names().map(|tile| catalogue.art(tile).cloned()).collect()
+}
+
 #[derive(Default)]
 pub struct Textures {
     frame: u64,
-    /// By the art's address, which its `Arc` keeps from being used again.
-    sprites: HashMap<SpriteKey, (Arc<Art>, TextureHandle, u64)>,
+    sprites: HashMap<SpriteKey, SpriteTexture>,
     blocks: HashMap<(Shape, [u8; 3]), Arc<Art>>,
     thumbnails: HashMap<(String, Orient), Thumbnail>,
     /// One thumbnail is drawn in a frame.
-    has_drawn: bool,
+    has_drawn_thumbnail: bool,
 }
 
 impl Textures {
     pub fn next_frame(&mut self) {
-        (self.frame, self.has_drawn) = (self.frame + 1, false);
+        self.frame += 1;
+        self.has_drawn_thumbnail = false;
         if self.frame.is_multiple_of(KEPT_FRAMES) {
-            self.sprites.retain(|_, (.., used)| *used + KEPT_FRAMES > self.frame);
+            self.sprites.retain(|_, sprite| sprite.last_used_frame + KEPT_FRAMES > self.frame);
             self.blocks.retain(|_, art| Arc::strong_count(art) > 1);
         }
     }
@@ -60,17 +82,16 @@ impl Textures {
     /// A sprite so many points to an art voxel, baked for the screen's density.
     pub fn sprite(&mut self, context: &egui::Context, art: &Arc<Art>, orient: Orient, scale: f32) -> Image<'static> {
         let zoom = (scale * context.pixels_per_point()).ceil().min(Sprite::MAX_ZOOM.into()) as u8;
-        let load = || {
+        let key = SpriteKey { art_address: Arc::as_ptr(art).addr(), orient, zoom };
+        let cached = self.sprites.entry(key).or_insert_with(|| {
             let sprite = art.sprite(orient, zoom);
-            let image = ColorImage::from_rgba_premultiplied(
-                sprite.size().to_array().map(|side| side as usize),
-                &sprite.to_rgba(),
-            );
-            (Arc::clone(art), context.load_texture("sprite", image, SPRITE_FILTER), 0)
-        };
-        let (_, texture, used) = self.sprites.entry((Arc::as_ptr(art).addr(), orient, zoom)).or_insert_with(load);
-        *used = self.frame;
-        Image::new((texture.id(), Vec2::from(Sprite::SIZE.as_vec2().to_array()) * scale))
+            let size = sprite.size().to_array().map(|side| side as usize);
+            let image = ColorImage::from_rgba_premultiplied(size, &sprite.to_rgba());
+            let texture = context.load_texture("sprite", image, SPRITE_FILTER);
+            SpriteTexture { _art: Arc::clone(art), texture, last_used_frame: 0 }
+        });
+        cached.last_used_frame = self.frame;
+        Image::new((cached.texture.id(), Vec2::from(Sprite::SIZE.as_vec2().to_array()) * scale))
     }
 
     pub fn blocks(&mut self, shape: Shape, colour: [u8; 3]) -> Arc<Art> {
@@ -97,33 +118,34 @@ impl Textures {
     pub fn section(
         &mut self,
         context: &egui::Context,
-        (catalogue, revision): (&Catalogue, u64),
+        catalogue: &Catalogue,
+        revision: u64,
         name: &str,
         turn: Orient,
     ) -> Option<&TextureHandle> {
-        let (section, key) = (catalogue.kit().sections.get(name)?, (name.to_owned(), turn));
-        let art = || section.tile_names().map(|tile| catalogue.art(tile).cloned()).collect::<Vec<_>>();
-        let address = |art: &Option<Arc<Art>>| art.as_ref().map(Arc::as_ptr);
-        let is_current = |old: &Thumbnail| {
-            old.revision == revision
-                || (old.section == *section && old.art.iter().map(address).eq(art().iter().map(address)))
-        };
-        match self.thumbnails.get_mut(&key).filter(|old| is_current(old)) {
-            Some(current) => current.revision = revision,
-            None if std::mem::replace(&mut self.has_drawn, true) => context.request_repaint(),
-            None => {
-                let texture = draw_section(catalogue, section, turn).map(|picture| texture(context, &picture));
-                self.thumbnails
-                    .insert(key.clone(), Thumbnail { section: Arc::clone(section), art: art(), revision, texture });
-            }
+        let section = catalogue.kit().sections.get(name)?;
+        let key = (name.to_owned(), turn);
+        if let Some(thumbnail) = self.thumbnails.get_mut(&key)
+            && (thumbnail.revision == revision || thumbnail.shows(section, catalogue))
+        {
+            thumbnail.revision = revision;
+        } else if self.has_drawn_thumbnail {
+            context.request_repaint();
+        } else {
+            self.has_drawn_thumbnail = true;
+            let texture = draw_section(catalogue, section, turn).map(|picture| texture(context, &picture));
+            let art = art_of(section, catalogue);
+            self.thumbnails.insert(key.clone(), Thumbnail { section: Arc::clone(section), art, revision, texture });
         }
         self.thumbnails.get(&key)?.texture.as_ref()
     }
 }
 
 fn draw_section(catalogue: &Catalogue, section: &Section, turn: Orient) -> Option<Picture> {
-    let is_small = section.size[0] * section.size[1] <= THUMBNAIL_CELLS;
-    let map = is_small.then(|| catalogue.section_map(&section.name, Seed(0)).ok())??;
+    if section.size[0] * section.size[1] > THUMBNAIL_CELLS {
+        return None;
+    }
+    let map = catalogue.section_map(&section.name, Seed(0)).ok()?;
     let looks = Looks::new(map.tiles(), catalogue);
     Some(Scene::new(&map, &looks, Camera::new(turn, 1)).picture().ok()?.shrunk_to(THUMBNAIL))
 }

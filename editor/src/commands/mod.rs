@@ -1,9 +1,13 @@
 //! The one table behind menus, buttons, keys, the palette and the list of shortcuts.
 
+mod keys;
 mod run;
 
-use egui::{Event, Key, KeyboardShortcut, Modifiers};
+use std::sync::LazyLock;
 
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use crate::tools::ToolId;
 use crate::workspaces::WorkspaceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +22,8 @@ pub enum Menu {
     /// Shown, and given keys, only in its workspace.
     Own(WorkspaceKind),
     Help,
+    /// In no menu or list: only a dialog or another command runs it.
+    Unlisted,
 }
 
 impl Menu {
@@ -34,11 +40,13 @@ impl Menu {
             Self::Own(WorkspaceKind::Range) => "Shot",
             Self::Own(WorkspaceKind::Play) => "Battle",
             Self::Help => "Help",
+            Self::Unlisted => "",
         }
     }
 }
 
-pub struct Entry {
+#[derive(Clone, Copy)]
+pub struct CommandEntry {
     pub command: Command,
     pub menu: Menu,
     pub label: &'static str,
@@ -84,10 +92,14 @@ const fn ctrl_shift(key: Key) -> Option<KeyboardShortcut> {
 macro_rules! commands {
     ($($menu:expr => { $($name:ident: $label:literal, $shortcut:expr, $tooltip:literal;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Command { $($($name,)*)* }
+        pub enum Command {
+            $($($name,)*)*
+            /// Chooses a drawing tool.
+            Tool(ToolId),
+        }
 
-        pub const TABLE: &[Entry] = &[$($(
-            Entry { command: Command::$name, menu: $menu, label: $label, shortcut: $shortcut, tooltip: $tooltip },
+        const FIXED_ENTRIES: &[CommandEntry] = &[$($(
+            CommandEntry { command: Command::$name, menu: $menu, label: $label, shortcut: $shortcut, tooltip: $tooltip },
         )*)*];
     };
 }
@@ -155,15 +167,6 @@ commands! {
         DeriveDamage: "Add damaged stage", None, "Put a battered copy of the tile next in its destruction chain";
     }
     Menu::Own(WorkspaceKind::Sections) => {
-        Brush: "Brush", key(Key::B), "Paint the chosen tile; a wall goes on the nearest edge";
-        Line: "Line", key(Key::L), "Drag a straight run of the chosen tile";
-        Rectangle: "Rectangle", key(Key::U), "Drag a block of floors or objects, or a ring of walls";
-        Fill: "Fill", key(Key::F), "Replace all that is joined and alike, up to the walls";
-        Room: "Room", key(Key::O), "Drag walls, floor and roof at once";
-        Eraser: "Eraser", key(Key::D), "Remove parts; the right button does so with any tool";
-        Eyedropper: "Eyedropper", key(Key::I), "Take a part's tile for the brush; Alt does so with any tool";
-        Select: "Select", key(Key::S), "Drag a box to copy, turn or clear, and drag inside it to move it";
-        Marker: "Marker", key(Key::M), "Mark where units start and objectives lie";
         ToggleCutaway: "Cutaway", key(Key::C), "Hide the levels above the one being drawn";
         SelectAll: "Select all", ctrl(Key::A), "Select the whole section";
         Cut: "Cut", ctrl(Key::X), "Copy the selection and clear it";
@@ -201,9 +204,39 @@ commands! {
         Palette: "Find anything…", ctrl(Key::P), "Search the commands, tiles, sections and rules";
         Shortcuts: "Keys and mouse", key(Key::F1), "List the shortcuts";
     }
+    Menu::Unlisted => {
+        DropBattle: "Drop the battle", None, "Go on with what was waiting for the unsaved battle";
+    }
 }
 
-impl Entry {
+/// Every command, in the order of the menus. The tools open the Draw menu.
+pub static TABLE: LazyLock<Vec<CommandEntry>> = LazyLock::new(|| {
+    let draw_menu = FIXED_ENTRIES.iter().take_while(|entry| entry.menu != Menu::Own(WorkspaceKind::Sections)).count();
+    let (before, after) = FIXED_ENTRIES.split_at(draw_menu);
+    let tools: Vec<CommandEntry> = ToolId::ALL.iter().map(|&id| CommandEntry::for_tool(id)).collect();
+    [before, &tools, after].concat()
+});
+
+impl CommandEntry {
+    fn for_tool(id: ToolId) -> Self {
+        let command = Command::Tool(id);
+        match id.create().button() {
+            Some(button) => Self {
+                command,
+                menu: Menu::Own(WorkspaceKind::Sections),
+                label: button.label,
+                shortcut: button.key.and_then(key),
+                tooltip: button.tooltip,
+            },
+            None => Self { command, menu: Menu::Unlisted, label: "", shortcut: None, tooltip: "" },
+        }
+    }
+
+    /// Whether the toolbar of Sections has it.
+    pub fn is_tool(&self) -> bool {
+        matches!(self.command, Command::Tool(_)) && self.menu != Menu::Unlisted
+    }
+
     pub fn is_for(&self, space: WorkspaceKind) -> bool {
         !matches!(self.menu, Menu::Own(own) if own != space)
     }
@@ -214,43 +247,15 @@ impl Entry {
 }
 
 impl Command {
-    pub fn entry(self) -> &'static Entry {
-        &TABLE[self as usize]
+    /// Its position in [`TABLE`].
+    pub fn index(self) -> usize {
+        TABLE
+            .iter()
+            .position(|entry| entry.command == self)
+            .expect("the table is made from the lists of commands and tools")
     }
 
-    /// The commands whose keys were pressed. A focused field or an open list keeps all keys but those of files.
-    pub fn pressed(context: &egui::Context, space: WorkspaceKind, had_focus: bool) -> Vec<Self> {
-        let is_typing = had_focus || egui::Popup::is_any_open(context);
-        let is_heard =
-            |entry: &Entry| entry.is_for(space) && (!is_typing || matches!(entry.menu, Menu::File | Menu::Help));
-        let others = [(ctrl(Key::Y), Self::Redo), (key(Key::Plus), Self::ZoomIn), (ctrl(Key::K), Self::Palette)];
-        let all = TABLE.iter().map(|entry| (entry.shortcut, entry.command)).chain(others);
-        let heard = all.filter(|(_, command)| is_heard(command.entry()));
-        let mut shortcuts: Vec<_> = heard.filter_map(|(shortcut, command)| Some((shortcut?, command))).collect();
-        // egui lets Ctrl+Z match Ctrl+Shift+Z, so the longer ones go first.
-        shortcuts.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
-        let mut commands = Vec::new();
-        context.input_mut(|input| {
-            input.events.retain(|event| {
-                let command = match *event {
-                    Event::Key { key, modifiers, pressed: true, .. } => {
-                        let matches = |keys: &KeyboardShortcut| {
-                            keys.logical_key == key && modifiers.matches_logically(keys.modifiers)
-                        };
-                        shortcuts.iter().find(|(keys, _)| matches(keys)).map(|&(_, command)| command)
-                    }
-                    // The window system reports these three by their meaning, not by their keys.
-                    Event::Cut => Some(Self::Cut),
-                    Event::Copy => Some(Self::Copy),
-                    Event::Paste(_) => Some(Self::Paste),
-                    _ => None,
-                };
-                command.filter(|command| is_heard(command.entry())).map(|command| commands.push(command)).is_none()
-            });
-        });
-        if !commands.is_empty() {
-            egui::Popup::close_all(context);
-        }
-        commands
+    pub fn entry(self) -> &'static CommandEntry {
+        &TABLE[self.index()]
     }
 }

@@ -12,20 +12,26 @@ use crate::shell::{Palette, shortcuts};
 use crate::widgets::entries;
 use crate::workspaces::{Workspace, WorkspaceKind};
 
+fn workspace_shown_by(command: Command) -> Option<WorkspaceKind> {
+    WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command).map(|(workspace, _)| workspace)
+}
+
 impl Editor {
     pub(crate) fn statuses(&mut self) -> Vec<Status> {
         TABLE.iter().map(|entry| self.status(entry.command)).collect()
     }
 
-    /// The workspace has the first word, then its viewport.
+    /// The workspace is asked first, then its viewport.
     fn status(&mut self, command: Command) -> Status {
-        let (space, project) = (self.preferences.space, &self.services.project);
-        let (has_battle, has_mission) = (self.spaces.play.battle().is_some(), self.spaces.generate.map().is_some());
+        let space = self.preferences.space;
+        let project = &self.services.project;
+        let has_battle = self.spaces.play.battle().is_some();
+        let has_mission = self.spaces.generate.map().is_some();
         let workspace = self.spaces.get(space);
         if let Some(status) = workspace.status(command, project).or_else(|| workspace.viewport()?.status(command)) {
             return status;
         }
-        if let Some((tab, _)) = WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command) {
+        if let Some(tab) = workspace_shown_by(command) {
             return Status::switch(tab == space);
         }
         let has_map = workspace.map().is_some();
@@ -75,16 +81,17 @@ impl Editor {
             workspace.run(command, &mut self.services.context());
         } else if let Some(viewport) = workspace.viewport().filter(|viewport| viewport.status(command).is_some()) {
             viewport.run(command);
-        } else if let Some((tab, _)) = WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command) {
+        } else if let Some(tab) = workspace_shown_by(command) {
             self.preferences.space = tab;
         } else {
-            self.run_own(command)?;
+            self.run_in_editor(command)?;
         }
         Ok(())
     }
 
-    fn run_own(&mut self, command: Command) -> Result<(), Error> {
-        let (workspace, project) = (self.spaces.get(self.preferences.space), &mut self.services.project);
+    fn run_in_editor(&mut self, command: Command) -> Result<(), Error> {
+        let workspace = self.spaces.get(self.preferences.space);
+        let project = &mut self.services.project;
         let subjects = workspace.subjects();
         match command {
             Command::NewProject => self.dialog = Some(project_files::new_project()),
@@ -106,26 +113,28 @@ impl Editor {
             }
             Command::Quit => self.request(CloseReason::Quit)?,
             Command::Undo => {
-                let told = format!("Undone: {}", project.undo_label().unwrap_or_default());
+                let message = format!("Undone: {}", project.undo_label().unwrap_or_default());
                 project.undo();
                 self.changed();
-                self.tell(told);
+                self.tell(message);
             }
             Command::Redo => {
-                let told = format!("Redone: {}", project.redo_label().unwrap_or_default());
+                let message = format!("Redone: {}", project.redo_label().unwrap_or_default());
                 project.redo();
                 self.changed();
-                self.tell(told);
+                self.tell(message);
             }
             Command::New => self.dialog = workspace.kind().map(|kind| entries::create(kind, project)),
             Command::Duplicate => self.dialog = subjects.first().map(|subject| entries::duplicate(subject, project)),
             Command::Rename => self.dialog = subjects.first().map(entries::rename),
             Command::Delete => self.dialog = Some(entries::delete(subjects, project)),
-            Command::Fight => self.fight(),
+            Command::Fight => self.toggle_battle(),
             Command::TestFire => {
-                workspace.shared_map(project).into_iter().for_each(|shared_map| self.test_fire(shared_map))
+                if let Some(shared_map) = workspace.shared_map(project) {
+                    self.test_fire(shared_map);
+                }
             }
-            Command::ToggleProblems => self.preferences.shows_problems ^= true,
+            Command::ToggleProblems => self.preferences.shows_problems = !self.preferences.shows_problems,
             Command::Palette => self.palette = Some(Palette::default()),
             Command::Shortcuts => self.dialog = Some(shortcuts(self.preferences.space)),
             _ => {}
@@ -134,7 +143,7 @@ impl Editor {
     }
 
     /// Into the battle, or back out of it.
-    fn fight(&mut self) {
+    fn toggle_battle(&mut self) {
         let space = self.preferences.space;
         if space == WorkspaceKind::Play && self.spaces.play.battle().is_some() {
             self.preferences.space = self.came_from;

@@ -1,10 +1,10 @@
 //! Finds any command or entry by typing, and lists the keys.
 
-use egui::{Align2, Button, Grid, Id, Key, Modal, Modifiers, RichText};
+use egui::{Align2, Button, Grid, Id, Key, Modal, Modifiers, RichText, Ui};
 use loftworks_assets::Kind;
 
 use crate::action::EditorAction;
-use crate::commands::TABLE;
+use crate::commands::{Menu, TABLE};
 use crate::context::WorkspaceContext;
 use crate::dialog::Dialog;
 use crate::theme;
@@ -18,9 +18,10 @@ pub struct Palette {
     chosen: usize,
 }
 
-struct Match {
+struct PaletteRow {
     label: String,
-    aside: String,
+    /// Its keys, or its kind.
+    detail: String,
     action: EditorAction,
 }
 
@@ -29,57 +30,78 @@ impl Palette {
     pub fn show(&mut self, cx: &mut WorkspaceContext<'_>) -> bool {
         let id = Id::unique("palette");
         let modal = Modal::new(id).area(Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 90.0]));
-        let shown = modal.show(cx.egui, |ui| {
-            ui.set_width(480.0);
-            let [up, down, entered] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-                .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-            let field = theme::search_field(ui, &mut self.search, "Type a command, tile, section or rule");
-            field.request_focus();
-            let matches = self.matches(cx);
-            let moved = (self.chosen + usize::from(down)).saturating_sub(usize::from(up));
-            self.chosen = if field.changed() { 0 } else { moved.min(matches.len().saturating_sub(1)) };
-            if matches.is_empty() {
-                theme::note(ui, "Nothing has that name.");
-            }
-            ui.spacing_mut().item_spacing.y = 1.0;
-            let mut taken = None;
-            for (index, Match { label, aside, action }) in matches.into_iter().enumerate() {
-                let is_chosen = index == self.chosen;
-                let row = Button::selectable(is_chosen, label).shortcut_text(aside).min_size([480.0, 26.0].into());
-                if ui.add(row).clicked() || (entered && is_chosen) {
-                    taken = Some(action);
-                }
-            }
-            taken
-        });
+        let shown = modal.show(cx.egui, |ui| self.contents(ui, cx));
         let is_closed = shown.should_close();
-        shown.inner.map(|action| cx.ask(action)).is_none() && !is_closed
+        match shown.inner {
+            Some(action) => {
+                cx.ask(action);
+                false
+            }
+            None => !is_closed,
+        }
     }
 
-    fn matches(&self, cx: &WorkspaceContext<'_>) -> Vec<Match> {
-        let ready = TABLE.iter().zip(cx.statuses).filter(|(_, status)| status.refusal().is_none());
-        let commands = ready.map(|(entry, _)| Match {
+    /// Returns the action of the row that was picked.
+    fn contents(&mut self, ui: &mut Ui, cx: &WorkspaceContext<'_>) -> Option<EditorAction> {
+        ui.set_width(480.0);
+        if take_key(ui, Key::ArrowDown) {
+            self.chosen += 1;
+        }
+        if take_key(ui, Key::ArrowUp) {
+            self.chosen = self.chosen.saturating_sub(1);
+        }
+        let is_entered = take_key(ui, Key::Enter);
+        let field = theme::search_field(ui, &mut self.search, "Type a command, tile, section or rule");
+        field.request_focus();
+        let rows = self.rows(cx);
+        self.chosen = if field.changed() { 0 } else { self.chosen.min(rows.len().saturating_sub(1)) };
+        if rows.is_empty() {
+            theme::note(ui, "Nothing has that name.");
+        }
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let mut picked = None;
+        for (index, row) in rows.into_iter().enumerate() {
+            let is_chosen = index == self.chosen;
+            let button =
+                Button::selectable(is_chosen, row.label).shortcut_text(row.detail).min_size([480.0, 26.0].into());
+            if ui.add(button).clicked() || (is_entered && is_chosen) {
+                picked = Some(row.action);
+            }
+        }
+        picked
+    }
+
+    fn rows(&self, cx: &WorkspaceContext<'_>) -> Vec<PaletteRow> {
+        let ready = TABLE
+            .iter()
+            .zip(cx.statuses)
+            .filter(|(entry, status)| entry.menu != Menu::Unlisted && status.refusal().is_none());
+        let commands = ready.map(|(entry, _)| PaletteRow {
             label: entry.label.into(),
-            aside: entry.keys(cx.egui),
+            detail: entry.keys(cx.egui),
             action: EditorAction::Run(entry.command),
         });
         let kinds = [Kind::Location, Kind::Section, Kind::Tile, Kind::Shot].iter().chain(Kind::ROWS);
         let entries = kinds.flat_map(|&kind| {
             let names = cx.catalogue().names(kind);
-            names.map(move |name| Match {
+            names.map(move |name| PaletteRow {
                 label: name.clone(),
-                aside: kind.noun().into(),
+                detail: kind.noun().into(),
                 action: EditorAction::Reveal(kind.named(name), None),
             })
         });
-        let mut matches: Vec<Match> =
-            commands.chain(entries).filter(|found| theme::matches(&self.search, &found.label)).collect();
+        let mut rows: Vec<PaletteRow> =
+            commands.chain(entries).filter(|row| theme::matches(&self.search, &row.label)).collect();
         if !self.search.is_empty() {
-            matches.sort_by_key(|found| found.label.len());
+            rows.sort_by_key(|row| row.label.len());
         }
-        matches.truncate(ROWS);
-        matches
+        rows.truncate(ROWS);
+        rows
     }
+}
+
+fn take_key(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
 pub fn shortcuts(space: WorkspaceKind) -> Dialog {

@@ -1,5 +1,7 @@
+use std::path::Path;
+
 use egui::Key;
-use loftworks_assets::{Edit, Kind, Project};
+use loftworks_assets::{Edit, Kind, Project, read_battle, write_battle};
 use loftworks_sim::{Battle, Phase, Team};
 use loftworks_voxel::Slot;
 
@@ -54,12 +56,13 @@ fn a_click_walks_the_selected_unit_and_the_timeline_takes_it_back() {
     let timeline = window.node("Timeline").rect();
     window.click_at(timeline.left_center() + egui::Vec2::X);
     window.click("Play on from here");
+    window.click("Drop it");
     assert_eq!(battle(&mut window).state().frames(), 1);
     assert_eq!(battle(&mut window).state().unit(unit.id).unwrap().cell, unit.cell);
 }
 
 #[test]
-fn two_players_change_places_behind_a_curtain() {
+fn the_map_is_hidden_while_two_players_change_places() {
     let mut window = deploying();
     window.click("Two players");
     window.key(Key::Enter);
@@ -71,7 +74,8 @@ fn two_players_change_places_behind_a_curtain() {
 
 #[test]
 fn a_watched_battle_ends_in_a_debrief_and_its_file_replays() {
-    let (mut window, folder) = (deploying(), tempfile::tempdir().unwrap());
+    let mut window = deploying();
+    let folder = tempfile::tempdir().unwrap();
     window.click("Watch");
     window.until(|window| {
         window.harness.key_press(Key::End);
@@ -103,5 +107,144 @@ fn changed_rules_offer_a_restart() {
     window.key(Key::Num5);
     assert_ne!(battle(&mut window).state().units().next().unwrap().health, 321);
     window.click("Restart with them");
+    window.click("Drop it");
     assert_eq!(battle(&mut window).state().units().next().unwrap().health, 321);
+}
+
+const QUESTION: &str = "Drop the battle?";
+
+fn is_same(one: &Battle, other: &Battle) -> bool {
+    one.history().frames() == other.history().frames()
+}
+
+fn open_battle(window: &mut TestWindow, path: &Path) {
+    window.go_to("Open battle");
+    window.enter(path.to_str().unwrap());
+}
+
+/// Does something that would replace the battle twice: keeping the battle, and then dropping it.
+#[track_caller]
+fn assert_asks_first(window: &mut TestWindow, replace: impl Fn(&mut TestWindow)) {
+    let before = battle(window);
+    replace(window);
+    window.expect(QUESTION);
+    window.click("Keep it");
+    window.expect("Timeline");
+    assert!(is_same(&battle(window), &before));
+    assert!(window.editor().spaces.play.has_unsaved_battle());
+
+    replace(window);
+    window.click("Drop it");
+    assert!(!is_same(&battle(window), &before));
+    assert!(!window.editor().spaces.play.has_unsaved_battle());
+}
+
+#[test]
+fn playing_another_map_asks_before_it_drops_the_battle() {
+    let mut window = deploying();
+    begin(&mut window);
+    assert_asks_first(&mut window, |window| {
+        window.key(Key::Num3);
+        window.key(Key::N);
+        window.key(Key::F5);
+    });
+}
+
+#[test]
+fn restarting_asks_before_it_drops_the_battle() {
+    let mut window = deploying();
+    begin(&mut window);
+    assert_asks_first(&mut window, |window| window.click("Restart"));
+}
+
+#[test]
+fn playing_on_from_earlier_asks_before_it_drops_what_followed() {
+    let mut window = deploying();
+    begin(&mut window);
+    assert_asks_first(&mut window, |window| {
+        let timeline = window.node("Timeline").rect();
+        window.click_at(timeline.left_center() + egui::Vec2::X);
+        window.click("Play on from here");
+    });
+}
+
+#[test]
+fn another_mission_asks_first_and_is_forgotten_if_the_battle_is_kept() {
+    let mut window = deploying();
+    begin(&mut window);
+    let mission = battle(&mut window).state().mission_name().to_owned();
+    let other = window.catalogue().rulebook().missions.keys().find(|name| **name != mission).unwrap().clone();
+    window.pick("Mission", &other);
+    window.click("Keep it");
+    window.click("Restart");
+    window.click("Drop it");
+    assert_eq!(battle(&mut window).state().mission_name(), mission);
+
+    begin(&mut window);
+    assert_asks_first(&mut window, |window| window.pick("Mission", &other));
+    assert_eq!(battle(&mut window).state().mission_name(), other);
+}
+
+#[test]
+fn the_next_mission_asks_before_it_drops_a_finished_battle() {
+    let mut window = deploying();
+    begin(&mut window);
+    window.go_to("Concede");
+    window.until(|window| window.sees("DEBRIEF"));
+    assert_asks_first(&mut window, |window| window.click("Next mission"));
+}
+
+#[test]
+fn opening_a_battle_asks_before_it_drops_the_one_in_play() {
+    let mut window = deploying();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("start.json");
+    write_battle(&path, &battle(&mut window)).unwrap();
+    begin(&mut window);
+    assert_asks_first(&mut window, |window| open_battle(window, &path));
+}
+
+#[test]
+fn saving_from_the_question_writes_the_battle_and_goes_on_only_if_that_worked() {
+    let mut window = deploying();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.json");
+    std::fs::write(folder.path().join("taken"), "a file").unwrap();
+    begin(&mut window);
+    let before = battle(&mut window);
+    window.click("Restart");
+    window.click("Save it…");
+    window.enter(folder.path().join("taken/kept.json").to_str().unwrap());
+    assert!(is_same(&battle(&mut window), &before));
+    window.enter(path.to_str().unwrap());
+    assert!(is_same(&read_battle(&path).unwrap(), &before));
+    assert_eq!(battle(&mut window).state().game().phase, Phase::Before);
+}
+
+#[test]
+fn nothing_is_asked_about_a_battle_with_no_orders_or_one_that_is_saved_as_it_stands() {
+    let mut window = deploying();
+    window.click("Restart");
+    assert!(!window.sees(QUESTION));
+
+    let earlier = battle(&mut window);
+    begin(&mut window);
+    let present = battle(&mut window);
+    let play = &mut window.editor().spaces.play;
+    play.note_battle_saved(&earlier);
+    assert!(play.has_unsaved_battle());
+    play.note_battle_saved(&present);
+    window.click("Restart");
+    assert!(!window.sees(QUESTION));
+    assert_eq!(battle(&mut window).state().game().phase, Phase::Before);
+}
+
+#[test]
+fn changing_sides_keeps_the_battle() {
+    let mut window = deploying();
+    begin(&mut window);
+    let before = battle(&mut window);
+    window.click("Two players");
+    assert!(!window.sees(QUESTION));
+    assert!(is_same(&battle(&mut window), &before));
 }

@@ -46,7 +46,8 @@ fn a_shot_through_a_window_is_stopped_lower_by_the_sill_until_its_shape_is_edite
 #[test]
 fn a_dragged_shooter_takes_the_line_along() {
     let mut window = through_the_window();
-    let (from, to) = (window.at(Cell::new(4, 9, 0).point_at(12)), window.over([6, 9, 0], Slot::Floor));
+    let from = window.at(Cell::new(4, 9, 0).point_at(12));
+    let to = window.over([6, 9, 0], Slot::Floor);
     window.drag_with(PointerButton::Primary, from, to);
     window.expect("Stopped by wall");
     window.click("Go to its tile");
@@ -88,9 +89,9 @@ fn a_charge_wrecks_a_scratch_copy_and_one_key_restores_it() {
 }
 
 #[test]
-fn each_overlay_answers_its_question() {
+fn each_overlay_explains_what_it_shows() {
     let mut window = through_the_window();
-    let answers = [
+    let captions = [
         ("Viewshed", "sees a standing unit in"),
         ("Cover", "blue is full"),
         ("Walkable", "walk to 100 cells"),
@@ -98,8 +99,8 @@ fn each_overlay_answers_its_question() {
         ("Leaks", "through 0 walls"),
         ("Would fall", "Point at a part"),
     ];
-    for (overlay, answer) in answers {
+    for (overlay, caption) in captions {
         window.click(overlay);
-        window.expect(answer);
+        window.expect(caption);
     }
 }

@@ -1,7 +1,10 @@
 use egui::{Key, PointerButton};
+use egui_kittest::kittest::Queryable;
 use loftworks_voxel::{Cell, MarkerKind, Place, Slot};
 
 use super::window::{TestWindow, hamlet};
+use crate::commands::{Command, Status};
+use crate::tools::ToolId;
 
 fn drawing(section: &str, tile: &str) -> TestWindow {
     let mut window = TestWindow::new(hamlet());
@@ -115,7 +118,9 @@ fn a_selection_moves_and_turns_with_its_roof_and_pastes_into_another_section() {
     assert_eq!(places(&window, "field"), moved);
     window.key(Key::R);
     assert_ne!(places(&window, "field"), moved);
-    (0..3).for_each(|_| window.key(Key::R));
+    for _ in 0..3 {
+        window.key(Key::R);
+    }
     assert_eq!(places(&window, "field"), moved);
 
     window.ctrl(Key::X);
@@ -144,4 +149,66 @@ fn markers_size_edges_and_replacements_reach_the_project() {
     let yard = &window.catalogue().kit().sections["yard"];
     assert_eq!((yard.size, yard.edges.north.as_slice()), ([10, 20], ["road".to_owned()].as_slice()));
     assert_eq!(yard.markers.iter().map(|marker| marker.kind).collect::<Vec<_>>(), [MarkerKind::Spawn; 3]);
+}
+
+#[test]
+fn every_listed_tool_is_in_the_toolbar_the_draw_menu_the_palette_and_the_list_of_keys() {
+    let mut window = drawing("field", "wall");
+    let count = |window: &TestWindow, label: &str| window.harness.query_all_by_label_contains(label).count();
+    for id in ToolId::ALL {
+        let Some(button) = id.create().button() else { continue };
+        let is_chosen =
+            |window: &mut TestWindow| window.editor().services.statuses[Command::Tool(*id).index()] == Status::On;
+        let other_tool = if *id == ToolId::Line { Key::B } else { Key::L };
+        window.key(other_tool);
+        assert!(!is_chosen(&mut window));
+        window.go_to(button.label);
+        assert!(is_chosen(&mut window), "{} by the palette", button.label);
+
+        window.key(other_tool);
+        window.click(button.label);
+        assert!(is_chosen(&mut window), "{} by the toolbar", button.label);
+
+        let always_shown = count(&window, button.label);
+        window.click("Draw");
+        assert!(count(&window, button.label) > always_shown, "{} in the menu", button.label);
+        window.key(Key::Escape);
+
+        if let Some(key) = button.key {
+            window.key(Key::F1);
+            assert!(count(&window, button.label) > always_shown, "{} in the list of keys", button.label);
+            window.click("Close");
+            window.key(other_tool);
+            window.key(key);
+            assert!(is_chosen(&mut window), "{} by its key", button.label);
+        }
+    }
+}
+
+#[test]
+fn a_selection_takes_the_roof_over_it_and_leaves_the_rest() {
+    let mut window = drawing("field", "wall");
+    hut(&mut window);
+    window.key(Key::S);
+    window.drag_cells([4, 3, 0], [9, 9, 0], Slot::Floor);
+    window.key(Key::Delete);
+    let roof: Vec<Place> = places(&window, "field").into_iter().filter(|place| place.cell.z == 1).collect();
+    assert_eq!(roof.len(), 5);
+    assert!(!roof.contains(&Cell::new(4, 3, 1).at(Slot::Floor)));
+}
+
+#[test]
+fn a_copy_that_is_pasted_high_up_keeps_its_top() {
+    let mut window = drawing("field", "crate");
+    for level in 0..4 {
+        window.click_cell([5, 5, level], Slot::Floor);
+        window.key(Key::PageUp);
+    }
+    window.ctrl(Key::A);
+    window.ctrl(Key::C);
+    window.pick("Section to edit", "yard");
+    window.ctrl(Key::V);
+    window.click_cell([4, 4, 0], Slot::Floor);
+    let crates = window.parts("yard").into_iter().filter(|(_, tile)| tile == "crate");
+    assert_eq!(crates.map(|(place, _)| place.cell.z).collect::<Vec<_>>(), [0, 1, 2, 3]);
 }

@@ -5,7 +5,7 @@ use loftworks_assets::Project;
 use loftworks_sim::Phase;
 use loftworks_voxel::Slot;
 
-use super::window::TestWindow;
+use super::window::{TestWindow, hamlet};
 
 fn add_tile(window: &mut TestWindow, name: &str, template: &str, colour: &str) {
     window.ctrl(Key::N);
@@ -24,7 +24,9 @@ fn make_tiles(window: &mut TestWindow) {
         ("wall", "Wall", "Brick"),
         ("window", "Window", "Brick"),
     ];
-    tiles.into_iter().for_each(|(name, template, colour)| add_tile(window, name, template, colour));
+    for (name, template, colour) in tiles {
+        add_tile(window, name, template, colour);
+    }
     window.click("Add damaged stage");
     window.photograph("tutorial-tiles");
 }
@@ -34,14 +36,16 @@ fn draw_sections(window: &mut TestWindow) {
     window.ctrl(Key::N);
     window.enter("meadow");
     window.click("tile crate");
-    [[2, 2, 0], [3, 2, 0], [7, 6, 0]].into_iter().for_each(|cell| window.click_cell(cell, Slot::Floor));
+    for cell in [[2, 2, 0], [3, 2, 0], [7, 6, 0]] {
+        window.click_cell(cell, Slot::Floor);
+    }
 
     window.ctrl(Key::N);
     window.enter("hut");
     window.key(Key::O);
-    [("Room Wall", "wall"), ("Room Floor", "planks"), ("Room Roof", "planks")]
-        .into_iter()
-        .for_each(|(list, tile)| window.pick(list, tile));
+    window.pick("Room Wall", "wall");
+    window.pick("Room Floor", "planks");
+    window.pick("Room Roof", "planks");
     window.drag_cells([3, 3, 0], [6, 6, 0], Slot::Floor);
     window.key(Key::B);
     for (tile, cell, side) in
@@ -69,7 +73,8 @@ fn make_location(window: &mut TestWindow) {
 
 #[test]
 fn an_empty_project_becomes_a_battle_without_a_text_file_being_touched() {
-    let (mut window, folder) = (TestWindow::new(super::window::hamlet()), tempfile::tempdir().unwrap());
+    let mut window = TestWindow::new(hamlet());
+    let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("village");
     window.go_to("New project");
     window.write(root.to_str().unwrap());

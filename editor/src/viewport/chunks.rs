@@ -13,9 +13,9 @@ use crate::textures::SPRITE_FILTER;
 
 const SIDE: i32 = 128;
 /// After this long a frame is shown with holes in it, and the rest follows.
-const PATIENCE: Duration = Duration::from_millis(60);
+const VISIBLE_BUDGET: Duration = Duration::from_millis(60);
 /// The time in each frame for chunks that are not yet in view.
-const FORESIGHT: Duration = Duration::from_micros(1200);
+const AHEAD_BUDGET: Duration = Duration::from_micros(1200);
 /// Chunks this far out of view are drawn ahead, and those a little further are kept.
 const AHEAD: i32 = 2;
 const KEPT: i32 = 5;
@@ -26,6 +26,20 @@ struct Chunk {
     stale: Option<Rect>,
 }
 
+/// Pixels of a chunk that have to be drawn.
+#[derive(Clone, Copy)]
+struct PendingChunk {
+    position: IVec2,
+    rect: Rect,
+}
+
+impl PendingChunk {
+    fn draw(self, scene: &Scene<'_>) -> ColorImage {
+        let size = self.rect.size().to_array().map(|side| side as usize);
+        ColorImage::from_rgba_premultiplied(size, scene.draw(self.rect).rgba())
+    }
+}
+
 #[derive(Default)]
 pub struct Chunks {
     camera: Option<Camera>,
@@ -33,76 +47,100 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn spoil_all(&mut self) {
-        self.drawn.iter_mut().for_each(|(&position, chunk)| chunk.stale = Some(pixels(position)));
+    pub fn invalidate_all(&mut self) {
+        for (&position, chunk) in &mut self.drawn {
+            chunk.stale = Some(pixels(position));
+        }
     }
 
-    pub fn spoil(&mut self, rect: Rect) {
-        for position in
-            positions(rect.min.div_euclid(IVec2::splat(SIDE)), (rect.max - 1).div_euclid(IVec2::splat(SIDE)))
-        {
-            if let Some(Chunk { stale, .. }) = self.drawn.get_mut(&position) {
-                let (whole, old) = (pixels(position), stale.unwrap_or(rect));
-                *stale =
-                    Some(Rect { min: rect.min.min(old.min).max(whole.min), max: rect.max.max(old.max).min(whole.max) });
+    pub fn invalidate(&mut self, rect: Rect) {
+        for position in positions(position_of(rect.min), position_of(rect.max - 1)) {
+            if let Some(chunk) = self.drawn.get_mut(&position) {
+                let whole = pixels(position);
+                let old = chunk.stale.unwrap_or(rect);
+                let min = rect.min.min(old.min).max(whole.min);
+                let max = rect.max.max(old.max).min(whole.max);
+                chunk.stale = Some(Rect { min, max });
             }
         }
     }
 
     /// Forgets everything if the camera has changed.
-    pub fn aim(&mut self, camera: Camera) {
-        if self.camera.replace(camera) != Some(camera) {
+    pub fn set_camera(&mut self, camera: Camera) {
+        if self.camera != Some(camera) {
+            self.camera = Some(camera);
             self.drawn.clear();
         }
     }
 
     pub fn paint(&mut self, painter: &Painter, scene: &Scene<'_>, projection: Projection) {
-        let corners = [painter.clip_rect().min, painter.clip_rect().max];
-        let [first, last] = corners.map(|corner| projection.to_pixel(corner).div_euclid(IVec2::splat(SIDE)));
+        let first = position_of(projection.to_pixel(painter.clip_rect().min));
+        let last = position_of(projection.to_pixel(painter.clip_rect().max));
         let distance = |position: IVec2| (first - position).max(position - last).max_element().max(0);
         let bounds = scene.looks.widened(scene.camera.bounds(projection.size), scene.camera);
         self.drawn.retain(|&position, _| bounds.overlaps(pixels(position)) && distance(position) <= KEPT);
 
         let near = positions(first - AHEAD, last + AHEAD).filter(|&position| bounds.overlaps(pixels(position)));
-        let due =
-            |position| Some((position, self.drawn.get(&position).map_or(Some(pixels(position)), |chunk| chunk.stale)?));
-        let mut wanted: Vec<(IVec2, Rect)> = near.filter_map(due).collect();
-        wanted.sort_by_key(|&(position, _)| (distance(position), (2 * position - first - last).length_squared()));
-        let (in_view, ahead) = wanted.split_at(wanted.partition_point(|&(position, _)| distance(position) == 0));
-
-        let draw = |&(_, rect): &(IVec2, Rect)| {
-            ColorImage::from_rgba_premultiplied(
-                rect.size().to_array().map(|side| side as usize),
-                scene.draw(rect).rgba(),
-            )
-        };
-        let start = Instant::now();
-        for batch in in_view.chunks(8 * rayon::current_num_threads()).take_while(|_| start.elapsed() < PATIENCE) {
-            let images: Vec<ColorImage> = batch.par_iter().with_min_len(4).map(draw).collect();
-            batch.iter().zip(images).for_each(|(&work, image)| self.store(painter.ctx(), work, image));
-        }
-        for work in ahead.iter().take_while(|_| start.elapsed() < FORESIGHT) {
-            self.store(painter.ctx(), *work, draw(work));
-        }
-        if !wanted.is_empty() {
+        let mut pending: Vec<PendingChunk> = near.filter_map(|position| self.pending(position)).collect();
+        // From the middle of the view outwards.
+        pending.sort_by_key(|chunk| (distance(chunk.position), (2 * chunk.position - first - last).length_squared()));
+        let (in_view, ahead) = pending.split_at(pending.partition_point(|chunk| distance(chunk.position) == 0));
+        self.draw(painter.ctx(), scene, in_view, ahead);
+        if !pending.is_empty() {
             painter.ctx().request_repaint();
         }
+
         let whole = egui::Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-        for (&position, chunk) in self.drawn.iter().filter(|(position, _)| distance(**position) == 0) {
-            painter.image(chunk.texture.id(), projection.rect(pixels(position)), whole, Color32::WHITE);
+        for (&position, chunk) in &self.drawn {
+            if distance(position) == 0 {
+                painter.image(chunk.texture.id(), projection.rect(pixels(position)), whole, Color32::WHITE);
+            }
         }
     }
 
-    fn store(&mut self, context: &egui::Context, (position, rect): (IVec2, Rect), image: ColorImage) {
-        if let Some(chunk) = self.drawn.get_mut(&position) {
-            let offset = (rect.min - pixels(position).min).to_array().map(|side| side as usize);
+    fn pending(&self, position: IVec2) -> Option<PendingChunk> {
+        let rect = match self.drawn.get(&position) {
+            Some(chunk) => chunk.stale?,
+            None => pixels(position),
+        };
+        Some(PendingChunk { position, rect })
+    }
+
+    /// Draws as many as there is time for.
+    fn draw(&mut self, context: &egui::Context, scene: &Scene<'_>, in_view: &[PendingChunk], ahead: &[PendingChunk]) {
+        let start = Instant::now();
+        for batch in in_view.chunks(8 * rayon::current_num_threads()) {
+            if start.elapsed() >= VISIBLE_BUDGET {
+                break;
+            }
+            let images: Vec<ColorImage> = batch.par_iter().with_min_len(4).map(|chunk| chunk.draw(scene)).collect();
+            for (&chunk, image) in batch.iter().zip(images) {
+                self.store(context, chunk, image);
+            }
+        }
+        for &chunk in ahead {
+            if start.elapsed() >= AHEAD_BUDGET {
+                break;
+            }
+            self.store(context, chunk, chunk.draw(scene));
+        }
+    }
+
+    fn store(&mut self, context: &egui::Context, pending: PendingChunk, image: ColorImage) {
+        if let Some(chunk) = self.drawn.get_mut(&pending.position) {
+            let offset = (pending.rect.min - pixels(pending.position).min).to_array().map(|side| side as usize);
             chunk.texture.set_partial(offset, image, SPRITE_FILTER);
             chunk.stale = None;
         } else {
-            self.drawn
-                .insert(position, Chunk { texture: context.load_texture("chunk", image, SPRITE_FILTER), stale: None });
+            let texture = context.load_texture("chunk", image, SPRITE_FILTER);
+            self.drawn.insert(pending.position, Chunk { texture, stale: None });
         }
     }
+}
+
+/// The chunk that a pixel lies in.
+fn position_of(pixel: IVec2) -> IVec2 {
+    pixel.div_euclid(IVec2::splat(SIDE))
 }
 
 fn positions(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2};
 use glam::IVec3;
+use loftworks_mapgen::CellBox;
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Point, Voxel};
 
 use super::view::Projection;
@@ -22,7 +23,7 @@ pub struct MapPainter {
 
 impl MapPainter {
     /// The corners of a level rectangle.
-    pub fn flat(&self, corner: Point, [width, depth]: [i32; 2]) -> Vec<Pos2> {
+    pub fn rectangle_corners(&self, corner: Point, [width, depth]: [i32; 2]) -> Vec<Pos2> {
         [(0, 0), (width, 0), (width, depth), (0, depth)]
             .map(|(x, y)| self.projection.point(corner + IVec3::new(x, y, 0)))
             .into()
@@ -30,43 +31,52 @@ impl MapPainter {
 
     /// Outlines cells of one level, with a label at their nearest corner.
     pub fn plot(&self, corner: Cell, extent: [i32; 2], colour: Color32, label: &str) {
-        let corners =
-            self.flat(corner.corner() + IVec3::Z * Cell::ART_VOXEL, extent.map(|cells| cells * Cell::UNITS.x));
+        let corners = self
+            .rectangle_corners(corner.corner() + IVec3::Z * Cell::ART_VOXEL, extent.map(|cells| cells * Cell::UNITS.x));
         let nearest = corners.iter().copied().max_by(|one, other| one.y.total_cmp(&other.y));
         self.painter.add(Shape::closed_line(corners, Stroke::new(1.5, colour)));
-        if let Some(corner) = nearest.filter(|_| !label.is_empty()) {
+        if let Some(corner) = nearest
+            && !label.is_empty()
+        {
             self.label(corner + Vec2::Y * 12.0, label, colour);
         }
     }
 
-    /// The lines between the cells of a level.
+    /// The lines between the cells of a level, unless the map is shown too small for them.
     pub fn grid(&self, level: i32, [width, depth]: [i32; 2]) {
+        if self.projection.voxel() < 1.0 {
+            return;
+        }
         let stroke = Stroke::new(1.0, Color32::from_white_alpha(if level == 0 { 14 } else { 30 }));
         let corner = |x, y| self.projection.point(Cell::new(x, y, level).corner() + IVec3::Z * Cell::ART_VOXEL);
-        let lines = (0..=width)
-            .map(|x| [corner(x, 0), corner(x, depth)])
-            .chain((0..=depth).map(|y| [corner(0, y), corner(width, y)]));
-        lines.filter(|_| self.projection.voxel() >= 1.0).for_each(|line| _ = self.painter.line_segment(line, stroke));
+        for x in 0..=width {
+            self.painter.line_segment([corner(x, 0), corner(x, depth)], stroke);
+        }
+        for y in 0..=depth {
+            self.painter.line_segment([corner(0, y), corner(width, y)], stroke);
+        }
     }
 
-    /// Outlines a box of cells.
-    pub fn cage(&self, corner: Cell, extent: IVec3, colour: Color32) {
-        let plan = (extent * Cell::UNITS).truncate().to_array();
-        let [low, high] = [0, extent.z].map(|z| self.flat((corner + IVec3::Z * z).corner(), plan));
+    pub fn outline_box(&self, block: CellBox, colour: Color32) {
+        let size = (block.extent() * Cell::UNITS).truncate().to_array();
+        let low = self.rectangle_corners(block.corner().corner(), size);
+        let high = self.rectangle_corners((block.corner() + IVec3::Z * block.extent().z).corner(), size);
         let faint = Stroke::new(1.0, colour.gamma_multiply(0.6));
-        low.iter().zip(&high).for_each(|(&low, &high)| _ = self.painter.line_segment([low, high], faint));
+        for (&bottom, &top) in low.iter().zip(&high) {
+            self.painter.line_segment([bottom, top], faint);
+        }
         self.painter.add(Shape::closed_line(high, faint));
         self.painter.add(Shape::convex_polygon(low, colour.gamma_multiply(0.15), Stroke::new(1.5, colour)));
     }
 
     /// A patch on the ground that a unit would stand on.
-    pub fn patch(&self, map: &Map, cell: Cell, colour: Color32) {
+    pub fn mark_cell(&self, map: &Map, cell: Cell, colour: Color32) {
         let corner = cell.corner() + IVec3::new(56, 56, (map.standing_height(cell) + 1) * Cell::ART_VOXEL);
         if cell.z <= self.projection.camera.top_level
             && self.painter.clip_rect().expand(80.0).contains(self.projection.point(corner))
         {
             self.painter.add(Shape::convex_polygon(
-                self.flat(corner, [144, 144]),
+                self.rectangle_corners(corner, [144, 144]),
                 colour.gamma_multiply(0.45),
                 Stroke::new(1.0, colour),
             ));
@@ -74,7 +84,9 @@ impl MapPainter {
     }
 
     pub fn markers(&self, map: &Map, markers: impl IntoIterator<Item = Marker>) {
-        markers.into_iter().for_each(|marker| self.patch(map, marker.cell, marker_colour(marker.kind)));
+        for marker in markers {
+            self.mark_cell(map, marker.cell, marker_colour(marker.kind));
+        }
     }
 
     pub fn path(&self, points: &[Point], colour: Color32) {
@@ -89,23 +101,24 @@ impl MapPainter {
     }
 
     /// The semi-axes on screen of a level circle whose radius is in cells.
-    pub fn disc(&self, radius: f32) -> Vec2 {
+    pub fn ellipse_radii(&self, radius: f32) -> Vec2 {
         Vec2::new(16.0, 8.0) * std::f32::consts::SQRT_2 * radius * self.projection.voxel()
     }
 
     pub fn ring(&self, centre: Point, radius: u8, colour: Color32) {
-        let (centre, axes) = (self.projection.point(centre), self.disc(radius.into()));
+        let centre = self.projection.point(centre);
+        let axes = self.ellipse_radii(radius.into());
         self.painter.add(Shape::ellipse_filled(centre, axes, colour.gamma_multiply(0.15)));
         self.painter.add(Shape::ellipse_stroke(centre, axes, Stroke::new(1.5, colour)));
     }
 
     pub fn label(&self, centre: Pos2, text: &str, colour: Color32) {
-        self.plate(Align2::CENTER_CENTER, centre, text, colour);
+        self.text_box(Align2::CENTER_CENTER, centre, text, colour);
     }
 
     /// A line of text in the bottom left corner.
     pub fn footnote(&self, text: &str) {
-        self.plate(
+        self.text_box(
             Align2::LEFT_BOTTOM,
             self.painter.clip_rect().left_bottom() + Vec2::new(14.0, -10.0),
             text,
@@ -115,10 +128,10 @@ impl MapPainter {
 
     /// A line of text at the top.
     pub fn banner(&self, text: &str, colour: Color32) {
-        self.plate(Align2::CENTER_TOP, self.painter.clip_rect().center_top() + Vec2::Y * 12.0, text, colour);
+        self.text_box(Align2::CENTER_TOP, self.painter.clip_rect().center_top() + Vec2::Y * 12.0, text, colour);
     }
 
-    fn plate(&self, align: Align2, anchor: Pos2, text: &str, colour: Color32) {
+    fn text_box(&self, align: Align2, anchor: Pos2, text: &str, colour: Color32) {
         let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), colour);
         let rect = align.anchor_size(anchor, galley.size());
         self.painter.rect_filled(rect.expand2(Vec2::new(6.0, 3.0)), 4, theme::BACKDROP.gamma_multiply(0.9));
@@ -127,12 +140,13 @@ impl MapPainter {
 
     /// The voxel that stops a shot.
     pub fn voxel(&self, voxel: Voxel) {
-        let [bottom, top] = [0, Voxel::UNITS.z].map(|z| self.flat(voxel.corner() + IVec3::Z * z, [Voxel::UNITS.x; 2]));
+        let [bottom, top] =
+            [0, Voxel::UNITS.z].map(|z| self.rectangle_corners(voxel.corner() + IVec3::Z * z, [Voxel::UNITS.x; 2]));
         let stroke = Stroke::new(1.0, Color32::WHITE);
-        let mut sides: Vec<[usize; 2]> = (0..4).map(|side| [side, (side + 1) % 4]).collect();
-        sides.sort_by(|one, other| {
-            (bottom[other[0]].y + bottom[other[1]].y).total_cmp(&(bottom[one[0]].y + bottom[one[1]].y))
-        });
+        // The two sides that face the camera are the lowest on the screen.
+        let screen_y = |[a, b]: [usize; 2]| bottom[a].y + bottom[b].y;
+        let mut sides = [[0, 1], [1, 2], [2, 3], [3, 0]];
+        sides.sort_by(|&one, &other| screen_y(other).total_cmp(&screen_y(one)));
         for &[a, b] in &sides[..2] {
             self.painter.add(Shape::convex_polygon(
                 vec![bottom[a], bottom[b], top[b], top[a]],

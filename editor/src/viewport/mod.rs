@@ -11,7 +11,7 @@ use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
 use glam::Vec2;
 use loftworks_assets::Catalogue;
 use loftworks_render::{Figure, Looks, Scene, Tint};
-use loftworks_voxel::{Cell, Map, Place, Point, Size};
+use loftworks_voxel::{Cell, Map, Place, Point, Size, Voxel};
 
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};
@@ -47,9 +47,9 @@ pub struct Viewport {
     size: Option<Size>,
     framings: Vec<Framing>,
     chunks: Chunks,
-    /// The figures and switches that the chunks were drawn with.
+    /// The figures and the view that the chunks were drawn with.
     figures: Vec<Figure>,
-    switches: [bool; 4],
+    drawn_view: View,
     /// One part that is tinted whatever else is.
     highlight: Option<(Place, Tint)>,
     /// Scrolling that has not yet come to a step of zoom.
@@ -68,11 +68,12 @@ pub struct ViewportFrame {
 impl Viewport {
     /// Takes a new map. One of another size is framed afresh.
     pub fn show_map(&mut self, map: &Map, catalogue: &Catalogue) {
-        let plan = |size: Size| [size.width(), size.depth()];
-        if self.size.replace(map.size()).map(plan) != Some(plan(map.size())) {
+        let size = map.size();
+        if self.size.is_none_or(|old| old.width() != size.width() || old.depth() != size.depth()) {
             self.framings = vec![Framing::Fit(1.0)];
         }
-        self.dress(map, catalogue);
+        self.size = Some(size);
+        self.update_art(map, catalogue);
         self.redraw();
     }
 
@@ -83,19 +84,20 @@ impl Viewport {
         else {
             return self.show_map(new, catalogue);
         };
-        self.dress(new, catalogue);
+        self.size = Some(new.size());
+        self.update_art(new, catalogue);
         self.redraw_cells(new.size().cells().filter(|&cell| !old.tiles_in(cell).eq(new.tiles_in(cell))));
     }
 
     pub fn highlight(&mut self, highlight: Option<(Place, Tint)>) {
         let old = std::mem::replace(&mut self.highlight, highlight);
         if old != highlight {
-            self.redraw_cells(old.into_iter().chain(highlight).map(|(place, _)| place.cell));
+            self.redraw_cells([old, highlight].into_iter().flatten().map(|(place, _)| place.cell));
         }
     }
 
     /// Takes the project's art as it is now.
-    pub fn dress(&mut self, map: &Map, catalogue: &Catalogue) {
+    pub fn update_art(&mut self, map: &Map, catalogue: &Catalogue) {
         let looks = Looks::new(map.tiles(), catalogue);
         if !looks.is_same(&self.looks) {
             self.looks = looks;
@@ -106,7 +108,8 @@ impl Viewport {
     /// Looks from where another viewport does, if it shows as large a map.
     pub fn follow(&mut self, other: &Self) {
         if self.size == other.size {
-            (self.view, self.framings) = (other.view, other.framings.clone());
+            self.view = other.view;
+            self.framings = other.framings.clone();
         }
     }
 
@@ -115,16 +118,16 @@ impl Viewport {
     }
 
     pub fn redraw(&mut self) {
-        self.chunks.spoil_all();
+        self.chunks.invalidate_all();
     }
 
     pub fn redraw_cells(&mut self, cells: impl IntoIterator<Item = Cell>) {
         let Some(size) = self.size else { return };
         let camera = self.view.camera();
-        self.chunks.aim(camera);
-        cells
-            .into_iter()
-            .for_each(|cell| self.chunks.spoil(self.looks.widened(camera.shaded_bounds(size, cell), camera)));
+        self.chunks.set_camera(camera);
+        for cell in cells {
+            self.chunks.invalidate(self.looks.widened(camera.shaded_bounds(size, cell), camera));
+        }
     }
 
     pub fn fit(&mut self, least_zoom: f32) {
@@ -155,7 +158,8 @@ impl Viewport {
     }
 
     pub fn run(&mut self, command: Command) {
-        let (view, Some(size)) = (&mut self.view, self.size) else { return };
+        let Some(size) = self.size else { return };
+        let view = &mut self.view;
         match command {
             Command::TurnLeft => view.turn_by(3, size),
             Command::TurnRight => view.turn_by(1, size),
@@ -164,10 +168,10 @@ impl Viewport {
             Command::ZoomIn => view.zoom_by(1, Vec2::ZERO),
             Command::ZoomOut => view.zoom_by(-1, Vec2::ZERO),
             Command::Fit => self.fit(0.0),
-            Command::ToggleShapes => view.shapes ^= true,
-            Command::ToggleShadows => view.shadows ^= true,
-            Command::ToggleNearWalls => view.near_walls ^= true,
-            Command::ToggleMarkers => view.markers ^= true,
+            Command::ToggleShapes => view.shapes = !view.shapes,
+            Command::ToggleShadows => view.shadows = !view.shadows,
+            Command::ToggleNearWalls => view.near_walls = !view.near_walls,
+            Command::ToggleMarkers => view.markers = !view.markers,
             _ => {}
         }
     }
@@ -186,7 +190,9 @@ impl Viewport {
         cx.custom_button(ui, Command::ZoomIn, Button::new("+"));
         cx.button(ui, Command::Fit);
         ui.add_space(8.0);
-        switches.iter().for_each(|&switch| cx.button(ui, switch));
+        for &switch in switches {
+            cx.button(ui, switch);
+        }
     }
 
     /// Takes the rest of the space and this frame's panning and zooming. The middle button and Space always pan.
@@ -194,29 +200,38 @@ impl Viewport {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The map"));
         painter.rect_filled(response.rect, 0, theme::BACKDROP);
-        let (area, density, size) = (response.rect, ui.pixels_per_point(), map.size());
-        for framing in std::mem::take(&mut self.framings) {
-            let is_in_view = |point| {
-                area.shrink2(area.size() * 0.15).contains(self.view.projection(area, density, size).point(point))
-            };
-            match framing {
-                Framing::Fit(least) => {
-                    self.view.fit(size, Vec2::new(area.width(), area.height()) * density, (least * density).round())
-                }
-                Framing::KeepInView(point) if is_in_view(point) => {}
-                Framing::KeepInView(point) => self.view.look_at(size, point),
-            }
-        }
+        let area = response.rect;
+        let density = ui.pixels_per_point();
+        let size = map.size();
+        self.apply_framings(area, density, size);
         let holds_space = ui.input(|input| input.key_down(Key::Space));
         let is_panning = response.dragged_by(PointerButton::Middle)
             || (response.dragged_by(PointerButton::Primary) && (left_button_pans || holds_space));
         self.pan(ui, &response, is_panning, size);
         self.zoom(ui, &response);
 
-        let projection = *self.projection.insert(self.view.projection(area, density, size));
-        let pointer = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| !is_panning && !holds_space);
+        let projection = self.view.projection(area, density, size);
+        self.projection = Some(projection);
+        let pointer =
+            if is_panning || holds_space { None } else { response.interact_pointer_pos().or(response.hover_pos()) };
         let hovered = pointer.and_then(|position| self.scene(map).pick(projection.to_pixel(position)));
         ViewportFrame { response, map_painter: MapPainter { painter, projection }, pointer, hovered }
+    }
+
+    fn apply_framings(&mut self, area: egui::Rect, density: f32, size: Size) {
+        for framing in std::mem::take(&mut self.framings) {
+            match framing {
+                Framing::Fit(least) => {
+                    self.view.fit(size, Vec2::new(area.width(), area.height()) * density, (least * density).round());
+                }
+                Framing::KeepInView(point) => {
+                    let position = self.view.projection(area, density, size).point(point);
+                    if !area.shrink2(area.size() * 0.15).contains(position) {
+                        self.view.look_at(size, point);
+                    }
+                }
+            }
+        }
     }
 
     pub fn paint(
@@ -226,27 +241,38 @@ impl Viewport {
         figures: Vec<Figure>,
         tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
     ) {
-        let (projection, switches) = (
-            frame.map_painter.projection,
-            [self.view.shadows, self.view.shapes, self.view.near_walls, self.view.markers],
-        );
-        self.chunks.aim(projection.camera);
-        if std::mem::replace(&mut self.switches, switches) != switches {
+        let projection = frame.map_painter.projection;
+        self.chunks.set_camera(projection.camera);
+        if !self.view.has_same_switches(self.drawn_view) {
             self.redraw();
         }
-        let before = std::mem::replace(&mut self.figures, figures);
-        for (old, new) in
-            (0..before.len().max(self.figures.len())).map(|index| (before.get(index), self.figures.get(index)))
-        {
-            let changed = [old, new].into_iter().flatten().filter(|_| old != new);
-            changed.for_each(|figure| self.chunks.spoil(figure.bounds(projection.camera, projection.size)));
-        }
+        self.drawn_view = self.view;
+        self.set_figures(figures, projection);
+
         let highlight = self.highlight;
-        let tints = |place| highlight.filter(|&(lit, _)| lit == place).map(|(_, tint)| tint).or_else(|| tints(place));
+        let tint_of = |place| match highlight {
+            Some((highlighted, tint)) if highlighted == place => Some(tint),
+            _ => tints(place),
+        };
         let mut scene = scene(self.view, &self.looks, map);
-        (scene.camera, scene.figures) = (projection.camera, &self.figures);
-        scene.tints = Some(&tints);
+        scene.camera = projection.camera;
+        scene.figures = &self.figures;
+        scene.tints = Some(&tint_of);
         self.chunks.paint(&frame.map_painter.painter, &scene, projection);
+    }
+
+    /// Redraws where a figure has come, gone or changed.
+    fn set_figures(&mut self, figures: Vec<Figure>, projection: Projection) {
+        for index in 0..self.figures.len().max(figures.len()) {
+            let old = self.figures.get(index);
+            let new = figures.get(index);
+            if old != new {
+                for figure in [old, new].into_iter().flatten() {
+                    self.chunks.invalidate(figure.bounds(projection.camera, projection.size));
+                }
+            }
+        }
+        self.figures = figures;
     }
 
     /// The position among last frame's figures of the outlined one under the pointer.
@@ -257,14 +283,7 @@ impl Viewport {
     }
 
     fn pan(&mut self, ui: &Ui, response: &Response, is_dragged: bool, size: Size) {
-        let axis = |towards, away| {
-            ui.input(|input| {
-                f32::from(i8::from(input.key_down(towards)) - i8::from(input.key_down(away)))
-                    * input.stable_dt.min(0.05)
-            })
-        };
-        let keys =
-            egui::Vec2::new(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)) * KEY_PAN_SPEED;
+        let keys = ui.input(arrow_key_movement);
         let mut movement = if is_dragged { response.drag_delta() } else { egui::Vec2::ZERO };
         if keys != egui::Vec2::ZERO && ui.memory(|memory| memory.focused().is_none_or(|focused| focused == response.id))
         {
@@ -289,9 +308,28 @@ impl Viewport {
     }
 }
 
+/// How far the arrow keys move the map in this frame, in points.
+fn arrow_key_movement(input: &egui::InputState) -> egui::Vec2 {
+    let ways = [
+        (Key::ArrowLeft, egui::Vec2::RIGHT),
+        (Key::ArrowRight, egui::Vec2::LEFT),
+        (Key::ArrowUp, egui::Vec2::DOWN),
+        (Key::ArrowDown, egui::Vec2::UP),
+    ];
+    let mut movement = egui::Vec2::ZERO;
+    for (key, way) in ways {
+        if input.key_down(key) {
+            movement += way;
+        }
+    }
+    movement * input.stable_dt.min(0.05) * KEY_PAN_SPEED
+}
+
 fn scene<'a>(view: View, looks: &'a Looks, map: &'a Map) -> Scene<'a> {
     let mut scene = Scene::new(map, looks, view.camera());
-    (scene.shadows, scene.shapes, scene.near_walls) = (view.shadows, view.shapes, view.near_walls);
+    scene.shadows = view.shadows;
+    scene.shapes = view.shapes;
+    scene.near_walls = view.near_walls;
     scene
 }
 
@@ -304,7 +342,9 @@ impl ViewportFrame {
 
     /// Names the part under the pointer, in the corner.
     pub fn name_hovered(&self, map: &Map) {
-        if let Some((place, tile)) = self.hovered.and_then(|place| Some((place, map.tile(place)?))) {
+        if let Some(place) = self.hovered
+            && let Some(tile) = map.tile(place)
+        {
             self.map_painter.footnote(&format!("{}   cell {}   {}", tile.name, place.cell, place.slot));
         }
     }
@@ -317,9 +357,10 @@ impl ViewportFrame {
 
     /// The middle of the hovered part's voxel that is nearest to the pointer.
     pub fn spot(&self, map: &Map) -> Option<Point> {
-        let (place, pointer) = self.hovered.zip(self.pointer)?;
-        let spots = map.shape(place).voxels().map(|local| loftworks_voxel::Voxel::in_cell(place.cell, local).centre());
-        let miss = |spot: &Point| self.map_painter.projection.point(*spot).distance_sq(pointer);
-        spots.min_by(|one, other| miss(one).total_cmp(&miss(other)))
+        let place = self.hovered?;
+        let pointer = self.pointer?;
+        let spots = map.shape(place).voxels().map(|local| Voxel::in_cell(place.cell, local).centre());
+        let distance = |spot: &Point| self.map_painter.projection.point(*spot).distance_sq(pointer);
+        spots.min_by(|one, other| distance(one).total_cmp(&distance(other)))
     }
 }

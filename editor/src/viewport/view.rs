@@ -46,6 +46,13 @@ impl View {
         Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level)
     }
 
+    pub fn has_same_switches(self, other: Self) -> bool {
+        self.shapes == other.shapes
+            && self.shadows == other.shadows
+            && self.markers == other.markers
+            && self.near_walls == other.near_walls
+    }
+
     fn unzoomed(self) -> Camera {
         Camera::new(self.turn, 1).up_to(self.top_level)
     }

@@ -1,10 +1,10 @@
 //! One level of a grid, seen from above with north at the top.
 
 use egui::accesskit::Role;
-use egui::{Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
+use egui::{PointerButton, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 use glam::IVec3;
 
-use super::{Grid, VoxelPainter, press};
+use super::{Grid, VoxelPainter, pressed_button};
 use crate::theme;
 
 const LEVEL_NAMES: [&str; 4] = ["Feet", "Waist", "Chest", "Top"];
@@ -25,33 +25,43 @@ impl VoxelPainter {
 
     /// `side` is that of the whole slice, in points.
     pub fn slice(&mut self, ui: &mut Ui, grid: Grid<'_>, z: i32, side: f32) {
-        let (count, (area, _)) = (grid.size().x, ui.allocate_exact_size(Vec2::splat(side), Sense::hover()));
+        let (area, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+        let count = grid.size().x;
         let step = side / count as f32;
         for voxel in (0..count * count).map(|index| IVec3::new(index % count, index / count, z)) {
-            let square =
+            let rect =
                 Rect::from_min_size(area.min + Vec2::new(voxel.x as f32, voxel.y as f32) * step, Vec2::splat(step));
-            let response = ui.interact(square, ui.make_persistent_id(voxel), Sense::click_and_drag());
-            let was = grid.get(voxel);
+            let response = ui.interact(rect, ui.make_persistent_id(voxel), Sense::click_and_drag());
+            let colour = grid.get(voxel);
             response.widget_info(|| {
-                WidgetInfo::selected(Role::CheckBox, true, was.is_some(), format!("voxel {},{},{z}", voxel.x, voxel.y))
+                WidgetInfo::selected(
+                    Role::CheckBox,
+                    true,
+                    colour.is_some(),
+                    format!("voxel {},{},{z}", voxel.x, voxel.y),
+                )
             });
-            match press(&response) {
-                Some(_) if ui.input(|input| input.modifiers.alt) => self.colour = was.unwrap_or(self.colour),
-                Some(is_right) => self.begin(grid, is_right || (matches!(grid, Grid::Shape(..)) && was.is_some())),
-                None => {}
+            if let Some(button) = pressed_button(&response) {
+                if ui.input(|input| input.modifiers.alt) {
+                    self.colour = colour.unwrap_or(self.colour);
+                } else {
+                    // A shape's voxels are switches, so a stroke that begins on a solid one empties them.
+                    let is_solid_shape = matches!(grid, Grid::Shape(..)) && colour.is_some();
+                    self.begin_stroke(grid, button == PointerButton::Secondary || is_solid_shape);
+                }
             }
             if response.clicked() || response.contains_pointer() {
-                self.dab(grid, voxel);
+                self.paint_voxel(grid, voxel);
             }
             // What lies just below shows faintly, to line things up by.
             let below = self
-                .shown(grid, voxel - IVec3::Z)
+                .shown_colour(grid, voxel - IVec3::Z)
                 .map(|colour| theme::BACKDROP.lerp_to_gamma(theme::rgb(colour), 0.16));
-            let fill = self.shown(grid, voxel).map(theme::rgb).or(below).unwrap_or(theme::BACKDROP);
+            let fill = self.shown_colour(grid, voxel).map(theme::rgb).or(below).unwrap_or(theme::BACKDROP);
             let rim = if response.hovered() { theme::TEXT } else { theme::CONTROL };
-            ui.painter().rect(square.shrink(0.5), 1, fill, Stroke::new(1.0, rim), StrokeKind::Inside);
-            if grid.is_doubted(voxel) {
-                ui.painter().circle(square.center(), step * 0.18, theme::BAD, Stroke::new(1.0, theme::BACKDROP));
+            ui.painter().rect(rect.shrink(0.5), 1, fill, Stroke::new(1.0, rim), StrokeKind::Inside);
+            if grid.contradicts_art(voxel) {
+                ui.painter().circle(rect.center(), step * 0.18, theme::BAD, Stroke::new(1.0, theme::BACKDROP));
             }
         }
     }

@@ -1,21 +1,23 @@
 //! The Play workspace: a battle on the map at hand.
 
 mod canvas;
-mod fight;
-mod orders;
 mod panels;
 mod playback;
+mod preview;
+mod replace;
+mod session;
 mod timeline;
+mod tints;
 
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Error, Project};
-use loftworks_mapgen::Request;
-use loftworks_sim::{Action, Battle, Rulebook, Setup};
-use loftworks_voxel::{Map, Seed};
+use loftworks_sim::{Action, Battle, Rulebook};
+use loftworks_voxel::Map;
 
-use self::fight::{Fight, Seats};
+use self::replace::BattleReplacement;
+use self::session::{BattleSession, PlayMode};
 use super::{SharedMap, Workspace};
 use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
@@ -28,102 +30,65 @@ pub struct Play {
     /// The map before the first shot, to start again from.
     map: Option<Arc<Map>>,
     /// An error if no battle can be set up on that map.
-    fight: Option<Result<Fight, String>>,
-    seats: Seats,
+    session: Option<Result<BattleSession, Error>>,
+    mode: PlayMode,
     mission: Option<String>,
     viewport: Viewport,
     seen: SeenRevision,
-    /// The project's rules and the map's tiles when the battle began.
+    /// The project's rules when the battle began.
     rules: Option<Rulebook>,
     is_outdated: bool,
-    next_mission: Option<Job<Result<Battle, String>>>,
-    /// How many battles have begun, which seeds the next.
-    begun: u64,
+    next_mission: Option<Job<Result<Battle, Error>>>,
+    /// It seeds the next.
+    battles_begun: u64,
+    /// What was last asked for while the battle was unsaved.
+    waiting_replacement: Option<BattleReplacement>,
+    /// Whether the question about that has yet to be put.
+    must_ask: bool,
+}
+
+fn is_same_map(one: &Map, other: &Map) -> bool {
+    let seed = |map: &Map| map.origin.as_ref().map(|origin| origin.seed);
+    seed(one) == seed(other) && one.size() == other.size() && one.parts().eq(other.parts())
 }
 
 impl Play {
-    fn fight(&self) -> Option<&Fight> {
-        self.fight.as_ref()?.as_ref().ok()
+    fn session(&self) -> Option<&BattleSession> {
+        self.session.as_ref()?.as_ref().ok()
     }
 
     pub fn battle(&self) -> Option<&Battle> {
-        self.fight().map(|fight| &fight.battle)
+        self.session().map(|session| &session.battle)
     }
 
-    /// A battle that is under way on the same map goes on.
+    /// Starts a battle on a map, unless one is under way on it. It asks before an unsaved one is lost.
     pub fn enter(&mut self, shared_map: SharedMap, cx: &WorkspaceContext<'_>) {
-        let is_same = |map: &Arc<Map>| {
-            map.origin.as_ref().map(|origin| origin.seed) == shared_map.map.origin.as_ref().map(|origin| origin.seed)
-                && map.size() == shared_map.map.size()
-                && map.parts().eq(shared_map.map.parts())
-        };
-        if !(self.map.as_ref().is_some_and(is_same) && self.battle().is_some_and(|battle| !battle.is_over())) {
-            self.map = Some(shared_map.map);
-            self.restart(cx);
+        let is_under_way = self.battle().is_some_and(|battle| !battle.is_over());
+        let goes_on = is_under_way && self.map.as_ref().is_some_and(|map| is_same_map(map, &shared_map.map));
+        if !goes_on {
+            self.request(BattleReplacement::NewMap(shared_map.map), cx);
         }
     }
 
-    /// A saved battle waits at its start, to be replayed.
+    /// Shows a battle from a file at its start, to be replayed. It asks before an unsaved one is lost.
     pub fn open(&mut self, battle: Battle, cx: &WorkspaceContext<'_>) {
-        self.map = Some(Arc::new(battle.history().state_at(0).map().clone()));
-        self.begin(Ok(battle), cx);
-        self.fight.iter_mut().flatten().for_each(|fight| fight.playback.is_paused = true);
-    }
-
-    fn setup(&mut self, cx: &WorkspaceContext<'_>) -> Setup {
-        self.begun += 1;
-        let mut setup = Setup::new(Seed(self.begun));
-        setup.mission = self.mission.clone().filter(|mission| cx.catalogue().rulebook().missions.contains_key(mission));
-        setup
-    }
-
-    fn restart(&mut self, cx: &WorkspaceContext<'_>) {
-        let (catalogue, Some(map)) = (cx.catalogue(), self.map.clone()) else { return };
-        let setup = self.setup(cx);
-        self.begin(
-            catalogue.refresh(&map).and_then(|map| catalogue.battle(map, &setup)).map_err(|error| error.to_string()),
-            cx,
-        );
-    }
-
-    fn begin(&mut self, battle: Result<Battle, String>, cx: &WorkspaceContext<'_>) {
-        (self.rules, self.is_outdated) = (Some(cx.catalogue().rulebook().clone()), false);
-        if let Ok(battle) = &battle {
-            self.viewport = Viewport::default();
-            self.viewport.show_map(battle.state().map(), cx.catalogue());
-            self.viewport.fit(2.0);
-        }
-        self.fight = Some(battle.map(|battle| Fight::new(battle, self.seats)));
-    }
-
-    fn start_next_mission(&mut self, cx: &WorkspaceContext<'_>) -> Option<()> {
-        let (last, catalogue, setup) = (self.battle()?.clone(), Arc::clone(cx.catalogue()), self.setup(cx));
-        let origin = last.state().map().origin.clone()?;
-        self.next_mission = Some(cx.jobs.start(Some("Generating"), 0, move |meter| {
-            let mut request = Request::new(Seed(origin.seed.0.wrapping_add(1)));
-            request.cancel = meter.cancel.clone();
-            let made = catalogue
-                .location(&origin.location)
-                .and_then(|generator| generator.run(&request).map_err(|failure| Error::Refused(failure.headline())));
-            made.and_then(|made| catalogue.next_mission(&last, made.map, &setup)).map_err(|error| error.to_string())
-        }));
-        Some(())
+        self.request(BattleReplacement::Opened(Box::new(battle)), cx);
     }
 
     /// Art changes at once. Rules and tiles are part of the battle, so they wait for a restart.
-    fn notice_changes(&mut self, cx: &WorkspaceContext<'_>) {
+    fn project_changed(&mut self, cx: &WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
-        match &self.fight {
-            Some(Ok(fight)) => {
-                let map = fight.playback.state.map();
-                self.viewport.dress(map, catalogue);
+        match &self.session {
+            Some(Ok(session)) => {
+                let map = session.playback.state.map();
+                self.viewport.update_art(map, catalogue);
                 let has_changed_tile = map
                     .tiles()
                     .iter()
-                    .any(|(_, tile)| catalogue.kit().tiles.get(&tile.name).is_some_and(|now| now != tile));
+                    .any(|(_, tile)| catalogue.kit().tiles.get(&tile.name).is_some_and(|current| current != tile));
                 self.is_outdated = has_changed_tile || self.rules.as_ref() != Some(catalogue.rulebook());
             }
-            Some(Err(_)) => self.restart(cx),
+            Some(Err(_)) => self.request(BattleReplacement::Restart, cx),
             None => {}
         }
     }
@@ -132,33 +97,26 @@ impl Play {
 impl Workspace for Play {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         if self.seen.catch_up(cx) {
-            self.notice_changes(cx);
+            self.project_changed(cx);
         }
         match jobs::finished(&mut self.next_mission) {
             Some(Ok(battle)) => {
                 self.map = Some(Arc::new(battle.state().map().clone()));
-                self.begin(Ok(battle), cx);
+                self.begin(battle, cx);
             }
             Some(Err(error)) => cx.report_error(error),
             None => {}
         }
-        if let Some(Ok(fight)) = &mut self.fight {
-            fight.update(&mut self.viewport, cx);
+        if let Some(Ok(session)) = &mut self.session {
+            session.update(&mut self.viewport, cx);
         }
+        self.ask_if_due(cx);
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let fight = match &mut self.fight {
-            Some(Ok(fight)) => fight,
-            Some(Err(error)) => {
-                return theme::empty_state(ui, "No battle can be fought here", &theme::sentence(error), |ui| {
-                    if cx.catalogue().rulebook().missions.is_empty()
-                        && ui.add(theme::primary("Add the standard rules")).clicked()
-                    {
-                        cx.edit(Edit::AddStandardRules);
-                    }
-                });
-            }
+        let session = match &mut self.session {
+            Some(Ok(session)) => session,
+            Some(Err(error)) => return show_setup_error(ui, cx, error),
             None => {
                 let advice = "F5 starts a battle on whatever map or section is shown, and F5 again goes back to it.";
                 return theme::empty_state(ui, "No battle yet", advice, |ui| {
@@ -166,69 +124,89 @@ impl Workspace for Play {
                 });
             }
         };
-        if fight.draw_curtain(ui) {
-            return;
+        if session.awaits_other_player() {
+            return session.handover_screen(ui);
         }
         theme::side_panel(Panel::left("squad"), 270.0)
-            .show(ui, |ui| theme::scrolling(ui, "squad", |ui| fight.squad_panel(ui, cx, &mut self.viewport)));
+            .show(ui, |ui| theme::scrolling(ui, "squad", |ui| session.squad_panel(ui, cx, &mut self.viewport)));
         theme::side_panel(Panel::right("battle"), 300.0).show(ui, |ui| self.battle_panel(ui, cx));
-        let Some(Ok(fight)) = &mut self.fight else { return };
+        let Some(Ok(session)) = &mut self.session else { return };
         theme::toolbar(ui, "battle tools", |ui| self.viewport.bar(ui, cx, None, &[Command::ToggleNearWalls]));
-        fight.timeline(ui, cx, &mut self.viewport);
-        CentralPanel::no_frame().show(ui, |ui| fight.canvas(ui, cx, &mut self.viewport));
+        session.timeline(ui, cx, &mut self.viewport);
+        CentralPanel::no_frame().show(ui, |ui| session.canvas(ui, cx, &mut self.viewport));
     }
 
     fn status(&self, command: Command, _: &Project) -> Option<Status> {
-        let fight = match (&self.fight, command) {
-            (Some(Ok(fight)), _) => fight,
-            (Some(Err(_)), Command::Restart) => return Some(Status::Ready),
-            _ => return None,
-        };
-        let is_behind = !fight.playback.is_at_present(&fight.battle);
+        if command == Command::Restart && self.session.is_some() {
+            return Some(Status::Ready);
+        }
+        let session = self.session()?;
         Some(match command {
-            Command::EndTurn if fight.is_curtained() => Status::Ready,
+            Command::EndTurn if session.awaits_other_player() => Status::Ready,
             Command::EndTurn | Command::NextUnit | Command::Concede => {
-                fight.hindrance().map_or(Status::Ready, Status::Refused)
+                session.order_refusal().map_or(Status::Ready, Status::Refused)
             }
-            Command::Pause => Status::switch(fight.playback.is_paused),
-            Command::Skip | Command::PlayOn => Status::when(is_behind, "This is the present"),
-            Command::NextMission if !fight.battle.is_over() => Status::Refused("The battle is not over"),
+            Command::Pause => Status::switch(session.playback.is_paused),
+            Command::Skip | Command::PlayOn => {
+                Status::when(!session.playback.is_at_present(&session.battle), "This is the present")
+            }
+            Command::NextMission if !session.battle.is_over() => Status::Refused("The battle is not over"),
             Command::NextMission => {
-                Status::when(fight.battle.state().map().origin.is_some(), "This map was not generated")
+                Status::when(session.battle.state().map().origin.is_some(), "This map was not generated")
             }
-            Command::Restart | Command::Cancel => Status::Ready,
+            Command::DropBattle => Status::when(self.waiting_replacement.is_some(), "Nothing is waiting for that"),
+            Command::Cancel => Status::Ready,
             _ => return None,
         })
     }
 
     fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
-        match (command, &mut self.fight) {
-            (Command::Restart, _) => self.restart(cx),
-            (Command::NextMission, _) => _ = self.start_next_mission(cx),
-            (Command::EndTurn, Some(Ok(fight))) if fight.is_curtained() => fight.lift_curtain(),
-            (Command::EndTurn, Some(Ok(fight))) => fight.act(Action::EndTurn, cx),
-            (Command::Concede, Some(Ok(fight))) => fight.act(Action::Concede, cx),
-            (Command::NextUnit, Some(Ok(fight))) => fight.select_next(&mut self.viewport),
-            (Command::Pause, Some(Ok(fight))) => fight.playback.is_paused ^= true,
-            (Command::Skip, Some(Ok(fight))) => {
-                fight.seek(fight.battle.state().frames(), &mut self.viewport);
-                fight.playback.is_paused = false;
+        if command == Command::Restart {
+            return self.request(BattleReplacement::Restart, cx);
+        }
+        let Some(Ok(session)) = &mut self.session else { return };
+        match command {
+            Command::EndTurn if session.awaits_other_player() => session.hand_over(),
+            Command::EndTurn => session.act(Action::EndTurn, cx),
+            Command::Concede => session.act(Action::Concede, cx),
+            Command::NextUnit => session.select_next(&mut self.viewport),
+            Command::Pause => session.playback.is_paused = !session.playback.is_paused,
+            Command::Skip => {
+                session.seek(session.battle.state().frames(), &mut self.viewport);
+                session.playback.is_paused = false;
             }
-            (Command::PlayOn, Some(Ok(fight))) => fight.play_on(),
-            (_, Some(Ok(fight))) => fight.armed = None,
+            Command::Cancel => session.chosen_ability = None,
+            Command::PlayOn => {
+                let shown = session.playback.state.frames();
+                self.request(BattleReplacement::Rewound(shown), cx);
+            }
+            Command::NextMission => self.request(BattleReplacement::NextMission, cx),
+            Command::DropBattle => {
+                if let Some(replacement) = self.waiting_replacement.take() {
+                    self.replace(replacement, cx);
+                }
+            }
             _ => {}
         }
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {
-        self.fight().is_some().then_some(&mut self.viewport)
+        if self.session().is_some() { Some(&mut self.viewport) } else { None }
     }
 
     fn map(&self) -> Option<&Map> {
-        self.fight().map(|fight| fight.playback.state.map())
+        self.session().map(|session| session.playback.state.map())
     }
 
     fn shared_map(&self, _: &Project) -> Option<SharedMap> {
         Some(SharedMap { map: Arc::new(self.map()?.clone()), stage: None })
     }
+}
+
+fn show_setup_error(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, error: &Error) {
+    theme::empty_state(ui, "No battle can be fought here", &theme::sentence(error), |ui| {
+        if cx.catalogue().rulebook().missions.is_empty() && ui.add(theme::primary("Add the standard rules")).clicked() {
+            cx.edit(Edit::AddStandardRules);
+        }
+    });
 }

@@ -1,9 +1,10 @@
-//! Follows a battle's history at the pace of the eye. It only reads.
+//! Follows a battle's history slowly enough to be watched. It only reads.
 
-use loftworks_sim::{Battle, Frame, Outcome, State, Team, UnitId};
+use glam::IVec3;
+use loftworks_sim::{Battle, Frame, Outcome, State, Team, Unit, UnitId};
 use loftworks_voxel::{Cell, Event, Point};
 
-use super::fight::look_into;
+use super::session::reveal_cell;
 use crate::context::WorkspaceContext;
 use crate::viewport::{Viewport, Volley, units};
 
@@ -32,27 +33,42 @@ pub struct Playback {
     pub state: State,
     pub is_paused: bool,
     pub speed: f32,
-    /// How far the next frame has been acted out, from 0 to 1.
+    /// How far the next frame has been played, from 0 to 1.
     progress: f32,
-    /// Seconds to wait before the next frame, while the dust settles.
-    rest: f32,
+    /// Seconds to wait before the next frame, until the last volley has faded.
+    delay: f32,
     pub volley: Option<Volley>,
     pub wounds: Vec<Wound>,
     pub log: Vec<LogLine>,
 }
 
-fn steps(frame: &Frame) -> impl Iterator<Item = (UnitId, Cell, Cell)> + Clone {
-    frame.outcomes.iter().filter_map(|outcome| {
-        if let Outcome::Stepped { unit, from, step } = outcome { Some((*unit, *from, step.to)) } else { None }
+/// A unit's move from one cell to the next.
+struct UnitStep {
+    unit: UnitId,
+    from: Cell,
+    to: Cell,
+}
+
+/// How a frame is played.
+struct FrameAnimation {
+    seconds: f32,
+    /// Where to look.
+    focus: Option<Cell>,
+}
+
+fn steps(frame: &Frame) -> impl Iterator<Item = UnitStep> {
+    frame.outcomes.iter().filter_map(|outcome| match outcome {
+        Outcome::Stepped { unit, from, step } => Some(UnitStep { unit: *unit, from: *from, to: step.to }),
+        _ => None,
     })
 }
 
 pub fn impacts(frame: &Frame) -> Vec<Event> {
-    frame
-        .outcomes
-        .iter()
-        .filter_map(|outcome| if let Outcome::Impact(event) = outcome { Some(event.clone()) } else { None })
-        .collect()
+    let impact = |outcome: &Outcome| match outcome {
+        Outcome::Impact(event) => Some(event.clone()),
+        _ => None,
+    };
+    frame.outcomes.iter().filter_map(impact).collect()
 }
 
 impl Playback {
@@ -63,7 +79,7 @@ impl Playback {
             is_paused: false,
             speed: 1.0,
             progress: 0.0,
-            rest: 0.0,
+            delay: 0.0,
             volley: None,
             wounds: Vec::new(),
             log: Vec::new(),
@@ -74,30 +90,39 @@ impl Playback {
         self.state.frames() >= battle.state().frames()
     }
 
-    /// The frame that is being acted out, and how far.
-    pub fn acting<'a>(&self, battle: &'a Battle) -> Option<(&'a Frame, f32)> {
-        battle.history().frames().get(self.state.frames()).zip((self.progress > 0.0).then_some(self.progress))
+    fn next_frame<'a>(&self, battle: &'a Battle) -> Option<&'a Frame> {
+        battle.history().frames().get(self.state.frames())
+    }
+
+    /// The frame that is being played, and how far it has got.
+    pub fn frame_in_progress<'a>(&self, battle: &'a Battle) -> Option<(&'a Frame, f32)> {
+        if self.progress > 0.0 { Some((self.next_frame(battle)?, self.progress)) } else { None }
     }
 
     /// Where a unit that is in mid-step stands, and which way it goes.
-    pub fn stride(&self, battle: &Battle, unit: UnitId) -> Option<(Point, glam::IVec3)> {
-        let (frame, progress) = self.acting(battle)?;
-        let own = steps(frame).filter(|&(walker, ..)| walker == unit);
-        let along = progress * own.clone().count() as f32;
-        let (_, from, to) = own.clone().nth(along as usize)?;
-        let [start, end] = [from, to].map(|cell| units::feet(self.state.map(), cell));
-        Some((
-            start + ((end.vector() - start.vector()).as_vec3() * along.fract()).as_ivec3(),
-            to.vector() - from.vector(),
-        ))
+    pub fn step_in_progress(&self, battle: &Battle, unit: UnitId) -> Option<(Point, IVec3)> {
+        let (frame, progress) = self.frame_in_progress(battle)?;
+        let own_steps: Vec<UnitStep> = steps(frame).filter(|step| step.unit == unit).collect();
+        let along = progress * own_steps.len() as f32;
+        let step = own_steps.get(along as usize)?;
+        let start = units::feet(self.state.map(), step.from);
+        let end = units::feet(self.state.map(), step.to);
+        let feet = start + ((end.vector() - start.vector()).as_vec3() * along.fract()).as_ivec3();
+        Some((feet, step.to.vector() - step.from.vector()))
     }
 
     pub fn seek(&mut self, battle: &Battle, frames: usize) {
         if frames < self.state.frames() {
-            (self.state, self.log) = (battle.history().state_at(0), Vec::new());
+            self.state = battle.history().state_at(0);
+            self.log.clear();
         }
-        while self.state.frames() < frames && self.take_frame(battle).is_some() {}
-        (self.progress, self.rest, self.volley, self.wounds) = (0.0, 0.0, None, Vec::new());
+        for frame in battle.history().frames().iter().take(frames).skip(self.state.frames()) {
+            self.apply_frame(frame, battle);
+        }
+        self.progress = 0.0;
+        self.delay = 0.0;
+        self.volley = None;
+        self.wounds.clear();
     }
 
     /// What the viewer cannot see takes no time.
@@ -109,93 +134,99 @@ impl Playback {
         cx: &WorkspaceContext<'_>,
     ) {
         if self.is_paused || self.is_at_present(battle) {
-            self.rest = 0.0;
+            self.delay = 0.0;
             return;
         }
         cx.egui.request_repaint();
-        let mut time = cx.egui.input(|input| input.stable_dt.min(0.25)) * self.speed - self.rest;
-        self.rest = (-time).max(0.0);
-        while let Some(frame) = battle.history().frames().get(self.state.frames()).filter(|_| time > 0.0) {
-            let (length, focus) = self.staging(frame, viewer);
-            if let Some(cell) = focus.filter(|_| self.progress == 0.0) {
-                look_into(viewport, self.state.map(), cell);
+        let mut time = cx.egui.input(|input| input.stable_dt.min(0.25)) * self.speed - self.delay;
+        self.delay = (-time).max(0.0);
+        while time > 0.0
+            && let Some(frame) = self.next_frame(battle)
+        {
+            let animation = self.animation(frame, viewer);
+            if let Some(cell) = animation.focus
+                && self.progress == 0.0
+            {
+                reveal_cell(viewport, self.state.map(), cell);
             }
-            let needed = length * (1.0 - self.progress);
+            let needed = animation.seconds * (1.0 - self.progress);
             if time < needed {
-                self.progress += time / length;
+                self.progress += time / animation.seconds;
                 return;
             }
-            (time, self.progress) = (time - needed, 0.0);
-            self.take_frame(battle);
+            time -= needed;
+            self.progress = 0.0;
+            self.apply_frame(frame, battle);
             viewport.redraw_cells(frame.parts.iter().map(|change| change.place.cell));
-            if self.land(frame, viewer, cx.now()) {
+
+            let volley = Volley { events: impacts(frame), time: cx.now() };
+            let wounds = self.wounds_in(frame, viewer);
+            if !volley.events.is_empty() || !wounds.is_empty() {
+                self.delay = volley.seconds();
+                self.volley = Some(volley);
+                self.wounds = wounds;
                 return;
             }
         }
     }
 
-    fn knows(&self, viewer: Option<Team>, unit: UnitId) -> bool {
-        viewer.is_none_or(|team| self.state.unit(unit).is_some_and(|unit| self.state.outlook(team).knows(unit)))
+    /// Whether a side knows of a unit. With no side, everything is known.
+    pub fn knows(&self, viewer: Option<Team>, unit: &Unit) -> bool {
+        viewer.is_none_or(|team| self.state.outlook(team).knows(unit))
     }
 
-    /// How long a frame takes to act out, and where to look.
-    fn staging(&self, frame: &Frame, viewer: Option<Team>) -> (f32, Option<Cell>) {
-        let seen = steps(frame).filter(|&(unit, ..)| self.knows(viewer, unit));
-        let flight = impacts(frame).into_iter().find_map(|event| {
-            Some((if matches!(event, Event::Thrown { .. }) { THROW } else { SHOT }, *event.path().last()?))
-        });
-        let victim = frame
-            .outcomes
-            .iter()
-            .find_map(|outcome| if let Outcome::Hurt { unit, .. } = outcome { self.state.unit(*unit) } else { None });
-        let shooter = frame.outcomes.iter().find_map(Outcome::unit).and_then(|unit| self.state.unit(unit));
-        let focus = victim.into_iter().chain(shooter).find(|unit| self.knows(viewer, unit.id)).map(|unit| unit.cell);
-        match flight {
-            Some((length, _)) => (length, focus),
-            None => (seen.clone().count() as f32 * STEP, seen.last().map(|(.., to)| to)),
-        }
+    fn known_unit(&self, viewer: Option<Team>, unit: UnitId) -> Option<&Unit> {
+        self.state.unit(unit).filter(|unit| self.knows(viewer, unit))
     }
 
-    /// Shows what a frame's shots did. Returns whether there is anything to wait for.
-    fn land(&mut self, frame: &Frame, viewer: Option<Team>, now: f64) -> bool {
-        let volley = Volley { events: impacts(frame), time: now };
-        let wound = |outcome: &Outcome| match *outcome {
-            Outcome::Hurt { unit, amount } if self.knows(viewer, unit) => {
-                Some(Wound { at: self.state.map().eyes(self.state.unit(unit)?.body()), amount })
-            }
+    fn animation(&self, frame: &Frame, viewer: Option<Team>) -> FrameAnimation {
+        let Some(flight) = impacts(frame).into_iter().find(|event| !event.path().is_empty()) else {
+            let seen: Vec<UnitStep> =
+                steps(frame).filter(|step| self.known_unit(viewer, step.unit).is_some()).collect();
+            return FrameAnimation { seconds: seen.len() as f32 * STEP, focus: seen.last().map(|step| step.to) };
+        };
+        let victim = frame.outcomes.iter().find_map(|outcome| match *outcome {
+            Outcome::Hurt { unit, .. } => Some(unit),
             _ => None,
-        };
-        let wounds: Vec<Wound> = frame.outcomes.iter().filter_map(wound).collect();
-        let is_eventful = !volley.events.is_empty() || !wounds.is_empty();
-        if is_eventful {
-            (self.rest, self.wounds, self.volley) = (volley.length(), wounds, Some(volley));
-        }
-        is_eventful
+        });
+        let shooter = frame.outcomes.iter().find_map(Outcome::unit);
+        let focus = [victim, shooter].into_iter().find_map(|unit| self.known_unit(viewer, unit?));
+        let seconds = if matches!(flight, Event::Thrown { .. }) { THROW } else { SHOT };
+        FrameAnimation { seconds, focus: focus.map(|unit| unit.cell) }
     }
 
-    fn take_frame(&mut self, battle: &Battle) -> Option<()> {
-        let frame = battle.history().frames().get(self.state.frames())?;
-        let known = |playback: &Self, outcome: &Outcome| match *outcome {
-            Outcome::Spotted { team, .. } => Team::ALL.map(|side| side == team),
-            _ => Team::ALL.map(|side| outcome.unit().is_none_or(|unit| playback.knows(Some(side), unit))),
-        };
-        let before: Vec<[bool; 2]> = frame.outcomes.iter().map(|outcome| known(self, outcome)).collect();
-        battle.history().advance(&mut self.state)?;
-        for (outcome, known) in frame.outcomes.iter().zip(before) {
-            let Some(text) = outcome.describe(&self.state) else { continue };
-            let casualty = outcome
-                .unit()
-                .filter(|_| matches!(outcome, Outcome::Downed { .. }))
-                .and_then(|unit| self.state.unit(unit));
-            let is_heading = matches!(outcome, Outcome::TurnBegan { .. } | Outcome::Ended(_));
-            self.log.push(LogLine {
-                frames: self.state.frames(),
-                text,
-                known,
-                is_heading,
-                casualty: casualty.map(|unit| unit.team),
-            });
+    fn wounds_in(&self, frame: &Frame, viewer: Option<Team>) -> Vec<Wound> {
+        let mut wounds = Vec::new();
+        for outcome in &frame.outcomes {
+            if let Outcome::Hurt { unit, amount } = *outcome
+                && let Some(unit) = self.known_unit(viewer, unit)
+            {
+                wounds.push(Wound { at: self.state.map().eyes(unit.body()), amount });
+            }
         }
-        Some(())
+        wounds
+    }
+
+    fn learns_of(&self, side: Team, outcome: &Outcome) -> bool {
+        match *outcome {
+            Outcome::Spotted { team, .. } => side == team,
+            _ => outcome.unit().is_none_or(|unit| self.known_unit(Some(side), unit).is_some()),
+        }
+    }
+
+    /// Moves the state past the next frame, and logs it.
+    fn apply_frame(&mut self, frame: &Frame, battle: &Battle) {
+        let known_before: Vec<[bool; 2]> =
+            frame.outcomes.iter().map(|outcome| Team::ALL.map(|side| self.learns_of(side, outcome))).collect();
+        battle.history().advance(&mut self.state);
+        for (outcome, known) in frame.outcomes.iter().zip(known_before) {
+            let Some(text) = outcome.describe(&self.state) else { continue };
+            let casualty = match *outcome {
+                Outcome::Downed { unit } => self.state.unit(unit).map(|unit| unit.team),
+                _ => None,
+            };
+            let is_heading = matches!(outcome, Outcome::TurnBegan { .. } | Outcome::Ended(_));
+            self.log.push(LogLine { frames: self.state.frames(), text, known, is_heading, casualty });
+        }
     }
 }

@@ -3,13 +3,13 @@
 use egui::{Button, Panel, Slider, Ui};
 use loftworks_sim::Outcome;
 
-use super::fight::Fight;
+use super::session::BattleSession;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::viewport::{Viewport, units};
 
-impl Fight {
+impl BattleSession {
     pub fn timeline(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, viewport: &mut Viewport) {
         Panel::bottom("timeline").frame(theme::padded().fill(theme::CARD)).show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -20,14 +20,15 @@ impl Fight {
                     cx.custom_button(ui, Command::PlayOn, Button::new("Play on from here"));
                     cx.button(ui, Command::Skip);
                     ui.add_space(6.0);
-                    self.scrubber(ui, viewport);
+                    self.slider(ui, viewport);
                 });
             });
         });
     }
 
-    fn scrubber(&mut self, ui: &mut Ui, viewport: &mut Viewport) {
-        let (mut shown, frames) = (self.playback.state.frames(), self.battle.history().frames());
+    fn slider(&mut self, ui: &mut Ui, viewport: &mut Viewport) {
+        let mut shown = self.playback.state.frames();
+        let frames = self.battle.history().frames();
         ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(40.0);
         let slider = theme::named(ui.add(Slider::new(&mut shown, 1..=frames.len()).show_value(false)), "Timeline");
         let rail = slider.rect.shrink2(egui::Vec2::X * slider.rect.height() / 2.5);
@@ -41,9 +42,9 @@ impl Fight {
                 _ => None,
             });
             let x = rail.lerp_inside([index as f32 / (frames.len() - 1).max(1) as f32, 0.0]).x;
-            colour
-                .into_iter()
-                .for_each(|colour| _ = ui.painter().vline(x, rail.top() - 3.0..=rail.top() + 4.0, (2.0, colour)));
+            if let Some(colour) = colour {
+                ui.painter().vline(x, rail.top() - 3.0..=rail.top() + 4.0, (2.0, colour));
+            }
         }
         if slider.changed() {
             self.playback.is_paused = shown < frames.len();

@@ -11,8 +11,8 @@ use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Kind, Project, SavedShot, Stage};
 use loftworks_voxel::{Map, Place, Seed, Weapon};
 
-use self::overlay::{Findings, Overlay};
-use self::shot::{Reading, Shot};
+use self::overlay::{OverlayResult, RangeOverlay};
+use self::shot::{ShotAnalysis, TestShot};
 use super::{SharedMap, Workspace};
 use crate::action::EditorAction;
 use crate::commands::{Command, Status};
@@ -25,7 +25,7 @@ use crate::widgets::{entries, inspector};
 
 /// What a click on the map does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tool {
+enum ClickMode {
     #[default]
     Shooter,
     Target,
@@ -42,54 +42,70 @@ pub struct Range {
     scratch: Option<Map>,
     seen: SeenRevision,
     viewport: Viewport,
-    tool: Tool,
+    click_mode: ClickMode,
     /// The end of the shot that is being dragged.
-    held: Option<Tool>,
-    shot: Shot,
-    /// These two are dropped when the map changes, and worked out again when their question does.
-    reading: Option<Reading>,
-    findings: Option<Findings>,
-    overlay: Overlay,
+    dragged_end: Option<ClickMode>,
+    shot: TestShot,
+    /// These two are dropped when the map changes, and worked out again when what they depend on does.
+    analysis: Option<ShotAnalysis>,
+    overlay_result: Option<OverlayResult>,
+    overlay: RangeOverlay,
     shows_spread: bool,
     picked: Option<Place>,
     painter: VoxelPainter,
     volley: Option<Volley>,
-    /// How often the trigger has been pulled, which seeds the next pull.
-    pulls: u64,
+    /// It seeds the next.
+    volleys_fired: u64,
+}
+
+fn location_and_seed(map: &Map) -> Option<(&String, Seed)> {
+    map.origin.as_ref().map(|origin| (&origin.location, origin.seed))
+}
+
+/// The damaged copy if there is one, and otherwise the map itself.
+fn shown_map<'a>(scratch: &'a Option<Map>, shared_map: &'a Option<SharedMap>) -> Option<&'a Map> {
+    scratch.as_ref().or(shared_map.as_ref().map(|shared_map| &*shared_map.map))
 }
 
 impl Range {
     /// Follows Generate's map, unless a tile, a section or a file was put here.
-    pub fn offer(&mut self, shared_map: SharedMap, generate: &Viewport, cx: &WorkspaceContext<'_>) {
-        let last = self.offered.replace(Arc::clone(&shared_map.map));
-        let is_new = last.as_ref().is_none_or(|last| !Arc::ptr_eq(last, &shared_map.map));
-        let is_another = last.is_some_and(|last| {
-            last.origin.as_ref().map(|old| (&old.location, old.seed))
-                != shared_map.map.origin.as_ref().map(|new| (&new.location, new.seed))
-        });
-        let was_just_loaded = self.shared_map.as_ref().is_some_and(|own| Arc::ptr_eq(&own.map, &shared_map.map));
+    pub fn offer(&mut self, generated: SharedMap, generate: &Viewport, cx: &WorkspaceContext<'_>) {
+        let last = self.offered.replace(Arc::clone(&generated.map));
+        if last.as_ref().is_some_and(|last| Arc::ptr_eq(last, &generated.map)) {
+            return;
+        }
+        let is_another_mission = last.is_some_and(|last| location_and_seed(&last) != location_and_seed(&generated.map));
         let follows = self.shared_map.as_ref().is_none_or(|own| {
-            is_another && !matches!(own.stage, Some(Stage::Tile(_) | Stage::Section(_))) && own.map.origin.is_some()
+            let is_generated =
+                !matches!(own.stage, Some(Stage::Tile(_) | Stage::Section(_))) && own.map.origin.is_some();
+            let was_just_loaded = Arc::ptr_eq(&own.map, &generated.map);
+            (is_generated && is_another_mission) || was_just_loaded
         });
-        if is_new && (follows || was_just_loaded) {
-            self.load(shared_map, cx);
+        if follows {
+            self.load(generated, cx);
             self.viewport.follow(generate);
         }
     }
 
     pub fn load(&mut self, shared_map: SharedMap, cx: &WorkspaceContext<'_>) {
         self.viewport.show_map(&shared_map.map, cx.catalogue());
-        if self
-            .shared_map
-            .as_ref()
-            .is_none_or(|old| old.stage != shared_map.stage || old.map.size() != shared_map.map.size())
-        {
+        let is_same_stage = |old: &SharedMap| old.stage == shared_map.stage && old.map.size() == shared_map.map.size();
+        if !self.shared_map.as_ref().is_some_and(is_same_stage) {
             self.shot.set_up(&shared_map, cx.catalogue());
-            (self.picked, self.tool) = (None, if self.shot.shooter.is_some() { Tool::Target } else { Tool::Shooter });
+            self.picked = None;
+            self.click_mode = if self.shot.shooter.is_some() { ClickMode::Target } else { ClickMode::Shooter };
         }
-        (self.shared_map, self.scratch, self.volley, self.seen) =
-            (Some(shared_map), None, None, SeenRevision::default());
-        self.forget();
+        self.shared_map = Some(shared_map);
+        self.seen = SeenRevision::default();
+        self.restore();
+    }
+
+    /// Puts back everything that was shot.
+    fn restore(&mut self) {
+        self.scratch = None;
+        self.volley = None;
+        self.viewport.redraw();
+        self.drop_analyses();
     }
 
     pub fn open_shot(&mut self, name: &str, cx: &mut WorkspaceContext<'_>) {
@@ -97,34 +113,39 @@ impl Range {
         match catalogue.shot(name).and_then(|saved| Ok((saved, catalogue.stage_map(&saved.stage)?))) {
             Ok((saved, map)) => {
                 self.load(SharedMap { map: Arc::new(map), stage: Some(saved.stage.clone()) }, cx);
-                self.shot.take_line(saved.line);
+                self.shot.set_line(saved.line);
                 self.viewport.keep_in_view(saved.line[0].cell());
             }
             Err(error) => cx.report_error(error),
         }
     }
 
-    fn forget(&mut self) {
-        (self.reading, self.findings) = (None, None);
+    fn drop_analyses(&mut self) {
+        self.analysis = None;
+        self.overlay_result = None;
     }
 
     /// Takes the project's tiles as they are now. A tile or a section is laid out afresh, and damage stays.
     fn refresh(&mut self, cx: &mut WorkspaceContext<'_>) -> Result<(), loftworks_assets::Error> {
-        let (catalogue, Some(shared_map)) = (cx.catalogue(), &self.shared_map) else { return Ok(()) };
-        let laid_out = shared_map
-            .stage
-            .as_ref()
-            .filter(|stage| !matches!(stage, Stage::Location(..)))
-            .and_then(|stage| catalogue.stage_map(stage).ok());
-        let whole = Arc::new(laid_out.map_or_else(|| catalogue.refresh(&shared_map.map), Ok)?);
+        let Some(shared_map) = &self.shared_map else { return Ok(()) };
+        let catalogue = cx.catalogue();
+        let laid_out = match &shared_map.stage {
+            None | Some(Stage::Location(..)) => None,
+            Some(stage) => catalogue.stage_map(stage).ok(),
+        };
+        let whole = match laid_out {
+            Some(map) => Arc::new(map),
+            None => Arc::new(catalogue.refresh(&shared_map.map)?),
+        };
         let scratch = self.scratch.as_ref().map(|scratch| catalogue.refresh(scratch)).transpose()?;
         self.viewport.replace_map(
             Some(self.scratch.as_ref().unwrap_or(&shared_map.map)),
             scratch.as_ref().unwrap_or(&whole),
             catalogue,
         );
-        (self.shared_map, self.scratch) = (Some(SharedMap { map: whole, stage: shared_map.stage.clone() }), scratch);
-        self.forget();
+        self.shared_map = Some(SharedMap { map: whole, stage: shared_map.stage.clone() });
+        self.scratch = scratch;
+        self.drop_analyses();
         Ok(())
     }
 
@@ -132,21 +153,24 @@ impl Range {
         project.catalogue().weapon(&self.shot.weapon).ok()
     }
 
-    fn fire(&mut self, cx: &WorkspaceContext<'_>) -> Option<()> {
-        let (weapon, whole) = (self.weapon(cx.project)?, &self.shared_map.as_ref()?.map);
-        let map = self.scratch.get_or_insert_with(|| Map::clone(whole));
-        let ([from, aim], bodies) =
-            (self.shot.line(map, weapon.thrown)?, self.shot.target_unit(map).into_iter().collect());
-        self.pulls += 1;
-        let aftermath =
-            map.impact().with_bodies(bodies).fire(weapon, from, aim, &mut Seed(self.pulls).dice("range")).finish();
+    fn fire(&mut self, cx: &WorkspaceContext<'_>) {
+        let Some(weapon) = self.weapon(cx.project) else { return };
+        let Some(shared_map) = &self.shared_map else { return };
+        let map = self.scratch.get_or_insert_with(|| Map::clone(&shared_map.map));
+        let Some([from, aim]) = self.shot.line(map, weapon.thrown) else { return };
+        let bodies = self.shot.target_unit(map).as_slice().to_vec();
+        self.volleys_fired += 1;
+        let aftermath = map
+            .impact()
+            .with_bodies(bodies)
+            .fire(weapon, from, aim, &mut Seed(self.volleys_fired).dice("range"))
+            .finish();
         self.viewport.redraw_cells(aftermath.changes.iter().map(|change| change.place.cell));
         self.volley = Some(Volley { events: aftermath.events, time: cx.now() });
-        self.forget();
-        Some(())
+        self.drop_analyses();
     }
 
-    fn save_shot(&self, project: &Project) -> Option<Dialog> {
+    fn save_shot_dialog(&self, project: &Project) -> Option<Dialog> {
         let SharedMap { map, stage } = self.shared_map.as_ref()?;
         let shot = SavedShot::new(stage.clone()?, map, self.shot.line(map, false)?);
         let result = shot.stopped_by.as_ref().map_or("gets through".into(), |tile| format!("is stopped by {tile}"));
@@ -167,7 +191,9 @@ impl Range {
 impl Workspace for Range {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         if self.seen.catch_up(cx) {
-            self.refresh(cx).unwrap_or_else(|error| cx.report_error(error));
+            if let Err(error) = self.refresh(cx) {
+                cx.report_error(error);
+            }
             if self.weapon(cx.project).is_none() {
                 let weapons = cx.catalogue().rulebook().weapons.iter();
                 let steadiest = weapons.min_by_key(|(_, armament)| {
@@ -188,10 +214,11 @@ impl Workspace for Range {
         theme::side_panel(Panel::right("result"), 290.0).show(ui, |ui| {
             theme::scrolling(ui, "result", |ui| {
                 self.result_panel(ui, cx);
-                let map = self.scratch.as_ref().or(self.shared_map.as_ref().map(|shared_map| &*shared_map.map));
-                map.zip(self.picked)
-                    .into_iter()
-                    .for_each(|(map, place)| inspector::show(ui, cx, &mut self.painter, map, place));
+                if let Some(place) = self.picked
+                    && let Some(map) = shown_map(&self.scratch, &self.shared_map)
+                {
+                    inspector::show(ui, cx, &mut self.painter, map, place);
+                }
             })
         });
         theme::toolbar(ui, "range tools", |ui| {
@@ -220,31 +247,31 @@ impl Workspace for Range {
 
     fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
         match command {
-            Command::Fire => _ = self.fire(cx),
-            Command::Restore => {
-                (self.scratch, self.volley) = (None, None);
-                self.viewport.redraw();
-                self.forget();
-            }
+            Command::Fire => self.fire(cx),
+            Command::Restore => self.restore(),
             Command::RaiseLine => self.shot.lift += 1,
             Command::LowerLine => self.shot.lift -= 1,
-            Command::SaveShot => self.save_shot(cx.project).into_iter().for_each(|dialog| cx.open(dialog)),
+            Command::SaveShot => {
+                if let Some(dialog) = self.save_shot_dialog(cx.project) {
+                    cx.open(dialog);
+                }
+            }
             _ => self.picked = None,
         }
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {
-        self.shared_map.is_some().then_some(&mut self.viewport)
+        if self.shared_map.is_some() { Some(&mut self.viewport) } else { None }
     }
 
     fn map(&self) -> Option<&Map> {
-        self.scratch.as_ref().or(self.shared_map.as_ref().map(|shared_map| &*shared_map.map))
+        shown_map(&self.scratch, &self.shared_map)
     }
 
     fn shared_map(&self, _: &Project) -> Option<SharedMap> {
-        self.scratch
-            .clone()
-            .map(|map| SharedMap { map: Arc::new(map), stage: None })
-            .or_else(|| self.shared_map.clone())
+        match &self.scratch {
+            Some(scratch) => Some(SharedMap { map: Arc::new(scratch.clone()), stage: None }),
+            None => self.shared_map.clone(),
+        }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Button, Image, RichText, Ui};
+use egui::{Button, Image, Label, RichText, Ui};
+use glam::{IVec2, IVec3};
 use loftworks_assets::{Edit, Kind, Stage};
-use loftworks_voxel::{Event, Map, Stance};
+use loftworks_voxel::{Cell, Event, Hit, Map, Stance};
 
-use super::overlay::Overlay;
-use super::shot::{Reading, TRIALS};
-use super::{Range, Tool};
+use super::overlay::RangeOverlay;
+use super::shot::{ShotAnalysis, TRIALS};
+use super::{ClickMode, Range, shown_map};
 use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
@@ -26,8 +27,8 @@ impl Range {
         theme::row(ui, "A click", "Units can also be dragged, and the right button picks a part", |ui| {
             theme::choose(
                 ui,
-                &mut self.tool,
-                &[(Tool::Shooter, "Shooter"), (Tool::Target, "Target"), (Tool::Pick, "Pick")],
+                &mut self.click_mode,
+                &[(ClickMode::Shooter, "Shooter"), (ClickMode::Target, "Target"), (ClickMode::Pick, "Pick")],
             )
         });
         theme::row(ui, "Shooter is", "", |ui| theme::choose(ui, &mut self.shot.shooter_stance, &STANCES));
@@ -42,17 +43,7 @@ impl Range {
                 ui.label(format!("{:+}", self.shot.lift));
             }
         });
-        theme::row(ui, "Weapon", "", |ui| {
-            if !self.shot.weapon.is_empty() {
-                self.shot.weapon = picker::entry(ui, cx, Kind::Weapon, "Weapon", &self.shot.weapon)
-                    .unwrap_or(self.shot.weapon.clone());
-                if ui.button("Edit").clicked() {
-                    cx.ask(EditorAction::Reveal(Kind::Weapon.named(&self.shot.weapon), None));
-                }
-            } else if ui.button("Add the standard rules").clicked() {
-                cx.edit(Edit::AddStandardRules);
-            }
-        });
+        theme::row(ui, "Weapon", "", |ui| self.weapon_picker(ui, cx));
         ui.horizontal(|ui| {
             cx.custom_button(ui, Command::Fire, theme::primary("Fire").min_size([84.0, 0.0].into()));
             cx.button(ui, Command::Restore);
@@ -60,22 +51,25 @@ impl Range {
         });
         self.aftermath(ui);
         theme::heading(ui, "Overlay");
-        theme::choose(ui, &mut self.overlay, &Overlay::ALL);
-        self.findings.iter().for_each(|findings| theme::note(ui, &findings.caption));
-        let saved: Vec<_> = cx.catalogue().names(Kind::Shot).map(|name| Kind::Shot.named(name)).collect();
-        if !saved.is_empty() {
-            theme::heading(ui, "Saved shots");
+        theme::choose(ui, &mut self.overlay, &RangeOverlay::ALL);
+        if let Some(result) = &self.overlay_result {
+            theme::note(ui, &result.caption);
         }
-        for shot in saved {
-            ui.horizontal(|ui| {
-                if theme::named(ui.add(Button::new("×").frame_when_inactive(false)), &format!("Delete {shot}"))
-                    .on_hover_text("Delete it")
-                    .clicked()
-                {
-                    cx.edit(Edit::Delete(shot.clone()));
-                }
-                entries::links(ui, cx, &[shot]);
-            });
+        saved_shots(ui, cx);
+    }
+
+    fn weapon_picker(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        if self.shot.weapon.is_empty() {
+            if ui.button("Add the standard rules").clicked() {
+                cx.edit(Edit::AddStandardRules);
+            }
+            return;
+        }
+        if let Some(weapon) = picker::entry(ui, cx, Kind::Weapon, "Weapon", &self.shot.weapon) {
+            self.shot.weapon = weapon;
+        }
+        if ui.button("Edit").clicked() {
+            cx.ask(EditorAction::Reveal(Kind::Weapon.named(&self.shot.weapon), None));
         }
     }
 
@@ -86,7 +80,7 @@ impl Range {
             Some(Stage::Location(name, seed, _)) => format!("{name}, seed {seed}"),
             _ => "A map".into(),
         };
-        ui.add(egui::Label::new(RichText::new(name).size(16.0)).truncate());
+        ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
         ui.horizontal(|ui| {
             let tile = picker::entry(ui, cx, Kind::Tile, "Tile to fire at", "Tile").map(Stage::Tile);
             let section = picker::entry(ui, cx, Kind::Section, "Section to fire at", "Section").map(Stage::Section);
@@ -94,29 +88,30 @@ impl Range {
                 self.offered.as_ref().and_then(|map| map.origin.as_ref()).map(|origin| origin.seed).unwrap_or_default();
             let map = picker::entry(ui, cx, Kind::Location, "Location to fire at", "Map")
                 .map(|name| Stage::Location(name, seed, None));
-            tile.or(section).or(map).into_iter().for_each(|stage| cx.ask(EditorAction::TestFire(stage)));
+            if let Some(stage) = tile.or(section).or(map) {
+                cx.ask(EditorAction::TestFire(stage));
+            }
         });
     }
 
     fn aftermath(&self, ui: &mut Ui) {
-        let Some((volley, map)) = self.volley.as_ref().zip(self.map()) else { return };
-        let count = |is_counted: fn(&Event) -> bool| volley.events.iter().filter(|event| is_counted(event)).count();
-        let (destroyed, fell) = (
-            count(|event| matches!(event, Event::Destroyed { .. })),
-            count(|event| matches!(event, Event::Fell { .. })),
-        );
+        let Some(volley) = &self.volley else { return };
+        let Some(map) = self.map() else { return };
+        let destroyed = volley.events.iter().filter(|event| matches!(event, Event::Destroyed { .. })).count();
+        let fell = volley.events.iter().filter(|event| matches!(event, Event::Fell { .. })).count();
         theme::card(ui, theme::ACCENT, |ui| {
             ui.label(format!("{} destroyed, {fell} fell", theme::counted(destroyed, "part")));
-            let told = volley.events.iter().filter(|event| !matches!(event, Event::Shot { .. } | Event::Thrown { .. }));
-            told.take(EVENTS_SHOWN).for_each(|event| theme::note(ui, theme::sentence(event.describe(map.tiles()))));
+            let effects =
+                volley.events.iter().filter(|event| !matches!(event, Event::Shot { .. } | Event::Thrown { .. }));
+            for event in effects.take(EVENTS_SHOWN) {
+                theme::note(ui, theme::sentence(event.describe(map.tiles())));
+            }
         });
     }
 
     pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "Line of fire");
-        let Some(map) = self.scratch.as_ref().or(self.shared_map.as_ref().map(|shared_map| &*shared_map.map)) else {
-            return;
-        };
+        let Some(map) = shown_map(&self.scratch, &self.shared_map) else { return };
         let Some([from, to]) = self.shot.line(map, false) else {
             return theme::note(
                 ui,
@@ -129,20 +124,11 @@ impl Range {
             ui.set_height(72.0);
             let Some(hit) = hit else {
                 ui.colored_label(theme::GOOD, "Clear");
-                return theme::note(
-                    ui,
-                    format!(
-                        "Nothing is in the way for {:.1} cells.",
-                        from.distance(to) as f64 / f64::from(loftworks_voxel::Cell::UNITS.x)
-                    ),
-                );
+                let cells = from.distance(to) as f64 / f64::from(Cell::UNITS.x);
+                return theme::note(ui, format!("Nothing is in the way for {cells:.1} cells."));
             };
-            ui.add(
-                egui::Label::new(RichText::new(format!("Stopped by {}", hit.tile.name)).color(theme::BAD)).truncate(),
-            );
-            let own = map.part(hit.cell.at(hit.slot)).map_or(hit.voxel.local(), |part| {
-                part.orient.inverse().square(hit.voxel.local(), glam::IVec2::splat(4))
-            });
+            ui.add(Label::new(RichText::new(format!("Stopped by {}", hit.tile.name)).color(theme::BAD)).truncate());
+            let own = voxel_of_shape(map, hit);
             theme::note(ui, format!("Cell {}, {}; its voxel {},{},{}", hit.cell, hit.slot, own.x, own.y, own.z));
             ui.horizontal(|ui| {
                 if ui.button("Edit its shape").clicked() {
@@ -153,31 +139,53 @@ impl Range {
                 }
             });
         });
-        let Some(reading) = &self.reading else { return };
-        let view = ui.add(Image::new(&reading.eye_view).corner_radius(4).max_width(ui.available_width()));
+        let Some(analysis) = &self.analysis else { return };
+        let view = ui.add(Image::new(&analysis.shooter_view).corner_radius(4).max_width(ui.available_width()));
         for stroke in [(3.0, theme::BACKDROP), (1.5, theme::TEXT)] {
             ui.painter().circle_stroke(view.rect.center(), 5.0, stroke);
         }
         view.on_hover_text("What the shooter sees");
-        if !reading.trials.is_empty() {
+        if !analysis.trials.is_empty() {
             ui.checkbox(&mut self.shows_spread, "Show the spread of 1,000 shots");
-            ui.add(egui::Label::new(RichText::new(spread_summary(reading, map)).small().weak()).truncate());
+            ui.add(Label::new(RichText::new(spread_summary(analysis, map)).small().weak()).truncate());
         }
     }
 }
 
-fn spread_summary(reading: &Reading, map: &Map) -> String {
+fn saved_shots(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+    let saved: Vec<_> = cx.catalogue().names(Kind::Shot).map(|name| Kind::Shot.named(name)).collect();
+    if !saved.is_empty() {
+        theme::heading(ui, "Saved shots");
+    }
+    for shot in saved {
+        ui.horizontal(|ui| {
+            let delete = theme::named(ui.add(Button::new("×").frame_when_inactive(false)), &format!("Delete {shot}"));
+            if delete.on_hover_text("Delete it").clicked() {
+                cx.edit(Edit::Delete(shot.clone()));
+            }
+            entries::links(ui, cx, &[shot]);
+        });
+    }
+}
+
+/// The voxel that was hit, as it lies in the tile's shape before the part is turned.
+fn voxel_of_shape(map: &Map, hit: Hit<'_>) -> IVec3 {
+    match map.part(hit.place()) {
+        Some(part) => part.orient.inverse().square(hit.voxel.local(), IVec2::splat(4)),
+        None => hit.voxel.local(),
+    }
+}
+
+fn spread_summary(analysis: &ShotAnalysis, map: &Map) -> String {
     let mut stops: BTreeMap<&str, usize> = BTreeMap::new();
-    let stopped = reading.trials.iter().filter_map(|trial| map.tile(trial.obstacle?));
-    stopped.for_each(|tile| *stops.entry(&tile.name).or_default() += 1);
+    for tile in analysis.trials.iter().filter_map(|trial| map.tile(trial.obstacle?)) {
+        *stops.entry(&tile.name).or_default() += 1;
+    }
     let percent = |count: usize| count as f32 * 100.0 / TRIALS as f32;
-    let worst = stops
-        .into_iter()
-        .max_by_key(|&(_, count)| count)
-        .map(|(tile, count)| format!("; {tile} stops {:.0}%", percent(count)));
-    format!(
-        "{:.0}% hit{}",
-        percent(reading.trials.iter().filter(|trial| trial.hits).count()),
-        worst.unwrap_or_default()
-    )
+    let hits = analysis.trials.iter().filter(|trial| trial.hits).count();
+    let mut summary = format!("{:.0}% hit", percent(hits));
+    if let Some((tile, count)) = stops.into_iter().max_by_key(|&(_, count)| count) {
+        summary += &format!("; {tile} stops {:.0}%", percent(count));
+    }
+    summary
 }

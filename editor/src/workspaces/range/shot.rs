@@ -10,20 +10,20 @@ use crate::textures;
 use crate::workspaces::SharedMap;
 
 pub const TRIALS: usize = 1000;
-const EYE_VIEW: IVec2 = IVec2::new(266, 170);
+const SHOOTER_VIEW_SIZE: IVec2 = IVec2::new(266, 170);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum ShotEnd {
     Unit(Cell),
     /// A spot on a wall or object, or an end of a saved line.
     Spot(Point),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shot {
-    pub shooter: Option<End>,
+pub struct TestShot {
+    pub shooter: Option<ShotEnd>,
     pub shooter_stance: Stance,
-    pub target: Option<End>,
+    pub target: Option<ShotEnd>,
     pub target_stance: Stance,
     pub aims_at_chest: bool,
     /// How many voxels both ends are moved up.
@@ -32,24 +32,32 @@ pub struct Shot {
 }
 
 /// Units stand on whatever is left under them.
-fn body(end: Option<End>, stance: Stance, map: &Map) -> Option<Body> {
-    if let Some(End::Unit(cell)) = end { Some(Body::new(map.resting_cell(cell), stance)) } else { None }
+fn body(end: Option<ShotEnd>, stance: Stance, map: &Map) -> Option<Body> {
+    match end? {
+        ShotEnd::Unit(cell) => Some(Body::new(map.resting_cell(cell), stance)),
+        ShotEnd::Spot(_) => None,
+    }
 }
 
-impl Shot {
+impl TestShot {
     /// A lone tile gets a unit on either side of it; anything else waits for clicks.
     pub fn set_up(&mut self, shared_map: &SharedMap, catalogue: &Catalogue) {
-        (self.shooter, self.target, self.lift) = (None, None, 0);
+        self.shooter = None;
+        self.target = None;
+        self.lift = 0;
         if let Some(Stage::Tile(tile)) = &shared_map.stage {
             let across =
                 catalogue.tile(tile).ok().and_then(|tile| tile.slot.side()).unwrap_or(Side::North).offset().abs();
             let middle = Cell::new(shared_map.map.size().width() / 2, shared_map.map.size().depth() / 2, 0);
-            (self.shooter, self.target) = (Some(End::Unit(middle + across * 3)), Some(End::Unit(middle + across * -3)));
+            self.shooter = Some(ShotEnd::Unit(middle + across * 3));
+            self.target = Some(ShotEnd::Unit(middle + across * -3));
         }
     }
 
-    pub fn take_line(&mut self, [from, to]: [Point; 2]) {
-        (self.shooter, self.target, self.lift) = (Some(End::Spot(from)), Some(End::Spot(to)), 0);
+    pub fn set_line(&mut self, [from, to]: [Point; 2]) {
+        self.shooter = Some(ShotEnd::Spot(from));
+        self.target = Some(ShotEnd::Spot(to));
+        self.lift = 0;
     }
 
     pub fn shooter(&self, map: &Map) -> Option<Body> {
@@ -62,33 +70,34 @@ impl Shot {
 
     /// From the muzzle to the point aimed at. What is thrown is aimed at a unit's feet.
     pub fn line(&self, map: &Map, is_thrown: bool) -> Option<[Point; 2]> {
-        let from = if let End::Spot(point) = self.shooter? { point } else { map.muzzle(self.shooter(map)?) };
+        let from = if let ShotEnd::Spot(point) = self.shooter? { point } else { map.muzzle(self.shooter(map)?) };
         let to = match self.target? {
-            End::Spot(point) => point,
-            End::Unit(_) if is_thrown => map.landing_point(self.target_unit(map)?.cell),
-            End::Unit(_) if self.aims_at_chest => map.chest(self.target_unit(map)?),
-            End::Unit(_) => map.eyes(self.target_unit(map)?),
+            ShotEnd::Spot(point) => point,
+            ShotEnd::Unit(_) if is_thrown => map.landing_point(self.target_unit(map)?.cell),
+            ShotEnd::Unit(_) if self.aims_at_chest => map.chest(self.target_unit(map)?),
+            ShotEnd::Unit(_) => map.eyes(self.target_unit(map)?),
         };
         Some([from, to].map(|end| end + IVec3::Z * Voxel::UNITS.z * self.lift))
     }
 }
 
 /// What is too slow to work out in every frame.
-pub struct Reading {
-    pub shot: Shot,
+pub struct ShotAnalysis {
+    pub shot: TestShot,
     pub trials: Vec<Trial>,
-    pub eye_view: TextureHandle,
+    pub shooter_view: TextureHandle,
 }
 
-impl Reading {
-    pub fn new(shot: &Shot, scene: &Scene<'_>, weapon: Option<&Weapon>, context: &egui::Context) -> Option<Self> {
-        let (map, target) = (scene.map, shot.target_unit(scene.map));
+impl ShotAnalysis {
+    pub fn new(shot: &TestShot, scene: &Scene<'_>, weapon: Option<&Weapon>, context: &egui::Context) -> Option<Self> {
+        let map = scene.map;
+        let target = shot.target_unit(map);
         let line = shot.line(map, weapon.is_some_and(|weapon| weapon.thrown))?;
         let trials = weapon.map(|weapon| map.spread(weapon, line, target, TRIALS)).unwrap_or_default();
         Some(Self {
             shot: shot.clone(),
             trials,
-            eye_view: textures::texture(context, &scene.eye_view(line, target, EYE_VIEW)),
+            shooter_view: textures::texture(context, &scene.eye_view(line, target, SHOOTER_VIEW_SIZE)),
         })
     }
 }

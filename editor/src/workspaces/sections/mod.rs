@@ -3,47 +3,36 @@
 mod canvas;
 mod edges;
 mod panels;
-mod selection;
-mod stroke;
 
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, Ui};
-use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
-use loftworks_mapgen::{CellBox, Choice, Clip, Room, Sketch};
-use loftworks_voxel::{Cell, Map, MarkerKind, Orient, Side, Size};
+use loftworks_assets::{Catalogue, Kind, Project, Stage, Subject};
+use loftworks_mapgen::CellBox;
+use loftworks_voxel::{Cell, Map, Side, Size};
 
-use self::stroke::{Stroke, Tool};
 use super::{SharedMap, Workspace};
 use crate::action::EditorAction;
-use crate::commands::{Command, Status};
+use crate::commands::{Command, Status, TABLE};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::theme;
+use crate::tools::{DrawingState, OpenSection, ToolContext, Toolbox};
 use crate::viewport::Viewport;
 use crate::widgets::library::Library;
 
-/// There is always room to build this many levels above the highest part.
-const HEADROOM: i32 = 2;
-
 pub struct Sections {
     name: Option<String>,
-    /// The project's section, and the stroke in progress. None while it has a mistake.
-    sketch: Option<Sketch>,
+    /// None while the section has a problem.
+    section: Option<OpenSection>,
     seen: SeenRevision,
     viewport: Viewport,
     library: Library,
-    tool: Tool,
-    brush: Option<Choice>,
-    room: Room,
-    marker: MarkerKind,
-    level: i32,
+    toolbox: Toolbox,
+    state: DrawingState,
     cuts_away: bool,
-    stroke: Option<Stroke>,
-    selection: Option<CellBox>,
-    clipboard: Option<Clip>,
     /// The size being typed or dragged.
     new_size: Option<[i32; 2]>,
-    /// The piece of edge whose neighbours are shown.
+    /// The side, and the module along it, whose neighbours are shown.
     edge: (Side, usize),
 }
 
@@ -51,98 +40,63 @@ impl Default for Sections {
     fn default() -> Self {
         Self {
             name: None,
-            sketch: None,
+            section: None,
             seen: SeenRevision::default(),
             viewport: Viewport::default(),
             library: Library::default(),
-            tool: Tool::Brush,
-            brush: None,
-            room: Room::default(),
-            marker: MarkerKind::Landing,
-            level: 0,
+            toolbox: Toolbox::default(),
+            state: DrawingState::default(),
             cuts_away: true,
-            stroke: None,
-            selection: None,
-            clipboard: None,
             new_size: None,
             edge: (Side::North, 0),
         }
     }
 }
 
+/// The section to show when none was asked for: the fullest of the usual size, or else any.
+fn first_section(catalogue: &Catalogue) -> Option<&String> {
+    let usual = catalogue.kit().sections.values().filter(|section| section.size == [10, 10]);
+    let fullest = usual.max_by_key(|section| section.parts.len());
+    fullest.map(|section| &section.name).or(catalogue.sections().next())
+}
+
 impl Sections {
     /// Opens a section, with a cell selected.
     pub fn open(&mut self, name: &str, cell: Option<Cell>, cx: &WorkspaceContext<'_>) {
         if self.name.as_deref() != Some(name) {
-            (self.name, self.sketch, self.level, self.edge.1) = (Some(name.into()), None, 0, 0);
+            self.name = Some(name.into());
+            self.section = None;
+            self.state.level = 0;
+            self.edge.1 = 0;
         }
-        (self.selection, self.stroke) = (cell.map(|cell| CellBox::between(cell, cell)), None);
-        self.level = cell.map_or(self.level, |cell| cell.z);
+        self.state.selection = cell.map(|cell| CellBox::between(cell, cell));
+        self.state.level = cell.map_or(self.state.level, |cell| cell.z);
         self.reload(cx);
-        cell.into_iter().for_each(|cell| self.viewport.keep_in_view(cell));
+        if let Some(cell) = cell {
+            self.viewport.keep_in_view(cell);
+        }
     }
 
     /// Takes the section as the project has it, dropping any stroke in progress.
     fn reload(&mut self, cx: &WorkspaceContext<'_>) {
-        let (catalogue, kit) = (cx.catalogue(), cx.catalogue().kit());
-        let sketch = self.name.as_ref().and_then(|name| kit.sections.get(name)).and_then(|section| {
-            let levels = (section.levels().max(self.level) + HEADROOM).min(Size::MAX_LEVELS);
-            Sketch::new(
-                section,
-                levels,
-                kit,
-                &kit.tileset(kit.tiles.keys().map(String::as_str).chain(section.tile_names())).ok()?,
-            )
-        });
-        if let Some(new) = &sketch {
-            self.viewport.replace_map(self.sketch.as_ref().map(Sketch::map), new.map(), catalogue);
-        }
-        (self.sketch, self.stroke) = (sketch, None);
-    }
-
-    /// Hands the sketch to the project as one step of undo, if it differs.
-    fn commit(&mut self, cx: &mut WorkspaceContext<'_>, verb: &str) {
-        let Some(section) = self.sketch.as_ref().map(Sketch::to_section) else { return };
-        if cx.catalogue().kit().sections.get(&section.name).is_none_or(|old| !old.holds_the_same(&section)) {
-            cx.edit(Edit::Many(format!("{verb} in {}", section.name), vec![Edit::Section(Box::new(section))]));
-        }
-        // If the edit is refused, the sketch must not go on showing it.
-        self.seen = SeenRevision::default();
-    }
-
-    fn take_brush(&mut self, choice: Choice, cx: &WorkspaceContext<'_>) {
-        let slot = choice.tiles.first().and_then(|tile| cx.catalogue().tile(tile).ok()).map(|tile| tile.slot);
-        match self.tool {
-            Tool::Room if slot.is_some_and(|slot| slot.side().is_some()) => self.room.wall = Some(choice.clone()),
-            Tool::Room if slot == Some(loftworks_voxel::Slot::Floor) => self.room.floor = Some(choice.clone()),
-            Tool::Line | Tool::Rectangle | Tool::Fill => {}
-            _ => self.tool = Tool::Brush,
-        }
-        self.brush = Some(choice);
-    }
-
-    fn orient(&mut self, orient: Orient, cx: &mut WorkspaceContext<'_>) {
-        match (self.tool, &mut self.clipboard, &mut self.brush) {
-            (Tool::Paste, Some(clip), _) => *clip = clip.oriented(orient, cx.catalogue().kit()),
-            (Tool::Select, ..) => self.orient_selection(orient, cx),
-            (_, _, Some(brush)) => *brush = stroke::oriented(brush, orient, cx.catalogue().kit()),
-            _ => {}
+        self.toolbox.abandon_stroke();
+        let previous = self.section.take();
+        if let Some(name) = &self.name {
+            self.section = OpenSection::load(name, self.state.level, previous, cx.catalogue(), &mut self.viewport);
         }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::toolbar(ui, "section tools", |ui| {
-            Tool::COMMANDS.iter().for_each(|&(_, command)| cx.button(ui, command));
+            for entry in TABLE.iter().filter(|entry| entry.is_tool()) {
+                cx.button(ui, entry.command);
+            }
             ui.add_space(8.0);
             cx.button(ui, Command::Turn);
             cx.button(ui, Command::Mirror);
             ui.end_row();
-            self.viewport.bar(
-                ui,
-                cx,
-                Some(self.level),
-                &[Command::ToggleCutaway, Command::ToggleNearWalls, Command::ToggleShapes],
-            );
+            let switches = [Command::ToggleCutaway, Command::ToggleNearWalls, Command::ToggleShapes];
+            self.viewport.bar(ui, cx, Some(self.state.level), &switches);
         });
     }
 }
@@ -151,25 +105,22 @@ impl Workspace for Sections {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
         if self.name.as_ref().is_none_or(|name| !catalogue.has(&Kind::Section.named(name))) {
-            let fullest = catalogue
-                .kit()
-                .sections
-                .values()
-                .filter(|section| section.size == [10, 10])
-                .max_by_key(|section| section.parts.len());
-            match fullest.map(|section| &section.name).or(catalogue.sections().next()) {
+            match first_section(catalogue) {
                 Some(name) => self.open(name, None, cx),
-                None => (self.name, self.sketch) = (None, None),
+                None => {
+                    self.name = None;
+                    self.section = None;
+                }
             }
         }
         if self.seen.catch_up(cx) {
+            self.toolbox.project_changed(&mut self.state, catalogue);
             self.reload(cx);
-            let is_gone = |choice: &mut Choice| choice.tiles.iter().any(|tile| !catalogue.has(&Kind::Tile.named(tile)));
-            for choice in [&mut self.brush, &mut self.room.wall, &mut self.room.floor, &mut self.room.roof] {
-                choice.take_if(is_gone);
-            }
+        } else if self.section.as_ref().is_some_and(|section| section.needs_loading(self.state.level)) {
+            self.reload(cx);
         }
-        self.viewport.view.top_level = if self.cuts_away { self.level } else { Size::MAX_LEVELS };
+        self.viewport.view.top_level = if self.cuts_away { self.state.level } else { Size::MAX_LEVELS };
+        self.state.view_turn = self.viewport.view.camera().turn;
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -182,8 +133,8 @@ impl Workspace for Sections {
         theme::side_panel(Panel::left("brushes"), 276.0).show(ui, |ui| self.brush_panel(ui, cx));
         theme::side_panel(Panel::right("section"), 300.0)
             .show(ui, |ui| theme::scrolling(ui, "section", |ui| self.section_panel(ui, cx)));
-        if self.sketch.is_none() {
-            return theme::empty_state(ui, "This section has a mistake", "Problems says where it is.", |ui| {
+        if self.section.is_none() {
+            return theme::empty_state(ui, "This section has a problem", "Problems says where it is.", |ui| {
                 cx.button(ui, Command::ToggleProblems)
             });
         }
@@ -192,47 +143,37 @@ impl Workspace for Sections {
     }
 
     fn status(&self, command: Command, _: &Project) -> Option<Status> {
-        let levels = self.sketch.as_ref()?.map().size().levels();
-        if let Some(&(tool, _)) = Tool::COMMANDS.iter().find(|&&(_, own)| own == command) {
-            return Some(Status::switch(tool == self.tool));
-        }
-        let has_selection = Status::when(self.selection.is_some(), "Nothing is selected");
+        let levels = self.section.as_ref()?.size().levels();
         Some(match command {
-            Command::LevelUp => Status::when(self.level + 1 < levels, "This is the highest level"),
-            Command::LevelDown => Status::when(self.level > 0, "This is the ground level"),
+            Command::LevelUp => Status::when(self.state.level + 1 < levels, "This is the highest level"),
+            Command::LevelDown => Status::when(self.state.level > 0, "This is the ground level"),
             Command::ToggleCutaway => Status::switch(self.cuts_away),
-            Command::Turn | Command::Mirror if self.tool == Tool::Select => has_selection,
-            Command::Turn | Command::Mirror => {
-                Status::when(self.brush.is_some() || self.tool == Tool::Paste, "Choose a tile first")
-            }
-            Command::Cut | Command::Copy | Command::Clear => has_selection,
-            Command::Undo if self.stroke.is_some() => Status::Ready,
-            Command::Paste => Status::when(self.clipboard.is_some(), "Nothing has been copied"),
-            Command::SelectAll | Command::ShowInMap | Command::Cancel => Status::Ready,
-            _ => return None,
+            Command::Undo if self.toolbox.is_in_stroke() => Status::Ready,
+            Command::ShowInMap => Status::Ready,
+            _ => return self.toolbox.status(command, &self.state),
         })
     }
 
     fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
-        // A key in the middle of a drag ends the drag, and all but Escape and Undo keep what it drew.
-        if !matches!(command, Command::Cancel | Command::Undo) && self.stroke.take().is_some() {
-            self.commit(cx, "draw");
-        }
-        if let Some(&(tool, _)) = Tool::COMMANDS.iter().find(|&&(_, own)| own == command) {
-            (self.tool, self.selection) = (tool, self.selection.filter(|_| tool == Tool::Select));
+        let Some(section) = &mut self.section else { return };
+        // A key in the middle of a stroke ends it, and all but Escape and Undo keep what it drew.
+        if self.toolbox.is_in_stroke() {
+            if matches!(command, Command::Cancel | Command::Undo) {
+                return self.reload(cx);
+            }
+            self.toolbox.abandon_stroke();
+            section.commit("draw", cx);
         }
         match command {
-            Command::LevelUp | Command::LevelDown => {
-                self.level += if command == Command::LevelUp { 1 } else { -1 };
-                self.seen = SeenRevision::default();
+            Command::LevelUp => self.state.level += 1,
+            Command::LevelDown => self.state.level -= 1,
+            Command::ToggleCutaway => self.cuts_away = !self.cuts_away,
+            Command::ShowInMap => {
+                if let Some(name) = &self.name {
+                    cx.ask(EditorAction::ShowInMap(name.clone()));
+                }
             }
-            Command::ToggleCutaway => self.cuts_away ^= true,
-            Command::Turn => self.orient(Orient::turn(1), cx),
-            Command::Mirror => self.orient(Orient::new(0, true), cx),
-            Command::ShowInMap => self.name.iter().for_each(|name| cx.ask(EditorAction::ShowInMap(name.clone()))),
-            Command::Cancel | Command::Undo if self.stroke.is_some() => self.reload(cx),
-            Command::Cancel if self.tool == Tool::Paste => self.tool = Tool::Select,
-            _ => self.run_on_selection(command, cx),
+            _ => self.toolbox.run(command, &mut ToolContext { section, state: &mut self.state, workspace: cx }),
         }
     }
 
@@ -241,15 +182,18 @@ impl Workspace for Sections {
     }
 
     fn subjects(&self) -> Vec<Subject> {
-        self.name.iter().map(|name| Kind::Section.named(name)).collect()
+        match &self.name {
+            Some(name) => vec![Kind::Section.named(name)],
+            None => Vec::new(),
+        }
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {
-        self.sketch.is_some().then_some(&mut self.viewport)
+        if self.section.is_some() { Some(&mut self.viewport) } else { None }
     }
 
     fn map(&self) -> Option<&Map> {
-        self.sketch.as_ref().map(Sketch::map)
+        self.section.as_ref().map(OpenSection::map)
     }
 
     fn shared_map(&self, project: &Project) -> Option<SharedMap> {

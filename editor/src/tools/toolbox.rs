@@ -1,0 +1,187 @@
+//! Holds the tools, and passes the pointer and the commands to the right one.
+
+use egui::{PointerButton, Ui};
+use loftworks_assets::Catalogue;
+use loftworks_mapgen::{Choice, Kit};
+use loftworks_render::Tint;
+use loftworks_voxel::{Cell, Orient, Place};
+
+use super::context::{forget_if_deleted, slot_of};
+use super::{CellEdge, DrawingState, Tool, ToolContext, ToolId, ToolStroke, selection};
+use crate::commands::{Command, Status};
+use crate::context::WorkspaceContext;
+use crate::viewport::{MapPainter, ViewportFrame};
+
+#[derive(Clone, Copy)]
+struct ActiveStroke {
+    /// Not the chosen tool if Alt or the right button began it.
+    tool: ToolId,
+    stroke: ToolStroke,
+}
+
+pub struct Toolbox {
+    /// In the order of [`ToolId::ALL`].
+    tools: Vec<Box<dyn Tool>>,
+    chosen: ToolId,
+    active: Option<ActiveStroke>,
+}
+
+impl Default for Toolbox {
+    fn default() -> Self {
+        Self { tools: ToolId::ALL.iter().map(|id| id.create()).collect(), chosen: ToolId::Brush, active: None }
+    }
+}
+
+impl Toolbox {
+    fn tool(&self, id: ToolId) -> &dyn Tool {
+        self.tools[id as usize].as_ref()
+    }
+
+    fn tool_mut(&mut self, id: ToolId) -> &mut dyn Tool {
+        self.tools[id as usize].as_mut()
+    }
+
+    pub fn is_in_stroke(&self) -> bool {
+        self.active.is_some()
+    }
+
+    /// Ends the stroke without telling its tool.
+    pub fn abandon_stroke(&mut self) {
+        self.active = None;
+    }
+
+    pub fn project_changed(&mut self, state: &mut DrawingState, catalogue: &Catalogue) {
+        forget_if_deleted(&mut state.brush, catalogue);
+        for tool in &mut self.tools {
+            tool.project_changed(catalogue);
+        }
+    }
+
+    pub fn options(&mut self, ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
+        self.tool_mut(self.chosen).options(ui, state, cx);
+    }
+
+    pub fn set_brush(&mut self, choice: Choice, state: &mut DrawingState, kit: &Kit) {
+        if !self.tool_mut(self.chosen).accept_tile(&choice, slot_of(&choice, kit)) {
+            self.chosen = ToolId::Brush;
+        }
+        state.brush = Some(choice);
+    }
+
+    /// None for a command that is not about tools or the selection.
+    pub fn status(&self, command: Command, state: &DrawingState) -> Option<Status> {
+        Some(match command {
+            Command::Tool(id) => Status::switch(id == self.chosen),
+            Command::Turn | Command::Mirror => self.tool(self.chosen).orient_status(state),
+            Command::Cut | Command::Copy | Command::Clear => selection::status(state),
+            Command::Paste => Status::when(state.clipboard.is_some(), "Nothing has been copied"),
+            Command::SelectAll | Command::Cancel => Status::Ready,
+            _ => return None,
+        })
+    }
+
+    pub fn run(&mut self, command: Command, cx: &mut ToolContext<'_, '_>) {
+        match command {
+            Command::Tool(id) => self.choose(id, cx.state),
+            Command::Turn => self.tool_mut(self.chosen).orient(Orient::turn(1), cx),
+            Command::Mirror => self.tool_mut(self.chosen).orient(Orient::new(0, true), cx),
+            Command::Copy => selection::copy(cx),
+            Command::Clear => selection::clear(cx),
+            Command::Cut => {
+                selection::copy(cx);
+                selection::clear(cx);
+            }
+            Command::Paste => self.choose(ToolId::Paste, cx.state),
+            Command::SelectAll => {
+                self.choose(ToolId::Select, cx.state);
+                selection::select_all(cx);
+            }
+            Command::Cancel if self.chosen == ToolId::Paste => self.choose(ToolId::Select, cx.state),
+            Command::Cancel => cx.state.selection = None,
+            _ => {}
+        }
+    }
+
+    fn choose(&mut self, id: ToolId, state: &mut DrawingState) {
+        self.chosen = id;
+        if id != ToolId::Select {
+            state.selection = None;
+        }
+    }
+
+    /// Begins, continues or ends a stroke. Returns the stroke to show, unless the pointer is away from the section.
+    pub fn follow_pointer(&mut self, frame: &ViewportFrame, cx: &mut ToolContext<'_, '_>) -> Option<ToolStroke> {
+        let pointed = self.pointed_edge(frame, cx);
+        if let Some(at) = pointed
+            && self.active.is_none()
+        {
+            self.press_if_clicked(at, frame, cx);
+        }
+        if let Some(ActiveStroke { tool, mut stroke }) = self.active.take() {
+            stroke.previous = stroke.end;
+            stroke.end = pointed.unwrap_or(stroke.end);
+            stroke.hovered_part = frame.hovered;
+            self.tool_mut(tool).drag(&stroke, cx);
+            if cx.workspace.egui.input(|input| input.pointer.any_down()) {
+                stroke.first_part = stroke.first_part.or(frame.hovered);
+                self.active = Some(ActiveStroke { tool, stroke });
+            } else {
+                self.tool_mut(tool).release(&stroke, cx);
+            }
+        }
+        let at = pointed?;
+        Some(self.active.map_or(ToolStroke::hovering(at, frame.hovered), |active| active.stroke))
+    }
+
+    fn press_if_clicked(&mut self, at: CellEdge, frame: &ViewportFrame, cx: &mut ToolContext<'_, '_>) {
+        let is_right_button = frame.is_pressed(PointerButton::Secondary);
+        if !is_right_button && !frame.is_pressed(PointerButton::Primary) {
+            return;
+        }
+        let tool = if cx.workspace.egui.input(|input| input.modifiers.alt) {
+            ToolId::Eyedropper
+        } else if is_right_button && !self.tool(self.chosen).uses_right_button() {
+            ToolId::Eraser
+        } else {
+            self.chosen
+        };
+        let stroke = ToolStroke { is_pressed: true, is_right_button, ..ToolStroke::hovering(at, frame.hovered) };
+        self.tool_mut(tool).press(&stroke, cx);
+        self.active = Some(ActiveStroke { tool, stroke });
+    }
+
+    /// The wall under the pointer if the tool snaps to it, and otherwise the floor of the level.
+    fn pointed_edge(&self, frame: &ViewportFrame, cx: &ToolContext<'_, '_>) -> Option<CellEdge> {
+        let pointer = frame.pointer?;
+        let level = cx.state.level;
+        if let Some(Place { cell, slot }) = frame.hovered
+            && let Some(side) = slot.side()
+            && cell.z == level
+            && self.tool(self.chosen).snaps_to_walls()
+            && cx.state.is_brush_a_wall(cx.kit())
+            && self.active.is_none_or(|active| active.stroke.first_part == frame.hovered)
+        {
+            return Some(CellEdge { cell, side });
+        }
+        let point = frame.map_painter.projection.ground(pointer, level * Cell::UNITS.z + Cell::ART_VOXEL);
+        let edge = CellEdge::nearest(point, level, cx.section.size().vector().truncate());
+        let is_near = edge.cell.plan_distance_squared(point.cell()) <= 2;
+        if is_near || frame.hovered.is_some() || self.active.is_some() { Some(edge) } else { None }
+    }
+
+    pub fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
+        let tool = self.active.map_or(self.chosen, |active| active.tool);
+        self.tool(tool).preview(stroke, cx)
+    }
+
+    pub fn hover_tint(&self) -> Option<Tint> {
+        self.tool(self.chosen).hover_tint()
+    }
+
+    pub fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) {
+        // To the chosen tool, another tool's stroke is only the pointer passing by.
+        let is_own = self.active.is_none_or(|active| active.tool == self.chosen);
+        let stroke = if is_own { *stroke } else { ToolStroke::hovering(stroke.end, stroke.hovered_part) };
+        self.tool(self.chosen).paint_cursor(painter, &stroke, cx);
+    }
+}
