@@ -3,7 +3,11 @@
 //! An [`Import`] is planned from a file and a project, and is then one edit. An [`Export`] writes a map with its art.
 
 mod export;
+#[doc(hidden)]
+pub mod fields;
 mod import;
+#[doc(hidden)]
+pub mod outputs;
 
 pub use export::{Export, Exported};
 pub use import::{ArtFile, Cutting, Import, Slicing};

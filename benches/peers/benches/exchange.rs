@@ -4,7 +4,7 @@
 mod common;
 
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use common::race;
 use loftworks_assets::Project;
@@ -21,7 +21,9 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     loftworks_openxcom::export(&Project::bundled(), "farm", &[] as &[&Path]).unwrap().write(folder.path()).unwrap();
     imports(folder.path());
-    std::env::var_os("LOFTWORKS_BENCH_MOD").map(PathBuf::from).iter().for_each(|folder| imports(folder));
+    if let Some(folder) = std::env::var_os("LOFTWORKS_BENCH_MOD") {
+        imports(Path::new(&folder));
+    }
 }
 
 /// Each starts from a project just opened, so it pays for baking the art.

@@ -1,17 +1,24 @@
 //! Writes a map, with its art, for other programs.
 
 mod atlas;
+mod encode;
+mod error;
 mod game;
 mod gltf;
+mod losses;
 mod tiled;
 mod vox;
+mod xml;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use loftworks_assets::{Art, Catalogue, Error, Sprite, words, write_files};
+use loftworks_assets::{Art, Catalogue, Error, Project, Sprite};
 use loftworks_render::Looks;
-use loftworks_voxel::{Map, Orient, Part, Place, TileId};
+use loftworks_voxel::{Cell, Map, Orient, Part, Place, TileId};
+
+use self::error::ExportError;
+use crate::outputs::{OutputSet, project_files};
 
 /// A form in which a map leaves Loftworks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +38,7 @@ pub enum Export {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Exported {
-    /// Each path with its contents.
+    /// Each path with its contents. The first is the main file, which leads a reader to the rest.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What does not come out as it is in Loftworks.
     pub notes: Vec<String>,
@@ -50,36 +57,63 @@ impl Export {
 
     /// Makes the files for a map that is to be written to `out`.
     pub fn files(self, map: &Map, catalogue: &Catalogue, out: &Path) -> Result<Exported, Error> {
-        let looks = Looks::new(map.tiles(), catalogue);
-        let subject = Subject { map, catalogue, looks: &looks };
+        let source = MapWithArt::new(map, catalogue);
         let mut exported = match self {
-            Self::Game => game::export(subject, out),
-            Self::Tiled => tiled::export(subject, out),
-            Self::Gltf => gltf::export(subject, out),
-            Self::Vox => vox::export(subject, out),
+            Self::Game => game::export(&source, out),
+            Self::Tiled => tiled::export(&source, out),
+            Self::Gltf => gltf::export(&source, out),
+            Self::Vox => vox::export(&source, out),
         }?;
-        let used = subject.used();
-        let mut note = |why: &str, applies: &dyn Fn(TileId, Orient) -> bool| {
-            let tiles = used.iter().filter(|&&(tile, orient)| applies(tile, orient));
-            let names: BTreeSet<&str> = tiles.map(|&(tile, _)| map.tiles()[tile].name.as_str()).collect();
-            let listed = words::listed(&names, 5);
-            exported.notes.extend((!names.is_empty()).then(|| format!("Drawn as shapes, {why}: {listed}.")));
-        };
-        note("since the project has no art for them", &|tile, _| catalogue.art(&map.tiles()[tile].name).is_none());
-        match self {
-            Self::Game | Self::Tiled => {
-                note("for want of a turned sprite", &|tile, turn| subject.art(tile).lacks_sprite(turn))
-            }
-            Self::Gltf | Self::Vox => note("since their art is flat", &|tile, _| subject.art(tile).is_only_flat()),
-        }
+        exported.notes.extend(losses::notes(self, &source));
         Ok(exported)
+    }
+
+    /// The keys of the tile fields that it writes. The others are reported wherever a tile uses them.
+    fn written_fields(self) -> &'static [&'static str] {
+        match self {
+            Self::Game => game::FIELDS,
+            Self::Tiled => tiled::FIELDS,
+            Self::Gltf => gltf::FIELDS,
+            Self::Vox => vox::FIELDS,
+        }
+    }
+
+    fn written_tiles(self, source: &MapWithArt<'_>) -> BTreeSet<TileId> {
+        match self {
+            Self::Game => source.map.tiles().iter().map(|(id, _)| id).collect(),
+            Self::Tiled => tiled::sprites(source).into_iter().map(|(id, _)| id).collect(),
+            Self::Gltf | Self::Vox => source.used_tiles(),
+        }
     }
 }
 
 impl Exported {
-    /// Writes every file, or leaves what was there before.
+    /// Writes every file, or leaves what was there before. If the program is killed meanwhile, the main file is missing
+    /// or has its own companions. Paths that clash, or that Windows cannot hold, are refused.
     pub fn write(&self) -> Result<(), Error> {
-        write_files(self.files.iter().map(|(path, bytes)| (path.clone(), &bytes[..])))
+        match self.outputs() {
+            Some(outputs) => outputs.write(),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses an export that would replace the map's file or one of the project's.
+    #[doc(hidden)]
+    pub fn check_inputs(&self, project: &Project, map_file: Option<&Path>) -> Result<(), Error> {
+        let Some(outputs) = self.outputs() else { return Ok(()) };
+        let mut inputs = project_files(project);
+        if let Some(map_file) = map_file {
+            inputs.push(map_file.to_owned());
+        }
+        outputs.check_inputs(&inputs)
+    }
+
+    /// None if it has no files.
+    #[doc(hidden)]
+    pub fn outputs(&self) -> Option<OutputSet<'_>> {
+        let ((main, bytes), companions) = self.files.split_first()?;
+        let companions = companions.iter().map(|(path, bytes)| (path.clone(), &bytes[..])).collect();
+        Some(OutputSet { main: (main.clone(), bytes), companions, stale: Vec::new() })
     }
 
     fn of(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
@@ -88,39 +122,42 @@ impl Exported {
 }
 
 /// What every export is made from.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
+struct MapWithArt<'a> {
     map: &'a Map,
     catalogue: &'a Catalogue,
-    looks: &'a Looks,
+    looks: Looks,
+    /// Each tile on the map, in each of the ways that it is turned.
+    used: BTreeSet<(TileId, Orient)>,
 }
 
-impl<'a> Subject<'a> {
-    fn art(self, tile: TileId) -> &'a Art {
+impl<'a> MapWithArt<'a> {
+    fn new(map: &'a Map, catalogue: &'a Catalogue) -> Self {
+        // Collecting would first list every part.
+        let mut used = BTreeSet::new();
+        for (_, part) in map.parts() {
+            used.insert((part.tile, part.orient));
+        }
+        Self { map, catalogue, looks: Looks::new(map.tiles(), catalogue), used }
+    }
+
+    fn art(&self, tile: TileId) -> &Art {
         self.looks.art(tile).expect("the looks are those of the map's tiles")
     }
 
-    /// Each tile on the map, in each of the ways that it is turned.
-    fn used(self) -> BTreeSet<(TileId, Orient)> {
-        self.map.parts().map(|(_, part)| (part.tile, part.orient)).collect()
-    }
-
-    /// By level, then far to near, then slot: the order in which sprites are painted.
-    fn parts_in_draw_order(self) -> Vec<(Place, Part)> {
-        let mut parts: Vec<_> = self.map.parts().collect();
-        parts.sort_by_key(|(Place { cell, slot }, _)| {
-            (cell.z, cell.x + cell.y, cell.x, Sprite::ORDER.iter().position(|other| other == slot))
-        });
-        parts
+    fn used_tiles(&self) -> BTreeSet<TileId> {
+        self.used.iter().map(|&(tile, _)| tile).collect()
     }
 }
 
-fn cannot_encode(cause: impl std::fmt::Display) -> Error {
-    Error::Refused(format!("the export cannot be encoded: {cause}"))
-}
-
-fn to_png(picture: &image::RgbaImage) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes)).map_err(cannot_encode)?;
-    Ok(bytes)
+/// A level's parts from far to near, and then by slot: the order in which sprites are painted.
+fn parts_in_draw_order(map: &Map, level: i32) -> impl Iterator<Item = (Place, Part)> {
+    let width = map.size().width();
+    let depth = map.size().depth();
+    let diagonal = move |sum: i32| {
+        let columns = (sum - depth + 1).max(0)..width.min(sum + 1);
+        columns.map(move |x| Cell::new(x, sum - x, level))
+    };
+    let cells = (0..width + depth - 1).flat_map(diagonal).filter(|&cell| map.tiles_in(cell).next().is_some());
+    let places = cells.flat_map(|cell| Sprite::ORDER.map(|slot| cell.at(slot)));
+    places.filter_map(|place| Some((place, map.part(place)?)))
 }

@@ -1,4 +1,7 @@
 //! The map as one MagicaVoxel scene, in models no larger than that program opens.
+//!
+//! The models are nearly all of the file, so they are written straight into it. `dot_vox`, which would hold them three
+//! times over, writes the rest.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -6,128 +9,206 @@ use std::path::Path;
 use color_quant::NeuQuant;
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel};
 use glam::IVec3;
-use loftworks_assets::{Error, Model};
-use loftworks_voxel::{Cell, Orient, TileId};
+use loftworks_assets::Model;
+use loftworks_voxel::{Map, Orient, TileId};
 use rayon::prelude::*;
 
-use super::{Exported, Subject, cannot_encode};
+use super::{ExportError, Exported, MapWithArt};
+
+/// The keys of the tile fields that it writes.
+pub(super) const FIELDS: &[&str] = &["art"];
 
 /// The cells in a model: 256 voxels a side at most.
-const CHUNK: IVec3 = IVec3::new(16, 16, 10);
+const MODEL_CELLS: IVec3 = IVec3::new(16, 16, 10);
 const COLOURS: usize = 255;
 /// MagicaVoxel's world, in voxels a side.
 const WORLD: i32 = 2000;
 /// A gigabyte of file.
 const MAX_VOXELS: usize = 1 << 28;
+const VOXEL_BYTES: usize = 4;
+/// The file's header and that of its `MAIN` chunk, which ends with the length of all that follows.
+const HEADER_BYTES: usize = 20;
+/// A model's `SIZE` chunk, and its `XYZI` chunk up to the first voxel.
+const MODEL_HEADER_BYTES: usize = 40;
 
-/// A part's voxels, each with its position in the palette.
-type Painted = Vec<(IVec3, u8)>;
+/// For each tile as it is turned, its voxels: x, y and z within the cell, and the number of the colour.
+type PaintedTiles = BTreeMap<(TileId, Orient), Vec<[u8; VOXEL_BYTES]>>;
 
-/// The colours themselves if they fit, and otherwise the best 255.
-fn palette(colours: &BTreeSet<[u8; 3]>) -> (Vec<[u8; 3]>, HashMap<[u8; 3], u8>) {
-    if colours.len() <= COLOURS {
-        return (colours.iter().copied().collect(), colours.iter().copied().zip(0..=u8::MAX).collect());
-    }
-    let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
-    // The network needs tens of thousands of samples to settle, however few the colours.
-    let samples: Vec<u8> =
-        colours.iter().cycle().take(colours.len().max(50_000)).flat_map(|&one| opaque(one)).collect();
-    let network = NeuQuant::new(1, COLOURS, &samples);
-    let positions = colours.iter().map(|&colour| (colour, network.index_of(&opaque(colour)) as u8)).collect();
-    (network.color_map_rgb().as_chunks().0.to_vec(), positions)
+/// The cells that make one model.
+#[derive(Clone, Copy)]
+struct ModelCells {
+    corner: IVec3,
+    extent: IVec3,
 }
 
-pub(super) fn export(subject: Subject<'_>, path: &Path) -> Result<Exported, Error> {
-    let (map, used) = (subject.map, subject.used());
-    let turned = |&(tile, orient): &(TileId, Orient)| {
-        ((tile, orient), subject.art(tile).model().turned(orient).voxels().collect::<Vec<_>>())
-    };
-    let models: BTreeMap<_, _> = used.par_iter().map(turned).collect();
-    let total: usize = map.parts().map(|(_, part)| models[&(part.tile, part.orient)].len()).sum();
-    if total > MAX_VOXELS {
-        return Err(Error::Refused(format!(
-            "the map has {total} voxels, and the limit is {MAX_VOXELS}: export a smaller one"
-        )));
+impl ModelCells {
+    /// Each cell from the corner, row by row and level by level.
+    fn offsets(self) -> impl Iterator<Item = IVec3> {
+        let IVec3 { x: width, y: depth, z: levels } = self.extent;
+        (0..levels).flat_map(move |z| (0..depth).flat_map(move |y| (0..width).map(move |x| IVec3::new(x, y, z))))
+    }
+}
+
+struct VoxPalette {
+    colours: Vec<[u8; 3]>,
+    /// For each colour of the art, the position of the one that stands for it.
+    positions: HashMap<[u8; 3], u8>,
+}
+
+impl VoxPalette {
+    /// The colours themselves if they fit, and otherwise the best 255.
+    fn new(wanted: &BTreeSet<[u8; 3]>) -> Self {
+        if wanted.len() <= COLOURS {
+            let positions = wanted.iter().copied().zip(0..=u8::MAX).collect();
+            return Self { colours: wanted.iter().copied().collect(), positions };
+        }
+        let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
+        // The network needs tens of thousands of samples to settle, however few the colours.
+        let samples: Vec<u8> =
+            wanted.iter().cycle().take(wanted.len().max(50_000)).flat_map(|&one| opaque(one)).collect();
+        let network = NeuQuant::new(1, COLOURS, &samples);
+        let positions = wanted.iter().map(|&colour| (colour, network.index_of(&opaque(colour)) as u8)).collect();
+        Self { colours: network.color_map_rgb().as_chunks().0.to_vec(), positions }
+    }
+
+    /// The file numbers its colours from 1.
+    fn paint(&self, model: &Model) -> Vec<[u8; VOXEL_BYTES]> {
+        let mut voxels = Vec::with_capacity(model.voxels().count());
+        for (at, colour) in model.voxels() {
+            voxels.push([at.x as u8, at.y as u8, at.z as u8, self.positions[&colour] + 1]);
+        }
+        voxels
+    }
+}
+
+pub(super) fn export(source: &MapWithArt<'_>, path: &Path) -> Result<Exported, ExportError> {
+    let tiles = source.used_tiles();
+    let counts: BTreeMap<TileId, usize> =
+        tiles.par_iter().map(|&tile| (tile, source.art(tile).model().voxels().count())).collect();
+    let count: usize = source.map.parts().map(|(_, part)| counts[&part.tile]).sum();
+    if count > MAX_VOXELS {
+        return Err(ExportError::TooManyVoxels { count, limit: MAX_VOXELS });
     }
     let mut colours = BTreeSet::new();
-    colours.extend(models.values().flatten().map(|&(_, colour)| colour));
-    let (palette, positions) = palette(&colours);
-    let paint =
-        |voxels: Vec<(IVec3, [u8; 3])>| voxels.into_iter().map(|(at, colour)| (at, positions[&colour])).collect();
-    let painted: BTreeMap<_, Painted> = models.into_iter().map(|(key, voxels)| (key, paint(voxels))).collect();
+    for &tile in &tiles {
+        colours.extend(source.art(tile).model().voxels().map(|(_, colour)| colour));
+    }
+    let palette = VoxPalette::new(&colours);
+    let paint = |&(tile, orient): &(TileId, Orient)| palette.paint(&source.art(tile).model().turned(orient));
+    let painted: PaintedTiles = source.used.par_iter().map(|turned| (*turned, paint(turned))).collect();
 
-    let extent = map.size().vector();
-    let corners: Vec<IVec3> =
-        map.size().cells().map(Cell::vector).filter(|&cell| cell % CHUNK == IVec3::ZERO).collect();
-    let chunks =
-        corners.par_iter().map(|&corner| (corner, chunk(subject, &painted, corner, CHUNK.min(extent - corner))));
-    // A file needs one model, even if it is empty.
-    let chunks: Vec<_> = chunks.filter(|(corner, model)| *corner == IVec3::ZERO || !model.voxels.is_empty()).collect();
-    let mut palette: Vec<Color> = palette.into_iter().map(|[r, g, b]| Color { r, g, b, a: u8::MAX }).collect();
-    palette.resize(COLOURS + 1, Color { r: 0, g: 0, b: 0, a: u8::MAX });
-    let file = DotVoxData {
-        version: 150,
-        index_map: dot_vox::DEFAULT_INDEX_MAP.to_vec(),
-        scenes: scene(&chunks, extent),
-        models: chunks.into_iter().map(|(_, model)| model).collect(),
-        palette,
-        materials: Vec::new(),
-        layers: vec![Layer { attributes: Dict::default() }],
-    };
-    let mut bytes = Vec::new();
-    file.write_vox(&mut bytes).map_err(cannot_encode)?;
-    let mut exported = Exported::of([(path.to_owned(), bytes)]);
+    let mut exported = Exported::of([(path.to_owned(), file(source.map, &painted, &palette, count)?)]);
     if colours.len() > COLOURS {
         exported.notes.push(format!("Its {} colours are reduced to MagicaVoxel's {COLOURS}.", colours.len()));
     }
-    if (extent * Model::SIZE).max_element() > WORLD {
+    if (source.map.size().vector() * Model::SIZE).max_element() > WORLD {
         exported.notes.push(format!("It is wider than MagicaVoxel's world of {WORLD} voxels, which will crop it."));
     }
     Ok(exported)
 }
 
-/// The file's y runs north.
-fn chunk(
-    subject: Subject<'_>,
-    painted: &BTreeMap<(TileId, Orient), Painted>,
-    corner: IVec3,
-    cells: IVec3,
-) -> dot_vox::Model {
-    let (size, mut voxels) = (cells * Model::SIZE, Vec::new());
-    // For each voxel of a cell, the last cell that filled it, so that overlapping parts write it once.
-    let mut filled = vec![usize::MAX; Model::SIZE.element_product() as usize];
-    let offsets =
-        (0..cells.z).flat_map(|z| (0..cells.y).flat_map(move |y| (0..cells.x).map(move |x| IVec3::new(x, y, z))));
-    for (number, offset) in offsets.enumerate() {
-        let parts: Vec<_> = subject.map.tiles_in((corner + offset).into()).collect();
-        for &(voxel, i) in parts.into_iter().rev().flat_map(|(_, tile, orient)| &painted[&(tile, orient)]) {
-            let index = (voxel.z * Model::SIZE.y + voxel.y) * Model::SIZE.x + voxel.x;
-            if std::mem::replace(&mut filled[index as usize], number) != number {
-                let at = offset * Model::SIZE + voxel;
-                voxels.push(dot_vox::Voxel { x: at.x as u8, y: (size.y - 1 - at.y) as u8, z: at.z as u8, i });
+fn file(map: &Map, painted: &PaintedTiles, palette: &VoxPalette, most_voxels: usize) -> Result<Vec<u8>, ExportError> {
+    let extent = map.size().vector();
+    let all_models = models_covering(extent);
+    let mut bytes =
+        Vec::with_capacity(HEADER_BYTES + all_models.len() * MODEL_HEADER_BYTES + most_voxels * VOXEL_BYTES);
+    bytes.resize(HEADER_BYTES, 0);
+    let mut models = Vec::new();
+    for model in all_models {
+        let start = bytes.len();
+        let count = write_model(&mut bytes, map, painted, model);
+        // A file needs one model, even if it is empty.
+        if count > 0 || model.corner == IVec3::ZERO {
+            models.push(model);
+        } else {
+            bytes.truncate(start);
+        }
+    }
+
+    let mut colours: Vec<Color> = palette.colours.iter().map(|&[r, g, b]| Color { r, g, b, a: u8::MAX }).collect();
+    colours.resize(COLOURS + 1, Color { r: 0, g: 0, b: 0, a: u8::MAX });
+    let without_models = DotVoxData {
+        version: 150,
+        index_map: dot_vox::DEFAULT_INDEX_MAP.to_vec(),
+        scenes: scene(&models, extent),
+        models: Vec::new(),
+        palette: colours,
+        materials: Vec::new(),
+        layers: vec![Layer { attributes: Dict::default() }],
+    };
+    let mut rest = Vec::new();
+    without_models.write_vox(&mut rest)?;
+    let (header, after_models) = rest.split_at(HEADER_BYTES);
+    bytes.reserve_exact(after_models.len());
+    bytes.extend_from_slice(after_models);
+    bytes[..HEADER_BYTES].copy_from_slice(header);
+    let length = (bytes.len() - HEADER_BYTES) as u32;
+    bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
+    Ok(bytes)
+}
+
+fn models_covering(extent: IVec3) -> Vec<ModelCells> {
+    let mut models = Vec::new();
+    for y in (0..extent.y).step_by(MODEL_CELLS.y as usize) {
+        for x in (0..extent.x).step_by(MODEL_CELLS.x as usize) {
+            for z in (0..extent.z).step_by(MODEL_CELLS.z as usize) {
+                let corner = IVec3::new(x, y, z);
+                models.push(ModelCells { corner, extent: MODEL_CELLS.min(extent - corner) });
             }
         }
     }
-    dot_vox::Model { size: dot_vox::Size { x: size.x as u32, y: size.y as u32, z: size.z as u32 }, voxels }
+    models
 }
 
-/// A root, a group, and a place and a shape for each model. The map is centred on the world's ground.
-fn scene(chunks: &[(IVec3, dot_vox::Model)], extent: IVec3) -> Vec<SceneNode> {
-    let transform = |frame: Dict, child: u32, layer_id: u32| SceneNode::Transform {
-        attributes: Dict::default(),
-        frames: vec![Frame::new(frame)],
-        child,
-        layer_id,
-    };
-    let children: Vec<u32> = (0..chunks.len() as u32).map(|index| 2 + 2 * index).collect();
-    let group = SceneNode::Group { attributes: Dict::default(), children: children.clone() };
+/// Appends a model's two chunks, and returns how many voxels it has. The file's y runs north.
+fn write_model(bytes: &mut Vec<u8>, map: &Map, painted: &PaintedTiles, model: ModelCells) -> usize {
+    let size = model.extent * Model::SIZE;
+    let start = bytes.len();
+    bytes.resize(start + MODEL_HEADER_BYTES, 0);
+    // For each voxel of a cell, the last cell that filled it, so that overlapping parts write it once.
+    let mut filled_by = vec![usize::MAX; Model::SIZE.element_product() as usize];
+    for (cell_number, offset) in model.offsets().enumerate() {
+        let parts: Vec<_> = map.tiles_in((model.corner + offset).into()).collect();
+        let corner = offset * Model::SIZE;
+        for (_, tile, orient) in parts.into_iter().rev() {
+            for &[x, y, z, colour] in &painted[&(tile, orient)] {
+                let voxel = IVec3::new(x.into(), y.into(), z.into());
+                let index = ((voxel.z * Model::SIZE.y + voxel.y) * Model::SIZE.x + voxel.x) as usize;
+                if filled_by[index] != cell_number {
+                    filled_by[index] = cell_number;
+                    let at = corner + voxel;
+                    bytes.extend_from_slice(&[at.x as u8, (size.y - 1 - at.y) as u8, at.z as u8, colour]);
+                }
+            }
+        }
+    }
+    let count = (bytes.len() - start - MODEL_HEADER_BYTES) / VOXEL_BYTES;
+    // Each chunk starts with its name, its own length and its children's.
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let [width, depth, height] = size.to_array().map(i32::to_le_bytes);
+    let size_chunk = [*b"SIZE", word(12), word(0), width, depth, height];
+    let voxel_chunk = [*b"XYZI", word(4 + count * VOXEL_BYTES), word(0), word(count)];
+    let header = [size_chunk.as_flattened(), voxel_chunk.as_flattened()].concat();
+    bytes[start..start + MODEL_HEADER_BYTES].copy_from_slice(&header);
+    count
+}
+
+fn transform(frame: Dict, child: u32, layer_id: u32) -> SceneNode {
+    SceneNode::Transform { attributes: Dict::default(), frames: vec![Frame::new(frame)], child, layer_id }
+}
+
+/// A root, a group, and a transform and a shape for each model. The map is centred on the world's ground.
+fn scene(models: &[ModelCells], extent: IVec3) -> Vec<SceneNode> {
+    let children = (0..models.len() as u32).map(|index| 2 + 2 * index).collect();
+    let group = SceneNode::Group { attributes: Dict::default(), children };
     let mut nodes = vec![transform(Dict::default(), 1, u32::MAX), group];
-    for ((model_id, (corner, model)), node) in (0..).zip(chunks).zip(children) {
-        let size = glam::UVec3::new(model.size.x, model.size.y, model.size.z).as_ivec3();
-        let middle = corner * Model::SIZE + size / 2 - (extent * Model::SIZE).with_z(0) / 2;
-        let place = Dict::from_iter([("_t".to_owned(), format!("{} {} {}", middle.x, -middle.y, middle.z))]);
-        let models = vec![ShapeModel { model_id, attributes: Dict::default() }];
-        nodes.extend([transform(place, node + 1, 0), SceneNode::Shape { attributes: Dict::default(), models }]);
+    for (model_id, model) in (0..).zip(models) {
+        let middle = model.corner * Model::SIZE + model.extent * Model::SIZE / 2 - (extent * Model::SIZE).with_z(0) / 2;
+        let position = Dict::from_iter([("_t".to_owned(), format!("{} {} {}", middle.x, -middle.y, middle.z))]);
+        let shape_node = nodes.len() as u32 + 1;
+        nodes.push(transform(position, shape_node, 0));
+        let shown = vec![ShapeModel { model_id, attributes: Dict::default() }];
+        nodes.push(SceneNode::Shape { attributes: Dict::default(), models: shown });
     }
     nodes
 }

@@ -1,5 +1,6 @@
 //! Turns a file of art into tiles.
 
+mod error;
 mod sheet;
 mod tiles;
 mod vox;
@@ -9,7 +10,8 @@ use std::sync::Arc;
 
 use loftworks_assets::{Edit, Error, Project, read_file, words};
 
-pub use sheet::Slicing;
+use self::error::ImportError;
+pub use self::sheet::Slicing;
 
 /// Leaves room in a tile's name for an object's and a cell's.
 const MAX_LETTERS: usize = 20;
@@ -77,39 +79,38 @@ impl ArtFile {
         Ok(Self { name, replace: false, path: path.to_owned(), bytes: read_file(path, Project::MAX_FILE)?.into() })
     }
 
-    fn fault(&self, cause: impl std::fmt::Display) -> Error {
+    /// An error that names the file.
+    fn error(&self, cause: impl std::error::Error) -> Error {
         Error::Refused(format!("{}: {cause}", self.path.display()))
     }
 
     /// The project's name for it, and the edits that put it there. Art that the project already holds stays as it is.
-    fn admit(&self, project: &Project, extension: &str) -> Result<(String, Vec<Edit>), Error> {
-        if !(1..=MAX_LETTERS).contains(&self.name.chars().count())
-            || !self.name.chars().all(words::is_plain)
-            || words::is_device(&self.name)
-        {
-            return Err(
-                self.fault(format!("`{}` is no name for it: use up to {MAX_LETTERS} letters, digits, `_` and `-`, and no name of a Windows device", self.name))
-            );
+    fn copy_into(&self, project: &Project, extension: &str) -> Result<(String, Vec<Edit>), Error> {
+        let is_plain = (1..=MAX_LETTERS).contains(&self.name.chars().count()) && self.name.chars().all(words::is_plain);
+        if !is_plain || words::is_device(&self.name) {
+            return Err(self.error(ImportError::BadName { name: self.name.clone(), limit: MAX_LETTERS }));
         }
         let wanted = format!("art/{}.{extension}", self.name);
         let file = project.files().find(|file| file.to_lowercase() == wanted.to_lowercase()).cloned().unwrap_or(wanted);
-        let is_replacing = self.replace && project.bytes(&file).is_some();
+        let is_taken = project.bytes(&file).is_some();
         let is_same = |other: &&String| {
-            let may_serve =
-                if is_replacing { **other == file } else { other.starts_with("art/") && !other.contains(['=', '#']) };
+            let may_serve = if is_taken && self.replace {
+                **other == file
+            } else {
+                other.starts_with("art/") && !other.contains(['=', '#'])
+            };
             may_serve && project.bytes(other) == Some(&self.bytes)
         };
         if let Some(same) = project.files().find(is_same) {
             return Ok((same.clone(), Vec::new()));
         }
         let add = Edit::AddFile { file: file.clone(), bytes: Arc::clone(&self.bytes) };
-        match (project.bytes(&file), self.replace) {
-            (None, _) => Ok((file, vec![add])),
-            (Some(_), true) => Ok((file.clone(), vec![Edit::RemoveFile(file), add])),
-            (Some(_), false) => {
-                Err(self
-                    .fault(format!("the project has a different {file}: choose another name, or ask to replace it")))
-            }
+        if !is_taken {
+            Ok((file, vec![add]))
+        } else if self.replace {
+            Ok((file.clone(), vec![Edit::RemoveFile(file), add]))
+        } else {
+            Err(self.error(ImportError::NameTaken { file }))
         }
     }
 }

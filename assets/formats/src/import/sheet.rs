@@ -3,10 +3,10 @@
 use glam::IVec2;
 use loftworks_assets::{Bulk, Cut, Edit, Error, Project, Sheet, Sprite};
 use loftworks_voxel::Slot;
-use toml_edit::{Array, InlineTable, value};
+use toml_edit::{Array, InlineTable, Value};
 
-use super::tiles::NewTiles;
-use super::{ArtFile, Import};
+use super::tiles::{NewArt, NewTiles};
+use super::{ArtFile, Import, ImportError};
 
 const MAX_SPRITES: i32 = 4096;
 
@@ -48,47 +48,60 @@ impl Slicing {
     /// How many columns and rows of whole sprites a sheet of this size holds.
     pub fn grid(&self, sheet: IVec2) -> Result<IVec2, Error> {
         self.cut().check()?;
-        let refuse = |message: String| Err(Error::Refused(message));
         if !(1..=4).contains(&self.facings) {
-            return refuse(format!("a tile has 1 to 4 facings, not {}", self.facings));
+            return Err(ImportError::Facings(self.facings).into());
         }
-        if ![self.margin, self.spacing].iter().all(|gap| (0..=Sheet::MAX_SIDE as i32).contains(gap)) {
-            return refuse(format!("the margin and the spacing are 0 to {} pixels", Sheet::MAX_SIDE));
+        let gaps = 0..=Sheet::MAX_SIDE as i32;
+        if !gaps.contains(&self.margin) || !gaps.contains(&self.spacing) {
+            return Err(ImportError::Gaps { limit: Sheet::MAX_SIDE }.into());
         }
         let grid = (sheet - self.margin + self.spacing).max(IVec2::ZERO) / (self.size + self.spacing);
         match grid.element_product() {
-            0 => refuse(format!("a {}x{} sheet holds no {}x{} sprite", sheet.x, sheet.y, self.size.x, self.size.y)),
-            count if count > MAX_SPRITES => {
-                refuse(format!("that makes {count} sprites, and the limit is {MAX_SPRITES}"))
-            }
-            _ => Ok(grid),
+            0 => Err(ImportError::NoSprite { sheet, sprite: self.size }.into()),
+            1..=MAX_SPRITES => Ok(grid),
+            count => Err(ImportError::TooManySprites { count, limit: MAX_SPRITES }.into()),
         }
     }
 
     /// The top left pixel of the sprite in a column and row.
-    pub fn corner(&self, square: IVec2) -> IVec2 {
-        square * (self.size + self.spacing) + self.margin
+    pub fn corner(&self, position: IVec2) -> IVec2 {
+        position * (self.size + self.spacing) + self.margin
     }
 
-    fn entry(&self, file: &str, at: IVec2, facings: &[(i32, IVec2)]) -> InlineTable {
-        let pair = |pair: IVec2| toml_edit::Value::from(Array::from_iter(pair.to_array().map(i64::from)));
-        let (cut, mut entry) = (self.cut(), InlineTable::from_iter([("file", file.into()), ("at", pair(at))]));
-        if (cut.size, cut.cell_width) != (Sprite::SIZE, Sprite::SIZE.x) {
-            entry.extend([("size", pair(cut.size)), ("cell_width", i64::from(cut.cell_width).into())]);
+    /// The `sprite` of a tile whose unturned sprite is in this column and row.
+    fn entry(&self, file: &str, sheet: &Sheet, position: IVec2, columns: i32) -> InlineTable {
+        let cut = self.cut();
+        let mut entry = InlineTable::from_iter([("file", file.into()), ("at", pair(self.corner(position)))]);
+        if cut.size != Sprite::SIZE || cut.cell_width != Sprite::SIZE.x {
+            entry.insert("size", pair(cut.size));
+            entry.insert("cell_width", i64::from(cut.cell_width).into());
         }
-        entry.extend(self.anchor.map(|anchor| ("anchor", pair(anchor))));
-        let facing =
-            |&(turn, at): &(i32, IVec2)| InlineTable::from_iter([("turn", i64::from(turn).into()), ("at", pair(at))]);
-        entry.extend((!facings.is_empty()).then(|| ("facings", facings.iter().map(facing).collect::<Array>())));
+        if let Some(anchor) = self.anchor {
+            entry.insert("anchor", pair(anchor));
+        }
+        let mut facings = Vec::new();
+        for turn in 1..i32::from(self.facings).min(columns - position.x) {
+            let at = self.corner(position + IVec2::X * turn);
+            if sheet.cut(at, cut).is_ok_and(|sprite| !sprite.is_blank()) {
+                facings.push(InlineTable::from_iter([("turn", i64::from(turn).into()), ("at", pair(at))]));
+            }
+        }
+        if !facings.is_empty() {
+            entry.insert("facings", Array::from_iter(facings).into());
+        }
         entry
     }
+}
+
+fn pair(pair: IVec2) -> Value {
+    Array::from_iter(pair.to_array().map(i64::from)).into()
 }
 
 impl ArtFile {
     /// The file as a picture.
     #[doc(hidden)]
     pub fn sheet(&self) -> Result<Sheet, Error> {
-        Sheet::from_png(&self.bytes).map_err(|error| self.fault(error))
+        Sheet::from_png(&self.bytes).map_err(|error| self.error(error))
     }
 }
 
@@ -96,30 +109,31 @@ impl Import {
     /// A tile for each sprite that is not blank and that no tile shows yet, named by its row and column.
     pub(super) fn sheet(project: &Project, art: &ArtFile, slicing: &Slicing) -> Result<Self, Error> {
         let sheet = art.sheet()?;
-        let grid = slicing.grid(sheet.size()).map_err(|error| art.fault(error))?;
-        let (file, mut edits) = art.admit(project, "png")?;
+        let grid = slicing.grid(sheet.size()).map_err(|error| art.error(error))?;
+        let (file, mut edits) = art.copy_into(project, "png")?;
         let shown = project.catalogue().sprites_on(&file);
-        let (mut tiles, mut blank, mut known) = (NewTiles::new(project, &art.name), 0, 0);
-        let firsts = |row| (0..grid.x).step_by(slicing.facings.into()).map(move |column| IVec2::new(column, row));
-        for square in (0..grid.y).flat_map(firsts) {
-            let at = slicing.corner(square);
-            let front = sheet.cut(at, slicing.cut())?;
-            if front.is_blank() {
-                blank += 1;
-            } else if shown.contains(&[at, slicing.size]) {
-                known += 1;
-            } else {
-                let turns = 1..i32::from(slicing.facings).min(grid.x - square.x);
-                let facings = turns.map(|turn| (turn, slicing.corner(square + IVec2::X * turn)));
-                let is_drawn = |&(_, at): &(i32, IVec2)| sheet.cut(at, slicing.cut()).is_ok_and(|cut| !cut.is_blank());
-                let entry = slicing.entry(&file, at, &facings.filter(is_drawn).collect::<Vec<_>>());
-                let slot = slicing.slot.unwrap_or_else(|| front.likely_slot());
-                let name = format!("{}_{:02}_{:02}", art.name, square.y + 1, square.x + 1);
-                tiles.add(&name, slot, &Bulk::of_shape(front.traced(slot)), ("sprite", value(entry)));
+        let mut tiles = NewTiles::new(project, &art.name);
+        let mut blank = 0;
+        let mut known = 0;
+        for row in 0..grid.y {
+            for column in (0..grid.x).step_by(slicing.facings.into()) {
+                let position = IVec2::new(column, row);
+                let at = slicing.corner(position);
+                let front = sheet.cut(at, slicing.cut())?;
+                if front.is_blank() {
+                    blank += 1;
+                } else if shown.contains(&[at, slicing.size]) {
+                    known += 1;
+                } else {
+                    let entry = slicing.entry(&file, &sheet, position, grid.x);
+                    let slot = slicing.slot.unwrap_or_else(|| front.likely_slot());
+                    let name = format!("{}_{:02}_{:02}", art.name, row + 1, column + 1);
+                    tiles.add(&name, slot, &Bulk::of_shape(front.traced(slot)), NewArt::Sprite(entry));
+                }
             }
         }
-        if tiles.names().is_empty() && known == 0 {
-            return Err(art.fault("every sprite is blank: check the size, margin and spacing"));
+        if tiles.count() == 0 && known == 0 {
+            return Err(art.error(ImportError::AllBlank));
         }
         let spare = (sheet.size() - slicing.corner(grid) - slicing.margin).max(IVec2::ZERO);
         let skipped = [

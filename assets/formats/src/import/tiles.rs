@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use loftworks_assets::words::free_name;
 use loftworks_assets::{Bulk, Edit, Kind, Project};
 use loftworks_voxel::{Shape, Slot};
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 pub(super) struct NewTiles<'a> {
     project: &'a Project,
@@ -15,17 +15,27 @@ pub(super) struct NewTiles<'a> {
     shapes: BTreeMap<Shape, String>,
 }
 
+/// What a new tile is drawn with.
+pub(super) enum NewArt {
+    Sprite(InlineTable),
+    Recipe(String),
+}
+
 impl<'a> NewTiles<'a> {
     pub fn new(project: &'a Project, family: &'a str) -> Self {
         Self { project, family, tiles: Table::new(), shapes: BTreeMap::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.tiles.len()
     }
 
     pub fn names(&self) -> Vec<String> {
         self.tiles.iter().map(|(name, _)| name.to_owned()).collect()
     }
 
-    /// Adds a tile that can be shot apart, under this name or the next free one. `art` is a key and its value.
-    pub fn add(&mut self, name: &str, slot: Slot, bulk: &Bulk, art: (&str, Item)) -> String {
+    /// Adds a tile that can be shot apart, under this name or the next free one.
+    pub fn add(&mut self, name: &str, slot: Slot, bulk: &Bulk, art: NewArt) -> String {
         let catalogue = self.project.catalogue();
         let is_taken = |name: &str| {
             self.tiles.contains_key(name)
@@ -47,7 +57,10 @@ impl<'a> NewTiles<'a> {
         if slot == Slot::Floor {
             tile["span"] = value(3);
         }
-        tile[art.0] = art.1;
+        match art {
+            NewArt::Sprite(sprite) => tile["sprite"] = value(sprite),
+            NewArt::Recipe(recipe) => tile["art"] = value(recipe),
+        }
         self.tiles[&name] = Item::Table(tile);
         name
     }
@@ -65,23 +78,26 @@ impl<'a> NewTiles<'a> {
     }
 
     pub fn into_edits(self) -> Vec<Edit> {
-        let entry = |(shape, name): (&Shape, &String)| {
-            (name.clone(), Item::Table(Table::from_iter([("voxels", format!("{}\n", shape.to_grid().trim_end()))])))
-        };
-        let shapes = self.shapes.iter().map(entry).collect();
-        let file = |(folder, key, mut entries): (&str, &str, Table)| {
-            let path = |stem: &str| format!("{folder}/{stem}.toml");
-            let is_taken =
-                |stem: &str| self.project.files().any(|file| file.to_lowercase() == path(stem).to_lowercase());
-            entries.set_implicit(true);
-            let mut document = DocumentMut::new();
-            document[key] = Item::Table(entries);
-            Edit::AddFile {
-                file: path(&free_name(self.family, is_taken)),
-                bytes: document.to_string().as_bytes().into(),
-            }
-        };
-        let files = [("shapes", "shape", shapes), ("tiles", "tile", self.tiles.clone())];
-        files.into_iter().filter(|(.., entries)| !entries.is_empty()).map(file).collect()
+        let mut shapes = Table::new();
+        for (shape, name) in &self.shapes {
+            shapes[name] = Item::Table(Table::from_iter([("voxels", format!("{}\n", shape.to_grid().trim_end()))]));
+        }
+        let mut edits = Vec::new();
+        if !shapes.is_empty() {
+            edits.push(self.new_file("shapes", "shape", shapes));
+        }
+        if !self.tiles.is_empty() {
+            edits.push(self.new_file("tiles", "tile", self.tiles.clone()));
+        }
+        edits
+    }
+
+    fn new_file(&self, folder: &str, key: &str, mut entries: Table) -> Edit {
+        let path = |stem: &str| format!("{folder}/{stem}.toml");
+        let is_taken = |stem: &str| self.project.files().any(|file| file.to_lowercase() == path(stem).to_lowercase());
+        entries.set_implicit(true);
+        let mut document = DocumentMut::new();
+        document[key] = Item::Table(entries);
+        Edit::AddFile { file: path(&free_name(self.family, is_taken)), bytes: document.to_string().as_bytes().into() }
     }
 }

@@ -13,7 +13,9 @@ use serde_json::Value;
 
 use crate::samples::{AWKWARD, BUNDLED, awkward, generated};
 
-const ALL: [Export; 4] = [Export::Game, Export::Tiled, Export::Gltf, Export::Vox];
+pub const ALL: [Export; 4] = [Export::Game, Export::Tiled, Export::Gltf, Export::Vox];
+
+const VOXEL_UNITS: I64Vec3 = I64Vec3::new(64, 64, 96);
 
 fn files(export: Export, project: &Project, map: &Map) -> Vec<Vec<u8>> {
     let exported = export.files(map, project.catalogue(), Path::new("out")).unwrap();
@@ -28,31 +30,35 @@ fn triple(value: &Value) -> I64Vec3 {
 pub fn likeness(map: &Map, project: &Project, other: &RgbaImage) -> f64 {
     let picture = Scene::new(map, &Looks::new(map.tiles(), project.catalogue()), Camera::default()).picture().unwrap();
     assert_eq!(picture.size().as_uvec2(), other.dimensions().into());
-    let pairs =
-        picture.rgba().as_chunks::<4>().0.iter().zip(other.pixels()).filter(|(ours, theirs)| ours[3] | theirs[3] != 0);
-    let (same, all) = pairs.fold((0, 0), |(same, all), (ours, theirs)| (same + u32::from(*ours == theirs.0), all + 1));
-    f64::from(same) / f64::from(all)
+    let pairs = picture.rgba().as_chunks::<4>().0.iter().zip(other.pixels());
+    let drawn = pairs.filter(|(ours, theirs)| ours[3] != 0 || theirs[3] != 0);
+    drawn.clone().filter(|(ours, theirs)| **ours == theirs.0).count() as f64 / drawn.count() as f64
 }
 
-/// The ray rule, written from the schema's words alone.
-fn first_touch(solids: &BTreeSet<[i64; 3]>, from: I64Vec3, to: I64Vec3) -> Option<(f64, [i64; 3])> {
-    let (unit, direction) = (I64Vec3::new(64, 64, 96), to - from);
-    let touch = |voxel: &[i64; 3]| {
-        let (mut enter, mut leave) = (0.0f64, 1.0f64);
-        for axis in 0..3 {
-            let ends = [0, 1].map(|far| (voxel[axis] + far) * unit[axis] - from[axis]);
-            if direction[axis] != 0 {
-                let [one, other] = ends.map(|end| end as f64 / direction[axis] as f64);
-                (enter, leave) = (enter.max(one.min(other)), leave.min(one.max(other)));
-            } else if ends[0] > 0 || ends[1] < 0 {
-                return None;
-            }
+/// How far along a ray it first touches a voxel: the ray rule, written from the schema's words alone.
+fn touch(voxel: [i64; 3], from: I64Vec3, to: I64Vec3) -> Option<f64> {
+    let direction = to - from;
+    let mut enter = 0.0f64;
+    let mut leave = 1.0f64;
+    for axis in 0..3 {
+        let ends = [0, 1].map(|far| (voxel[axis] + far) * VOXEL_UNITS[axis] - from[axis]);
+        if direction[axis] != 0 {
+            let [one, other] = ends.map(|end| end as f64 / direction[axis] as f64);
+            enter = enter.max(one.min(other));
+            leave = leave.min(one.max(other));
+        } else if ends[0] > 0 || ends[1] < 0 {
+            return None;
         }
-        (enter <= leave && enter < 1.0 && leave > 0.0).then_some((enter.abs(), *voxel))
-    };
-    let (low, high) = (from.min(to) / unit - 1, from.max(to) / unit + 1);
+    }
+    if enter <= leave && enter < 1.0 && leave > 0.0 { Some(enter.abs()) } else { None }
+}
+
+fn first_touched(solids: &BTreeSet<[i64; 3]>, from: I64Vec3, to: I64Vec3) -> Option<[i64; 3]> {
+    let low = from.min(to) / VOXEL_UNITS - 1;
+    let high = from.max(to) / VOXEL_UNITS + 1;
     let near = (low.x..=high.x).flat_map(|x| solids.range([x, low.y, 0]..[x, high.y + 1, 0]));
-    near.filter_map(touch).min_by_key(|&(t, [x, y, z])| (t.to_bits(), z, y, x))
+    let touched = near.filter_map(|&voxel| Some((touch(voxel, from, to)?, voxel)));
+    touched.min_by_key(|&(t, [x, y, z])| (t.to_bits(), z, y, x)).map(|(_, voxel)| voxel)
 }
 
 #[test]
@@ -60,7 +66,8 @@ fn a_port_that_reads_only_the_game_export_passes_its_rays_and_paints_the_same_pi
     let map = generated("farm");
     let files = files(Export::Game, &BUNDLED, &map);
     let game: Value = serde_json::from_slice(&files[0]).unwrap();
-    let (parts, rays) = (game["parts"].as_array().unwrap(), game["rays"].as_array().unwrap());
+    let parts = game["parts"].as_array().unwrap();
+    let rays = game["rays"].as_array().unwrap();
     let look = |part: &Value, key: &str| game["tiles"][part["tile"].as_u64().unwrap() as usize][key].clone();
     let turned = |part: &Value, key: &str| look(part, key)[part["orient"].as_u64().unwrap() as usize].clone();
     for (answer, flag) in [("shot", "stops_shots"), ("sight", "stops_sight")] {
@@ -74,22 +81,19 @@ fn a_port_that_reads_only_the_game_export_passes_its_rays_and_paints_the_same_pi
         }
         for ray in rays {
             let expected = ray[answer].get("voxel").map(|voxel| triple(voxel).to_array());
-            assert_eq!(
-                first_touch(&solids, triple(&ray["from"]), triple(&ray["to"])).map(|(_, voxel)| voxel),
-                expected,
-                "{ray}"
-            );
+            assert_eq!(first_touched(&solids, triple(&ray["from"]), triple(&ray["to"])), expected, "{ray}");
         }
         assert!((100..rays.len() - 100).contains(&rays.iter().filter(|ray| ray[answer].is_null()).count()));
     }
 
-    let (atlas, bounds) =
-        (image::load_from_memory(&files[2]).unwrap().into_rgba8(), Camera::default().bounds(map.size()));
-    let (mut picture, frame) =
-        (RgbaImage::new(bounds.size().x as u32, bounds.size().y as u32), triple(&game["atlas"]["frame"]));
+    let atlas = image::load_from_memory(&files[2]).unwrap().into_rgba8();
+    let bounds = Camera::default().bounds(map.size());
+    let mut picture = RgbaImage::new(bounds.size().x as u32, bounds.size().y as u32);
+    let frame = triple(&game["atlas"]["frame"]);
     let [origin, east, south, up] = ["origin", "east", "south", "up"].map(|key| triple(&game["atlas"][key]));
     for part in parts {
-        let (cell, corner) = (triple(&part["cell"]), triple(&turned(part, "sprites")));
+        let cell = triple(&part["cell"]);
+        let corner = triple(&turned(part, "sprites"));
         let at = east * cell.x + south * cell.y + up * cell.z - origin - bounds.min.extend(0).as_i64vec3();
         let sprite =
             image::imageops::crop_imm(&atlas, corner.x as u32, corner.y as u32, frame.x as u32, frame.y as u32);
@@ -136,7 +140,8 @@ fn the_vox_export_is_the_map_voxel_for_voxel_in_models_within_the_limit() {
             && file.models.iter().all(|model| model.size.x.max(model.size.y).max(model.size.z) <= 256)
     );
     let scene = VoxScene::from_bytes(&bytes).unwrap();
-    let (mut error, mut count) = (0, 0);
+    let mut error = 0;
+    let mut count = 0;
     for (cell, model) in scene.joined().cells().step_by(7) {
         let parts = map.tiles_in(cell.into());
         let turned = parts
@@ -192,7 +197,8 @@ fn awkward_names_survive_as_text() {
     let game: Value = serde_json::from_slice(&files(Export::Game, &project, &map)[0]).unwrap();
     assert!(game["tiles"].as_array().unwrap().iter().any(|tile| tile["name"] == AWKWARD));
     let tmx = files(Export::Tiled, &project, &map).remove(0);
-    let (mut reader, mut found) = (quick_xml::Reader::from_str(str::from_utf8(&tmx).unwrap()), 0);
+    let mut reader = quick_xml::Reader::from_str(str::from_utf8(&tmx).unwrap());
+    let mut found = 0;
     loop {
         match reader.read_event().unwrap() {
             quick_xml::events::Event::Eof => break,
@@ -216,19 +222,6 @@ fn an_empty_map_exports_and_flat_or_missing_art_is_reported() {
     }
     assert_eq!(
         Export::Gltf.files(&map, project.catalogue(), Path::new("out")).unwrap().notes,
-        ["Drawn as shapes, since their art is flat: tree."]
+        ["Drawn as shapes, since their art is flat: tree.", "These fields of its tiles are not carried: `sprite`."]
     );
-}
-
-#[test]
-fn a_failed_export_leaves_the_last_good_one() {
-    let ((project, map), folder) = (awkward(), tempfile::tempdir().unwrap());
-    Export::Game.files(&map, project.catalogue(), folder.path()).unwrap().write().unwrap();
-    let good = std::fs::read(folder.path().join("game.json")).unwrap();
-    std::fs::remove_file(folder.path().join("atlas.png")).unwrap();
-    std::fs::create_dir(folder.path().join("atlas.png")).unwrap();
-    let error =
-        Export::Game.files(&generated("farm"), BUNDLED.catalogue(), folder.path()).unwrap().write().unwrap_err();
-    assert!(error.to_string().contains("atlas.png"), "{error}");
-    assert!(std::fs::read(folder.path().join("game.json")).unwrap() == good);
 }

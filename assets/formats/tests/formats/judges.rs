@@ -11,12 +11,14 @@ use crate::exports::likeness;
 use crate::samples::{BUNDLED, awkward, generated};
 
 fn for_each_sample(export: Export, judge: impl Fn(&Project, &Map, &Path)) {
-    let (awkward, folder) = (awkward(), tempfile::tempdir().unwrap());
-    let bundled = ["farm", "port", "city", "hive"].map(|location| (&*BUNDLED, generated(location)));
-    let empty = Map::new(Size::new(2, 2, 1).unwrap(), Tileset::default());
-    let odd =
-        [(&awkward.0, awkward.1.clone())].into_iter().chain((export == Export::Gltf).then_some((&*BUNDLED, empty)));
-    for (project, map) in bundled.into_iter().chain(odd) {
+    let folder = tempfile::tempdir().unwrap();
+    let (awkward_project, awkward_map) = awkward();
+    let mut samples = Vec::from(["farm", "port", "city", "hive"].map(|location| (&*BUNDLED, generated(location))));
+    samples.push((&awkward_project, awkward_map));
+    if export == Export::Gltf {
+        samples.push((&BUNDLED, Map::new(Size::new(2, 2, 1).unwrap(), Tileset::default())));
+    }
+    for (project, map) in samples {
         let path = folder.path().join("Tom & 'Jerry' карта").with_extension(export.extension().unwrap());
         export.files(&map, project.catalogue(), &path).unwrap().write().unwrap();
         judge(project, &map, &path);
@@ -37,8 +39,8 @@ fn run(command: &mut Command) {
 #[ignore = "needs Tiled's tmxrasterizer"]
 fn tiled_draws_the_map_as_loftworks_does() {
     for_each_sample(Export::Tiled, |project, map, path| {
-        let (picture, mut rasterizer) = (path.with_extension("png"), Command::new("tmxrasterizer"));
-        run(rasterizer
+        let picture = path.with_extension("png");
+        run(Command::new("tmxrasterizer")
             .env("QT_QPA_PLATFORM", "offscreen")
             .env("LC_ALL", "C.UTF-8")
             .arg("--no-smoothing")

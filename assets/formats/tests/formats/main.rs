@@ -1,7 +1,11 @@
 //! Art in and maps out.
 
 mod exports;
+mod field_changes;
 mod judges;
+mod limits;
+mod lost_fields;
+mod outputs;
 mod samples;
 mod sheets;
 mod vox;

@@ -64,13 +64,14 @@ pub fn awkward() -> (Project, Map) {
     let project = Project::from_files(files).unwrap();
     let tiles = project.sound_catalogue().unwrap().kit().tileset([AWKWARD, "tree", "ground"]).unwrap();
     let mut map = Map::new(Size::new(8, 6, 2).unwrap(), tiles.clone());
-    let mut put =
-        |name: &str, cell: Cell, slot, orient| map.set(cell.at(slot), Some(Part::new(tiles.id(name).unwrap(), orient)));
+    let part = |name: &str, orient| Some(Part::new(tiles.id(name).unwrap(), orient));
     for (x, orient) in (0..).zip(Orient::ALL) {
-        (0..6).for_each(|y| _ = put("ground", Cell::new(x, y, 0), Slot::Floor, Orient::IDENTITY));
-        put(AWKWARD, Cell::new(x, 5, 0), Slot::Object, orient);
+        for y in 0..6 {
+            map.set(Cell::new(x, y, 0).at(Slot::Floor), part("ground", Orient::IDENTITY));
+        }
+        map.set(Cell::new(x, 5, 0).at(Slot::Object), part(AWKWARD, orient));
     }
-    put("tree", Cell::new(3, 2, 0), Slot::Object, Orient::IDENTITY);
+    map.set(Cell::new(3, 2, 0).at(Slot::Object), part("tree", Orient::IDENTITY));
     map.markers.push(Marker::new(MarkerKind::Spawn, Cell::new(2, 3, 0)));
     map.layout.push(Placement::new(AWKWARD, IVec2::ZERO.into(), Orient::IDENTITY));
     (project, map)

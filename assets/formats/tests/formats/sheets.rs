@@ -16,11 +16,11 @@ fn drawn(zoom: u8) -> Vec<RgbaImage> {
     {
         project.apply(&Edit::NewTile { name: name.into(), template, colour: [170, 90, 60] }, None).unwrap();
     }
-    let sprite = |(tile, turn)| {
+    let sprite = |tile, turn| {
         let sprite = project.catalogue().art(tile).unwrap().sprite(Orient::turn(turn), zoom);
         RgbaImage::from_raw(sprite.size().x as u32, sprite.size().y as u32, sprite.to_rgba()).unwrap()
     };
-    [("floor", 0), ("wall", 0), ("wall", 3), ("block", 0)].map(sprite).into()
+    vec![sprite("floor", 0), sprite("wall", 0), sprite("wall", 3), sprite("block", 0)]
 }
 
 fn sliced(project: &Project, art: &ArtFile, slicing: &Slicing) -> Result<Import, loftworks_assets::Error> {
@@ -41,8 +41,11 @@ fn shown(project: &Project, tile: &str, turn: u8, zoom: u8) -> Vec<u8> {
 #[test]
 fn sprites_are_cut_past_margins_and_spacing_at_any_size_and_drawn_untouched() {
     for zoom in [1, 2, 4] {
-        let (sprites, mut slicing) = (drawn(zoom), Slicing::default());
-        (slicing.size, slicing.margin, slicing.spacing) = (slicing.size * i32::from(zoom), 3, 2);
+        let sprites = drawn(zoom);
+        let mut slicing = Slicing::default();
+        slicing.size *= i32::from(zoom);
+        slicing.margin = 3;
+        slicing.spacing = 2;
         let (project, import) = imported(png(row_of(&sprites, 3, 2)), &slicing);
         assert_eq!(import.tiles, ["My_tiles_01_01", "My_tiles_01_02", "My_tiles_01_03", "My_tiles_01_04"]);
         assert_eq!(import.skipped, [""; 0]);
@@ -86,7 +89,8 @@ fn grey_deep_and_indexed_pictures_read_as_their_colours() {
 
 #[test]
 fn a_tall_sprite_stands_on_its_anchor() {
-    let (tall, mut slicing) = (RgbaImage::from_pixel(32, 90, Rgba([9, 99, 9, 255])), Slicing::default());
+    let tall = RgbaImage::from_pixel(32, 90, Rgba([9, 99, 9, 255]));
+    let mut slicing = Slicing::default();
     slicing.size.y = 90;
     for (anchor, top) in [(None, -50), (Some(IVec2::new(16, 70)), -38)] {
         slicing.anchor = anchor;
@@ -100,7 +104,8 @@ fn a_tall_sprite_stands_on_its_anchor() {
 
 #[test]
 fn facings_show_one_tile_from_its_other_sides() {
-    let (sprites, mut slicing) = (drawn(1), Slicing::default());
+    let sprites = drawn(1);
+    let mut slicing = Slicing::default();
     slicing.facings = 2;
     let (project, import) = imported(png(row_of(&sprites, 0, 0)), &slicing);
     assert_eq!(import.tiles, ["My_tiles_01_01", "My_tiles_01_03"]);

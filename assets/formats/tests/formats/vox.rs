@@ -15,14 +15,27 @@ fn dict(pairs: &[(&str, &str)]) -> Dict {
 /// Palette entry `i` is the colour i,7,9.
 fn model([x, y, z]: [u8; 3], fill: impl Fn([u8; 3]) -> Option<u8>) -> dot_vox::Model {
     let all = (0..z).flat_map(|z| (0..y).flat_map(move |y| (0..x).map(move |x| [x, y, z])));
-    let voxels = all.filter_map(|at @ [x, y, z]| Some(Voxel { x, y, z, i: fill(at)? })).collect();
+    let voxels = all.filter_map(|[x, y, z]| Some(Voxel { x, y, z, i: fill([x, y, z])? })).collect();
     dot_vox::Model { size: Size { x: x.into(), y: y.into(), z: z.into() }, voxels }
 }
 
-/// A model's number, its node's attributes, its frame and its layer, of which the second is hidden.
-type Object<'a> = (u32, &'a [(&'a str, &'a str)], &'a [(&'a str, &'a str)], u32);
+type Pairs = &'static [(&'static str, &'static str)];
 
-fn scene(models: Vec<dot_vox::Model>, root: &[(&str, &str)], objects: &[Object<'_>]) -> DotVoxData {
+const HIDDEN_LAYER: u32 = 1;
+
+/// A model in a scene.
+#[derive(Clone, Copy)]
+struct SceneObject {
+    model: u32,
+    attributes: Pairs,
+    frame: Pairs,
+    layer: u32,
+}
+
+/// The first model, unnamed, unmoved and visible.
+const PLAIN: SceneObject = SceneObject { model: 0, attributes: &[], frame: &[], layer: 0 };
+
+fn scene(models: Vec<dot_vox::Model>, root: &[(&str, &str)], objects: &[SceneObject]) -> DotVoxData {
     let transform = |attributes, frame, child, layer_id| SceneNode::Transform {
         attributes: dict(attributes),
         frames: vec![Frame::new(dict(frame))],
@@ -31,12 +44,14 @@ fn scene(models: Vec<dot_vox::Model>, root: &[(&str, &str)], objects: &[Object<'
     };
     let children = (0..objects.len() as u32).map(|index| 2 + 2 * index).collect();
     let mut scenes = vec![transform(&[], root, 1, u32::MAX), SceneNode::Group { attributes: dict(&[]), children }];
-    for &(model_id, attributes, frame, layer) in objects {
+    for &SceneObject { model: model_id, attributes, frame, layer } in objects {
         let shape =
             SceneNode::Shape { attributes: dict(&[]), models: vec![ShapeModel { model_id, attributes: dict(&[]) }] };
         scenes.extend([transform(attributes, frame, scenes.len() as u32 + 1, layer), shape]);
     }
-    scenes.truncate(if objects.is_empty() { 0 } else { scenes.len() });
+    if objects.is_empty() {
+        scenes.clear();
+    }
     DotVoxData {
         version: 150,
         index_map: dot_vox::DEFAULT_INDEX_MAP.to_vec(),
@@ -71,21 +86,25 @@ fn voxels(project: &Project, tile: &str) -> Vec<(IVec3, [u8; 3])> {
     project.catalogue().art(tile).unwrap().model().voxels().collect()
 }
 
+fn one_voxel(position: [u8; 3], colour: u8) -> dot_vox::Model {
+    model([16, 16, 24], |at| if at == position { Some(colour) } else { None })
+}
+
 /// One voxel, at the east end of the north side, which is the file's highest y.
 fn marked() -> dot_vox::Model {
-    model([16, 16, 24], |at| (at == [14, 15, 2]).then_some(40))
+    one_voxel([14, 15, 2], 40)
 }
 
 #[test]
 fn several_instanced_and_turned_objects_all_arrive_and_hidden_ones_are_named() {
-    let objects: [Object<'_>; 6] = [
-        (0, &[("_name", "post")], &[], 0),
+    let objects = [
+        SceneObject { attributes: &[("_name", "post")], ..PLAIN },
         // A quarter turn clockwise from above: x takes y, and y takes -x.
-        (0, &[("_name", "turned")], &[("_r", "33"), ("_t", "40 0 0")], 0),
-        (0, &[("_name", "copy")], &[("_t", "-70 3 9")], 0),
-        (1, &[("_name", "a crate!")], &[], 0),
-        (1, &[("_name", "ruler")], &[], 1),
-        (1, &[("_name", "spare"), ("_hidden", "1")], &[], 0),
+        SceneObject { attributes: &[("_name", "turned")], frame: &[("_r", "33"), ("_t", "40 0 0")], ..PLAIN },
+        SceneObject { attributes: &[("_name", "copy")], frame: &[("_t", "-70 3 9")], ..PLAIN },
+        SceneObject { model: 1, attributes: &[("_name", "a crate!")], ..PLAIN },
+        SceneObject { model: 1, attributes: &[("_name", "ruler")], layer: HIDDEN_LAYER, ..PLAIN },
+        SceneObject { model: 1, attributes: &[("_name", "spare"), ("_hidden", "1")], ..PLAIN },
     ];
     let (project, import) = imported(&scene(vec![marked(), model([8, 8, 8], |_| Some(200))], &[], &objects), false);
     assert_eq!(import.tiles, ["kit_post", "kit_turned", "kit_a_crate"]);
@@ -109,7 +128,7 @@ fn models_with_no_scene_get_slots_from_their_form() {
 #[test]
 fn a_large_model_is_cut_into_tiles_that_a_section_puts_together_whole() {
     let house = model([40, 20, 30], |[x, y, z]| Some(x + y + z));
-    let (project, import) = imported(&scene(vec![house], &[], &[(0, &[], &[], 0)]), false);
+    let (project, import) = imported(&scene(vec![house], &[], &[PLAIN]), false);
     assert_eq!((import.tiles.len(), &import.sections[..]), (3 * 2 * 2, &["kit".to_owned()][..]));
     let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
     let mut count = 0;
@@ -125,7 +144,7 @@ fn a_large_model_is_cut_into_tiles_that_a_section_puts_together_whole() {
 
 #[test]
 fn a_whole_scene_keeps_its_objects_where_nested_transforms_put_them() {
-    let objects: [Object<'_>; 2] = [(0, &[], &[], 0), (0, &[], &[("_t", "32 0 0")], 0)];
+    let objects = [PLAIN, SceneObject { frame: &[("_t", "32 0 0")], ..PLAIN }];
     let (project, import) = imported(&scene(vec![marked()], &[("_r", "33")], &objects), true);
     let map = project.catalogue().section_map(&import.sections[0], Seed(0)).unwrap();
     // East of the first, and the pair turned clockwise, is south of it.
@@ -141,7 +160,7 @@ fn saving_the_file_again_redraws_its_tiles_and_a_second_import_adds_nothing() {
     let (mut project, import) = imported(&scene(vec![marked()], &[], &[]), false);
     let folder = tempfile::tempdir().unwrap();
     project.save_as(folder.path()).unwrap();
-    let repainted = bytes(&scene(vec![model([16, 16, 24], |at| (at == [0, 0, 0]).then_some(3))], &[], &[]));
+    let repainted = bytes(&scene(vec![one_voxel([0, 0, 0], 3)], &[], &[]));
     std::fs::write(folder.path().join(&import.file), &repainted).unwrap();
     assert!(project.reload().unwrap());
     assert_eq!(voxels(&project, "kit"), [(IVec3::new(0, 15, 0), [3, 7, 9])]);
@@ -153,12 +172,13 @@ fn damaged_files_are_refused_or_read_and_never_panic() {
     let sound = scene(
         vec![marked(), model([3, 3, 3], |_| Some(1))],
         &[],
-        &[(0, &[], &[("_r", "33"), ("_t", "1 2 3")], 0), (1, &[], &[], 0)],
+        &[SceneObject { frame: &[("_r", "33"), ("_t", "1 2 3")], ..PLAIN }, SceneObject { model: 1, ..PLAIN }],
     );
-    let mut looped = scene(vec![marked()], &[], &[(0, &[], &[], 0)]);
+    let mut looped = scene(vec![marked()], &[], &[PLAIN]);
     looped.scenes[1] = SceneNode::Group { attributes: dict(&[]), children: vec![0, 0] };
     assert!(VoxScene::from_bytes(&bytes(&looped)).unwrap_err().to_string().contains("holds itself"));
-    let (sound, mut dice) = (bytes(&sound), Seed(9).dice("mutants"));
+    let sound = bytes(&sound);
+    let mut dice = Seed(9).dice("mutants");
     assert!(VoxScene::from_bytes(&sound[..sound.len() - 5]).unwrap_err().to_string().contains("cut short"));
     let mut refused = 0;
     for _ in 0..3000 {
@@ -177,12 +197,14 @@ fn damaged_files_are_refused_or_read_and_never_panic() {
 
 #[test]
 fn a_tile_keeps_its_object_when_others_have_numbers_for_names_or_are_hidden() {
-    let models = || vec![marked(), model([16, 16, 24], |at| (at == [0, 0, 0]).then_some(3))];
-    let file = |layer| scene(models(), &[], &[(0, &[("_name", "2")], &[], layer), (1, &[("_name", "1")], &[], 0)]);
+    let models = || vec![marked(), one_voxel([0, 0, 0], 3)];
+    let first = SceneObject { attributes: &[("_name", "2")], ..PLAIN };
+    let second = SceneObject { model: 1, attributes: &[("_name", "1")], ..PLAIN };
+    let file = |layer| scene(models(), &[], &[SceneObject { layer, ..first }, second]);
     let (mut project, import) = imported(&file(0), false);
     let colour = |project: &Project| voxels(project, &import.tiles[1])[0].1;
     assert_eq!(colour(&project), [3, 7, 9]);
-    let mut hidden = art_file("kit.vox", &bytes(&file(1)));
+    let mut hidden = art_file("kit.vox", &bytes(&file(HIDDEN_LAYER)));
     hidden.replace = true;
     let again = cut_up(&project, &hidden, false).unwrap();
     apply(&mut project, &again);

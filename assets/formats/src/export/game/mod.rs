@@ -5,11 +5,23 @@ mod schema;
 use std::path::Path;
 
 use glam::IVec3;
-use loftworks_assets::{Error, Sprite};
-use loftworks_voxel::{Cell, DamageType, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel};
+use loftworks_assets::Sprite;
+use loftworks_voxel::{Cell, DamageType, Dice, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel};
 
+use self::schema::{
+    GameAtlas, GameBlast, GameHit, GameMap, GameMarker, GameMovement, GameParts, GameRay, GameSection, GameSupport,
+    GameTile,
+};
 use super::atlas::Atlas;
-use super::{Exported, Subject, cannot_encode, to_png};
+use super::encode::encode;
+use super::{ExportError, Exported, MapWithArt};
+
+/// The keys of the tile fields that it writes.
+#[rustfmt::skip]
+pub(super) const FIELDS: &[&str] = &[
+    "shape", "art", "sprite", "slot", "tags", "see_through", "foliage", "health", "material", "destroyed", "rubble",
+    "explosive", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder",
+];
 
 const FORMAT: u32 = 1;
 const IMAGE: &str = "atlas.png";
@@ -17,31 +29,23 @@ const RAYS: usize = 600;
 /// How many cells a test ray may run along each axis.
 const RAY_REACH: IVec3 = IVec3::new(10, 10, 2);
 
-pub(super) fn export(subject: Subject<'_>, folder: &Path) -> Result<Exported, Error> {
-    let map = subject.map;
+pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported, ExportError> {
+    let map = source.map;
     let sprites: Vec<_> = map.tiles().iter().flat_map(|(id, _)| Orient::ALL.map(|orient| (id, orient))).collect();
-    let atlas = Atlas::new(subject, &sprites)?;
-    let part = |(place, part): (loftworks_voxel::Place, loftworks_voxel::Part)| schema::Part {
-        cell: place.cell.vector().into(),
-        slot: place.slot.name(),
-        tile: part.tile.index(),
-        orient: part.orient.number(),
-        damage: part.damage,
-    };
-    let markers =
-        map.markers.iter().map(|one| schema::Marker { kind: one.kind.name(), cell: one.cell.vector().into() });
-    let sections = map.layout.iter().map(|one| schema::Section {
+    let atlas = Atlas::new(source, &sprites)?;
+    let markers = map.markers.iter().map(|one| GameMarker { kind: one.kind.name(), cell: one.cell.vector().into() });
+    let sections = map.layout.iter().map(|one| GameSection {
         name: &one.section,
         cell: [one.at[0], one.at[1], one.level],
         orient: one.orient.number(),
     });
-    let document = schema::GameMap {
+    let document = GameMap {
         format: FORMAT,
         size: map.size().vector().into(),
         cell_units: Cell::UNITS.into(),
         location: map.origin.as_ref().map(|origin| origin.location.as_str()),
         seed: map.origin.as_ref().map(|origin| origin.seed.to_string()),
-        atlas: schema::Atlas {
+        atlas: GameAtlas {
             image: IMAGE,
             frame: atlas.frame.into(),
             origin: (atlas.inset + Sprite::ORIGIN).into(),
@@ -49,29 +53,30 @@ pub(super) fn export(subject: Subject<'_>, folder: &Path) -> Result<Exported, Er
             south: [-16, 8],
             up: [0, -Cell::HEIGHT],
         },
-        tiles: map.tiles().iter().map(|(id, tile)| describe(subject, &atlas, id, tile)).collect(),
-        parts: subject.parts_in_draw_order().into_iter().map(part).collect(),
+        tiles: map.tiles().iter().map(|(id, tile)| describe(source, &atlas, id, tile)).collect(),
+        parts: GameParts(map),
         markers: markers.collect(),
         sections: sections.collect(),
         rays: test_rays(map),
     };
-    let schema = serde_json::to_vec_pretty(&schemars::schema_for!(schema::GameMap)).map_err(cannot_encode)?;
+    let json = encode(|out| Ok(serde_json::to_writer(out, &document)?))?;
+    let schema = encode(|out| Ok(serde_json::to_writer_pretty(out, &schemars::schema_for!(GameMap))?))?;
     Ok(Exported::of([
-        (folder.join("game.json"), serde_json::to_vec(&document).map_err(cannot_encode)?),
+        (folder.join("game.json"), json),
         (folder.join("game.schema.json"), schema),
-        (folder.join(IMAGE), to_png(&atlas.picture)?),
+        (folder.join(IMAGE), atlas.to_png()?),
     ]))
 }
 
-fn describe<'a>(subject: Subject<'a>, atlas: &Atlas, id: TileId, tile: &'a Tile) -> schema::Tile<'a> {
-    let tiles = subject.map.tiles();
+fn describe<'a>(source: &MapWithArt<'a>, atlas: &Atlas<'_>, id: TileId, tile: &'a Tile) -> GameTile<'a> {
+    let tiles = source.map.tiles();
     let position = |name: &Option<String>| tiles.id(name.as_ref()?).map(TileId::index);
     let damage_name =
-        |kind: DamageType| subject.catalogue.damage_type_name(kind).map_or_else(|| kind.0.to_string(), str::to_owned);
-    schema::Tile {
+        |kind: DamageType| source.catalogue.damage_type_name(kind).map_or_else(|| kind.0.to_string(), str::to_owned);
+    GameTile {
         name: &tile.name,
         slot: tile.slot.name(),
-        tags: subject.catalogue.tags(&tile.name),
+        tags: source.catalogue.tags(&tile.name),
         shapes: Orient::ALL.map(|orient| format!("{:016x}", orient.shape(tile.shape).bits())),
         sprites: std::array::from_fn(|orient| atlas.corner(id.index() * Orient::ALL.len() + orient).into()),
         stops_shots: tile.stops(Medium::Shot),
@@ -80,13 +85,13 @@ fn describe<'a>(subject: Subject<'a>, atlas: &Atlas, id: TileId, tile: &'a Tile)
         takes: tile.takes.iter().map(|(&kind, &percent)| (damage_name(kind), percent)).collect(),
         destroyed: position(&tile.destroyed),
         rubble: tiles.rubble(id).map(TileId::index),
-        explosive: tile.explosive.as_ref().map(|blast| schema::Blast {
+        explosive: tile.explosive.as_ref().map(|blast| GameBlast {
             power: blast.power,
             radius: blast.radius,
             damage_type: damage_name(blast.damage_type),
         }),
-        support: schema::Support { supportive: tile.supportive, span: tile.span, anchored: tile.anchored },
-        movement: schema::Movement {
+        support: GameSupport { supportive: tile.supportive, span: tile.span, anchored: tile.anchored },
+        movement: GameMovement {
             passable: tile.is_passable(),
             cost: tile.walking_cost(),
             height: tile.height,
@@ -97,21 +102,33 @@ fn describe<'a>(subject: Subject<'a>, atlas: &Atlas, id: TileId, tile: &'a Tile)
 }
 
 /// Half of them run between voxel corners, along the faces and edges where ports go wrong.
-fn test_rays(map: &Map) -> Vec<schema::Ray> {
-    let (mut dice, extent) = (Seed(0).dice("test rays"), map.size().vector() * Cell::UNITS);
-    let ray = |index: usize| {
-        let mut between = |low: IVec3, high: IVec3| {
-            let point = IVec3::from([0, 1, 2].map(|axis| dice.between(low[axis], high[axis])));
-            if index.is_multiple_of(2) { point } else { point / Voxel::UNITS * Voxel::UNITS }
-        };
-        let from = between(IVec3::ZERO, extent.min(extent.with_z(2 * Cell::UNITS.z)));
-        let reach = RAY_REACH * Cell::UNITS;
-        let to = between((from - reach).max(IVec3::ZERO), (from + reach).min(extent));
-        let [shot, sight] = [Medium::Shot, Medium::Sight].map(|medium| {
-            let hit = map.trace_as(medium, Point::from(from), Point::from(to))?;
-            Some(schema::Hit { t: hit.t, voxel: hit.voxel.vector().into() })
-        });
-        schema::Ray { from: from.into(), to: to.into(), shot, sight }
-    };
-    (0..RAYS).map(ray).filter(|ray| ray.from != ray.to).collect()
+fn test_rays(map: &Map) -> Vec<GameRay> {
+    let mut dice = Seed(0).dice("test rays");
+    let extent = map.size().vector() * Cell::UNITS;
+    let reach = RAY_REACH * Cell::UNITS;
+    let mut rays = Vec::new();
+    for index in 0..RAYS {
+        let grid = if index.is_multiple_of(2) { IVec3::ONE } else { Voxel::UNITS };
+        let from = random_point(&mut dice, IVec3::ZERO, extent.min(extent.with_z(2 * Cell::UNITS.z)), grid);
+        let to = random_point(&mut dice, (from - reach).max(IVec3::ZERO), (from + reach).min(extent), grid);
+        if from != to {
+            let shot = first_hit(map, Medium::Shot, from, to);
+            let sight = first_hit(map, Medium::Sight, from, to);
+            rays.push(GameRay { from: from.into(), to: to.into(), shot, sight });
+        }
+    }
+    rays
+}
+
+/// A point between two corners, rounded down to a multiple of `grid`.
+fn random_point(dice: &mut Dice, low: IVec3, high: IVec3, grid: IVec3) -> IVec3 {
+    let x = dice.between(low.x, high.x);
+    let y = dice.between(low.y, high.y);
+    let z = dice.between(low.z, high.z);
+    IVec3::new(x, y, z) / grid * grid
+}
+
+fn first_hit(map: &Map, medium: Medium, from: IVec3, to: IVec3) -> Option<GameHit> {
+    let hit = map.trace_as(medium, Point::from(from), Point::from(to))?;
+    Some(GameHit { t: hit.t, voxel: hit.voxel.vector().into() })
 }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use loftworks_voxel::Map;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+use crate::export::parts_in_draw_order;
 
 /// A Loftworks map with all that a game needs to draw it, walk on it, shoot through it and break it.
 /// x runs east, y south and z up.
@@ -19,23 +22,25 @@ pub(super) struct GameMap<'a> {
     pub location: Option<&'a str>,
     /// The seed that it was generated with, in decimal, since it may be past what a JSON number holds.
     pub seed: Option<String>,
-    pub atlas: Atlas,
+    pub atlas: GameAtlas,
     /// Every tile on the map, and every tile that those can become. Others refer to a tile by its position here.
-    pub tiles: Vec<Tile<'a>>,
+    pub tiles: Vec<GameTile<'a>>,
     /// In the order in which to paint them.
-    pub parts: Vec<Part>,
-    pub markers: Vec<Marker>,
+    #[schemars(with = "Vec<GamePart>")]
+    pub parts: GameParts<'a>,
+    pub markers: Vec<GameMarker>,
     /// The sections that it was laid out from.
-    pub sections: Vec<Section<'a>>,
+    pub sections: Vec<GameSection<'a>>,
     /// Rays with their answers, to test a port of the rule: a solid voxel blocks a ray when its closed box touches
     /// the open segment.
-    pub rays: Vec<Ray>,
+    pub rays: Vec<GameRay>,
 }
 
 /// The picture that holds the sprites. A part in cell x,y,z is painted with its frame's `origin` on the pixel
 /// `x * east + y * south + z * up`.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Atlas {
+#[schemars(rename = "Atlas")]
+pub(super) struct GameAtlas {
     /// The file, in the same folder.
     pub image: &'static str,
     /// The width and height of every sprite's frame.
@@ -49,7 +54,8 @@ pub(super) struct Atlas {
 
 /// A kind of floor, wall or object.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Tile<'a> {
+#[schemars(rename = "Tile")]
+pub(super) struct GameTile<'a> {
     pub name: &'a str,
     /// Where it goes unturned: floor, north, east, south, west or object.
     pub slot: &'static str,
@@ -69,13 +75,14 @@ pub(super) struct Tile<'a> {
     /// The tile that it leaves after a fall.
     pub rubble: Option<usize>,
     /// The blast when it is destroyed or falls.
-    pub explosive: Option<Blast>,
-    pub support: Support,
-    pub movement: Movement,
+    pub explosive: Option<GameBlast>,
+    pub support: GameSupport,
+    pub movement: GameMovement,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Blast {
+#[schemars(rename = "Blast")]
+pub(super) struct GameBlast {
     pub power: u32,
     /// In cells.
     pub radius: u8,
@@ -83,7 +90,8 @@ pub(super) struct Blast {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Support {
+#[schemars(rename = "Support")]
+pub(super) struct GameSupport {
     /// Whether it carries other parts.
     pub supportive: bool,
     /// How many columns it may reach out from its support.
@@ -93,7 +101,8 @@ pub(super) struct Support {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Movement {
+#[schemars(rename = "Movement")]
+pub(super) struct GameMovement {
     /// Whether units can walk on or through it.
     pub passable: bool,
     /// The time that doing so takes.
@@ -106,9 +115,26 @@ pub(super) struct Movement {
     pub opens: Option<usize>,
 }
 
+/// A map's parts, which are written one by one so that no list of them is held.
+pub(super) struct GameParts<'a>(pub &'a Map);
+
+impl Serialize for GameParts<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let parts = (0..self.0.size().levels()).flat_map(|level| parts_in_draw_order(self.0, level));
+        serializer.collect_seq(parts.map(|(place, part)| GamePart {
+            cell: place.cell.vector().into(),
+            slot: place.slot.name(),
+            tile: part.tile.index(),
+            orient: part.orient.number(),
+            damage: part.damage,
+        }))
+    }
+}
+
 /// A tile in a slot of a cell.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Part {
+#[schemars(rename = "Part")]
+pub(super) struct GamePart {
     pub cell: [i32; 3],
     pub slot: &'static str,
     pub tile: usize,
@@ -119,14 +145,16 @@ pub(super) struct Part {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Marker {
+#[schemars(rename = "Marker")]
+pub(super) struct GameMarker {
     /// landing, spawn or objective.
     pub kind: &'static str,
     pub cell: [i32; 3],
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Section<'a> {
+#[schemars(rename = "Section")]
+pub(super) struct GameSection<'a> {
     pub name: &'a str,
     /// Its lowest north-west cell.
     pub cell: [i32; 3],
@@ -135,17 +163,19 @@ pub(super) struct Section<'a> {
 
 /// A segment in world units.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Ray {
+#[schemars(rename = "Ray")]
+pub(super) struct GameRay {
     pub from: [i32; 3],
     pub to: [i32; 3],
     /// Where a shot stops, or null if it gets through.
-    pub shot: Option<Hit>,
+    pub shot: Option<GameHit>,
     /// Where sight stops, or null if it gets through.
-    pub sight: Option<Hit>,
+    pub sight: Option<GameHit>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Hit {
+#[schemars(rename = "Hit")]
+pub(super) struct GameHit {
     /// How far along the ray, from 0 to 1.
     pub t: f64,
     /// The voxel touched, counted from the map's corner, four to a cell. Of several touched at once, the lowest,

@@ -9,13 +9,13 @@ const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
 #[derive(Default)]
-pub(super) struct Buffer {
+pub(super) struct GltfBuffer {
     pub bytes: Vec<u8>,
     pub views: Vec<Value>,
     pub accessors: Vec<Value>,
 }
 
-impl Buffer {
+impl GltfBuffer {
     pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         let start = self.bytes.len();
         self.bytes.extend(bytes);
@@ -33,8 +33,8 @@ impl Buffer {
     }
 
     pub fn triples(&mut self, all: &[Vec3]) -> usize {
-        let bound = |pick: fn(Vec3, Vec3) -> Vec3| all.iter().copied().reduce(pick).unwrap_or_default().to_array();
-        let (min, max) = (bound(Vec3::min), bound(Vec3::max));
+        let min = all.iter().copied().reduce(Vec3::min).unwrap_or_default().to_array();
+        let max = all.iter().copied().reduce(Vec3::max).unwrap_or_default().to_array();
         let accessor = json!({ "componentType": FLOAT, "type": "VEC3", "count": all.len(), "min": min, "max": max });
         self.accessor(all.iter().flat_map(Vec3::to_array).map(f32::to_le_bytes), VERTICES, accessor)
     }

@@ -4,7 +4,7 @@ use glam::{IVec2, IVec3};
 
 /// A rectangle of voxel faces that look the same way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Face {
+pub(super) struct MergedFace {
     /// The voxel behind its first corner.
     pub voxel: IVec3,
     pub normal: IVec3,
@@ -13,7 +13,7 @@ pub(super) struct Face {
     pub size: IVec2,
 }
 
-impl Face {
+impl MergedFace {
     pub fn voxel_at(&self, offset: IVec2) -> IVec3 {
         self.voxel + self.axes[0] * offset.x + self.axes[1] * offset.y
     }
@@ -29,29 +29,40 @@ impl Face {
     }
 }
 
-/// Each rectangle grows as wide and then as long as it can. Colour does not stop it, since that goes in a texture.
-pub(super) fn merged_faces(extent: IVec3, is_solid: impl Fn(IVec3) -> bool) -> Vec<Face> {
+/// Colour does not part two faces, since that goes in a texture.
+pub(super) fn merged_faces(extent: IVec3, is_solid: impl Fn(IVec3) -> bool) -> Vec<MergedFace> {
     let mut faces = Vec::new();
-    for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
-        let (normal, axes) = (IVec3::AXES[axis] * sign, [1, 2].map(|next| IVec3::AXES[(axis + next) % 3]));
+    for axis in 0..3 {
+        let axes = [1, 2].map(|next| IVec3::AXES[(axis + next) % 3]);
         let [width, length] = axes.map(|along| extent.dot(along));
-        for depth in 0..extent[axis] {
-            let voxel = |x: i32, y: i32| IVec3::AXES[axis] * depth + axes[0] * x + axes[1] * y;
-            let is_open = |voxel: IVec3| is_solid(voxel) && !is_solid(voxel + normal);
-            let row = |y| (0..width).filter(|&x| is_open(voxel(x, y))).map(|x| 1u32 << x).sum();
-            let mut rows: Vec<u32> = (0..length).map(row).collect();
-            for y in 0..rows.len() {
-                while rows[y] != 0 {
-                    let x = rows[y].trailing_zeros();
-                    let across = (rows[y] >> x).trailing_ones();
-                    let run = ((1 << across) - 1) << x;
-                    let along = rows[y..].iter().take_while(|&&row| row & run == run).count();
-                    rows[y..y + along].iter_mut().for_each(|row| *row &= !run);
-                    let size = IVec2::new(across as i32, along as i32);
-                    faces.push(Face { voxel: voxel(x as i32, y as i32), normal, axes, size });
+        for normal in [-IVec3::AXES[axis], IVec3::AXES[axis]] {
+            let is_exposed = |voxel: IVec3| is_solid(voxel) && !is_solid(voxel + normal);
+            for depth in 0..extent[axis] {
+                let voxel = |x: i32, y: i32| IVec3::AXES[axis] * depth + axes[0] * x + axes[1] * y;
+                let row = |y| (0..width).filter(|&x| is_exposed(voxel(x, y))).map(|x| 1u32 << x).sum();
+                for (corner, size) in rectangles((0..length).map(row).collect()) {
+                    faces.push(MergedFace { voxel: voxel(corner.x, corner.y), normal, axes, size });
                 }
             }
         }
     }
     faces
+}
+
+/// The corners and sizes of rectangles that cover the set bits. Each grows as wide and then as long as it can.
+fn rectangles(mut rows: Vec<u32>) -> Vec<(IVec2, IVec2)> {
+    let mut found = Vec::new();
+    for y in 0..rows.len() {
+        while rows[y] != 0 {
+            let x = rows[y].trailing_zeros();
+            let across = (rows[y] >> x).trailing_ones();
+            let run = ((1 << across) - 1) << x;
+            let along = rows[y..].iter().take_while(|&&row| row & run == run).count();
+            for row in &mut rows[y..y + along] {
+                *row &= !run;
+            }
+            found.push((IVec2::new(x as i32, y as i32), IVec2::new(across as i32, along as i32)));
+        }
+    }
+    found
 }

@@ -1,0 +1,59 @@
+//! The notes on what an export does not carry.
+
+use std::collections::BTreeSet;
+
+use loftworks_assets::{Kind, words};
+use loftworks_voxel::{Orient, TileId};
+
+use super::{Export, MapWithArt};
+use crate::fields::unwritten;
+
+/// How many tiles a note names.
+const TILES_NAMED: usize = 5;
+
+pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
+    let has_no_art = |tile: TileId, _| source.catalogue.art(&source.map.tiles()[tile].name).is_none();
+    let missing_art = drawn_as_shapes(source, "since the project has no art for them", has_no_art);
+    let unfit_art = match export {
+        Export::Game | Export::Tiled => {
+            drawn_as_shapes(source, "for want of a turned sprite", |tile, orient| source.art(tile).lacks_sprite(orient))
+        }
+        Export::Gltf | Export::Vox => {
+            drawn_as_shapes(source, "since their art is flat", |tile, _| source.art(tile).is_only_flat())
+        }
+    };
+    [missing_art, unfit_art, lost_fields(export, source)].into_iter().flatten().collect()
+}
+
+fn drawn_as_shapes(source: &MapWithArt<'_>, why: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
+    let tiles = source.used.iter().filter(|&&(tile, orient)| applies(tile, orient));
+    let names: BTreeSet<&str> = tiles.map(|&(tile, _)| source.map.tiles()[tile].name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!("Drawn as shapes, {why}: {}.", words::listed(&names, TILES_NAMED)))
+}
+
+fn lost_fields(export: Export, source: &MapWithArt<'_>) -> Option<String> {
+    let tiles = export.written_tiles(source);
+    let rules_in_use: BTreeSet<String> = tiles.iter().flat_map(|&tile| rule_keys(source, tile)).collect();
+    let is_used = |key: &str| match key {
+        "material" => rules_in_use.contains("takes"),
+        "sprite" => tiles.iter().any(|&tile| source.art(tile).sprite(Orient::IDENTITY, 1).flat_row(0).is_some()),
+        _ => rules_in_use.contains(key),
+    };
+    let fields = unwritten(Kind::Tile, export.written_fields());
+    let lost: Vec<String> = fields.iter().filter(|field| is_used(field.key)).map(ToString::to_string).collect();
+    if lost.is_empty() {
+        return None;
+    }
+    Some(format!("These fields of its tiles are not carried: {}.", lost.join(", ")))
+}
+
+/// The keys that a map file has for a tile, which leaves out those with their usual values.
+fn rule_keys(source: &MapWithArt<'_>, tile: TileId) -> Vec<String> {
+    match serde_json::to_value(&source.map.tiles()[tile]) {
+        Ok(serde_json::Value::Object(rules)) => rules.into_iter().map(|(key, _)| key).collect(),
+        _ => Vec::new(),
+    }
+}
