@@ -3,7 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use loftworks_assets::words;
 use serde::Serialize;
+
+use crate::folders::{PALETTES, TEMPLATES};
 
 /// What stops an import or an export.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +25,7 @@ pub enum Error {
     )]
     Lacks { terrain: String, lacks: Vec<Lack> },
     #[error(transparent)]
-    Ruleset(#[from] Fault),
+    Ruleset(#[from] RulesetProblem),
     #[error("{file}: {cause}")]
     File { file: String, cause: String },
     /// The game could not load the export. The message says what to cut.
@@ -31,20 +34,45 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn file(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    pub(crate) fn file(file: impl fmt::Display, cause: impl std::error::Error) -> Self {
         Self::File { file: file.to_string(), cause: cause.to_string() }
     }
+}
+
+/// The causes of an [`Error::File`] that do not lie in a file's bytes.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("it is missing")]
+    Missing,
+    #[error("it is a link out of the folders given: copy the file in, or give its folder too")]
+    LinkOutside,
+    #[error("it has neither {PALETTES} nor {}", TEMPLATES[1])]
+    NoGameData,
+    #[error("the export needs what was imported, and it has lost {}", words::listed(.0, 5))]
+    OriginalsLost(Vec<String>),
+    #[error("it makes no map")]
+    NoMap,
+    #[error(
+        "two different blocks would be written to it, since the block that it was imported as is edited or turned in \
+         two ways: make them the same, or put a copy of one section in the table"
+    )]
+    EditedTwice,
+    #[error(
+        "these are another mod's, or were changed since the last export: {}. Move them, or choose a new folder",
+        words::listed(.0, 5)
+    )]
+    InTheWay(Vec<String>),
 }
 
 fn lines(lacks: &[Lack]) -> String {
     lacks.iter().map(|lack| format!("\n  {lack}")).collect()
 }
 
-/// A mistake in a ruleset.
+/// Something wrong in a ruleset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[error("{file}:{line}: {cause}")]
 #[non_exhaustive]
-pub struct Fault {
+pub struct RulesetProblem {
     /// The ruleset.
     pub file: String,
     /// From 1.

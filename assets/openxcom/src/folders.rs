@@ -9,6 +9,7 @@ use loftworks_assets::{Project, read_file};
 use walkdir::WalkDir;
 
 use crate::Error;
+use crate::error::FileError;
 
 /// Where a project keeps the files that it was imported from.
 pub(crate) const ORIGINALS: &str = "originals/openxcom/";
@@ -21,10 +22,10 @@ const MAX_DEPTH: usize = 6;
 const MAX_FILE: u64 = 32 << 20;
 
 /// Files by their names within a mod.
-pub(crate) type Tree = BTreeMap<String, Vec<u8>>;
+pub(crate) type FileTree = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct File<'a> {
+pub(crate) struct ModFile<'a> {
     /// From its mod's folder, spelled as it is there.
     pub name: String,
     /// For messages, and for reading if it is not `held`.
@@ -33,14 +34,14 @@ pub(crate) struct File<'a> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Folders<'a> {
+pub(crate) struct ModFolders<'a> {
     roots: Vec<PathBuf>,
-    files: BTreeMap<String, File<'a>>,
+    files: BTreeMap<String, ModFile<'a>>,
     /// In the order that the game loads them.
-    pub rulesets: Vec<File<'a>>,
+    pub rulesets: Vec<ModFile<'a>>,
 }
 
-impl<'a> Folders<'a> {
+impl<'a> ModFolders<'a> {
     /// Later folders overlay earlier ones.
     pub fn open(folders: &[impl AsRef<Path>]) -> Result<Self, Error> {
         let mut all = Self::default();
@@ -60,7 +61,9 @@ impl<'a> Folders<'a> {
             for path in entries.flatten().map(walkdir::DirEntry::into_path) {
                 let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
                 let name = parts.collect::<Vec<_>>().join("/");
-                files.extend(path.is_file().then_some(File { name, path, held: None }));
+                if path.is_file() {
+                    files.push(ModFile { name, path, held: None });
+                }
             }
             all.overlay(files);
         }
@@ -70,52 +73,59 @@ impl<'a> Folders<'a> {
     /// The files that a project was imported from.
     pub fn carried(project: &'a Project) -> Self {
         let carried = |path: &String| {
-            Some(File { name: path.strip_prefix(ORIGINALS)?.to_owned(), path: path.into(), held: project.bytes(path) })
+            Some(ModFile {
+                name: path.strip_prefix(ORIGINALS)?.to_owned(),
+                path: path.into(),
+                held: project.bytes(path),
+            })
         };
         let mut all = Self::default();
         all.overlay(project.files().filter_map(carried).collect());
         all
     }
 
-    fn overlay(&mut self, files: Vec<File<'a>>) {
-        let (mut rulesets, others): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|file| file.name.to_lowercase().ends_with(".rul"));
+    fn overlay(&mut self, files: Vec<ModFile<'a>>) {
+        let (mut rulesets, others): (Vec<_>, Vec<_>) = files.into_iter().partition(ModFile::is_ruleset);
         rulesets.sort_by(|one, other| other.name.cmp(&one.name));
         self.rulesets.extend(rulesets);
         self.files.extend(others.into_iter().map(|file| (file.name.to_lowercase(), file)));
     }
 
-    pub fn find(&self, name: &str) -> Option<&File<'a>> {
+    pub fn find(&self, name: &str) -> Option<&ModFile<'a>> {
         self.files.get(&name.to_lowercase())
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &File<'a>> {
+    pub fn all(&self) -> impl Iterator<Item = &ModFile<'a>> {
         self.files.values().chain(&self.rulesets)
     }
 
-    pub fn templates(&self) -> Option<&File<'a>> {
+    pub fn templates(&self) -> Option<&ModFile<'a>> {
         TEMPLATES.iter().find_map(|name| self.find(name))
     }
 
     /// That of the last folder that has any.
-    pub fn metadata(&self) -> Option<&File<'a>> {
+    pub fn metadata(&self) -> Option<&ModFile<'a>> {
         self.find(METADATA)
     }
 
-    pub fn read(&self, file: &File<'_>) -> Result<Vec<u8>, Error> {
+    pub fn read(&self, file: &ModFile<'_>) -> Result<Vec<u8>, Error> {
         if let Some(bytes) = file.held {
             return Ok(bytes.to_vec());
         }
-        let target = file.path.canonicalize().map_err(|cause| file.fault(cause))?;
+        let target = file.path.canonicalize().map_err(|cause| file.error(cause))?;
         if !self.roots.iter().any(|root| target.starts_with(root)) {
-            return Err(file.fault("it is a link out of the folders given: copy the file in, or give its folder too"));
+            return Err(file.error(FileError::LinkOutside));
         }
         Ok(read_file(&file.path, MAX_FILE)?)
     }
 }
 
-impl File<'_> {
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+impl ModFile<'_> {
+    pub fn is_ruleset(&self) -> bool {
+        self.name.to_lowercase().ends_with(".rul")
+    }
+
+    pub fn error(&self, cause: impl std::error::Error) -> Error {
         Error::file(self.path.display(), cause)
     }
 }
@@ -137,8 +147,9 @@ pub fn is_imported(project: &Project) -> bool {
 
 /// Whether a folder is laid out as the game's or a mod's is, and is no project.
 pub fn is_mod(folder: &Path) -> bool {
-    let names = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let names: Vec<String> = names.map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
+    let Ok(entries) = std::fs::read_dir(folder) else { return false };
+    let names: Vec<String> =
+        entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
     let has = |name: &str| names.iter().any(|own| own == name);
     !has("loftworks.toml") && [METADATA, "terrain", "ruleset"].into_iter().any(has)
 }

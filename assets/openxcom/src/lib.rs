@@ -17,7 +17,9 @@ mod supports;
 #[cfg(test)]
 mod tests;
 
-pub use error::{Error, Fault, Lack};
+/// Another name for [`RulesetProblem`].
+pub use error::RulesetProblem as Fault;
+pub use error::{Error, Lack, RulesetProblem};
 pub use export::{Mod, export};
 pub use folders::{is_imported, is_mod};
 pub use import::{Imported, Terrain, import, terrains};

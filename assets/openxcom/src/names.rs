@@ -31,11 +31,11 @@ pub(crate) fn opened(door: &str) -> String {
 
 /// Hands out file names that differ in more than case.
 #[derive(Debug, Default)]
-pub(crate) struct Unique(BTreeSet<String>);
+pub(crate) struct UniqueNames(BTreeSet<String>);
 
-impl Unique {
-    pub fn reserve(&mut self, name: &str) -> bool {
-        self.0.insert(name.to_lowercase())
+impl UniqueNames {
+    pub fn reserve(&mut self, name: &str) {
+        self.0.insert(name.to_lowercase());
     }
 
     pub fn take(&mut self, wanted: &str) -> String {

@@ -2,16 +2,16 @@
 
 use loftworks_mapgen::{Action, Command};
 
-use crate::folders::{Folders, PALETTES, TEMPLATES, block_files, set_files};
+use crate::folders::{ModFolders, PALETTES, TEMPLATES, block_files, set_files};
 use crate::notes::Notes;
-use crate::rules::yaml::Node;
-use crate::rules::{self, Home, Ruleset, SCRIPTS, TERRAINS, TerrainRule, read_command};
-use crate::{Error, Fault, Lack};
+use crate::rules::yaml::YamlNode;
+use crate::rules::{self, Ruleset, SCRIPTS, TERRAINS, TerrainOwner, TerrainRule, read_command};
+use crate::{Error, Lack, RulesetProblem};
 
 pub(crate) const DEFAULT_SCRIPT: &str = "DEFAULT";
 /// The set that every terrain begins with: nothing, and scorched earth.
 pub(crate) const BLANKS: &str = "BLANKS";
-/// The names by which a script asks for the terrain at the mission's place on the globe.
+/// The names by which a script asks for the terrain at the mission's site on the globe.
 const MISSION_TERRAINS: [&str; 2] = ["globeTerrain", "baseTerrain"];
 
 /// A script as its ruleset has it.
@@ -19,11 +19,11 @@ const MISSION_TERRAINS: [&str; 2] = ["globeTerrain", "baseTerrain"];
 pub(crate) struct WrittenScript {
     pub name: String,
     /// One for each command.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<YamlNode>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Needs {
+pub(crate) struct TerrainNeeds {
     /// The terrain itself, and then those that its script draws from.
     pub terrains: Vec<TerrainRule>,
     /// Empty if the script is missing.
@@ -34,10 +34,10 @@ pub(crate) struct Needs {
 
 /// The mod that a mod is loaded over, which is the likeliest to have what it lacks.
 #[derive(Debug)]
-pub(crate) struct Master(Option<String>);
+pub(crate) struct MasterMod(Option<String>);
 
-impl Master {
-    pub fn of(folders: &Folders<'_>) -> Self {
+impl MasterMod {
+    pub fn of(folders: &ModFolders<'_>) -> Self {
         Self(rules::metadata(folders, "master").filter(|master| master != "*"))
     }
 
@@ -49,24 +49,33 @@ impl Master {
         }
     }
 
-    /// Where entries come from, or else files.
-    fn home(&self, is_entry: bool) -> String {
-        match (self.0.as_deref().unwrap_or("xcom1"), is_entry) {
-            (stock @ ("xcom1" | "xcom2"), true) => format!("OpenXcom's own folder, standard/{stock}"),
-            ("xcom1" | "xcom2", false) => self.game().to_owned(),
-            (master, true) => format!("the master mod, {master}, or OpenXcom's own folder, standard"),
-            (master, false) => format!("the master mod, {master}, or {}", self.game()),
+    /// Where a ruleset's entries usually come from.
+    fn entries_from(&self) -> String {
+        match self.0.as_deref().unwrap_or("xcom1") {
+            stock @ ("xcom1" | "xcom2") => format!("OpenXcom's own folder, standard/{stock}"),
+            master => format!("the master mod, {master}, or OpenXcom's own folder, standard"),
+        }
+    }
+
+    /// Where files usually come from.
+    fn files_from(&self) -> String {
+        match self.0.as_deref() {
+            None | Some("xcom1" | "xcom2") => self.game().to_owned(),
+            Some(master) => format!("the master mod, {master}, or {}", self.game()),
         }
     }
 }
 
-impl Needs {
+impl TerrainNeeds {
     pub fn new(
-        (folders, ruleset, master): (&Folders<'_>, &Ruleset, &Master),
+        folders: &ModFolders<'_>,
+        ruleset: &Ruleset,
+        master: &MasterMod,
         name: &str,
         notes: &mut Notes,
     ) -> Result<Self, Error> {
-        let own = TerrainRule::find(ruleset, Home::Terrain, name)?.ok_or_else(|| no_terrain(folders, ruleset, name))?;
+        let own = TerrainRule::find(ruleset, TerrainOwner::Terrain, name)?
+            .ok_or_else(|| no_terrain(folders, ruleset, name))?;
         let scripts: Vec<String> = own.scripts()?.into_iter().map(Into::into).collect();
         for other in &scripts[1..] {
             notes.add("unsupported", "only the first of the terrain's `mapScripts` is imported, and not", other);
@@ -74,9 +83,9 @@ impl Needs {
         let mut needs = Self { terrains: vec![own], commands: Vec::new(), script: None, lacks: Vec::new() };
         match ruleset.find(SCRIPTS, &scripts[0])? {
             Some((name, entry)) => {
-                let nodes = entry.get("commands").map_or(Ok(&[][..]), Node::items)?.to_vec();
+                let nodes = entry.get("commands").map_or(Ok(&[][..]), YamlNode::items)?.to_vec();
                 if nodes.is_empty() {
-                    return Err(entry.node.fault(format!("the script `{name}` has no commands")).into());
+                    return Err(entry.node.problem(format!("the script `{name}` has no commands")).into());
                 }
                 for node in &nodes {
                     let mut command = read_command(node, &needs.terrains[0].sets, notes)?;
@@ -85,7 +94,9 @@ impl Needs {
                 }
                 needs.script = Some(WrittenScript { name: name.to_owned(), nodes });
             }
-            None => needs.lack(format!("map script {}", scripts[0]), master.home(true), scripts[0] == DEFAULT_SCRIPT),
+            None => {
+                needs.lack(format!("map script {}", scripts[0]), master.entries_from(), scripts[0] == DEFAULT_SCRIPT)
+            }
         }
         needs.find_files(folders, master);
         Ok(needs)
@@ -100,14 +111,21 @@ impl Needs {
     /// What the location calls the terrain at this position.
     pub fn key(&self, position: usize) -> String {
         let terrain = &self.terrains[position];
-        if position == 0 { String::new() } else { terrain.home.key(&terrain.name) }
+        if position == 0 { String::new() } else { terrain.owner.key(&terrain.name) }
     }
 
     /// The key of a terrain, which is added if it is new. None if no ruleset has it.
-    fn include(&mut self, ruleset: &Ruleset, home: Home, name: &str) -> Result<Option<String>, Fault> {
-        let Some(terrain) = TerrainRule::find(ruleset, home, name)? else { return Ok(None) };
-        let known = self.terrains.iter().position(|known| known.home == home && known.name == terrain.name);
-        self.terrains.extend(known.is_none().then_some(terrain));
+    fn include(
+        &mut self,
+        ruleset: &Ruleset,
+        owner: TerrainOwner,
+        name: &str,
+    ) -> Result<Option<String>, RulesetProblem> {
+        let Some(terrain) = TerrainRule::find(ruleset, owner, name)? else { return Ok(None) };
+        let known = self.terrains.iter().position(|known| known.owner == owner && known.name == terrain.name);
+        if known.is_none() {
+            self.terrains.push(terrain);
+        }
         Ok(Some(self.key(known.unwrap_or(self.terrains.len() - 1))))
     }
 
@@ -116,32 +134,32 @@ impl Needs {
         &mut self,
         command: &mut Command,
         ruleset: &Ruleset,
-        master: &Master,
+        master: &MasterMod,
         notes: &mut Notes,
-    ) -> Result<(), Fault> {
-        let stacked = command.vertical_levels.iter_mut().filter_map(|storey| storey.terrain.as_mut());
+    ) -> Result<(), RulesetProblem> {
+        let stacked = command.vertical_levels.iter_mut().filter_map(|layer| layer.terrain.as_mut());
         for name in command.terrain.iter_mut().chain(stacked) {
-            let key = self.include(ruleset, Home::Terrain, name)?;
+            let key = self.include(ruleset, TerrainOwner::Terrain, name)?;
             match key {
                 None if MISSION_TERRAINS.contains(&name.as_str()) => {
                     notes.add("unsupported", "there is no globe, so the terrain itself stands in for", &name);
                 }
-                None => self.lack(format!("terrain {name}"), master.home(true), false),
+                None => self.lack(format!("terrain {name}"), master.entries_from(), false),
                 Some(_) => {}
             }
             *name = key.unwrap_or_default();
         }
         if let Some(name) = command.vessel.take() {
-            let home = if command.action == Action::AddCraft { Home::Craft } else { Home::Ufo };
-            command.vessel = self.include(ruleset, home, &name)?;
+            let owner = if command.action == Action::AddCraft { TerrainOwner::Craft } else { TerrainOwner::Ufo };
+            command.vessel = self.include(ruleset, owner, &name)?;
             if command.vessel.is_none() {
-                self.lack(home.key(&name), master.home(true), true);
+                self.lack(owner.key(&name), master.entries_from(), true);
             }
         }
         Ok(())
     }
 
-    fn find_files(&mut self, folders: &Folders<'_>, master: &Master) {
+    fn find_files(&mut self, folders: &ModFolders<'_>, master: &MasterMod) {
         let mut wanted = Vec::new();
         for position in 0..self.terrains.len() {
             let TerrainRule { name, sets, blocks, .. } = &self.terrains[position];
@@ -152,18 +170,20 @@ impl Needs {
             // A mod may give only the keys that it changes.
             if sets.is_empty() || blocks.is_empty() {
                 let key = if sets.is_empty() { "mapDataSets" } else { "mapBlocks" };
-                self.lack(format!("the {key} of {name}"), master.home(true), false);
+                self.lack(format!("the {key} of {name}"), master.entries_from(), false);
             }
         }
         wanted.push((PALETTES.into(), true));
-        wanted.extend(folders.templates().is_none().then(|| (TEMPLATES[1].into(), false)));
+        if folders.templates().is_none() {
+            wanted.push((TEMPLATES[1].into(), false));
+        }
         for (file, has_stand_in) in wanted.into_iter().filter(|(file, _)| folders.find(file).is_none()) {
-            self.lack(file, master.home(false), has_stand_in);
+            self.lack(file, master.files_from(), has_stand_in);
         }
     }
 }
 
-fn no_terrain(folders: &Folders<'_>, ruleset: &Ruleset, name: &str) -> Error {
+fn no_terrain(folders: &ModFolders<'_>, ruleset: &Ruleset, name: &str) -> Error {
     let mut help = match loftworks_assets::words::nearest(name, ruleset.names(TERRAINS).map(String::as_str)) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None if ruleset.names(TERRAINS).next().is_some() => {
@@ -172,6 +192,8 @@ fn no_terrain(folders: &Folders<'_>, ruleset: &Ruleset, name: &str) -> Error {
         None if folders.rulesets.is_empty() => "the folders have no .rul files".to_owned(),
         None => "the rulesets have none".to_owned(),
     };
-    help.extend(ruleset.faults.iter().take(10).map(|fault| format!("\n  not read: {fault}")));
+    for problem in ruleset.problems.iter().take(10) {
+        help += &format!("\n  not read: {problem}");
+    }
     Error::NoTerrain { name: name.to_owned(), help }
 }

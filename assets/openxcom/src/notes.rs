@@ -36,21 +36,15 @@ pub(crate) struct Notes(Vec<Note>);
 impl Notes {
     pub fn say(&mut self, topic: &'static str, message: &str) -> &mut Note {
         let known = self.0.iter().position(|note| note.topic == topic && note.message == message);
-        let index = known.unwrap_or_else(|| {
+        let index = known.unwrap_or(self.0.len());
+        if known.is_none() {
             self.0.push(Note { topic, message: message.to_owned(), items: Vec::new() });
-            self.0.len() - 1
-        });
+        }
         &mut self.0[index]
     }
 
     pub fn add(&mut self, topic: &'static str, message: &str, item: impl fmt::Display) {
         self.say(topic, message).items.push(item.to_string());
-    }
-
-    pub fn add_if(&mut self, happened: bool, topic: &'static str, message: &str, item: impl fmt::Display) {
-        if happened {
-            self.add(topic, message, item);
-        }
     }
 
     pub fn finish(mut self) -> Vec<Note> {

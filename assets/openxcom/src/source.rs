@@ -1,28 +1,29 @@
 //! A terrain with all its files read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 
 use loftworks_voxel::Slot;
 
-use crate::folders::{File, Folders, PALETTES, TEMPLATES, Tree, block_files, set_files};
-use crate::formats::{Block, Node, Palette, Pixels, Record, Row, Sprites, Templates};
-use crate::needs::{BLANKS, Master, Needs};
+use crate::error::FileError;
+use crate::folders::{FileTree, ModFolders, PALETTES, TEMPLATES, block_files, set_files};
+use crate::formats::{Block, FixedSize, FormatError, GamePalette, PackedSprites, Pixels, Record, RouteNode, Templates};
+use crate::needs::{BLANKS, MasterMod, TerrainNeeds};
 use crate::notes::Notes;
-use crate::rules::yaml::{self, mapping, text};
-use crate::rules::{self, BlockRule, Patch, Ruleset, SCRIPTS, TerrainRule};
+use crate::rules::yaml::{YamlNode, mapping, text};
+use crate::rules::{self, BlockRule, McdPatch, Ruleset, SCRIPTS, TerrainRule};
 use crate::{Error, names};
 
 /// A map holds this many tiles.
 const MAX_RECORDS: usize = loftworks_voxel::Tileset::MAX_TILES;
 
 #[derive(Debug)]
-pub(crate) struct Set {
+pub(crate) struct RecordSet {
     /// As the ruleset spells it.
     pub name: String,
     /// With the patches applied.
     pub records: Vec<Record>,
-    pub sprites: Sprites,
-    pub patch: Patch,
+    pub sprites: PackedSprites,
+    pub patch: McdPatch,
     /// The names of its MCD, PCK and TAB; none if it is a stand-in.
     pub files: Option<[String; 3]>,
 }
@@ -30,36 +31,40 @@ pub(crate) struct Set {
 #[derive(Debug)]
 pub(crate) struct BlockFiles {
     pub cells: Block,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<RouteNode>,
     /// The names of its MAP and RMP.
     pub files: [String; 2],
 }
 
 #[derive(Debug)]
-pub(crate) struct Source {
-    pub needs: Needs,
+pub(crate) struct TerrainFiles {
+    pub needs: TerrainNeeds,
     /// By the spelling that tiles' names have.
-    pub sets: BTreeMap<String, Set>,
+    pub sets: BTreeMap<String, RecordSet>,
     /// By their names in lower case.
     blocks: BTreeMap<String, BlockFiles>,
     pub templates: Templates,
-    pub palette: Palette,
+    pub palette: GamePalette,
     /// Every binary file that was read.
-    pub files: Tree,
+    pub files: FileTree,
 }
 
 /// Reads files, and keeps a copy of each.
-struct Reader<'a> {
-    folders: &'a Folders<'a>,
-    files: Tree,
+struct CopyingReader<'a> {
+    folders: &'a ModFolders<'a>,
+    files: FileTree,
 }
 
-impl Reader<'_> {
+impl CopyingReader<'_> {
     /// The file's own spelling of its name, and what `parse` makes of it.
-    fn read<T>(&mut self, name: &str, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<(String, T), Error> {
-        let file: &File<'_> = self.folders.find(name).ok_or_else(|| Error::file(name, "it is missing"))?;
+    fn read<T>(
+        &mut self,
+        name: &str,
+        parse: impl FnOnce(&[u8]) -> Result<T, FormatError>,
+    ) -> Result<(String, T), Error> {
+        let file = self.folders.find(name).ok_or_else(|| Error::file(name, FileError::Missing))?;
         let bytes = self.folders.read(file)?;
-        let parsed = parse(&bytes).map_err(|cause| file.fault(cause))?;
+        let parsed = parse(&bytes).map_err(|cause| file.error(cause))?;
         // One spelling of each folder, so that the files of several mods can share them.
         let (folder, rest) = file.name.split_once('/').unwrap_or_default();
         let name = format!("{}/{rest}", folder.to_uppercase());
@@ -67,83 +72,104 @@ impl Reader<'_> {
         Ok((name, parsed))
     }
 
-    fn set(&mut self, name: &str, ruleset: &Ruleset, notes: &mut Notes) -> Result<Set, Error> {
-        let [mcd, pck, tab] = set_files(name);
-        let is_absent = [&mcd, &pck, &tab].iter().any(|file| self.folders.find(file).is_none());
-        let mut set = Set::blanks();
-        if !(is_absent && name.eq_ignore_ascii_case(BLANKS)) {
-            let (mcd, records) = self.read(&mcd, |bytes| {
-                notes.add_if(
-                    bytes.len() % Record::BYTES != 0,
-                    "files",
-                    "an incomplete last record is ignored in",
-                    &mcd,
-                );
-                match bytes.len() / Record::BYTES {
-                    count @ (0 | MAX_RECORDS..) => {
-                        Err(format!("it has {count} records, and a set needs from 1 to fewer than {MAX_RECORDS}"))
-                    }
-                    _ => Ok(Record::read_all(bytes)),
-                }
-            })?;
-            let (tab, offsets) = self.read(&tab, |bytes| Ok(bytes.to_vec()))?;
-            let (pck, sprites) = self.read(&pck, |bytes| Ok(Sprites::read(bytes, &offsets)))?;
-            notes.add_if(sprites.is_cut_short(), "files", "the last sprite is cut short in", &pck);
-            set =
-                Set { name: name.to_owned(), records, sprites, patch: Patch::default(), files: Some([mcd, pck, tab]) };
-        }
-        set.patch = Patch::find(ruleset, name)?;
+    fn set(&mut self, name: &str, ruleset: &Ruleset, notes: &mut Notes) -> Result<RecordSet, Error> {
+        let is_absent = set_files(name).iter().any(|file| self.folders.find(file).is_none());
+        let mut set = if is_absent && name.eq_ignore_ascii_case(BLANKS) {
+            RecordSet::blanks()
+        } else {
+            self.unpatched_set(name, notes)?
+        };
+        set.patch = McdPatch::find(ruleset, name)?;
         set.patch.apply(name, &mut set.records, notes)?;
         Ok(set)
+    }
+
+    fn unpatched_set(&mut self, name: &str, notes: &mut Notes) -> Result<RecordSet, Error> {
+        let [wanted_mcd, pck, tab] = set_files(name);
+        let (mcd, records) = self.read(&wanted_mcd, read_records)?;
+        if !self.files[&mcd].len().is_multiple_of(Record::BYTES) {
+            notes.add("files", "an incomplete last record is ignored in", &wanted_mcd);
+        }
+        let (tab, offsets) = self.read(&tab, |bytes| Ok(bytes.to_vec()))?;
+        let (pck, sprites) = self.read(&pck, |bytes| Ok(PackedSprites::read(bytes, &offsets)))?;
+        if sprites.is_cut_short() {
+            notes.add("files", "the last sprite is cut short in", &pck);
+        }
+        Ok(RecordSet {
+            name: name.to_owned(),
+            records,
+            sprites,
+            patch: McdPatch::default(),
+            files: Some([mcd, pck, tab]),
+        })
     }
 
     fn block(&mut self, rule: &BlockRule, notes: &mut Notes) -> Result<BlockFiles, Error> {
         let [map, rmp] = block_files(&rule.name);
         let (map, cells) = self.read(&map, Block::read)?;
-        let (rmp, nodes) = self.read(&rmp, |bytes| Ok(Node::read_all(bytes)))?;
+        let (rmp, nodes) = self.read(&rmp, |bytes| Ok(RouteNode::read_all(bytes)))?;
         let is_as_ruled = [cells.size().width(), cells.size().depth()] == rule.size;
-        notes.add_if(!is_as_ruled, "files", "the ruleset gives another size, which the game refuses, for", &map);
-        notes.add_if(cells.surplus_cells() < 0, "files", "cells are left empty at the early end of", &map);
-        notes.add_if(cells.surplus_cells() > 0, "files", "cells past the block's size are ignored in", &map);
+        if !is_as_ruled {
+            notes.add("files", "the ruleset gives another size, which the game refuses, for", &map);
+        }
+        if cells.surplus_cells() < 0 {
+            notes.add("files", "cells are left empty at the early end of", &map);
+        }
+        if cells.surplus_cells() > 0 {
+            notes.add("files", "cells past the block's size are ignored in", &map);
+        }
         Ok(BlockFiles { cells, nodes, files: [map, rmp] })
     }
 }
 
-impl Set {
+fn read_records(bytes: &[u8]) -> Result<Vec<Record>, FormatError> {
+    match bytes.len() / Record::BYTES {
+        1..MAX_RECORDS => Ok(Record::read_all(bytes)),
+        count => Err(FormatError::RecordCount { count, limit: MAX_RECORDS }),
+    }
+}
+
+impl RecordSet {
     /// Stands in for the game's first set.
     fn blanks() -> Self {
         let is_ground = |x: usize, y: usize| (2 * x).abs_diff(31) + 2 * (2 * y).abs_diff(63) <= 34;
         let soot = |at: usize| [13, 14, 14, 174, 173][(at * at / 7 + at / 32) % 5];
         let scorched: Pixels = std::array::from_fn(|at| if is_ground(at % 32, at / 32) { soot(at) } else { 0 });
-        let mut sprites = Sprites::default();
-        let [nothing, scorched] = [Sprites::BLANK, scorched].map(|pixels| [sprites.add(&pixels).unwrap_or(0); 8]);
+        let mut sprites = PackedSprites::default();
+        let nothing = [sprites.add(&PackedSprites::BLANK).unwrap_or(0); 8];
+        let scorched = [sprites.add(&scorched).unwrap_or(0); 8];
         let floor = Record { costs: [4; 3], ..Record::new(Slot::Floor) };
         let mut earth = Record { frames: scorched, ..floor.clone() };
         earth.layers[0] = Templates::FULL;
         let records = vec![Record { frames: nothing, no_floor: 1, ..floor }, earth];
-        Self { name: BLANKS.to_owned(), records, sprites, patch: Patch::default(), files: None }
+        Self { name: BLANKS.to_owned(), records, sprites, patch: McdPatch::default(), files: None }
     }
 }
 
-impl Source {
-    pub fn read(folders: &Folders<'_>, terrain: &str, notes: &mut Notes) -> Result<Self, Error> {
+impl TerrainFiles {
+    pub fn read(folders: &ModFolders<'_>, terrain: &str, notes: &mut Notes) -> Result<Self, Error> {
         let ruleset = Ruleset::read(folders);
-        let needs = Needs::new((folders, &ruleset, &Master::of(folders)), terrain, notes)?;
+        let needs = TerrainNeeds::new(folders, &ruleset, &MasterMod::of(folders), terrain, notes)?;
         if needs.lacks.iter().any(|lack| !lack.has_stand_in) {
             return Err(Error::Lacks { terrain: needs.terrains[0].name.clone(), lacks: needs.lacks });
         }
         for lack in &needs.lacks {
             notes.add("missing", &format!("a stand-in is used for what is usually in {}", lack.usually_in), &lack.name);
         }
-        ruleset.faults.iter().for_each(|fault| notes.add("ruleset", "left out, since it cannot be read", fault));
-        ruleset.custom_palettes().for_each(|name| notes.add("unsupported", "`customPalettes` are not applied", name));
+        for problem in &ruleset.problems {
+            notes.add("ruleset", "left out, since it cannot be read", problem);
+        }
+        for name in ruleset.custom_palettes() {
+            notes.add("unsupported", "`customPalettes` are not applied", name);
+        }
 
-        let mut reader = Reader { folders, files: Tree::new() };
-        let (mut sets, mut blocks) = (BTreeMap::new(), BTreeMap::new());
+        let mut reader = CopyingReader { folders, files: FileTree::new() };
+        let mut sets = BTreeMap::new();
+        let mut blocks = BTreeMap::new();
         for terrain in &needs.terrains {
             terrain.note_unused(notes);
             for name in &terrain.sets {
-                if let std::collections::btree_map::Entry::Vacant(entry) = sets.entry(names::set(name)) {
+                if let btree_map::Entry::Vacant(entry) = sets.entry(names::set(name)) {
                     entry.insert(reader.set(name, &ruleset, notes)?);
                 }
             }
@@ -153,8 +179,8 @@ impl Source {
         }
         let templates = reader.read(folders.templates().map_or(TEMPLATES[1], |file| &file.name), Templates::read)?.1;
         let palette = match folders.find(PALETTES) {
-            Some(_) => reader.read(PALETTES, Palette::read)?.1,
-            None => Palette::own(),
+            Some(_) => reader.read(PALETTES, GamePalette::read)?.1,
+            None => GamePalette::own(),
         };
         Ok(Self { needs, sets, blocks, templates, palette, files: reader.files })
     }
@@ -168,20 +194,20 @@ impl Source {
     }
 
     /// The set and index of each of a terrain's records, in the order that its blocks number them.
-    pub fn records<'a>(&'a self, terrain: &'a TerrainRule) -> impl Iterator<Item = (&'a Set, usize)> {
+    pub fn records<'a>(&'a self, terrain: &'a TerrainRule) -> impl Iterator<Item = (&'a RecordSet, usize)> {
         let sets = terrain.sets.iter().map(|name| &self.sets[&names::set(name)]);
         sets.flat_map(|set| (0..set.records.len()).map(move |index| (set, index)))
     }
 
     /// One file with just the entries that the terrain needs, as they were merged.
     pub fn ruleset(&self) -> Vec<u8> {
-        let terrains = self.needs.terrains.iter().map(|terrain| terrain.home.entry(&terrain.name, terrain.to_yaml()));
-        let script =
-            self.needs.script.iter().map(|script| {
-                script_entry(&script.name, script.nodes.iter().filter_map(yaml::Node::to_yaml).collect())
-            });
-        let patches = self.sets.values().filter_map(|set| set.patch.to_yaml(&set.name, &set.records, &set.records));
-        rules::write(terrains.chain(script).chain(patches).collect())
+        let terrains = self.needs.terrains.iter().map(|terrain| terrain.owner.entry(&terrain.name, terrain.to_yaml()));
+        let mut entries: Vec<_> = terrains.collect();
+        if let Some(script) = &self.needs.script {
+            entries.push(script_entry(&script.name, script.nodes.iter().filter_map(YamlNode::to_yaml).collect()));
+        }
+        entries.extend(self.sets.values().filter_map(|set| set.patch.to_yaml(&set.name, &set.records, &set.records)));
+        rules::write(entries)
     }
 }
 

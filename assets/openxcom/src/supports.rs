@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_assets::{Catalogue, Edit, Kind, Project};
-use loftworks_mapgen::{Generator, Location, StoreyKind};
+use loftworks_mapgen::{Entry, Generator, Location, Storey, StoreyKind};
 use loftworks_voxel::{Map, Seed, Size, Slot, Tile};
 use rayon::prelude::*;
 
@@ -41,16 +41,12 @@ impl std::fmt::Display for Supports {
 fn stacked(location: &Location) -> BTreeSet<&str> {
     let mut sections = BTreeSet::new();
     for command in &location.script {
-        for storey in command.vertical_levels.iter().filter(|storey| storey.kind != StoreyKind::Ground) {
+        for layer in command.vertical_levels.iter().filter(|layer| layer.kind != StoreyKind::Ground) {
             let own = [String::new()];
-            let listed = [storey.terrain.as_slice(), &command.terrain, &own].into_iter().find(|list| !list.is_empty());
+            let listed = [layer.terrain.as_slice(), &command.terrain, &own].into_iter().find(|list| !list.is_empty());
             for terrain in listed.unwrap_or_default() {
-                let groups = |groups: &[i32]| if groups.is_empty() { vec![0] } else { groups.to_vec() };
                 let rows = (0..).zip(location.table.iter().filter(|row| row.terrain == *terrain));
-                let drawn = rows.filter(|(position, row)| match storey.blocks.is_empty() {
-                    true => groups(&row.groups).iter().any(|group| groups(&storey.groups).contains(group)),
-                    false => storey.blocks.contains(position),
-                });
+                let drawn = rows.filter(|&(position, row)| may_draw(layer, position, row));
                 sections.extend(drawn.map(|(_, row)| row.section.as_str()));
             }
         }
@@ -58,11 +54,22 @@ fn stacked(location: &Location) -> BTreeSet<&str> {
     sections
 }
 
+/// Whether a layer of a stack may draw the row at this position in its terrain.
+fn may_draw(layer: &Storey, position: i32, row: &Entry) -> bool {
+    if !layer.blocks.is_empty() {
+        return layer.blocks.contains(&position);
+    }
+    let groups = |groups: &[i32]| if groups.is_empty() { vec![0] } else { groups.to_vec() };
+    groups(&row.groups).iter().any(|group| groups(&layer.groups).contains(group))
+}
+
 /// The same parts a level higher, with nothing under them.
 fn lifted(map: &Map) -> Option<Map> {
     let size = map.size();
     let mut lifted = Map::new(Size::new(size.width(), size.depth(), size.levels() + 1).ok()?, map.tiles().clone());
-    map.parts().for_each(|(place, part)| _ = lifted.set(place.cell.above().at(place.slot), Some(part)));
+    for (place, part) in map.parts() {
+        lifted.set(place.cell.above().at(place.slot), Some(part));
+    }
     Some(lifted)
 }
 
@@ -81,56 +88,81 @@ fn maps_that_must_stand(catalogue: &Catalogue) -> Vec<Map> {
 /// Frees every imported tile, and then widens the span of whatever floats, or failing that anchors it again.
 pub fn infer_supports(project: &Project) -> Result<Supports, Error> {
     let catalogue = project.sound_catalogue()?;
-    let is_imported =
-        |tile: &&Tile| tile.name != BARRIER && catalogue.tags(&tile.name).iter().any(|tag| tag == IMPORTED);
-    let free = |tile: &Tile| {
-        let mut tile = tile.clone();
-        (tile.anchored, tile.span) = (false, tile.span.max(if tile.slot == Slot::Floor { 2 } else { 0 }));
-        (tile.name.clone(), tile)
-    };
-    let anchored = catalogue.kit().tiles.values().filter(|tile| tile.anchored);
-    let mut tiles: BTreeMap<String, Tile> = anchored.filter(is_imported).map(free).collect();
-    let mut maps = if tiles.is_empty() { Vec::new() } else { maps_that_must_stand(catalogue) };
-    while !maps.is_empty() {
-        // Only the lowest are mended, since what is above may stand on them.
-        let lowest_floating = |map: Map| {
-            let map = map.with_tiles(|name| tiles.get(name).cloned()).ok()?;
-            let named =
-                map.floating().into_iter().filter_map(|place| Some((place.cell.z, map.tile(place)?.name.clone())));
-            let floating: BTreeSet<_> = named.filter(|(_, name)| tiles.contains_key(name)).collect();
-            let level = floating.first()?.0;
-            let names: Vec<String> = floating.into_iter().filter(|(z, _)| *z == level).map(|(_, name)| name).collect();
-            Some((map, names))
-        };
-        let floating: Vec<Vec<String>>;
-        (maps, floating) = maps.into_par_iter().filter_map(lowest_floating).unzip();
-        for name in floating.into_iter().flatten().collect::<BTreeSet<_>>() {
-            let Some(tile) = tiles.get_mut(&name) else { continue };
-            if tile.span < Tile::MAX_SPAN { tile.span += 1 } else { tile.anchored = true }
+    let mut tiles = freed_tiles(catalogue);
+    if !tiles.is_empty() {
+        make_stand(&mut tiles, maps_that_must_stand(catalogue));
+    }
+    pass_to_successors(&mut tiles);
+    let (anchored, freed): (Vec<&Tile>, Vec<&Tile>) = tiles.values().partition(|tile| tile.anchored);
+    let mut edits = Vec::new();
+    for tile in &freed {
+        edits.push(Edit::unset(Kind::Tile.named(&tile.name), "anchored"));
+        if tile.span > 0 {
+            edits.push(Edit::set(Kind::Tile.named(&tile.name), "span", tile.span));
         }
     }
-    // A part stands as well open or damaged as it did before.
+    Ok(Supports {
+        edit: Edit::Many("Infer supports".into(), edits),
+        freed: freed.len(),
+        anchored: anchored.into_iter().map(|tile| tile.name.clone()).collect(),
+    })
+}
+
+/// A copy of each imported tile that is anchored, without its anchor.
+fn freed_tiles(catalogue: &Catalogue) -> BTreeMap<String, Tile> {
+    let mut tiles = BTreeMap::new();
+    for tile in catalogue.kit().tiles.values() {
+        let is_imported = tile.name != BARRIER && catalogue.tags(&tile.name).iter().any(|tag| tag == IMPORTED);
+        if is_imported && tile.anchored {
+            let mut freed = tile.clone();
+            freed.anchored = false;
+            if freed.slot == Slot::Floor {
+                freed.span = freed.span.max(2);
+            }
+            tiles.insert(tile.name.clone(), freed);
+        }
+    }
+    tiles
+}
+
+fn make_stand(tiles: &mut BTreeMap<String, Tile>, mut maps: Vec<Map>) {
+    while !maps.is_empty() {
+        let (unsound, floating): (Vec<Map>, Vec<Vec<String>>) =
+            maps.into_par_iter().filter_map(|map| lowest_floating(&map, tiles)).unzip();
+        maps = unsound;
+        for name in floating.into_iter().flatten().collect::<BTreeSet<_>>() {
+            let Some(tile) = tiles.get_mut(&name) else { continue };
+            if tile.span < Tile::MAX_SPAN {
+                tile.span += 1;
+            } else {
+                tile.anchored = true;
+            }
+        }
+    }
+}
+
+/// The map with these tiles, and those of them that float lowest, if any float. What is above may stand on them.
+fn lowest_floating(map: &Map, tiles: &BTreeMap<String, Tile>) -> Option<(Map, Vec<String>)> {
+    let map = map.with_tiles(|name| tiles.get(name).cloned()).ok()?;
+    let named = map.floating().into_iter().filter_map(|place| Some((place.cell.z, map.tile(place)?.name.clone())));
+    let floating: BTreeSet<_> = named.filter(|(_, name)| tiles.contains_key(name)).collect();
+    let lowest = floating.first()?.0;
+    let names = floating.into_iter().filter(|(level, _)| *level == lowest).map(|(_, name)| name).collect();
+    Some((map, names))
+}
+
+/// A part stands as well open or damaged as it did before.
+fn pass_to_successors(tiles: &mut BTreeMap<String, Tile>) {
     let mut pending: Vec<Tile> = tiles.values().cloned().collect();
     while let Some(tile) = pending.pop() {
         for (_, name) in tile.successors() {
-            let is_weaker = |next: &&mut Tile| {
-                next.slot == tile.slot && (next.span < tile.span || (tile.anchored && !next.anchored))
-            };
-            if let Some(next) = tiles.get_mut(name).filter(is_weaker) {
-                (next.span, next.anchored) = (next.span.max(tile.span), next.anchored || tile.anchored);
+            let Some(next) = tiles.get_mut(name) else { continue };
+            let is_weaker = next.span < tile.span || (tile.anchored && !next.anchored);
+            if next.slot == tile.slot && is_weaker {
+                next.span = next.span.max(tile.span);
+                next.anchored = next.anchored || tile.anchored;
                 pending.push(next.clone());
             }
         }
     }
-    let (anchored, freed): (Vec<&Tile>, Vec<&Tile>) = tiles.values().partition(|tile| tile.anchored);
-    let edits = freed.iter().flat_map(|tile| {
-        let subject = Kind::Tile.named(&tile.name);
-        let span = (tile.span > 0).then(|| Edit::set(subject.clone(), "span", tile.span));
-        [Edit::unset(subject, "anchored")].into_iter().chain(span)
-    });
-    Ok(Supports {
-        edit: Edit::Many("Infer supports".into(), edits.collect()),
-        freed: freed.len(),
-        anchored: anchored.into_iter().map(|tile| tile.name.clone()).collect(),
-    })
 }

@@ -79,7 +79,7 @@ impl ValueMaker<'_> {
             Input::Flag => vec![true.into(), false.into()],
             Input::Number(least, most, usual) => {
                 let present = present.and_then(Value::as_integer).unwrap_or(usual);
-                [present + 1, present * 2, usual].map(|number| number.clamp(least, most).into()).into()
+                [present + 1, present * 2, present / 2, usual].map(|number| number.clamp(least, most).into()).into()
             }
             Input::Text => vec!["other".into()],
             Input::Recipe => vec!["box 2..9 3..7 0..11 #2080f0".into()],
@@ -87,10 +87,7 @@ impl ValueMaker<'_> {
                 self.project.choices(input, self.subject).into_iter().map(Value::from).collect()
             }
             Input::List(item) => self.lists(*item, present.and_then(Value::as_array)),
-            Input::Tuple(item, length) => {
-                let items = self.values(*item, present.and_then(|tuple| tuple.get(0)));
-                items.into_iter().map(|item| vec![item; length].into()).collect()
-            }
+            Input::Tuple(item, length) => self.tuples(*item, length, present.and_then(Value::as_array)),
             Input::Table(fields) => self.tables(fields, present.and_then(Value::as_table)),
             Input::Keyed(_, item) => self.keyed(*item, present.and_then(Value::as_table)),
             Input::Variant(words, _) => words.iter().map(|&word| word.into()).collect(),
@@ -110,13 +107,35 @@ impl ValueMaker<'_> {
         lists
     }
 
-    /// With every required field, and one field changed.
-    fn tables(&self, fields: &[Field], present: Option<&Table>) -> Vec<Value> {
-        let mut whole = present.cloned().unwrap_or_default();
-        for field in fields.iter().filter(|field| field.presence == Presence::Required) {
-            whole.entry(field.key).or_insert_with(|| self.values(field.input, None).remove(0));
+    /// With every item changed, or only the first.
+    fn tuples(&self, item: Input, length: usize, present: Option<&Vec<Value>>) -> Vec<Value> {
+        let items = self.values(item, present.map(|tuple| &tuple[0]));
+        let mut tuples: Vec<Value> = Vec::new();
+        for first in &items {
+            tuples.push(vec![first.clone(); length].into());
+            let mut tuple = present.cloned().unwrap_or_else(|| vec![items[items.len() - 1].clone(); length]);
+            tuple[0] = first.clone();
+            tuples.push(tuple.into());
         }
-        fields.iter().flat_map(|field| self.with_key_changed(&whole, field.key, field.input)).collect()
+        tuples
+    }
+
+    /// With one field changed. A required field that is missing starts from its first value, and then from its last.
+    fn tables(&self, fields: &[Field], present: Option<&Table>) -> Vec<Value> {
+        let mut with_first = present.cloned().unwrap_or_default();
+        let mut with_last = with_first.clone();
+        for field in fields.iter().filter(|field| field.presence == Presence::Required) {
+            let values = self.values(field.input, None);
+            with_first.entry(field.key).or_insert(values[0].clone());
+            with_last.entry(field.key).or_insert(values[values.len() - 1].clone());
+        }
+        let mut tables = Vec::new();
+        for whole in [with_first, with_last] {
+            for field in fields {
+                tables.extend(self.with_key_changed(&whole, field.key, field.input));
+            }
+        }
+        tables
     }
 
     /// With the first entry changed, or else with one added.

@@ -1,19 +1,26 @@
 //! One terrain's blocks, with the sets that they need.
+//!
+//! Sections are read twice, first for the records that they need and then to be written, so that only one is held as a
+//! map at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_assets::{Catalogue, Kind};
-use loftworks_voxel::{Map, Orient, Place, Size, Slot};
+use loftworks_voxel::{Cell, Map, Orient, Place, Size, Slot};
 
-use super::fold::{Piece, folded, settled};
-use super::records::Drafting;
-use super::script::{Plan, Row};
-use super::sets::{NUMBERS, NewSets, Overflow};
-use super::{Original, routes};
-use crate::folders::{Tree, block_files, set_files};
-use crate::formats::{Block, Node, Row as _};
+use super::limits::{GameLimit, SectionsToCut};
+use super::records::RecordMaker;
+use super::script::{BlockRow, TerrainScript};
+use super::sets::{NUMBERS, RecordDrafts, RecordOverflow};
+use super::slots::{TurnedTile, fixed_map, in_game_slots};
+use super::{OriginalTerrain, routes};
+use crate::error::FileError;
+use crate::folders::{FileTree, block_files, set_files};
+use crate::formats::{Block, FixedSize, Record, RouteNode};
 use crate::needs::BLANKS;
+use crate::notes::Notes;
 use crate::rules::{BlockRule, TerrainRule};
+use crate::source::{BlockFiles, TerrainFiles};
 use crate::{Error, names};
 
 /// The records of the game's first set.
@@ -21,265 +28,334 @@ const BLANK_RECORDS: usize = 2;
 /// How many sections a limit's message names.
 const CUTS_NAMED: usize = 6;
 
-/// The names of the sets and blocks that a mod has.
-pub(super) struct Taken(names::Unique);
-
-impl Taken {
-    pub fn among(files: &Tree) -> Self {
-        let mut unique = names::Unique::default();
-        let stems = files.keys().filter_map(|file| file.split_once('/')?.1.rsplit_once('.'));
-        stems.map(|(stem, _)| stem).chain([BLANKS]).for_each(|stem| _ = unique.reserve(stem));
-        Self(unique)
-    }
-
-    fn take(&mut self, wanted: &str) -> String {
-        self.0.take(&wanted.to_uppercase())
-    }
-}
+/// For each turned tile, the sections that have it.
+type TileUsers<'a> = BTreeMap<TurnedTile, BTreeSet<&'a str>>;
 
 /// A row of the table as the ruleset will list it.
-pub(super) struct BlockOut<'a> {
+pub(super) struct ExportedBlock<'a> {
     pub name: String,
     pub size: Size,
     pub groups: Vec<i32>,
     pub rule: Option<&'a BlockRule>,
 }
 
-pub(super) struct TerrainOut<'a> {
+pub(super) struct ExportedTerrain<'a> {
     /// What the location calls it.
     pub key: String,
     pub name: String,
     pub rule: Option<&'a TerrainRule>,
     /// Each with its number of records.
     pub sets: Vec<(String, usize)>,
-    pub blocks: Vec<BlockOut<'a>>,
-    /// Where each piece is among all the sets' records.
-    pub numbers: BTreeMap<Piece, usize>,
+    pub blocks: Vec<ExportedBlock<'a>>,
+    /// Where each turned tile is among all the sets' records.
+    pub numbers: BTreeMap<TurnedTile, usize>,
+    /// The imported tiles whose records are objects.
+    objects: BTreeSet<TurnedTile>,
 }
 
-/// A section on its way to being a block.
-struct Laid<'a> {
-    map: Map,
-    pieces: BTreeMap<Place, Piece>,
-    /// The block that it was imported from, and that block as a section.
-    imported: Option<(&'a BlockRule, Map)>,
-}
-
-fn piece_of(tile: &str) -> Piece {
-    Piece { tile: tile.to_owned(), orient: Orient::IDENTITY }
-}
-
-impl<'a> TerrainOut<'a> {
-    pub fn new(
-        (own_name, key): (&str, &str),
-        plan: &Plan,
-        original: Option<&'a Original>,
-        drafting: &mut Drafting<'_>,
-        taken: &mut Taken,
-        files: &mut Tree,
-    ) -> Result<Self, Error> {
-        let (mut terrain, objects) = Self::with_imported_sets((own_name, key), original, drafting.catalogue);
-        let rows: Vec<&Row> = plan.rows.iter().filter(|row| row.entry.terrain == key).collect();
-        let mut laid: BTreeMap<(&str, Orient), Laid<'_>> = BTreeMap::new();
-        for Row { entry, orient } in &rows {
-            let (kit, name) = (drafting.catalogue.kit(), entry.section.as_str());
-            let section = &kit.sections[name];
-            Block::check_sides(section.size)
-                .map_err(|cause| Error::Limit(format!("the section `{name}` cannot be a block: {cause}")))?;
-            let map =
-                settled(kit, section, *orient, drafting.notes).ok_or_else(|| Error::file(name, "it makes no map"))?;
-            let pieces = folded(&map, name, |piece| objects.contains(piece), drafting.notes);
-            let imported = original.and_then(|original| imported_block(original, key, name, drafting.catalogue));
-            let is_bridged = |cell: loftworks_voxel::Cell| {
-                map.can_stand(cell) && map.tile(cell.at(Slot::Floor)).is_some_and(|floor| !floor.is_passable())
-            };
-            let lost = "the game lets nobody walk on what stands on an impassable floor, as a boat on water, in";
-            drafting.notes.add_if(imported.is_none() && map.size().cells().any(is_bridged), "tiles", lost, name);
-            laid.insert((name, *orient), Laid { map, pieces, imported });
-        }
-        let tunnel_tiles: Vec<Piece> = plan
-            .commands
-            .iter()
-            .flat_map(|one| one.tile_names())
-            .filter(|_| key.is_empty())
-            .map(|tile| piece_of(tile))
-            .collect();
-        terrain.add_sets(&laid, &tunnel_tiles, drafting, taken, files)?;
-
-        let mut written = BTreeMap::new();
-        for (&(section, orient), one) in &laid {
-            let height =
-                rows.iter().filter(|row| row.entry.section == section).filter_map(|row| row.entry.height).max();
-            let levels = one.map.size().levels().max(height.map_or(0, i32::from));
-            let name = one
-                .imported
-                .as_ref()
-                .map_or_else(|| taken.take(&format!("{}_{section}", terrain.name)), |(rule, _)| rule.name.clone());
-            written.insert(
-                (section, orient),
-                (name.clone(), terrain.write_block(&name, one, levels, original, &objects, drafting.catalogue, files)?),
-            );
-        }
-        for Row { entry, orient } in rows {
-            let key = (entry.section.as_str(), *orient);
-            let ((name, size), rule) = (written[&key].clone(), laid[&key].imported.as_ref().map(|(rule, _)| *rule));
-            // A block that is listed twice has other keys each time.
-            let earlier = terrain.blocks.iter().filter(|block| block.name == name).count();
-            let same_name =
-                terrain.rule.iter().flat_map(|own| &own.blocks).filter(|own| own.name.eq_ignore_ascii_case(&name));
-            let rule = rule.and(same_name.into_iter().nth(earlier).or(rule));
-            terrain.blocks.push(BlockOut { name, size, groups: entry.groups.clone(), rule });
-        }
-        Ok(terrain)
-    }
-
-    /// Also returns the pieces whose records are objects.
-    fn with_imported_sets(
-        (own_name, key): (&str, &str),
-        original: Option<&'a Original>,
-        catalogue: &Catalogue,
-    ) -> (Self, BTreeSet<Piece>) {
+impl<'a> ExportedTerrain<'a> {
+    /// With only the game's first set. `own_name` is that of the location's own terrain.
+    fn new(own_name: &str, key: &str) -> Self {
         let name = if key.is_empty() {
             own_name.to_owned()
         } else {
             names::plain(&format!("{own_name}_{key}")).to_uppercase()
         };
-        let sets = vec![(BLANKS.to_owned(), BLANK_RECORDS)];
-        let mut terrain =
-            Self { key: key.to_owned(), name, rule: None, sets, blocks: Vec::new(), numbers: BTreeMap::new() };
-        let mut objects = BTreeSet::new();
-        let Some(source) = original.map(|original| &original.source) else { return (terrain, objects) };
-        if let Some(position) = (0..source.needs.terrains.len()).find(|&position| source.needs.key(position) == key) {
-            let rule = &source.needs.terrains[position];
-            (terrain.name, terrain.rule) = (rule.name.clone(), Some(rule));
-            terrain.sets =
-                rule.sets.iter().map(|set| (set.clone(), source.sets[&names::set(set)].records.len())).collect();
-            for (number, (set, index)) in source.records(rule).enumerate().skip(1) {
-                let Ok(tile) = catalogue.current_name(Kind::Tile, &names::tile(&set.name, index)) else { continue };
-                terrain.numbers.entry(piece_of(tile)).or_insert(number);
-                objects.extend((set.records[index].slot() == Slot::Object).then(|| piece_of(tile)));
-            }
+        Self {
+            key: key.to_owned(),
+            name,
+            rule: None,
+            sets: vec![(BLANKS.to_owned(), BLANK_RECORDS)],
+            blocks: Vec::new(),
+            numbers: BTreeMap::new(),
+            objects: BTreeSet::new(),
         }
-        (terrain, objects)
     }
 
-    fn add_sets(
-        &mut self,
-        laid: &BTreeMap<(&str, Orient), Laid<'_>>,
-        others: &[Piece],
-        drafting: &mut Drafting<'_>,
-        taken: &mut Taken,
-        files: &mut Tree,
-    ) -> Result<(), Error> {
-        let is_new = |piece: &&Piece| self.numbers.get(piece).is_none_or(|&number| number >= NUMBERS);
-        let mut users: BTreeMap<&Piece, BTreeSet<&str>> = BTreeMap::new();
-        for (&(section, _), one) in laid {
-            one.pieces.values().filter(is_new).for_each(|piece| _ = users.entry(piece).or_default().insert(section));
+    /// Takes the name and sets of the imported terrain with its key, if there is one.
+    fn take_imported_sets(&mut self, source: &'a TerrainFiles, catalogue: &Catalogue) {
+        let terrains = &source.needs.terrains;
+        let Some(position) = (0..terrains.len()).find(|&position| source.needs.key(position) == self.key) else {
+            return;
+        };
+        let rule = &terrains[position];
+        self.name = rule.name.clone();
+        self.rule = Some(rule);
+        self.sets = rule.sets.iter().map(|set| (set.clone(), source.sets[&names::set(set)].records.len())).collect();
+        for (number, (set, index)) in source.records(rule).enumerate().skip(1) {
+            let Ok(tile) = catalogue.current_name(Kind::Tile, &names::tile(&set.name, index)) else { continue };
+            self.numbers.entry(TurnedTile::unturned(tile)).or_insert(number);
+            if set.records[index].slot() == Slot::Object {
+                self.objects.insert(TurnedTile::unturned(tile));
+            }
         }
-        let first: usize = self.sets.iter().map(|(_, records)| records).sum();
-        let (room, others) =
-            (NUMBERS.saturating_sub(first), others.iter().filter(|piece| !self.numbers.contains_key(piece)));
-        let sets = NewSets::pack(users.keys().copied().chain(others), room, drafting)?;
-        let sets = sets.map_err(|overflow| too_many(&self.name, &overflow, room, &users))?;
-        self.numbers.extend(sets.positions.into_iter().map(|(piece, position)| (piece, first + position)));
+    }
+
+    /// What a block holds for a tile; 0 is empty.
+    fn number(&self, tile: Option<&TurnedTile>) -> u8 {
+        tile.map_or(0, |tile| self.numbers[tile] as u8)
+    }
+
+    /// The rule for the next listing of an imported block. One that is listed twice has other keys each time.
+    fn next_rule(&self, first: &'a BlockRule) -> &'a BlockRule {
+        let earlier = self.blocks.iter().filter(|block| block.name == first.name).count();
+        let rules = self.rule.map_or(&[][..], |terrain| &terrain.blocks);
+        rules.iter().filter(|rule| rule.name.eq_ignore_ascii_case(&first.name)).nth(earlier).unwrap_or(first)
+    }
+}
+
+/// A section in the game's slots.
+struct SectionParts {
+    map: Map,
+    parts: BTreeMap<Place, TurnedTile>,
+}
+
+impl SectionParts {
+    fn new(
+        row: &BlockRow,
+        terrain: &ExportedTerrain<'_>,
+        catalogue: &Catalogue,
+        notes: &mut Notes,
+    ) -> Result<Self, Error> {
+        let name = &row.entry.section;
+        let section = &catalogue.kit().sections[name];
+        Block::check_sides(section.size).map_err(|cause| GameLimit::BlockSides { section: name.clone(), cause })?;
+        let map = fixed_map(catalogue.kit(), section, row.orient, notes)
+            .ok_or_else(|| Error::file(name, FileError::NoMap))?;
+        let parts = in_game_slots(&map, name, |tile| terrain.objects.contains(tile), notes);
+        Ok(Self { map, parts })
+    }
+
+    /// Whether units stand on something over an impassable floor.
+    fn has_bridge(&self) -> bool {
+        let is_impassable = |cell: Cell| self.map.tile(cell.at(Slot::Floor)).is_some_and(|floor| !floor.is_passable());
+        self.map.size().cells().any(|cell| self.map.can_stand(cell) && is_impassable(cell))
+    }
+}
+
+/// The block that a section was imported from.
+struct ImportedBlock<'a> {
+    rule: &'a BlockRule,
+    files: &'a BlockFiles,
+    /// The section as it was then.
+    map: Map,
+}
+
+/// Adds terrains' sets and blocks to a mod's files.
+pub(super) struct TerrainWriter<'a, 'b> {
+    script: &'a TerrainScript,
+    original: Option<&'a OriginalTerrain>,
+    maker: &'b mut RecordMaker<'a>,
+    files: &'b mut FileTree,
+    /// The names of the mod's sets and blocks.
+    names: names::UniqueNames,
+    /// The files of blocks that have been written, or whose imported bytes have been changed.
+    rewritten: BTreeSet<String>,
+}
+
+impl<'a, 'b> TerrainWriter<'a, 'b> {
+    pub fn new(
+        script: &'a TerrainScript,
+        original: Option<&'a OriginalTerrain>,
+        maker: &'b mut RecordMaker<'a>,
+        files: &'b mut FileTree,
+    ) -> Self {
+        let mut names = names::UniqueNames::default();
+        names.reserve(BLANKS);
+        for (stem, _) in files.keys().filter_map(|file| file.split_once('/')?.1.rsplit_once('.')) {
+            names.reserve(stem);
+        }
+        Self { script, original, maker, files, names, rewritten: BTreeSet::new() }
+    }
+
+    /// `key` is what the location calls the terrain, and `own_name` is the name of the location's own.
+    pub fn write(&mut self, own_name: &str, key: &str) -> Result<ExportedTerrain<'a>, Error> {
+        let mut terrain = ExportedTerrain::new(own_name, key);
+        if let Some(original) = self.original {
+            terrain.take_imported_sets(&original.source, self.maker.catalogue);
+        }
+        let rows: Vec<&BlockRow> = self.script.rows.iter().filter(|row| row.entry.terrain == key).collect();
+        let users = self.tiles_without_records(&terrain, &rows)?;
+        self.add_sets(&mut terrain, &users)?;
+
+        let distinct: BTreeMap<_, _> = rows.iter().map(|&row| ((&row.entry.section, row.orient), row)).collect();
+        let mut written = BTreeMap::new();
+        for ((section, orient), row) in distinct {
+            let heights = rows.iter().filter(|row| row.entry.section == *section).filter_map(|row| row.entry.height);
+            written.insert((section, orient), self.write_block(&terrain, row, heights.max().unwrap_or(0))?);
+        }
+        for row in rows {
+            let block = &written[&(&row.entry.section, row.orient)];
+            let rule = block.rule.map(|first| terrain.next_rule(first));
+            let groups = row.entry.groups.clone();
+            terrain.blocks.push(ExportedBlock { name: block.name.clone(), size: block.size, groups, rule });
+        }
+        Ok(terrain)
+    }
+
+    fn tiles_without_records(
+        &mut self,
+        terrain: &ExportedTerrain<'_>,
+        rows: &[&'a BlockRow],
+    ) -> Result<TileUsers<'a>, Error> {
+        let mut users = TileUsers::new();
+        for row in rows {
+            let name = row.entry.section.as_str();
+            let section = SectionParts::new(row, terrain, self.maker.catalogue, &mut self.maker.notes)?;
+            if section.has_bridge() && self.imported_block(&terrain.key, name).is_none() {
+                let lost = "the game lets nobody walk on what stands on an impassable floor, as a boat on water, in";
+                self.maker.notes.add("tiles", lost, name);
+            }
+            for tile in section.parts.into_values() {
+                if terrain.numbers.get(&tile).is_none_or(|&number| number >= NUMBERS) {
+                    users.entry(tile).or_default().insert(name);
+                }
+            }
+        }
+        Ok(users)
+    }
+
+    fn add_sets(&mut self, terrain: &mut ExportedTerrain<'_>, users: &TileUsers<'_>) -> Result<(), Error> {
+        let mut drafts = RecordDrafts::default();
+        for tile in users.keys() {
+            drafts.add(tile, self.maker)?;
+        }
+        // Tunnels are cut with tiles of the location's own terrain.
+        if terrain.key.is_empty() {
+            let tunnel_tiles = self.script.commands.iter().flat_map(|command| command.tile_names());
+            for tile in tunnel_tiles.map(|tile| TurnedTile::unturned(tile)) {
+                if !terrain.numbers.contains_key(&tile) {
+                    drafts.add(&tile, self.maker)?;
+                }
+            }
+        }
+        let first: usize = terrain.sets.iter().map(|(_, records)| records).sum();
+        let room = NUMBERS.saturating_sub(first);
+        let sets = drafts.pack(room, self.maker)?.map_err(|overflow| too_many(&terrain.name, overflow, room, users))?;
+        terrain.numbers.extend(sets.positions.into_iter().map(|(tile, position)| (tile, first + position)));
         for set in sets.files {
-            let name = taken.take(&format!("{}_TILES", self.name));
-            self.sets.push((name.clone(), set[0].len() / crate::formats::Record::BYTES));
-            files.extend(set_files(&name).into_iter().zip(set));
+            let name = self.names.take(&format!("{}_TILES", terrain.name).to_uppercase());
+            terrain.sets.push((name.clone(), set[0].len() / Record::BYTES));
+            self.files.extend(set_files(&name).into_iter().zip(set));
         }
         Ok(())
     }
 
-    #[expect(clippy::too_many_arguments, reason = "it compares two whole worlds")]
+    /// `height` is the least number of levels that it is to have.
     fn write_block(
-        &self,
-        name: &str,
-        laid: &Laid<'_>,
-        levels: i32,
-        original: Option<&Original>,
-        objects: &BTreeSet<Piece>,
-        catalogue: &Catalogue,
-        files: &mut Tree,
-    ) -> Result<Size, Error> {
-        let size = Size::new(laid.map.size().width(), laid.map.size().depth(), levels)
-            .map_err(|error| Error::file(name, error))?;
-        let number = |piece: Option<&Piece>| piece.map_or(0, |piece| self.numbers[piece] as u8);
-        let crowded = || {
-            Error::Limit(format!(
-                "`{name}` needs more than the game's {} nodes: remove some of its markers",
-                Node::MAX_NODES
-            ))
+        &mut self,
+        terrain: &ExportedTerrain<'_>,
+        row: &BlockRow,
+        height: u8,
+    ) -> Result<ExportedBlock<'a>, Error> {
+        let section = SectionParts::new(row, terrain, self.maker.catalogue, &mut Notes::default())?;
+        let imported = self.imported_block(&terrain.key, &row.entry.section);
+        let name = match &imported {
+            Some(imported) => imported.rule.name.clone(),
+            None => self.names.take(&format!("{}_{}", terrain.name, row.entry.section).to_uppercase()),
         };
-        let imported =
-            original.zip(laid.imported.as_ref()).map(|(original, (rule, map))| (original.source.block(rule), map));
-        match imported.filter(|(old, _)| old.cells.size() == size) {
-            Some((old, old_map)) => {
-                let current = |tile: &str| catalogue.current_name(Kind::Tile, tile).unwrap_or(tile).to_owned();
-                let is_object = |piece: &Piece| objects.contains(&Piece { tile: current(&piece.tile), ..*piece });
-                let before = folded(old_map, name, is_object, &mut Default::default());
-                let was = |place: &Place| before.get(place).map(|piece| Piece { tile: current(&piece.tile), ..*piece });
-                let mut cells = old.cells.clone();
-                for place in old.cells.places().filter(|place| was(place).as_ref() != laid.pieces.get(place)) {
-                    cells.set(place, number(laid.pieces.get(&place)));
-                }
-                let nodes = routes::edited(old.nodes.clone(), &routes::spawns(old_map), &laid.map, levels)
-                    .ok_or_else(crowded)?;
-                files.extend((cells != old.cells).then(|| (old.files[0].clone(), cells.bytes())));
-                files.extend((nodes != old.nodes).then(|| (old.files[1].clone(), Node::write_all(&nodes))));
-            }
-            None => {
-                let mut cells = Block::new(size);
-                laid.pieces.iter().for_each(|(&place, piece)| cells.set(place, number(Some(piece))));
-                let nodes = match imported {
-                    Some((old, old_map)) => {
-                        let moved = old.nodes.iter().map(|node| routes::moved(node, old.cells.size(), size)).collect();
-                        routes::edited(moved, &routes::spawns(old_map), &laid.map, levels)
-                    }
-                    None => routes::generated(&laid.map, levels),
-                };
-                let names = imported.map_or_else(|| block_files(name), |(old, _)| old.files.clone());
-                files.extend(names.into_iter().zip([cells.bytes(), Node::write_all(&nodes.ok_or_else(crowded)?)]));
+        let extent = section.map.size();
+        let levels = extent.levels().max(height.into());
+        let size = Size::new(extent.width(), extent.depth(), levels).map_err(|error| Error::file(&name, error))?;
+        let cells = match &imported {
+            Some(imported) if imported.files.cells.size() == size => self.edited_cells(terrain, imported, &section),
+            _ => new_cells(terrain, size, &section),
+        };
+        let nodes = match &imported {
+            Some(imported) => edited_nodes(imported, size, &section.map),
+            None => routes::generated(&section.map, levels),
+        };
+        let nodes = nodes.ok_or_else(|| GameLimit::Nodes { block: name.clone() })?;
+
+        let old = imported.as_ref().map(|imported| imported.files);
+        let [map_file, route_file] = old.map_or_else(|| block_files(&name), |old| old.files.clone());
+        let is_resized = old.is_none_or(|old| old.cells.size() != size);
+        if old.is_none_or(|old| old.cells != cells) {
+            self.put(map_file, cells.bytes())?;
+        }
+        if is_resized || old.is_some_and(|old| old.nodes != nodes) {
+            self.put(route_file, RouteNode::write_all(&nodes))?;
+        }
+        Ok(ExportedBlock { name, size, groups: Vec::new(), rule: imported.map(|imported| imported.rule) })
+    }
+
+    /// Two terrains may share a block, which is then two sections here, and only one of their edits could be kept.
+    fn put(&mut self, file: String, bytes: Vec<u8>) -> Result<(), Error> {
+        if self.rewritten.contains(&file) && self.files[&file] != bytes {
+            return Err(Error::file(file, FileError::EditedTwice));
+        }
+        self.rewritten.insert(file.clone());
+        self.files.insert(file, bytes);
+        Ok(())
+    }
+
+    /// The imported cells, with only the places changed whose parts are not as they were.
+    fn edited_cells(
+        &self,
+        terrain: &ExportedTerrain<'_>,
+        imported: &ImportedBlock<'_>,
+        section: &SectionParts,
+    ) -> Block {
+        let renamed = |old: &TurnedTile| {
+            let name = self.maker.catalogue.current_name(Kind::Tile, &old.tile).unwrap_or(&old.tile);
+            TurnedTile { tile: name.to_owned(), orient: old.orient }
+        };
+        let is_object = |old: &TurnedTile| terrain.objects.contains(&renamed(old));
+        let before = in_game_slots(&imported.map, &imported.rule.name, is_object, &mut Notes::default());
+        let mut cells = imported.files.cells.clone();
+        for place in cells.places() {
+            let tile = section.parts.get(&place);
+            if before.get(&place).map(renamed).as_ref() != tile {
+                cells.set(place, terrain.number(tile));
             }
         }
-        Ok(size)
+        cells
+    }
+
+    fn imported_block(&self, key: &str, section: &str) -> Option<ImportedBlock<'a>> {
+        let OriginalTerrain { source, converted } = self.original?;
+        let is_section =
+            |old: &str| self.maker.catalogue.current_name(Kind::Section, old).is_ok_and(|name| name == section);
+        let mut rows = converted.location.table.iter().zip(&converted.origins);
+        let (row, origin) = rows.find(|(row, _)| row.terrain == key && is_section(&row.section))?;
+        let kit = &converted.kit;
+        let map = fixed_map(kit, &kit.sections[&row.section], Orient::IDENTITY, &mut Notes::default())?;
+        let rule = &source.needs.terrains[origin.terrain].blocks[origin.block];
+        Some(ImportedBlock { rule, files: source.block(rule), map })
     }
 }
 
-/// The block of this terrain that a section was imported from, and the section as it was then.
-fn imported_block<'a>(
-    original: &'a Original,
-    key: &str,
-    section: &str,
-    catalogue: &Catalogue,
-) -> Option<(&'a BlockRule, Map)> {
-    let Original { source, converted } = original;
-    let mut rows = converted.location.table.iter().zip(&converted.origins);
-    let (row, origin) = rows.find(|(row, _)| {
-        row.terrain == key && catalogue.current_name(Kind::Section, &row.section).is_ok_and(|name| name == section)
-    })?;
-    let map =
-        settled(&converted.kit, &converted.kit.sections[&row.section], Orient::IDENTITY, &mut Default::default())?;
-    Some((&source.needs.terrains[origin.terrain].blocks[origin.block], map))
+fn new_cells(terrain: &ExportedTerrain<'_>, size: Size, section: &SectionParts) -> Block {
+    let mut cells = Block::new(size);
+    for (&place, tile) in &section.parts {
+        cells.set(place, terrain.number(Some(tile)));
+    }
+    cells
 }
 
-fn too_many(terrain: &str, overflow: &Overflow, room: usize, users: &BTreeMap<&Piece, BTreeSet<&str>>) -> Error {
-    let mut own: BTreeMap<&str, usize> = BTreeMap::new();
-    let alone = users.values().filter(|sections| sections.len() == 1);
-    alone.flatten().for_each(|section| *own.entry(section).or_default() += 1);
-    let mut own: Vec<_> = own.into_iter().collect();
-    own.sort_by_key(|&(_, records)| std::cmp::Reverse(records));
-    let cuts: Vec<String> =
-        own.iter().take(CUTS_NAMED).map(|(section, records)| format!("{section} ({records})")).collect();
-    let advice = match cuts.is_empty() {
-        true => "Use fewer tiles, or turn them fewer ways".to_owned(),
-        false => format!("Cut tiles or sections; these have the most records that no other uses: {}", cuts.join(", ")),
+/// None if there would be too many.
+fn edited_nodes(imported: &ImportedBlock<'_>, size: Size, map: &Map) -> Option<Vec<RouteNode>> {
+    let old = imported.files;
+    let nodes = if old.cells.size() == size {
+        old.nodes.clone()
+    } else {
+        old.nodes.iter().map(|node| routes::moved(node, old.cells.size(), size)).collect()
     };
-    Error::Limit(match overflow {
-        Overflow::Placed(count) => format!(
-            "`{terrain}` needs {count} new records, one for each way that a tile is turned, and of the game's 254 there is room for {room}. {advice}"
-        ),
-        Overflow::Breakable(count) => format!(
-            "`{terrain}` needs {count} records for what breaks and what that leaves, and a set holds {NUMBERS} records and {NUMBERS} sprites. Shorten destruction chains. {advice}"
-        ),
-    })
+    routes::edited(nodes, &routes::spawns(&imported.map), map, size.levels())
+}
+
+fn too_many(terrain: &str, overflow: RecordOverflow, room: usize, users: &TileUsers<'_>) -> GameLimit {
+    let mut own_records: BTreeMap<String, usize> = BTreeMap::new();
+    for &section in users.values().filter(|sections| sections.len() == 1).flatten() {
+        *own_records.entry(section.to_owned()).or_default() += 1;
+    }
+    let mut cuts: Vec<_> = own_records.into_iter().collect();
+    cuts.sort_by_key(|&(_, records)| std::cmp::Reverse(records));
+    cuts.truncate(CUTS_NAMED);
+    let terrain = terrain.to_owned();
+    let cuts = SectionsToCut(cuts);
+    match overflow {
+        RecordOverflow::Placed(count) => GameLimit::PlacedRecords { terrain, count, room, cuts },
+        RecordOverflow::Breakable(count) => GameLimit::BreakableRecords { terrain, count, cuts },
+    }
 }

@@ -2,43 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_assets::Kind;
+use loftworks_assets::{Catalogue, Kind};
 use loftworks_voxel::{Orient, Shape, Tile};
 use yaml_rust2::Yaml;
 
-use super::Original;
-use super::records::{Drafting, framed};
-use crate::folders::Tree;
-use crate::formats::{Palette, Pixels, Record, Row, Sprites};
+use super::limits::GameLimit;
+use super::records::RecordMaker;
+use super::{OriginalTerrain, losses};
+use crate::folders::FileTree;
+use crate::formats::{FixedSize, GamePalette, PackedSprites, Pixels, Record};
 use crate::import::ImportedTile;
-use crate::source::Set;
+use crate::source::RecordSet;
 use crate::{Error, names};
 
 /// Returns the ruleset's patches.
 pub(super) fn carry_over(
-    original: &Original,
-    drafting: &mut Drafting<'_>,
-    files: &mut Tree,
+    original: &OriginalTerrain,
+    maker: &mut RecordMaker<'_>,
+    files: &mut FileTree,
 ) -> Result<Vec<(&'static str, Yaml)>, Error> {
-    let (catalogue, mut patches) = (drafting.catalogue, Vec::new());
+    let catalogue = maker.catalogue;
+    let mut patches = Vec::new();
     for (key, set) in &original.source.sets {
-        let (mut records, mut redrawn) = (set.records.clone(), BTreeMap::new());
+        let mut records = set.records.clone();
+        let mut redrawn = BTreeMap::new();
         for imported in original.converted.tiles.iter().filter(|imported| imported.set == *key) {
             let Ok(tile) = catalogue.tile(&imported.tile.name) else { continue };
-            let drawing = new_pixels((set, &original.source.palette), imported, tile, drafting);
-            match imported.index.filter(|_| set.files.is_some()) {
-                Some(index) => {
-                    edit_record(set, &mut records[index], &imported.tile, tile, drafting);
-                    if let Some((pixels, raised)) = drawing {
-                        records[index].raised = raised;
-                        redrawn.insert(index, pixels);
-                    }
+            let drawing = new_pixels(set, &original.source.palette, imported, tile, maker);
+            let index = if set.files.is_some() { imported.index } else { None };
+            losses::of_imported_tile(maker.project, imported, tile, index.is_some(), &mut maker.notes);
+            if let Some(index) = index {
+                edit_record(set, &mut records[index], &imported.tile, tile, maker);
+                if let Some((pixels, raised)) = drawing {
+                    records[index].raised = raised;
+                    redrawn.insert(index, pixels);
                 }
-                None => {
-                    let is_edited = tile.shape != imported.tile.shape || tile.health != imported.tile.health;
-                    let lost = "these stand for no record of the mod's, so their edits are lost";
-                    drafting.notes.add_if(is_edited || drawing.is_some(), "edits", lost, &tile.name);
-                }
+            } else if tile.shape != imported.tile.shape || tile.health != imported.tile.health || drawing.is_some() {
+                let lost =
+                    "these stand for no record of the mod's, so edits of `shape`, `sprite` and `health` are lost";
+                maker.notes.add("edits", lost, &tile.name);
             }
         }
         if let Some([mcd, pck, tab]) = &set.files {
@@ -46,113 +48,113 @@ pub(super) fn carry_over(
             if sprites != set.sprites {
                 files.extend([pck.clone(), tab.clone()].into_iter().zip(sprites.bytes()));
             }
-            // The file has the records as they were before the patches, so only what differs is written to it.
-            let changes = Record::write_all(&set.records).into_iter().zip(Record::write_all(&records));
-            for (byte, (_, new)) in
-                files.get_mut(mcd).into_iter().flatten().zip(changes).filter(|(_, (old, new))| old != new)
-            {
-                *byte = new;
+            if let Some(file) = files.get_mut(mcd) {
+                write_differences(file, &set.records, &records);
             }
         }
-        patches.extend(set.patch.to_yaml(&set.name, &set.records, &records));
+        if let Some(patch) = set.patch.to_yaml(&set.name, &set.records, &records) {
+            patches.push(patch);
+        }
     }
     Ok(patches)
 }
 
-fn edit_record(set: &Set, record: &mut Record, old: &Tile, new: &Tile, drafting: &mut Drafting<'_>) {
-    for z in (0..4).filter(|&z| old.shape & Shape::layer(z) != new.shape & Shape::layer(z)) {
-        drafting.take_layer(record, new, new.shape, z);
+/// The file has the records as they were before the patches, so only what differs is written to it.
+fn write_differences(file: &mut [u8], before: &[Record], after: &[Record]) {
+    let changes = Record::write_all(before).into_iter().zip(Record::write_all(after));
+    for (byte, (old, new)) in file.iter_mut().zip(changes) {
+        if old != new {
+            *byte = new;
+        }
     }
-    let power = |tile: &Tile| tile.explosive.map(|blast| blast.power);
-    let walking = |tile: &Tile| (tile.is_passable(), tile.walking_cost());
-    type Rewrite = fn(&mut Record, &Tile);
-    let properties: [(bool, Rewrite); 5] = [
-        (old.health != new.health, Record::take_health),
-        (power(old) != power(new), Record::take_blast),
-        (old.height != new.height, Record::take_height),
-        (walking(old) != walking(new), Record::take_cost),
-        (old.ladder != new.ladder, Record::take_ladder),
-    ];
-    properties.into_iter().filter(|(is_edited, _)| *is_edited).for_each(|(_, take)| take(record, new));
+}
+
+fn edit_record(set: &RecordSet, record: &mut Record, old: &Tile, new: &Tile, maker: &mut RecordMaker<'_>) {
+    for z in (0..4).filter(|&z| old.shape & Shape::layer(z) != new.shape & Shape::layer(z)) {
+        maker.take_layer(record, new, new.shape, z);
+    }
+    if old.health != new.health {
+        record.take_health(new);
+    }
+    if old.explosive.map(|blast| blast.power) != new.explosive.map(|blast| blast.power) {
+        record.take_blast(new);
+    }
     if old.explosive.is_none() && new.explosive.is_some() {
         record.blast_type = Record::EXPLOSIVE;
+    }
+    if old.height != new.height {
+        record.take_height(new);
+    }
+    if old.is_passable() != new.is_passable() || old.walking_cost() != new.walking_cost() {
+        record.take_cost(new);
     }
     if !old.is_passable() && new.is_passable() && (1..=3).contains(&record.big_wall) {
         record.big_wall = 0;
     }
-    let current = |name: &str| drafting.catalogue.current_name(Kind::Tile, name).ok();
-    let is_same = |old: &Option<String>, new: &Option<String>| old.as_deref().and_then(current) == new.as_deref();
-    let mut is_lost = old.slot != new.slot || !is_same(&old.opens, &new.opens) || new.see_through || new.foliage;
-    if !is_same(&old.destroyed, &new.destroyed) {
-        let mut indices = (1..=u8::MAX).take(set.records.len() - 1);
-        let own = |next: &String| indices.find(|&index| current(&names::tile(&set.name, index.into())) == Some(next));
-        match new.destroyed.as_ref().map_or(Some(0), own) {
-            Some(index) => record.dies_into = index,
-            None => drafting.notes.add(
-                "edits",
-                "a record can die only into one of its own set, so the old chain stays for",
-                &new.name,
-            ),
+    if old.ladder != new.ladder {
+        record.take_ladder(new);
+    }
+    let catalogue = maker.catalogue;
+    let old_successor = old.destroyed.as_ref().and_then(|name| catalogue.current_name(Kind::Tile, name).ok());
+    if old_successor != new.destroyed.as_deref() {
+        if let Some(index) = successor_index(set, new, catalogue) {
+            record.dies_into = index;
+        } else {
+            let lost = "a record can die only into one of its own set, so `destroyed` stays as it was for";
+            maker.notes.add("edits", lost, &new.name);
         }
     }
-    is_lost |= old.explosive.zip(new.explosive).is_some_and(|(old, new)| old.radius != new.radius);
-    drafting.notes.add_if(
-        is_lost,
-        "edits",
-        "edits of slots, doors, sight and blast radii are not written back, for",
-        &new.name,
-    );
-    let is_varied = drafting.catalogue.kit().variety.contains_key(&new.name);
-    drafting.notes.add_if(
-        is_varied,
-        "edits",
-        "blocks are the same on every map, so variants and spin are lost for",
-        &new.name,
-    );
-    drafting.note_losses(new);
+}
+
+/// The record that a tile dies into: 0 if it leaves nothing, and none if what it leaves is not in the set.
+fn successor_index(set: &RecordSet, tile: &Tile, catalogue: &Catalogue) -> Option<u8> {
+    let Some(successor) = &tile.destroyed else { return Some(0) };
+    let is_it = |&index: &u8| {
+        catalogue.current_name(Kind::Tile, &names::tile(&set.name, index.into())).is_ok_and(|name| name == successor)
+    };
+    (1..=u8::MAX).take(set.records.len() - 1).find(is_it)
 }
 
 /// The tile's sprite and how far it is raised, if that is not what was imported. A pixel whose colour is the same
 /// keeps its index, since a palette holds some colours twice.
 fn new_pixels(
-    (set, palette): (&Set, &Palette),
+    set: &RecordSet,
+    palette: &GamePalette,
     imported: &ImportedTile,
     tile: &Tile,
-    drafting: &mut Drafting<'_>,
+    maker: &mut RecordMaker<'_>,
 ) -> Option<(Pixels, u8)> {
     let (frame, was_raised) = imported.sprite?;
-    let (colours, raised, is_cropped) =
-        framed(drafting.catalogue.art(&tile.name)?.sprite(Orient::IDENTITY, 1), Some(was_raised));
-    drafting.notes.add_if(is_cropped, "sprites", "the game's sprites are 32x40, so these are cropped", &tile.name);
+    let sprite = maker.catalogue.art(&tile.name)?.sprite(Orient::IDENTITY, 1);
+    let framed = maker.framed(tile, sprite, was_raised);
     let old = set.sprites.pixels(frame);
-    let index = |at: usize| if palette.rgba(old[at]) == colours[at] { old[at] } else { drafting.colour(colours[at]) };
-    Some((std::array::from_fn(index), raised)).filter(|new| *new != (old, was_raised))
+    let mut pixels = old;
+    for (index, &colour) in pixels.iter_mut().zip(&framed.colours) {
+        if palette.rgba(*index) != colour {
+            *index = maker.colour(colour);
+        }
+    }
+    if pixels == old && framed.raised == was_raised { None } else { Some((pixels, framed.raised)) }
 }
 
 /// A sprite is replaced where it is if every record that shows it wants the same, and otherwise one is added.
-fn redraw(set: &Set, records: &mut [Record], redrawn: &BTreeMap<usize, Pixels>) -> Result<Sprites, Error> {
+fn redraw(set: &RecordSet, records: &mut [Record], redrawn: &BTreeMap<usize, Pixels>) -> Result<PackedSprites, Error> {
     let mut sprites = set.sprites.clone();
     for (&index, pixels) in redrawn {
         let frame = set.records[index].frames[0];
-        let mut users = set.records.iter().enumerate().filter(|(_, record)| record.frames.contains(&frame));
         if *pixels == set.sprites.pixels(frame) {
             continue;
-        } else if usize::from(frame) < set.sprites.count()
-            && users.all(|(user, record)| record.frames[0] == frame && redrawn.get(&user) == Some(pixels))
-        {
-            sprites.replace(frame, pixels);
-        } else {
-            let full = || {
-                Error::Limit(format!(
-                    "`{}` has the game's {} sprites already: undo the new art of {}",
-                    set.name,
-                    Sprites::MAX,
-                    names::tile(&set.name, index)
-                ))
-            };
-            let added = sprites.add(pixels).ok_or_else(full)?;
-            records[index].frames.iter_mut().filter(|own| **own == frame).for_each(|own| *own = added);
         }
+        let mut users = set.records.iter().enumerate().filter(|(_, record)| record.frames.contains(&frame));
+        let suits_all = users.all(|(user, record)| record.frames[0] == frame && redrawn.get(&user) == Some(pixels));
+        if usize::from(frame) < set.sprites.count() && suits_all {
+            sprites.replace(frame, pixels);
+            continue;
+        }
+        let Some(added) = sprites.add(pixels) else {
+            return Err(GameLimit::SpritesInSet { set: set.name.clone(), tile: names::tile(&set.name, index) }.into());
+        };
+        records[index].frames = records[index].frames.map(|own| if own == frame { added } else { own });
     }
     Ok(sprites)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Cell, Map, MarkerKind, Side, Size, Slot, Tile};
 
-use crate::formats::{Link, Node};
+use crate::formats::{RouteLink, RouteNode};
 
 /// Patrol nodes are about this many cells apart.
 const SPACING: i32 = 5;
@@ -27,22 +27,22 @@ fn bears_in_game(map: &Map, cell: Cell) -> bool {
 }
 
 /// Joins a node to the nearest of those before it that can be walked to.
-fn join(nodes: &mut [Node], new: usize, map: &Map, levels: i32) {
+fn join(nodes: &mut [RouteNode], new: usize, map: &Map, levels: i32) {
     let cell = nodes[new].cell(levels);
     let ground = map.connected(cell);
-    let has_room = |node: &Node| node.links.contains(&Link::UNUSED);
+    let has_room = |node: &RouteNode| node.links.contains(&RouteLink::UNUSED);
     let mut near: Vec<usize> =
         (0..new).filter(|&old| has_room(&nodes[old]) && ground.contains(nodes[old].cell(levels))).collect();
     near.sort_by_key(|&old| apart(cell, nodes[old].cell(levels)));
     for old in near.into_iter().take(OWN_LINKS) {
         let distance = apart(cell, nodes[old].cell(levels)).isqrt().min(u8::MAX.into()) as u8;
-        nodes[new].link(Link { target: old as u8, distance, ..Link::UNUSED });
-        nodes[old].link(Link { target: new as u8, distance, ..Link::UNUSED });
+        nodes[new].link(RouteLink { target: old as u8, distance, ..RouteLink::UNUSED });
+        nodes[old].link(RouteLink { target: new as u8, distance, ..RouteLink::UNUSED });
     }
 }
 
 /// A node for each spawn and for each patch of ground, and a way out on each side. None if there are too many spawns.
-pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
+pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<RouteNode>> {
     let size = map.size();
     // The craft brings the squad, so a landing zone needs no nodes of its own.
     let spawns: BTreeSet<Cell> = spawns(map)
@@ -57,14 +57,16 @@ pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
         let best = patches.entry(middle).or_insert(cell);
         *best = std::cmp::min_by_key(*best, cell, |&cell| (!spawns.contains(&cell), apart(cell, middle)));
     }
-    let room = Node::MAX_NODES.checked_sub(spawns.len())?;
+    let room = RouteNode::MAX_NODES.checked_sub(spawns.len())?;
     let patrols = patches.into_values().filter(|cell| !spawns.contains(cell)).take(room);
     let cells: BTreeSet<Cell> = patrols.chain(spawns.iter().copied()).collect();
-    let mut nodes: Vec<Node> = cells.iter().map(|&cell| Node::new(cell, levels)).collect();
+    let mut nodes: Vec<RouteNode> = cells.iter().map(|&cell| RouteNode::new(cell, levels)).collect();
     for side in Side::ALL {
-        let outwards = |node: &&mut Node| node.cell(levels).vector().dot(side.offset());
+        let outwards = |node: &&mut RouteNode| node.cell(levels).vector().dot(side.offset());
         let grounded = nodes.iter_mut().filter(|node| node.cell(levels).z == 0);
-        grounded.max_by_key(outwards).into_iter().for_each(|node| node.link(Link::exit(side)));
+        if let Some(outermost) = grounded.max_by_key(outwards) {
+            outermost.link(RouteLink::exit(side));
+        }
     }
     for (index, cell) in cells.iter().enumerate() {
         if spawns.contains(cell) {
@@ -77,31 +79,36 @@ pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<Node>> {
 
 /// A node of a block that has changed its size. One that is left outside comes to the rim, so that links keep their
 /// numbers, and nobody spawns there.
-pub(super) fn moved(node: &Node, from: Size, to: Size) -> Node {
+pub(super) fn moved(node: &RouteNode, from: Size, to: Size) -> RouteNode {
     let cell = node.cell(from.levels()).vector();
     let inside = cell.clamp(glam::IVec3::ZERO, to.vector() - 1);
-    let Node { x, y, from_top, .. } = Node::new(inside.into(), to.levels());
-    Node { x, y, from_top, spawn_priority: if inside == cell { node.spawn_priority } else { 0 }, ..node.clone() }
+    let RouteNode { x, y, from_top, .. } = RouteNode::new(inside.into(), to.levels());
+    RouteNode { x, y, from_top, spawn_priority: if inside == cell { node.spawn_priority } else { 0 }, ..node.clone() }
 }
 
 /// Marks, clears and adds nodes where the markers are not as they were imported. None if there would be too many.
 pub(super) fn edited(
-    mut nodes: Vec<Node>,
+    mut nodes: Vec<RouteNode>,
     before: &BTreeMap<Cell, MarkerKind>,
     map: &Map,
     levels: i32,
-) -> Option<Vec<Node>> {
+) -> Option<Vec<RouteNode>> {
     let after = spawns(map);
     let changed: BTreeSet<Cell> =
         before.keys().chain(after.keys()).copied().filter(|cell| before.get(cell) != after.get(cell)).collect();
     for cell in changed {
-        let is_here = |node: &Node| node.cell(levels) == cell && !node.is_for_flyers();
+        let is_here = |node: &RouteNode| node.cell(levels) == cell && !node.is_for_flyers();
         if after.contains_key(&cell) && !nodes.iter().any(is_here) {
-            let new = Some(nodes.len()).filter(|&count| count < Node::MAX_NODES)?;
-            nodes.push(Node::new(cell, levels));
+            let new = nodes.len();
+            if new >= RouteNode::MAX_NODES {
+                return None;
+            }
+            nodes.push(RouteNode::new(cell, levels));
             join(&mut nodes, new, map, levels);
         }
-        nodes.iter_mut().filter(|node| is_here(node)).for_each(|node| node.mark(after.get(&cell).copied()));
+        for node in nodes.iter_mut().filter(|node| is_here(node)) {
+            node.mark(after.get(&cell).copied());
+        }
     }
     Some(nodes)
 }

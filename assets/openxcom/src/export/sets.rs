@@ -5,49 +5,91 @@
 
 use std::collections::BTreeMap;
 
-use super::fold::Piece;
-use super::records::{Draft, Drafting};
+use super::records::{RecordDraft, RecordMaker};
+use super::slots::TurnedTile;
 use crate::Error;
-use crate::formats::{Record, Row, Sprites};
+use crate::formats::{FixedSize, PackedSprites, Record};
 
 /// The records that a block can name, and that a set can hold.
 pub(super) const NUMBERS: usize = 256;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct NewSets {
     /// The MCD, PCK and TAB of each.
     pub files: Vec<[Vec<u8>; 3]>,
-    /// The position of each piece among the records of all of them.
-    pub positions: BTreeMap<Piece, usize>,
+    /// The position of each turned tile among the records of all of them.
+    pub positions: BTreeMap<TurnedTile, usize>,
 }
 
-/// Drafts, each once however many pieces give it.
+/// Drafts, each once however many turned tiles give it.
 #[derive(Default)]
-struct Drafts {
-    all: Vec<Draft>,
-    of: BTreeMap<Piece, usize>,
+pub(super) struct RecordDrafts {
+    all: Vec<RecordDraft>,
+    of: BTreeMap<TurnedTile, usize>,
 }
 
-impl Drafts {
-    fn add(&mut self, piece: &Piece, drafting: &mut Drafting<'_>) -> Result<(), Error> {
-        if !self.of.contains_key(piece) {
-            let draft = drafting.draft(piece)?;
-            let position = self.all.iter().position(|known| *known == draft).unwrap_or(self.all.len());
-            self.all.extend((position == self.all.len()).then_some(draft));
-            self.of.insert(piece.clone(), position);
+impl RecordDrafts {
+    pub fn add(&mut self, turned_tile: &TurnedTile, maker: &mut RecordMaker<'_>) -> Result<(), Error> {
+        if self.of.contains_key(turned_tile) {
+            return Ok(());
         }
+        let draft = maker.draft(turned_tile)?;
+        let position = self.all.iter().position(|known| *known == draft).unwrap_or(self.all.len());
+        if position == self.all.len() {
+            self.all.push(draft);
+        }
+        self.of.insert(turned_tile.clone(), position);
         Ok(())
     }
 
+    /// Makes sets of the drafts, which blocks hold, and of all that they die into. `room` is how many numbers the
+    /// terrain's other sets leave.
+    pub fn pack(mut self, room: usize, maker: &mut RecordMaker<'_>) -> Result<Result<NewSets, RecordOverflow>, Error> {
+        let placed = self.all.len();
+        if placed > room {
+            return Ok(Err(RecordOverflow::Placed(placed)));
+        }
+        let placed_tiles = self.of.clone();
+        let mut next = 0;
+        while next < self.all.len() {
+            if let Some(successor) = self.all[next].dies_into.clone() {
+                self.add(&successor, maker)?;
+            }
+            next += 1;
+        }
+        if let Some(one_set) = self.sets(&[self.with_successors((0..placed).collect())], &placed_tiles) {
+            return Ok(Ok(one_set));
+        }
+        let (plain, breakable) = (0..placed).partition(|&draft| self.successor(draft).is_none());
+        let breakable = self.with_successors(breakable);
+        let needed = breakable.len();
+        Ok(self.sets(&[plain, breakable], &placed_tiles).ok_or(RecordOverflow::Breakable(needed)))
+    }
+
+    /// None if one of them is too large.
+    fn sets(&self, sets: &[Vec<usize>], placed_tiles: &BTreeMap<TurnedTile, usize>) -> Option<NewSets> {
+        let files = sets.iter().filter(|set| !set.is_empty()).map(|set| self.files(set)).collect::<Option<_>>()?;
+        let order = sets.concat();
+        let mut positions = BTreeMap::new();
+        for (tile, draft) in placed_tiles {
+            positions.insert(tile.clone(), order.iter().position(|own| own == draft)?);
+        }
+        Some(NewSets { files, positions })
+    }
+
     fn successor(&self, draft: usize) -> Option<usize> {
-        self.all[draft].dies_into.as_ref().map(|piece| self.of[piece])
+        self.all[draft].dies_into.as_ref().map(|turned_tile| self.of[turned_tile])
     }
 
     /// These drafts and then all that they die into. None dies into the first, whose number means nothing.
     fn with_successors(&self, mut set: Vec<usize>) -> Vec<usize> {
         let mut next = 0;
         while let Some(&draft) = set.get(next) {
-            set.extend(self.successor(draft).filter(|successor| !set[1..].contains(successor)));
+            if let Some(successor) = self.successor(draft)
+                && !set[1..].contains(&successor)
+            {
+                set.push(successor);
+            }
             next += 1;
         }
         set
@@ -55,18 +97,23 @@ impl Drafts {
 
     /// None if it has too many records or sprites.
     fn files(&self, set: &[usize]) -> Option<[Vec<u8>; 3]> {
-        let mut sprites = Sprites::default();
-        let record = |&position: &usize| {
-            let (draft, mut record) = (&self.all[position], self.all[position].record.clone());
+        if set.len() > NUMBERS {
+            return None;
+        }
+        let mut sprites = PackedSprites::default();
+        let mut records = Vec::new();
+        for &position in set {
+            let draft = &self.all[position];
+            let mut record = draft.record.clone();
             record.frames.fill(sprites.add(&draft.pixels)?);
             if let Some(open) = &draft.open_pixels {
                 record.frames[Record::OPEN_FRAME / 2..].fill(sprites.add(open)?);
             }
-            let successor = self.successor(position).and_then(|next| set.iter().skip(1).position(|&own| own == next));
-            record.dies_into = successor.map_or(Some(0), |position| u8::try_from(position + 1).ok())?;
-            Some(record)
-        };
-        let records: Vec<Record> = set.iter().map(record).collect::<Option<_>>().filter(|_| set.len() <= NUMBERS)?;
+            if let Some(successor) = self.successor(position) {
+                record.dies_into = (1..set.len()).find(|&index| set[index] == successor).unwrap_or(0) as u8;
+            }
+            records.push(record);
+        }
         let [pck, tab] = sprites.bytes();
         Some([Record::write_all(&records), pck, tab])
     }
@@ -74,44 +121,9 @@ impl Drafts {
 
 /// Why the records do not fit.
 #[derive(Debug)]
-pub(super) enum Overflow {
+pub(super) enum RecordOverflow {
     /// So many are held by blocks.
     Placed(usize),
     /// So many can be broken or are left by those.
     Breakable(usize),
-}
-
-impl NewSets {
-    /// `room` is how many numbers the terrain's other sets leave.
-    pub fn pack<'a>(
-        pieces: impl Iterator<Item = &'a Piece>,
-        room: usize,
-        drafting: &mut Drafting<'_>,
-    ) -> Result<Result<Self, Overflow>, Error> {
-        let mut drafts = Drafts::default();
-        pieces.into_iter().try_for_each(|piece| drafts.add(piece, drafting))?;
-        let (placed, pieces) = (drafts.all.len(), drafts.of.clone());
-        if placed > room {
-            return Ok(Err(Overflow::Placed(placed)));
-        }
-        let mut next = 0;
-        while let Some(draft) = drafts.all.get(next) {
-            draft.dies_into.clone().map(|piece| drafts.add(&piece, drafting)).transpose()?;
-            next += 1;
-        }
-        let (plain, breakable): (Vec<usize>, Vec<usize>) =
-            (0..placed).partition(|&draft| drafts.successor(draft).is_none());
-        let breakable = drafts.with_successors(breakable);
-        let needed = breakable.len();
-        let pack = |sets: Vec<Vec<usize>>| {
-            let files =
-                sets.iter().filter(|set| !set.is_empty()).map(|set| drafts.files(set)).collect::<Option<_>>()?;
-            let order = sets.concat();
-            let position =
-                |(piece, draft): (&Piece, &usize)| Some((piece.clone(), order.iter().position(|own| own == draft)?));
-            Some(Self { files, positions: pieces.iter().filter_map(position).collect() })
-        };
-        let in_one = pack(vec![drafts.with_successors((0..placed).collect())]);
-        Ok(in_one.or_else(|| pack(vec![plain, breakable])).ok_or(Overflow::Breakable(needed)))
-    }
 }

@@ -4,38 +4,44 @@ use std::collections::BTreeSet;
 
 use loftworks_mapgen::Kit;
 
-use super::fold::{Piece, folded, settled};
-use super::script::Row;
+use super::script::BlockRow;
 use super::sets::NUMBERS;
+use super::slots::{TurnedTile, fixed_map, in_game_slots};
 use crate::notes::Notes;
 
 /// With BLANKS, they fill one terrain.
 const ROOM: usize = NUMBERS - 2;
 
-/// At least as many pieces as a row takes records or sprites.
-fn pieces(row: &Row, kit: &Kit) -> BTreeSet<Piece> {
-    let (name, told_later) = (&row.entry.section, &mut Notes::default());
-    let Some(map) = settled(kit, &kit.sections[name], row.orient, told_later) else { return BTreeSet::new() };
-    let (mut pending, mut found): (Vec<Piece>, _) =
-        (folded(&map, name, |_| false, told_later).into_values().collect(), BTreeSet::new());
-    while let Some(piece) = pending.pop() {
-        if let Some(tile) = kit.tiles.get(&piece.tile).filter(|_| found.insert(piece.clone())) {
-            let successors = tile.destroyed.iter().chain(&tile.opens);
-            pending.extend(successors.map(|next| Piece { tile: next.clone(), ..piece }));
+/// A row's turned tiles and all that they become: at least as many as it takes records or sprites.
+fn turned_tiles(row: &BlockRow, kit: &Kit) -> BTreeSet<TurnedTile> {
+    let name = &row.entry.section;
+    let mut told_later = Notes::default();
+    let Some(map) = fixed_map(kit, &kit.sections[name], row.orient, &mut told_later) else { return BTreeSet::new() };
+    let mut pending: Vec<TurnedTile> = in_game_slots(&map, name, |_| false, &mut told_later).into_values().collect();
+    let mut found = BTreeSet::new();
+    while let Some(turned_tile) = pending.pop() {
+        if let Some(tile) = kit.tiles.get(&turned_tile.tile)
+            && !found.contains(&turned_tile)
+        {
+            let successors = [&tile.destroyed, &tile.opens].into_iter().flatten();
+            pending.extend(successors.map(|next| TurnedTile { tile: next.clone(), orient: turned_tile.orient }));
+            found.insert(turned_tile);
         }
     }
     found
 }
 
 /// The first `fixed` rows stay in the location's own terrain. The rest go, commonest first, to the first with room.
-pub(super) fn share_out(rows: &mut [Row], fixed: usize, kit: &Kit, notes: &mut Notes) {
+pub(super) fn share_out(rows: &mut [BlockRow], fixed: usize, kit: &Kit, notes: &mut Notes) {
     let (own, others) = rows.split_at_mut(fixed);
-    let mut terrains = vec![own.iter().flat_map(|row| pieces(row, kit)).collect::<BTreeSet<_>>()];
+    let mut terrains = vec![own.iter().flat_map(|row| turned_tiles(row, kit)).collect::<BTreeSet<_>>()];
     others.sort_by_key(|row| (row.entry.max.is_some(), std::cmp::Reverse(row.entry.weight)));
     for row in others {
-        let needed = pieces(row, kit);
+        let needed = turned_tiles(row, kit);
         let position = terrains.iter().position(|held| held.union(&needed).count() <= ROOM).unwrap_or(terrains.len());
-        terrains.resize_with(terrains.len().max(position + 1), BTreeSet::new);
+        if position == terrains.len() {
+            terrains.push(BTreeSet::new());
+        }
         terrains[position].extend(needed);
         row.entry.terrain = if position == 0 { String::new() } else { (position + 1).to_string() };
     }

@@ -3,19 +3,19 @@
 use binrw::{BinRead, BinWrite};
 use loftworks_voxel::{Cell, Place, Size, Slot};
 
-use super::Row;
+use super::{FixedSize, FormatError};
 
 /// The game's slots, in its order.
 pub(crate) const SLOTS: [Slot; 4] = [Slot::Floor, Slot::West, Slot::North, Slot::Object];
 
 #[derive(BinRead, BinWrite)]
-struct Header {
+struct BlockHeader {
     depth: u8,
     width: u8,
     levels: u8,
 }
 
-impl Row for Header {
+impl FixedSize for BlockHeader {
     const BYTES: usize = 3;
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// The cells on a side of the game's grid squares.
+    /// The cells on a side of the game's modules.
     pub const MODULE: i32 = 10;
     /// The game reads the header as signed bytes.
     pub const MAX_SIDE: i32 = 120;
@@ -37,25 +37,22 @@ impl Block {
         Self { size, values: vec![0; size.cells().count() * SLOTS.len()] }
     }
 
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        let (header, values) = bytes.split_at(bytes.len().min(Header::BYTES));
-        let Header { depth, width, levels } = Header::read_all(header).pop().ok_or("it is too short to give a size")?;
-        let size = Size::new(width.into(), depth.into(), levels.into()).map_err(|error| error.to_string())?;
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let (header, values) = bytes.split_at(bytes.len().min(BlockHeader::BYTES));
+        let BlockHeader { depth, width, levels } = BlockHeader::read_all(header).pop().ok_or(FormatError::NoSize)?;
+        let size = Size::new(width.into(), depth.into(), levels.into())?;
         Self::check_sides([size.width(), size.depth()])?;
         Ok(Self { size, values: values.to_vec() })
     }
 
-    pub fn check_sides(sides @ [width, depth]: [i32; 2]) -> Result<(), String> {
-        let (module, most) = (Self::MODULE, Self::MAX_SIDE);
-        match sides.iter().all(|side| side % module == 0 && (module..=most).contains(side)) {
-            true => Ok(()),
-            false => Err(format!("it is {width}x{depth}, and a block's sides are multiples of {module} up to {most}")),
-        }
+    pub fn check_sides([width, depth]: [i32; 2]) -> Result<(), FormatError> {
+        let fits = |side: i32| side % Self::MODULE == 0 && (Self::MODULE..=Self::MAX_SIDE).contains(&side);
+        if fits(width) && fits(depth) { Ok(()) } else { Err(FormatError::BlockSides { width, depth }) }
     }
 
     pub fn bytes(&self) -> Vec<u8> {
         let [width, depth, levels] = self.size.vector().to_array().map(|side| side as u8);
-        [Header { depth, width, levels }.bytes(), self.values.clone()].concat()
+        [BlockHeader { depth, width, levels }.bytes(), self.values.clone()].concat()
     }
 
     pub fn size(&self) -> Size {
@@ -71,9 +68,13 @@ impl Block {
         self.size.cells().flat_map(|cell| SLOTS.map(|slot| cell.at(slot)))
     }
 
-    /// Storeys run from the top down.
-    fn position(&self, Place { cell: cell @ Cell { x, y, z }, slot, .. }: Place) -> Option<usize> {
-        let slot = SLOTS.iter().position(|&own| own == slot).filter(|_| self.size.contains(cell))?;
+    /// Levels run from the top down.
+    fn position(&self, place: Place) -> Option<usize> {
+        if !self.size.contains(place.cell) {
+            return None;
+        }
+        let Cell { x, y, z } = place.cell;
+        let slot = SLOTS.iter().position(|&own| own == place.slot)?;
         let cells = ((self.size.levels() - 1 - z) * self.size.depth() + y) * self.size.width() + x;
         Some(cells as usize * SLOTS.len() + slot)
     }
@@ -84,7 +85,9 @@ impl Block {
     }
 
     pub fn set(&mut self, place: Place, value: u8) {
-        if let Some(position) = self.position(place).filter(|_| self.get(place) != value) {
+        if let Some(position) = self.position(place)
+            && self.get(place) != value
+        {
             if position >= self.values.len() {
                 self.values.resize(Self::new(self.size).values.len(), 0);
             }

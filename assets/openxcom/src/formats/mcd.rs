@@ -3,7 +3,7 @@
 use binrw::{BinRead, BinWrite};
 use loftworks_voxel::{Side, Slot};
 
-use super::{Row, SLOTS};
+use super::{FixedSize, SLOTS};
 
 /// The sides that an object bars, for each `big_wall` from 4.
 const BARRED: [&[Side]; 6] = [
@@ -57,7 +57,7 @@ pub(crate) struct Record {
     pub scoring: [u8; 2],
 }
 
-impl Row for Record {
+impl FixedSize for Record {
     const BYTES: usize = 62;
 }
 
@@ -91,8 +91,11 @@ impl Record {
 
     /// The sides on which an object acts as a wall.
     pub fn bars(&self) -> &'static [Side] {
+        if self.slot() != Slot::Object {
+            return &[];
+        }
         let listed = self.big_wall.checked_sub(FIRST_BARRING).and_then(|index| BARRED.get(usize::from(index)));
-        listed.filter(|_| self.slot() == Slot::Object).copied().unwrap_or_default()
+        listed.copied().unwrap_or_default()
     }
 
     /// The `big_wall` that bars just these sides, if the game has one.

@@ -1,6 +1,7 @@
 //! The game's binary files. Each reader takes what the game takes, and keeps the bytes that it does not understand.
 
 mod block;
+mod error;
 mod mcd;
 #[cfg(test)]
 mod mutations;
@@ -14,14 +15,15 @@ use std::io::Cursor;
 use binrw::{BinRead, BinWrite};
 
 pub(crate) use block::{Block, SLOTS};
+pub(crate) use error::FormatError;
 pub(crate) use mcd::Record;
-pub(crate) use palette::Palette;
-pub(crate) use pck::{Pixels, Sprites};
-pub(crate) use rmp::{Link, Node};
-pub(crate) use templates::{Solid, Templates};
+pub(crate) use palette::GamePalette;
+pub(crate) use pck::{PackedSprites, Pixels};
+pub(crate) use rmp::{RouteLink, RouteNode};
+pub(crate) use templates::{RecordVoxels, Templates};
 
 /// A value of a fixed size, of which a file is a plain sequence.
-pub(crate) trait Row: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> {
+pub(crate) trait FixedSize: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> {
     const BYTES: usize;
 
     /// As in the game, an incomplete last row is dropped.

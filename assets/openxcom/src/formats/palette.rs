@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Row;
+use super::{FixedSize, FormatError};
 
 /// Where the fifth palette, which is the battlescape's, begins.
 const BATTLESCAPE: usize = 4 * 774;
@@ -32,18 +32,18 @@ const OWN_RAMPS: [[u32; 3]; 15] = [
     [0xd4d0dc, 0x686474, 0x121018],
 ];
 
-impl Row for [u8; 3] {
+impl FixedSize for [u8; 3] {
     const BYTES: usize = 3;
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Palette([[u8; 3]; 256]);
+pub(crate) struct GamePalette([[u8; 3]; 256]);
 
-fn blend([from, to]: [[u8; 3]; 2], step: usize, steps: usize) -> [u8; 3] {
+fn blend(from: [u8; 3], to: [u8; 3], step: usize, steps: usize) -> [u8; 3] {
     [0, 1, 2].map(|at| ((usize::from(from[at]) * (steps - step) + usize::from(to[at]) * step) / steps) as u8)
 }
 
-impl Palette {
+impl GamePalette {
     fn with_greys(colour: impl Fn(usize) -> [u8; 3]) -> Self {
         let grey = |shade| GREY.map(|light| (light * (RAMP - shade) as f32 / RAMP as f32).round_ties_even() as u8);
         let is_grey = |index| index / RAMP == OWN_RAMPS.len();
@@ -55,16 +55,16 @@ impl Palette {
         Self::with_greys(|index| {
             let [light, middle, dark] = OWN_RAMPS[index / RAMP].map(|hex| [16, 8, 0].map(|shift| (hex >> shift) as u8));
             match index % RAMP {
-                shade @ 0..8 => blend([light, middle], shade, 8),
-                shade => blend([middle, dark], shade - 8, 7),
+                shade @ 0..8 => blend(light, middle, shade, 8),
+                shade => blend(middle, dark, shade - 8, 7),
             }
         })
     }
 
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         let end = BATTLESCAPE + 3 * 256;
-        let short = || format!("it has {} bytes, and the battlescape's palette ends at byte {end}", bytes.len());
-        let colours = <[u8; 3]>::read_all(bytes.get(BATTLESCAPE..end).ok_or_else(short)?);
+        let colours = bytes.get(BATTLESCAPE..end).ok_or(FormatError::ShortPalette { length: bytes.len(), end })?;
+        let colours = <[u8; 3]>::read_all(colours);
         Ok(Self::with_greys(|index| colours[index].map(|channel| channel.saturating_mul(4))))
     }
 

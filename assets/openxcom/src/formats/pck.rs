@@ -10,14 +10,14 @@ pub(crate) type Pixels = [u8; WIDTH * HEIGHT];
 
 /// Each sprite as it is packed, so that those that are not edited keep their bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sprites {
+pub(crate) struct PackedSprites {
     packed: Vec<Vec<u8>>,
     /// Sprites that no record can name, and their lengths.
     rest: Vec<u8>,
     rest_lengths: Vec<usize>,
 }
 
-impl Sprites {
+impl PackedSprites {
     /// A record names a sprite in one byte.
     pub const MAX: usize = 256;
     pub const BLANK: Pixels = [0; _];
@@ -34,8 +34,8 @@ impl Sprites {
             while let Some(&code) = pck.get(length).filter(|&&code| code != END) {
                 length += if code == SKIP { 2 } else { 1 };
             }
-            let sprite;
-            (sprite, pck) = pck.split_at((length + 1).min(pck.len()));
+            let (sprite, after) = pck.split_at((length + 1).min(pck.len()));
+            pck = after;
             if sprites.packed.len() < Self::MAX {
                 sprites.packed.push(sprite.to_vec());
             } else {
@@ -50,7 +50,8 @@ impl Sprites {
     pub fn bytes(&self) -> [Vec<u8>; 2] {
         let pck = [self.packed.concat(), self.rest.clone()].concat();
         let width = if pck.len() > u16::MAX.into() { 4 } else { 2 };
-        let (mut tab, mut offset) = (Vec::new(), 0);
+        let mut tab = Vec::new();
+        let mut offset = 0;
         for length in self.packed.iter().map(Vec::len).chain(self.rest_lengths.iter().copied()) {
             tab.extend(&(offset as u32).to_le_bytes()[..width]);
             offset += length;
@@ -69,7 +70,8 @@ impl Sprites {
     /// Blank if there is no such sprite.
     pub fn pixels(&self, frame: u8) -> Pixels {
         let mut pixels = Self::BLANK;
-        let mut codes = self.packed.get(usize::from(frame)).into_iter().flatten().copied();
+        let Some(packed) = self.packed.get(usize::from(frame)) else { return pixels };
+        let mut codes = packed.iter().copied();
         let mut position = codes.next().map_or(0, usize::from) * WIDTH;
         while let Some(code) = codes.next().filter(|&code| code != END && position < pixels.len()) {
             if code == SKIP {

@@ -3,7 +3,7 @@
 use binrw::{BinRead, BinWrite};
 use loftworks_voxel::{Cell, MarkerKind, Side};
 
-use super::Row;
+use super::FixedSize;
 
 const XCOM_RANK: u8 = 1;
 const FLYERS_ONLY: u8 = 1;
@@ -11,13 +11,13 @@ const FLYERS_ONLY: u8 = 1;
 const MARKED_PRIORITY: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, BinRead, BinWrite)]
-pub(crate) struct Link {
+pub(crate) struct RouteLink {
     pub target: u8,
     pub distance: u8,
     pub unit_type: u8,
 }
 
-impl Link {
+impl RouteLink {
     pub const UNUSED: Self = Self { target: u8::MAX, distance: 0, unit_type: 0 };
 
     /// A way out of the block.
@@ -27,12 +27,12 @@ impl Link {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, BinRead, BinWrite)]
-pub(crate) struct Node {
+pub(crate) struct RouteNode {
     pub y: u8,
     pub x: u8,
     pub from_top: u8,
     pub spare: u8,
-    pub links: [Link; 5],
+    pub links: [RouteLink; 5],
     pub unit_type: u8,
     pub rank: u8,
     pub patrol_priority: u8,
@@ -40,11 +40,11 @@ pub(crate) struct Node {
     pub spawn_priority: u8,
 }
 
-impl Row for Node {
+impl FixedSize for RouteNode {
     const BYTES: usize = 24;
 }
 
-impl Node {
+impl RouteNode {
     /// Higher link targets are exits.
     pub const MAX_NODES: usize = 251;
 
@@ -55,7 +55,7 @@ impl Node {
             x: cell.x as u8,
             from_top: (levels - 1 - cell.z) as u8,
             spare: 0,
-            links: [Link::UNUSED; 5],
+            links: [RouteLink::UNUSED; 5],
             unit_type: 0,
             rank: 0,
             patrol_priority: 1,
@@ -74,11 +74,13 @@ impl Node {
 
     /// Who spawns here, if anyone.
     pub fn marker(&self) -> Option<MarkerKind> {
-        (self.spawn_priority > 0).then_some(if self.rank == XCOM_RANK {
-            MarkerKind::Landing
+        if self.spawn_priority == 0 {
+            None
+        } else if self.rank == XCOM_RANK {
+            Some(MarkerKind::Landing)
         } else {
-            MarkerKind::Spawn
-        })
+            Some(MarkerKind::Spawn)
+        }
     }
 
     pub fn mark(&mut self, kind: Option<MarkerKind>) {
@@ -91,9 +93,11 @@ impl Node {
     }
 
     /// Takes the link if it has room.
-    pub fn link(&mut self, link: Link) {
-        let is_new = self.links.iter().all(|known| known.target != link.target);
-        if let Some(free) = self.links.iter_mut().find(|known| is_new && known.target == Link::UNUSED.target) {
+    pub fn link(&mut self, link: RouteLink) {
+        if self.links.iter().any(|known| known.target == link.target) {
+            return;
+        }
+        if let Some(free) = self.links.iter_mut().find(|known| known.target == RouteLink::UNUSED.target) {
             *free = link;
         }
     }

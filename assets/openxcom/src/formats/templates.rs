@@ -2,7 +2,7 @@
 
 use loftworks_voxel::Shape;
 
-use super::Row;
+use super::{FixedSize, FormatError};
 
 /// Rows from the north; bit 15 is the west.
 type Template = [u16; 16];
@@ -11,15 +11,15 @@ const MAX_TEMPLATES: usize = 256;
 /// The numbers that the games' own records and units use.
 const STOCK_TEMPLATES: usize = 114;
 
-impl Row for Template {
+impl FixedSize for Template {
     const BYTES: usize = 32;
 }
 
 /// A record's 16x16x12 voxels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Solid(pub [Template; 12]);
+pub(crate) struct RecordVoxels(pub [Template; 12]);
 
-impl Solid {
+impl RecordVoxels {
     pub fn contains(&self, x: i32, y: i32, layer: i32) -> bool {
         self.0[layer as usize][y as usize] >> (15 - x) & 1 != 0
     }
@@ -40,9 +40,9 @@ impl Templates {
     /// The number of the template that is all solid, in every table.
     pub const FULL: u8 = 6;
 
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         let all = Template::read_all(&bytes[..bytes.len().min(MAX_TEMPLATES * Template::BYTES)]);
-        if all.is_empty() { Err("it holds no templates".into()) } else { Ok(Self { all, is_own: false }) }
+        if all.is_empty() { Err(FormatError::NoTemplates) } else { Ok(Self { all, is_own: false }) }
     }
 
     /// A table that begins as the game's does, with discs for its units, a block and thin walls. The rest of the
@@ -57,7 +57,7 @@ impl Templates {
 
     /// The file, if the table is our own.
     pub fn own_bytes(&self) -> Option<Vec<u8>> {
-        self.is_own.then(|| Template::write_all(&self.all))
+        if self.is_own { Some(Template::write_all(&self.all)) } else { None }
     }
 
     pub fn has(&self, number: u8) -> bool {
@@ -65,8 +65,8 @@ impl Templates {
     }
 
     /// A template that the table lacks is empty.
-    pub fn solid(&self, layers: [u8; 12]) -> Solid {
-        Solid(layers.map(|number| self.all.get(usize::from(number)).copied().unwrap_or_default()))
+    pub fn solid(&self, layers: [u8; 12]) -> RecordVoxels {
+        RecordVoxels(layers.map(|number| self.all.get(usize::from(number)).copied().unwrap_or_default()))
     }
 
     /// The number of the template most like one layer of a shape, and whether it is just the same.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::formats::Block;
 use crate::names;
 use crate::notes::Notes;
-use crate::source::Source;
+use crate::source::TerrainFiles;
 
 /// In modules, the likeliest first. Ships and single buildings need the odd ones.
 const USUAL_SIDES: [i32; 8] = [5, 6, 4, 7, 8, 3, 2, 1];
@@ -18,7 +18,7 @@ const NEAREST_SPAWN: u16 = 8;
 const SEEDS_FOR_SIZE: u64 = 64;
 const SEEDS_FOR_BATTLE: u64 = 6;
 
-pub(super) fn convert(source: &Source, table: Vec<Entry>) -> Location {
+pub(super) fn convert(source: &TerrainFiles, table: Vec<Entry>) -> Location {
     let mut location = Location::new(Block::MODULE, [USUAL_SIDES[0] * Block::MODULE; 2]);
     location.description = format!("The OpenXcom terrain {}.", source.own().name);
     location.script = if source.needs.commands.is_empty() { default_script() } else { source.needs.commands.clone() };
@@ -32,53 +32,69 @@ pub(super) fn convert(source: &Source, table: Vec<Entry>) -> Location {
 /// A landing zone, a few large blocks, and small ones for the rest.
 fn default_script() -> Vec<Command> {
     let mut large = Command::new(Action::AddBlock);
-    (large.size, large.executions) = (Some([2, 2]), 3);
+    large.size = Some([2, 2]);
+    large.executions = 3;
     vec![Command::new(Action::AddCraft), large, Command::new(Action::FillArea)]
 }
 
 /// Gives it the first size that its script always fills, and checks for play if its maps can pass them.
-pub(super) fn settle(name: &str, location: &mut Location, kit: &Kit, notes: &mut Notes) {
+pub(super) fn choose_size_and_deployment(name: &str, location: &mut Location, kit: &Kit, notes: &mut Notes) {
     let generator = match Generator::new(name, location.clone(), kit) {
         Ok(generator) => generator,
-        Err(errors) => return errors.iter().for_each(|error| notes.add("script", "the location makes no maps", error)),
+        Err(problems) => {
+            for problem in problems {
+                notes.add("script", "the location makes no maps", problem);
+            }
+            return;
+        }
     };
+    let (size, filled) = best_size(&generator, location.size);
+    location.size = size;
+    let [width, depth] = size;
+    if filled < SEEDS_FOR_SIZE {
+        let share = format!("{filled} of {SEEDS_FOR_SIZE} seeds at {width}x{depth}");
+        notes.add("script", "no size was found that it always fills; the best fills", share);
+        return;
+    }
+    let chosen = "a terrain has no size of its own, so it has the first that it always fills";
+    notes.add("script", chosen, format_args!("{width}x{depth}"));
+
+    let mut deployment = Deployment::new(SQUAD, SQUAD);
+    deployment.distance = NEAREST_SPAWN;
+    let mut checked = location.clone();
+    checked.deployment = Some(deployment);
+    if Generator::new(name, checked.clone(), kit).is_ok_and(|generator| is_playable(&generator)) {
+        *location = checked;
+    } else {
+        let unchecked =
+            "its maps are not checked for play, since too few have a landing zone and hidden spawns within reach";
+        notes.say("script", unchecked);
+    }
+}
+
+/// The first size that the most seeds fill, and how many do.
+fn best_size(generator: &Generator, usual: [i32; 2]) -> ([i32; 2], u64) {
     let oblongs = (1..=LARGEST_SIDE).flat_map(|width| (1..=LARGEST_SIDE).map(move |depth| [width, depth]));
-    let mut best = (0, location.size);
+    let mut best = usual;
+    let mut most_filled = 0;
     for modules in USUAL_SIDES.map(|side| [side; 2]).into_iter().chain(oblongs) {
         let size = modules.map(|side| side * Block::MODULE);
         let fills = |&seed: &u64| generator.lay_out(&Request::new(Seed(seed)).sized(Some(size))).is_ok();
         // A size that fails the first few is not worth the rest.
         let filled = if (0..4).any(|seed| fills(&seed)) { (0..SEEDS_FOR_SIZE).filter(fills).count() as u64 } else { 0 };
-        if filled > best.0 {
-            best = (filled, size);
+        if filled > most_filled {
+            best = size;
+            most_filled = filled;
         }
         if filled == SEEDS_FOR_SIZE {
             break;
         }
     }
-    location.size = best.1;
-    if best.0 < SEEDS_FOR_SIZE {
-        let share = format!("{} of {SEEDS_FOR_SIZE} seeds at {}x{}", best.0, best.1[0], best.1[1]);
-        return notes.add("script", "no size was found that it always fills; the best fills", share);
-    }
+    (best, most_filled)
+}
 
-    notes.add(
-        "script",
-        "a terrain has no size of its own, so it has the first that it always fills",
-        format_args!("{}x{}", best.1[0], best.1[1]),
-    );
-    let mut checked = location.clone();
-    checked.deployment.insert(Deployment::new(SQUAD, SQUAD)).distance = NEAREST_SPAWN;
-    let passes = |generator: Generator| {
-        let is_ready = |seed| generator.run(&Request::new(Seed(seed))).is_ok_and(|made| made.rejections.len() <= 2);
-        (0..SEEDS_FOR_BATTLE).into_par_iter().all(is_ready)
-    };
-    if Generator::new(name, checked.clone(), kit).is_ok_and(passes) {
-        *location = checked;
-    } else {
-        notes.say(
-            "script",
-            "its maps are not checked for play, since too few have a landing zone and hidden spawns within reach",
-        );
-    }
+/// Whether its maps pass the checks for play with few retries.
+fn is_playable(generator: &Generator) -> bool {
+    let is_ready = |seed| generator.run(&Request::new(Seed(seed))).is_ok_and(|made| made.rejections.len() <= 2);
+    (0..SEEDS_FOR_BATTLE).into_par_iter().all(is_ready)
 }

@@ -12,13 +12,13 @@ use loftworks_assets::{Project, words};
 use loftworks_mapgen::{Kit, Location};
 use serde::Serialize;
 
-pub(crate) use self::sections::Origin;
+pub(crate) use self::sections::BlockOrigin;
 pub(crate) use self::tiles::{BARRIER, ImportedTile};
-use crate::folders::Folders;
-use crate::needs::{Master, Needs};
+use crate::folders::ModFolders;
+use crate::needs::{MasterMod, TerrainNeeds};
 use crate::notes::Notes;
 use crate::rules::{Ruleset, TERRAINS};
-use crate::source::Source;
+use crate::source::TerrainFiles;
 use crate::{Error, Lack, Note, names};
 
 /// One of a mod's terrains, and whether it can be imported.
@@ -31,7 +31,7 @@ pub struct Terrain {
     pub blocks: usize,
     /// What it needs that none of the folders has.
     pub lacks: Vec<Lack>,
-    /// A mistake in its rules.
+    /// A problem in its rules.
     pub fault: Option<String>,
 }
 
@@ -46,7 +46,7 @@ impl Terrain {
         let needed: Vec<&str> =
             self.lacks.iter().filter(|lack| !lack.has_stand_in).map(|lack| lack.name.as_str()).collect();
         match (&self.fault, &needed[..]) {
-            (Some(fault), _) => fault.clone(),
+            (Some(problem), _) => problem.clone(),
             (None, []) => format!("ready, with {}", words::counted(self.blocks, "block")),
             (None, _) => format!("lacks {}", words::listed(needed, 1)),
         }
@@ -55,9 +55,10 @@ impl Terrain {
 
 /// Every terrain in some mod folders, of which the later overlay the earlier. Those that are ready come first.
 pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
-    let folders = Folders::open(folders)?;
-    let (ruleset, master) = (Ruleset::read(&folders), Master::of(&folders));
-    let terrain = |name: &String| match Needs::new((&folders, &ruleset, &master), name, &mut Notes::default()) {
+    let folders = ModFolders::open(folders)?;
+    let ruleset = Ruleset::read(&folders);
+    let master = MasterMod::of(&folders);
+    let terrain = |name: &String| match TerrainNeeds::new(&folders, &ruleset, &master, name, &mut Notes::default()) {
         Ok(needs) => {
             Terrain { name: name.clone(), blocks: needs.terrains[0].blocks.len(), lacks: needs.lacks, fault: None }
         }
@@ -65,10 +66,12 @@ pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
     };
     let mut terrains: Vec<Terrain> = ruleset.names(TERRAINS).map(terrain).collect();
     terrains.sort_by_key(|terrain| !terrain.is_ready());
-    match ruleset.faults.first().filter(|_| terrains.is_empty()) {
-        Some(fault) => Err(fault.clone().into()),
-        None => Ok(terrains),
+    if terrains.is_empty()
+        && let Some(problem) = ruleset.problems.first()
+    {
+        return Err(problem.clone().into());
     }
+    Ok(terrains)
 }
 
 /// A new project, not yet saved.
@@ -85,18 +88,21 @@ pub struct Imported {
 
 /// A terrain in a project's terms. An export compares the project with this to find the edits.
 #[derive(Debug)]
-pub(crate) struct Converted {
+pub(crate) struct ConvertedTerrain {
     pub tiles: Vec<ImportedTile>,
     pub kit: Kit,
     /// For each row of the location's table.
-    pub origins: Vec<Origin>,
+    pub origins: Vec<BlockOrigin>,
     pub location: Location,
 }
 
-impl Converted {
-    pub fn new(source: &Source, notes: &mut Notes) -> Self {
-        let (tiles, mut kit) = (tiles::convert(source, notes), Kit::default());
-        tiles.iter().for_each(|imported| kit.add_tile(imported.tile.clone()));
+impl ConvertedTerrain {
+    pub fn new(source: &TerrainFiles, notes: &mut Notes) -> Self {
+        let tiles = tiles::convert(source, notes);
+        let mut kit = Kit::default();
+        for imported in &tiles {
+            kit.add_tile(imported.tile.clone());
+        }
         let (table, origins) = sections::convert(source, &mut kit, notes).into_iter().unzip();
         Self { tiles, kit, origins, location: location::convert(source, table) }
     }
@@ -104,11 +110,12 @@ impl Converted {
 
 /// Imports a terrain from mod folders, of which the later overlay the earlier.
 pub fn import(folders: &[impl AsRef<Path>], terrain: &str) -> Result<Imported, Error> {
-    let (folders, mut notes) = (Folders::open(folders)?, Notes::default());
-    let source = Source::read(&folders, terrain, &mut notes)?;
-    let (name, mut converted) =
-        (names::Unique::default().take(&source.own().name), Converted::new(&source, &mut notes));
-    location::settle(&name, &mut converted.location, &converted.kit, &mut notes);
+    let folders = ModFolders::open(folders)?;
+    let mut notes = Notes::default();
+    let source = TerrainFiles::read(&folders, terrain, &mut notes)?;
+    let name = names::UniqueNames::default().take(&source.own().name);
+    let mut converted = ConvertedTerrain::new(&source, &mut notes);
+    location::choose_size_and_deployment(&name, &mut converted.location, &converted.kit, &mut notes);
     let project = Project::from_files(files::all(&name, &source, &converted, &folders)?)?;
     Ok(Imported { project, location: name, notes: notes.finish() })
 }

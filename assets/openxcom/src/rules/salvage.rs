@@ -2,52 +2,55 @@
 
 use std::collections::BTreeSet;
 
-use super::yaml::{LOST, Node};
-use crate::Fault;
+use super::yaml::{LOST, YamlNode};
+use crate::RulesetProblem;
 
 /// An entry that had to be left out.
 #[derive(Debug)]
-pub(super) struct Broken {
+pub(super) struct BrokenEntry {
     pub section: String,
     /// Its name, if that can be made out.
     pub name: Option<String>,
     pub first_line: usize,
-    pub fault: Fault,
+    pub problem: RulesetProblem,
 }
 
 /// The file's content, and the entries that were left out of it.
-pub(super) fn read(file: &str, bytes: &[u8]) -> Result<(Node, Vec<Broken>), Fault> {
+pub(super) fn read(file: &str, bytes: &[u8]) -> Result<(YamlNode, Vec<BrokenEntry>), RulesetProblem> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    if let Ok(root) = Node::parse(file, &text, 1) {
+    if let Ok(root) = YamlNode::parse(file, &text, 1) {
         return Ok((root, Vec::new()));
     }
     let mut lines: Vec<String> = text.lines().map(tidied).collect();
-    let (mut broken, mut head) = (Vec::new(), String::new());
+    let mut broken = Vec::new();
+    let mut head = String::new();
     let starts = starts(&lines);
     for (&start, &end) in starts.iter().zip(starts.iter().skip(1).chain([&lines.len()])) {
-        let (chunk, is_entry) = (lines[start..end].join("\n"), is_item(&lines[start]));
+        let chunk = lines[start..end].join("\n");
+        let is_entry = is_item(&lines[start]);
         // An entry is tried under its section's key, and after a sibling that sets the indentation.
         if is_entry && !head.contains('\n') {
             head = format!("{head}\n{}- 0", &lines[start][..indent(&lines[start])]);
         }
         let context = if is_entry { &head } else { "\n" };
         let trial = format!("{}\n\n{context}\n{chunk}\n", stand_ins('*', &chunk, "\"\": "));
-        if let Err(mut fault) = Node::parse(file, &trial, start + 1) {
-            fault.line = fault.line.saturating_sub(4).clamp(start + 1, end);
+        if let Err(mut problem) = YamlNode::parse(file, &trial, start + 1) {
+            problem.line = problem.line.saturating_sub(4).clamp(start + 1, end);
             let section = if is_entry { &head } else { &chunk }.split(':').next().unwrap_or_default().to_owned();
-            broken.push(Broken { section, name: name_in(&lines[start..end]), first_line: start + 1, fault });
+            broken.push(BrokenEntry { section, name: name_in(&lines[start..end]), first_line: start + 1, problem });
             lines[start..end].fill(String::new());
-            lines[start] = match head.lines().nth(1).filter(|_| is_entry) {
-                Some(sibling) => stand_ins('&', &chunk, sibling.trim_end_matches('0')),
-                None => stand_ins('&', &chunk, "\"\": "),
+            let prefix = match head.lines().nth(1) {
+                Some(sibling) if is_entry => sibling.trim_end_matches('0'),
+                _ => "\"\": ",
             };
+            lines[start] = stand_ins('&', &chunk, prefix);
         }
         if !is_entry {
             head = lines[start].clone();
         }
     }
     let text = lines.join("\n");
-    Ok((Node::parse(file, &format!("{}\n{text}\n", stand_ins('*', &text, "\"\": ")), 0)?, broken))
+    Ok((YamlNode::parse(file, &format!("{}\n{text}\n", stand_ins('*', &text, "\"\": ")), 0)?, broken))
 }
 
 /// The game takes a tab for a space, except in indentation.
@@ -69,14 +72,17 @@ fn is_item(line: &str) -> bool {
 
 /// The lines on which each top-level key, and each entry of a list under one, begins.
 fn starts(lines: &[String]) -> Vec<usize> {
-    let (mut starts, mut first) = (Vec::new(), None);
+    let mut starts = Vec::new();
+    let mut first = None;
     for (number, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
         if !line.starts_with(char::is_whitespace) && !is_item(line) {
             first = None;
             starts.push(number);
         } else {
             let first = *first.get_or_insert(line);
-            starts.extend((is_item(first) && is_item(line) && indent(line) <= indent(first)).then_some(number));
+            if is_item(first) && is_item(line) && indent(line) <= indent(first) {
+                starts.push(number);
+            }
         }
     }
     starts
@@ -102,6 +108,6 @@ fn name_in(lines: &[String]) -> Option<String> {
         let line = content(line);
         let (key, value) = line.split_once(':')?;
         let name = value.split('#').next()?.trim().trim_matches(['"', '\'']);
-        super::NAME_KEYS.contains(&key).then(|| name.to_owned())
+        if super::NAME_KEYS.contains(&key) { Some(name.to_owned()) } else { None }
     })
 }

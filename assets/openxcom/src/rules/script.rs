@@ -5,9 +5,9 @@
 use loftworks_mapgen::{Action, Command, Course, Storey, StoreyKind, Tunnel};
 use yaml_rust2::Yaml;
 
-use super::yaml::{Node, mapping, number, text};
+use super::yaml::{YamlNode, list, mapping, number, number_list, text};
 use crate::notes::Notes;
-use crate::{Fault, names};
+use crate::{RulesetProblem, names};
 
 const ACTIONS: [(&str, Action); 9] = [
     ("addBlock", Action::AddBlock),
@@ -22,7 +22,7 @@ const ACTIONS: [(&str, Action); 9] = [
 ];
 const COURSES: [(&str, Course); 3] =
     [("vertical", Course::Vertical), ("horizontal", Course::Horizontal), ("both", Course::Both)];
-const STOREYS: [(&str, StoreyKind); 7] = [
+const LAYER_KINDS: [(&str, StoreyKind); 7] = [
     ("ground", StoreyKind::Ground),
     ("middle", StoreyKind::Middle),
     ("ceiling", StoreyKind::Ceiling),
@@ -34,11 +34,15 @@ const STOREYS: [(&str, StoreyKind); 7] = [
 const ROAD_KEYS: [&str; 3] = ["verticalGroup", "horizontalGroup", "crossingGroup"];
 const TUNNEL_PARTS: [&str; 4] = ["floor", "westWall", "northWall", "corner"];
 
-fn choose<T: Copy>(node: &Node, choices: &[(&str, T)], fits: impl Fn(&str, &str) -> bool) -> Result<T, Fault> {
+fn choose<T: Copy>(
+    node: &YamlNode,
+    choices: &[(&str, T)],
+    fits: impl Fn(&str, &str) -> bool,
+) -> Result<T, RulesetProblem> {
     let word = node.text()?;
     choices.iter().find(|(known, _)| fits(known, word)).map(|&(_, choice)| choice).ok_or_else(|| {
         let known: Vec<&str> = choices.iter().map(|(known, _)| *known).collect();
-        node.fault(format!("`{word}` is not one of {}", known.join(", ")))
+        node.problem(format!("`{word}` is not one of {}", known.join(", ")))
     })
 }
 
@@ -52,7 +56,7 @@ fn count(number: i32) -> u32 {
 }
 
 /// The footprint and the height. `unset` is for a side that a short list leaves out.
-fn read_size(node: &Node, unset: i32) -> Result<(Option<[i32; 2]>, Option<u8>), Fault> {
+fn read_size(node: &YamlNode, unset: i32) -> Result<(Option<[i32; 2]>, Option<u8>), RulesetProblem> {
     if let Ok(side) = node.number() {
         return Ok((Some([side; 2]), None));
     }
@@ -61,12 +65,17 @@ fn read_size(node: &Node, unset: i32) -> Result<(Option<[i32; 2]>, Option<u8>), 
     Ok((Some([0, 1].map(|axis| sides.get(axis).copied().unwrap_or(unset))), height))
 }
 
-fn note_unused(key: &str, node: &Node, notes: &mut Notes) {
-    notes.add("unsupported", "script keys that have no effect here", format_args!("{key} ({})", node.place()));
+/// What a side that `size` leaves out means: for `resize` no change, and otherwise one module.
+fn unset_side(action: Action) -> i32 {
+    if action == Action::Resize { 0 } else { 1 }
+}
+
+fn note_unused(key: &str, node: &YamlNode, notes: &mut Notes) {
+    notes.add("unsupported", "script keys that have no effect here", format_args!("{key} ({})", node.file_and_line()));
 }
 
 /// `sets` are those of the terrain whose script it is.
-pub(crate) fn read_command(node: &Node, sets: &[String], notes: &mut Notes) -> Result<Command, Fault> {
+pub(crate) fn read_command(node: &YamlNode, sets: &[String], notes: &mut Notes) -> Result<Command, RulesetProblem> {
     let mut command = Command::new(choose(node.need("type")?, &ACTIONS, str::eq_ignore_ascii_case)?);
     let mut can_run = true;
     for (key, value) in node.pairs()?.into_iter().filter(|(_, value)| !value.is_null()) {
@@ -77,7 +86,7 @@ pub(crate) fn read_command(node: &Node, sets: &[String], notes: &mut Notes) -> R
             "executionChances" => command.chance = value.number()?.clamp(0, 100) as u8,
             "executions" => command.executions = count(value.number()?),
             "rects" => command.rects = value.items()?.iter().map(read_rect).collect::<Result<_, _>>()?,
-            "size" => (command.size, command.height) = read_size(value, (command.action != Action::Resize).into())?,
+            "size" => (command.size, command.height) = read_size(value, unset_side(command.action))?,
             "groups" => command.groups = value.numbers()?,
             "blocks" => command.blocks = value.numbers()?,
             "freqs" => command.freqs = value.numbers()?.into_iter().map(count).collect(),
@@ -95,13 +104,18 @@ pub(crate) fn read_command(node: &Node, sets: &[String], notes: &mut Notes) -> R
             "craftName" if command.action == Action::AddCraft => command.vessel = Some(value.text()?.to_owned()),
             "canBeSkipped" => command.required = !value.flag()?,
             "craftGroups" => {
-                can_run = matches!(&value.numbers()?[..], groups if groups.is_empty() || groups.contains(&0));
-                notes.add("unsupported", "`craftGroups` is read as if the craft were in group 0", value.place());
+                let groups = value.numbers()?;
+                can_run = groups.is_empty() || groups.contains(&0);
+                notes.add(
+                    "unsupported",
+                    "`craftGroups` is read as if the craft were in group 0",
+                    value.file_and_line(),
+                );
             }
             "tunnelData" => command.tunnel = Some(read_tunnel(value, sets, notes)?),
             "verticalLevels" => {
-                let storeys = value.items()?.iter().map(|storey| read_storey(storey, notes));
-                command.vertical_levels = storeys.collect::<Result<_, _>>()?;
+                let layers = value.items()?.iter().map(|layer| read_layer(layer, notes));
+                command.vertical_levels = layers.collect::<Result<_, _>>()?;
             }
             _ => match ROAD_KEYS.iter().position(|road| *road == key) {
                 Some(road) => command.road_groups.get_or_insert(Command::ROAD_GROUPS)[road] = value.number()?,
@@ -109,37 +123,40 @@ pub(crate) fn read_command(node: &Node, sets: &[String], notes: &mut Notes) -> R
             },
         }
     }
-    command.chance *= u8::from(can_run);
+    if !can_run {
+        command.chance = 0;
+    }
     Ok(command)
 }
 
-fn read_rect(node: &Node) -> Result<[i32; 4], Fault> {
+fn read_rect(node: &YamlNode) -> Result<[i32; 4], RulesetProblem> {
     let numbers = node.numbers()?.first_chunk().copied();
-    numbers.ok_or_else(|| node.fault("`rects` is a list of rectangles, each of them [x, y, width, length]"))
+    numbers.ok_or_else(|| node.problem("`rects` is a list of rectangles, each of them [x, y, width, length]"))
 }
 
-fn read_storey(node: &Node, notes: &mut Notes) -> Result<Storey, Fault> {
-    let mut storey = Storey::new(StoreyKind::Middle);
+fn read_layer(node: &YamlNode, notes: &mut Notes) -> Result<Storey, RulesetProblem> {
+    let mut layer = Storey::new(StoreyKind::Middle);
     for (key, value) in node.pairs()? {
         match key {
-            "type" => storey.kind = choose(value, &STOREYS, str::eq_ignore_ascii_case)?,
-            "groups" => storey.groups = value.numbers()?,
-            "blocks" => storey.blocks = value.numbers()?,
-            "size" => (storey.size, storey.height) = read_size(value, 1)?,
-            "maxRepeats" => storey.max_repeats = count(value.number()?),
-            "terrain" => storey.terrain = Some(value.text()?.to_owned()),
+            "type" => layer.kind = choose(value, &LAYER_KINDS, str::eq_ignore_ascii_case)?,
+            "groups" => layer.groups = value.numbers()?,
+            "blocks" => layer.blocks = value.numbers()?,
+            "size" => (layer.size, layer.height) = read_size(value, 1)?,
+            "maxRepeats" => layer.max_repeats = count(value.number()?),
+            "terrain" => layer.terrain = Some(value.text()?.to_owned()),
             _ => note_unused(key, value, notes),
         }
     }
-    Ok(storey)
+    Ok(layer)
 }
 
-fn read_tunnel(node: &Node, sets: &[String], notes: &mut Notes) -> Result<Tunnel, Fault> {
+fn read_tunnel(node: &YamlNode, sets: &[String], notes: &mut Notes) -> Result<Tunnel, RulesetProblem> {
     let mut tunnel = Tunnel::default();
-    tunnel.level = node.get("level").map_or(Ok(0), Node::number)?.clamp(0, 255) as u8;
-    for replacement in node.get("MCDReplacements").map_or(Ok(&[][..]), Node::items)? {
-        let (kind, set) = (replacement.need("type")?.text()?, replacement.need("set")?.number()?);
-        let missing = || replacement.fault(format!("`set` is {set}, and the terrain has {} sets", sets.len()));
+    tunnel.level = node.get("level").map_or(Ok(0), YamlNode::number)?.clamp(0, 255) as u8;
+    for replacement in node.get("MCDReplacements").map_or(Ok(&[][..]), YamlNode::items)? {
+        let kind = replacement.need("type")?.text()?;
+        let set = replacement.need("set")?.number()?;
+        let missing = || replacement.problem(format!("`set` is {set}, and the terrain has {} sets", sets.len()));
         let set = usize::try_from(set).ok().and_then(|set| sets.get(set)).ok_or_else(missing)?;
         let tile = names::tile(set, count(replacement.need("entry")?.number()?) as usize);
         let parts = [&mut tunnel.floor, &mut tunnel.west_wall, &mut tunnel.north_wall, &mut tunnel.corner];
@@ -151,72 +168,83 @@ fn read_tunnel(node: &Node, sets: &[String], notes: &mut Notes) -> Result<Tunnel
     Ok(tunnel)
 }
 
-fn list<T: Copy + Into<i64>>(numbers: &[T]) -> Option<Yaml> {
-    (!numbers.is_empty()).then(|| Yaml::Array(numbers.iter().copied().map(number).collect()))
-}
-
 fn unless(usual: i64, value: impl Into<i64>) -> Option<Yaml> {
-    Some(value.into()).filter(|&value| value != usual).map(number)
+    let value = value.into();
+    if value == usual { None } else { Some(number(value)) }
 }
 
 fn write_size(size: Option<[i32; 2]>, height: Option<u8>, unset: [i32; 2]) -> Option<Yaml> {
-    let sides = size.or(height.map(|_| unset))?;
-    list(&sides.into_iter().chain(height.map(i32::from)).collect::<Vec<_>>())
+    if size.is_none() && height.is_none() {
+        return None;
+    }
+    let mut sides = size.unwrap_or(unset).to_vec();
+    if let Some(height) = height {
+        sides.push(height.into());
+    }
+    number_list(&sides)
+}
+
+/// `footprint` is its command's.
+fn write_layer(layer: &Storey, footprint: [i32; 2], terrain: impl Fn(&String) -> Yaml) -> Yaml {
+    mapping([
+        ("type", word(&LAYER_KINDS, layer.kind)),
+        ("groups", number_list(&layer.groups)),
+        ("blocks", number_list(&layer.blocks)),
+        ("size", write_size(layer.size, layer.height, footprint)),
+        ("maxRepeats", unless(0, layer.max_repeats)),
+        ("terrain", layer.terrain.as_ref().map(terrain)),
+    ])
+}
+
+fn write_tunnel(tunnel: &Tunnel, record: impl Fn(&str) -> Option<[usize; 2]>) -> Yaml {
+    let tiles = [&tunnel.floor, &tunnel.west_wall, &tunnel.north_wall, &tunnel.corner];
+    let mut replacements = Vec::new();
+    for (kind, tile) in TUNNEL_PARTS.into_iter().zip(tiles) {
+        if let Some(position) = tile.as_deref().and_then(&record) {
+            let [set, entry] = position.map(|position| Some(number(position as i64)));
+            replacements.push(mapping([("type", Some(text(kind))), ("set", set), ("entry", entry)]));
+        }
+    }
+    mapping([("level", Some(number(tunnel.level))), ("MCDReplacements", Some(Yaml::Array(replacements)))])
 }
 
 /// `terrain` gives the ruleset's name for one of the table's terrains, and `record` a tunnel's tile as a set and entry.
 pub(crate) fn write_command(
     command: &Command,
     terrain: impl Fn(&str) -> String,
-    record: impl Fn(&str, usize) -> Option<[usize; 2]>,
+    record: impl Fn(&str) -> Option<[usize; 2]>,
 ) -> Yaml {
     let terrain = |key: &String| text(&terrain(key));
-    let unset = [(command.action != Action::Resize).into(); 2];
-    let storey = |storey: &Storey| {
-        mapping([
-            ("type", word(&STOREYS, storey.kind)),
-            ("groups", list(&storey.groups)),
-            ("blocks", list(&storey.blocks)),
-            ("size", write_size(storey.size, storey.height, command.size.unwrap_or(unset))),
-            ("maxRepeats", unless(0, storey.max_repeats)),
-            ("terrain", storey.terrain.as_ref().map(terrain)),
-        ])
-    };
-    let tunnel = |tunnel: &Tunnel| {
-        let tiles = [&tunnel.floor, &tunnel.west_wall, &tunnel.north_wall, &tunnel.corner].into_iter().enumerate();
-        let replacements = tiles.filter_map(|(part, tile)| {
-            let [set, entry] = record(tile.as_ref()?, part)?.map(|position| Some(number(position as i64)));
-            Some(mapping([("type", Some(text(TUNNEL_PARTS[part]))), ("set", set), ("entry", entry)]))
-        });
-        mapping([("level", Some(number(tunnel.level))), ("MCDReplacements", Some(Yaml::Array(replacements.collect())))])
-    };
-    let some = |items: Vec<Yaml>| (!items.is_empty()).then_some(Yaml::Array(items));
+    let unset = [unset_side(command.action); 2];
+    let layers = command.vertical_levels.iter().map(|layer| write_layer(layer, command.size.unwrap_or(unset), terrain));
     let max_uses: Vec<i64> = command.max_uses.iter().map(|&most| if most == 0 { -1 } else { most.into() }).collect();
-    let keys = [
+    let mut keys = vec![
         ("type", word(&ACTIONS, command.action)),
         ("label", unless(0, command.label)),
-        ("conditionals", list(&command.conditionals)),
+        ("conditionals", number_list(&command.conditionals)),
         ("executionChances", unless(100, command.chance)),
         ("executions", unless(1, command.executions)),
-        ("rects", some(command.rects.iter().filter_map(|rect| list(rect)).collect())),
+        ("rects", list(command.rects.iter().filter_map(|rect| number_list(rect)).collect())),
         ("size", write_size(command.size, command.height, unset)),
-        ("groups", list(&command.groups)),
-        ("blocks", list(&command.blocks)),
-        ("freqs", list(&command.freqs)),
-        ("maxUses", list(&max_uses)),
+        ("groups", number_list(&command.groups)),
+        ("blocks", number_list(&command.blocks)),
+        ("freqs", number_list(&command.freqs)),
+        ("maxUses", number_list(&max_uses)),
         ("direction", command.direction.and_then(|course| word(&COURSES, course))),
         match &command.terrain[..] {
             [only] => ("terrain", Some(terrain(only))),
-            several => ("randomTerrain", some(several.iter().map(terrain).collect())),
+            several => ("randomTerrain", list(several.iter().map(terrain).collect())),
         },
         (
             if command.action == Action::AddCraft { "craftName" } else { "UFOName" },
             command.vessel.as_ref().map(terrain),
         ),
-        ("canBeSkipped", command.required.then_some(Yaml::Boolean(false))),
-        ("tunnelData", command.tunnel.as_ref().map(tunnel)),
-        ("verticalLevels", some(command.vertical_levels.iter().map(storey).collect())),
+        ("canBeSkipped", if command.required { Some(Yaml::Boolean(false)) } else { None }),
+        ("tunnelData", command.tunnel.as_ref().map(|tunnel| write_tunnel(tunnel, record))),
+        ("verticalLevels", list(layers.collect())),
     ];
-    let roads = ROAD_KEYS.into_iter().zip(command.road_groups.into_iter().flatten().map(number).map(Some));
-    mapping(keys.into_iter().chain(roads))
+    if let Some(groups) = command.road_groups {
+        keys.extend(ROAD_KEYS.into_iter().zip(groups.map(|group| Some(number(group)))));
+    }
+    mapping(keys)
 }

@@ -2,9 +2,9 @@
 
 use yaml_rust2::Yaml;
 
-use super::yaml::{Node, mapping, put, text};
-use super::{CRAFTS, Entry, Ruleset, TERRAINS, UFOS};
-use crate::Fault;
+use super::yaml::{YamlNode, mapping, put, text};
+use super::{CRAFTS, Ruleset, RulesetEntry, TERRAINS, UFOS};
+use crate::RulesetProblem;
 use crate::formats::Block;
 use crate::notes::Notes;
 
@@ -12,13 +12,13 @@ const VESSEL_TERRAIN: &str = "battlescapeTerrainData";
 
 /// The kind of entry that holds a terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
+pub(crate) enum TerrainOwner {
     Terrain,
     Ufo,
     Craft,
 }
 
-impl Home {
+impl TerrainOwner {
     fn section(self) -> &'static str {
         match self {
             Self::Terrain => TERRAINS,
@@ -50,34 +50,36 @@ pub(crate) struct BlockRule {
     pub name: String,
     pub size: [i32; 2],
     pub groups: Vec<i32>,
-    pub node: Node,
+    pub node: YamlNode,
 }
 
 #[derive(Debug)]
 pub(crate) struct TerrainRule {
-    pub home: Home,
+    pub owner: TerrainOwner,
     /// That of its entry.
     pub name: String,
     pub sets: Vec<String>,
     pub blocks: Vec<BlockRule>,
-    pub entry: Entry,
+    pub entry: RulesetEntry,
 }
 
 /// A name that is to be a file's. Subfolders are allowed.
-fn file_name(node: &Node) -> Result<String, Fault> {
+fn file_name(node: &YamlNode) -> Result<String, RulesetProblem> {
     let name = node.text()?;
     let is_part = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
-    match name.split('/').all(is_part) {
-        true => Ok(name.to_owned()),
-        false => Err(node.fault(format!("`{name}` is not the name of a file inside the mod's folder"))),
+    if !name.split('/').all(is_part) {
+        return Err(node.problem(format!("`{name}` is not the name of a file inside the mod's folder")));
     }
+    Ok(name.to_owned())
 }
 
 impl BlockRule {
-    fn read(node: &Node) -> Result<Self, Fault> {
-        let side = |key| node.get(key).map_or(Ok(Block::MODULE), Node::number);
-        let mut groups = node.get("groups").map_or(Ok(Vec::new()), Node::numbers)?;
-        groups.truncate(if groups == [0] { 0 } else { groups.len() });
+    fn read(node: &YamlNode) -> Result<Self, RulesetProblem> {
+        let side = |key| node.get(key).map_or(Ok(Block::MODULE), YamlNode::number);
+        let mut groups = node.get("groups").map_or(Ok(Vec::new()), YamlNode::numbers)?;
+        if groups == [0] {
+            groups.clear();
+        }
         Ok(Self {
             name: file_name(node.need("name")?)?,
             size: [side("width")?, side("length")?],
@@ -88,24 +90,28 @@ impl BlockRule {
 }
 
 impl TerrainRule {
-    pub fn find(ruleset: &Ruleset, home: Home, name: &str) -> Result<Option<Self>, Fault> {
-        let Some((name, entry)) = ruleset.find(home.section(), name)? else { return Ok(None) };
+    pub fn find(ruleset: &Ruleset, owner: TerrainOwner, name: &str) -> Result<Option<Self>, RulesetProblem> {
+        let Some((name, entry)) = ruleset.find(owner.section(), name)? else { return Ok(None) };
         let mut entry = entry.clone();
-        if home != Home::Terrain {
+        if owner != TerrainOwner::Terrain {
             let Some(node) = entry.get(VESSEL_TERRAIN).cloned() else { return Ok(None) };
-            entry = Entry { node: node.clone(), keys: Vec::new() };
+            entry = RulesetEntry { node: node.clone(), keys: Vec::new() };
             entry.merge(TERRAINS, &node)?;
         }
         let sets = entry.items("mapDataSets")?.iter().map(file_name).collect::<Result<_, _>>()?;
         let blocks = entry.items("mapBlocks")?.iter().map(BlockRule::read).collect::<Result<_, _>>()?;
-        Ok(Some(Self { home, name: name.to_owned(), sets, blocks, entry }))
+        Ok(Some(Self { owner, name: name.to_owned(), sets, blocks, entry }))
     }
 
     /// The names of its scripts, of which the game draws one. Never empty.
-    pub fn scripts(&self) -> Result<Vec<&str>, Fault> {
+    pub fn scripts(&self) -> Result<Vec<&str>, RulesetProblem> {
         let listed = self.entry.items("mapScripts")?;
         let named = if listed.is_empty() { self.entry.items("script")? } else { listed };
-        if named.is_empty() { Ok(vec![crate::needs::DEFAULT_SCRIPT]) } else { named.iter().map(Node::text).collect() }
+        if named.is_empty() {
+            Ok(vec![crate::needs::DEFAULT_SCRIPT])
+        } else {
+            named.iter().map(YamlNode::text).collect()
+        }
     }
 
     /// Lists the keys that mean nothing here. They are still written back.
@@ -120,9 +126,13 @@ impl TerrainRule {
 
     /// With every key that it has, known or not.
     pub fn to_yaml(&self) -> Yaml {
-        let inner = self.entry.node.get("name").filter(|_| self.home != Home::Terrain).and_then(Node::to_yaml);
-        let mut terrain = mapping([("name", inner.or_else(|| Some(text(&self.name))))]);
-        self.entry.keys.iter().for_each(|(key, value)| put(&mut terrain, key, value.to_yaml()));
+        // A craft's or UFO's terrain has a name of its own.
+        let inner_name = if self.owner == TerrainOwner::Terrain { None } else { self.entry.node.get("name") };
+        let name = inner_name.and_then(YamlNode::to_yaml).unwrap_or_else(|| text(&self.name));
+        let mut terrain = mapping([("name", Some(name))]);
+        for (key, value) in &self.entry.keys {
+            put(&mut terrain, key, value.to_yaml());
+        }
         terrain
     }
 }

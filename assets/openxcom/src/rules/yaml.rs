@@ -8,7 +8,7 @@ use yaml_rust2::Yaml;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use crate::Fault;
+use crate::RulesetProblem;
 
 /// The tag of a stand-in for what could not be read.
 pub(super) const LOST: &str = "lost";
@@ -17,100 +17,114 @@ const MAX_NODES: usize = 1_000_000;
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node(Rc<Inner>);
+pub(crate) struct YamlNode(Rc<YamlNodeData>);
 
 #[derive(Debug)]
-struct Inner {
+struct YamlNodeData {
     file: Rc<str>,
     line: usize,
     tag: Option<String>,
-    value: Value,
+    value: YamlValue,
     depth: usize,
     nodes: usize,
 }
 
 #[derive(Debug)]
-enum Value {
+enum YamlValue {
     Plain(String),
     Quoted(String),
-    List(Vec<Node>),
+    List(Vec<YamlNode>),
     /// Keys and values in turn.
-    Map(Vec<Node>),
+    Map(Vec<YamlNode>),
 }
 
-impl Node {
-    fn new(file: &Rc<str>, line: usize, tag: Option<String>, value: Value) -> Self {
-        let children = if let Value::List(children) | Value::Map(children) = &value { &children[..] } else { &[] };
+/// A list or mapping whose end has not been read yet.
+struct OpenCollection {
+    anchor: usize,
+    tag: Option<String>,
+    line: usize,
+    children: Vec<YamlNode>,
+}
+
+impl YamlNode {
+    fn new(file: &Rc<str>, line: usize, tag: Option<String>, value: YamlValue) -> Self {
+        let children =
+            if let YamlValue::List(children) | YamlValue::Map(children) = &value { &children[..] } else { &[] };
         let depth = children.iter().map(|child| child.0.depth + 1).max().unwrap_or(0);
         let nodes = children.iter().fold(1, |nodes: usize, child| nodes.saturating_add(child.0.nodes));
-        Self(Rc::new(Inner { file: Rc::clone(file), line, tag, value, depth, nodes }))
+        Self(Rc::new(YamlNodeData { file: Rc::clone(file), line, tag, value, depth, nodes }))
     }
 
     /// The first document. The text's first line is line `first_line` of the file.
-    pub(super) fn parse(file: &str, text: &str, first_line: usize) -> Result<Self, Fault> {
-        let (file, mut parser) = (Rc::from(file), Parser::new_from_str(text));
+    pub(super) fn parse(file: &str, text: &str, first_line: usize) -> Result<Self, RulesetProblem> {
+        let file = Rc::from(file);
+        let mut parser = Parser::new_from_str(text);
         let line_of = |line: usize| (line + first_line).saturating_sub(1);
-        let fault = |line, cause: &str| Fault { file: String::from(&*file), line, cause: cause.to_owned() };
-        let (mut anchors, mut open) = (BTreeMap::<usize, Self>::new(), Vec::new());
+        let problem = |line, cause: &str| RulesetProblem { file: String::from(&*file), line, cause: cause.to_owned() };
+        let mut anchors: BTreeMap<usize, Self> = BTreeMap::new();
+        let mut open = Vec::new();
         loop {
             let (event, mark) =
-                parser.next_token().map_err(|error| fault(line_of(error.marker().line()), error.info()))?;
+                parser.next_token().map_err(|error| problem(line_of(error.marker().line()), error.info()))?;
             let line = line_of(mark.line());
             let (anchor, node) = match event {
                 Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                    open.push((anchor, tag.map(|tag| tag.suffix), line, Vec::new()));
+                    open.push(OpenCollection { anchor, tag: tag.map(|tag| tag.suffix), line, children: Vec::new() });
                     continue;
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
-                    let Some((anchor, tag, line, children)) = open.pop() else { continue };
-                    let value = if event == Event::MappingEnd { Value::Map(children) } else { Value::List(children) };
+                    let Some(OpenCollection { anchor, tag, line, children }) = open.pop() else { continue };
+                    let value =
+                        if event == Event::MappingEnd { YamlValue::Map(children) } else { YamlValue::List(children) };
                     (anchor, Self::new(&file, line, tag, value))
                 }
                 Event::Scalar(text, style, anchor, tag) => {
-                    let value = if style == TScalarStyle::Plain { Value::Plain(text) } else { Value::Quoted(text) };
+                    let value =
+                        if style == TScalarStyle::Plain { YamlValue::Plain(text) } else { YamlValue::Quoted(text) };
                     (anchor, Self::new(&file, line, tag.map(|tag| tag.suffix), value))
                 }
                 Event::Alias(anchor) => {
-                    let node = anchors.get(&anchor).ok_or_else(|| fault(line, "an alias is inside its own anchor"))?;
+                    let node =
+                        anchors.get(&anchor).ok_or_else(|| problem(line, "an alias is inside its own anchor"))?;
                     (0, node.used_at(line))
                 }
-                Event::StreamEnd => return Ok(Self::new(&file, line, None, Value::Plain(String::new()))),
+                Event::StreamEnd => return Ok(Self::new(&file, line, None, YamlValue::Plain(String::new()))),
                 _ => continue,
             };
             if node.0.depth > MAX_DEPTH {
-                return Err(fault(line, &format!("this is nested more than {MAX_DEPTH} deep")));
+                return Err(problem(line, &format!("this is nested more than {MAX_DEPTH} deep")));
             }
             if anchor != 0 {
                 anchors.insert(anchor, node.clone());
             }
             match open.last_mut() {
-                Some((.., children)) => children.push(node),
+                Some(parent) => parent.children.push(node),
                 None => return Ok(node),
             }
         }
     }
 
-    /// What an alias gives. A stand-in has no place of its own, so it takes the alias's.
+    /// What an alias gives. A stand-in has no line of its own, so it takes the alias's.
     fn used_at(&self, line: usize) -> Self {
         match &self.0.value {
-            Value::Plain(name) if self.tag() == Some(LOST) => {
-                Self::new(&self.0.file, line, self.0.tag.clone(), Value::Plain(name.clone()))
+            YamlValue::Plain(name) if self.tag() == Some(LOST) => {
+                Self::new(&self.0.file, line, self.0.tag.clone(), YamlValue::Plain(name.clone()))
             }
             _ => self.clone(),
         }
     }
 
-    /// A list that is reported at this node's place.
+    /// A list that is reported at this node's line.
     pub(super) fn list_here(&self, items: Vec<Self>) -> Self {
-        Self::new(&self.0.file, self.0.line, None, Value::List(items))
+        Self::new(&self.0.file, self.0.line, None, YamlValue::List(items))
     }
 
-    pub fn fault(&self, cause: impl Into<String>) -> Fault {
-        Fault { file: self.0.file.to_string(), line: self.0.line, cause: cause.into() }
+    pub fn problem(&self, cause: impl Into<String>) -> RulesetProblem {
+        RulesetProblem { file: self.0.file.to_string(), line: self.0.line, cause: cause.into() }
     }
 
     /// Its file and line.
-    pub fn place(&self) -> String {
+    pub fn file_and_line(&self) -> String {
         format!("{}:{}", self.0.file, self.0.line)
     }
 
@@ -123,35 +137,35 @@ impl Node {
     }
 
     pub(super) fn is_null(&self) -> bool {
-        matches!(&self.0.value, Value::Plain(text) if matches!(&**text, "" | "~" | "null"))
+        matches!(&self.0.value, YamlValue::Plain(text) if is_null(text))
     }
 
-    fn value(&self) -> Result<&Value, Fault> {
+    fn value(&self) -> Result<&YamlValue, RulesetProblem> {
         match &self.0.value {
-            Value::Plain(name) if self.tag() == Some(LOST) => {
-                Err(self.fault(format!("`*{name}` is needed, and has no anchor before it that can be read")))
+            YamlValue::Plain(name) if self.tag() == Some(LOST) => {
+                Err(self.problem(format!("`*{name}` is needed, and has no anchor before it that can be read")))
             }
             value => Ok(value),
         }
     }
 
-    fn expected(&self, what: &str) -> Fault {
-        self.fault(match &self.0.value {
-            Value::Plain(text) | Value::Quoted(text) => format!("expected {what}, not `{text}`"),
-            Value::List(_) => format!("expected {what}, not a list"),
-            Value::Map(_) => format!("expected {what}, not keys and values"),
+    fn expected(&self, what: &str) -> RulesetProblem {
+        self.problem(match &self.0.value {
+            YamlValue::Plain(text) | YamlValue::Quoted(text) => format!("expected {what}, not `{text}`"),
+            YamlValue::List(_) => format!("expected {what}, not a list"),
+            YamlValue::Map(_) => format!("expected {what}, not keys and values"),
         })
     }
 
-    pub fn text(&self) -> Result<&str, Fault> {
+    pub fn text(&self) -> Result<&str, RulesetProblem> {
         match self.value()? {
-            Value::Plain(text) | Value::Quoted(text) if !text.is_empty() => Ok(text),
+            YamlValue::Plain(text) | YamlValue::Quoted(text) if !text.is_empty() => Ok(text),
             _ => Err(self.expected("a name")),
         }
     }
 
     /// Leading zeros do not make it octal.
-    pub fn number(&self) -> Result<i32, Fault> {
+    pub fn number(&self) -> Result<i32, RulesetProblem> {
         self.value()?;
         let parse = |text: &str| match text.strip_prefix("0x") {
             Some(digits) => i32::from_str_radix(digits, 16).ok(),
@@ -160,7 +174,7 @@ impl Node {
         self.text().ok().and_then(parse).ok_or_else(|| self.expected("a whole number"))
     }
 
-    pub fn flag(&self) -> Result<bool, Fault> {
+    pub fn flag(&self) -> Result<bool, RulesetProblem> {
         match self.text().map(str::to_lowercase).as_deref() {
             Ok("true" | "yes" | "on" | "1") => Ok(true),
             Ok("false" | "no" | "off" | "0") => Ok(false),
@@ -169,21 +183,21 @@ impl Node {
     }
 
     /// Anything but a list is a list of one.
-    pub fn items(&self) -> Result<&[Self], Fault> {
+    pub fn items(&self) -> Result<&[Self], RulesetProblem> {
         Ok(match self.value()? {
-            Value::List(items) => items,
-            _ if self.is_null() => &[],
+            YamlValue::List(items) => items,
+            YamlValue::Plain(text) if is_null(text) => &[],
             _ => std::slice::from_ref(self),
         })
     }
 
-    pub fn numbers(&self) -> Result<Vec<i32>, Fault> {
+    pub fn numbers(&self) -> Result<Vec<i32>, RulesetProblem> {
         self.items()?.iter().map(Self::number).collect()
     }
 
     /// Every pair, even those whose key came before. Those merged in by `<<` come last, so its own keys win.
-    pub(super) fn all_pairs(&self) -> Result<impl Iterator<Item = (&str, &Self)>, Fault> {
-        let Value::Map(children) = self.value()? else { return Err(self.expected("keys and values")) };
+    pub(super) fn all_pairs(&self) -> Result<Vec<(&str, &Self)>, RulesetProblem> {
+        let YamlValue::Map(children) = self.value()? else { return Err(self.expected("keys and values")) };
         let written = children.as_chunks().0.iter().filter_map(|[key, value]| Some((key.text().ok()?, value)));
         let (merges, mut pairs): (Vec<_>, Vec<_>) = written.partition(|(key, _)| *key == "<<");
         for (_, sources) in merges {
@@ -192,43 +206,49 @@ impl Node {
                 pairs.extend(source.all_pairs()?);
             }
         }
-        Ok(pairs.into_iter())
+        Ok(pairs)
     }
 
-    pub fn pairs(&self) -> Result<Vec<(&str, &Self)>, Fault> {
+    pub fn pairs(&self) -> Result<Vec<(&str, &Self)>, RulesetProblem> {
         let mut seen = std::collections::BTreeSet::new();
-        Ok(self.all_pairs()?.filter(|(key, _)| seen.insert(*key)).collect())
+        let mut pairs = self.all_pairs()?;
+        pairs.retain(|(key, _)| seen.insert(*key));
+        Ok(pairs)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.all_pairs().ok()?.find(|(own, _)| *own == key).map(|(_, value)| value)
+        self.all_pairs().ok()?.into_iter().find(|(own, _)| *own == key).map(|(_, value)| value)
     }
 
-    pub fn need(&self, key: &str) -> Result<&Self, Fault> {
-        self.all_pairs().map(drop)?;
-        self.get(key).ok_or_else(|| self.fault(format!("`{key}` is missing")))
+    pub fn need(&self, key: &str) -> Result<&Self, RulesetProblem> {
+        self.all_pairs()?;
+        self.get(key).ok_or_else(|| self.problem(format!("`{key}` is missing")))
     }
 
     /// Refuses a node that aliases have made too large to walk.
-    pub(super) fn bounded(&self) -> Result<&Self, Fault> {
-        match self.0.nodes <= MAX_NODES {
-            true => Ok(self),
-            false => Err(self.fault(format!("with its aliases written out, this has over {MAX_NODES} values"))),
+    pub(super) fn bounded(&self) -> Result<&Self, RulesetProblem> {
+        if self.0.nodes > MAX_NODES {
+            return Err(self.problem(format!("with its aliases written out, this has over {MAX_NODES} values")));
         }
+        Ok(self)
     }
 
     /// The same with its aliases written out, and without what could not be read. It must be bounded.
     pub fn to_yaml(&self) -> Option<Yaml> {
         let is_bare = |text: &str| matches!(text, "true" | "false") || text.parse::<f64>().is_ok();
         Some(match self.value().ok()? {
-            _ if self.is_null() => Yaml::Null,
+            YamlValue::Plain(text) if is_null(text) => Yaml::Null,
             // The emitter writes a real number as it is spelled, which keeps `007` a name.
-            Value::Plain(text) if is_bare(text) => Yaml::Real(text.clone()),
-            Value::Plain(text) | Value::Quoted(text) => Yaml::String(text.clone()),
-            Value::List(items) => Yaml::Array(items.iter().filter_map(Self::to_yaml).collect()),
-            Value::Map(_) => mapping(self.pairs().ok()?.into_iter().map(|(key, value)| (key, value.to_yaml()))),
+            YamlValue::Plain(text) if is_bare(text) => Yaml::Real(text.clone()),
+            YamlValue::Plain(text) | YamlValue::Quoted(text) => Yaml::String(text.clone()),
+            YamlValue::List(items) => Yaml::Array(items.iter().filter_map(Self::to_yaml).collect()),
+            YamlValue::Map(_) => mapping(self.pairs().ok()?.into_iter().map(|(key, value)| (key, value.to_yaml()))),
         })
     }
+}
+
+fn is_null(plain: &str) -> bool {
+    matches!(plain, "" | "~" | "null")
 }
 
 /// Leaves out the keys that have no value.
@@ -245,12 +265,22 @@ pub(crate) fn number(number: impl Into<i64>) -> Yaml {
     Yaml::Integer(number.into())
 }
 
-/// Sets or removes one key of a mapping, in its place.
+/// None if it is empty, so that its key is left out.
+pub(crate) fn list(items: Vec<Yaml>) -> Option<Yaml> {
+    if items.is_empty() { None } else { Some(Yaml::Array(items)) }
+}
+
+pub(crate) fn number_list<T: Copy + Into<i64>>(numbers: &[T]) -> Option<Yaml> {
+    list(numbers.iter().copied().map(number).collect())
+}
+
+/// Sets or removes one key of a mapping, and moves no other.
 pub(crate) fn put(mapping: &mut Yaml, key: &str, value: Option<Yaml>) {
-    match (mapping, value) {
-        (Yaml::Hash(pairs), Some(value)) => drop(pairs.replace(text(key), value)),
-        (Yaml::Hash(pairs), None) => drop(pairs.remove(&text(key))),
-        _ => {}
+    let Yaml::Hash(pairs) = mapping else { return };
+    if let Some(value) = value {
+        pairs.replace(text(key), value);
+    } else {
+        pairs.remove(&text(key));
     }
 }
 

@@ -18,7 +18,8 @@ fn edit_hut(project: &Project, change: impl FnOnce(&mut Section)) -> Edit {
 
 /// The bytes that an edit changes, and the export imported again.
 fn after(edit: impl FnOnce(&Project) -> Edit) -> (BTreeMap<String, Vec<usize>>, Imported) {
-    let ((folder, mut imported), out) = (sample::imported(), tempfile::tempdir().unwrap());
+    let (folder, mut imported) = sample::imported();
+    let out = tempfile::tempdir().unwrap();
     imported.project.apply(&edit(&imported.project), None).unwrap();
     let made = exported(&imported.project, "YARD");
     made.write(out.path()).unwrap();
@@ -31,7 +32,8 @@ fn only(file: &str, positions: impl IntoIterator<Item = usize>) -> BTreeMap<Stri
 
 #[test]
 fn an_unedited_import_goes_back_byte_for_byte_even_after_a_save_and_renames() {
-    let ((folder, mut imported), saved) = (sample::imported(), tempfile::tempdir().unwrap());
+    let (folder, mut imported) = sample::imported();
+    let saved = tempfile::tempdir().unwrap();
     for (subject, name) in [(Kind::Tile.named(tile(WALL)), "brick"), (Kind::Location.named("YARD"), "court")] {
         imported.project.apply(&Edit::Rename { subject, name: name.into() }, None).unwrap();
     }
@@ -126,7 +128,8 @@ fn a_new_tile_in_an_imported_block_gets_a_set_of_its_own_and_an_east_wall_moves_
 
 #[test]
 fn the_games_palette_recolours_nothing_that_was_imported_without_one() {
-    let ((folder, imported), game) = (sample::imported(), tempfile::tempdir().unwrap());
+    let (folder, imported) = sample::imported();
+    let game = tempfile::tempdir().unwrap();
     sample::write(game.path(), "GEODATA/PALETTES.DAT", (0..3870).map(|at| (at % 61) as u8).collect::<Vec<_>>());
     assert_eq!(
         differences(&export(&imported.project, "YARD", &[game.path()]).unwrap(), folder.path()),
@@ -167,7 +170,8 @@ fn an_edited_script_gets_a_name_of_its_own() {
 fn bundled_locations_become_mods_that_load_read_back_and_make_maps() {
     let project = Project::bundled();
     for location in ["farm", "port", "city", "hive"] {
-        let (made, out) = (exported(&project, location), tempfile::tempdir().unwrap());
+        let made = exported(&project, location);
+        let out = tempfile::tempdir().unwrap();
         made.write(out.path()).unwrap();
         assert_loads(out.path(), &made.terrain);
         assert!(["support", "adjacency"].iter().all(|topic| made.notes.iter().any(|note| note.topic == *topic)));
@@ -187,10 +191,11 @@ fn too_many_records_is_an_error_that_says_what_to_cut() {
             index / 100 + 1
         )
     };
-    let (tiles, mut section): (String, _) = ((0..300).map(tile).collect(), Section::new("mosaic", [20, 20]));
-    (0..300).for_each(|index| {
-        section.put(Cell::new(index % 20, index / 20, 0).at(Slot::Floor), Choice::tile(format!("t{index}")))
-    });
+    let tiles: String = (0..300).map(tile).collect();
+    let mut section = Section::new("mosaic", [20, 20]);
+    for index in 0..300 {
+        section.put(Cell::new(index % 20, index / 20, 0).at(Slot::Floor), Choice::tile(format!("t{index}")));
+    }
     let mut project = Project::from_texts([
         ("loftworks.toml", "format = 1"),
         ("shapes/all.toml", &*format!("[shape.flat]\nvoxels = '''\n{}'''", Shape::layer(0).to_grid())),
@@ -205,10 +210,12 @@ fn too_many_records_is_an_error_that_says_what_to_cut() {
 
 #[test]
 fn an_export_replaces_its_own_folder_and_no_other_mods() {
-    let ((folder, imported), out) = (sample::imported(), tempfile::tempdir().unwrap());
+    let (folder, imported) = sample::imported();
+    let out = tempfile::tempdir().unwrap();
     let made = exported(&imported.project, "YARD");
     exported(&Project::bundled(), "hive").write(out.path()).unwrap();
-    (0..2).for_each(|_| made.write(out.path()).unwrap());
+    made.write(out.path()).unwrap();
+    made.write(out.path()).unwrap();
     assert!(!out.path().join("Ruleset/HIVE.rul").exists());
     sample::write(out.path(), "metadata.yml", "author: me");
     for (folder, file) in [(out.path(), "metadata.yml"), (folder.path(), "yard.rul")] {

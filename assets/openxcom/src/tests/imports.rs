@@ -77,7 +77,8 @@ fn every_quirk_and_stand_in_is_reported() {
 
 #[test]
 fn every_missing_file_is_named_and_an_earlier_folder_can_supply_it() {
-    let (folder, game) = (sample::folder(), tempfile::tempdir().unwrap());
+    let folder = sample::folder();
+    let game = tempfile::tempdir().unwrap();
     let message = import(&[folder.path()], "PARTIAL").unwrap_err().to_string();
     for file in ["ROADS.MCD", "ROADS.PCK", "ROADS.TAB", "STREET.MAP", "STREET.RMP", "the original game's folder"] {
         assert!(message.contains(file), "{message}");
@@ -93,7 +94,9 @@ fn every_missing_file_is_named_and_an_earlier_folder_can_supply_it() {
         ("maps/flat.map", "MAPS/STREET.MAP"),
         ("ROUTES/FLAT.RMP", "ROUTES/STREET.RMP"),
     ];
-    copies.into_iter().for_each(|(from, to)| write(game.path(), to, std::fs::read(folder.path().join(from)).unwrap()));
+    for (from, to) in copies {
+        write(game.path(), to, std::fs::read(folder.path().join(from)).unwrap());
+    }
     write(game.path(), "MAPS/HUT.MAP", "overlaid, and never read");
     assert!(["PARTIAL", "YARD"].iter().all(|terrain| import(&[game.path(), folder.path()], terrain).is_ok()));
     assert!(import(&[folder.path(), game.path()], "YARD").unwrap_err().to_string().contains("HUT.MAP"));
@@ -101,14 +104,14 @@ fn every_missing_file_is_named_and_an_earlier_folder_can_supply_it() {
 }
 
 #[test]
-fn a_fault_elsewhere_stops_only_the_terrain_that_has_it() {
+fn a_problem_elsewhere_stops_only_the_terrain_that_has_it() {
     let folder = sample::folder();
     let broken = "  - name: BROKEN\n    mapBlocks: [{ name: A\n  - name: BARE";
     write(folder.path(), "Ruleset/yard.rul", sample::RULESET.replace("  - name: BARE", broken));
     write(folder.path(), "Ruleset/items.rul", "items:\n\t- type: [unclosed\n");
     let imported = import(&[folder.path()], "YARD").unwrap();
     assert!(has_note(&imported.notes, "cannot be read", "yard.rul"), "{:?}", imported.notes);
-    assert!(matches!(import(&[folder.path()], "BROKEN"), Err(Error::Ruleset(fault)) if fault.line >= 9));
+    assert!(matches!(import(&[folder.path()], "BROKEN"), Err(Error::Ruleset(problem)) if problem.line >= 9));
 }
 
 #[test]
@@ -128,8 +131,8 @@ fn a_merge_key_brings_in_the_keys_that_an_entry_lacks() {
 fn an_alias_with_no_anchor_is_reported_at_its_own_line() {
     let folder = sample::folder();
     write(folder.path(), "Ruleset/yard.rul", sample::RULESET.replace("[*flat]", "[*falt]"));
-    let Err(Error::Ruleset(fault)) = import(&[folder.path()], "BARE") else { panic!("BARE needs the alias") };
-    assert_eq!((fault.line, fault.cause.contains("`*falt`")), (11, true), "{fault}");
+    let Err(Error::Ruleset(problem)) = import(&[folder.path()], "BARE") else { panic!("BARE needs the alias") };
+    assert_eq!((problem.line, problem.cause.contains("`*falt`")), (11, true), "{problem}");
 }
 
 #[test]
@@ -164,7 +167,11 @@ fn inferred_supports_hold_everything_up_until_it_is_shot_away() {
     let mut hut = imported.project.catalogue().section_map("hut", Seed(0)).unwrap();
     assert_eq!(hut.floating(), []);
     let walls: Vec<_> = hut.parts().map(|(place, _)| place).filter(|place| place.slot.side().is_some()).collect();
-    walls.into_iter().fold(hut.impact(), |impact, wall| impact.remove(wall)).finish();
+    let mut impact = hut.impact();
+    for wall in walls {
+        impact = impact.remove(wall);
+    }
+    impact.finish();
     assert!(hut.parts().all(|(place, _)| place.cell.z == 0));
     assert_eq!(infer_supports(&imported.project).unwrap().freed, 0);
 }

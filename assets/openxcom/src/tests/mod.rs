@@ -1,7 +1,11 @@
 //! Whole imports and exports. They live inside the crate to make and read the game's files with its own formats.
 
 mod exports;
+#[path = "../../../formats/tests/formats/field_changes.rs"]
+mod field_changes;
 mod imports;
+mod lost_fields;
+mod outputs;
 mod real_mod;
 mod sample;
 
@@ -10,10 +14,10 @@ use std::path::Path;
 
 use loftworks_assets::Project;
 
-use crate::folders::Folders;
+use crate::folders::ModFolders;
 use crate::formats::Block;
 use crate::notes::Notes;
-use crate::source::Source;
+use crate::source::TerrainFiles;
 use crate::{Mod, Note, export};
 
 const NO_FOLDERS: &[&Path] = &[];
@@ -28,18 +32,18 @@ fn has_note(notes: &[Note], words: &str, item: &str) -> bool {
 
 /// For each binary file of a mod that is not as in a folder, the positions of the bytes that differ.
 fn differences(made: &Mod, folder: &Path) -> BTreeMap<String, Vec<usize>> {
-    let folders = Folders::open(&[folder]).unwrap();
+    let folders = ModFolders::open(&[folder]).unwrap();
     let differ = |(name, new): (&str, &[u8])| {
         let old = folders.find(name).map(|file| folders.read(file).unwrap()).unwrap_or_default();
         let positions: Vec<usize> = (0..old.len().max(new.len())).filter(|&at| old.get(at) != new.get(at)).collect();
-        (!positions.is_empty()).then(|| (name.to_owned(), positions))
+        if positions.is_empty() { None } else { Some((name.to_owned(), positions)) }
     };
     made.files().filter(|(name, _)| !name.ends_with(".rul") && !name.ends_with(".yml")).filter_map(differ).collect()
 }
 
 /// The rules by which the game refuses a terrain, or reads past the end of something.
 fn assert_loads(folder: &Path, terrain: &str) {
-    let source = Source::read(&Folders::open(&[folder]).unwrap(), terrain, &mut Notes::default()).unwrap();
+    let source = TerrainFiles::read(&ModFolders::open(&[folder]).unwrap(), terrain, &mut Notes::default()).unwrap();
     for set in source.sets.values() {
         for record in &set.records {
             assert!(record.armour > 0 && record.home < 4, "{record:?}");
@@ -50,7 +54,8 @@ fn assert_loads(folder: &Path, terrain: &str) {
     }
     for (terrain, rule) in source.needs.terrains.iter().flat_map(|one| one.blocks.iter().map(move |rule| (one, rule))) {
         let records = source.records(terrain).count();
-        let (block, size) = (source.block(rule), source.block(rule).cells.size());
+        let block = source.block(rule);
+        let size = block.cells.size();
         assert_eq!((rule.size, block.cells.surplus_cells()), ([size.width(), size.depth()], 0));
         assert_eq!(Block::check_sides(rule.size), Ok(()));
         assert!(block.cells.places().all(|place| usize::from(block.cells.get(place)) < records));

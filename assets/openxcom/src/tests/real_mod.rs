@@ -12,10 +12,10 @@ use loftworks_sim::Setup;
 use loftworks_voxel::{Body, Cell, Map, Medium, Point, Seed};
 
 use super::{differences, exported};
-use crate::folders::Folders;
-use crate::formats::Solid;
+use crate::folders::ModFolders;
+use crate::formats::RecordVoxels;
 use crate::notes::Notes;
-use crate::source::Source;
+use crate::source::TerrainFiles;
 use crate::{Imported, import, infer_supports, names};
 
 const TERRAINS: [&str; 9] =
@@ -36,28 +36,30 @@ fn blocks_look_as_another_reader_draws_them() {
     assert!(!pictures.is_empty());
     for path in pictures {
         let (terrain, block) = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap();
-        let (project, theirs) = (imported(terrain).project, image::open(&path).unwrap().into_rgba8());
+        let project = imported(terrain).project;
+        let theirs = image::open(&path).unwrap().into_rgba8();
         let map = project.catalogue().section_map(block, Seed(0)).unwrap();
         let ours =
             Scene::new(&map, &Looks::new(map.tiles(), project.catalogue()), Camera::default()).picture().unwrap();
         // Both end at the block's near corner, and theirs is cropped to what is drawn.
         let rows = ours.rgba().as_chunks::<4>().0.rchunks(ours.size().x as usize).zip(theirs.rows().rev());
-        let pairs =
-            rows.flat_map(|(ours, theirs)| ours.iter().zip(theirs)).filter(|(ours, theirs)| ours[3] | theirs[3] != 0);
-        let (same, all) =
-            pairs.fold((0, 0), |(same, all), (ours, theirs)| (same + u32::from(*ours == theirs.0), all + 1));
-        println!("{terrain} {block}: {:.2}% of the drawn pixels are equal", 100.0 * f64::from(same) / f64::from(all));
+        let pairs = rows.flat_map(|(ours, theirs)| ours.iter().zip(theirs));
+        let drawn: Vec<_> = pairs.filter(|(ours, theirs)| ours[3] != 0 || theirs[3] != 0).collect();
+        let same = drawn.iter().filter(|(ours, theirs)| **ours == theirs.0).count();
+        let all = drawn.len();
+        println!("{terrain} {block}: {:.2}% of the drawn pixels are equal", 100.0 * same as f64 / all as f64);
         assert!(same * 100 >= all * 97);
     }
 }
 
 /// Steps along a ray through the original voxels, a quarter of one at a time.
-fn is_stopped(map: &Map, solids: &BTreeMap<String, Solid>, from: Point, to: Point) -> bool {
+fn is_stopped(map: &Map, solids: &BTreeMap<String, RecordVoxels>, from: Point, to: Point) -> bool {
     let [from, to] = [from, to].map(|point| point.vector().as_vec3() / Vec3::new(16.0, 16.0, 32.0));
-    let (steps, extent) = ((from.distance(to) * 4.0) as u32, IVec3::new(16, 16, 12));
+    let steps = (from.distance(to) * 4.0) as u32;
+    let extent = IVec3::new(16, 16, 12);
     (1..steps).map(|step| from.lerp(to, step as f32 / steps as f32).floor().as_ivec3()).any(|voxel| {
-        let (mut tiles, at) = (map.tiles_in(voxel.div_euclid(extent).into()), voxel.rem_euclid(extent));
-        tiles.any(|(_, tile, _)| {
+        let at = voxel.rem_euclid(extent);
+        map.tiles_in(voxel.div_euclid(extent).into()).any(|(_, tile, _)| {
             solids.get(&map.tiles()[tile].name).is_some_and(|solid| solid.contains(at.x, at.y, at.z))
         })
     })
@@ -70,28 +72,44 @@ fn shapes_stop_the_rays_that_the_original_voxels_do() {
     let mut misses = Vec::new();
     for terrain in TERRAINS {
         let source =
-            Source::read(&Folders::open(&[kept("xcomfiles")]).unwrap(), terrain, &mut Notes::default()).unwrap();
+            TerrainFiles::read(&ModFolders::open(&[kept("xcomfiles")]).unwrap(), terrain, &mut Notes::default())
+                .unwrap();
         let records =
             source.sets.values().flat_map(|set| set.records.iter().enumerate().map(move |record| (set, record)));
         let solids = records
             .map(|(set, (index, record))| (names::tile(&set.name, index), source.templates.solid(record.layers)))
             .collect();
-        let (generator, mut dice) = (imported(terrain).project.location(terrain).unwrap(), Seed(4).dice("rays"));
-        let (mut leaks, mut extra) = (0, 0);
+        let generator = imported(terrain).project.location(terrain).unwrap();
+        let mut dice = Seed(4).dice("rays");
+        let mut leaks = 0;
+        let mut extra = 0;
         for map in (0..3).map(|seed| generator.generate(Seed(seed)).unwrap()) {
             let ground: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
-            let pairs =
-                std::iter::repeat_with(|| ([0; 2].map(|_| *dice.pick(&ground).unwrap()), dice.index(Body::POINTS)));
-            let near = pairs.filter(|([one, other], _)| one != other && one.plan_distance_squared(*other) <= 400);
-            for ([one, other], point) in near.take(RAYS as usize / 3) {
-                let (eyes, body) = (map.eyes(Body::standing(one)), map.body_points(Body::standing(other))[point]);
-                let (ours, theirs) = (map.blocked(Medium::Shot, eyes, body), is_stopped(&map, &solids, eyes, body));
-                (leaks, extra) = (leaks + u32::from(theirs && !ours), extra + u32::from(ours && !theirs));
+            let mut traced = 0;
+            while traced < RAYS / 3 {
+                let one = *dice.pick(&ground).unwrap();
+                let other = *dice.pick(&ground).unwrap();
+                let point = dice.index(Body::POINTS);
+                if one == other || one.plan_distance_squared(other) > 400 {
+                    continue;
+                }
+                traced += 1;
+                let eyes = map.eyes(Body::standing(one));
+                let body = map.body_points(Body::standing(other))[point];
+                let ours = map.blocked(Medium::Shot, eyes, body);
+                let theirs = is_stopped(&map, &solids, eyes, body);
+                if theirs && !ours {
+                    leaks += 1;
+                } else if ours && !theirs {
+                    extra += 1;
+                }
             }
         }
         let [agreeing, leaking] = [RAYS - leaks - extra, leaks].map(|count| 100.0 * f64::from(count) / f64::from(RAYS));
         println!("{terrain}: {agreeing:.1}% agree, and {leaking:.1}% pass where the original stops them");
-        misses.extend((agreeing < 90.0 || leaking > 3.0).then_some(terrain));
+        if agreeing < 90.0 || leaking > 3.0 {
+            misses.push(terrain);
+        }
     }
     assert_eq!(misses, [""; 0]);
 }
@@ -138,7 +156,8 @@ fn nothing_falls_unprovoked_under_inferred_supports() {
         println!("{terrain}: {supports}");
         assert!(supports.freed > 2 * supports.anchored.len());
         project.apply(&supports.edit, None).unwrap();
-        let (catalogue, generator) = (project.catalogue(), project.location(terrain).unwrap());
+        let catalogue = project.catalogue();
+        let generator = project.location(terrain).unwrap();
         assert!(catalogue.sections().all(|name| catalogue.section_map(name, Seed(0)).unwrap().floating().is_empty()));
         for made in (100..140).map(|seed| generator.run(&Request::new(Seed(seed))).unwrap()) {
             assert!(

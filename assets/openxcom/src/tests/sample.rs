@@ -5,7 +5,7 @@ use std::path::Path;
 use loftworks_voxel::{Cell, Size, Slot};
 use tempfile::TempDir;
 
-use crate::formats::{Block, Node, Record, Row, Sprites, Templates};
+use crate::formats::{Block, FixedSize, PackedSprites, Record, RouteNode, Templates};
 use crate::{Imported, import};
 
 /// The records of the set YARD.
@@ -49,7 +49,7 @@ MCDPatches:\r
     data: [{ MCDIndex: 1, armor: 70 }]\r
 ";
 
-fn records() -> (Vec<Record>, Sprites) {
+fn records() -> (Vec<Record>, PackedSprites) {
     let part = |slot, layers: [u8; 12], cost| Record { layers, costs: [cost; 3], armour: 20, ..Record::new(slot) };
     let low = |template, count| std::array::from_fn(|layer| if layer < count { template } else { 0 });
     let window = std::array::from_fn(|layer| if (6..9).contains(&layer) { 0 } else { NORTH });
@@ -66,7 +66,7 @@ fn records() -> (Vec<Record>, Sprites) {
         Record { big_wall: 6, ..part(Slot::Object, [Templates::FULL; 12], 255) },
         Record { sliding_door: 1, ..part(Slot::West, [WEST; 12], 4) },
     ];
-    let mut sprites = Sprites::default();
+    let mut sprites = PackedSprites::default();
     for (index, record) in records.iter_mut().enumerate() {
         record.frames = [sprites.add(&std::array::from_fn(|at| (at * (index + 2) % 97) as u8)).unwrap(); 8];
         record.spare = [index as u8; 8];
@@ -94,7 +94,9 @@ pub fn folder() -> TempDir {
 
     let grassed = |levels| {
         let mut block = Block::new(Size::new(10, 10, levels).unwrap());
-        Size::new(10, 10, 1).unwrap().cells().for_each(|cell| block.set(cell.at(Slot::Floor), GRASS + 2));
+        for cell in Size::new(10, 10, 1).unwrap().cells() {
+            block.set(cell.at(Slot::Floor), GRASS + 2);
+        }
         block
     };
     let mut hut = grassed(3);
@@ -114,10 +116,12 @@ pub fn folder() -> TempDir {
         (STEP, [1, 8, 0], Slot::Object),
         (200, [0, 0, 0], Slot::Object),
     ];
-    parts.into_iter().for_each(|(record, cell, slot)| hut.set(Cell::from(cell).at(slot), record + 2));
-    let nodes = [Cell::new(4, 5, 0), Cell::new(4, 5, 1), Cell::new(40, 0, 0)].map(|cell| Node::new(cell, 3));
+    for (record, cell, slot) in parts {
+        hut.set(Cell::from(cell).at(slot), record + 2);
+    }
+    let nodes = [Cell::new(4, 5, 0), Cell::new(4, 5, 1), Cell::new(40, 0, 0)].map(|cell| RouteNode::new(cell, 3));
     put("maps/HUT.MAP", &[hut.bytes(), vec![0]].concat());
-    put("ROUTES/HUT.RMP", &Node::write_all(&nodes));
+    put("ROUTES/HUT.RMP", &RouteNode::write_all(&nodes));
     put("maps/flat.map", &grassed(1).bytes());
     put("ROUTES/FLAT.RMP", &[]);
     folder
