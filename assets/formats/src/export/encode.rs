@@ -11,7 +11,9 @@ use super::ExportError;
 const MAX_FILE: usize = 1 << 30;
 /// A file of up to this many bytes is made in one pass. A larger one is measured first.
 const ONE_PASS: usize = 64 << 20;
-/// The most pixel data in one chunk of a PNG file.
+/// A picture of more pixels than this is compressed as it is drawn, and never held whole.
+const HELD_PIXELS: i32 = 1 << 24;
+/// The most data in one chunk of such a picture.
 const PNG_CHUNK: usize = 16 << 20;
 
 /// Keeps what is written while it has room, and from then on only counts.
@@ -75,7 +77,7 @@ fn encode_within(
     Ok(out.kept)
 }
 
-/// Writes a PNG picture from bands of its full width, top first, so that it need never be held whole.
+/// Writes a PNG picture from bands of its full width, top first.
 pub(super) fn write_png(
     out: &mut MeasuredBytes,
     size: IVec2,
@@ -86,11 +88,19 @@ pub(super) fn write_png(
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Adaptive);
     let mut file = encoder.write_header()?;
-    let mut pixels = file.stream_writer_with_size(PNG_CHUNK)?;
-    for band in bands {
-        pixels.write_all(band.borrow().as_raw())?;
+    if size.element_product() <= HELD_PIXELS {
+        let mut pixels = Vec::new();
+        for band in bands {
+            pixels.extend_from_slice(band.borrow().as_raw());
+        }
+        file.write_image_data(&pixels)?;
+    } else {
+        let mut pixels = file.stream_writer_with_size(PNG_CHUNK)?;
+        for band in bands {
+            pixels.write_all(band.borrow().as_raw())?;
+        }
+        pixels.finish()?;
     }
-    pixels.finish()?;
     Ok(file.finish()?)
 }
 
@@ -110,6 +120,16 @@ mod tests {
         let bytes = encode_within(10, 100, hundred_bytes).unwrap();
         assert_eq!(bytes, Vec::from_iter(0..100));
         assert_eq!(bytes.capacity(), 100);
+    }
+
+    #[test]
+    fn a_picture_that_is_too_large_to_hold_reads_back() {
+        let band = RgbaImage::from_fn(4096, 41, |x, y| image::Rgba([x as u8, y as u8, 7, 255]));
+        let size = IVec2::new(4096, 4100);
+        assert!(size.element_product() > HELD_PIXELS);
+        let bytes = encode(|out| write_png(out, size, [&band; 100])).unwrap();
+        let pixels = image::load_from_memory(&bytes).unwrap().into_rgba8().into_raw();
+        assert!(pixels == band.as_raw().repeat(100));
     }
 
     #[test]
