@@ -58,7 +58,9 @@ fn noticed_change(
             refused = Some(changed);
             continue;
         };
-        if after.bytes != before.bytes || names.iter().any(|name| after.report.contains(name)) {
+        // A change may also undo a loss that was reported before it.
+        let is_reported = names.iter().any(|name| before.report.contains(name) || after.report.contains(name));
+        if after.bytes != before.bytes || is_reported {
             return Some(changed);
         }
         is_ever_exported = true;

@@ -30,7 +30,7 @@ const LOCATION_FIELDS: &[&str] = &[
     "overlay", "scatter", "ground",
 ];
 /// Of a location whose script is made from its table, as well.
-const UNSCRIPTED_LOCATION_FIELDS: &[&str] = &["size", "line"];
+const UNSCRIPTED_LOCATION_FIELDS: &[&str] = &["line"];
 
 pub(super) fn of_location(project: &Project, name: &str, location: &Location, notes: &mut Notes) {
     let pair_rules = [

@@ -5,7 +5,7 @@ use loftworks_formats::fields::EDITOR_ONLY;
 
 use super::field_changes::{ExportResult, sample_project, silently_lost};
 use super::sample::{self, DOOR, GRASS, tile};
-use super::{NO_FOLDERS, exported, has_note};
+use super::{NO_FOLDERS, exported};
 use crate::{Note, export, names};
 
 /// `untried` are fields that cannot be changed alone in this entry.
@@ -44,12 +44,6 @@ fn every_field_of_a_location_is_written_or_reported() {
 }
 
 #[test]
-fn a_script_takes_the_place_of_a_locations_size() {
-    let (_folder, imported) = sample::imported();
-    assert!(has_note(&exported(&imported.project, "YARD").notes, "a location's `size` is not carried", "YARD"));
-}
-
-#[test]
 fn a_report_names_only_what_the_exported_tiles_use() {
     let mut project = sample_project();
     let lost = |project: &Project| -> Vec<String> {
@@ -57,10 +51,11 @@ fn a_report_names_only_what_the_exported_tiles_use() {
     };
     project.apply(&Edit::set(Kind::Tile.named("gap"), "span", 2), None).unwrap();
     project.apply(&Edit::set(Kind::Tile.named("kerb"), "supportive", false), None).unwrap();
-    let of_location = "fields: a location's `field` is not carried, for: park";
-    assert_eq!(lost(&project), [of_location]);
+    let size = "fields: a location's `size` is not carried, for: park";
+    let noise = "fields: a location's `field` is not carried, for: park";
+    assert_eq!(lost(&project), [size, noise]);
     project.apply(&Edit::set(Kind::Tile.named("kerb"), "span", 2), None).unwrap();
-    assert_eq!(lost(&project), [of_location, "fields: a tile's `span` is not carried, for: kerb"]);
+    assert_eq!(lost(&project), [size, noise, "fields: a tile's `span` is not carried, for: kerb"]);
 }
 
 #[test]
