@@ -106,15 +106,9 @@ fn to_voxels(fine: IVec2) -> IVec2 {
     fine >> FINE.ilog2()
 }
 
-/// The lowest and the highest corner of some rays, in art voxels.
-fn bounds(rays: impl Iterator<Item = IVec2>) -> [IVec2; 2] {
-    let mut low = IVec2::MAX;
-    let mut high = IVec2::MIN;
-    for ray in rays {
-        low = low.min(ray);
-        high = high.max(ray);
-    }
-    [to_voxels(low), to_voxels(high)]
+/// The lowest and the highest corner of a block, once it takes in a ray.
+fn widened([low, high]: [IVec2; 2], ray: IVec2) -> [IVec2; 2] {
+    [low.min(ray), high.max(ray)]
 }
 
 /// Where the sunlight that would reach a point meets the ground. It is taken a little to the sun's side, off any wall.
@@ -127,10 +121,14 @@ pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
     if points.is_empty() {
         return;
     }
-    let sun_bounds = bounds(points.iter().map(|&(_, point)| sun_ray(point)));
-    let sky_bounds = bounds(points.iter().map(|&(_, point)| point.truncate()));
-    let sun = HeightMap::new(scene, sun_bounds, Cast::SUN_DRIFT, Cast::sun);
-    let sky = HeightMap::new(scene, sky_bounds, IVec2::ZERO, Cast::sky);
+    let mut sun_block = [IVec2::MAX, IVec2::MIN];
+    let mut sky_block = [IVec2::MAX, IVec2::MIN];
+    for &(_, point) in &points {
+        sun_block = widened(sun_block, sun_ray(point));
+        sky_block = widened(sky_block, point.truncate());
+    }
+    let sun = HeightMap::new(scene, sun_block.map(to_voxels), Cast::SUN_DRIFT, Cast::sun);
+    let sky = HeightMap::new(scene, sky_block.map(to_voxels), IVec2::ZERO, Cast::sky);
     for (pixel, point) in points {
         let shadow = sun.sun_shadow(point);
         let contacts = sky.contacts(point);
