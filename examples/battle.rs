@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut battle = project.catalogue().battle(map, &Setup::new(Seed(1)))?;
 
     // A game would take one side's actions from its player's clicks.
-    let (mut attackers, mut defenders) = (battle.ai(Team::Attackers), battle.ai(Team::Defenders));
+    let mut attackers = battle.ai(Team::Attackers);
+    let mut defenders = battle.ai(Team::Defenders);
     while !battle.is_over() {
         let outlook = battle.outlook();
         let player = if outlook.team() == Team::Attackers { &mut attackers } else { &mut defenders };

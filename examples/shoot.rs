@@ -4,7 +4,8 @@ use loftworks::Project;
 use loftworks::voxel::{Cell, Seed};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (project, seed) = (Project::bundled(), Seed(7));
+    let project = Project::bundled();
+    let seed = Seed(7);
     let mut map = project.location("farm")?.generate(seed)?;
 
     let rows = (0..map.size().depth()).map(|y| [0, 20].map(|x| Cell::new(x, y, 0).point_at(12)));

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use loftworks_assets::{Edit, Error, Gesture, Stage, Subject, read_battle, read_map};
+use anyhow::{Result, bail};
+use loftworks_assets::{Edit, Gesture, Stage, Subject, read_map};
 use loftworks_formats::{ArtFile, Cutting};
-use loftworks_render::Picture;
-use loftworks_sim::Battle;
 use loftworks_voxel::{Cell, Map};
 
 use crate::app::Editor;
 use crate::commands::Command;
 use crate::dialog::Dialog;
+use crate::drafts::FieldChange;
 use crate::import_export::art;
+use crate::output_files::OutputFile;
 use crate::shell::Message;
 use crate::theme;
 use crate::workspaces::{SharedMap, WorkspaceKind};
@@ -21,6 +22,10 @@ use crate::workspaces::{SharedMap, WorkspaceKind};
 pub enum EditorAction {
     Run(Command),
     Edit(Edit, Option<Gesture>),
+    /// An edit that is refused if it would give the project an error.
+    EditUnlessItBreaks(Edit),
+    ChangeField(Box<FieldChange>),
+    DiscardDraft(Subject),
     /// Goes to where an entry is edited, and for a section to one of its cells.
     Reveal(Subject, Option<Cell>),
     TestFire(Stage),
@@ -31,11 +36,12 @@ pub enum EditorAction {
     /// Keeps a dialog open, with this reason.
     Refuse(String),
     /// Leaves the project, after asking about unsaved edits.
-    Request(CloseReason),
+    AskToClose(CloseReason),
     /// Leaves the project whatever is unsaved.
-    Go(CloseReason),
-    /// Saves in the project's own folder or a new one, and then goes on.
-    Save(Option<PathBuf>, Option<CloseReason>),
+    Close(CloseReason),
+    /// Saves, and then leaves the project if there is a reason to.
+    Save(Option<CloseReason>),
+    SaveAs(PathBuf, Option<CloseReason>),
     Write(PathBuf, OutputFile),
     OpenMap(PathBuf),
     OpenBattle(PathBuf),
@@ -51,7 +57,8 @@ pub enum EditorAction {
     SettleClashes {
         keep_edits: bool,
     },
-    Recover(bool),
+    Recover,
+    DiscardRecovered,
 }
 
 /// A reason to leave the project.
@@ -63,19 +70,12 @@ pub enum CloseReason {
     Quit,
 }
 
-#[derive(Clone)]
-pub enum OutputFile {
-    Map(Arc<Map>),
-    Picture(Arc<Picture>),
-    Battle(Arc<Battle>),
-}
-
 impl Editor {
     pub(crate) fn apply_queued_actions(&mut self) {
         while !self.services.queue.is_empty() {
             self.services.egui.request_repaint();
             let actions = std::mem::take(&mut self.services.queue);
-            if let Err(error) = actions.into_iter().try_for_each(|action| self.apply(action)) {
+            if let Err(error) = self.apply_all(actions) {
                 self.report_error(error);
             }
         }
@@ -87,14 +87,14 @@ impl Editor {
         // While a modal job runs, the only answer is to stop it.
         self.modal_job = None;
         self.services.egui.request_repaint();
-        match (actions.into_iter().try_for_each(|action| self.apply(action)), &mut self.modal_job) {
+        match (self.apply_all(actions), &mut self.modal_job) {
             (Err(error), _) => self.refuse(asked, error),
             (Ok(()), Some(modal_job)) => modal_job.asked = asked,
             (Ok(()), None) => {}
         }
     }
 
-    pub(crate) fn refuse(&mut self, asked: Option<Dialog>, error: Error) {
+    pub(crate) fn refuse(&mut self, asked: Option<Dialog>, error: anyhow::Error) {
         let Some(mut dialog) = asked else { return self.report_error(error) };
         dialog.error = Some(theme::sentence(error));
         self.dialog = Some(dialog);
@@ -111,16 +111,34 @@ impl Editor {
     /// Follows every change to the project.
     pub(crate) fn changed(&mut self) {
         self.services.revision += 1;
+        self.services.drafts.follow(&self.services.project);
         self.recovery.keep(&self.services.project);
     }
 
-    fn apply(&mut self, action: EditorAction) -> Result<(), Error> {
+    /// Stops at the first that is refused.
+    fn apply_all(&mut self, actions: Vec<EditorAction>) -> Result<()> {
+        for action in actions {
+            self.apply(action)?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, action: EditorAction) -> Result<()> {
         match action {
             EditorAction::Run(command) => self.run(command)?,
             EditorAction::Edit(edit, gesture) => {
                 self.services.project.apply(&edit, gesture)?;
                 self.message = None;
                 self.changed();
+            }
+            EditorAction::EditUnlessItBreaks(edit) => {
+                self.services.project.apply_unless_it_breaks(&edit, None)?;
+                self.message = None;
+                self.changed();
+            }
+            EditorAction::ChangeField(change) => self.change_field(*change),
+            EditorAction::DiscardDraft(subject) => {
+                self.services.drafts.discard(&subject);
             }
             EditorAction::Reveal(subject, cell) => {
                 self.preferences.space = self.spaces.reveal(&subject, cell, &mut self.services.context());
@@ -136,26 +154,21 @@ impl Editor {
             EditorAction::Ask(dialog) => self.dialog = Some(*dialog),
             EditorAction::Tell(text) => self.tell(text),
             EditorAction::ReportError(text) => self.report_error(text),
-            EditorAction::Refuse(reason) => return Err(Error::Refused(reason)),
+            EditorAction::Refuse(reason) => bail!(reason),
             EditorAction::OpenArt(path) => self.dialog = Some(art::options(&path, &self.services.egui)?),
             EditorAction::ImportArt(art, cutting) => self.import_art(art, cutting),
             EditorAction::ExportMap(format, map, path) => self.export_map(format, map, path),
             EditorAction::ExportMod { location, game, folder } => self.export_mod(location, game, folder),
-            EditorAction::Request(reason_to_close) => self.request(reason_to_close)?,
-            EditorAction::Go(reason_to_close) => self.go(reason_to_close)?,
-            EditorAction::Save(folder, then) => self.save(folder, then)?,
-            EditorAction::Write(path, export) => self.write(&path, &export)?,
+            EditorAction::AskToClose(reason) => self.ask_to_close(reason)?,
+            EditorAction::Close(reason) => self.close(reason)?,
+            EditorAction::Save(then) => self.save(then)?,
+            EditorAction::SaveAs(folder, then) => self.save_as(&folder, then)?,
+            EditorAction::Write(path, file) => self.write(&path, &file)?,
             EditorAction::OpenMap(path) => self.test_fire(SharedMap { map: Arc::new(read_map(&path)?), stage: None }),
-            EditorAction::OpenBattle(path) => {
-                self.spaces.play.open(read_battle(&path)?, &self.services.context());
-                self.preferences.space = WorkspaceKind::Play;
-            }
-            EditorAction::SettleClashes { keep_edits } => {
-                self.services.project.settle_clashes(keep_edits);
-                self.changed();
-                self.tell("Undo gives the other version");
-            }
-            EditorAction::Recover(is_wanted) => self.recover(is_wanted),
+            EditorAction::OpenBattle(path) => self.open_battle(&path)?,
+            EditorAction::SettleClashes { keep_edits } => self.settle_clashes(keep_edits)?,
+            EditorAction::Recover => self.recover(),
+            EditorAction::DiscardRecovered => self.discard_recovered()?,
         }
         Ok(())
     }

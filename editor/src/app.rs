@@ -12,9 +12,11 @@ use crate::action::EditorAction;
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::dialog::Dialog;
+use crate::drafts::Drafts;
 use crate::jobs::Jobs;
 use crate::jobs::modal::ModalJob;
 use crate::recovery::Recovery;
+use crate::saving::DiskState;
 use crate::shell::{Message, Palette, Problems, bars};
 use crate::textures::Textures;
 use crate::theme;
@@ -30,21 +32,32 @@ pub struct Preferences {
     pub shows_problems: bool,
 }
 
+impl Preferences {
+    const RECENT_PROJECTS: usize = 8;
+
+    pub fn remember(&mut self, folder: PathBuf) {
+        self.recent.retain(|other| *other != folder);
+        self.recent.insert(0, folder);
+        self.recent.truncate(Self::RECENT_PROJECTS);
+    }
+}
+
 /// The project and the services that a [`WorkspaceContext`] lends out.
 pub(crate) struct Services {
     pub project: Project,
-    pub(crate) revision: u64,
-    pub(crate) statuses: Vec<Status>,
-    pub(crate) textures: Textures,
+    pub drafts: Drafts,
+    pub revision: u64,
+    pub statuses: Vec<Status>,
+    pub textures: Textures,
     pub jobs: Jobs,
     pub queue: Vec<EditorAction>,
-    pub(crate) egui: egui::Context,
+    pub egui: egui::Context,
 }
 
 impl Services {
     pub fn context(&mut self) -> WorkspaceContext<'_> {
-        let Self { project, revision, statuses, textures, jobs, queue, egui } = self;
-        WorkspaceContext { project, revision: *revision, statuses, textures, jobs, queue, egui }
+        let Self { project, drafts, revision, statuses, textures, jobs, queue, egui } = self;
+        WorkspaceContext { project, drafts, revision: *revision, statuses, textures, jobs, queue, egui }
     }
 }
 
@@ -61,6 +74,11 @@ pub struct Editor {
     pub(crate) problems: Problems,
     pub(crate) message: Option<Message>,
     pub(crate) recovery: Recovery,
+    pub(crate) disk: DiskState,
+    /// Whether the designer has agreed to close the window.
+    pub(crate) is_quitting: bool,
+    /// Commands that wait a frame, for the field that was being typed in to let go of its text.
+    delayed: Vec<EditorAction>,
     /// A text field gives up the focus on the very key that must not reach the commands.
     had_focus: bool,
     title: String,
@@ -83,16 +101,16 @@ impl Editor {
         journals: Option<PathBuf>,
     ) -> Self {
         theme::install(context);
-        let (jobs, context) = (Jobs::new(context), context.clone());
         let mut editor = Self {
             services: Services {
                 project,
+                drafts: Drafts::default(),
                 revision: 0,
                 statuses: Vec::new(),
                 textures: Textures::default(),
-                jobs,
+                jobs: Jobs::new(context),
                 queue: Vec::new(),
-                egui: context,
+                egui: context.clone(),
             },
             spaces: Workspaces::default(),
             preferences,
@@ -103,13 +121,17 @@ impl Editor {
             problems: Problems::default(),
             message: None,
             recovery: Recovery::new(journals),
+            disk: DiskState::default(),
+            is_quitting: false,
+            delayed: Vec::new(),
             had_focus: false,
             title: String::new(),
         };
         if editor.preferences.space == WorkspaceKind::Play {
             editor.preferences.space = WorkspaceKind::Generate;
         }
-        editor.move_in();
+        editor.watch_folder();
+        editor.start_recovery();
         editor
     }
 
@@ -127,20 +149,24 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui) {
         self.services.textures.next_frame();
         self.end_modal_job_if_done();
-        self.keep_safe();
+        self.follow_disk();
+        self.intercept_closing();
         let space = self.preferences.space;
         self.spaces.update(space, &mut self.services.context());
         self.problems.update(&self.services.context());
         self.services.statuses = self.statuses();
+        let due = std::mem::take(&mut self.delayed);
         if self.dialog.is_none() && self.palette.is_none() {
-            self.services
-                .queue
-                .extend(Command::pressed(ui.ctx(), space, self.had_focus).into_iter().map(EditorAction::Run));
+            self.take_keys(ui.ctx());
             self.take_dropped_files();
         }
 
+        let warning = self.disk_warning();
         let cx = &mut self.services.context();
         bars::menus(ui, cx, space, &self.preferences.recent);
+        if let Some(warning) = warning {
+            warning.show(ui, cx);
+        }
         bars::status(ui, cx, self.message.as_ref(), &self.problems);
         if self.preferences.shows_problems {
             self.problems.show(ui, cx);
@@ -151,8 +177,20 @@ impl Editor {
             self.answer(actions);
         }
         self.had_focus = ui.ctx().text_edit_focused();
+        self.services.queue.extend(due);
         self.apply_queued_actions();
         self.update_title();
+    }
+
+    fn take_keys(&mut self, context: &egui::Context) {
+        let commands = Command::pressed(context, self.preferences.space, self.had_focus);
+        if self.had_focus && !commands.is_empty() {
+            context.memory_mut(|memory| memory.stop_text_input());
+            context.request_repaint();
+            self.delayed.extend(commands.into_iter().map(EditorAction::Run));
+        } else {
+            self.services.queue.extend(commands.into_iter().map(EditorAction::Run));
+        }
     }
 
     fn update_title(&mut self) {

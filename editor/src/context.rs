@@ -9,11 +9,13 @@ use loftworks_voxel::Orient;
 use crate::action::EditorAction;
 use crate::commands::{Command, Status};
 use crate::dialog::Dialog;
+use crate::drafts::Drafts;
 use crate::jobs::Jobs;
 use crate::textures::Textures;
 
 pub struct WorkspaceContext<'a> {
     pub project: &'a Project,
+    pub drafts: &'a Drafts,
     /// Goes up with every change to the project.
     pub revision: u64,
     /// In the order of the command table.
@@ -74,17 +76,22 @@ impl<'a> WorkspaceContext<'a> {
     pub fn buttons(&mut self, ui: &mut Ui, commands: &[Command]) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            commands.iter().for_each(|&command| self.button(ui, command));
+            for &command in commands {
+                self.button(ui, command);
+            }
         });
     }
 
     /// The reason why a command is refused is also its disabled button's tooltip.
     pub fn custom_button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) {
-        let (entry, status) = (command.entry(), self.statuses[command.index()]);
+        let entry = command.entry();
+        let status = self.statuses[command.index()];
         let button = if status == Status::On { button.selected(true) } else { button };
         let response = ui.add_enabled(status.refusal().is_none(), button).on_hover_ui(|ui| {
             ui.label(entry.tooltip);
-            entry.shortcut.iter().for_each(|_| crate::theme::note(ui, entry.keys(ui.ctx())));
+            if entry.shortcut.is_some() {
+                crate::theme::note(ui, entry.keys(ui.ctx()));
+            }
         });
         if response.on_disabled_hover_text(status.refusal().unwrap_or_default()).clicked() {
             self.ask(EditorAction::Run(command));

@@ -9,12 +9,17 @@ use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 
+/// A chooser that was cancelled and one that never opened give the same answer.
+pub const NOTHING_CHOSEN: &str =
+    "Nothing was chosen. If no window opened, this desktop has no file chooser: type the path.";
+
 /// What the text field holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
     Name,
     Folder,
-    FileToRead,
+    /// With one of these extensions.
+    FileToRead(&'static [&'static str]),
     FileToWrite,
 }
 
@@ -30,9 +35,10 @@ pub fn typed(text: &str) -> &str {
 
 /// The current folder, unless that is just where the program was double-clicked.
 fn usual_folder() -> Option<PathBuf> {
-    let (current, program) = (std::env::current_dir().ok()?, std::env::current_exe().ok());
+    let current = std::env::current_dir().ok()?;
+    let program = std::env::current_exe().ok();
     let is_incidental = current.parent().is_none() || program.is_some_and(|program| program.parent() == Some(&current));
-    std::env::home_dir().filter(|_| is_incidental).or(Some(current))
+    if is_incidental { std::env::home_dir().or(Some(current)) } else { Some(current) }
 }
 
 pub struct Dialog {
@@ -71,14 +77,13 @@ impl Dialog {
 
     /// A path is offered whole, so that it is plain where the files will go.
     pub fn field(self, wanted: Wanted, suggestion: &str) -> Self {
-        let whole = usual_folder()
-            .map(|folder| folder.join(suggestion).components().collect::<PathBuf>())
-            .filter(|_| wanted != Wanted::Name);
-        Self {
-            field: Some(wanted),
-            text: whole.map_or_else(|| suggestion.to_owned(), |path| path.display().to_string()),
-            ..self
-        }
+        let text = match usual_folder() {
+            Some(folder) if wanted != Wanted::Name => {
+                folder.join(suggestion).components().collect::<PathBuf>().display().to_string()
+            }
+            _ => suggestion.to_owned(),
+        };
+        Self { field: Some(wanted), text, ..self }
     }
 
     pub fn body(self, body: impl FnMut(&mut Ui, &mut WorkspaceContext<'_>) + 'static) -> Self {
@@ -104,21 +109,27 @@ impl Dialog {
             ui.label(RichText::new(&self.explanation).color(theme::FAINT));
             ui.add_space(6.0);
             let entered = self.field.is_some_and(|wanted| self.text_field(ui, wanted));
-            self.body.iter_mut().for_each(|body| body(ui, cx));
+            if let Some(body) = &mut self.body {
+                body(ui, cx);
+            }
             let replaces = self.field == Some(Wanted::FileToWrite) && Path::new(typed(&self.text)).is_file();
-            if let Some(error) = self.error.as_deref().or(replaces.then_some("That file exists, and will be replaced."))
-            {
+            if let Some(error) = &self.error {
                 ui.colored_label(theme::BAD, error);
+            } else if replaces {
+                ui.colored_label(theme::BAD, "That file exists, and will be replaced.");
             }
             ui.add_space(8.0);
             ui.horizontal(|ui| self.buttons(ui, entered)).inner
         });
-        let is_put_off = self.way_out.is_some() && shown.should_close();
-        shown.inner.or(is_put_off.then(Vec::new))
+        if shown.inner.is_none() && self.way_out.is_some() && shown.should_close() {
+            return Some(Vec::new());
+        }
+        shown.inner
     }
 
     fn buttons(&self, ui: &mut Ui, entered: bool) -> Option<Vec<EditorAction>> {
-        let (text, mut given) = (typed(&self.text), None);
+        let text = typed(&self.text);
+        let mut given = None;
         let is_filled = self.field.is_none() || !text.is_empty();
         for (index, (label, actions)) in self.answers.iter().enumerate() {
             let button = if index == 0 { theme::primary(label) } else { egui::Button::new(*label) };
@@ -126,7 +137,12 @@ impl Dialog {
                 given = Some(actions(text));
             }
         }
-        self.way_out.filter(|&label| ui.button(label).clicked()).map(|_| Vec::new()).or(given)
+        if let Some(label) = self.way_out
+            && ui.button(label).clicked()
+        {
+            return Some(Vec::new());
+        }
+        given
     }
 
     /// Returns whether Enter was pressed in it.
@@ -135,7 +151,7 @@ impl Dialog {
             let label = ui.label(match wanted {
                 Wanted::Name => "Name",
                 Wanted::Folder => "Folder",
-                Wanted::FileToRead | Wanted::FileToWrite => "Path",
+                Wanted::FileToRead(_) | Wanted::FileToWrite => "Path",
             });
             let width = ui.available_width() - if wanted == Wanted::Name { 0.0 } else { 90.0 };
             let mut edit = TextEdit::singleline(&mut self.text).desired_width(width).margin([6, 4]).show(ui);
@@ -147,19 +163,36 @@ impl Dialog {
                 edit.state.store(ui.ctx(), response.id);
             }
             if wanted != Wanted::Name && ui.button("Browse…").clicked() {
-                self.text = self.browse(wanted).map_or(self.text.clone(), |path| path.display().to_string());
+                self.error = None;
+                match browse(wanted, &self.text) {
+                    Some(path) => self.text = path.display().to_string(),
+                    None => self.error = Some(NOTHING_CHOSEN.into()),
+                }
             }
             entered
         };
         ui.horizontal(row).inner
     }
+}
 
-    fn browse(&self, wanted: Wanted) -> Option<PathBuf> {
-        let name = Path::new(&self.text).file_name().unwrap_or_default().to_string_lossy();
-        match wanted {
-            Wanted::FileToWrite => rfd::FileDialog::new().set_file_name(name).save_file(),
-            Wanted::FileToRead => rfd::FileDialog::new().pick_file(),
-            Wanted::Name | Wanted::Folder => rfd::FileDialog::new().pick_folder(),
+/// Opens the desktop's own chooser, in the nearest folder to what is typed.
+pub fn browse(wanted: Wanted, text: &str) -> Option<PathBuf> {
+    let path = Path::new(typed(text));
+    let mut chooser = rfd::FileDialog::new();
+    if let Some(folder) = path.ancestors().find(|above| above.is_dir()).map(Path::to_owned).or_else(usual_folder) {
+        chooser = chooser.set_directory(folder);
+    }
+    match wanted {
+        Wanted::FileToWrite => {
+            if let Some(extension) = path.extension().and_then(|extension| extension.to_str()) {
+                chooser = chooser.add_filter(extension.to_uppercase(), &[extension]);
+            }
+            chooser.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
         }
+        Wanted::FileToRead(extensions) => chooser
+            .add_filter(extensions.join(" or ").to_uppercase(), extensions)
+            .add_filter("Any file", &["*"])
+            .pick_file(),
+        Wanted::Name | Wanted::Folder => chooser.pick_folder(),
     }
 }

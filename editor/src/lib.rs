@@ -5,10 +5,13 @@ mod app;
 mod commands;
 mod context;
 mod dialog;
+mod drafts;
 mod import_export;
 mod jobs;
-mod project_files;
+mod open_and_close;
+mod output_files;
 mod recovery;
+mod saving;
 mod shell;
 #[cfg(test)]
 mod tests;
@@ -20,12 +23,16 @@ mod watcher;
 mod widgets;
 mod workspaces;
 
+use egui::{Vec2, ViewportCommand};
 use loftworks_assets::Project;
 
 #[doc(hidden)]
 pub use app::Editor;
 
 const NAME: &str = "Loftworks";
+const LEAST_SIZE: Vec2 = Vec2::new(1000.0, 600.0);
+/// Room for the title bar and for the desktop's own bars, whose sizes a program is not told.
+const SCREEN_MARGIN: Vec2 = Vec2::new(0.0, 110.0);
 
 /// Why the window did not open.
 #[derive(Debug)]
@@ -49,7 +56,7 @@ pub fn run(project: Project) -> Result<(), WindowError> {
     let viewport = egui::ViewportBuilder::default()
         .with_title(NAME)
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([1000.0, 600.0]);
+        .with_min_inner_size(LEAST_SIZE);
     let start = |creation: &eframe::CreationContext<'_>| {
         let preferences = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let journals = eframe::storage_dir(NAME).map(|folder| folder.join("unsaved"));
@@ -59,8 +66,26 @@ pub fn run(project: Project) -> Result<(), WindowError> {
         .map_err(WindowError)
 }
 
+/// Shrinks a window whose status bar would be off the screen, as one that was left on a larger screen may be.
+fn fit_to_screen(context: &egui::Context) {
+    let window = context.input(|input| input.viewport().clone());
+    let Some(screen) = window.monitor_size else { return };
+    if window.maximized == Some(true) || window.fullscreen == Some(true) {
+        return;
+    }
+    let size = context.viewport_rect().size();
+    let fitted = size.min(screen - SCREEN_MARGIN).max(LEAST_SIZE.min(screen));
+    if fitted != size {
+        context.send_viewport_cmd(ViewportCommand::InnerSize(fitted));
+        context.send_viewport_cmd(ViewportCommand::OuterPosition(((screen - fitted) * Vec2::new(0.5, 0.3)).to_pos2()));
+    }
+}
+
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        if ui.ctx().cumulative_frame_nr() == 1 {
+            fit_to_screen(ui.ctx());
+        }
         self.show(ui);
     }
 

@@ -1,28 +1,25 @@
-//! So that nothing is lost: the journal, recovery, files changed on disk, and the question on closing.
+//! Keeps unsaved edits in a journal, and offers those that a killed editor left.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
-use egui::ViewportCommand;
 use loftworks_assets::{Error, Journal, Project, Snapshot};
 
-use crate::action::{CloseReason, EditorAction};
+use crate::action::EditorAction;
 use crate::app::Editor;
 use crate::dialog::Dialog;
 use crate::theme;
-use crate::watcher::FolderWatcher;
-
-const RECENT_PROJECTS: usize = 8;
 
 #[derive(Default)]
-pub(crate) struct Recovery {
+pub struct Recovery {
+    /// The folder of all of a user's journals; none keeps no journal.
     journals: Option<PathBuf>,
     writer: Option<JournalWriter>,
-    watch: Option<FolderWatcher>,
     /// Unsaved work of an editor that was killed, until the designer says what to do with it.
     found: Option<(Journal, Snapshot)>,
-    may_close: bool,
+    /// Why the journal could not be written the last time.
+    error: Option<Error>,
 }
 
 impl Recovery {
@@ -31,135 +28,98 @@ impl Recovery {
     }
 
     pub fn keep(&self, project: &Project) {
-        self.writer.iter().for_each(|writer| writer.keep(project.snapshot()));
+        if let Some(writer) = &self.writer {
+            writer.write(project.snapshot());
+        }
     }
 
-    /// Lets the window close, and forgets what is unsaved.
-    pub fn release(&mut self) {
-        self.writer.take().into_iter().for_each(|writer| writer.keep(None));
-        self.may_close = true;
+    /// Forgets what is unsaved, and keeps no more.
+    pub fn discard(&mut self) {
+        if let Some(writer) = self.writer.take() {
+            writer.write(None);
+        }
+    }
+
+    /// Why unsaved edits would not outlive a crash, if they would not.
+    pub fn error(&mut self) -> Option<&Error> {
+        if let Some(latest) = self.writer.as_ref().and_then(|writer| writer.results.try_iter().last()) {
+            self.error = latest.err();
+        }
+        self.error.as_ref()
     }
 }
 
 impl Editor {
-    /// Starts to look after a project that has just been opened.
-    pub(crate) fn move_in(&mut self) {
-        self.mind_folder();
-        let Some(journals) = self.recovery.journals.clone() else { return };
-        self.recovery.found = Journal::abandoned(&journals, &self.services.project);
+    /// For a project that has just been opened.
+    pub(crate) fn start_recovery(&mut self) {
+        let Some(journals) = &self.recovery.journals else { return };
+        self.recovery.found = Journal::abandoned(journals, &self.services.project);
         if let Some((_, snapshot)) = &self.recovery.found {
             let explanation =
                 format!("Loftworks was stopped with unsaved edits to {}.", theme::listed(snapshot.files()));
             let question = Dialog::new("Recover unsaved work?", explanation)
-                .answer("Recover", |_| vec![EditorAction::Recover(true)])
-                .answer("Discard it", |_| vec![EditorAction::Recover(false)]);
+                .answer("Recover", |_| vec![EditorAction::Recover])
+                .answer("Discard it", |_| vec![EditorAction::DiscardRecovered]);
             self.dialog = Some(question.way_out(Some("Ask me next time")));
         }
         if self.recovery.writer.is_none() {
-            match Journal::start(&journals) {
-                Ok(journal) => self.recovery.writer = Some(JournalWriter::new(journal)),
-                Err(error) => self.report_error(format!("Unsaved edits will not outlive a crash: {error}")),
+            match Journal::start(journals) {
+                Ok(journal) => self.recovery.writer = Some(JournalWriter::new(journal, &self.services.egui)),
+                Err(error) => self.recovery.error = Some(error),
             }
         }
     }
 
-    /// Watches the project's folder, and puts it first among the recent ones.
-    pub(crate) fn mind_folder(&mut self) {
-        self.recovery.watch = None;
-        let Some(folder) = self.services.project.folder().and_then(|folder| std::path::absolute(folder).ok()) else {
-            return;
-        };
-        match FolderWatcher::new(&folder, &self.services.egui) {
-            Ok(watch) => self.recovery.watch = Some(watch),
-            Err(error) => {
-                self.report_error(format!("Changed files will only be seen with File > Reload files: {error}"))
-            }
-        }
-        let recent = &mut self.preferences.recent;
-        recent.retain(|other| *other != folder);
-        recent.insert(0, folder);
-        recent.truncate(RECENT_PROJECTS);
-    }
-
-    pub(crate) fn recover(&mut self, is_wanted: bool) {
+    pub(crate) fn recover(&mut self) {
         let Some((journal, snapshot)) = self.recovery.found.take() else { return };
-        if is_wanted {
-            self.services.project.restore(&snapshot);
-            // The old journal is carried on, so that the work is on disk throughout.
-            self.recovery.writer = Some(JournalWriter::new(journal));
-            self.changed();
-            self.tell("Recovered; save to keep it");
-        } else if let Err(error) = journal.keep(None) {
-            self.report_error(error);
-        }
+        self.services.project.restore(&snapshot);
+        // The old journal is carried on, so that the work is on disk throughout.
+        self.recovery.writer = Some(JournalWriter::new(journal, &self.services.egui));
+        self.changed();
+        self.tell("Recovered; save to keep it");
     }
 
-    pub(crate) fn reload(&mut self) -> Result<(), Error> {
-        if self.services.project.reload()? {
-            self.changed();
-            self.tell("Reloaded the files that changed on disk");
-        }
-        Ok(())
-    }
-
-    /// Runs at the start of each frame.
-    pub(crate) fn keep_safe(&mut self) {
-        let context = self.services.egui.clone();
-        if self.recovery.watch.as_mut().is_some_and(|watch| watch.has_news(&context)) {
-            self.reload().unwrap_or_else(|error| self.report_error(error));
-        }
-        if let Some(error) = self.recovery.writer.as_ref().and_then(JournalWriter::error) {
-            self.report_error(format!("Unsaved edits will not outlive a crash: {error}"));
-        }
-        if self.dialog.is_none() && self.services.project.clashes().next().is_some() {
-            let explanation = format!(
-                "Another program changed {} while you had unsaved edits there. Whichever you choose, Undo gives the other.",
-                theme::listed(self.services.project.clashes())
-            );
-            let question = Dialog::new("Changed on disk", explanation)
-                .answer("Keep my edits", |_| vec![EditorAction::SettleClashes { keep_edits: true }])
-                .answer("Take the disk's", |_| vec![EditorAction::SettleClashes { keep_edits: false }]);
-            self.dialog = Some(question.way_out(None));
-        }
-        let is_closing = context.input(|input| input.viewport().close_requested());
-        if is_closing && !self.recovery.may_close && self.services.project.has_unsaved_changes() {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.services.queue.push(EditorAction::Request(CloseReason::Quit));
-        }
+    pub(crate) fn discard_recovered(&mut self) -> Result<(), Error> {
+        self.recovery.found.take().map_or(Ok(()), |(journal, _)| journal.keep(None))
     }
 }
 
 /// Writes snapshots in order on a thread of its own. Dropping it waits for the last.
-pub struct JournalWriter {
+struct JournalWriter {
     snapshots: Option<Sender<Option<Snapshot>>>,
-    errors: Receiver<Error>,
+    results: Receiver<Result<(), Error>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl JournalWriter {
-    pub fn new(journal: Journal) -> Self {
-        let ((snapshots, waiting), (failed, errors)) = (mpsc::channel::<Option<Snapshot>>(), mpsc::channel());
+    fn new(journal: Journal, context: &egui::Context) -> Self {
+        let (snapshots, waiting) = mpsc::channel::<Option<Snapshot>>();
+        let (report, results) = mpsc::channel();
+        let context = context.clone();
         let write = move || {
             while let Ok(first) = waiting.recv() {
                 let latest = waiting.try_iter().last().unwrap_or(first);
-                let _ = journal.keep(latest.as_ref()).map_err(|error| failed.send(error));
+                // The receiver outlives this thread.
+                let _ = report.send(journal.keep(latest.as_ref()));
+                context.request_repaint();
             }
         };
-        Self { snapshots: Some(snapshots), errors, thread: Some(std::thread::spawn(write)) }
+        Self { snapshots: Some(snapshots), results, thread: Some(std::thread::spawn(write)) }
     }
 
-    pub fn keep(&self, snapshot: Option<Snapshot>) {
-        let _ = self.snapshots.as_ref().map(|snapshots| snapshots.send(snapshot));
-    }
-
-    pub fn error(&self) -> Option<Error> {
-        self.errors.try_recv().ok()
+    fn write(&self, snapshot: Option<Snapshot>) {
+        if let Some(snapshots) = &self.snapshots {
+            // The thread runs until the sender is dropped.
+            let _ = snapshots.send(snapshot);
+        }
     }
 }
 
 impl Drop for JournalWriter {
     fn drop(&mut self) {
         self.snapshots = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }

@@ -15,6 +15,7 @@ pub const FAINT: Color32 = Color32::from_rgb(150, 159, 177);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 181, 71);
 pub const GOOD: Color32 = Color32::from_rgb(122, 222, 140);
 pub const BAD: Color32 = Color32::from_rgb(255, 110, 100);
+pub const ALARM: Color32 = Color32::from_rgb(150, 38, 34);
 pub const FRIEND: Color32 = Color32::from_rgb(96, 184, 255);
 
 const LABEL_WIDTH: f32 = 84.0;
@@ -39,7 +40,9 @@ pub fn install(context: &egui::Context) {
         style.spacing.indent = 14.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BACKDROP;
         visuals.weak_text_color = Some(FAINT);
         visuals.selection.bg_fill = Color32::from_rgb(112, 80, 32);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
@@ -54,8 +57,10 @@ pub fn install(context: &egui::Context) {
             (&mut widgets.active, hovered),
             (&mut widgets.open, hovered),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color, state.corner_radius) =
-                (fill, fill, TEXT, CornerRadius::same(4));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke.color = TEXT;
+            state.corner_radius = CornerRadius::same(4);
         }
     });
 }
@@ -94,11 +99,13 @@ pub fn primary(label: &str) -> egui::Button<'static> {
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
-        options
-            .iter()
-            .filter(|&&(value, label)| ui.add(egui::Button::new(label).selected(value == current)).clicked())
-            .last()
-            .map(|&(value, _)| value)
+        let mut clicked = None;
+        for &(value, label) in options {
+            if ui.add(egui::Button::new(label).selected(value == current)).clicked() {
+                clicked = Some(value);
+            }
+        }
+        clicked
     };
     ui.horizontal_wrapped(buttons).inner
 }
@@ -215,24 +222,6 @@ pub fn note_if(ui: &mut Ui, is_due: bool, text: &str) {
     if is_due {
         note(ui, text);
     }
-}
-
-/// A width and a depth in cells. Returns whether the designer has just let go of a change.
-pub fn size_field(ui: &mut Ui, size: &mut [i32; 2]) -> bool {
-    let mut is_settled = false;
-    for (side, name) in size.iter_mut().zip(["Width", "Depth"]) {
-        let response = named(
-            ui.add(
-                egui::DragValue::new(side)
-                    .range(1..=loftworks_voxel::Size::MAX_SIDE)
-                    .speed(0.2)
-                    .update_while_editing(false),
-            ),
-            name,
-        );
-        is_settled |= response.drag_stopped() || (response.changed() && !response.dragged());
-    }
-    is_settled
 }
 
 /// Some ready colours, and a button for any other.

@@ -31,7 +31,9 @@ pub use location::{
 pub use request::{Cancel, Request};
 pub use script::{Command, CommandKind, Course, StackLevel, StackLevelKind, Tunnel};
 // Other names for the same types.
+#[doc(hidden)]
 pub use script::{CommandKind as Action, StackLevel as Storey, StackLevelKind as StoreyKind};
 pub use section::{Choice, Edges, Section};
-pub use sketch::{CellBox, Clip, Room, Sketch};
+#[doc(hidden)]
+pub use sketch::{CellBox, Clip, Room, Sketch, SketchChanges};
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

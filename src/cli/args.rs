@@ -128,7 +128,7 @@ pub struct Generate {
     #[arg(long, value_name = "MAP", requires = "pin", conflicts_with = "size")]
     pub reroll: Option<PathBuf>,
     /// Keep the section of that map that covers this cell; may be repeated
-    #[arg(long, value_name = "X,Y", value_parser = square, requires = "reroll")]
+    #[arg(long, value_name = "X,Y", value_parser = pair, requires = "reroll")]
     pub pin: Vec<[i32; 2]>,
 }
 
@@ -298,7 +298,7 @@ pub fn size(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &['x', 'X', '×']).ok_or("a size is two whole numbers of cells, such as 50x50")
 }
 
-pub fn square(text: &str) -> Result<[i32; 2], &'static str> {
+pub fn pair(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &[',']).ok_or("a cell is two whole numbers, such as 12,30")
 }
 
@@ -311,13 +311,13 @@ fn place(text: &str) -> Result<Place, String> {
 /// An output under another kind's extension is a slip that would destroy that file.
 fn output_path(text: &str, kind: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let others = ["json", "toml", "png", "jpg", "jpeg", "gif", "bmp", "tmx", "glb", "vox"]
-        .into_iter()
-        .filter(|other| *other != kind);
-    match path.extension().filter(|own| others.clone().any(|other| own.eq_ignore_ascii_case(other))) {
-        Some(own) => Err(format!("this writes a .{kind} file, and not a .{} file", own.display())),
-        None => Ok(path),
+    let known = ["json", "toml", "png", "jpg", "jpeg", "gif", "bmp", "tmx", "glb", "vox"];
+    if let Some(own) = path.extension()
+        && known.iter().any(|other| *other != kind && own.eq_ignore_ascii_case(other))
+    {
+        return Err(format!("this writes a .{kind} file, and not a .{} file", own.display()));
     }
+    Ok(path)
 }
 
 fn png_path(text: &str) -> Result<PathBuf, String> {

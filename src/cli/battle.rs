@@ -12,16 +12,19 @@ use super::output::{Output, counted};
 impl Forces {
     pub fn setup(&self, seed: Seed) -> Setup {
         let mut setup = Setup::new(seed);
-        (setup.mission, setup.attackers, setup.defenders) =
-            (self.mission.clone(), self.attackers.clone(), self.defenders.clone());
+        setup.mission.clone_from(&self.mission);
+        setup.attackers.clone_from(&self.attackers);
+        setup.defenders.clone_from(&self.defenders);
         setup
     }
 }
 
 pub fn play(project: &Project, args: &Play, output: Output) -> Result<()> {
-    let (catalogue, seed) = (project.sound_catalogue()?, super::seed_or_random(args.seed));
-    super::keep(&args.map, &args.out)?;
-    let (map, setup) = (read_map(&args.map)?, args.forces.setup(seed));
+    let catalogue = project.sound_catalogue()?;
+    let seed = super::seed_or_random(args.seed);
+    project.refuse_clashing_outputs(&[&args.out], &[&args.map])?;
+    let map = read_map(&args.map)?;
+    let setup = args.forces.setup(seed);
     let mut battle = match &args.after {
         Some(path) => catalogue.next_mission(&read_battle(path)?, map, &setup)?,
         None => catalogue.battle(map, &setup)?,
@@ -40,14 +43,18 @@ pub fn replay(args: &Replay, output: Output) -> Result<()> {
         battle.verify().map_err(|difference| anyhow::anyhow!("{}: {difference}", args.battle.display()))?;
         output.message(format_args!("All {} follow from their contexts.", counted(battle.state().frames(), "frame")));
     }
-    let log = || {
-        let frames = battle.history().frames().iter().enumerate().filter(|_| !args.verify);
-        let outcomes = frames.flat_map(|(index, frame)| frame.outcomes.iter().map(move |outcome| (index, outcome)));
-        let lines = outcomes
-            .filter_map(|(index, outcome)| Some(format!("{index:>6}  {}\n", outcome.describe(battle.state())?)));
-        lines.collect::<String>() + &sentence(&battle)
-    };
-    output.result(|| summary(&battle), log).context("cannot print the battle")
+    let text = || if args.verify { sentence(&battle) } else { log(&battle) + &sentence(&battle) };
+    output.result(|| summary(&battle), text).context("cannot print the battle")
+}
+
+fn log(battle: &Battle) -> String {
+    let mut log = String::new();
+    for (index, frame) in battle.history().frames().iter().enumerate() {
+        for line in frame.outcomes.iter().filter_map(|outcome| outcome.describe(battle.state())) {
+            log += &format!("{index:>6}  {line}\n");
+        }
+    }
+    log
 }
 
 fn summary(battle: &Battle) -> Value {

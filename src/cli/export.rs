@@ -1,6 +1,6 @@
 //! `export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -68,9 +68,12 @@ pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Res
         }
     };
     let exported = format.files(&read_map(map)?, project.sound_catalogue()?, out)?;
-    exported.files.iter().try_for_each(|(path, _)| super::keep(map, path))?;
+    let paths: Vec<&Path> = exported.files.iter().map(|(path, _)| path.as_path()).collect();
+    project.refuse_clashing_outputs(&paths, &[map])?;
     exported.write()?;
-    exported.notes.iter().for_each(|note| output.message(note));
+    for note in &exported.notes {
+        output.message(note);
+    }
     let files: Vec<String> = exported.files.iter().map(|(path, _)| path.display().to_string()).collect();
     output.message(format_args!("Wrote {}.", files.join(", ")));
     Ok(output.result(|| json!({ "files": files, "notes": exported.notes }), String::new)?)

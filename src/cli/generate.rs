@@ -1,5 +1,7 @@
 //! `generate`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use loftworks_assets::{Project, read_map, write_file, write_map};
 use loftworks_mapgen::Request;
@@ -10,7 +12,10 @@ use super::args::Generate;
 use super::output::{Output, counted};
 
 pub fn generate(project: &Project, args: &Generate, output: Output) -> Result<()> {
-    let (catalogue, seed) = (project.sound_catalogue()?, super::seed_or_random(args.seed));
+    let catalogue = project.sound_catalogue()?;
+    let seed = super::seed_or_random(args.seed);
+    let outputs: Vec<&Path> = [Some(args.out.as_path()), args.png.as_deref()].into_iter().flatten().collect();
+    project.refuse_clashing_outputs(&outputs, &[])?;
     let earlier = args.reroll.as_deref().map(read_map).transpose()?;
     let named =
         args.location.as_ref().or(earlier.as_ref().and_then(|map| map.origin.as_ref()).map(|origin| &origin.location));

@@ -9,7 +9,7 @@ use loftworks_openxcom::Terrain;
 use loftworks_voxel::Slot;
 use serde_json::json;
 
-use super::args::{size, square};
+use super::args::{pair, size};
 use super::output::{Output, counted};
 
 #[derive(Subcommand)]
@@ -47,7 +47,7 @@ pub enum ImportCommand {
         #[arg(long, value_name = "N", default_value_t = 0)]
         spacing: u16,
         /// The pixel of a sprite that lies on the middle of the cell's floor [default: it stands on its bottom edge]
-        #[arg(long, value_name = "X,Y", value_parser = square)]
+        #[arg(long, value_name = "X,Y", value_parser = pair)]
         anchor: Option<[i32; 2]>,
         /// How wide a cell is drawn [default: as wide as a sprite]
         #[arg(long, value_name = "N")]
@@ -90,9 +90,13 @@ pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -
         ImportCommand::Openxcom { ref folders, .. } => list_terrains(folders, output),
         ImportCommand::Sheet { ref art, size, margin, spacing, anchor, cell_width, slot, facings } => {
             let mut slicing = Slicing::default();
-            (slicing.size, slicing.margin, slicing.spacing) = (size.into(), margin.into(), spacing.into());
-            (slicing.anchor, slicing.cell_width) = (anchor.map(Into::into), cell_width.map(Into::into));
-            (slicing.slot, slicing.facings) = (slot, facings);
+            slicing.size = size.into();
+            slicing.margin = margin.into();
+            slicing.spacing = spacing.into();
+            slicing.anchor = anchor.map(Into::into);
+            slicing.cell_width = cell_width.map(Into::into);
+            slicing.slot = slot;
+            slicing.facings = facings;
             add_art(project, art, Cutting::Sheet(slicing), output)
         }
         ImportCommand::Vox { ref art, as_one } => {
@@ -102,12 +106,16 @@ pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -
 }
 
 fn add_art(folder: Option<&Path>, art: &Art, cutting: Cutting, output: Output) -> Result<()> {
-    let (mut project, mut file) = (super::project::on_disk(folder)?, ArtFile::read(&art.file)?);
-    (file.name, file.replace) = (art.name.clone().unwrap_or(file.name), art.replace);
+    let mut project = super::project::on_disk(folder)?;
+    let mut file = ArtFile::read(&art.file)?;
+    file.name = art.name.clone().unwrap_or(file.name);
+    file.replace = art.replace;
     let import = loftworks_formats::Import::new(&project, &file, cutting)?;
     project.apply(&import.edit, None)?;
     project.save()?;
-    import.skipped.iter().for_each(|skipped| output.message(format_args!("Skipped {skipped}.")));
+    for skipped in &import.skipped {
+        output.message(format_args!("Skipped {skipped}."));
+    }
     let sections = if import.sections.is_empty() {
         String::new()
     } else {
@@ -125,9 +133,12 @@ fn add_art(folder: Option<&Path>, art: &Art, cutting: Cutting, output: Output) -
 fn openxcom(folders: &[PathBuf], terrain: &str, out: &Path, output: Output) -> Result<()> {
     let mut imported = loftworks_openxcom::import(folders, terrain)?;
     imported.project.save_as(out)?;
-    imported.notes.iter().for_each(|note| output.message(format_args!("warning: {note}")));
-    let (catalogue, location) = (imported.project.catalogue(), &imported.location);
-    let (tiles, sections) = (catalogue.tiles().count(), catalogue.sections().count());
+    for note in &imported.notes {
+        output.message(format_args!("warning: {note}"));
+    }
+    let location = &imported.location;
+    let tiles = imported.project.catalogue().tiles().count();
+    let sections = imported.project.catalogue().sections().count();
     output.message(format_args!(
         "Wrote {}: the location {location}, {} and {}.",
         out.display(),

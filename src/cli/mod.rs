@@ -30,7 +30,9 @@ pub use self::output::Output;
 pub fn run(args: Args, output: Output) -> Result<ExitCode> {
     let project = || {
         let project = Project::find(args.project.as_deref())?;
-        if let Some(above) = Project::enclosing().filter(|_| project.folder().is_none()) {
+        if project.folder().is_none()
+            && let Some(above) = Project::enclosing()
+        {
             output.message(format_args!("Using the bundled project. For yours, pass --project {}", above.display()));
         }
         Ok::<_, loftworks_assets::Error>(project)
@@ -74,13 +76,6 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Completions { shell } => completions(shell, output),
     }?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Refuses to write over what the command reads.
-fn keep(input: &Path, output: &Path) -> Result<()> {
-    let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output));
-    anyhow::ensure!(!is_same, "that would overwrite {}: choose another --out", input.display());
-    Ok(())
 }
 
 fn completions(shell: clap_complete::Shell, output: Output) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Printing: results to standard output, as text or one JSON document, and messages to standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 pub use loftworks_assets::words::counted;
 use loftworks_mapgen::Failure;
@@ -13,13 +13,18 @@ pub struct Output {
 }
 
 impl Output {
-    /// A closed pipe is no error: the reader has what it wanted.
     pub fn result(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> io::Result<()> {
         let printed = if self.json { json().to_string() } else { text() };
         if printed.is_empty() {
             return Ok(());
         }
-        match writeln!(io::stdout().lock(), "{}", printed.trim_end()) {
+        self.stream(|out| writeln!(out, "{}", printed.trim_end()))
+    }
+
+    /// For a result that is too long to hold. A closed pipe is no error: the reader has what it wanted.
+    pub fn stream(self, print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        match print(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,
         }

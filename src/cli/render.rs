@@ -11,12 +11,13 @@ use super::output::Output;
 
 pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
-    args.map.iter().try_for_each(|map| super::keep(map, &args.out))?;
+    project.refuse_clashing_outputs(&[&args.out], args.map.as_deref().as_slice())?;
     let camera = Camera::new(Orient::turn(args.turn), args.zoom).up_to(args.level.map_or(Size::MAX_LEVELS, i32::from));
     let draw = |map: Map| {
         let looks = Looks::new(map.tiles(), catalogue);
         let mut scene = Scene::new(&map, &looks, camera);
-        (scene.shadows, scene.shapes) = (args.shadows, args.shapes);
+        scene.shadows = args.shadows;
+        scene.shapes = args.shapes;
         let stand_ins = loftworks_assets::words::listed(scene.stand_ins(), 5);
         if !stand_ins.is_empty() {
             output.message(format_args!("Drawn as shapes, for want of a sprite at this angle: {stand_ins}."));

@@ -1,15 +1,19 @@
 //! `trace`, `fire` and `damage`.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
 use loftworks_assets::{Project, read_map, read_rays, write_map};
-use loftworks_voxel::{Aftermath, Event, Hit, Map, Medium};
+use loftworks_voxel::{Aftermath, Event, Hit, Map, Medium, Point};
 use serde_json::{Value, json};
 
 use super::args::{Damage, Fire, Trace};
 use super::output::Output;
+
+/// How many rays are traced before their results are printed.
+const BATCH: usize = 1 << 16;
 
 pub fn trace(args: &Trace, output: Output) -> Result<()> {
     let map = read_map(&args.map)?;
@@ -25,25 +29,54 @@ pub fn trace(args: &Trace, output: Output) -> Result<()> {
         let text = || format!("{blocked} of {} rays blocked, in {seconds:.6} seconds", rays.len());
         return Ok(output.result(|| json!({ "rays": rays.len(), "blocked": blocked, "seconds": seconds }), text)?);
     }
-    let hits = map.trace_all(medium, &rays);
-    let record = |hit: Hit<'_>| json!({ "t": hit.t, "cell": hit.cell, "slot": hit.slot, "tile": hit.tile.name, "voxel": hit.voxel, "point": hit.point.in_cells() });
-    let line =
-        |hit: Hit<'_>| format!("t = {:.6}: {} at {}, touched at {}\n", hit.t, hit.tile.name, hit.place(), hit.point);
-    let json = || json!({ "hits": hits.iter().map(|hit| hit.map(record)).collect::<Vec<_>>() });
-    Ok(output.result(json, || hits.iter().map(|hit| hit.map_or("clear\n".into(), line)).collect())?)
+    Ok(output.stream(|out| print_hits(&map, medium, &rays, output.json, out))?)
+}
+
+fn print_hits(map: &Map, medium: Medium, rays: &[[Point; 2]], is_json: bool, out: &mut dyn Write) -> io::Result<()> {
+    let hits = rays.chunks(BATCH).flat_map(|batch| map.trace_all(medium, batch));
+    if is_json {
+        write!(out, r#"{{"hits":["#)?;
+        for (index, hit) in hits.enumerate() {
+            write!(out, "{}", if index == 0 { "" } else { "," })?;
+            serde_json::to_writer(&mut *out, &hit.map(hit_record))?;
+        }
+        return writeln!(out, "]}}");
+    }
+    for hit in hits {
+        match hit {
+            Some(hit) => {
+                writeln!(out, "t = {:.6}: {} at {}, touched at {}", hit.t, hit.tile.name, hit.place(), hit.point)?
+            }
+            None => writeln!(out, "clear")?,
+        }
+    }
+    Ok(())
+}
+
+fn hit_record(hit: Hit<'_>) -> Value {
+    json!({
+        "t": hit.t,
+        "cell": hit.cell,
+        "slot": hit.slot,
+        "tile": hit.tile.name,
+        "voxel": hit.voxel,
+        "point": hit.point.in_cells(),
+    })
 }
 
 pub fn fire(project: &Project, args: &Fire, output: Output) -> Result<()> {
     let weapon = project.sound_catalogue()?.weapon(&args.weapon)?;
     anyhow::ensure!(args.from != args.to, "`--from` and `--to` are the same point, which gives the shot no direction");
-    let (mut map, seed) = (read_map(&args.map)?, super::seed_or_random(args.seed));
+    let mut map = read_map(&args.map)?;
+    let seed = super::seed_or_random(args.seed);
     let aftermath = map.impact().fire(weapon, args.from, args.to, &mut seed.dice("fire")).finish();
     output.message(format_args!("Fired the {} with seed {seed}.", weapon.name));
     report(&map, &aftermath, args.out.as_deref(), json!({ "seed": seed }), output)
 }
 
 pub fn damage(args: &Damage, output: Output) -> Result<()> {
-    let (mut map, part) = (read_map(&args.map)?, args.part);
+    let mut map = read_map(&args.map)?;
+    let part = args.part;
     anyhow::ensure!(
         map.size().contains(part.cell),
         "{}: cell {} is outside the {} map",
@@ -64,7 +97,9 @@ pub fn damage(args: &Damage, output: Output) -> Result<()> {
 }
 
 fn report(map: &Map, aftermath: &Aftermath, out: Option<&Path>, mut document: Value, output: Output) -> Result<()> {
-    out.map_or(Ok(()), |path| write_map(path, map))?;
+    if let Some(path) = out {
+        write_map(path, map)?;
+    }
     let sentence = |event: &Event| event.describe(map.tiles()) + "\n";
     document["events"] = json!(aftermath.events);
     document["tiles"] = map.tiles().iter().map(|(_, tile)| tile.name.as_str()).collect();

@@ -1,5 +1,6 @@
 //! `survey`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ const SECTIONS_SHOWN: usize = 8;
 /// Exits with 1 if any seed fails, so that a CI job can use it as it is.
 pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<ExitCode> {
     let catalogue = project.sound_catalogue()?;
+    let outputs: Vec<&Path> = [args.png.as_deref(), args.heat.as_deref()].into_iter().flatten().collect();
+    project.refuse_clashing_outputs(&outputs, &[])?;
     let generator = catalogue.location(&args.location)?;
     let request = |number: u64| Request::new(Seed(args.first_seed.wrapping_add(number))).sized(args.size);
     let bar = ProgressBar::new(args.seeds);
@@ -34,7 +37,8 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
     let args::Forces { mission, attackers, defenders } = &args.forces;
     let mut battles = None;
     if args.battles || args.heat.is_some() || [mission, attackers, defenders].iter().any(|name| name.is_some()) {
-        let (bar, setup) = (ProgressBar::new(args.seeds), args.forces.setup(Seed(0)));
+        let bar = ProgressBar::new(args.seeds);
+        let setup = args.forces.setup(Seed(0));
         battles = Some(catalogue.survey_battles(&args.location, (&request(0), args.seeds), &setup, || bar.inc(1))?);
         bar.finish_and_clear();
     }

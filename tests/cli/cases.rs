@@ -12,7 +12,8 @@ use crate::sandbox::{Sandbox, assert_mentions, kept};
 #[test]
 fn rays_stop_where_the_exact_answers_say() {
     let sandbox = Sandbox::copy_of("cases/rays");
-    let (traced, expected) = (sandbox.run("trace map.json --rays rays.txt"), sandbox.read("expected.txt"));
+    let traced = sandbox.run("trace map.json --rays rays.txt");
+    let expected = sandbox.read("expected.txt");
     let hits = traced["hits"].as_array().unwrap();
     assert_eq!(hits.len(), expected.lines().count());
     for (line, (hit, expected)) in (1..).zip(hits.iter().zip(expected.lines())) {
@@ -50,7 +51,8 @@ fn exactly_the_expected_parts_fall() {
 fn loose_and_tight_tables_keep_every_rule() {
     for case in ["loose", "tight"] {
         let project = Project::open(&kept("cases/tables").join(case)).unwrap();
-        let (generator, kit) = (project.location("test").unwrap(), project.catalogue().kit());
+        let generator = project.location("test").unwrap();
+        let kit = project.catalogue().kit();
         let location = generator.location();
         for seed in 0..40 {
             let layout = generator.generate(Seed(seed)).unwrap().layout;

@@ -43,7 +43,8 @@ fn a_mod_is_listed_imported_without_overwriting_and_played() {
 #[test]
 fn every_command_has_an_example_and_a_completion() {
     let sandbox = Sandbox::new();
-    let (help, script) = (sandbox.fail("--help", 0), sandbox.fail("completions powershell", 0));
+    let help = sandbox.fail("--help", 0);
+    let script = sandbox.fail("completions powershell", 0);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands: Vec<&str> =
         listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();

@@ -28,7 +28,7 @@ fn snipe(project: &Project, map: &Map) -> Option<([Point; 2], [Place; 2])> {
         // Nothing outside the house may be in the way of the lower shot either, in either direction.
         let only_sills =
             map.trace(lower[0], lower[1])?.place() == near && map.trace(lower[1], lower[0])?.place() == far;
-        only_sills.then_some((line, [near, far]))
+        if only_sills { Some((line, [near, far])) } else { None }
     })
 }
 

@@ -1,9 +1,10 @@
 //! The `loftworks` command, run as users run it.
 
+mod bad_input;
 mod battles;
 mod cases;
 mod exchange;
 mod farm;
-mod mistakes;
+mod kills;
 mod sandbox;
 mod workflow;

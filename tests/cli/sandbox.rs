@@ -21,7 +21,8 @@ impl Sandbox {
 
     /// A sandbox that starts as a copy of a kept folder.
     pub fn copy_of(path: &str) -> Self {
-        let (sandbox, source) = (Self::new(), kept(path));
+        let sandbox = Self::new();
+        let source = kept(path);
         for entry in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             let name = entry.path().strip_prefix(&source).unwrap();
             sandbox.write(name.to_str().unwrap(), fs::read(entry.path()).unwrap());

@@ -82,7 +82,8 @@ fn a_rocket_changes_the_map_in_the_same_way_for_one_seed() {
     sandbox.run("generate farm --seed 1 --out map.json");
     let map = read_map(&sandbox.path("map.json")).unwrap();
     let wall = first_part(&map, "brick_wall");
-    let (from, to) = (wall.cell.point_at(15), wall.cell.beside(wall.slot.side().unwrap()).point_at(15));
+    let from = wall.cell.point_at(15);
+    let to = wall.cell.beside(wall.slot.side().unwrap()).point_at(15);
     for out in ["one.json", "two.json"] {
         sandbox.run(&format!("fire map.json --from {from} --to {to} --weapon rocket --seed 4 --out {out}"));
     }

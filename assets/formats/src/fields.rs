@@ -3,11 +3,6 @@
 
 use loftworks_assets::{Field, Input, Kind};
 
-/// Fields that help a designer to find and check things, and change nothing in play. No export misses them.
-pub const EDITOR_ONLY: &[&str] = &["was", "tags", "opening"];
-/// Tile fields that have done their work once a map exists. Only the export of a location can lose them.
-pub const GENERATOR_ONLY: &[&str] = &["variants", "spin"];
-
 /// A field that an export does not write.
 #[derive(Clone, Copy, Debug)]
 pub struct UnwrittenField {
@@ -28,13 +23,13 @@ impl std::fmt::Display for UnwrittenField {
     }
 }
 
-/// A kind's fields that are neither written nor [`EDITOR_ONLY`]. `written` may name one key of a table, as in
+/// A kind's fields that are neither written nor only for the editor. `written` may name one key of a table, as in
 /// `explosive.power`.
 pub fn unwritten(kind: Kind, written: &[&str]) -> Vec<UnwrittenField> {
     let mut found = Vec::new();
     for field in kind.fields() {
         let key = field.key;
-        if written.contains(&key) || EDITOR_ONLY.contains(&key) {
+        if written.contains(&key) || field.is_editor_only {
             continue;
         }
         let written_inside: Vec<&str> =

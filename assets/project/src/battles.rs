@@ -43,7 +43,7 @@ impl BattleSurvey {
     }
 }
 
-struct Fought {
+struct FinishedBattle {
     seed: Seed,
     ending: Ending,
     rounds: u16,
@@ -69,8 +69,10 @@ impl Catalogue {
             (Kind::Faction, &mut setup.attackers),
             (Kind::Faction, &mut setup.defenders),
         ];
-        for (kind, name) in names.into_iter().filter_map(|(kind, name)| Some((kind, name.as_mut()?))) {
-            *name = self.current_name(kind, name)?.to_owned();
+        for (kind, name) in names {
+            if let Some(name) = name {
+                *name = self.current_name(kind, name)?.to_owned();
+            }
         }
         Ok(setup)
     }
@@ -84,14 +86,18 @@ impl Catalogue {
         setup: &Setup,
         progress: impl Fn() + Sync,
     ) -> Result<BattleSurvey, Error> {
-        let (generator, setup) = (self.location(location)?, self.current_setup(setup)?);
+        let generator = self.location(location)?;
+        let setup = self.current_setup(setup)?;
         let fight = |number: u64| {
-            let (mut request, mut setup) = (request.clone(), setup.clone());
+            if request.cancel.is_cancelled() {
+                return None;
+            }
+            let mut request = request.clone();
             request.seed.0 = request.seed.0.wrapping_add(number);
+            let mut setup = setup.clone();
             setup.seed = request.seed;
-            let map = (!request.cancel.is_cancelled()).then(|| generator.run(&request).ok()).flatten()?.map;
-            let fought =
-                Battle::new(map, self.rulebook(), &setup).map(|battle| Fought::new(battle, &generator, setup.seed));
+            let battle = Battle::new(generator.run(&request).ok()?.map, self.rulebook(), &setup);
+            let fought = battle.map(|battle| FinishedBattle::new(battle, &generator, setup.seed));
             progress();
             fought.transpose()
         };
@@ -99,10 +105,9 @@ impl Catalogue {
 
         let count = |test: &dyn Fn(&Ending) -> bool| fought.iter().filter(|one| test(&one.ending)).count() as u64;
         let mut deaths: BTreeMap<String, Vec<Cell>> = BTreeMap::new();
-        fought
-            .iter()
-            .flat_map(|one| &one.deaths)
-            .for_each(|(section, cell)| deaths.entry(section.clone()).or_default().push(*cell));
+        for (section, cell) in fought.iter().flat_map(|one| &one.deaths) {
+            deaths.entry(section.clone()).or_default().push(*cell);
+        }
         Ok(BattleSurvey {
             mission: setup.mission.as_deref().or(self.rulebook().first_mission()).unwrap_or_default().to_owned(),
             battles: fought.len() as u64,
@@ -117,25 +122,22 @@ impl Catalogue {
     }
 }
 
-impl Fought {
+impl FinishedBattle {
     fn new(mut battle: Battle, generator: &Generator, seed: Seed) -> Option<Self> {
         battle.play_by_ai();
-        let (state, history) = (battle.state(), battle.history());
-        let outcomes = history
-            .frames()
-            .iter()
-            .enumerate()
-            .flat_map(|(index, frame)| frame.outcomes.iter().map(move |outcome| (index, outcome)));
-        let death = |(index, outcome): (usize, &Outcome)| {
-            let Outcome::Downed { unit } = *outcome else { return None };
-            let (placement, cell) = generator.source_of(state.map(), history.unit_at(unit, index)?.cell)?;
-            Some((placement.section.clone(), cell))
-        };
-        Some(Self {
-            seed,
-            ending: state.game().ending?,
-            rounds: state.full_rounds(),
-            deaths: outcomes.filter_map(death).collect(),
-        })
+        let state = battle.state();
+        let history = battle.history();
+        let mut deaths = Vec::new();
+        for (index, frame) in history.frames().iter().enumerate() {
+            for outcome in &frame.outcomes {
+                if let Outcome::Downed { unit } = *outcome
+                    && let Some(unit) = history.unit_at(unit, index)
+                    && let Some((placement, cell)) = generator.source_of(state.map(), unit.cell)
+                {
+                    deaths.push((placement.section.clone(), cell));
+                }
+            }
+        }
+        Some(Self { seed, ending: state.game().ending?, rounds: state.full_rounds(), deaths })
     }
 }

@@ -2,9 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Problem;
+use loftworks_art::ArtError;
+use loftworks_mapgen::Failure;
+use loftworks_voxel::{Cell, Place, Size, SizeError, TilesetError};
+
+use crate::spelling::suggest;
+use crate::{Kind, Problem, Subject};
 
 pub(crate) const NOT_TEXT: &str = "this is not UTF-8 text; if it is the right file, save it as UTF-8";
+pub(crate) const CONFLICT: &str = "Git left a merge conflict here: keep one side, and delete the other with the lines that start with <<<, === and >>>";
 
 /// What can go wrong with a project or a file.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +45,59 @@ pub enum Error {
     Refused(String),
     #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
     Problems(Vec<Problem>),
+    #[error("{}:{line}: {CONFLICT}", path.display())]
+    Conflict { path: PathBuf, line: usize },
+    #[error("{} is a {found}, and not a {wanted}", path.display())]
+    WrongFile { path: PathBuf, found: &'static str, wanted: &'static str },
+    #[error("{} is read-only, so nothing was written", .0.display())]
+    ReadOnly(PathBuf),
+    #[error("the project's folder, {}, is gone or has lost its loftworks.toml", .0.display())]
+    FolderGone(PathBuf),
+    #[error("{} and {} would be one file: choose two names", .0.display(), .1.display())]
+    OutputsClash(PathBuf, PathBuf),
+    #[error("that would overwrite {}: choose another name", .0.display())]
+    OverwritesInput(PathBuf),
+    /// An edit would cause this problem.
+    #[error("{}", .0.message)]
+    WouldBreak(Box<Problem>),
+    #[error("{file}:{line} has a problem: mend it before editing that file here")]
+    BrokenFile { file: String, line: usize },
+    #[error("`{name}` cannot be the {}'s name: {reason}", kind.noun())]
+    BadName { kind: Kind, name: String, reason: String },
+    #[error("the {} `{}` already exists: choose another name", .0.kind.noun(), .0.name)]
+    NameTaken(Subject),
+    #[error("`{file}` cannot be a project's file: {reason}")]
+    BadFileName { file: String, reason: String },
+    #[error("{0} already exists: choose another name")]
+    FileTaken(String),
+    #[error("a project needs its loftworks.toml")]
+    NeedsManifest,
+    #[error("the {0} has been removed")]
+    Removed(Subject),
+    #[error("the {subject} has no `{}`", path.join("."))]
+    NoSuchKey { subject: Subject, path: Vec<String> },
+    #[error("cell {cell} is outside the {size} section")]
+    OutsideSection { cell: Cell, size: Size },
+    #[error("the part at {0} has no tile")]
+    PartWithoutTile(Place),
+    #[error("section `{0}` is past the limits of a map")]
+    SectionTooLarge(String),
+    #[error("no one section would mend this failure")]
+    NoSectionWanted,
+    #[error("the project has no location with a weight above 0: add a file to `locations`")]
+    NoLocation,
+    #[error("the project has rules of its own, which the standard ones could clash with")]
+    HasRules,
+    #[error("the {0} has the name of a standard model: rename it first")]
+    StandardModel(Subject),
+    #[error("{}", .0.headline())]
+    NoMap(Box<Failure>),
+    #[error(transparent)]
+    Art(#[from] ArtError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Tileset(#[from] TilesetError),
 }
 
 impl Error {
@@ -47,10 +106,6 @@ impl Error {
     }
 
     pub(crate) fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a String>) -> Self {
-        Self::Unknown {
-            kind,
-            name: name.to_owned(),
-            help: crate::problem::suggest(name, known.into_iter().map(String::as_str)),
-        }
+        Self::Unknown { kind, name: name.to_owned(), help: suggest(name, known.into_iter().map(String::as_str)) }
     }
 }

@@ -1,4 +1,4 @@
-//! Loftworks projects: their files, edits and problems, the art that is baked from them, and the bundled one.
+//! Loftworks projects: their files, what those resolve to, edits and problems.
 //!
 //! ```
 //! use loftworks_assets::Project;
@@ -10,34 +10,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod art;
 mod battles;
 mod catalogue;
 mod check;
 mod document;
+mod edit;
 mod error;
 mod files;
 mod problem;
 mod project;
-mod reference;
 mod schema;
 mod shot;
+mod spelling;
 #[doc(hidden)]
 pub mod words;
 
-pub use art::{Art, Model, Sprite};
-#[doc(hidden)]
-pub use art::{Bulk, Cast, Cut, Cutout, Sheet, VoxObject, VoxScene};
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
+pub use edit::{Edit, TileTemplate};
 pub use error::Error;
 pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
 #[doc(hidden)]
-pub use files::{read_file, write_file, write_files, write_together};
-pub use problem::{Fix, Problem, Severity};
-pub use project::{Edit, Gesture, Project, TileTemplate};
+pub use files::{read_file, undo_unfinished_writes, write_file, write_files, write_together};
+pub use loftworks_art::{Art, ArtError, Model, Sprite};
 #[doc(hidden)]
-pub use project::{Journal, Snapshot};
+pub use loftworks_art::{Bulk, Cast, Cut, Cutout, Sheet, VoxObject, VoxScene};
+pub use problem::{Fix, Problem, Severity};
+pub use project::{Gesture, Project};
+#[doc(hidden)]
+pub use project::{Journal, Snapshot, folder_stamp};
 #[doc(hidden)]
 pub use schema::{Field, Input, Presence, Vocabulary};
 pub use schema::{Kind, Subject};

@@ -7,7 +7,10 @@ use loftworks_mapgen::Request;
 use loftworks_voxel::{Cell, Map, Orient, Part, Point, Seed, Shape, Size, Slot, Tile, Tileset};
 use serde::{Deserialize, Serialize};
 
-use crate::{Art, Catalogue, Error, Model};
+use crate::Input::{self, Name, Number, Tuple};
+use crate::schema::declare_fields;
+use crate::schema::inputs::{MAP_SIZE, TILE};
+use crate::{Art, Catalogue, Error, Kind, Model};
 
 /// The side of the ground that a lone tile stands in the middle of, in cells.
 const YARD: i32 = 7;
@@ -37,7 +40,7 @@ pub enum Stage {
 
 /// A ray that must be stopped by a certain tile, or by none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Written", into = "Written")]
+#[serde(try_from = "ShotEntry", into = "ShotEntry")]
 #[non_exhaustive]
 pub struct SavedShot {
     /// What it is fired on.
@@ -55,23 +58,28 @@ impl SavedShot {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Written {
-    tile: Option<String>,
-    section: Option<String>,
-    location: Option<String>,
-    seed: Option<WrittenSeed>,
-    size: Option<[i32; 2]>,
-    from: [f64; 3],
-    to: [f64; 3],
-    stopped_by: Option<String>,
+/// In cells. A file may also have decimals.
+const POINT: Input = Tuple(&Number(0, 1024, 0), 3);
+
+declare_fields! {
+    #[derive(Default, Serialize)]
+    struct ShotEntry {
+        tile: Option<String> = optional("", TILE);
+        section: Option<String> = optional("", Name(Kind::Section));
+        location: Option<String> = optional("", Name(Kind::Location));
+        seed: Option<WrittenSeed> = optional("", Number(0, i64::MAX, 0));
+        size: Option<[i32; 2]> = optional("", MAP_SIZE);
+        from: [f64; 3] = required(POINT);
+        to: [f64; 3] = required(POINT);
+        /// The tile that must stop it
+        stopped_by: Option<String> = optional("nothing", TILE);
+    }
 }
 
 /// TOML's numbers end at half the range of a seed, so larger ones are written in quotes.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a seed is a whole number, in quotes if it is above 9223372036854775807")]
-enum WrittenSeed {
+pub(crate) enum WrittenSeed {
     Number(i64),
     Text(String),
 }
@@ -90,10 +98,10 @@ impl WrittenSeed {
     }
 }
 
-impl TryFrom<Written> for SavedShot {
+impl TryFrom<ShotEntry> for SavedShot {
     type Error = String;
     fn try_from(
-        Written { tile, section, location, seed, size, from, to, stopped_by }: Written,
+        ShotEntry { tile, section, location, seed, size, from, to, stopped_by }: ShotEntry,
     ) -> Result<Self, String> {
         let stage = match (tile, section, location, seed) {
             (Some(tile), None, None, None) => Stage::Tile(tile),
@@ -106,7 +114,7 @@ impl TryFrom<Written> for SavedShot {
     }
 }
 
-impl From<SavedShot> for Written {
+impl From<SavedShot> for ShotEntry {
     fn from(SavedShot { stage, line, stopped_by }: SavedShot) -> Self {
         // Four decimals are finer than a world unit.
         let [from, to] = line.map(|point| point.in_cells().map(|cells| (cells * 1e4).round() / 1e4));
@@ -129,23 +137,21 @@ impl Catalogue {
             Stage::Section(name) => self.section_map(name, Seed(0)),
             Stage::Location(name, seed, size) => {
                 let generated = self.location(name)?.run(&Request::new(*seed).sized(*size));
-                generated.map(|generated| generated.map).map_err(|failure| Error::Refused(failure.headline()))
+                generated.map(|generated| generated.map).map_err(Error::NoMap)
             }
         }
     }
 
     fn tile_map(&self, name: &str) -> Result<Map, Error> {
-        let (tile, refused) = (self.tile(name)?, |error: &dyn std::error::Error| Error::Refused(error.to_string()));
-        let family = self.kit().tileset([tile.name.as_str()]).map_err(|error| refused(&error))?;
+        let tile = self.tile(name)?;
+        let family = self.kit().tileset([tile.name.as_str()])?;
         let others = family.iter().map(|(_, tile)| tile.clone()).filter(|tile| tile.name != YARD_GROUND);
-        let tiles = Tileset::new(others.chain([Tile::new(YARD_GROUND, Slot::Floor, Shape::layer(0))]).collect());
-        let tiles = tiles.map_err(|error| refused(&error))?;
-        let mut map = Map::new(Size::new(YARD, YARD, 2).map_err(|error| refused(&error))?, tiles.clone());
+        let tiles = Tileset::new(others.chain([Tile::new(YARD_GROUND, Slot::Floor, Shape::layer(0))]).collect())?;
+        let mut map = Map::new(Size::new(YARD, YARD, 2)?, tiles.clone());
         let part = |name: &str| tiles.id(name).map(|id| Part::new(id, Orient::IDENTITY));
-        map.size()
-            .cells()
-            .filter(|cell| cell.z == 0)
-            .for_each(|cell| _ = map.set(cell.at(Slot::Floor), part(YARD_GROUND)));
+        for cell in map.size().cells().filter(|cell| cell.z == 0) {
+            map.set(cell.at(Slot::Floor), part(YARD_GROUND));
+        }
         map.set(Cell::new(YARD / 2, YARD / 2, 0).at(tile.slot), part(&tile.name));
         Ok(map)
     }

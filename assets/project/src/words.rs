@@ -37,10 +37,5 @@ pub fn is_device(name: &str) -> bool {
 
 /// The known word that is most like this one, if any is much like it.
 pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let likenesses = known.map(|other| (strsim::normalized_damerau_levenshtein(&word, &other.to_lowercase()), other));
-    likenesses
-        .filter(|&(likeness, _)| likeness >= 0.5)
-        .min_by(|one, other| other.0.total_cmp(&one.0))
-        .map(|(_, word)| word)
+    crate::spelling::Speller::new(known).nearest(word, None)
 }

@@ -83,7 +83,7 @@ fn a_weapon_an_ability_and_a_mission_type_are_added_with_no_code() {
 }
 
 #[test]
-fn a_mistake_in_a_row_is_a_problem_of_its_file_and_line() {
+fn a_wrong_value_in_a_row_is_a_problem_of_its_file_and_line() {
     let project = bundled_with(&RAID.replace(r#"["volley"]"#, r#"["voley"]"#));
     let problem = project.catalogue().problems().iter().find(|problem| problem.message.contains("voley")).unwrap();
     let line = RAID.lines().position(|line| line.contains(r#"["volley"]"#)).unwrap() + 1;
@@ -92,8 +92,10 @@ fn a_mistake_in_a_row_is_a_problem_of_its_file_and_line() {
 
 #[test]
 fn a_saved_battle_replays_and_plays_on_after_the_project_is_edited() {
-    let (mut project, folder) = (Project::bundled(), TempDir::new().unwrap());
-    let (whole, path) = (fight(&project, "farm", "eliminate", 1), folder.path().join("battle.json"));
+    let mut project = Project::bundled();
+    let folder = TempDir::new().unwrap();
+    let whole = fight(&project, "farm", "eliminate", 1);
+    let path = folder.path().join("battle.json");
     write_battle(&path, &whole.rewound(whole.state().frames() / 2)).unwrap();
 
     let edits = [
@@ -101,7 +103,9 @@ fn a_saved_battle_replays_and_plays_on_after_the_project_is_edited() {
         Edit::Rename { subject: Kind::Unit.named("drone"), name: "gnat".into() },
         Edit::Delete(Kind::Mission.named("recover")),
     ];
-    edits.iter().for_each(|edit| project.apply(edit, None).unwrap());
+    for edit in &edits {
+        project.apply(edit, None).unwrap();
+    }
     assert_ne!(fight(&project, "farm", "eliminate", 1).state().hash(), whole.state().hash());
 
     let mut loaded = read_battle(&path).unwrap();
@@ -130,7 +134,8 @@ fn the_ai_finishes_each_mission_type_on_each_location_and_breaks_no_invariant() 
 fn the_ai_beats_a_random_player_on_generated_maps() {
     let project = Project::bundled();
     let is_won = |&(seed, location): &(u64, &str)| {
-        let (mut battle, team) = (open(&project, location, "eliminate", seed), Team::ALL[seed as usize / 4 % 2]);
+        let mut battle = open(&project, location, "eliminate", seed);
+        let team = Team::ALL[seed as usize / 4 % 2];
         let mut players: [&mut dyn Player; 2] = [&mut battle.ai(team), &mut RandomPlayer::new(Seed(seed))];
         players.rotate_left(team as usize);
         battle.play_out(players).unwrap();
@@ -158,7 +163,8 @@ fn an_operation_carries_survivors_through_generated_missions_and_their_types_new
 
 #[test]
 fn a_survey_counts_the_winners_and_the_fallen_of_the_battles_that_its_seeds_give() {
-    let (project, request) = (Project::bundled(), Request::new(Seed(5)));
+    let project = Project::bundled();
+    let request = Request::new(Seed(5));
     let survey = project.catalogue().survey_battles("farm", (&request, 3), &Setup::default(), || ()).unwrap();
     let battles = [5, 6, 7].map(|seed| fight(&project, "farm", "eliminate", seed));
     let wins = |team| battles.iter().filter(|one| one.state().game().ending.unwrap().winner == Some(team)).count();

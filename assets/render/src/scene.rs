@@ -73,10 +73,16 @@ impl Looks {
 
     /// Whether every tile is drawn just as in another.
     pub fn is_same(&self, other: &Self) -> bool {
-        let same = |one: &[Arc<Art>], other: &[Arc<Art>]| {
-            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| one.looks_like(other))
+        self.art.len() == other.art.len() && self.extends(other)
+    }
+
+    /// Whether every tile of another is drawn just as in this one, which may have more.
+    #[doc(hidden)]
+    pub fn extends(&self, other: &Self) -> bool {
+        let starts_with = |longer: &[Arc<Art>], start: &[Arc<Art>]| {
+            longer.len() >= start.len() && longer.iter().zip(start).all(|(one, other)| one.looks_like(other))
         };
-        same(&self.art, &other.art) && same(&self.shapes, &other.shapes)
+        starts_with(&self.art, &other.art) && starts_with(&self.shapes, &other.shapes)
     }
 
     /// The colour in which a tile's shape is shown: by what it stops.

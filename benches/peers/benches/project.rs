@@ -1,7 +1,9 @@
-//! What opening and editing a project costs, for the bundled one and for one of 2,000 tiles and 500 sections.
+//! What opening, editing and checking a project costs, from the bundled one up to one of 10,000 tiles.
 
 #[allow(dead_code, reason = "it needs no maps")]
 mod common;
+#[path = "common/large.rs"]
+mod large;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -11,69 +13,92 @@ use loftworks_assets::{Edit, Kind, Project};
 use loftworks_mapgen::Choice;
 use loftworks_voxel::{Cell, Shape, Slot};
 
-const TILES: usize = 2000;
-const SECTIONS: usize = 500;
+const ROUNDS: i32 = 20;
 
 fn main() {
-    println!("| Project | Open | Section edit | Shape edit | Tile field | Paint | Rename | First check |");
-    println!("|---|---|---|---|---|---|---|---|");
-    for mut project in [Project::bundled(), large()] {
+    println!(
+        "| Tiles | Files of tiles | Sections | Open | Section | Shape | Tile field | Paint | Rename | First check | Next |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|---|");
+    let largest = large::project(10_000, 500);
+    let in_one_file = large::with_tiles_in_one_file(&largest);
+    for mut project in [Project::bundled(), large::project(2000, 500), largest, in_one_file] {
         let folder = tempfile::TempDir::new().unwrap();
         project.save_as(folder.path()).unwrap();
         measure(folder.path());
     }
+    missing_names();
 }
 
-/// The bundled project, with copies of its files of tiles and its sections until it is large enough.
-fn large() -> Project {
-    let bundled = Project::bundled();
-    let text = |file: &str| bundled.text(file).unwrap();
-    let copies = |folder: &'static str| {
-        let files: Vec<&String> = bundled.files().filter(|file| file.starts_with(folder)).collect();
-        let copy = move |(n, file): (usize, &String)| {
-            (format!("{folder}/copy_{n}.toml"), text(file).replace("[tile.", &format!("[tile.copy_{n}_")))
-        };
-        files.into_iter().cycle().enumerate().map(copy)
+/// The best of some rounds. Each differs from the last, since an edit that changes nothing costs less.
+fn time_edits(project: &mut Project, edit: impl Fn(i32) -> Edit) -> f64 {
+    let mut edits = (0..ROUNDS).map(edit).collect::<Vec<_>>().into_iter();
+    race(edits.len(), [&mut || project.apply(&edits.next().unwrap(), None).unwrap()])[0]
+}
+
+fn time_check(project: &Project) -> f64 {
+    let mut check = || {
+        black_box(project.catalogue().check());
     };
-    let mut files: Vec<(String, String)> = bundled.files().map(|file| (file.clone(), text(file).into())).collect();
-    files.extend(copies("sections").take(SECTIONS - bundled.catalogue().sections().count()));
-    let mut tiles = bundled.catalogue().tiles().count();
-    files.extend(copies("tiles").take_while(|(_, text)| {
-        let is_needed = tiles < TILES;
-        tiles += text.matches("[tile.").count();
-        is_needed
-    }));
-    Project::from_texts(files.iter().map(|(file, text)| (file.as_str(), text.as_str())))
+    race(1, [&mut check])[0]
 }
 
 fn measure(folder: &Path) {
-    let open = || Project::open(folder).unwrap();
-    let [opening] = race(5, [&mut || drop(black_box(open()))]);
-    let mut project = open();
-    let catalogue = project.sound_catalogue().unwrap().clone();
-    let [checking] = race(1, [&mut || drop(black_box(catalogue.check()))]);
-
-    let wall = Kind::Tile.named("brick_wall");
-    // Each round differs from the last, since an edit that changes nothing costs less.
-    let mut edit = |edit: &dyn Fn(i32) -> Edit| {
-        let mut edits = (0..20).map(edit).collect::<Vec<_>>().into_iter();
-        race(edits.len(), [&mut || project.apply(&edits.next().unwrap(), None).unwrap()])[0]
+    let mut open = || {
+        black_box(Project::open(folder).unwrap());
     };
-    let edits = [
-        edit(&|round| {
-            let mut section = (*catalogue.kit().sections["farmhouse"]).clone();
-            section.put(Cell::new(round % 2, 0, 1).at(Slot::North), Choice::tile(&wall.name));
-            Edit::Section(section.into())
-        }),
-        edit(&|round| Edit::Shape { name: "wall".into(), shape: Shape::from_bits(1 << round) }),
-        edit(&|round| Edit::set(wall.clone(), "health", round + 1)),
-        edit(&|round| Edit::Paint { tile: wall.name.clone(), voxels: vec![([0, 8, round].into(), Some([9; 3]))] }),
-        edit(&|round| {
-            let name = |round| if round % 2 == 0 { "brick_wall" } else { "clay_wall" };
-            Edit::Rename { subject: Kind::Tile.named(name(round)), name: name(round + 1).into() }
-        }),
-    ];
-    let times = [&[opening][..], &edits, &[checking]].concat();
+    let mut times = race(5, [&mut open]).to_vec();
+    let mut project = Project::open(folder).unwrap();
+    let catalogue = project.sound_catalogue().unwrap().clone();
+    let first_check = time_check(&project);
+    let wall = Kind::Tile.named("brick_wall");
+    project.apply(&Edit::set(wall.clone(), "health", 99), None).unwrap();
+    let next_check = time_check(&project);
+
+    times.push(time_edits(&mut project, |round| {
+        let mut section = (*catalogue.kit().sections["farmhouse"]).clone();
+        section.put(Cell::new(round % 2, 0, 1).at(Slot::North), Choice::tile(&wall.name));
+        Edit::Section(section.into())
+    }));
+    times.push(time_edits(&mut project, |round| Edit::Shape {
+        name: "wall".into(),
+        shape: Shape::from_bits(1 << round),
+    }));
+    times.push(time_edits(&mut project, |round| Edit::set(wall.clone(), "health", round + 1)));
+    times.push(time_edits(&mut project, |round| Edit::Paint {
+        tile: wall.name.clone(),
+        voxels: vec![([0, 8, round].into(), Some([9; 3]))],
+    }));
+    times.push(time_edits(&mut project, |round| {
+        let name = |round| if round % 2 == 0 { "brick_wall" } else { "clay_wall" };
+        Edit::Rename { subject: Kind::Tile.named(name(round)), name: name(round + 1).into() }
+    }));
+    times.extend([first_check, next_check]);
+
     let cells: String = times.iter().map(|seconds| format!(" {:.1} ms |", seconds * 1e3)).collect();
-    println!("| {} tiles, {} sections |{cells}", catalogue.tiles().count(), catalogue.sections().count());
+    let tile_files = project.files().filter(|file| file.starts_with("tiles/")).count();
+    println!("| {} | {tile_files} | {} |{cells}", catalogue.tiles().count(), catalogue.sections().count());
+}
+
+/// Opening and checking 8,000 tiles, beside the same with 1,700 names that lead nowhere, each of which gets a suggestion.
+fn missing_names() {
+    let sound = large::project(8000, 500);
+    let texts = |misspelt: usize| {
+        let mut left = misspelt;
+        let mut files = Vec::new();
+        for file in sound.files() {
+            let text = sound.text(file).unwrap();
+            files.push((file.clone(), text.replacen("\ndestroyed = \"", "\ndestroyed = \"x", left)));
+            left = left.saturating_sub(text.matches("\ndestroyed = \"").count());
+        }
+        assert_eq!(left, 0);
+        files
+    };
+    let [mut without, mut with] = [0, 1700].map(texts).map(|files| {
+        move || {
+            black_box(Project::from_files(files.iter().cloned()).unwrap().catalogue().check());
+        }
+    });
+    let [without, with] = race(3, [&mut without, &mut with]).map(|seconds| seconds * 1e3);
+    println!("\nOpening and checking 8,000 tiles: {without:.0} ms, and {with:.0} ms with 1,700 missing names.");
 }

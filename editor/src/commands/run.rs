@@ -1,16 +1,17 @@
 //! The commands that belong to no one workspace.
 
-use loftworks_assets::Error;
+use anyhow::Result;
+use loftworks_assets::Subject;
 use loftworks_openxcom::is_imported;
 
 use crate::action::CloseReason;
 use crate::app::Editor;
 use crate::commands::{Command, Status, TABLE};
 use crate::import_export::{art, maps, openxcom};
-use crate::project_files;
 use crate::shell::{Palette, shortcuts};
 use crate::widgets::entries;
 use crate::workspaces::{Workspace, WorkspaceKind};
+use crate::{open_and_close, output_files, saving};
 
 fn workspace_shown_by(command: Command) -> Option<WorkspaceKind> {
     WorkspaceKind::TABS.into_iter().find(|&(_, own)| own == command).map(|(workspace, _)| workspace)
@@ -39,10 +40,9 @@ impl Editor {
             Command::NewProject | Command::Open | Command::SaveAs | Command::OpenMap | Command::OpenBattle => {
                 Status::Ready
             }
+            // Only a look at the folder can tell whether there is anything to save.
+            Command::Save => Status::Ready,
             Command::Quit | Command::Palette | Command::Shortcuts => Status::Ready,
-            Command::Save => {
-                Status::when(project.has_unsaved_changes() || project.folder().is_none(), "Everything is saved")
-            }
             Command::Reload => Status::when(project.folder().is_some(), "The bundled project has no folder yet"),
             Command::SaveMap | Command::SavePicture => Status::when(has_map, "No map is shown"),
             Command::ImportArt | Command::ImportOpenxcom => Status::Ready,
@@ -52,6 +52,9 @@ impl Editor {
             }
             Command::ExportOpenxcom => Status::when(has_mission, "Make a map in Generate first"),
             Command::SaveBattle => Status::when(has_battle, "No battle has begun"),
+            Command::Undo if workspace.subjects().iter().any(|subject| self.services.drafts.get(subject).is_some()) => {
+                Status::Ready
+            }
             Command::Undo => Status::when(project.undo_label().is_some(), "There is nothing to undo"),
             Command::Redo => Status::when(project.redo_label().is_some(), "There is nothing to redo"),
             Command::New if workspace.kind().is_some() => Status::Ready,
@@ -68,7 +71,7 @@ impl Editor {
         }
     }
 
-    pub(crate) fn run(&mut self, command: Command) -> Result<(), Error> {
+    pub(crate) fn run(&mut self, command: Command) -> Result<()> {
         if let Some(reason) = self.status(command).refusal() {
             // Escape is pressed to be sure, and needs no answer.
             if command != Command::Cancel {
@@ -89,18 +92,20 @@ impl Editor {
         Ok(())
     }
 
-    fn run_in_editor(&mut self, command: Command) -> Result<(), Error> {
+    fn run_in_editor(&mut self, command: Command) -> Result<()> {
         let workspace = self.spaces.get(self.preferences.space);
         let project = &mut self.services.project;
         let subjects = workspace.subjects();
         match command {
-            Command::NewProject => self.dialog = Some(project_files::new_project()),
-            Command::Open => self.dialog = Some(project_files::open_project(project.folder())),
-            Command::Save => self.save(None, None)?,
-            Command::SaveAs => self.dialog = Some(project_files::save_as(None)),
+            Command::NewProject => self.dialog = Some(open_and_close::new_project_dialog()),
+            Command::Open => self.dialog = Some(open_and_close::open_project_dialog(project.folder())),
+            Command::Save => self.save(None)?,
+            Command::SaveAs => self.dialog = Some(saving::save_as_dialog(None)),
             Command::Reload => self.reload()?,
-            Command::OpenMap | Command::OpenBattle => self.dialog = Some(project_files::open_file(command)),
-            Command::SaveMap | Command::SavePicture | Command::SaveBattle => self.dialog = self.export(command)?,
+            Command::OpenMap | Command::OpenBattle => self.dialog = Some(output_files::open_dialog(command)),
+            Command::SaveMap | Command::SavePicture | Command::SaveBattle => {
+                self.dialog = self.write_dialog(command)?
+            }
             Command::ImportArt => self.dialog = Some(art::choose_file()),
             Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
             Command::InferSupports => self.infer_supports(),
@@ -111,13 +116,8 @@ impl Editor {
                 let location = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
                 self.dialog = location.map(|location| openxcom::mod_destination(location, is_imported(project)));
             }
-            Command::Quit => self.request(CloseReason::Quit)?,
-            Command::Undo => {
-                let message = format!("Undone: {}", project.undo_label().unwrap_or_default());
-                project.undo();
-                self.changed();
-                self.tell(message);
-            }
+            Command::Quit => self.ask_to_close(CloseReason::Quit)?,
+            Command::Undo => self.undo(&subjects),
             Command::Redo => {
                 let message = format!("Redone: {}", project.redo_label().unwrap_or_default());
                 project.redo();
@@ -140,6 +140,19 @@ impl Editor {
             _ => {}
         }
         Ok(())
+    }
+
+    /// What is typed into the form on show and not applied came last, so it goes first.
+    fn undo(&mut self, subjects: &[Subject]) {
+        let drafts = &mut self.services.drafts;
+        if let Some(subject) = subjects.iter().find(|subject| drafts.get(subject).is_some()) {
+            drafts.discard(subject);
+            return self.tell("Undone: what was typed and not applied");
+        }
+        let message = format!("Undone: {}", self.services.project.undo_label().unwrap_or_default());
+        self.services.project.undo();
+        self.changed();
+        self.tell(message);
     }
 
     /// Into the battle, or back out of it.

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
-use egui::{Checkbox, ColorImage, DragValue, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2};
+use anyhow::Result;
+use egui::{Checkbox, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2};
 use glam::IVec2;
-use loftworks_assets::{Error, Kind, Sheet};
+use loftworks_assets::{Kind, Sheet};
 use loftworks_formats::{ArtFile, Cutting, Import, Slicing};
 use loftworks_voxel::Slot;
 
@@ -15,6 +16,7 @@ use crate::app::Editor;
 use crate::dialog::{Dialog, Wanted};
 use crate::textures::SPRITE_FILTER;
 use crate::theme;
+use crate::widgets::number_field::NumberField;
 
 const PREVIEW_HEIGHT: f32 = 190.0;
 
@@ -23,53 +25,54 @@ pub fn choose_file() -> Dialog {
         "Import art",
         "A PNG sprite sheet or a MagicaVoxel .vox file. Either can also be dropped on the window.",
     )
-    .field(Wanted::FileToRead, "tiles.png")
+    .field(Wanted::FileToRead(&["png", "vox"]), "tiles.png")
     .answer("Next…", |path| vec![EditorAction::OpenArt(path.into())])
 }
 
-pub fn options(path: &Path, context: &egui::Context) -> Result<Dialog, Error> {
+pub fn options(path: &Path, context: &egui::Context) -> Result<Dialog> {
     let art = ArtFile::read(path)?;
     let is_vox = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vox"));
-    let preview = if is_vox { None } else { Some(Preview::new(&art.sheet()?, context)) };
+    let preview = if is_vox { None } else { Some(SheetPreview::new(&art.sheet()?, context)) };
     let cutting = if is_vox { Cutting::VoxObjects } else { Cutting::Sheet(Slicing::default()) };
     let chosen = Rc::new(Cell::new((cutting, false)));
-    let (title, explanation) = match is_vox {
-        true => (
-            "Import voxel models",
-            "Each object becomes a tile. One larger than 16x16x24 is cut up, and gets a section.",
-        ),
-        false => {
-            ("Slice a sprite sheet", "Each sprite becomes a tile, with a slot and a shape judged from its outline.")
-        }
+    let dialog = if is_vox {
+        let explanation = "Each object becomes a tile. One larger than 16x16x24 is cut up, and gets a section.";
+        Dialog::new("Import voxel models", explanation)
+    } else {
+        Dialog::new(
+            "Slice a sprite sheet",
+            "Each sprite becomes a tile, with a slot and a shape judged from its outline.",
+        )
     };
     let edited = Rc::clone(&chosen);
-    let dialog = Dialog::new(title, explanation).field(Wanted::Name, &art.name).body(move |ui, _| {
+    let dialog = dialog.field(Wanted::Name, &art.name).body(move |ui, _| {
         let (mut cutting, mut replace) = edited.get();
         match &mut cutting {
             Cutting::Sheet(slicing) => {
                 slicing_fields(ui, slicing);
-                preview.iter().for_each(|preview| preview.show(ui, slicing));
+                if let Some(preview) = &preview {
+                    preview.show(ui, slicing);
+                }
             }
             _ => {
-                _ = theme::choose(
-                    ui,
-                    &mut cutting,
-                    &[(Cutting::VoxObjects, "Each object alone"), (Cutting::VoxScene, "The scene as one")],
-                )
+                let options = [(Cutting::VoxObjects, "Each object alone"), (Cutting::VoxScene, "The scene as one")];
+                theme::choose(ui, &mut cutting, &options);
             }
         }
         ui.checkbox(&mut replace, "Replace the project's art of this name, and keep its tiles");
         edited.set((cutting, replace));
     });
     Ok(dialog.answer("Add tiles", move |name| {
-        let (mut art, cutting) = (art.clone(), chosen.get().0);
-        (art.name, art.replace) = (name.to_owned(), chosen.get().1);
+        let (cutting, replace) = chosen.get();
+        let mut art = art.clone();
+        art.name = name.to_owned();
+        art.replace = replace;
         vec![EditorAction::ImportArt(art, cutting)]
     }))
 }
 
 fn pixels(ui: &mut Ui, value: &mut i32, name: &str, least: i32) {
-    theme::named(ui.add(DragValue::new(value).range(least..=Sheet::MAX_SIDE as i32).speed(0.2)), name);
+    NumberField::new(name, least..=Sheet::MAX_SIDE as i32).edit(ui, value);
 }
 
 fn slicing_fields(ui: &mut Ui, slicing: &mut Slicing) {
@@ -92,7 +95,8 @@ fn slicing_fields(ui: &mut Ui, slicing: &mut Slicing) {
             pixels(ui, &mut cut.anchor.x, "Anchor x", -(Sheet::MAX_SIDE as i32));
             pixels(ui, &mut cut.anchor.y, "Anchor y", -(Sheet::MAX_SIDE as i32));
         });
-        (slicing.anchor, slicing.cell_width) = (!is_usual).then_some((cut.anchor, cut.cell_width)).unzip();
+        slicing.anchor = if is_usual { None } else { Some(cut.anchor) };
+        slicing.cell_width = if is_usual { None } else { Some(cut.cell_width) };
     });
     theme::row(ui, "Slot", "Where the tiles go in a cell", |ui| {
         let slots = [
@@ -114,15 +118,16 @@ fn slicing_fields(ui: &mut Ui, slicing: &mut Slicing) {
     );
 }
 
-struct Preview {
+struct SheetPreview {
     texture: TextureHandle,
     size: IVec2,
 }
 
-impl Preview {
+impl SheetPreview {
     /// A sheet that is too large for a texture is shown by every few pixels.
     fn new(sheet: &Sheet, context: &egui::Context) -> Self {
-        let (size, most) = (sheet.size().as_usizevec2(), context.input(|input| input.max_texture_side));
+        let size = sheet.size().as_usizevec2();
+        let most = context.input(|input| input.max_texture_side);
         let step = size.max_element().div_ceil(most).max(1);
         let rows = sheet.rgba().as_chunks::<4>().0.chunks(size.x).step_by(step);
         let rgba: Vec<u8> = rows.flat_map(|row| row.iter().step_by(step)).flatten().copied().collect();
@@ -133,7 +138,8 @@ impl Preview {
     /// The sheet with each sprite's frame, and the floor of its cell.
     fn show(&self, ui: &mut Ui, slicing: &Slicing) {
         let (area, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), PREVIEW_HEIGHT), Sense::hover());
-        let (painter, vector) = (ui.painter_at(area), |pixels: IVec2| Vec2::new(pixels.x as f32, pixels.y as f32));
+        let painter = ui.painter_at(area);
+        let vector = |pixels: IVec2| Vec2::new(pixels.x as f32, pixels.y as f32);
         let scale = ((area.size() - Vec2::splat(12.0)) / vector(self.size)).min_elem().min(4.0);
         let scale = if scale > 1.0 { scale.floor() } else { scale };
         let shown = Rect::from_center_size(area.center(), vector(self.size) * scale);
@@ -146,11 +152,12 @@ impl Preview {
                 return;
             }
         };
-        for square in (0..grid.y).flat_map(|y| (0..grid.x).map(move |x| IVec2::new(x, y))) {
+        for sprite in (0..grid.y).flat_map(|y| (0..grid.x).map(move |x| IVec2::new(x, y))) {
             let frame =
-                Rect::from_min_size(shown.min + vector(slicing.corner(square)) * scale, vector(cut.size) * scale);
+                Rect::from_min_size(shown.min + vector(slicing.corner(sprite)) * scale, vector(cut.size) * scale);
             painter.rect_stroke(frame, 0.0, Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.7)), StrokeKind::Inside);
-            let (middle, half) = (frame.min + vector(cut.anchor) * scale, cut.cell_width as f32 * scale / 2.0);
+            let middle = frame.min + vector(cut.anchor) * scale;
+            let half = cut.cell_width as f32 * scale / 2.0;
             let floor =
                 [[-1.0, 0.0], [0.0, -0.5], [1.0, 0.0], [0.0, 0.5]].map(|corner| middle + Vec2::from(corner) * half);
             painter.add(egui::Shape::closed_line(floor.into(), Stroke::new(1.0, theme::FRIEND.gamma_multiply(0.7))));
@@ -169,10 +176,14 @@ impl Preview {
 
 impl Editor {
     pub(crate) fn import_art(&mut self, art: ArtFile, cutting: Cutting) {
-        self.start_modal_job("Importing the art", move |project| Import::new(project, &art, cutting), Self::add_art);
+        self.start_modal_job(
+            "Importing the art",
+            move |project| Ok(Import::new(project, &art, cutting)?),
+            Self::add_art,
+        );
     }
 
-    fn add_art(&mut self, import: Import) -> Result<(), Error> {
+    fn add_art(&mut self, import: Import) -> Result<()> {
         self.services.project.apply(&import.edit, None)?;
         self.changed();
         if let Some(first) = import.tiles.first() {

@@ -14,7 +14,9 @@ use crate::theme;
 pub fn report(title: &str, summary: String, lines: Vec<String>) -> Dialog {
     let list = move |ui: &mut Ui| {
         ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
-            lines.iter().for_each(|line| _ = ui.label(line));
+            for line in &lines {
+                ui.label(line);
+            }
         });
     };
     Dialog::new(title, summary).body(move |ui, _| theme::card(ui, theme::CONTROL, &list)).way_out(Some("Close"))
@@ -24,6 +26,6 @@ impl Editor {
     /// A result with nothing to add needs no dialog.
     fn conclude(&mut self, title: &str, summary: String, remarks: Vec<String>) {
         self.tell(&summary);
-        self.dialog = (!remarks.is_empty()).then(|| report(title, theme::sentence(summary), remarks));
+        self.dialog = if remarks.is_empty() { None } else { Some(report(title, theme::sentence(summary), remarks)) };
     }
 }

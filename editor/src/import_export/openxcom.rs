@@ -4,30 +4,34 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use anyhow::Result;
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
-use loftworks_assets::{Error, Project};
+use loftworks_assets::Project;
 use loftworks_openxcom::{Imported, Note, Terrain, terrains};
 
 use crate::action::{CloseReason, EditorAction};
 use crate::app::Editor;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
-use crate::dialog::{Dialog, Wanted, typed};
+use crate::dialog::{Dialog, NOTHING_CHOSEN, Wanted, browse, typed};
 use crate::jobs::{Job, finished};
-use crate::project_files::refused;
 use crate::theme;
 use crate::workspaces::WorkspaceKind;
 
 /// A mod's terrains, or why it has none.
-type Listing = Result<Vec<Terrain>, String>;
+type TerrainList = Result<Vec<Terrain>, String>;
 
 /// Folders as they are typed. There is always an empty line for one more.
 #[derive(Default)]
-struct FolderList(Vec<String>);
+struct FolderList {
+    folders: Vec<String>,
+    /// Whether the last chooser gave no folder.
+    is_unanswered: bool,
+}
 
 impl FolderList {
     fn paths(&self) -> Vec<PathBuf> {
-        self.0.iter().map(|folder| typed(folder)).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
+        self.folders.iter().map(|folder| typed(folder)).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
     }
 
     /// Returns whether one was settled, moved or removed.
@@ -36,58 +40,68 @@ impl FolderList {
             input.raw.dropped_files.iter().map(|file| file.path().display().to_string()).collect::<Vec<_>>()
         });
         let mut is_changed = !dropped.is_empty();
-        self.0.pop_if(|last| last.is_empty());
-        self.0.extend(dropped.into_iter().chain([String::new()]));
-        for index in 0..self.0.len() {
+        self.folders.pop_if(|last| last.is_empty());
+        self.folders.extend(dropped.into_iter().chain([String::new()]));
+        for index in 0..self.folders.len() {
             ui.horizontal(|ui| {
-                let field = TextEdit::singleline(&mut self.0[index]).hint_text(hint).margin([6, 4]);
+                let field = TextEdit::singleline(&mut self.folders[index]).hint_text(hint).margin([6, 4]);
                 let name = format!("Mod folder {}", index + 1);
                 is_changed |=
                     theme::named(ui.add(field.desired_width(ui.available_width() - 160.0)), &name).lost_focus();
-                if ui.button("Choose…").clicked()
-                    && let Some(folder) = rfd::FileDialog::new().pick_folder()
-                {
-                    (self.0[index], is_changed) = (folder.display().to_string(), true);
+                if ui.button("Choose…").clicked() {
+                    let chosen = browse(Wanted::Folder, &self.folders[index]);
+                    self.is_unanswered = chosen.is_none();
+                    if let Some(folder) = chosen {
+                        self.folders[index] = folder.display().to_string();
+                        is_changed = true;
+                    }
                 }
-                if ui.add_enabled(index > 0 && !self.0[index].is_empty(), Button::new("Earlier")).clicked() {
-                    self.0.swap(index - 1, index);
+                if ui.add_enabled(index > 0 && !self.folders[index].is_empty(), Button::new("Earlier")).clicked() {
+                    self.folders.swap(index - 1, index);
                     is_changed = true;
                 }
             });
         }
+        if self.is_unanswered {
+            ui.colored_label(theme::BAD, NOTHING_CHOSEN);
+        }
         if is_changed {
-            self.0.retain(|folder| !folder.trim().is_empty());
+            self.folders.retain(|folder| !folder.trim().is_empty());
         }
         is_changed
     }
 }
 
 #[derive(Default)]
-struct Chooser {
+struct TerrainChooser {
     folders: FolderList,
     /// The folders that the listing is of.
     listed: Vec<PathBuf>,
-    job: Option<Job<Listing>>,
-    listing: Option<Listing>,
+    job: Option<Job<TerrainList>>,
+    listing: Option<TerrainList>,
     search: String,
     chosen: Option<String>,
 }
 
-impl Chooser {
+impl TerrainChooser {
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         let is_settled = self.folders.show(ui, "Type, choose or drop a folder");
         let folders = self.folders.paths();
         if (is_settled || !ui.ctx().text_edit_focused()) && folders != self.listed {
-            (self.listed, self.listing) = (folders.clone(), None);
+            self.listed.clone_from(&folders);
+            self.listing = None;
             let list = move |_: &_| terrains(&folders).map_err(theme::sentence);
-            self.job = (!self.listed.is_empty()).then(|| cx.jobs.start(Some("Reading rulesets"), 0, list));
+            self.job =
+                if self.listed.is_empty() { None } else { Some(cx.jobs.start(Some("Reading rulesets"), 0, list)) };
         }
         self.listing = finished(&mut self.job).or(self.listing.take());
         match &self.listing {
             None => theme::note_if(ui, self.job.is_some(), "Reading the rulesets…"),
-            Some(Err(error)) => _ = ui.colored_label(theme::BAD, error),
+            Some(Err(error)) => {
+                ui.colored_label(theme::BAD, error);
+            }
             Some(Ok(terrains)) if terrains.is_empty() => {
-                _ = ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.")
+                ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.");
             }
             Some(Ok(terrains)) => {
                 let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
@@ -96,7 +110,9 @@ impl Chooser {
                 let found: Vec<&Terrain> =
                     terrains.iter().filter(|one| theme::matches(&self.search, &one.name)).collect();
                 theme::card(ui, theme::CONTROL, |ui| list(ui, &found, &mut self.chosen));
-                terrains.iter().filter(|one| Some(&one.name) == self.chosen.as_ref()).for_each(|one| lacks(ui, one));
+                if let Some(terrain) = terrains.iter().find(|one| Some(&one.name) == self.chosen.as_ref()) {
+                    lacks(ui, terrain);
+                }
             }
         }
     }
@@ -133,14 +149,19 @@ fn list(ui: &mut Ui, terrains: &[&Terrain], chosen: &mut Option<String>) {
 
 fn lacks(ui: &mut Ui, terrain: &Terrain) {
     ScrollArea::vertical().id_salt("lacks").max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
-        terrain.fault.iter().for_each(|fault| _ = ui.colored_label(theme::BAD, fault));
-        terrain.lacks.iter().for_each(|lack| theme::note(ui, format!("Lacks {lack}")));
+        if let Some(problem) = &terrain.fault {
+            ui.colored_label(theme::BAD, problem);
+        }
+        for lack in &terrain.lacks {
+            theme::note(ui, format!("Lacks {lack}"));
+        }
     });
 }
 
 pub fn chooser(folder: Option<PathBuf>) -> Dialog {
-    let folders = FolderList(folder.iter().map(|folder| folder.display().to_string()).collect());
-    let shown = Rc::new(RefCell::new(Chooser { folders, ..Chooser::default() }));
+    let folders =
+        FolderList { folders: Vec::from_iter(folder.map(|folder| folder.display().to_string())), is_unanswered: false };
+    let shown = Rc::new(RefCell::new(TerrainChooser { folders, ..TerrainChooser::default() }));
     let asked = Rc::clone(&shown);
     Dialog::new(
         "Import an OpenXcom terrain",
@@ -157,7 +178,7 @@ fn destination(mods: Vec<PathBuf>, terrain: String) -> Dialog {
     )
     .field(Wanted::Folder, &terrain.to_lowercase().replace(|mark: char| !mark.is_alphanumeric(), "-"))
     .answer("Make the project", move |folder| {
-        vec![EditorAction::Request(CloseReason::Import {
+        vec![EditorAction::AskToClose(CloseReason::Import {
             mods: mods.clone(),
             terrain: terrain.clone(),
             folder: folder.into(),
@@ -189,19 +210,17 @@ fn lines(notes: &[Note]) -> Vec<String> {
 
 impl Editor {
     pub(crate) fn import_terrain(&mut self, mods: Vec<PathBuf>, terrain: String, folder: PathBuf) {
-        let import = move |_: &_| loftworks_openxcom::import(&mods, &terrain).map_err(refused);
+        let import = move |_: &_| Ok(loftworks_openxcom::import(&mods, &terrain)?);
         self.start_modal_job("Importing the terrain", import, move |editor, imported| {
             editor.open_terrain(imported, &folder)
         });
     }
 
-    fn open_terrain(&mut self, mut imported: Imported, folder: &Path) -> Result<(), Error> {
+    fn open_terrain(&mut self, mut imported: Imported, folder: &Path) -> Result<()> {
         imported.project.save_as(folder)?;
         let catalogue = imported.project.catalogue();
-        let (sections, tiles) = (
-            theme::counted(catalogue.sections().count(), "section"),
-            theme::counted(catalogue.tiles().count(), "tile"),
-        );
+        let sections = theme::counted(catalogue.sections().count(), "section");
+        let tiles = theme::counted(catalogue.tiles().count(), "tile");
         self.switch_to(imported.project);
         self.preferences.space = WorkspaceKind::Generate;
         // Edits left in a journal for this folder come first.
@@ -216,21 +235,23 @@ impl Editor {
     }
 
     pub(crate) fn infer_supports(&mut self) {
-        let infer = |project: &Project| loftworks_openxcom::infer_supports(project).map_err(refused);
+        let infer = |project: &Project| Ok(loftworks_openxcom::infer_supports(project)?);
         self.start_modal_job("Inferring supports", infer, |editor, supports| {
             editor.services.project.apply(&supports.edit, None)?;
             editor.changed();
-            let anchored = (!supports.anchored.is_empty())
-                .then(|| format!("Still anchored: {}.", theme::listed(&supports.anchored)));
-            editor.conclude("Supports inferred", supports.to_string(), anchored.into_iter().collect());
+            let mut remarks = Vec::new();
+            if !supports.anchored.is_empty() {
+                remarks.push(format!("Still anchored: {}.", theme::listed(&supports.anchored)));
+            }
+            editor.conclude("Supports inferred", supports.to_string(), remarks);
             Ok(())
         });
     }
 
     pub(crate) fn export_mod(&mut self, location: String, game: Vec<PathBuf>, folder: PathBuf) {
-        let export = move |project: &Project| loftworks_openxcom::export(project, &location, &game).map_err(refused);
+        let export = move |project: &Project| Ok(loftworks_openxcom::export(project, &location, &game)?);
         self.start_modal_job("Exporting the mod", export, move |editor, made| {
-            made.write(&folder).map_err(refused)?;
+            made.write(&folder)?;
             let summary = format!("Wrote the terrain {} to {}", made.terrain, folder.display());
             editor.conclude("Mod exported", summary, lines(&made.notes));
             Ok(())

@@ -29,8 +29,11 @@ impl JobProgress {
     }
 
     /// From 0 to 1, if its length is known.
-    pub fn progress(&self) -> Option<f32> {
-        (self.total > 0).then(|| self.done.load(Ordering::Relaxed) as f32 / self.total as f32)
+    pub fn share_done(&self) -> Option<f32> {
+        if self.total == 0 {
+            return None;
+        }
+        Some(self.done.load(Ordering::Relaxed) as f32 / self.total as f32)
     }
 
     pub fn is_noticed(&self) -> bool {
@@ -40,13 +43,13 @@ impl JobProgress {
 
 /// A result on its way. Dropping it cancels the work.
 pub struct Job<T> {
-    meter: Arc<JobProgress>,
+    progress: Arc<JobProgress>,
     result: Receiver<T>,
 }
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.meter.cancel.cancel();
+        self.progress.cancel.cancel();
     }
 }
 
@@ -77,24 +80,26 @@ impl Jobs {
         total: u64,
         work: impl FnOnce(&JobProgress) -> T + Send + 'static,
     ) -> Job<T> {
-        let meter =
+        let progress =
             Arc::new(JobProgress { label, cancel: Cancel::default(), done: 0.into(), total, started: Instant::now() });
-        let (alive, (sender, result)) = (Arc::new(()), mpsc::channel());
-        self.running.borrow_mut().push((Arc::downgrade(&alive), Arc::clone(&meter)));
-        let (context, own) = (self.context.clone(), Arc::clone(&meter));
+        let alive = Arc::new(());
+        let (sender, result) = mpsc::channel();
+        self.running.borrow_mut().push((Arc::downgrade(&alive), Arc::clone(&progress)));
+        let context = self.context.clone();
+        let own = Arc::clone(&progress);
         std::thread::spawn(move || {
             // Nobody is listening if the job was replaced.
             let _ = sender.send(work(&own));
             context.request_repaint();
             drop(alive);
         });
-        Job { meter, result }
+        Job { progress, result }
     }
 
     pub fn running(&self) -> Vec<Arc<JobProgress>> {
         let mut running = self.running.borrow_mut();
         running.retain(|(alive, _)| alive.strong_count() > 0);
-        running.iter().map(|(_, meter)| Arc::clone(meter)).collect()
+        running.iter().map(|(_, progress)| Arc::clone(progress)).collect()
     }
 }
 

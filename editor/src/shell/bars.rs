@@ -52,7 +52,9 @@ pub fn menus(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, space: WorkspaceKind, r
                 cx.custom_button(ui, tab, Button::new(tab.entry().label).min_size(egui::vec2(92.0, 26.0)));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                [Command::Save, Command::Redo, Command::Undo].into_iter().for_each(|command| cx.button(ui, command));
+                for command in [Command::Save, Command::Redo, Command::Undo] {
+                    cx.button(ui, command);
+                }
             });
         });
     });
@@ -81,7 +83,7 @@ fn items(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, menu: Menu, recent: &[PathB
         if entry.command == Command::Open && !recent.is_empty() {
             ui.menu_button("Recent projects", |ui| {
                 for folder in recent.iter().filter(|folder| ui.button(folder.display().to_string()).clicked()) {
-                    cx.ask(EditorAction::Request(CloseReason::Open(folder.clone())));
+                    cx.ask(EditorAction::AskToClose(CloseReason::Open(folder.clone())));
                 }
             });
         }
@@ -97,6 +99,7 @@ pub fn status(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, message: Option<&Messa
                     Command::ToggleProblems,
                     Button::new(problems.summary()).frame_when_inactive(false),
                 );
+                drafts(ui, cx);
                 jobs(ui, cx);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let unsaved = if cx.project.has_unsaved_changes() { "Unsaved edits" } else { "" };
@@ -110,15 +113,25 @@ pub fn status(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, message: Option<&Messa
     });
 }
 
+/// A way back to each form that holds something that is not applied.
+fn drafts(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+    for subject in cx.drafts.subjects().take(3) {
+        let label = RichText::new(format!("Not applied: {subject}")).color(theme::BAD);
+        if ui.add(Button::new(label).frame_when_inactive(false)).clicked() {
+            cx.ask(EditorAction::Reveal(subject.clone(), None));
+        }
+    }
+}
+
 fn jobs(ui: &mut Ui, cx: &WorkspaceContext<'_>) {
-    for meter in cx.jobs.running() {
-        let Some(label) = meter.label else { continue };
+    for progress in cx.jobs.running() {
+        let Some(label) = progress.label else { continue };
         cx.egui.request_repaint_after(Duration::from_millis(100));
-        if meter.is_noticed() {
+        if progress.is_noticed() {
             if ui.button("Stop").clicked() {
-                meter.cancel.cancel();
+                progress.cancel.cancel();
             }
-            match meter.progress() {
+            match progress.share_done() {
                 Some(share) => {
                     ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(10.0).fill(theme::ACCENT))
                 }

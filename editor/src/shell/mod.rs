@@ -3,7 +3,9 @@
 pub mod bars;
 mod palette;
 mod problems;
+mod warning;
 
 pub use bars::Message;
 pub use palette::{Palette, shortcuts};
 pub use problems::Problems;
+pub use warning::Warning;

@@ -34,10 +34,11 @@ impl Problems {
         let Some(found) = &self.found else { return RichText::new("Checking…").color(theme::FAINT) };
         let errors = found.iter().filter(|problem| problem.severity == Severity::Error).count();
         let counts = [(errors, "error"), (found.len() - errors, "warning")].into_iter().filter(|&(count, _)| count > 0);
-        match counts.map(|(count, noun)| theme::counted(count, noun)).collect::<Vec<_>>().join(", ") {
-            none if none.is_empty() => RichText::new("No problems").color(theme::GOOD),
-            text => RichText::new(text).color(if errors > 0 { theme::BAD } else { theme::ACCENT }),
+        if found.is_empty() {
+            return RichText::new("No problems").color(theme::GOOD);
         }
+        let text = counts.map(|(count, noun)| theme::counted(count, noun)).collect::<Vec<_>>().join(", ");
+        RichText::new(text).color(if errors > 0 { theme::BAD } else { theme::ACCENT })
     }
 
     pub fn show(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -48,7 +49,9 @@ impl Problems {
                 theme::note(ui, "References, supports, leaks, chains, shapes, markers and saved shots are checked after every edit.");
             }
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, found.len(), |ui, rows| {
-                found[rows].iter().for_each(|problem| _ = ui.horizontal(|ui| row(ui, cx, problem, self.checking.is_none())));
+                for problem in &found[rows] {
+                    ui.horizontal(|ui| row(ui, cx, problem, self.checking.is_none()));
+                }
             });
         });
     }
@@ -61,10 +64,8 @@ fn row(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, problem: &Problem, is_current
     ui.add_sized([56.0, 20.0], egui::Label::new(RichText::new(word).small().color(colour)));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         theme::note(ui, format!("{}:{}", problem.file, problem.line));
-        if let Some(fix) = problem
-            .fix
-            .as_ref()
-            .filter(|fix| ui.add_enabled(is_current, Button::new(theme::sentence(&fix.label))).clicked())
+        if let Some(fix) = &problem.fix
+            && ui.add_enabled(is_current, Button::new(theme::sentence(&fix.label))).clicked()
         {
             cx.edit(fix.edit.clone());
         }
@@ -74,6 +75,9 @@ fn row(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, problem: &Problem, is_current
             if ui.add(line).on_hover_text(RichText::new(problem.to_string()).monospace()).clicked() {
                 cx.ask(match &problem.subject {
                     Some(subject) => EditorAction::Reveal(subject.clone(), problem.cell),
+                    None if problem.excerpt.is_empty() => {
+                        EditorAction::Tell(format!("{}: {}", problem.file, problem.message))
+                    }
                     None => EditorAction::Tell(format!(
                         "Mend line {} of {} in a text editor; it reloads when saved",
                         problem.line, problem.file

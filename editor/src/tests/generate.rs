@@ -47,9 +47,13 @@ fn a_pin_changes_nothing_until_the_reroll_which_keeps_it() {
 fn the_solver_can_be_stepped_back_and_on() {
     let mut window = TestWindow::new(hamlet());
     let whole = window.map().layout.len();
-    (0..2).for_each(|_| window.key(Key::OpenBracket));
+    for _ in 0..2 {
+        window.key(Key::OpenBracket);
+    }
     assert_eq!(window.map().layout.len(), whole - 2);
-    (0..2).for_each(|_| window.key(Key::CloseBracket));
+    for _ in 0..2 {
+        window.key(Key::CloseBracket);
+    }
     assert_eq!(window.map().layout.len(), whole);
 }
 
@@ -90,7 +94,8 @@ fn a_failure_offers_the_section_that_mends_it() {
         path: path.iter().map(|&key| key.into()).collect(),
         value: Some(value),
     };
-    let (yard, location) = (Kind::Section.named("yard"), Kind::Location.named("hamlet"));
+    let yard = Kind::Section.named("yard");
+    let location = Kind::Location.named("hamlet");
     let edits = vec![
         set(yard.clone(), &["edges", "east"], "road".into()),
         set(yard, &["edges", "west"], "grass".into()),

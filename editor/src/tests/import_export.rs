@@ -45,8 +45,10 @@ fn crate_map(project: &Project) -> Map {
 
 #[test]
 fn a_dropped_sheet_is_sliced_as_one_step_to_undo() {
-    let (project, folder) = (hamlet(), tempfile::tempdir().unwrap());
-    let (map, path) = (crate_map(&project), folder.path().join("props.png"));
+    let project = hamlet();
+    let folder = tempfile::tempdir().unwrap();
+    let map = crate_map(&project);
+    let path = folder.path().join("props.png");
     let looks = Looks::new(map.tiles(), project.catalogue());
     let picture = Scene::new(&map, &looks, Camera::new(Orient::IDENTITY, 2)).picture().unwrap();
     std::fs::write(&path, picture.to_png().unwrap()).unwrap();
@@ -63,10 +65,12 @@ fn a_dropped_sheet_is_sliced_as_one_step_to_undo() {
 
 #[test]
 fn a_dropped_model_is_redrawn_when_its_program_saves_it() {
-    let (mut project, folder) = (hamlet(), tempfile::tempdir().unwrap());
+    let mut project = hamlet();
+    let folder = tempfile::tempdir().unwrap();
     project.save_as(&folder.path().join("game")).unwrap();
     let write = |map: &Map, path: &Path| Export::Vox.files(map, hamlet().catalogue(), path).unwrap().write().unwrap();
-    let (mut map, path) = (crate_map(&project), folder.path().join("box.vox"));
+    let mut map = crate_map(&project);
+    let path = folder.path().join("box.vox");
     write(&map, &path);
     let mut window = TestWindow::new(project);
     drop_on(&mut window, &path);
@@ -82,7 +86,8 @@ fn a_dropped_model_is_redrawn_when_its_program_saves_it() {
 
 #[test]
 fn the_map_on_show_is_exported_in_each_format() {
-    let (mut window, folder) = (TestWindow::new(hamlet()), tempfile::tempdir().unwrap());
+    let mut window = TestWindow::new(hamlet());
+    let folder = tempfile::tempdir().unwrap();
     let cases = [
         ("for a game", "game", "game/game.json"),
         ("to Tiled", "a.tmx", "a.tiles.png"),
@@ -99,7 +104,8 @@ fn the_map_on_show_is_exported_in_each_format() {
 
 #[test]
 fn an_export_that_fails_comes_back_to_its_dialog_with_the_reason() {
-    let (mut window, folder) = (TestWindow::new(hamlet()), tempfile::tempdir().unwrap());
+    let mut window = TestWindow::new(hamlet());
+    let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("taken"), "a file").unwrap();
     run(&mut window, "Export", "to glTF");
     window.enter(folder.path().join("taken/a.glb").to_str().unwrap());
@@ -108,11 +114,12 @@ fn an_export_that_fails_comes_back_to_its_dialog_with_the_reason() {
 }
 
 #[test]
-fn the_window_answers_during_a_chore_and_one_that_is_stopped_changes_nothing() {
-    let (mut window, (release, gate)) = (TestWindow::new(hamlet()), std::sync::mpsc::channel());
+fn the_window_answers_during_a_modal_job_and_one_that_is_stopped_changes_nothing() {
+    let mut window = TestWindow::new(hamlet());
+    let (release, gate) = std::sync::mpsc::channel();
     let work = move |_: &Project| Ok(gate.recv());
     window.editor().start_modal_job("Toiling", work, |editor, _| {
-        editor.services.project.apply(&loftworks_assets::Edit::AddStandardRules, None)
+        Ok(editor.services.project.apply(&loftworks_assets::Edit::AddStandardRules, None)?)
     });
     window.until(|window| window.sees("Nothing is changed"));
     window.harness.key_press(egui::Key::Escape);
@@ -124,7 +131,8 @@ fn the_window_answers_during_a_chore_and_one_that_is_stopped_changes_nothing() {
 
 #[test]
 fn a_location_goes_out_as_a_mod_and_comes_back_through_the_list_of_terrains() {
-    let (mut window, folder) = (TestWindow::new(hamlet()), tempfile::tempdir().unwrap());
+    let mut window = TestWindow::new(hamlet());
+    let folder = tempfile::tempdir().unwrap();
     let made = folder.path().join("mod");
     run(&mut window, "Export", "OpenXcom mod");
     window.enter(made.to_str().unwrap());

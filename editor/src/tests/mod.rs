@@ -1,5 +1,6 @@
 //! Workflows, driven by clicks and keys.
 
+mod fields;
 mod generate;
 mod import_export;
 mod play;

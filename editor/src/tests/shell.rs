@@ -68,7 +68,8 @@ fn random_commands_and_strokes_never_panic_and_undo_restores_every_byte() {
         project.files().map(|file| (file.to_string(), project.text(file).unwrap().to_owned())).collect::<Vec<_>>()
     };
     let mut window = TestWindow::new(with(hamlet(), Edit::AddStandardRules));
-    let (start, mut dice) = (texts(window.project()), Seed(1).dice("monkey"));
+    let start = texts(window.project());
+    let mut dice = Seed(1).dice("monkey");
     let first = window.project().undo_label().map(str::to_owned);
     let commands: Vec<Command> = TABLE
         .iter()

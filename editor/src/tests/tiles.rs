@@ -40,7 +40,9 @@ fn four_turns_restore_a_shape() {
     let before = window.tile("window").shape;
     window.key(Key::R);
     assert_eq!(window.tile("window").shape, Orient::turn(1).shape(before));
-    (0..3).for_each(|_| window.key(Key::R));
+    for _ in 0..3 {
+        window.key(Key::R);
+    }
     assert_eq!(window.tile("window").shape, before);
 }
 

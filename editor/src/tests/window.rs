@@ -33,16 +33,15 @@ pub fn hamlet() -> Project {
     let mut edits: Vec<Edit> =
         templates.map(|(name, template)| Edit::NewTile { name: name.into(), template, colour: [150, 120, 90] }).into();
     let [field, mut yard] = ["field", "yard"].map(|name| Section::new(name, [10, 10]));
-    (3..6).for_each(|x| {
-        yard.put(Cell::new(x, 5, 0).at(Slot::North), Choice::tile(if x == 4 { "window" } else { "wall" }))
-    });
+    for x in 3..6 {
+        yard.put(Cell::new(x, 5, 0).at(Slot::North), Choice::tile(if x == 4 { "window" } else { "wall" }));
+    }
     for mut section in [field, yard] {
         section.ground = Some("grass".into());
         edits.push(Edit::AddSection(Box::new(section)));
     }
-    let (location, row) = (Kind::Location.named("hamlet"), |name: &str| {
-        Value::Table([("section".to_owned(), name.into())].into_iter().collect())
-    });
+    let location = Kind::Location.named("hamlet");
+    let row = |name: &str| Value::Table([("section".to_owned(), name.into())].into_iter().collect());
     edits.extend([
         Edit::Create(location.clone()),
         Edit::set(location.clone(), "size", vec![30, 30]),
@@ -70,7 +69,9 @@ impl TestWindow {
                 *editor = Some(Editor::resume(ui.ctx(), project, Preferences::default(), journals));
             }
             let whole = egui::UiBuilder::new().max_rect(ui.ctx().content_rect());
-            editor.iter_mut().for_each(|editor| editor.show(&mut ui.new_child(whole.clone())));
+            if let Some(editor) = editor {
+                editor.show(&mut ui.new_child(whole));
+            }
         };
         let harness = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(0.05).build_ui_state(frame, None);
         let mut window = Self { harness };
@@ -215,6 +216,23 @@ impl TestWindow {
         self.settle();
     }
 
+    /// Types a key in each frame, into whatever has the focus.
+    pub fn type_keys(&mut self, text: &str) {
+        for key in text.chars() {
+            match key {
+                '\n' => self.harness.key_press(Key::Enter),
+                _ => self.harness.event(Event::Text(key.into())),
+            }
+            self.harness.run_steps(2);
+        }
+    }
+
+    /// What a text field shows.
+    #[track_caller]
+    pub fn text_in(&self, field: &str) -> String {
+        self.node(field).accesskit_node().value().unwrap_or_default()
+    }
+
     pub fn enter(&mut self, text: &str) {
         self.write(text);
         self.key(Key::Enter);
@@ -259,7 +277,11 @@ impl TestWindow {
 
     pub fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         self.button(button, from, true);
-        (1..8).filter(|_| from != to).for_each(|step| self.hover(from.lerp(to, step as f32 / 8.0)));
+        if from != to {
+            for step in 1..8 {
+                self.hover(from.lerp(to, step as f32 / 8.0));
+            }
+        }
         self.button(button, to, false);
         self.settle();
     }

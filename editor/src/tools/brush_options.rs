@@ -1,10 +1,11 @@
 //! The panel of the tools that draw with the brush.
 
-use egui::{Checkbox, DragValue, Label, Ui};
+use egui::{Checkbox, Label, Ui};
 
 use super::DrawingState;
 use crate::context::WorkspaceContext;
 use crate::theme;
+use crate::widgets::number_field::NumberField;
 
 const ADVICE: &str = "Choose a tile below, or take one from the section with Alt and a click. \
     Ctrl and a click adds a tile to draw among at random.";
@@ -22,8 +23,10 @@ pub fn show(ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>
         ui.add(cx.textures.sprite(cx.egui, &art, orient, 2.0));
         ui.vertical(|ui| {
             ui.add(Label::new(brush.tiles.join(" or ")).truncate());
-            let chance = DragValue::new(&mut brush.chance).range(1..=100).prefix("on ").suffix("% of maps");
-            theme::named(ui.add(chance), "Chance").on_hover_text("Below 100, the part is there on only some maps");
+            ui.horizontal(|ui| {
+                NumberField::new("Chance", 1..=100).suffix("%").edit(ui, &mut brush.chance);
+                ui.label("of maps").on_hover_text("Below 100, the part is there on only some maps");
+            });
             ui.add_enabled(tile.slot.side().is_none(), Checkbox::new(&mut brush.spin, "Turn at random"));
         });
     });

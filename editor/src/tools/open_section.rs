@@ -1,9 +1,9 @@
 //! The section that is being drawn. Whatever reads or writes all of it is here, so that no tool and no frame does.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use loftworks_assets::{Catalogue, Edit};
-use loftworks_mapgen::{CellBox, Choice, Clip, Kit, Room, Sketch};
+use loftworks_mapgen::{CellBox, Choice, Clip, Kit, Room, Section, Sketch, SketchChanges};
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Part, Place, Size};
 
 use crate::context::WorkspaceContext;
@@ -14,70 +14,77 @@ const HEADROOM: i32 = 2;
 
 /// The project's section, with the stroke in progress.
 pub struct OpenSection {
+    /// As the project had it when the sketch last followed.
+    section: Arc<Section>,
     sketch: Sketch,
-    /// How many levels the project's section fills.
-    filled_levels: i32,
     /// The highest level with a part in each column of cells, row by row.
     column_tops: Vec<u8>,
-    /// The cells that have changed since the last commit.
-    stroke_cells: BTreeSet<Cell>,
     /// The cells that have changed since the viewport last asked.
     cells_to_redraw: Vec<Cell>,
-    /// Whether it has to be taken from the project again, which may have refused a commit.
+    /// Whether the map has gained tiles since then.
+    has_new_tiles: bool,
+    /// Whether it has to follow the project, which may have refused a commit.
     is_stale: bool,
 }
 
-fn levels_with_headroom(filled_levels: i32, level: i32) -> i32 {
-    (filled_levels.max(level) + HEADROOM).min(Size::MAX_LEVELS)
+fn with_headroom(levels: i32) -> i32 {
+    (levels + HEADROOM).min(Size::MAX_LEVELS)
 }
 
 impl OpenSection {
-    /// Takes a section as the project has it, with room to draw on `level`. The viewport redraws what differs from
-    /// `previous`. None if the section has a problem.
+    /// Takes a section as the project has it, with room to draw on `level`, and drops any stroke. Only what differs
+    /// from `previous` is worked out and drawn again. None if the section has a problem.
     pub fn load(
         name: &str,
         level: i32,
-        previous: Option<Self>,
+        mut previous: Option<Self>,
         catalogue: &Catalogue,
         viewport: &mut Viewport,
     ) -> Option<Self> {
         let kit = catalogue.kit();
-        let section = kit.sections.get(name)?;
-        let tiles = kit.tileset(kit.tiles.keys().map(String::as_str).chain(section.tile_names())).ok()?;
-        let filled_levels = section.levels();
-        let sketch = Sketch::new(section, levels_with_headroom(filled_levels, level), kit, &tiles)?;
-        viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue);
+        let section = Arc::clone(kit.sections.get(name)?);
+        if let Some(open) = &mut previous
+            && open.has_room_for(level)
+            && open.sketch.follow(&open.section, &section, kit)
+        {
+            open.section = section;
+            open.is_stale = false;
+            // Art can change while the tiles stay the same.
+            open.has_new_tiles = true;
+            open.note_changes();
+            open.update_viewport(viewport, catalogue);
+            return previous;
+        }
 
+        let tiles = kit.tileset(section.tile_names()).ok()?;
+        let sketch = Sketch::new(&section, with_headroom(section.levels().max(level)), kit, &tiles)?;
+        viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue);
         let size = sketch.map().size();
         let mut column_tops = vec![0; (size.width() * size.depth()) as usize];
         for (place, _) in sketch.map().parts() {
             let top = &mut column_tops[column_index(size, place.cell)];
             *top = (place.cell.z as u8).max(*top);
         }
-        Some(Self {
-            sketch,
-            filled_levels,
-            column_tops,
-            stroke_cells: BTreeSet::new(),
-            cells_to_redraw: Vec::new(),
-            is_stale: false,
-        })
+        Some(Self { section, sketch, column_tops, cells_to_redraw: Vec::new(), has_new_tiles: false, is_stale: false })
+    }
+
+    fn has_room_for(&self, level: i32) -> bool {
+        self.size().levels() >= with_headroom(level)
     }
 
     /// Whether it must be loaded again before `level` is drawn on, even if the project is unchanged.
     pub fn needs_loading(&self, level: i32) -> bool {
-        self.is_stale || self.size().levels() != levels_with_headroom(self.filled_levels, level)
+        self.is_stale || !self.has_room_for(level)
     }
 
     /// Hands the stroke to the project as one step of undo, if it changed anything.
     pub fn commit(&mut self, verb: &str, cx: &mut WorkspaceContext<'_>) {
-        if std::mem::take(&mut self.stroke_cells).is_empty() {
+        let SketchChanges { parts, markers } = self.sketch.changes();
+        if parts.is_empty() && markers.is_empty() {
             return;
         }
-        let section = self.sketch.to_section();
-        if cx.catalogue().kit().sections.get(&section.name).is_none_or(|old| !old.holds_the_same(&section)) {
-            cx.edit(Edit::Many(format!("{verb} in {}", section.name), vec![Edit::Section(Box::new(section))]));
-        }
+        let section = self.section.name.clone();
+        cx.edit(Edit::Many(format!("{verb} in {section}"), vec![Edit::Draw { section, parts, markers }]));
         self.is_stale = true;
     }
 
@@ -92,9 +99,22 @@ impl OpenSection {
         if levels <= self.size().levels() {
             return;
         }
-        let levels = levels_with_headroom(levels, 0);
-        if let Some(taller) = Sketch::new(&self.sketch.to_section(), levels, kit, self.map().tiles()) {
+        if let Some(mut taller) = Sketch::new(&self.section, with_headroom(levels), kit, self.map().tiles()) {
+            let SketchChanges { parts, markers } = self.sketch.changes();
+            for (place, choice) in parts {
+                taller.set(place, choice.as_ref(), kit);
+            }
+            for (cell, kind) in markers {
+                taller.mark(cell, kind);
+            }
             self.sketch = taller;
+        }
+    }
+
+    /// Lets the map show a choice's tiles. Past a map's limit of tiles, their parts are kept but not shown.
+    pub fn admit(&mut self, choice: &Choice, kit: &Kit) {
+        if self.sketch.add_tiles(choice.tiles.iter().map(String::as_str), kit) == Ok(true) {
+            self.has_new_tiles = true;
         }
     }
 
@@ -144,6 +164,9 @@ impl OpenSection {
 
     /// Fills or empties a place. One outside the section is ignored.
     pub fn set(&mut self, place: Place, choice: Option<&Choice>, kit: &Kit) {
+        if let Some(choice) = choice {
+            self.admit(choice, kit);
+        }
         self.sketch.set(place, choice, kit);
         self.note_changes();
     }
@@ -162,12 +185,20 @@ impl OpenSection {
     /// Lays a copy over what is there, adding levels if it needs them.
     pub fn paste(&mut self, clip: &Clip, corner: Cell, kit: &Kit) {
         self.grow_to(corner.z + clip.block_at(corner).extent().z, kit);
+        for (_, choice) in clip.parts_at(corner) {
+            self.admit(choice, kit);
+        }
         self.sketch.paste(clip, corner, kit);
         self.note_changes();
     }
 
-    pub fn take_cells_to_redraw(&mut self) -> Vec<Cell> {
-        std::mem::take(&mut self.cells_to_redraw)
+    /// Has the viewport draw again what has changed since this was last called.
+    pub fn update_viewport(&mut self, viewport: &mut Viewport, catalogue: &Catalogue) {
+        if std::mem::take(&mut self.has_new_tiles) {
+            viewport.update_art(self.map(), catalogue);
+        }
+        viewport.resize(self.size());
+        viewport.redraw_cells(std::mem::take(&mut self.cells_to_redraw));
     }
 
     fn note_changes(&mut self) {
@@ -176,7 +207,6 @@ impl OpenSection {
             let is_filled = |z: &i32| self.map().tiles_in(Cell::new(cell.x, cell.y, *z)).next().is_some();
             let top = (0..size.levels()).rev().find(is_filled).unwrap_or(0);
             self.column_tops[column_index(size, cell)] = top as u8;
-            self.stroke_cells.insert(cell);
             self.cells_to_redraw.push(cell);
         }
     }

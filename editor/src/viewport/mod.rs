@@ -89,6 +89,13 @@ impl Viewport {
         self.redraw_cells(new.size().cells().filter(|&cell| !old.tiles_in(cell).eq(new.tiles_in(cell))));
     }
 
+    /// Follows a map that has gained or lost levels.
+    pub fn resize(&mut self, size: Size) {
+        if self.size.replace(size) != Some(size) {
+            self.redraw();
+        }
+    }
+
     pub fn highlight(&mut self, highlight: Option<(Place, Tint)>) {
         let old = std::mem::replace(&mut self.highlight, highlight);
         if old != highlight {
@@ -99,10 +106,10 @@ impl Viewport {
     /// Takes the project's art as it is now.
     pub fn update_art(&mut self, map: &Map, catalogue: &Catalogue) {
         let looks = Looks::new(map.tiles(), catalogue);
-        if !looks.is_same(&self.looks) {
-            self.looks = looks;
+        if !looks.extends(&self.looks) {
             self.redraw();
         }
+        self.looks = looks;
     }
 
     /// Looks from where another viewport does, if it shows as large a map.

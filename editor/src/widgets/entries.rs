@@ -8,6 +8,7 @@ use egui::Ui;
 use loftworks_assets::{Edit, Kind, Project, Subject, TileTemplate};
 use loftworks_mapgen::Section;
 
+use super::number_field::size_field;
 use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
@@ -43,7 +44,10 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
     match kind {
         Kind::Tile => create_tile(dialog),
         Kind::Section => create_section(dialog, project),
-        _ => dialog.answer("Add", move |name| then_reveal(Edit::Create(kind.named(name)), kind.named(name))),
+        _ => dialog.answer("Add", move |name| {
+            let subject = kind.named(name);
+            vec![EditorAction::EditUnlessItBreaks(Edit::Create(subject.clone())), EditorAction::Reveal(subject, None)]
+        }),
     }
 }
 
@@ -71,9 +75,7 @@ fn create_section(dialog: Dialog, project: &Project) -> Dialog {
     let shared = Rc::clone(&chosen);
     let body = move |ui: &mut Ui, _: &mut WorkspaceContext<'_>| {
         let mut size = shared.get();
-        theme::row(ui, "Size", "In cells; a location needs multiples of its module", |ui| {
-            theme::size_field(ui, &mut size)
-        });
+        theme::row(ui, "Size", "In cells; a location needs multiples of its module", |ui| size_field(ui, &mut size));
         shared.set(size);
     };
     let ground = project.catalogue().usual_ground().map(str::to_owned);

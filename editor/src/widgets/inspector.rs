@@ -10,10 +10,9 @@ use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::theme;
 
-pub const SUPPORT_FIELDS: [&str; 3] = ["supportive", "span", "anchored"];
-
 pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPainter, map: &Map, place: Place) {
-    let (catalogue, Some((part, tile))) = (cx.catalogue(), map.part(place).zip(map.tile(place))) else { return };
+    let catalogue = cx.catalogue();
+    let Some((part, tile)) = map.part(place).zip(map.tile(place)) else { return };
     let current = catalogue.tile(&tile.name).ok();
     theme::heading(ui, "Picked part");
     ui.horizontal(|ui| {
@@ -28,7 +27,9 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
                     format!("Health {} of {health}", health.saturating_sub(part.damage))
                 }),
             );
-            if let Some(tile) = current.filter(|_| ui.button("Open in Tiles").clicked()) {
+            if let Some(tile) = current
+                && ui.button("Open in Tiles").clicked()
+            {
                 cx.ask(EditorAction::Reveal(Kind::Tile.named(&tile.name), None));
             }
         });
@@ -37,10 +38,12 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
     theme::heading(ui, "Shape, from above");
     let side = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor().min(100.0);
     painter.shape_slices(ui, Grid::Shape(tile.shape, Shape::EMPTY), side);
-    painter.finish_shape(ui, tile.shape).into_iter().for_each(|shape| reshape(cx, &tile.name, shape));
+    if let Some(shape) = painter.finish_shape(ui, tile.shape) {
+        reshape(cx, &tile.name, shape);
+    }
     sharing(ui, cx, &tile.name, false);
     theme::heading(ui, "Support");
-    form::show(ui, cx, &[Kind::Tile.named(&tile.name)], |key| SUPPORT_FIELDS.contains(&key));
+    form::show(ui, cx, &[Kind::Tile.named(&tile.name)], |field| field.group == "Support");
 }
 
 /// Changes a tile's shape, and so that of every tile that shares it.
@@ -54,7 +57,8 @@ pub fn reshape(cx: &mut WorkspaceContext<'_>, tile: &str, shape: Shape) {
 /// Says which tiles an edit of this one's shape would change too.
 pub fn sharing(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str, lists_them: bool) {
     let catalogue = cx.catalogue();
-    let Ok((name, Ok(shape))) = catalogue.shape_name(tile).map(|name| (name, catalogue.shape(name))) else { return };
+    let Ok(name) = catalogue.shape_name(tile) else { return };
+    let Ok(shape) = catalogue.shape(name) else { return };
     let others: Vec<Subject> =
         catalogue.shape_users(name).filter(|user| *user != tile).map(|user| Kind::Tile.named(user)).collect();
     if others.is_empty() {

@@ -12,7 +12,7 @@ use crate::theme;
 const CARD: Vec2 = Vec2::new(82.0, 108.0);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Sort {
+enum SlotFilter {
     #[default]
     All,
     Floors,
@@ -20,7 +20,7 @@ enum Sort {
     Objects,
 }
 
-impl Sort {
+impl SlotFilter {
     fn of(slot: Slot) -> Self {
         match slot {
             Slot::Floor => Self::Floors,
@@ -34,7 +34,7 @@ impl Sort {
 pub struct Library {
     search: String,
     tag: Option<String>,
-    sort: Sort,
+    slots: SlotFilter,
     /// A tile to scroll to.
     sought: Option<String>,
 }
@@ -47,10 +47,11 @@ impl Library {
 
     pub fn listed<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a String> {
         let is_listed = |name: &&String| {
-            let tags = catalogue.tags(name);
-            self.tag.as_ref().is_none_or(|tag| tags.contains(tag))
-                && (self.sort == Sort::All || catalogue.tile(name).is_ok_and(|tile| Sort::of(tile.slot) == self.sort))
-                && (self.search.is_empty() || theme::matches(&self.search, &format!("{name} {}", tags.join(" "))))
+            let tags = || catalogue.tags(name);
+            self.tag.as_ref().is_none_or(|tag| tags().contains(tag))
+                && (self.slots == SlotFilter::All
+                    || catalogue.tile(name).is_ok_and(|tile| SlotFilter::of(tile.slot) == self.slots))
+                && (self.search.is_empty() || theme::matches(&self.search, &format!("{name} {}", tags().join(" "))))
         };
         catalogue.tiles().filter(is_listed).collect()
     }
@@ -102,15 +103,20 @@ impl Library {
                         .concat()
                 };
                 if let Some(tag) = picker::among(&button, cx, Input::Choice(&[]), tags) {
-                    self.tag = (tag != "any tag").then_some(tag);
+                    self.tag = Some(tag).filter(|tag| tag != "any tag");
                 }
                 theme::search_field(ui, &mut self.search, "Search tiles");
             })
         });
         theme::choose(
             ui,
-            &mut self.sort,
-            &[(Sort::All, "All"), (Sort::Floors, "Floors"), (Sort::Walls, "Walls"), (Sort::Objects, "Objects")],
+            &mut self.slots,
+            &[
+                (SlotFilter::All, "All"),
+                (SlotFilter::Floors, "Floors"),
+                (SlotFilter::Walls, "Walls"),
+                (SlotFilter::Objects, "Objects"),
+            ],
         );
     }
 }

@@ -4,5 +4,6 @@ pub mod entries;
 pub mod form;
 pub mod inspector;
 pub mod library;
+pub mod number_field;
 pub mod painter;
 pub mod picker;

@@ -1,7 +1,7 @@
 //! A drop-down list that can be searched, fed by the project's own data.
 
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
-use loftworks_assets::{Input, Kind, Subject};
+use loftworks_assets::{Input, Kind, Subject, Vocabulary};
 use loftworks_voxel::Orient;
 
 use crate::context::WorkspaceContext;
@@ -34,9 +34,12 @@ pub fn among(
     let popup = Popup::from_toggle_button_response(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let contents = |ui: &mut Ui| {
         ui.set_width(WIDTH);
-        let (mut choices, takes_new) = (choices(), matches!(input, Input::Word(_) | Input::Text));
-        let mut search: String =
-            ui.data(|data| data.get_temp(button.id)).filter(|_| !button.clicked()).unwrap_or_default();
+        let mut choices = choices();
+        let takes_new = matches!(input, Input::Word(_) | Input::Text) && input != Input::Word(Vocabulary::Sheet);
+        let mut search = String::new();
+        if !button.clicked() {
+            search = ui.data(|data| data.get_temp(button.id)).unwrap_or_default();
+        }
         let mut picked = None;
         // Even a short list takes the keys, or typing a name would run shortcuts behind it.
         if takes_new || !choices.is_empty() {
@@ -55,10 +58,19 @@ pub fn among(
             ui.data_mut(|data| data.insert_temp(button.id, search));
         }
         if choices.is_empty() && !takes_new {
-            theme::note(ui, "There is none to choose.");
+            let advice = match input {
+                Input::Word(Vocabulary::Sheet) => {
+                    "The project has no sprite sheet. File > Import > Import art adds one."
+                }
+                _ => "There is none to choose.",
+            };
+            theme::note(ui, advice);
         }
         let picked = rows(ui, cx, input, &choices).or(picked);
-        picked.inspect(|_| ui.close())
+        if picked.is_some() {
+            ui.close();
+        }
+        picked
     };
     popup.show(contents)?.inner
 }
@@ -71,7 +83,8 @@ fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[Str
     };
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().button_padding.y = 0.0;
-    let (mut picked, most) = (None, (height * choices.len() as f32).min(400.0));
+    let most = (height * choices.len() as f32).min(400.0);
+    let mut picked = None;
     ScrollArea::vertical().min_scrolled_height(most).max_height(most).show_rows(
         ui,
         height,

@@ -104,7 +104,9 @@ impl Workspaces {
         if space != WorkspaceKind::Generate && self.generate.awaits_first_map(cx) {
             self.generate.update(cx);
         }
-        if let Some(shared_map) = self.generate.shared_map(cx.project).filter(|_| space == WorkspaceKind::Range) {
+        if space == WorkspaceKind::Range
+            && let Some(shared_map) = self.generate.shared_map(cx.project)
+        {
             self.range.offer(shared_map, &self.generate.viewport, cx);
         }
         self.get(space).update(cx);
@@ -114,7 +116,10 @@ impl Workspaces {
     pub fn reveal(&mut self, subject: &Subject, cell: Option<Cell>, cx: &mut WorkspaceContext<'_>) -> WorkspaceKind {
         let name = subject.name.as_str();
         match subject.kind {
-            Kind::Tile => self.tiles.select([name]),
+            Kind::Tile => match cx.drafts.get(subject) {
+                Some(draft) => self.tiles.open_draft(name, draft.last_key),
+                None => self.tiles.select([name]),
+            },
             Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(String::as_str)),
             Kind::Section => self.sections.open(name, cell, cx),
             Kind::Shot => self.range.open_shot(name, cx),

@@ -1,6 +1,7 @@
 //! A section while it is being drawn, with a map that follows it part by part.
 
 mod boxes;
+mod changes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,9 +10,10 @@ use loftworks_voxel::{
 };
 
 pub use boxes::{CellBox, Clip, Room};
+pub use changes::SketchChanges;
 
 use crate::stamp::{TileVariants, draw};
-use crate::{Choice, Kit, Section};
+use crate::{Choice, Kit, Section, Variety};
 
 /// A section that can be changed one place at a time.
 #[derive(Clone, Debug)]
@@ -22,6 +24,11 @@ pub struct Sketch {
     markers: BTreeMap<Cell, MarkerKind>,
     map: Map,
     changed: Vec<Cell>,
+    /// What the section had in each place and cell that has been drawn on.
+    replaced_parts: BTreeMap<Place, Option<usize>>,
+    replaced_markers: BTreeMap<Cell, Option<MarkerKind>>,
+    /// That of the map's tiles, when they were drawn.
+    variety: BTreeMap<String, Variety>,
 }
 
 impl Sketch {
@@ -35,6 +42,9 @@ impl Sketch {
             markers: section.markers_by_cell(),
             map: Map::new(size, tiles.clone()),
             changed: Vec::new(),
+            replaced_parts: BTreeMap::new(),
+            replaced_markers: BTreeMap::new(),
+            variety: variety_of(tiles, kit),
         };
         for place in sketch.shown_places() {
             sketch.map.set(place, sketch.part_shown(place, kit));
@@ -56,15 +66,18 @@ impl Sketch {
         if needed.is_empty() {
             return Ok(false);
         }
-        let mut tiles: Vec<Tile> = known.iter().map(|(_, tile)| tile.clone()).collect();
-        tiles.extend(kit.tileset(needed)?.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned());
-        let larger = Map::new(self.map.size(), Tileset::new(tiles)?);
-        let before = std::mem::replace(&mut self.map, larger);
-        for place in self.shown_places() {
-            let part = self.part_shown(place, kit);
-            self.map.set(place, part);
-            if part != before.part(place) {
-                self.changed.push(place.cell);
+        let tiles = kit.tileset(needed.iter().copied())?;
+        let added: Vec<Tile> = tiles.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned().collect();
+        let was_missed = self.section.tile_names().any(|name| kit.with_variants(name).any(is_new));
+        self.map.add_tiles(added)?;
+        self.variety = variety_of(self.map.tiles(), kit);
+        if was_missed {
+            for place in self.shown_places() {
+                let part = self.part_shown(place, kit);
+                if part != self.map.part(place) {
+                    self.map.set(place, part);
+                    self.changed.push(place.cell);
+                }
             }
         }
         Ok(true)
@@ -107,10 +120,11 @@ impl Sketch {
         if !self.map.size().contains(place.cell) || self.get(place) == choice {
             return;
         }
-        match choice {
+        let replaced = match choice {
             Some(choice) => self.parts.insert(place, self.section.choice_index(choice)),
             None => self.parts.remove(&place),
         };
+        self.replaced_parts.entry(place).or_insert(replaced);
         self.map.set(place, self.part_shown(place, kit));
         self.changed.push(place.cell);
     }
@@ -123,6 +137,7 @@ impl Sketch {
             None => self.markers.remove(&cell),
         };
         if before != after {
+            self.replaced_markers.entry(cell).or_insert(before);
             self.changed.push(cell);
         }
     }
@@ -199,4 +214,9 @@ impl Sketch {
         }
         section
     }
+}
+
+fn variety_of(tiles: &Tileset, kit: &Kit) -> BTreeMap<String, Variety> {
+    let entries = tiles.iter().filter_map(|(_, tile)| kit.variety.get_key_value(&tile.name));
+    entries.map(|(name, variety)| (name.clone(), variety.clone())).collect()
 }

@@ -172,6 +172,13 @@ impl Map {
         Ok(map)
     }
 
+    /// Lets it hold more tiles. Those that it has keep their IDs.
+    #[doc(hidden)]
+    pub fn add_tiles(&mut self, more: impl IntoIterator<Item = Tile>) -> Result<(), TilesetError> {
+        self.tiles = Tileset::new(self.tiles.iter().map(|(_, tile)| tile.clone()).chain(more).collect())?;
+        Ok(())
+    }
+
     fn refresh(&mut self, cell: Cell, index: usize) {
         let mut ground = Ground::EMPTY;
         let mut solid = [Shape::EMPTY; 2];

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use loftworks_assets::{Edit, Kind, Project};
 use loftworks_formats::Export;
-use loftworks_formats::fields::{EDITOR_ONLY, GENERATOR_ONLY};
 use loftworks_voxel::{Cell, Map, Orient, Part, Size};
 
 use crate::exports::ALL;
@@ -20,6 +19,11 @@ fn kerb_map(project: &Project) -> Map {
     map
 }
 
+fn of_no_use_to_a_map() -> Vec<&'static str> {
+    let fields = Kind::Tile.fields().iter().filter(|field| field.is_editor_only || field.is_generator_only);
+    fields.map(|field| field.key).collect()
+}
+
 fn exported(export: Export, project: &Project) -> ExportResult {
     let exported = export.files(&kerb_map(project), project.catalogue(), Path::new("out")).unwrap();
     ExportResult {
@@ -30,7 +34,7 @@ fn exported(export: Export, project: &Project) -> ExportResult {
 
 #[test]
 fn every_field_of_a_tile_is_written_or_reported() {
-    let exempt = [EDITOR_ONLY, GENERATOR_ONLY].concat();
+    let exempt = of_no_use_to_a_map();
     for export in ALL {
         let kerb = Kind::Tile.named("kerb");
         let lost = silently_lost(&sample_project(), &kerb, &exempt, |project| Some(exported(export, project)));
@@ -40,7 +44,7 @@ fn every_field_of_a_tile_is_written_or_reported() {
 
 #[test]
 fn a_field_that_is_dropped_with_no_report_is_found() {
-    let exempt = [EDITOR_ONLY, GENERATOR_ONLY].concat();
+    let exempt = of_no_use_to_a_map();
     let unreported =
         |project: &Project| Some(ExportResult { report: String::new(), ..exported(Export::Tiled, project) });
     let lost = silently_lost(&sample_project(), &Kind::Tile.named("kerb"), &exempt, unreported);

@@ -1,7 +1,6 @@
 //! An export writes every field of a tile, a section and a location, or reports that it does not.
 
 use loftworks_assets::{Edit, Kind, Project, Subject};
-use loftworks_formats::fields::EDITOR_ONLY;
 
 use super::field_changes::{ExportResult, sample_project, silently_lost};
 use super::sample::{self, DOOR, GRASS, tile};
@@ -15,7 +14,9 @@ fn assert_nothing_is_silently_lost(project: &Project, location: &str, subject: &
         let report = made.notes.iter().map(Note::to_string).collect();
         Some(ExportResult { bytes: made.files().map(|(_, bytes)| bytes.to_vec()).collect(), report })
     };
-    assert_eq!(silently_lost(project, subject, &[EDITOR_ONLY, untried].concat(), result), [""; 0], "of {subject}");
+    let editor_only = subject.kind.fields().iter().filter(|field| field.is_editor_only).map(|field| field.key);
+    let exempt: Vec<&str> = editor_only.chain(untried.iter().copied()).collect();
+    assert_eq!(silently_lost(project, subject, &exempt, result), [""; 0], "of {subject}");
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! The art of units and items: models that are found by the row's name.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use loftworks_sim::Rulebook;
 use loftworks_voxel::{Direction, Orient, Shape};
 
-use super::gather::Gathered;
-use crate::art::Drawing;
-use crate::problem::{Fault, Spot};
+use super::art::blueprint;
+use super::resolver::{Resolution, Resolver};
+use crate::document::{Definition, NameTable};
 use crate::{Art, Catalogue, Kind, Subject};
 
 /// How a figure is drawn.
@@ -23,59 +21,56 @@ pub enum Pose {
     Fallen,
 }
 
-/// Each pose's suffix, and the shape that is drawn if it has no model.
-pub(crate) const POSES: [(&str, u64); 3] =
-    [("", 0x0660_0660_0660_0660), ("_kneeling", 0x0660_0660_0660), ("_fallen", 0x6660)];
-const STAND_IN: [u8; 3] = [205, 210, 220];
+/// What each pose adds to the name of the model.
+pub(crate) const POSE_SUFFIXES: [&str; 3] = ["", "_kneeling", "_fallen"];
+
+/// What is drawn for each pose that has no model.
+static STAND_INS: LazyLock<[Arc<Art>; 3]> = LazyLock::new(|| {
+    let shapes = [0x0660_0660_0660_0660, 0x0660_0660_0660, 0x6660].map(Shape::from_bits);
+    shapes.map(|shape| Arc::new(Art::from_shape(shape, [205, 210, 220])))
+});
 
 /// For each pose that has a model, facing north and north-east.
-type Poses = [Option<[Arc<Drawing>; 2]>; 3];
+pub(crate) type Poses = [Option<[Arc<Art>; 2]>; 3];
 
-#[derive(Debug)]
-pub(super) struct Figures {
-    by_row: BTreeMap<Subject, Poses>,
-    stand_in: [Arc<Art>; 3],
-}
-
-/// Each unit and item, with the `art` that it names.
-fn rows(rules: &Rulebook) -> impl Iterator<Item = (Kind, &String, Option<&String>)> {
-    let units = rules.units.iter().map(|(name, row)| (Kind::Unit, name, row.art.as_ref()));
-    units.chain(rules.items.iter().map(|(name, row)| (Kind::Item, name, row.art.as_ref())))
-}
-
-impl Figures {
-    pub fn new(all: &Gathered<'_>, rules: &Rulebook, previous: Option<&Self>, faults: &mut Vec<Fault>) -> Self {
-        let blocks = || POSES.map(|(_, shape)| Arc::new(Art::from_shape(Shape::from_bits(shape), STAND_IN)));
-        let stand_in = previous.map_or_else(blocks, |previous| previous.stand_in.clone());
-        let mut by_row = BTreeMap::new();
-        for (kind, name, art) in rows(rules) {
-            let spot = || all.index[&kind].spot(name).map_or_else(Spot::default, |spot| spot.key("art"));
-            art.iter().for_each(|art| _ = all.workshop.recipes.resolve(art, spot, faults));
-            let earlier = previous.and_then(|previous| previous.by_row.get(&kind.named(name)));
-            let poses = [0, 1, 2].map(|pose| {
-                let recipe = all.workshop.recipes.get(&format!("{}{}", art.unwrap_or(name), POSES[pose].0))?;
-                let earlier = earlier.and_then(|poses| poses[pose].as_ref());
-                Some([
-                    all.workshop.draw(recipe, Art::from_blueprint, earlier.map(|pair| &pair[0]), faults),
-                    all.workshop.draw(recipe, Art::diagonal, earlier.map(|pair| &pair[1]), faults),
-                ])
-            });
-            by_row.insert(kind.named(name), poses);
-        }
-        Self { by_row, stand_in }
+/// `art` is the model that the row names, if it does.
+pub(super) fn resolve(
+    resolver: &mut Resolver<'_>,
+    row: &Definition,
+    art: Option<&String>,
+    earlier: Option<&Resolution>,
+) {
+    if let Some(art) = art {
+        resolver.follow(NameTable::Recipes, art, || row.path().key("art"));
     }
+    let mut poses = Poses::default();
+    for (pose, suffix) in POSE_SUFFIXES.iter().enumerate() {
+        let Some(model) = resolver.get(NameTable::Recipes, &format!("{}{suffix}", art.unwrap_or(&row.name))) else {
+            continue;
+        };
+        let earlier = earlier.and_then(|earlier| earlier.poses.as_ref()?[pose].as_ref());
+        poses[pose] = Some([
+            Art::from_blueprint(blueprint(resolver, model)).or_equal(earlier.map(|pair| &pair[0])),
+            Art::diagonal(blueprint(resolver, model)).or_equal(earlier.map(|pair| &pair[1])),
+        ]);
+    }
+    resolver.result.poses = Some(Box::new(poses));
 }
 
 impl Catalogue {
     /// The art of a type of unit or item, and how to turn it. One that has no model is a plain block.
     pub fn figure(&self, kind: Kind, name: &str, pose: Pose, facing: Direction) -> (&Arc<Art>, Orient) {
-        let row = self.index[&kind].entry(name).and_then(|(name, ..)| self.figures.by_row.get(&kind.named(name)));
-        let drawn = row.and_then(|poses| poses[pose as usize].as_ref()).map(|pair| &pair[facing as usize % 2].art);
-        (drawn.unwrap_or(&self.figures.stand_in[pose as usize]), Orient::turn(facing as u8 / 2))
+        let row = self.index.get(kind, name).and_then(|row| self.resolution(kind.into(), &row.name));
+        let drawn = row.and_then(|row| row.poses.as_ref()?[pose as usize].as_ref());
+        let art = drawn.map_or(&STAND_INS[pose as usize], |pair| &pair[facing as usize % 2]);
+        (art, Orient::turn(facing as u8 / 2))
     }
 
     /// Each unit and item, with the name of its standing model.
     pub(crate) fn figure_models(&self) -> impl Iterator<Item = (Subject, &String)> {
-        rows(&self.rulebook).map(|(kind, name, art)| (kind.named(name), art.unwrap_or(name)))
+        let rules = self.rulebook();
+        let units = rules.units.iter().map(|(name, row)| (Kind::Unit.named(name), row.art.as_ref().unwrap_or(name)));
+        let items = rules.items.iter().map(|(name, row)| (Kind::Item.named(name), row.art.as_ref().unwrap_or(name)));
+        units.chain(items)
     }
 }

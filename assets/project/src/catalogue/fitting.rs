@@ -2,7 +2,7 @@
 
 use loftworks_voxel::Shape;
 
-use crate::{Bulk, Catalogue, Edit, Kind};
+use crate::{Bulk, Catalogue, Edit, Kind, Sprite};
 
 /// How many of a shape's voxels the art may contradict before it is worth a warning.
 const TOLERANCE: u32 = 4;
@@ -37,24 +37,31 @@ impl Catalogue {
     /// The top left corners and sizes of the sprites on a sheet that tiles show.
     #[doc(hidden)]
     pub fn sprites_on(&self, sheet: &str) -> Vec<[glam::IVec2; 2]> {
-        let sprites = self.tiles.values().filter_map(|info| info.sprite.as_ref());
-        sprites.filter(|(file, _)| file == sheet).map(|&(_, frame)| frame).collect()
+        let sprites = self.tile_entries().filter_map(|(_, entry)| entry.sprite.as_ref());
+        let on_sheet = sprites.filter(|sprite| sprite.file == sheet);
+        on_sheet.map(|sprite| [sprite.at.into(), sprite.size.map_or(Sprite::SIZE, Into::into)]).collect()
     }
 
     /// A tile whose recipe starts with this `vox` step.
     #[doc(hidden)]
     pub fn tile_drawn_by(&self, step: &str) -> Option<&loftworks_voxel::Tile> {
-        self.tile(self.tiles.iter().find(|(_, info)| info.vox_step.as_deref() == Some(step))?.0).ok()
+        let starts_with_it = |art: &String| art.trim().lines().next().is_some_and(|first| first.trim() == step);
+        let (name, _) = self.tile_entries().find(|(_, entry)| entry.art.as_ref().is_some_and(starts_with_it))?;
+        self.tile(name).ok()
     }
 
     fn ranked_shapes(&self, bulk: &Bulk, present: Option<Shape>) -> Vec<Suggestion> {
-        let suggestion = |(name, &shape, _): (&String, &Shape, _)| Suggestion {
-            name: name.clone(),
-            shape,
-            likeness: bulk.likeness(shape),
-            wrong: bulk.disagreement(shape),
-        };
-        let mut suggestions: Vec<Suggestion> = self.shapes.iter().map(suggestion).collect();
+        let mut suggestions = Vec::new();
+        for definition in self.index.all(Kind::Shape) {
+            let Some(shape) = definition.shape() else { continue };
+            let name = definition.name.clone();
+            suggestions.push(Suggestion {
+                name,
+                shape,
+                likeness: bulk.likeness(shape),
+                wrong: bulk.disagreement(shape),
+            });
+        }
         suggestions.sort_by_key(|one| {
             (one.wrong.count() > TOLERANCE, std::cmp::Reverse(one.likeness), Some(one.shape) != present)
         });
@@ -72,9 +79,11 @@ impl Catalogue {
     /// The edit that gives a tile the library's best shape for its art, or a new one traced from the art if none fits.
     /// None if it has no art, or has that shape already.
     pub fn better_shape(&self, name: &str) -> Option<Edit> {
-        let (tile, art) = (self.tile(name).ok()?, self.art(name)?);
+        let tile = self.tile(name).ok()?;
+        let art = self.art(name)?;
         match self.suggest_shapes(name).into_iter().next().filter(|best| best.wrong.count() <= TOLERANCE) {
-            Some(best) => (best.shape != tile.shape).then(|| Edit::set(Kind::Tile.named(name), "shape", best.name)),
+            Some(best) if best.shape == tile.shape => None,
+            Some(best) => Some(Edit::set(Kind::Tile.named(name), "shape", best.name)),
             None => Some(Edit::OwnShape { tile: name.to_owned(), shape: art.bulk(tile.slot).traced() }),
         }
     }

@@ -5,63 +5,99 @@ use std::collections::BTreeMap;
 use loftworks_sim::{Armament, RuleError, Rulebook};
 use loftworks_voxel::{Blast, DamageType, Weapon};
 
-use super::gather::Gathered;
+use super::index::Index;
+use super::resolver::Resolver;
 use crate::Kind;
-use crate::document::BlastEntry;
-use crate::problem::{Fault, Spot};
+use crate::document::{BlastEntry, Body, Definition, MaterialRow, NameTable, WeaponRow};
+use crate::problem::{KeyPath, RawProblem};
+use crate::spelling::Speller;
 
-pub(super) fn resolve(all: &Gathered<'_>, faults: &mut Vec<Fault>) -> Rulebook {
-    let mut rules = all.rulebook.clone();
-    for (name, row, spot) in all.weapons.iter() {
-        let mut weapon =
-            Weapon::new(name, row.power, damage_type(all, &row.damage_type.name, &spot.key("damage_type"), faults));
-        weapon.range = row.range.unwrap_or(weapon.range);
-        weapon.rounds = row.rounds.map_or(weapon.rounds, u8::from);
-        (weapon.spread, weapon.thrown) = (row.spread, row.thrown);
-        weapon.blast = row.blast.as_ref().map(|entry| blast(all, entry, &spot.key("blast"), faults));
-        let mut armament = Armament::new(weapon);
-        armament.magazine = row.magazine.map_or(armament.magazine, u8::from);
-        (armament.spares, armament.smoke) = (row.spares, row.smoke);
-        (armament.was, armament.abilities) = (row.was.clone(), row.abilities.clone());
-        rules.weapons.insert(name.clone(), armament);
-    }
-    for RuleError { path: [key, name, field], message, unknown, .. } in rules.resolve() {
-        let Some(kind) = Kind::ROWS.iter().find(|kind| kind.key() == key) else { continue };
-        let fault = all.index[kind].spot(&name).cloned().unwrap_or_default().key(&field).error(message);
-        match unknown {
-            Some(_) if all.weapons.incomplete => {}
-            Some((name, known)) => faults.push(fault.suggesting(kind.named_by(&[field]), &name, known.iter())),
-            None => faults.push(fault),
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    pub rulebook: Rulebook,
+    pub problems: Vec<RawProblem>,
+}
+
+/// The rulebook checks its rows against each other, so they are resolved together.
+pub(super) fn resolve(index: &Index) -> Rules {
+    let mut resolver = Resolver::new(index);
+    let mut rulebook = Rulebook::default();
+    for definition in Kind::ROWS.iter().flat_map(|&kind| index.all(kind)) {
+        let name = definition.name.clone();
+        match &definition.body {
+            Body::Weapon(row) => rulebook.weapons.extend([(name, armament(&mut resolver, definition, row))]),
+            Body::Ability(row) => rulebook.abilities.extend([(name, (**row).clone())]),
+            Body::Unit(row) => rulebook.units.extend([(name, (**row).clone())]),
+            Body::Faction(row) => rulebook.factions.extend([(name, (**row).clone())]),
+            Body::Item(row) => rulebook.items.extend([(name, (**row).clone())]),
+            Body::Mission(row) => rulebook.missions.extend([(name, (**row).clone())]),
+            _ => {}
         }
     }
-    rules
+    let mut problems = resolver.finish().problems;
+    problems.extend(rulebook.resolve().into_iter().filter_map(|error| problem_from(index, error)));
+    Rules { rulebook, problems }
 }
 
-pub(super) fn blast(all: &Gathered<'_>, entry: &BlastEntry, spot: &Spot, faults: &mut Vec<Fault>) -> Blast {
+fn problem_from(index: &Index, RuleError { path, message, unknown, .. }: RuleError) -> Option<RawProblem> {
+    let [table, row, key] = path;
+    let kind = *Kind::ROWS.iter().find(|kind| kind.key() == table)?;
+    let problem = index.exact(kind, &row)?.path().key(&key).error(message);
+    let Some((name, known)) = unknown else { return Some(problem) };
+    Some(match kind.named_by(&[key.as_str().into()]) {
+        Some(named) => RawProblem { missing: Some(Box::new(NameTable::from(named).name(&name))), ..problem },
+        None => problem.suggesting(None, &name, &Speller::new(known.iter().map(String::as_str))),
+    })
+}
+
+fn armament(resolver: &mut Resolver<'_>, definition: &Definition, row: &WeaponRow) -> Armament {
+    let at = definition.path();
+    let damage_type = damage_type(resolver, &row.damage_type, &at.key("damage_type"));
+    let mut weapon = Weapon::new(&definition.name, row.power, damage_type);
+    weapon.range = row.range.unwrap_or(weapon.range);
+    weapon.rounds = row.rounds.map_or(weapon.rounds, u8::from);
+    weapon.spread = row.spread;
+    weapon.thrown = row.thrown;
+    weapon.blast = row.blast.as_ref().map(|entry| blast(resolver, entry, &at.key("blast")));
+    let mut armament = Armament::new(weapon);
+    armament.magazine = row.magazine.map_or(armament.magazine, u8::from);
+    armament.spares = row.spares;
+    armament.smoke = row.smoke;
+    armament.was = row.was.clone();
+    armament.abilities = row.abilities.clone();
+    armament
+}
+
+pub(super) fn blast(resolver: &mut Resolver<'_>, entry: &BlastEntry, at: &KeyPath) -> Blast {
     if entry.radius > Blast::MAX_RADIUS {
-        let fault = spot.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS));
-        faults.push(fault.with_value("Use the largest", Some(Blast::MAX_RADIUS.into())));
+        let problem = at.key("radius").error(format!("a blast's radius is at most {} cells", Blast::MAX_RADIUS));
+        resolver.report(problem.with_value("Use the largest", Some(Blast::MAX_RADIUS.into())));
     }
-    Blast::new(
-        entry.power,
-        entry.radius.min(Blast::MAX_RADIUS),
-        damage_type(all, &entry.damage_type.name, &spot.key("damage_type"), faults),
-    )
+    let damage_type = damage_type(resolver, &entry.damage_type, &at.key("damage_type"));
+    Blast::new(entry.power, entry.radius.min(Blast::MAX_RADIUS), damage_type)
 }
 
-/// For each material, the percentage that it takes of each damage type.
-pub(super) type Takes<'a> = BTreeMap<&'a String, BTreeMap<DamageType, u16>>;
+pub(super) fn check_material(resolver: &mut Resolver<'_>, definition: &Definition, row: &MaterialRow) {
+    for name in row.takes.keys() {
+        damage_type(resolver, name, &definition.path().key("takes").key(name));
+    }
+}
 
-pub(super) fn takes<'a>(all: &'a Gathered<'_>, faults: &mut Vec<Fault>) -> Takes<'a> {
-    let mut takes = Takes::new();
-    for (material, row, spot) in all.materials.iter() {
-        let share =
-            |(name, &percent): (&String, &u16)| (damage_type(all, name, &spot.key("takes").key(name), faults), percent);
-        takes.insert(material, row.takes.iter().map(share).collect());
+/// The percentage that a tile's material takes of each damage type.
+pub(super) fn takes(resolver: &mut Resolver<'_>, material: &str, tile: &KeyPath) -> BTreeMap<DamageType, u16> {
+    let mut takes = BTreeMap::new();
+    if let Some(Definition { body: Body::Material(row), .. }) =
+        resolver.follow(Kind::Material, material, || tile.key("material"))
+    {
+        for (name, &percent) in &row.takes {
+            // The material itself reports one that is missing.
+            let id = resolver.get(Kind::DamageType, name).and_then(Definition::id);
+            takes.insert(DamageType(id.unwrap_or(0)), percent);
+        }
     }
     takes
 }
 
-fn damage_type(all: &Gathered<'_>, name: &str, spot: &Spot, faults: &mut Vec<Fault>) -> DamageType {
-    DamageType(all.damage_types.resolve(name, || spot.clone(), faults).map_or(0, |row| row.id))
+fn damage_type(resolver: &mut Resolver<'_>, name: &str, at: &KeyPath) -> DamageType {
+    DamageType(resolver.follow(Kind::DamageType, name, || at.clone()).and_then(Definition::id).unwrap_or(0))
 }

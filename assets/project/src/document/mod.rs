@@ -1,96 +1,41 @@
 //! A project's files, each read alone. Names in them are not followed here.
 
-mod mistakes;
+mod definition;
+mod entries;
+mod grids;
+mod manifest;
+mod pieces;
 mod rules;
 mod section;
-mod tiles;
+mod tile;
+mod toml_problems;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loftworks_mapgen::Location;
-use loftworks_voxel::Shape;
-use serde::Deserialize;
-
+pub(crate) use definition::{Body, Definition, Name, NameTable, value_at};
+pub(crate) use entries::{ModelEntry, ShapeEntry};
+pub(crate) use grids::{EMPTY, Grid, MARKERS, Outline, grid_rows};
+pub(crate) use manifest::{FORMAT, MANIFEST, check_format};
+pub(crate) use pieces::{Piece, PieceText};
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, WeaponRow};
-pub(crate) use section::{EMPTY, MARKER_GRID, MARKERS, SectionDocument};
-pub(crate) use tiles::{SpriteEntry, TileEntry};
+pub(crate) use section::{SectionDocument, SectionFile};
+pub(crate) use tile::{SpriteEntry, TileEntry};
 
-use self::mistakes::from_toml;
-use crate::art::{Paint, Recipe};
-use crate::problem::{Fault, Spot, locate};
-use crate::{Problem, SavedShot, Severity, Sheet, VoxScene};
+use self::toml_problems::from_toml;
+use crate::error::{CONFLICT, NOT_TEXT};
+use crate::files::{conflict_line, first_bad_line};
+use crate::{Problem, Severity, Sheet, VoxScene};
 
-/// The file that marks a folder as a project.
-pub(crate) const MANIFEST: &str = "loftworks.toml";
-/// The project format that this version writes.
-pub(crate) const FORMAT: u64 = 1;
 /// The folders that hold a project's other files.
 pub(crate) const FOLDERS: [&str; 7] = ["art", "locations", "rules", "sections", "shapes", "shots", "tiles"];
 /// The folder of files that a project only carries, such as those that it was imported from.
 pub(crate) const ORIGINALS: &str = "originals";
 
-#[derive(Debug)]
-pub(crate) enum Document {
-    Manifest,
-    Shapes(BTreeMap<String, Shape>),
-    Tiles(BTreeMap<String, (TileEntry, Option<Arc<Recipe>>)>),
-    Art { paints: BTreeMap<String, Arc<Paint>>, models: BTreeMap<String, Arc<Recipe>> },
-    Rules(Box<RulesFile>),
-    Shots(BTreeMap<String, SavedShot>),
-    Section(SectionDocument),
-    Location(Box<Location>),
-    Sheet(Sheet),
-    Vox(Arc<VoxScene>),
-    Carried,
-}
-
-/// Other keys are let through, since a newer format may have them and its number is the better message.
-#[derive(Deserialize)]
-struct Manifest {
-    format: u64,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ShapesFile {
-    #[serde(default)]
-    shape: BTreeMap<String, ShapeEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ShapeEntry {
-    voxels: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TilesFile {
-    #[serde(default)]
-    tile: BTreeMap<String, TileEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ArtFile {
-    #[serde(default)]
-    paint: BTreeMap<String, Paint>,
-    #[serde(default)]
-    model: BTreeMap<String, ModelEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ModelEntry {
-    recipe: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ShotsFile {
-    #[serde(default)]
-    shot: BTreeMap<String, SavedShot>,
+/// What one file defines.
+#[derive(Debug, Default)]
+pub(crate) struct Document {
+    /// If there are several, the file is their texts in order.
+    pub pieces: Vec<Arc<Piece>>,
 }
 
 /// The folder that a file's kind is known by.
@@ -104,72 +49,63 @@ pub(crate) fn name_of(file: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// Converts each entry of a table, and notes those that fail.
-fn each<T, U>(
-    entries: BTreeMap<String, T>,
-    table: &Spot,
-    faults: &mut Vec<Fault>,
-    convert: impl Fn(T, Spot) -> Result<U, Fault>,
-) -> BTreeMap<String, U> {
-    let converted = entries.into_iter().map(|(name, entry)| Ok((name.clone(), convert(entry, table.key(name))?)));
-    converted.filter_map(|result| result.map_err(|fault| faults.push(fault)).ok()).collect()
+pub(crate) fn has_extension(file: &str, wanted: &str) -> bool {
+    std::path::Path::new(file).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 impl Document {
-    pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, Vec<Problem>> {
-        let document = match folder_of(file) {
-            ORIGINALS => Ok(Self::Carried),
-            _ if file.to_lowercase().ends_with(".vox") => VoxScene::from_bytes(bytes).map(Arc::new).map(Self::Vox),
-            _ => Sheet::from_png(bytes).map(Self::Sheet),
-        };
-        document.map_err(|error| vec![Problem::new(Severity::Error, file, "", 1, error.to_string())])
+    fn of_one(file: &str, text: impl Into<String>, name: &str, body: Body) -> Self {
+        Self { pieces: vec![Piece::new(&file.into(), text, vec![(name.to_owned(), body)])] }
     }
 
-    pub fn parse(file: &str, text: &str) -> Result<Self, Vec<Problem>> {
-        let (root, mut faults) = (Spot::file(file), Vec::new());
-        let document = match folder_of(file) {
-            "shapes" => Self::Shapes(each(
-                from_toml::<ShapesFile>(file, text)?.shape,
-                &root.key("shape"),
-                &mut faults,
-                |entry, spot| {
-                    Shape::from_grid(&entry.voxels).map_err(|error| spot.key("voxels").row(error.line()).error(error))
-                },
-            )),
-            "tiles" => Self::Tiles(each(
-                from_toml::<TilesFile>(file, text)?.tile,
-                &root.key("tile"),
-                &mut faults,
-                |entry, spot| {
-                    let recipe = entry.art.as_ref().map(|art| Recipe::parse(art, &spot.key("art"))).transpose()?;
-                    Ok((entry, recipe.map(Arc::new)))
-                },
-            )),
-            "art" => {
-                let ArtFile { paint, model } = from_toml(file, text)?;
-                let paints = each(paint, &root.key("paint"), &mut faults, |paint, spot| {
-                    paint.checked().map(Arc::new).map_err(|message| spot.error(message))
-                });
-                Self::Art {
-                    paints,
-                    models: each(model, &root.key("model"), &mut faults, |entry, spot| {
-                        Recipe::parse(&entry.recipe, &spot.key("recipe")).map(Arc::new)
-                    }),
-                }
-            }
-            "rules" => Self::Rules(from_toml(file, text)?),
-            "shots" => Self::Shots(from_toml::<ShotsFile>(file, text)?.shot),
-            "sections" => Self::Section(SectionDocument::read(from_toml(file, text)?, &root, &mut faults)),
-            "locations" => Self::Location(from_toml(file, text)?),
-            _ => {
-                let format = from_toml::<Manifest>(file, text)?.format;
-                let advice = if format > FORMAT { ": update Loftworks to open it" } else { "" };
-                let message =
-                    format!("the project has format {format}, and this version reads format {FORMAT}{advice}");
-                faults.extend((format != FORMAT).then(|| root.key("format").error(message)));
-                Self::Manifest
-            }
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.pieces.iter().flat_map(|piece| &piece.definitions)
+    }
+
+    /// Reads a file that is not text.
+    pub fn decode(file: &str, bytes: &[u8]) -> Result<Self, Vec<Problem>> {
+        if folder_of(file) == ORIGINALS {
+            return Ok(Self::default());
+        }
+        if has_extension(file, "toml") {
+            let line = first_bad_line(bytes);
+            let row = String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').nth(line - 1).unwrap_or_default());
+            return Err(vec![Problem::at_line(file, line, &row, NOT_TEXT.into())]);
+        }
+        let body = if has_extension(file, "vox") {
+            VoxScene::from_bytes(bytes).map(Box::new).map(Body::Scene)
+        } else {
+            Sheet::from_png(bytes).map(Body::Sheet)
         };
-        if faults.is_empty() { Ok(document) } else { Err(locate(&faults, |_| text)) }
+        match body {
+            Ok(body) => Ok(Self::of_one(file, "", file, body)),
+            Err(error) => Err(vec![Problem::with_file(Severity::Error, file, error)]),
+        }
+    }
+
+    /// Reads a TOML file, taking from its last version whatever has not changed.
+    pub fn parse(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
+        Self::parse_by_folder(file, text, earlier).map_err(|problems| match conflict_line(text) {
+            Some(line) => {
+                vec![Problem::at_line(file, line, text.lines().nth(line - 1).unwrap_or_default(), CONFLICT.into())]
+            }
+            None => problems,
+        })
+    }
+
+    fn parse_by_folder(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
+        match folder_of(file) {
+            MANIFEST => manifest::read(text).map(|()| Self::default()),
+            "sections" => {
+                let earlier = earlier.and_then(|earlier| earlier.definitions().next()?.section());
+                let section = SectionDocument::read(file, text, earlier)?;
+                Ok(Self::of_one(file, section.outline.text.clone(), name_of(file), Body::Section(section)))
+            }
+            "locations" => Ok(Self::of_one(file, text.as_str(), name_of(file), Body::Location(from_toml(file, text)?))),
+            _ => {
+                let earlier = earlier.map_or(&[][..], |earlier| &earlier.pieces);
+                Ok(Self { pieces: pieces::read(&file.into(), text, earlier)? })
+            }
+        }
     }
 }

@@ -1,11 +1,15 @@
 //! The data rows of `rules/*.toml`. Each has a stable `id`, and `was` lists the names that it had before.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 
 use loftworks_sim::{Ability, Faction, ItemType, Mission, Smoke, UnitType};
 use serde::Deserialize;
 
-use crate::reference::ContentRef;
+use crate::Input::{Flag, Keyed, List, Name, Number, Table};
+use crate::Kind;
+use crate::schema::declare_fields;
+use crate::schema::inputs::{EARLIER_NAMES, ID, SMOKE};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,53 +24,58 @@ pub(crate) struct RulesFile {
     pub mission: BTreeMap<String, Mission>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct DamageTypeRow {
-    pub id: u16,
-    #[serde(default)]
-    pub was: Vec<String>,
+declare_fields! {
+    struct DamageTypeRow {
+        id: u16 = required(ID);
+        was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+    }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct MaterialRow {
-    pub id: u16,
-    #[serde(default)]
-    pub was: Vec<String>,
-    /// The percentage taken of each damage type.
-    #[serde(default)]
-    pub takes: BTreeMap<String, u16>,
+declare_fields! {
+    struct MaterialRow {
+        id: u16 = required(ID);
+        was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+        /// The percentage that it takes of each damage type; 100 if not listed
+        takes: BTreeMap<String, u16> = usual(Keyed(&Name(Kind::DamageType), &Number(0, 1000, 100)));
+    }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct WeaponRow {
-    pub id: u16,
-    #[serde(default)]
-    pub was: Vec<String>,
-    #[serde(default)]
-    pub power: u32,
-    pub damage_type: ContentRef<DamageTypeRow>,
-    pub range: Option<u8>,
-    #[serde(default)]
-    pub spread: u16,
-    pub rounds: Option<std::num::NonZeroU8>,
-    #[serde(default)]
-    pub thrown: bool,
-    pub blast: Option<BlastEntry>,
-    pub smoke: Option<Smoke>,
-    pub magazine: Option<std::num::NonZeroU8>,
-    #[serde(default)]
-    pub spares: u8,
-    #[serde(default)]
-    pub abilities: Vec<String>,
+declare_fields! {
+    struct WeaponRow {
+        id: u16 = required(ID);
+        was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+        /// The damage that one round has to spend
+        power: u32 = usual(Number(0, 100_000, 0));
+        /// The kind of damage
+        damage_type: String = required(Name(Kind::DamageType));
+        /// How far it carries, in cells
+        range: Option<u8> = usual(Number(1, 255, 60));
+        /// The most that a round strays, in thousandths of the distance
+        spread: u16 = usual(Number(0, 1000, 0));
+        /// Rounds for each pull of the trigger
+        rounds: Option<NonZeroU8> = usual(Number(1, 255, 1));
+        /// It flies an arc
+        thrown: bool = usual(Flag);
+        /// The explosion where it stops
+        blast: Option<BlastEntry> = optional("none", Table(BlastEntry::FIELDS));
+        /// The cloud where it stops
+        smoke: Option<Smoke> = optional("none", SMOKE);
+        /// Pulls of the trigger before it is empty
+        magazine: Option<NonZeroU8> = usual(Number(1, 255, 1));
+        /// Spare magazines
+        spares: u8 = usual(Number(0, 255, 0));
+        /// What a unit can do with it
+        abilities: Vec<String> = usual(List(&Name(Kind::Ability)));
+    }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct BlastEntry {
-    pub power: u32,
-    pub radius: u8,
-    pub damage_type: ContentRef<DamageTypeRow>,
+declare_fields! {
+    struct BlastEntry {
+        /// The damage at the centre
+        power: u32 = required(Number(0, 100_000, 100));
+        /// Where it has faded to nothing, in cells
+        radius: u8 = required(Number(0, 20, 3));
+        /// The kind of damage
+        damage_type: String = required(Name(Kind::DamageType));
+    }
 }

@@ -2,64 +2,97 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use loftworks_mapgen::{Choice, Edges, Section};
-use loftworks_voxel::{Cell, Marker, MarkerKind, Size, Slot};
+use loftworks_voxel::{Cell, Marker, MarkerKind, Place, Size, Slot};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use super::name_of;
-use crate::problem::{Fault, Spot};
+use super::toml_problems::from_toml;
+use super::{EMPTY, Grid, MARKERS, Outline, grid_rows, name_of};
+use crate::Input::{Either, Flag, Keyed, List, Number, Table, Text, Tuple, Word};
+use crate::problem::{KeyPath, LineFinder, RawProblem};
+use crate::schema::declare_fields;
+use crate::schema::inputs::{CHANCE, EDGES, TILE};
+use crate::{Problem, Vocabulary};
 
-pub(crate) const EMPTY: char = '.';
-pub(crate) const MARKER_GRID: &str = "marker";
-pub(crate) const MARKERS: [(char, MarkerKind); 3] =
-    [('L', MarkerKind::Landing), ('S', MarkerKind::Spawn), ('O', MarkerKind::Objective)];
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SectionFile {
-    size: [i32; 2],
-    ground: Option<String>,
-    #[serde(default)]
-    tags: Vec<String>,
-    #[serde(default)]
-    edges: Edges,
-    #[serde(default)]
-    legend: BTreeMap<String, Meaning>,
-    #[serde(default)]
-    level: Vec<Level>,
+declare_fields! {
+    struct SectionFile {
+        size: [i32; 2] = required(Tuple(&Number(1, 1024, 10), 2));
+        /// Fills every empty floor of level 0
+        ground: Option<String> = optional("none", TILE);
+        /// Names that a location's rules can use for it and others like it
+        tags: Vec<String> = usual(List(&Word(Vocabulary::SectionTag))).editor_only();
+        edges: Edges = usual(EDGES);
+        legend: BTreeMap<String, Meaning> = usual(Keyed(&Text, &Either(&Table(MeaningTable::FIELDS), &TILE)));
+        level: Vec<LevelGrids> = usual(List(&Table(LevelGrids::FIELDS)));
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Level {
-    floor: Option<String>,
-    north: Option<String>,
-    east: Option<String>,
-    south: Option<String>,
-    west: Option<String>,
-    object: Option<String>,
-    marker: Option<String>,
+declare_fields! {
+    struct LevelGrids {
+        floor: Option<String> = optional("", Text);
+        north: Option<String> = optional("", Text);
+        east: Option<String> = optional("", Text);
+        south: Option<String> = optional("", Text);
+        west: Option<String> = optional("", Text);
+        object: Option<String> = optional("", Text);
+        marker: Option<String> = optional("", Text);
+    }
+}
+
+impl LevelGrids {
+    fn get(&self, grid: Grid) -> Option<&str> {
+        let text = match grid {
+            Grid::Parts(Slot::Floor) => &self.floor,
+            Grid::Parts(Slot::North) => &self.north,
+            Grid::Parts(Slot::East) => &self.east,
+            Grid::Parts(Slot::South) => &self.south,
+            Grid::Parts(Slot::West) => &self.west,
+            Grid::Parts(Slot::Object) => &self.object,
+            Grid::Markers => &self.marker,
+        };
+        text.as_deref()
+    }
 }
 
 /// What a symbol stands for: a tile's name, or a table.
-struct Meaning(Choice);
+#[derive(Clone, Debug)]
+pub(crate) struct Meaning(Choice);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct MeaningTable {
-    tile: Option<String>,
-    #[serde(default)]
-    any: Vec<String>,
-    chance: Option<u8>,
-    turn: Option<u8>,
-    #[serde(default)]
-    mirror: bool,
-    #[serde(default)]
-    spin: bool,
-    #[serde(default)]
-    exact: bool,
+declare_fields! {
+    struct MeaningTable {
+        tile: Option<String> = optional("", TILE);
+        any: Vec<String> = usual(List(&TILE));
+        chance: Option<u8> = usual(CHANCE);
+        turn: Option<u8> = optional("", Number(0, 3, 0));
+        mirror: bool = usual(Flag);
+        spin: bool = usual(Flag);
+        exact: bool = usual(Flag);
+    }
+}
+
+impl MeaningTable {
+    fn into_choice(self) -> Result<Choice, &'static str> {
+        let mut choice = Choice::tile("");
+        choice.tiles = self.tile.into_iter().chain(self.any).collect();
+        choice.chance = self.chance.unwrap_or(100);
+        choice.turn = self.turn;
+        choice.mirror = self.mirror;
+        choice.spin = self.spin;
+        choice.exact = self.exact;
+        if choice.tiles.is_empty() {
+            return Err("give a `tile`, or `any` with a list of tiles");
+        }
+        if choice.chance > 100 {
+            return Err("`chance` is a percentage, 0 to 100");
+        }
+        if choice.turn.is_some_and(|turn| turn > 3) {
+            return Err("`turn` counts clockwise quarter turns, 0 to 3");
+        }
+        Ok(choice)
+    }
 }
 
 impl<'de> Deserialize<'de> for Meaning {
@@ -75,20 +108,7 @@ impl<'de> Deserialize<'de> for Meaning {
             }
             fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Meaning, A::Error> {
                 let table = MeaningTable::deserialize(MapAccessDeserializer::new(table))?;
-                let mut choice = Choice::tile("");
-                choice.tiles = table.tile.into_iter().chain(table.any).collect();
-                (choice.chance, choice.turn) = (table.chance.unwrap_or(100), table.turn);
-                (choice.mirror, choice.spin, choice.exact) = (table.mirror, table.spin, table.exact);
-                match choice {
-                    _ if choice.tiles.is_empty() => {
-                        Err(de::Error::custom("give a `tile`, or `any` with a list of tiles"))
-                    }
-                    Choice { chance: 101.., .. } => Err(de::Error::custom("`chance` is a percentage, 0 to 100")),
-                    Choice { turn: Some(4..), .. } => {
-                        Err(de::Error::custom("`turn` counts clockwise quarter turns, 0 to 3"))
-                    }
-                    _ => Ok(Meaning(choice)),
-                }
+                table.into_choice().map(Meaning).map_err(de::Error::custom)
             }
         }
         deserializer.deserialize_any(NameOrTable)
@@ -97,82 +117,190 @@ impl<'de> Deserialize<'de> for Meaning {
 
 #[derive(Debug)]
 pub(crate) struct SectionDocument {
-    pub section: std::sync::Arc<Section>,
+    /// Its parts are in the file's order: by level, slot, row and column.
+    pub section: Arc<Section>,
     /// The legend's key for each of the section's choices.
-    pub symbols: Vec<String>,
+    pub symbols: Vec<char>,
+    pub outline: Outline,
+    /// As the outline has them.
+    levels: Vec<LevelGrids>,
+}
+
+/// What parts are sorted by.
+fn file_order(Place { cell, slot }: Place) -> (i32, Slot, i32, i32) {
+    (cell.z, slot, cell.y, cell.x)
 }
 
 impl SectionDocument {
-    pub fn read(file: SectionFile, root: &Spot, faults: &mut Vec<Fault>) -> Self {
+    /// Rows that are as `earlier` has them are not read again.
+    pub fn read(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
+        let mut outline = Outline::new(text);
+        let has_every_grid = |written: &SectionFile| {
+            let grids = written.level.iter().flat_map(|level| Grid::all().filter_map(|grid| level.get(grid)));
+            grids.filter_map(|grid| outline.taken_out(grid)).count() == outline.count()
+        };
+        let written = match toml::from_str(&outline.text).ok().filter(has_every_grid) {
+            Some(written) => written,
+            None => {
+                outline = Outline::whole(text);
+                from_toml(file, text)?
+            }
+        };
+        Self::from_file(written, outline, &KeyPath::file(file), earlier).map_err(|problems| {
+            let lines = LineFinder::new(text, 0);
+            problems.into_iter().map(|problem| lines.locate(problem)).collect()
+        })
+    }
+
+    /// The position in `choices` of what is in a place.
+    pub fn choice_at(&self, place: Place) -> Option<usize> {
+        let parts = &self.section.parts;
+        let found = parts.binary_search_by_key(&file_order(place), |&(place, _)| file_order(place)).ok()?;
+        Some(parts[found].1)
+    }
+
+    pub fn marker_at(&self, cell: Cell) -> Option<MarkerKind> {
+        let order = |cell: Cell| [cell.z, cell.y, cell.x];
+        let markers = &self.section.markers;
+        Some(markers[markers.binary_search_by_key(&order(cell), |marker| order(marker.cell)).ok()?].kind)
+    }
+
+    fn from_file(
+        file: SectionFile,
+        outline: Outline,
+        root: &KeyPath,
+        earlier: Option<&Self>,
+    ) -> Result<Self, Vec<RawProblem>> {
+        let mut problems = Vec::new();
         let mut section = Section::new(name_of(&root.file), file.size);
-        (section.ground, section.tags, section.edges) = (file.ground, file.tags, file.edges);
-        let mut positions = BTreeMap::new();
-        let (symbols, meanings): (Vec<String>, Vec<Meaning>) = file.legend.into_iter().unzip();
-        section.choices = meanings.into_iter().map(|Meaning(choice)| choice).collect();
-        for (position, symbol) in symbols.iter().enumerate() {
-            match symbol.parse::<char>() {
-                Ok(mark) if mark != EMPTY && !mark.is_whitespace() => drop(positions.insert(mark, position)),
-                _ => faults.push(
-                    root.key("legend")
-                        .key(symbol)
-                        .error(format!("`{symbol}` cannot be a symbol: use one character, other than `.` or a space")),
-                ),
+        section.ground = file.ground;
+        section.tags = file.tags;
+        section.edges = file.edges;
+        let mut symbols = Vec::new();
+        for (key, Meaning(choice)) in file.legend {
+            match key.parse::<char>() {
+                Ok(symbol) if symbol != EMPTY && !symbol.is_whitespace() => {
+                    symbols.push(symbol);
+                    section.choices.push(choice);
+                }
+                _ => {
+                    let message = format!("`{key}` cannot be a symbol: use one character, other than `.` or a space");
+                    problems.push(root.key("legend").key(&key).error(message));
+                }
             }
         }
         if let Err(error) = Size::new(file.size[0], file.size[1], file.level.len().max(1) as i32) {
-            faults.push(root.key("size").error(error));
-            return Self { section: section.into(), symbols };
+            problems.push(root.key("size").error(error));
+            return Err(problems);
         }
 
-        for (z, level) in (0..).zip(file.level) {
-            let spot = root.key("level").key(z);
-            let grids = [level.floor, level.north, level.east, level.south, level.west, level.object];
-            for (slot, grid) in Slot::ALL.into_iter().zip(grids) {
-                let read = read_grid(grid, file.size, &spot.key(slot), |x, y, mark| {
-                    let choice = positions
-                        .get(&mark)
-                        .ok_or_else(|| format!("`{mark}` is not in the legend; add it, or write `.` for nothing"))?;
-                    section.parts.push((Cell::new(x, y, z).at(slot), *choice));
-                    Ok(())
-                });
-                faults.extend(read.err());
+        let earlier = earlier.filter(|earlier| earlier.section.size == file.size);
+        let mut reader = GridReader::new(&mut section, &symbols, earlier);
+        for (z, level) in file.level.iter().enumerate() {
+            for grid in Grid::all() {
+                let Some(text) = level.get(grid) else { continue };
+                let at = root.key("level").index(z).key(grid.key());
+                if let Err(problem) = reader.read(outline.grid(text), z, grid, &at) {
+                    problems.push(problem);
+                }
             }
-            let read = read_grid(level.marker, file.size, &spot.key(MARKER_GRID), |x, y, mark| {
-                let found = MARKERS.iter().find(|(letter, _)| *letter == mark.to_ascii_uppercase());
-                let (_, kind) = found.ok_or_else(|| {
-                    format!("`{mark}` is not a marker: write L (landing), S (spawn), O (objective) or `.`")
-                })?;
-                section.markers.push(Marker::new(*kind, Cell::new(x, y, z)));
-                Ok(())
-            });
-            faults.extend(read.err());
         }
-        Self { section: section.into(), symbols }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        Ok(Self { section: section.into(), symbols, outline, levels: file.level })
     }
 }
 
-/// Calls `mark` for each square that is not empty. Spaces and blank lines mean nothing.
-fn read_grid(
-    grid: Option<String>,
-    [width, depth]: [i32; 2],
-    spot: &Spot,
-    mut mark: impl FnMut(i32, i32, char) -> Result<(), String>,
-) -> Result<(), Fault> {
-    let Some(grid) = grid else { return Ok(()) };
-    let rows: Vec<_> = grid.lines().enumerate().filter(|(_, row)| !row.trim().is_empty()).collect();
-    if rows.len() != depth as usize {
-        return Err(spot.error(format!("this grid has {} rows, and the section is {depth} cells deep", rows.len())));
-    }
-    for (y, (line, row)) in (0..).zip(rows) {
-        let symbols = || row.chars().filter(|symbol| !symbol.is_whitespace());
-        if symbols().count() != width as usize {
-            return Err(spot
-                .row(line)
-                .error(format!("this row has {} symbols, and the section is {width} cells wide", symbols().count())));
+/// Adds what grids hold to a section.
+struct GridReader<'a> {
+    section: &'a mut Section,
+    /// In order, as the legend's keys are.
+    symbols: &'a [char],
+    earlier: Option<&'a SectionDocument>,
+    /// Where each of the earlier choices is now, if its symbol is still in the legend.
+    moved_to: Vec<Option<usize>>,
+}
+
+impl<'a> GridReader<'a> {
+    fn new(section: &'a mut Section, symbols: &'a [char], earlier: Option<&'a SectionDocument>) -> Self {
+        let mut moved_to = Vec::new();
+        if let Some(earlier) = earlier {
+            moved_to.extend(earlier.symbols.iter().map(|symbol| symbols.binary_search(symbol).ok()));
+            // With room for a long stroke, so that the list is not copied as it grows.
+            section.parts.reserve(earlier.section.parts.len() * 9 / 8);
         }
-        for (x, symbol) in (0..).zip(symbols()).filter(|&(_, symbol)| symbol != EMPTY) {
-            mark(x, y, symbol).map_err(|message| spot.row(line).error(message))?;
-        }
+        Self { section, symbols, earlier, moved_to }
     }
-    Ok(())
+
+    /// Spaces and blank lines mean nothing.
+    fn read(&mut self, text: &str, z: usize, grid: Grid, at: &KeyPath) -> Result<(), RawProblem> {
+        let depth = self.section.size[1];
+        let rows: Vec<(usize, &str)> = grid_rows(text).collect();
+        if rows.len() != depth as usize {
+            return Err(at.error(format!("this grid has {} rows, and the section is {depth} cells deep", rows.len())));
+        }
+        let earlier_text = self.earlier.and_then(|old| Some(old.outline.grid(old.levels.get(z)?.get(grid)?)));
+        let mut earlier_rows = grid_rows(earlier_text.unwrap_or_default());
+        for (y, (line, row)) in (0..).zip(rows) {
+            let first = Cell::new(0, y, z as i32);
+            let is_same = earlier_rows.next().is_some_and(|(_, earlier)| earlier == row);
+            if !(is_same && self.copy_row(first, grid)) {
+                self.read_row(row, first, grid).map_err(|message| at.row(line).error(message))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a row from the earlier version. Returns whether it could.
+    fn copy_row(&mut self, first: Cell, grid: Grid) -> bool {
+        let Some(SectionDocument { section: earlier, .. }) = self.earlier else { return false };
+        let Grid::Parts(slot) = grid else {
+            let start = earlier.markers.partition_point(|marker| (marker.cell.z, marker.cell.y) < (first.z, first.y));
+            let row = earlier.markers[start..].iter().take_while(|one| (one.cell.z, one.cell.y) == (first.z, first.y));
+            self.section.markers.extend(row);
+            return true;
+        };
+        let start = earlier.parts.partition_point(|&(place, _)| file_order(place) < file_order(first.at(slot)));
+        let is_in_row = |place: Place| place.cell.y == first.y && place.cell.z == first.z && place.slot == slot;
+        let length = self.section.parts.len();
+        for &(place, choice) in earlier.parts[start..].iter().take_while(|&&(place, _)| is_in_row(place)) {
+            let Some(choice) = self.moved_to[choice] else {
+                self.section.parts.truncate(length);
+                return false;
+            };
+            self.section.parts.push((place, choice));
+        }
+        true
+    }
+
+    fn read_row(&mut self, row: &str, first: Cell, grid: Grid) -> Result<(), String> {
+        let width = self.section.size[0];
+        let marks = row.chars().filter(|mark| !mark.is_whitespace());
+        let count = marks.clone().count();
+        if count != width as usize {
+            return Err(format!("this row has {count} symbols, and the section is {width} cells wide"));
+        }
+        for (x, mark) in (0..).zip(marks).filter(|&(_, mark)| mark != EMPTY) {
+            let cell = Cell::new(x, first.y, first.z);
+            match grid {
+                Grid::Parts(slot) => {
+                    let Ok(choice) = self.symbols.binary_search(&mark) else {
+                        return Err(format!("`{mark}` is not in the legend; add it, or write `.` for nothing"));
+                    };
+                    self.section.parts.push((cell.at(slot), choice));
+                }
+                Grid::Markers => {
+                    let Some(&(_, kind)) = MARKERS.iter().find(|(letter, _)| *letter == mark.to_ascii_uppercase())
+                    else {
+                        return Err(format!(
+                            "`{mark}` is not a marker: write L (landing), S (spawn), O (objective) or `.`"
+                        ));
+                    };
+                    self.section.markers.push(Marker::new(kind, cell));
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,19 +1,25 @@
-//! Reads a project's entries as plain values: for forms, and to find what names what.
+//! Finds what names what.
 
 use std::collections::BTreeSet;
 
-use toml::Value;
+use loftworks_art::used_models;
 
-use super::Project;
-use crate::art::used_models;
-use crate::catalogue::POSES;
+use super::{Project, Source};
+use crate::catalogue::POSE_SUFFIXES;
 use crate::document::{folder_of, name_of};
 use crate::schema::Mention;
-use crate::{Input, Kind, Presence, Subject, Vocabulary};
+use crate::{Input, Kind, Subject, Value, Vocabulary};
+
+/// Where one entry names another.
+pub(crate) struct Reference<'a> {
+    pub file: &'a str,
+    pub owner: Subject,
+    pub mention: Mention<'a>,
+}
 
 impl Mention<'_> {
     /// Whether it names the entry of a kind that has these present and earlier names.
-    pub(super) fn names(&self, kind: Kind, spellings: &[&str]) -> bool {
+    fn names(&self, kind: Kind, spellings: &[&str]) -> bool {
         match self.input {
             Input::Name(Kind::Model) if kind == Kind::Tile => spellings.contains(&self.text),
             Input::Name(named) => named == kind && spellings.contains(&self.text),
@@ -27,87 +33,54 @@ impl Mention<'_> {
 }
 
 impl Project {
-    /// An entry as it is written, if its file is TOML.
-    pub fn value(&self, subject: &Subject) -> Option<&Value> {
-        let file = self.sources.get(&self.catalogue.spot(subject).ok()?.file)?.value()?;
-        subject.path().iter().try_fold(file, |value, key| value.get(key))
-    }
-
-    /// Calls `found` for each piece of text in each entry of some kinds, with the entry and its file.
-    pub(super) fn mentions<'a>(&'a self, kinds: &[Kind], mut found: impl FnMut(&'a str, &Subject, Mention<'a>)) {
+    /// Where entries of some kinds name one, by its present name or an earlier one.
+    pub(crate) fn references(&self, subject: &Subject, within: &[Kind]) -> Vec<Reference<'_>> {
+        let spellings = self.catalogue.spellings(subject);
+        let mut references = Vec::new();
         for (file, source) in &self.sources {
-            for &kind in kinds.iter().filter(|kind| kind.folder() == folder_of(file)) {
-                let Some(root) = source.value() else { continue };
-                let rows = root.get(kind.key()).and_then(Value::as_table).filter(|_| !kind.is_file());
-                let rows = rows.into_iter().flatten().map(|(name, value)| (name.as_str(), value));
-                for (name, value) in rows.chain(kind.is_file().then(|| (name_of(file), root))) {
-                    let owner = kind.named(name);
-                    Input::Table(kind.fields())
-                        .walk(value, &mut owner.path(), &mut |mention| found(file, &owner, mention));
+            for (owner, value) in entries_that_may_name(file, source, &spellings) {
+                if !within.contains(&owner.kind) {
+                    continue;
+                }
+                let mut mentions = Vec::new();
+                Input::Table(owner.kind.fields()).find_mentions(value, &owner.path(), &mut mentions);
+                for mention in mentions.into_iter().filter(|mention| mention.names(subject.kind, &spellings)) {
+                    references.push(Reference { file, owner: owner.clone(), mention });
                 }
             }
         }
+        references
     }
 
     /// The other entries that name one, by its present name or an earlier one.
     pub fn users(&self, subject: &Subject) -> BTreeSet<Subject> {
-        let spellings = self.catalogue.spellings(subject);
         let is_pose =
-            |model: &str| POSES.iter().any(|(pose, _)| Kind::Model.named(format!("{model}{pose}")) == *subject);
-        let figures = self.catalogue.figure_models().filter(|(_, model)| is_pose(model));
-        let mut users: BTreeSet<Subject> = figures.map(|(row, _)| row).collect();
-        self.mentions(Kind::ALL, |_, owner, mention| {
-            if mention.names(subject.kind, &spellings) && owner != subject {
-                users.insert(owner.clone());
-            }
-        });
-        users
+            |model: &str| POSE_SUFFIXES.iter().any(|pose| Kind::Model.named(format!("{model}{pose}")) == *subject);
+        let figures = self.catalogue.figure_models().filter(|(_, model)| is_pose(model)).map(|(row, _)| row);
+        let owners = self.references(subject, Kind::ALL).into_iter().map(|reference| reference.owner);
+        figures.chain(owners.filter(|owner| owner != subject)).collect()
     }
+}
 
-    /// The choices for a drop-down, in order. `owner` is the entry that the form is for.
-    pub fn choices(&self, input: Input, owner: &Subject) -> Vec<String> {
-        let catalogue = &self.catalogue;
-        let sections = || catalogue.kit().sections.values();
-        let tags = || sections().flat_map(|section| &section.tags);
-        let words: BTreeSet<&String> = match input {
-            Input::Choice(words) => return words.iter().map(|&word| word.to_owned()).collect(),
-            Input::Name(kind) => catalogue.names(kind).collect(),
-            Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
-            Input::Word(Vocabulary::SectionTag) => tags().collect(),
-            Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
-            Input::Word(Vocabulary::Label) => sections()
-                .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))
-                .flatten()
-                .collect(),
-            Input::Word(Vocabulary::Sheet) => self.files().filter(|file| super::disk::is_art(file, "png")).collect(),
-            Input::Word(Vocabulary::Field) => {
-                let fields = self.value(owner).and_then(|location| location.get("field")?.as_table());
-                fields.into_iter().flat_map(|fields| fields.keys()).collect()
-            }
-            _ => BTreeSet::new(),
-        };
-        words.into_iter().filter(|word| !word.is_empty()).cloned().collect()
+/// A file's entries as plain values, but for those whose text plainly has none of some names.
+fn entries_that_may_name<'a>(file: &str, source: &'a Source, names: &[&str]) -> Vec<(Subject, &'a Value)> {
+    let mut entries = Vec::new();
+    if source.problems.is_empty() {
+        // An escape may spell any name.
+        let may_name = |text: &str| text.contains('\\') || names.iter().any(|name| text.contains(name));
+        for piece in source.pieces().iter().filter(|piece| may_name(&piece.text.text)) {
+            entries.extend(piece.definitions.iter().filter_map(|entry| Some((entry.subject()?, entry.value()?))));
+        }
+        return entries;
     }
-
-    /// A value to start a field with: its usual one, or the first choice other than the entry itself.
-    pub fn starter(&self, input: Input, owner: &Subject) -> Value {
-        match input {
-            Input::Flag => false.into(),
-            Input::Number(_, _, usual) => usual.into(),
-            Input::List(_) => Value::Array(Vec::new()),
-            Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),
-            Input::Keyed(..) => Value::Table(toml::Table::new()),
-            Input::Table(fields) => {
-                let needed = fields.iter().filter(|field| field.presence == Presence::Required);
-                Value::Table(needed.map(|field| (field.key.to_owned(), self.starter(field.input, owner))).collect())
-            }
-            Input::Variant(words, _) => words.first().copied().unwrap_or_default().into(),
-            Input::Either(_, plain) => self.starter(*plain, owner),
-            Input::Text if owner.kind == Kind::Shape => loftworks_voxel::Shape::EMPTY.to_grid().into(),
-            _ => {
-                let is_own = |name: &String| input == Input::Name(owner.kind) && *name == owner.name;
-                self.choices(input, owner).into_iter().min_by_key(is_own).unwrap_or_default().into()
-            }
+    // A file with a problem in it may still be TOML.
+    let Some(root) = source.value() else { return entries };
+    for &kind in Kind::ALL.iter().filter(|kind| kind.folder() == folder_of(file)) {
+        if kind.is_file() {
+            entries.push((kind.named(name_of(file)), root));
+        } else if let Some(rows) = root.get(kind.key()).and_then(Value::as_table) {
+            entries.extend(rows.iter().map(|(name, value)| (kind.named(name), value)));
         }
     }
+    entries
 }

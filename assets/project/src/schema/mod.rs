@@ -1,163 +1,14 @@
 //! What each kind of entry in a project holds. Forms are built from it, and references are found by it.
 
-mod fields;
-
-use std::fmt;
+mod core_fields;
+mod declare;
+mod kind;
 
 use toml::Value;
 
-use crate::document::{folder_of, name_of};
-use crate::problem::Spot;
-
-/// A kind of named entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the product's own words")]
-pub enum Kind {
-    Shape,
-    Tile,
-    Model,
-    Section,
-    Location,
-    Shot,
-    Weapon,
-    Ability,
-    Unit,
-    Faction,
-    Item,
-    Mission,
-    Material,
-    DamageType,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::Shape,
-        Self::Tile,
-        Self::Model,
-        Self::Section,
-        Self::Location,
-        Self::Shot,
-        Self::Mission,
-        Self::Faction,
-        Self::Unit,
-        Self::Weapon,
-        Self::Ability,
-        Self::Item,
-        Self::Material,
-        Self::DamageType,
-    ];
-
-    /// The data rows of `rules/*.toml`, each of which has a stable `id`.
-    pub const ROWS: &[Self] = Self::ALL.split_at(6).1;
-
-    /// The word for it.
-    pub const fn noun(self) -> &'static str {
-        match self {
-            Self::DamageType => "damage type",
-            _ => self.key(),
-        }
-    }
-
-    /// The table that holds its entries in a file.
-    pub(crate) const fn key(self) -> &'static str {
-        match self {
-            Self::Shape => "shape",
-            Self::Tile => "tile",
-            Self::Model => "model",
-            Self::Section => "section",
-            Self::Location => "location",
-            Self::Shot => "shot",
-            Self::Weapon => "weapon",
-            Self::Ability => "ability",
-            Self::Unit => "unit",
-            Self::Faction => "faction",
-            Self::Item => "item",
-            Self::Mission => "mission",
-            Self::Material => "material",
-            Self::DamageType => "damage_type",
-        }
-    }
-
-    pub(crate) const fn folder(self) -> &'static str {
-        match self {
-            Self::Shape => "shapes",
-            Self::Tile => "tiles",
-            Self::Model => "art",
-            Self::Section => "sections",
-            Self::Location => "locations",
-            Self::Shot => "shots",
-            _ => "rules",
-        }
-    }
-
-    /// Whether each entry is a file of its own.
-    pub(crate) const fn is_file(self) -> bool {
-        matches!(self, Self::Section | Self::Location)
-    }
-
-    /// Whether maps, battles or commands may hold its name, so that a rename must leave the old one working.
-    pub(crate) fn keeps_old_names(self) -> bool {
-        self.fields().iter().any(|field| field.key == "was")
-    }
-
-    /// The kind of entry that is named where a path leads within one of this kind.
-    pub(crate) fn named_by(self, path: &[String]) -> Option<Self> {
-        let field = |input: Input, key: &String| match input.item() {
-            Input::Table(fields) => fields.iter().find(|field| field.key == key).map(|field| field.input),
-            _ => None,
-        };
-        let mut keys = path.iter().filter(|key| key.parse::<usize>().is_err());
-        match keys.try_fold(Input::Table(self.fields()), field)?.item() {
-            Input::Name(kind) => Some(kind),
-            Input::Word(Vocabulary::SectionOrTag) => Some(Self::Section),
-            _ => None,
-        }
-    }
-
-    /// The keys that lead to an entry in its file.
-    pub(crate) fn path(self, name: &str) -> Vec<String> {
-        if self.is_file() { Vec::new() } else { vec![self.key().to_owned(), name.to_owned()] }
-    }
-
-    /// The entry of this kind with a name.
-    pub fn named(self, name: impl Into<String>) -> Subject {
-        Subject { kind: self, name: name.into() }
-    }
-}
-
-/// One entry of a project, which may or may not exist.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Subject {
-    /// What it is.
-    pub kind: Kind,
-    /// What it is called.
-    pub name: String,
-}
-
-impl Subject {
-    /// The entry that a place in a file belongs to.
-    pub(crate) fn at(spot: &Spot) -> Option<Self> {
-        let mut kinds = Kind::ALL.iter().filter(|kind| kind.folder() == folder_of(&spot.file));
-        kinds.find_map(|&kind| match spot.path.as_slice() {
-            _ if kind.is_file() => Some(kind.named(name_of(&spot.file))),
-            [key, name, ..] if key == kind.key() => Some(kind.named(name)),
-            _ => None,
-        })
-    }
-
-    /// The keys that lead to it in its file.
-    pub(crate) fn path(&self) -> Vec<String> {
-        self.kind.path(&self.name)
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind.noun(), self.name)
-    }
-}
+pub(crate) use self::declare::declare_fields;
+pub use self::kind::{Kind, Subject};
+use crate::problem::PathStep;
 
 /// One key of an entry.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,13 +22,71 @@ pub struct Field {
     pub presence: Presence,
     /// A sentence on what it does. A field with none has an editor of its own, and is left out of forms.
     pub help: &'static str,
+    /// The heading that a form shows it under; empty for those that come first.
+    pub group: &'static str,
+    /// Whether it only helps a designer to find and check things, so that no export has any use for it.
+    pub is_editor_only: bool,
+    /// Whether it has done its work once a map exists, so that only the export of a location can lose it.
+    pub is_generator_only: bool,
+}
+
+impl Field {
+    const fn new(key: &'static str, input: Input, presence: Presence, help: &'static str) -> Self {
+        Self {
+            key,
+            input,
+            presence,
+            help: help.trim_ascii(),
+            group: "",
+            is_editor_only: false,
+            is_generator_only: false,
+        }
+    }
+
+    pub(crate) const fn required(key: &'static str, input: Input, help: &'static str) -> Self {
+        Self::new(key, input, Presence::Required, help)
+    }
+
+    pub(crate) const fn usual(key: &'static str, input: Input, help: &'static str) -> Self {
+        Self::new(key, input, Presence::Usual, help)
+    }
+
+    /// `without` says what leaving it out means.
+    pub(crate) const fn optional(key: &'static str, without: &'static str, input: Input, help: &'static str) -> Self {
+        Self::new(key, input, Presence::Optional(without), help)
+    }
+
+    pub(crate) const fn under(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
+    pub(crate) const fn editor_only(self) -> Self {
+        Self { is_editor_only: true, ..self }
+    }
+
+    pub(crate) const fn generator_only(self) -> Self {
+        Self { is_generator_only: true, ..self }
+    }
+}
+
+/// Inputs that many kinds of entry have.
+pub(crate) mod inputs {
+    use super::Input::{self, List, Name, Number, Text, Tuple};
+    use super::Kind;
+
+    pub const ID: Input = Number(0, 65_535, 1);
+    pub const EARLIER_NAMES: Input = List(&Text);
+    pub const TILE: Input = Name(Kind::Tile);
+    pub const CHANCE: Input = Number(0, 100, 100);
+    pub const MAP_SIZE: Input = Tuple(&Number(1, 1024, 50), 2);
+    pub use super::core_fields::{EDGES, SMOKE};
 }
 
 /// What leaving a field out means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Presence {
-    /// It is a mistake.
+    /// It is a problem.
     Required,
     /// The same as its input's usual value.
     Usual,
@@ -240,7 +149,7 @@ pub(crate) struct Mention<'a> {
     /// What is written there.
     pub input: Input,
     pub text: &'a str,
-    pub path: Vec<String>,
+    pub path: Vec<PathStep>,
     /// Whether the name is the last key of the path, and not the value there.
     pub is_key: bool,
 }
@@ -251,34 +160,54 @@ impl Input {
         if let Self::List(item) | Self::Tuple(item, _) = self { item.item() } else { self }
     }
 
-    /// Calls `found` for each piece of text in a value.
-    pub(crate) fn walk<'a>(self, value: &'a Value, path: &mut Vec<String>, found: &mut impl FnMut(Mention<'a>)) {
-        let mut inside = |key: String, input: Self, value: &'a Value, found: &mut _| {
-            path.push(key);
-            input.walk(value, path, found);
-            path.pop();
-        };
+    /// What is one step inside it.
+    fn inside(self, step: &PathStep) -> Option<Self> {
+        match (self, step) {
+            (Self::List(item) | Self::Tuple(item, _), PathStep::Index(_)) => Some(*item),
+            (Self::Keyed(_, item), PathStep::Key(_)) => Some(*item),
+            (Self::Table(fields) | Self::Variant(_, fields), PathStep::Key(key)) => {
+                fields.iter().find(|field| field.key == key).map(|field| field.input)
+            }
+            (Self::Either(table, _), _) => table.inside(step),
+            _ => None,
+        }
+    }
+
+    /// Adds each piece of text in a value to `found`.
+    pub(crate) fn find_mentions<'a>(self, value: &'a Value, path: &[PathStep], found: &mut Vec<Mention<'a>>) {
+        let below = |step: PathStep| [path, &[step]].concat();
         match (self, value) {
             (Self::List(item) | Self::Tuple(item, _), Value::Array(items)) => {
-                items.iter().enumerate().for_each(|(index, value)| inside(index.to_string(), *item, value, found));
+                for (index, value) in items.iter().enumerate() {
+                    item.find_mentions(value, &below(PathStep::Index(index)), found);
+                }
             }
             (Self::Table(fields) | Self::Variant(_, fields), Value::Table(table)) => {
-                for (field, value) in fields.iter().filter_map(|field| Some((field, table.get(field.key)?))) {
-                    inside(field.key.to_owned(), field.input, value, found);
+                for field in fields {
+                    if let Some(value) = table.get(field.key) {
+                        field.input.find_mentions(value, &below(field.key.into()), found);
+                    }
                 }
             }
             (Self::Keyed(key_input, item), Value::Table(table)) => {
-                table.iter().for_each(|(key, value)| inside(key.clone(), *item, value, found));
+                for (key, value) in table {
+                    item.find_mentions(value, &below(key.as_str().into()), found);
+                }
+                // Keys come last, so that a rename changes what is under them before it changes them.
                 for key in table.keys() {
-                    let path = path.iter().chain([key]).cloned().collect();
-                    found(Mention { input: *key_input, text: key, path, is_key: true });
+                    found.push(Mention {
+                        input: *key_input,
+                        text: key,
+                        path: below(key.as_str().into()),
+                        is_key: true,
+                    });
                 }
             }
             // Some lists may be written as their only item.
             (Self::Either(input, _), Value::Table(_)) | (Self::List(input) | Self::Either(_, input), _) => {
-                input.walk(value, path, found);
+                input.find_mentions(value, path, found);
             }
-            (input, Value::String(text)) => found(Mention { input, text, path: path.clone(), is_key: false }),
+            (input, Value::String(text)) => found.push(Mention { input, text, path: path.to_vec(), is_key: false }),
             _ => {}
         }
     }

@@ -42,13 +42,16 @@ fn a_new_tile_whose_second_half_has_a_taken_name_is_refused_whole() {
 
 #[test]
 fn painting_changes_just_the_voxels_that_were_painted() {
-    let (mut project, mut dice) = (sample(), Seed(4).dice("paint"));
+    let mut project = sample();
+    let mut dice = Seed(4).dice("paint");
     let mut expected = project.catalogue().art("window").unwrap().model().clone();
     for _ in 0..30 {
         let low = IVec3::new(dice.between(-2, 15), dice.between(-2, 15), dice.between(0, 23));
         let colour = *dice.pick(&[None, Some([0, 0, 7]), Some([255, 128, 0])]).unwrap();
         let voxels: Vec<_> = (0..27).map(|at| (low + IVec3::new(at % 3, at / 3 % 3, at / 9), colour)).collect();
-        voxels.iter().for_each(|&(voxel, colour)| expected.paint(voxel, colour));
+        for &(voxel, colour) in &voxels {
+            expected.paint(voxel, colour);
+        }
         apply(&mut project, Edit::Paint { tile: "window".into(), voxels });
     }
     assert!(

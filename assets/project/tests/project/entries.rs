@@ -65,20 +65,23 @@ fn a_list_keeps_its_layout_and_each_comment_with_its_item() {
 fn a_list_in_any_layout_holds_what_it_is_set_to() {
     let mut dice = Seed(1).dice("lists");
     for layout in ["[]", "[ # none\n]", "['a', 'b', # two\n 'c' # three\n]", "[\n 'a'\n , 'b' ,\n\n 'c', ]"] {
-        let (mut project, barrel) =
-            (sample_with(WALLS, "health = 10", &format!("tags = {layout}")), Kind::Tile.named("barrel"));
+        let mut project = sample_with(WALLS, "health = 10", &format!("tags = {layout}"));
+        let barrel = Kind::Tile.named("barrel");
         for round in 0..60 {
             let tags: Vec<&str> = (0..dice.below(5)).map(|_| *dice.pick(&["a", "b", "c"]).unwrap()).collect();
             apply(&mut project, Edit::set(barrel.clone(), "tags", tags.clone()));
             assert_eq!(project.catalogue().tags("barrel"), tags);
-            (round % 2 == 0).then(|| project.undo());
+            if round % 2 == 0 {
+                project.undo();
+            }
         }
     }
 }
 
 #[test]
 fn paths_reach_into_tables_and_lists_however_they_are_written() {
-    let (barrel, meadow) = (Kind::Tile.named("barrel"), Kind::Location.named("meadow"));
+    let barrel = Kind::Tile.named("barrel");
+    let meadow = Kind::Location.named("meadow");
     let cases: [(Edit, &[&str]); 9] = [
         (set(barrel.clone(), "explosive.radius", "3"), &["-radius = 2", "+radius = 3"]),
         (set(barrel, "tags.0", "'fuel'"), &["+tags = [\"fuel\"]"]),
@@ -126,7 +129,8 @@ fn removing_the_first_key_of_a_file_keeps_its_heading() {
 
 #[test]
 fn an_edit_that_would_break_a_file_is_refused_with_the_reason() {
-    let (mut project, brick) = (sample(), Kind::Tile.named("brick"));
+    let mut project = sample();
+    let brick = Kind::Tile.named("brick");
     for (edit, reason) in [
         (set(brick.clone(), "helth", "1"), "did you mean `health`"),
         (set(brick.clone(), "health", "-1"), "-1"),
@@ -176,7 +180,9 @@ fn a_copy_of_every_entry_holds_the_same_but_for_its_id_and_old_names() {
         if kind == Kind::Unit {
             assert_eq!(new.remove("art"), Some(name.as_str().into()));
         }
-        [&mut old, &mut new].into_iter().for_each(|entry| entry.retain(|key, _| key != "id" && key != "was"));
+        for entry in [&mut old, &mut new] {
+            entry.retain(|key, _| key != "id" && key != "was");
+        }
         assert_eq!(old, new);
         assert_clean(&project);
     }
@@ -214,7 +220,8 @@ fn deleting_an_entry_keeps_the_heading_of_its_file_and_the_references_to_it() {
 #[test]
 fn replacing_a_tile_can_be_kept_to_sections() {
     let replace = |within| Edit::Replace { subject: Kind::Tile.named("rubble"), with: "flower".into(), within };
-    let (mut narrow, mut wide) = (sample(), sample());
+    let mut narrow = sample();
+    let mut wide = sample();
     assert_eq!(changes(&mut narrow, replace(Some(Kind::Section))).len(), 2);
     assert_eq!(narrow.catalogue().tile("cracked").unwrap().destroyed.as_deref(), Some("rubble"));
     apply(&mut wide, replace(None));

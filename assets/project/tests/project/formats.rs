@@ -36,7 +36,8 @@ fn maps_at_the_stated_limits_are_written_read_and_traced() {
         let mut map = Map::new(Size::new(width, depth, levels).unwrap(), tiles.clone());
         let far = place(width - 1, depth - 1, levels - 1, Slot::North);
         map.set(far, Some(Part::new(tiles.id("brick").unwrap(), Orient::IDENTITY)));
-        let (map, from) = (Map::from_json(&map.to_json()).unwrap(), Cell::new(width - 1, 0, levels - 1));
+        let map = Map::from_json(&map.to_json()).unwrap();
+        let from = Cell::new(width - 1, 0, levels - 1);
         assert_eq!(map.trace(from.point_at(9), far.cell.point_at(9)).map(|hit| hit.place()), Some(far));
     }
     let huge = Map::from_json(r#"{"format":1,"size":[100000,100000,32],"tiles":[],"parts":[]}"#);

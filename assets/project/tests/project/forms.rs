@@ -95,7 +95,11 @@ fn spelt_out(project: &Project, input: Input, value: &Value, usual: bool, owner:
                 let is_nested =
                     matches!(field.input, Input::Table(_) | Input::List(Input::Table(_))) && !field.help.is_empty();
                 let is_added = is_nested || (usual && field.presence == Presence::Usual);
-                let value = table.get(field.key).cloned().or(is_added.then(|| project.starter(field.input, owner)))?;
+                let value = match table.get(field.key) {
+                    Some(value) => value.clone(),
+                    None if is_added => project.starter(field.input, owner),
+                    None => return None,
+                };
                 Some((field.key.to_owned(), spelt_out(project, field.input, &value, usual, owner)))
             };
             Value::Table(fields.iter().filter_map(field).collect())

@@ -11,7 +11,8 @@ use crate::sample::*;
 fn draw(project: &mut Project, name: &str, strokes: impl FnOnce(&mut Sketch, &loftworks_mapgen::Kit)) {
     apply(project, Edit::Create(Kind::Section.named(name)));
     apply(project, Edit::set(Kind::Section.named(name), "ground", "sand"));
-    let (catalogue, blank) = (project.catalogue().clone(), section(project, name));
+    let catalogue = project.catalogue().clone();
+    let blank = section(project, name);
     let tiles = catalogue.kit().tileset(catalogue.tiles().map(String::as_str)).unwrap();
     let mut sketch = Sketch::new(&blank, 2, catalogue.kit(), &tiles).unwrap();
     strokes(&mut sketch, catalogue.kit());
@@ -34,16 +35,21 @@ fn a_designer_makes_tiles_sections_and_a_location_and_plays_a_battle_on_it() {
 
     let inside = CellBox::between(Cell::new(3, 3, 0), Cell::new(6, 6, 0));
     draw(&mut project, "dune", |sketch, _| {
-        inside.cells().for_each(|cell| sketch.mark(cell, Some(MarkerKind::Landing)))
+        for cell in inside.cells() {
+            sketch.mark(cell, Some(MarkerKind::Landing));
+        }
     });
     draw(&mut project, "house", |sketch, kit| {
         let mut room = Room::default();
-        (room.wall, room.roof) = (Some(Choice::tile("adobe")), Some(Choice::tile("roof")));
+        room.wall = Some(Choice::tile("adobe"));
+        room.roof = Some(Choice::tile("roof"));
         for (place, choice) in sketch.room(CellBox::between(Cell::new(2, 2, 0), Cell::new(7, 7, 0)), &room) {
             sketch.set(place, Some(choice), kit);
         }
         sketch.set(place(4, 7, 0, Slot::South), Some(&Choice::tile("gate")), kit);
-        inside.cells().for_each(|cell| sketch.mark(cell, Some(MarkerKind::Spawn)));
+        for cell in inside.cells() {
+            sketch.mark(cell, Some(MarkerKind::Spawn));
+        }
     });
 
     let desert = Kind::Location.named("desert");

@@ -2,11 +2,14 @@
 
 mod art;
 mod entries;
+mod folder;
 mod formats;
 mod forms;
 mod from_nothing;
+mod incremental;
 mod mutations;
 mod problems;
+mod random_edits;
 mod recovery;
 mod reloading;
 mod renames;

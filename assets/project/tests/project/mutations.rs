@@ -1,4 +1,4 @@
-//! Projects with random typing mistakes: each opens or is refused with a file and a line, and none panics.
+//! Projects with random slips of typing: each opens or is refused with a file and a line, and none panics.
 
 use loftworks_assets::Severity;
 use loftworks_voxel::{Dice, Orient, Seed};
@@ -38,7 +38,10 @@ fn mistyped(text: &str, dice: &mut Dice) -> String {
     for _ in 0..dice.between(1, 2) {
         let numbers: Vec<usize> =
             (0..pieces.len()).filter(|&at| pieces[at].starts_with(|mark: char| mark.is_ascii_digit())).collect();
-        let at = dice.pick(&numbers).copied().filter(|_| dice.chance(50)).unwrap_or_else(|| dice.index(pieces.len()));
+        let at = match dice.pick(&numbers) {
+            Some(&number) if dice.chance(50) => number,
+            _ => dice.index(pieces.len()),
+        };
         let rest = pieces[at].trim_start_matches(char::is_alphanumeric).to_owned();
         pieces[at] = match dice.index(6) {
             0 => String::new(),
@@ -62,16 +65,21 @@ fn mistyped_grids_recipes_tables_and_rules_are_located_or_usable() {
             .into(),
     );
     assert_eq!(project_of(&sound).catalogue().problems(), []);
-    let (mut dice, mut usable) = (Seed(10).dice("typing"), 0);
+    let mut dice = Seed(10).dice("typing");
+    let mut usable = 0;
     for (file, text) in sound.iter().cycle().take(sound.len() * 120) {
-        let (mut files, typed) = (sound.clone(), mistyped(text, &mut dice));
+        let mut files = sound.clone();
+        let typed = mistyped(text, &mut dice);
         files.insert(file.clone(), typed.clone());
         let project = project_of(&files);
-        let (catalogue, problems) = (project.catalogue(), project.catalogue().check());
+        let catalogue = project.catalogue();
+        let problems = project.catalogue().check();
         for problem in &problems {
             assert!((1..=files[&problem.file].lines().count() + 1).contains(&problem.line), "{problem} in\n{typed}");
         }
-        catalogue.art("all").iter().for_each(|art| _ = art.sprite(Orient::IDENTITY, 1));
+        if let Some(art) = catalogue.art("all") {
+            art.sprite(Orient::IDENTITY, 1);
+        }
         if problems.iter().all(|problem| problem.severity == Severity::Warning) {
             usable += u32::from(project.location("meadow").unwrap().generate(Seed(1)).is_ok());
         }

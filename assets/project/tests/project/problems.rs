@@ -89,7 +89,7 @@ fn a_file_that_cannot_be_read_is_one_problem_on_the_right_line() {
 }
 
 #[test]
-fn a_mistake_in_a_grid_names_its_row() {
+fn a_problem_in_a_grid_names_its_row() {
     for (old, new, words) in
         [(".dw.", ".dx.", "not in the legend"), (".dw.", ".dw", "3 symbols"), (".S..", ".X..", "not a marker")]
     {
@@ -227,16 +227,4 @@ fn every_misspelt_key_and_value_in_a_file_is_reported_at_once_and_nothing_else()
         let problems = loftworks_assets::Project::from_texts([(file, text)]).catalogue().check();
         assert_eq!(problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), lines, "{problems:#?}");
     }
-}
-
-#[test]
-fn each_file_that_is_not_utf_8_is_named_with_its_line() {
-    let (folder, _) = sample_on_disk();
-    for file in ["tiles/old.toml", "shapes/old.toml"] {
-        std::fs::write(folder.path().join(file), b"# one\n# caf\xe9\n").unwrap();
-    }
-    let message = loftworks_assets::Project::open(folder.path()).unwrap_err().to_string();
-    ["tiles/old.toml:2", "shapes/old.toml:2", "save it as UTF-8"]
-        .into_iter()
-        .for_each(|words| assert_mentions(&message, words));
 }

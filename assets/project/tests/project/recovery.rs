@@ -38,14 +38,16 @@ fn unsaved_work_comes_back_as_one_step_and_can_be_saved() {
 
 #[test]
 fn work_on_a_project_with_no_folder_comes_back_too() {
-    let ((journals, edited), mut project) = (crash(sample()), sample());
+    let (journals, edited) = crash(sample());
+    let mut project = sample();
     project.restore(&Journal::abandoned(journals.path(), &project).unwrap().1);
     assert_eq!((texts(&project), project.has_unsaved_changes()), (edited, true));
 }
 
 #[test]
 fn a_journal_is_offered_to_its_own_project_only_and_to_one_window_at_a_time() {
-    let ((folder, project), (_other_folder, other)) = (sample_on_disk(), sample_on_disk());
+    let (folder, project) = sample_on_disk();
+    let (_other_folder, other) = sample_on_disk();
     let (journals, _) = crash(project);
     let project = Project::open(folder.path()).unwrap();
     assert!(Journal::abandoned(journals.path(), &other).is_none());
@@ -59,7 +61,8 @@ fn a_journal_is_offered_to_its_own_project_only_and_to_one_window_at_a_time() {
 
 #[test]
 fn the_journal_of_a_running_program_is_left_alone() {
-    let (journals, mut project) = (TempDir::new().unwrap(), sample());
+    let journals = TempDir::new().unwrap();
+    let mut project = sample();
     let journal = Journal::start(journals.path()).unwrap();
     assert!(Journal::abandoned(journals.path(), &project).is_none());
     apply(&mut project, Edit::Delete(Kind::Tile.named("door")));
@@ -125,7 +128,8 @@ fn a_kill_at_any_step_of_a_save_loses_nothing() {
 
 #[test]
 fn a_journal_of_format_1_is_recovered() {
-    let (journals, mut project) = (TempDir::new().unwrap(), Project::empty());
+    let journals = TempDir::new().unwrap();
+    let mut project = Project::empty();
     fs::copy(frozen("journal-1.json"), journals.path().join("unsaved-a.json")).unwrap();
     fs::write(journals.path().join("unsaved-a.lock"), "").unwrap();
     project.restore(&Journal::abandoned(journals.path(), &project).unwrap().1);

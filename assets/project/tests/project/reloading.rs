@@ -110,7 +110,8 @@ fn a_deleted_file_of_tiles_shapes_or_art_leaves_maps_that_generate_and_recovers_
     for file in [WALLS, GROUND, "shapes/basic.toml", "art/things.toml", "rules/all.toml"] {
         let (folder, mut project) = sample_on_disk();
         let generate = |project: &Project| project.location("meadow").unwrap().generate(Seed(1)).unwrap();
-        let (whole, path) = (generate(&project), folder.path().join(file));
+        let whole = generate(&project);
+        let path = folder.path().join(file);
         let model = project.catalogue().art("window").unwrap().model().clone();
         fs::remove_file(&path).unwrap();
         project.reload().unwrap();

@@ -61,10 +61,13 @@ fn renaming_there_and_back_leaves_only_the_old_name_behind() {
 fn a_map_made_before_two_renames_finds_its_tiles_and_their_art() {
     let mut project = sample();
     let old = Map::from_json(&meadow(&project).to_json()).unwrap();
-    (0..2).for_each(|_| rename_all(&mut project, &[Kind::Tile, Kind::Shape, Kind::Location, Kind::DamageType]));
+    for _ in 0..2 {
+        rename_all(&mut project, &[Kind::Tile, Kind::Shape, Kind::Location, Kind::DamageType]);
+    }
     apply(&mut project, Edit::set(Kind::Tile.named("brick-2-2"), "health", 99));
 
-    let (catalogue, new) = (project.catalogue(), project.catalogue().refresh(&old).unwrap());
+    let catalogue = project.catalogue();
+    let new = project.catalogue().refresh(&old).unwrap();
     assert!(catalogue.art("brick").unwrap().model() == sample().catalogue().art("brick").unwrap().model());
     assert!(catalogue.location(&old.origin.as_ref().unwrap().location).is_ok());
     for (place, _) in old.parts() {
@@ -170,5 +173,7 @@ fn the_most_used_bundled_entry_of_each_kind_can_be_renamed() {
         assert_eq!(project.users(&kind.named(name)), BTreeSet::new());
     }
     assert_eq!(project.catalogue().problems(), []);
-    project.catalogue().locations().for_each(|name| drop(project.location(name).unwrap()));
+    for name in project.catalogue().locations() {
+        project.location(name).unwrap();
+    }
 }

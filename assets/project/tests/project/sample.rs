@@ -94,7 +94,8 @@ pub fn value(text: &str) -> Value {
 /// Sets what a dotted path leads to; an empty text removes it.
 pub fn set(subject: Subject, path: &str, text: &str) -> Edit {
     let path = path.split('.').map(str::to_owned).collect();
-    Edit::Set { subject, path, value: (!text.is_empty()).then(|| value(text)) }
+    let value = if text.is_empty() { None } else { Some(value(text)) };
+    Edit::Set { subject, path, value }
 }
 
 pub fn rename(subject: Subject, name: &str) -> Edit {

@@ -50,7 +50,8 @@ fn a_renamed_section_moves_its_file_even_if_only_the_case_differs() {
 #[test]
 fn files_with_windows_line_ends_get_the_same_edits_and_keep_their_line_ends() {
     let with_crlf = |texts: Texts| texts.into_iter().map(|(file, text)| (file, text.replace('\n', "\r\n"))).collect();
-    let (mut plain, mut windows) = (sample(), project_of(&with_crlf(texts(&sample()))));
+    let mut plain = sample();
+    let mut windows = project_of(&with_crlf(texts(&sample())));
     for project in [&mut plain, &mut windows] {
         let mut hut = section(project, "hut");
         hut.put(place(0, 0, 0, Slot::North), Choice::tile("cracked"));
@@ -109,7 +110,8 @@ fn a_save_never_overwrites_or_removes_what_another_program_wrote() {
 
 #[test]
 fn a_project_with_no_folder_is_saved_to_an_empty_one_only() {
-    let (folder, mut project) = (TempDir::new().unwrap(), sample());
+    let folder = TempDir::new().unwrap();
+    let mut project = sample();
     assert!(matches!(project.save(), Err(Error::NoFolder)));
     fs::write(folder.path().join("notes.txt"), "mine").unwrap();
     assert!(matches!(project.save_as(folder.path()), Err(Error::Occupied(_))));
@@ -132,7 +134,8 @@ fn entries_in_subfolders_are_edited_where_they_are_and_other_files_are_ignored()
     apply(&mut project, rename(Kind::Section.named("hut"), "shed"));
     project.save().unwrap();
     assert!(folder.path().join("sections/houses/shed.toml").exists());
-    assert_clean(&Project::open(folder.path()).unwrap());
+    let said = Project::open(folder.path()).unwrap().catalogue().check();
+    assert_eq!(Vec::from_iter(said.iter().map(|problem| &problem.file)), ["tiles/notes.txt"]);
 }
 
 #[test]
@@ -140,7 +143,8 @@ fn entries_in_subfolders_are_edited_where_they_are_and_other_files_are_ignored()
 fn a_linked_file_stays_linked_and_keeps_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let (folder, mut project) = sample_on_disk();
-    let (link, target) = (folder.path().join(WALLS), folder.path().join("common.txt"));
+    let link = folder.path().join(WALLS);
+    let target = folder.path().join("common.txt");
     fs::rename(&link, &target).unwrap();
     fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&target, &link).unwrap();

@@ -42,7 +42,8 @@ fn levels_come_and_go_with_their_parts() {
 fn edges_are_written_as_one_label_or_a_list() {
     let mut project = sample();
     let changed = change_hut(&mut project, |hut| {
-        (hut.edges.north, hut.edges.west) = (vec!["field".into()], vec!["road".into(), String::new()]);
+        hut.edges.north = vec!["field".into()];
+        hut.edges.west = vec!["road".into(), String::new()];
     });
     assert_eq!(changed, [r#"+edges = { north = "field", west = ["road", ""] }"#]);
     change_hut(&mut project, |hut| hut.edges = Default::default());
@@ -60,28 +61,40 @@ fn writing_a_bundled_section_as_it_is_changes_nothing() {
 
 #[test]
 fn any_section_reads_back_as_it_was_written() {
-    let (mut project, mut dice) = (sample(), Seed(1).dice("sections"));
+    let mut project = sample();
+    let mut dice = Seed(1).dice("sections");
     let tiles: Vec<String> = project.catalogue().tiles().cloned().collect();
     for round in 0..60 {
         let mut hut = section(&project, "hut");
         if dice.chance(30) {
             hut.size = [dice.between(1, 12), dice.between(1, 12)];
         }
-        let ([width, depth], levels) = (hut.size, dice.between(0, 3));
+        let [width, depth] = hut.size;
+        let levels = dice.between(0, 3);
         let fits = |cell: Cell| cell.x < width && cell.y < depth && cell.z < levels;
         hut.parts.retain(|(place, _)| fits(place.cell) && dice.chance(80));
         hut.markers.clear();
-        let (density, taken) = (dice.below(30) as u32, contents(&hut));
+        let density = dice.below(30) as u32;
+        let taken = contents(&hut);
         for cell in (0..levels * 144).map(|at| Cell::new(at % 12, at / 12 % 12, at / 144)).filter(|&cell| fits(cell)) {
             for place in Slot::ALL.map(|slot| cell.at(slot)).into_iter().filter(|place| !taken.contains_key(place)) {
                 let mut choice = Choice::tile("");
                 choice.tiles = (0..dice.between(1, 2)).map(|_| dice.pick(&tiles).unwrap().clone()).collect();
-                [choice.mirror, choice.spin, choice.exact] = [(); 3].map(|()| dice.chance(20));
-                (choice.chance, choice.turn) = (*dice.pick(&[0, 50, 100, 100]).unwrap(), dice.chance(30).then_some(0));
-                dice.chance(density).then(|| hut.put(place, choice));
+                choice.mirror = dice.chance(20);
+                choice.spin = dice.chance(20);
+                choice.exact = dice.chance(20);
+                choice.chance = *dice.pick(&[0, 50, 100, 100]).unwrap();
+                if dice.chance(30) {
+                    choice.turn = Some(0);
+                }
+                if dice.chance(density) {
+                    hut.put(place, choice);
+                }
             }
             let kind = *dice.pick(&[MarkerKind::Landing, MarkerKind::Spawn, MarkerKind::Objective]).unwrap();
-            hut.markers.extend(dice.chance(density).then_some(Marker::new(kind, cell)));
+            if dice.chance(density) {
+                hut.markers.push(Marker::new(kind, cell));
+            }
         }
         apply(&mut project, Edit::Section(hut.clone().into()));
         let whole = |section: &Section| (section.size, contents(section), BTreeSet::from_iter(section.markers.clone()));

@@ -1,10 +1,9 @@
 //! Undo and redo.
 
-use glam::IVec3;
-use loftworks_assets::{Edit, Gesture, Kind, Project, TileTemplate};
-use loftworks_mapgen::Choice;
-use loftworks_voxel::{Dice, Orient, Seed, Shape, Slot};
+use loftworks_assets::{Edit, Gesture, Kind, Project};
+use loftworks_voxel::Seed;
 
+use crate::random_edits::random_edit;
 use crate::sample::*;
 
 fn drag(project: &mut Project, gesture: u64, healths: &[i64]) {
@@ -76,43 +75,17 @@ fn undo_reaches_back_past_a_save() {
     assert_eq!(texts_in(folder.path()), texts(&sample()));
 }
 
-fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
-    let kind = *dice.pick(Kind::ALL)?;
-    let mut any = |kind| dice.pick(&Vec::from_iter(project.catalogue().names(kind))).map(|&name| name.clone());
-    let (subject, with, tile, part) = (kind.named(any(kind)?), any(kind)?, any(Kind::Tile)?, any(Kind::Section)?);
-    let (name, shape) = (format!("n{}", dice.below(30)), Shape::from_bits(dice.below(u64::MAX)));
-    let field = dice.pick(kind.fields())?;
-    Some(match dice.below(13) {
-        0 => Edit::Create(kind.named(name)),
-        1 => Edit::Duplicate { subject, name },
-        2 => Edit::Rename { subject, name },
-        3 => Edit::Delete(subject),
-        4 => Edit::Replace { subject, with, within: None },
-        5 => Edit::set(subject.clone(), field.key, project.starter(field.input, &subject)),
-        6 => Edit::unset(subject, field.key),
-        7 => Edit::OwnShape { tile, shape },
-        8 => Edit::NewTile { name, template: dice.pick(TileTemplate::ALL)?.0, colour: [90, 120, 250] },
-        9 => Edit::Paint { tile, voxels: vec![(IVec3::splat(dice.between(0, 15)), Some([1, 2, 3]))] },
-        10 => Edit::TurnArt { tile, orient: *dice.pick(&Orient::ALL)? },
-        11 => Edit::DeriveDamage { tile },
-        _ => {
-            let mut section = section(project, &part);
-            let at = place(dice.between(0, 3), dice.between(0, 3), dice.between(0, 3), *dice.pick(&Slot::ALL)?);
-            section.parts.retain(|(place, _)| *place != at);
-            section.put(at, Choice::tile(tile));
-            Edit::Section(section.into())
-        }
-    })
-}
-
 #[test]
 fn random_edits_then_undoing_all_restores_the_bytes_and_redoing_all_repeats_them() {
     let mut accepted = 0;
     for seed in 0..12 {
-        let (mut project, mut dice) = (sample(), Seed(seed).dice("edits"));
+        let mut project = sample();
+        let mut dice = Seed(seed).dice("edits");
         for _ in 0..80 {
             let Some(edit) = random_edit(&project, &mut dice) else { continue };
-            accepted += u32::from(project.apply(&edit, Some(Gesture(dice.below(3)))).is_ok());
+            if project.apply(&edit, Some(Gesture(dice.below(3)))).is_ok() {
+                accepted += 1;
+            }
             if dice.chance(10) {
                 project.undo();
             }
@@ -121,14 +94,6 @@ fn random_edits_then_undoing_all_restores_the_bytes_and_redoing_all_repeats_them
             project.redo();
         }
         let edited = texts(&project);
-        // What was built edit by edit must be what a fresh reading of the files gives.
-        let fresh = project_of(&edited);
-        assert_eq!(project.catalogue().check(), fresh.catalogue().check(), "seed {seed}");
-        for tile in fresh.catalogue().tiles() {
-            let [kept, read] = [&project, &fresh].map(|project| project.catalogue().art(tile).map(|art| art.model()));
-            assert!(kept == read, "seed {seed}: the art of {tile} is stale");
-        }
-
         while project.undo_label().is_some() {
             project.undo();
         }

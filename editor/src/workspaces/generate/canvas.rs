@@ -1,9 +1,9 @@
-//! The generated map, with its markers, pins and the place where the solver stuck.
+//! The generated map, with its markers, pins and where a failure points.
 
 use std::collections::HashMap;
 
 use egui::{Button, Panel, Slider, Ui};
-use loftworks_mapgen::SolverStep;
+use loftworks_mapgen::{Remedy, SolverStep};
 use loftworks_render::Tint;
 use loftworks_voxel::{Cell, Place, Placement, Slot};
 
@@ -12,7 +12,6 @@ use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::viewport::{MapPainter, PICKED, marker_colour};
-use crate::workspaces::Workspace;
 
 impl Generate {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -33,8 +32,9 @@ impl Generate {
             self.picked = frame.hovered;
         }
         self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
-        let marked = map.markers.iter().filter(|_| self.viewport.view.markers);
-        let floors: HashMap<Place, Tint> = marked
+        let markers = if self.viewport.view.markers { &map.markers[..] } else { &[] };
+        let floors: HashMap<Place, Tint> = markers
+            .iter()
             .map(|marker| (marker.cell.at(Slot::Floor), Tint::new(theme::channels(marker_colour(marker.kind)), 150)))
             .collect();
         self.viewport.paint(&frame, map, Vec::new(), &|place| floors.get(&place).copied());
@@ -52,33 +52,43 @@ impl Generate {
         let plot =
             |[x, y]: [i32; 2], extent, colour, label: &str| map_painter.plot(Cell::new(x, y, 0), extent, colour, label);
         let outline = |placement: &Placement, colour, label: &str| {
-            report.generator.extent(placement).map(|extent| plot(placement.at, extent, colour, label))
+            if let Some(extent) = report.generator.extent(placement) {
+                plot(placement.at, extent, colour, label);
+            }
         };
-        if let Some(picked) = self.picked_section().filter(|picked| !self.order.pins.contains(picked)) {
+        if let Some(picked) = self.picked_section().filter(|picked| !self.asked.pins.contains(picked)) {
             outline(picked, theme::TEXT, &picked.section);
         }
-        self.order.pins.iter().for_each(|pin| _ = outline(pin, theme::ACCENT, &format!("{} (pinned)", pin.section)));
+        for pin in &self.asked.pins {
+            outline(pin, theme::ACCENT, &format!("{} (pinned)", pin.section));
+        }
         if report.outcome.is_err() || self.replay.is_some() {
             plot([0, 0], report.size, theme::FAINT, "");
         }
         match self.replay.as_ref().and_then(|(steps, _)| report.steps.get(steps.checked_sub(1)?)) {
-            Some(SolverStep::Laid(laid)) => _ = outline(laid, theme::GOOD, &format!("lays {}", laid.section)),
-            Some(SolverStep::Lifted(lifted)) => {
-                _ = outline(lifted, theme::BAD, &format!("takes back {}", lifted.section))
-            }
+            Some(SolverStep::Laid(laid)) => outline(laid, theme::GOOD, &format!("lays {}", laid.section)),
+            Some(SolverStep::Lifted(lifted)) => outline(lifted, theme::BAD, &format!("takes back {}", lifted.section)),
             Some(_) => map_painter.banner("Starts again", theme::BAD),
             None => {}
         }
-        if let Some(at) = report.outcome.as_ref().err().and_then(|failure| failure.at).filter(|_| self.replay.is_none())
+        if self.replay.is_none()
+            && let Err(failure) = &report.outcome
+            && let Some(at) = failure.at
         {
-            let module = report.generator.location().module;
-            plot(at.map(|cell| cell / module * module), [module; 2], theme::BAD, "stuck here");
+            match failure.remedies().first() {
+                Some(Remedy::OpenSection { section, .. }) => plot(at, [1, 1], theme::BAD, section),
+                _ => {
+                    let module = report.generator.location().module;
+                    plot(at.map(|cell| cell / module * module), [module; 2], theme::BAD, "stuck here");
+                }
+            }
         }
     }
 
     pub(super) fn solver_bar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let Some(report) = self.made().filter(|_| self.map().is_some()) else { return };
-        let (mut shown, steps) = (self.steps_shown(), report.steps.len());
+        let Some(report) = self.made().filter(|report| report.map.is_some()) else { return };
+        let mut shown = self.steps_shown();
+        let steps = report.steps.len();
         let rejections = report.outcome.as_ref().ok().filter(|rejections| !rejections.is_empty());
         let size = format!("{} × {} cells", report.size[0], report.size[1]);
         let bar = |ui: &mut Ui| {

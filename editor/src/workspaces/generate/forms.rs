@@ -1,6 +1,6 @@
 //! The left panel of Generate: which map to make, and the forms behind it.
 
-use egui::{Button, Checkbox, RichText, TextEdit, Ui};
+use egui::{Button, Checkbox, RichText, Ui};
 use loftworks_assets::{Edit, Input, Kind};
 use loftworks_voxel::Seed;
 
@@ -8,6 +8,7 @@ use super::Generate;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
+use crate::widgets::number_field::{NumberField, size_field};
 use crate::widgets::{entries, form, picker};
 
 /// The fields of the first tab. The rest are rules.
@@ -23,29 +24,29 @@ pub enum Tab {
 
 impl Generate {
     pub(super) fn forms(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        self.order_form(ui, cx);
+        self.request_form(ui, cx);
         ui.separator();
         theme::choose(
             ui,
             &mut self.tab,
             &[(Tab::Table, "Table"), (Tab::Rules, "Rules"), (Tab::Data, "Weapons and units")],
         );
-        let location = [Kind::Location.named(&self.order.location)];
-        ui.push_id((self.tab as u8, &self.order.location.clone()), |ui| {
+        let location = [Kind::Location.named(&self.asked.location)];
+        ui.push_id((self.tab as u8, &self.asked.location.clone()), |ui| {
             theme::scrolling(ui, "form", |ui| match self.tab {
                 Tab::Table => {
                     entries::buttons(ui, cx);
-                    form::show(ui, cx, &location, |key| TABLE_FIELDS.contains(&key));
+                    form::show(ui, cx, &location, |field| TABLE_FIELDS.contains(&field.key));
                 }
-                Tab::Rules => form::show(ui, cx, &location, |key| !TABLE_FIELDS.contains(&key)),
+                Tab::Rules => form::show(ui, cx, &location, |field| !TABLE_FIELDS.contains(&field.key)),
                 Tab::Data => self.data_rows(ui, cx),
             })
         });
     }
 
-    fn order_form(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+    fn request_form(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "Location");
-        let chooser = Button::new(RichText::new(&self.order.location).size(16.0))
+        let chooser = Button::new(RichText::new(&self.asked.location).size(16.0))
             .right_text("▾")
             .truncate()
             .min_size([ui.available_width(), 30.0].into());
@@ -58,15 +59,17 @@ impl Generate {
             self.choose(&name);
         }
         theme::row(ui, "Seed", "The same seed always gives the same map", |ui| {
-            seed_field(ui, self.order.seed).into_iter().for_each(|seed| self.order.reroll(seed));
+            if let Some(change) = NumberField::new("Seed", 0..=u64::MAX).typed_only().show(ui, self.asked.seed.0) {
+                self.asked.reroll(Seed(change.value));
+            }
             cx.custom_button(ui, Command::NewSeed, theme::primary("New seed"));
         });
         theme::row(ui, "Map size", "In cells; unticked, the location draws its own", |ui| self.size_field(ui));
-        if !self.order.pins.is_empty() {
+        if !self.asked.pins.is_empty() {
             theme::row(ui, "Pinned", "These sections stay when the seed changes", |ui| {
-                ui.label(theme::counted(self.order.pins.len(), "section"));
+                ui.label(theme::counted(self.asked.pins.len(), "section"));
                 if ui.button("Unpin all").clicked() {
-                    self.order.pins.clear();
+                    self.asked.pins.clear();
                 }
             });
         }
@@ -78,15 +81,15 @@ impl Generate {
     }
 
     fn size_field(&mut self, ui: &mut Ui) {
-        let (draft, made) = (ui.make_persistent_id("draft"), self.made().map_or([50, 50], |report| report.size));
-        let mut is_own = self.order.size.is_some();
-        let mut size = ui.data_mut(|data| data.remove_temp(draft)).unwrap_or(self.order.size.unwrap_or(made));
-        let is_ticked = theme::named(ui.add(Checkbox::without_text(&mut is_own)), "Own size").changed();
-        if theme::size_field(ui, &mut size) || is_ticked {
-            self.order.unpin();
-            self.order.size = (is_own || !is_ticked).then_some(size);
-        } else if ui.input(|input| input.pointer.any_down()) {
-            ui.data_mut(|data| data.insert_temp(draft, size));
+        let mut is_own = self.asked.size.is_some();
+        let mut size = self.asked.size.or(self.made().map(|report| report.size)).unwrap_or([50, 50]);
+        if theme::named(ui.add(Checkbox::without_text(&mut is_own)), "Own size").changed() {
+            self.asked.unpin();
+            self.asked.size = if is_own { Some(size) } else { None };
+        }
+        if size_field(ui, &mut size) {
+            self.asked.unpin();
+            self.asked.size = Some(size);
         }
     }
 
@@ -116,19 +119,4 @@ impl Generate {
         ui.push_id(&row, |ui| form::show(ui, cx, std::slice::from_ref(&row), |_| true));
         self.row = Some(row);
     }
-}
-
-/// Text, since no number control holds every seed. Returns a new one as soon as it is typed.
-fn seed_field(ui: &mut Ui, seed: Seed) -> Option<Seed> {
-    let id = ui.make_persistent_id("seed");
-    let draft = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut text = draft.unwrap_or_else(|| seed.to_string());
-    let colour = if text.trim().parse::<u64>().is_ok() { theme::TEXT } else { theme::BAD };
-    let response = theme::named(
-        ui.add(TextEdit::singleline(&mut text).id(id).text_color(colour).desired_width(84.0).margin([6, 4])),
-        "Seed",
-    );
-    let typed = text.trim().parse().ok().map(Seed);
-    ui.data_mut(|data| data.insert_temp(id, text));
-    typed.filter(|_| response.changed())
 }

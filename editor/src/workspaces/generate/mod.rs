@@ -1,23 +1,24 @@
 //! The Generate workspace: a location's table and rules beside the map that they make.
 
 mod canvas;
+mod contact_sheet;
 mod forms;
-mod order;
 mod report;
-mod sheet;
+mod request;
 mod survey;
 
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
 use egui::{CentralPanel, Panel, Ui};
-use loftworks_assets::{Edit, Error, Kind, Project, Stage, Subject};
+use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
 use loftworks_mapgen::Section;
 use loftworks_voxel::{Map, Place, Placement, Seed};
 
+use self::contact_sheet::ContactSheet;
 use self::forms::Tab;
-use self::order::{Order, Report};
-use self::sheet::Sheet;
-use self::survey::Surveyor;
+use self::request::{MapRequest, MapResult};
+use self::survey::SurveyPage;
 use super::{SharedMap, Workspace};
 use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
@@ -41,13 +42,13 @@ enum Page {
 
 #[derive(Default)]
 pub struct Generate {
-    order: Order,
-    /// The order that the job or the report is for. Any other needs a new map.
-    ordered: Option<Order>,
+    asked: MapRequest,
+    /// The request that the job or the report is for. Any other needs a new map.
+    started: Option<MapRequest>,
     seen: SeenRevision,
-    job: Option<Job<Result<Report, String>>>,
+    job: Option<Job<Result<MapResult, String>>>,
     /// An error if the location cannot be read.
-    report: Option<Result<Report, String>>,
+    report: Option<Result<MapResult, String>>,
     /// A section to point out, and the search for a seed that has it.
     sought: Option<String>,
     search: Option<Job<Option<Seed>>>,
@@ -60,8 +61,8 @@ pub struct Generate {
     tab: Tab,
     /// The data row on show.
     row: Option<Subject>,
-    sheet: Sheet,
-    surveyor: Surveyor,
+    sheet: ContactSheet,
+    survey_page: SurveyPage,
 }
 
 impl Generate {
@@ -72,51 +73,54 @@ impl Generate {
     /// Shows a location or a data row.
     pub fn open(&mut self, subject: &Subject) {
         if subject.kind == Kind::Location {
-            (self.tab, self.page) = (Tab::Table, Page::Map);
+            self.tab = Tab::Table;
+            self.page = Page::Map;
             self.choose(&subject.name);
         } else {
-            (self.tab, self.row) = (Tab::Data, Some(subject.clone()));
+            self.tab = Tab::Data;
+            self.row = Some(subject.clone());
         }
     }
 
     fn choose(&mut self, location: &str) {
-        if self.order.location != location {
-            self.order = Order { location: location.into(), seed: self.order.seed, ..Order::default() };
+        if self.asked.location != location {
+            self.asked = MapRequest { location: location.into(), seed: self.asked.seed, ..MapRequest::default() };
         }
     }
 
     fn open_seed(&mut self, seed: Seed) {
-        self.order.reroll(seed);
+        self.asked.reroll(seed);
         self.page = Page::Map;
     }
 
-    pub fn seek_section(&mut self, section: &str, cx: &WorkspaceContext<'_>) -> Result<(), Error> {
+    pub fn seek_section(&mut self, section: &str, cx: &WorkspaceContext<'_>) -> Result<()> {
         let hosts = || cx.catalogue().locations_with(section).map(|(name, _)| name);
-        let host = hosts().find(|&name| *name == self.order.location).or(hosts().next());
-        let host =
-            host.ok_or_else(|| Error::Refused(format!("{section} is in no location's table; add it to one first")))?;
+        let host = hosts().find(|&name| *name == self.asked.location).or(hosts().next());
+        let host = host.with_context(|| format!("{section} is in no location's table; add it to one first"))?;
         let generator = cx.catalogue().location(host)?;
         self.choose(host);
-        self.order.unpin();
-        let (order, wanted) = (self.order.clone(), section.to_owned());
+        self.asked.unpin();
+        let asked = self.asked.clone();
+        let wanted = section.to_owned();
         let search =
-            move |meter: &jobs::JobProgress| generator.seed_with(&wanted, &order.request(meter), SEEDS_SEARCHED);
-        (self.search, self.sought) = (Some(cx.jobs.start(Some("Looking for a seed"), 0, search)), Some(section.into()));
+            move |progress: &jobs::JobProgress| generator.seed_with(&wanted, &asked.request(progress), SEEDS_SEARCHED);
+        self.search = Some(cx.jobs.start(Some("Looking for a seed"), 0, search));
+        self.sought = Some(section.into());
         Ok(())
     }
 
-    fn made(&self) -> Option<&Report> {
+    fn made(&self) -> Option<&MapResult> {
         self.report.as_ref()?.as_ref().ok()
     }
 
     fn picked_section(&self) -> Option<&Placement> {
-        let (report, cell) = (self.made()?, self.picked?.cell);
-        report.generator.section_at(self.map()?, [cell.x, cell.y])
+        let cell = self.picked?.cell;
+        self.made()?.generator.section_at(self.map()?, [cell.x, cell.y])
     }
 
-    fn take(&mut self, report: Result<Report, String>, cx: &WorkspaceContext<'_>) {
-        let (old, new) = (self.made(), report.as_ref().ok());
-        if old.map(Report::identity) != new.map(Report::identity) {
+    fn show_result(&mut self, report: Result<MapResult, String>, cx: &WorkspaceContext<'_>) {
+        let new = report.as_ref().ok();
+        if self.made().map(MapResult::identity) != new.map(MapResult::identity) {
             self.picked = None;
         }
         if let Some(map) = new.and_then(|report| report.map.as_ref()) {
@@ -127,7 +131,8 @@ impl Generate {
                 .or(self.report.as_ref().and_then(|old| old.as_ref().ok()?.map.as_deref()));
             self.viewport.replace_map(shown, map, cx.catalogue());
         }
-        (self.report, self.replay) = (Some(report), None);
+        self.report = Some(report);
+        self.replay = None;
     }
 
     fn point_out_sought(&mut self) {
@@ -158,7 +163,7 @@ impl Generate {
 
     fn bake(&self, project: &Project) -> Option<Dialog> {
         let map = self.shared_map(project)?.map;
-        let name = entries::free_name(project, Kind::Section, &format!("{}_{}", self.order.location, self.order.seed));
+        let name = entries::free_name(project, Kind::Section, &format!("{}_{}", self.asked.location, self.asked.seed));
         let dialog = Dialog::new("Bake into section", "The whole map becomes one section, to be edited by hand.")
             .field(Wanted::Name, &name);
         Some(dialog.answer("Bake", move |name| {
@@ -170,11 +175,14 @@ impl Generate {
 impl Workspace for Generate {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
-        if !catalogue.has(&Kind::Location.named(&self.order.location)) {
-            let renamed = catalogue.current_name(Kind::Location, &self.order.location).ok();
+        if !catalogue.has(&Kind::Location.named(&self.asked.location)) {
+            let renamed = catalogue.current_name(Kind::Location, &self.asked.location).ok();
             let Some(name) = renamed.or(catalogue.main_location()).or(catalogue.locations().next().map(String::as_str))
             else {
-                (self.report, self.job, self.replay, self.ordered) = (None, None, None, None);
+                self.report = None;
+                self.job = None;
+                self.replay = None;
+                self.started = None;
                 return;
             };
             self.choose(name);
@@ -187,13 +195,13 @@ impl Workspace for Generate {
             )),
             None => {}
         }
-        if self.seen.catch_up(cx) | self.ordered.as_ref().is_none_or(|ordered| !ordered.gives_the_same_map(&self.order))
-        {
-            self.job = Some(self.order.start(cx));
-            self.ordered = Some(self.order.clone());
+        let has_project_changed = self.seen.catch_up(cx);
+        if has_project_changed || self.started.as_ref().is_none_or(|started| !started.gives_the_same_map(&self.asked)) {
+            self.job = Some(self.asked.start(cx));
+            self.started = Some(self.asked.clone());
         }
         if let Some(report) = jobs::finished(&mut self.job) {
-            self.take(report, cx);
+            self.show_result(report, cx);
         }
         if self.job.is_none() && self.search.is_none() {
             self.point_out_sought();
@@ -231,11 +239,13 @@ impl Workspace for Generate {
                 CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, cx));
                 None
             }
-            Page::Seeds => self.sheet.show(ui, cx, &self.order),
-            Page::Survey => self.surveyor.show(ui, cx, &self.order),
+            Page::Seeds => self.sheet.show(ui, cx, &self.asked),
+            Page::Survey => self.survey_page.show(ui, cx, &self.asked),
         };
-        opened.into_iter().for_each(|seed| self.open_seed(seed));
-        if self.ordered.as_ref().is_some_and(|ordered| !ordered.gives_the_same_map(&self.order)) {
+        if let Some(seed) = opened {
+            self.open_seed(seed);
+        }
+        if self.started.as_ref().is_some_and(|started| !started.gives_the_same_map(&self.asked)) {
             cx.egui.request_repaint();
         }
     }
@@ -247,9 +257,11 @@ impl Workspace for Generate {
             Command::Generate | Command::NewSeed => {
                 Status::when(project.catalogue().locations().next().is_some(), "Add a location first")
             }
-            Command::Pin => match self.picked_section().filter(|_| is_whole && self.replay.is_none()) {
-                Some(placement) => Status::switch(self.order.pins.contains(placement)),
-                None => Status::Refused("Click a section of a finished map first"),
+            Command::Pin => match self.picked_section() {
+                Some(placement) if is_whole && self.replay.is_none() => {
+                    Status::switch(self.asked.pins.contains(placement))
+                }
+                _ => Status::Refused("Click a section of a finished map first"),
             },
             Command::StepBack => Status::when(self.steps_shown() > 0, "This is the first step"),
             Command::StepOn => Status::when(self.steps_shown() < steps, "This is the last step"),
@@ -262,18 +274,25 @@ impl Workspace for Generate {
 
     fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
         match command {
-            Command::Generate => (self.ordered, self.page) = (None, Page::Map),
-            Command::NewSeed => self.order.reroll(Seed(fastrand::u64(..1_000_000))),
+            Command::Generate => {
+                self.started = None;
+                self.page = Page::Map;
+            }
+            Command::NewSeed => self.asked.reroll(Seed(fastrand::u64(..1_000_000))),
             Command::Pin => {
                 if let Some((placement, map)) =
                     self.picked_section().cloned().zip(self.made().and_then(|report| report.map.clone()))
                 {
-                    self.order.toggle_pin(placement, &map);
+                    self.asked.toggle_pin(placement, &map);
                 }
             }
             Command::StepBack => self.replay_to(self.steps_shown() - 1, cx),
             Command::StepOn => self.replay_to(self.steps_shown() + 1, cx),
-            Command::Bake => self.bake(cx.project).into_iter().for_each(|dialog| cx.open(dialog)),
+            Command::Bake => {
+                if let Some(dialog) = self.bake(cx.project) {
+                    cx.open(dialog);
+                }
+            }
             _ => self.picked = None,
         }
     }
@@ -290,13 +309,13 @@ impl Workspace for Generate {
         let subject = if self.tab == Tab::Data {
             self.row.clone()
         } else {
-            self.ordered.as_ref().map(|order| Kind::Location.named(&order.location))
+            self.started.as_ref().map(|asked| Kind::Location.named(&asked.location))
         };
         subject.into_iter().filter(|subject| !subject.name.is_empty()).collect()
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {
-        (self.page == Page::Map && self.map().is_some()).then_some(&mut self.viewport)
+        if self.page == Page::Map && self.map().is_some() { Some(&mut self.viewport) } else { None }
     }
 
     fn map(&self) -> Option<&Map> {
@@ -305,8 +324,9 @@ impl Workspace for Generate {
 
     fn shared_map(&self, _: &Project) -> Option<SharedMap> {
         let report = self.made().filter(|report| report.outcome.is_ok())?;
-        let Order { location, seed, size, .. } = &report.order;
-        let stage = (!report.order.keeps_sections()).then(|| Stage::Location(location.clone(), *seed, *size));
+        let MapRequest { location, seed, size, .. } = &report.asked;
+        let stage =
+            if report.asked.keeps_sections() { None } else { Some(Stage::Location(location.clone(), *seed, *size)) };
         Some(SharedMap { map: Arc::clone(report.map.as_ref()?), stage })
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use loftworks_assets::{Edit, Kind};
-use loftworks_mapgen::Failure;
+use loftworks_mapgen::{Failure, Remedy};
 
 use super::Generate;
 use crate::action::EditorAction;
@@ -40,21 +40,47 @@ fn failure_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure) {
     theme::heading(ui, "No map");
     theme::card(ui, theme::BAD, |ui| {
         ui.colored_label(theme::BAD, theme::sentence(failure.headline()));
-        failure.conflicts.iter().for_each(|conflict| _ = ui.label(theme::sentence(conflict)));
-        failure.remedy().into_iter().for_each(|remedy| _ = ui.colored_label(theme::ACCENT, theme::sentence(remedy)));
-        if failure.wanted.is_some() && ui.add(theme::primary("Create that section…")).clicked() {
-            let (failure, name) =
-                (Box::new(failure.clone()), entries::free_name(cx.project, Kind::Section, "missing_piece"));
-            let dialog = Dialog::new(
-                "Create the missing section",
-                "It gets the edges that are wanted, and joins this location's table.",
-            );
-            cx.open(dialog.field(Wanted::Name, &name).answer("Add", move |name| {
-                entries::then_reveal(
-                    Edit::AddWantedSection { name: name.into(), failure: failure.clone() },
-                    Kind::Section.named(name),
-                )
-            }));
+        for conflict in &failure.conflicts {
+            ui.label(theme::sentence(conflict));
+        }
+        for remedy in failure.remedies() {
+            remedy_button(ui, cx, failure, remedy);
         }
     });
+}
+
+fn remedy_button(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure, remedy: &Remedy) {
+    let allow = |row: &usize, key: &str| Edit::Set {
+        subject: Kind::Location.named(&failure.origin.location),
+        path: vec!["table".into(), row.to_string(), key.into()],
+        value: Some(true.into()),
+    };
+    let (label, action) = match remedy {
+        Remedy::AllowRotate { row, section } => {
+            (format!("Let {section} turn"), EditorAction::Edit(allow(row, "rotate"), None))
+        }
+        Remedy::AllowMirror { row, section } => {
+            (format!("Let {section} be mirrored"), EditorAction::Edit(allow(row, "mirror"), None))
+        }
+        Remedy::OpenSection { section, cell } => {
+            (format!("Open {section} there"), EditorAction::Reveal(Kind::Section.named(section), Some(*cell)))
+        }
+        _ => {
+            ui.colored_label(theme::ACCENT, theme::sentence(remedy));
+            ("Create that section…".into(), EditorAction::Ask(Box::new(wanted_section_dialog(cx, failure))))
+        }
+    };
+    if ui.add(theme::primary(&label).wrap()).clicked() {
+        cx.ask(action);
+    }
+}
+
+fn wanted_section_dialog(cx: &WorkspaceContext<'_>, failure: &Failure) -> Dialog {
+    let failure = Box::new(failure.clone());
+    Dialog::new("Create the missing section", "It gets the edges that are wanted, and joins this location's table.")
+        .field(Wanted::Name, &entries::free_name(cx.project, Kind::Section, "missing_piece"))
+        .answer("Add", move |name| {
+            let edit = Edit::AddWantedSection { name: name.into(), failure: failure.clone() };
+            entries::then_reveal(edit, Kind::Section.named(name))
+        })
 }

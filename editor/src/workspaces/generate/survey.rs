@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Button, CentralPanel, DragValue, Grid, Image, Rect, RichText, Sense, TextureHandle, Ui, Vec2};
+use egui::{Button, CentralPanel, Grid, Image, Rect, RichText, Sense, TextureHandle, Ui, Vec2};
 use loftworks_assets::BattleSurvey;
 use loftworks_mapgen::{Range, Share, Survey};
 use loftworks_render::{Heat, Picture};
 use loftworks_sim::Setup;
 use loftworks_voxel::Seed;
 
-use super::order::Order;
+use super::request::MapRequest;
 use crate::context::WorkspaceContext;
 use crate::jobs::{self, Job, JobProgress};
+use crate::widgets::number_field::NumberField;
 use crate::{textures, theme};
 
 const BAR: Vec2 = Vec2::new(150.0, 12.0);
@@ -20,88 +21,91 @@ const HEAT_MAPS: usize = 6;
 /// The battles' figures, and the sections where most units fell.
 type Battles<Image> = (BattleSurvey, Vec<(String, Image)>);
 
-struct Findings<Image> {
+struct SurveyResults<Image> {
     location: String,
     revision: u64,
     maps: Survey,
     battles: Option<Battles<Image>>,
 }
 
-pub struct Surveyor {
+pub struct SurveyPage {
     seeds: u64,
     fights: bool,
-    job: Option<Job<Result<Findings<Picture>, String>>>,
-    findings: Option<Findings<TextureHandle>>,
+    job: Option<Job<Result<SurveyResults<Picture>, String>>>,
+    results: Option<SurveyResults<TextureHandle>>,
 }
 
-impl Default for Surveyor {
+impl Default for SurveyPage {
     fn default() -> Self {
-        Self { seeds: 100, fights: false, job: None, findings: None }
+        Self { seeds: 100, fights: false, job: None, results: None }
     }
 }
 
-impl Surveyor {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, order: &Order) -> Option<Seed> {
+impl SurveyPage {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, asked: &MapRequest) -> Option<Seed> {
         match jobs::finished(&mut self.job) {
-            Some(Ok(Findings { location, revision, maps, battles })) => {
+            Some(Ok(SurveyResults { location, revision, maps, battles })) => {
                 let loaded = |(name, picture): (String, Picture)| (name, textures::texture(cx.egui, &picture));
                 let battles = battles.map(|(survey, heat)| (survey, heat.into_iter().map(loaded).collect()));
-                self.findings = Some(Findings { location, revision, maps, battles });
+                self.results = Some(SurveyResults { location, revision, maps, battles });
             }
             Some(Err(error)) => cx.report_error(error),
             None => {}
         }
         let mut opened = None;
         CentralPanel::no_frame().frame(theme::padded().fill(theme::BACKDROP)).show(ui, |ui| {
-            let findings = self.findings.take().filter(|findings| findings.location == order.location);
+            let results = self.results.take().filter(|results| results.location == asked.location);
             ui.horizontal(|ui| {
-                theme::named(ui.add(DragValue::new(&mut self.seeds).range(1..=100_000).suffix(" seeds")), "Seeds to survey");
+                NumberField::new("Seeds to survey", 1..=100_000).suffix(" seeds").edit(ui, &mut self.seeds);
                 ui.checkbox(&mut self.fights, "Fight a battle on each");
                 if ui.add_enabled(self.job.is_none(), theme::primary("Run survey")).clicked() {
-                    self.job = Some(self.start(cx, order));
+                    self.job = Some(self.start(cx, asked));
                 }
-                theme::note_if(ui, findings.as_ref().is_some_and(|old| old.revision != cx.revision), "The project has changed since this was run.");
+                theme::note_if(ui, results.as_ref().is_some_and(|old| old.revision != cx.revision), "The project has changed since this was run.");
             });
-            match &findings {
-                Some(findings) => theme::scrolling(ui, "charts", |ui| charts(ui, findings, &mut opened)),
+            match &results {
+                Some(results) => theme::scrolling(ui, "charts", |ui| charts(ui, results, &mut opened)),
                 None => theme::note(ui, "A survey makes many maps, and shows how often each section appears, what fails, and how the maps differ."),
             }
-            self.findings = findings;
+            self.results = results;
         });
         opened
     }
 
-    fn start(&self, cx: &WorkspaceContext<'_>, order: &Order) -> Job<Result<Findings<Picture>, String>> {
-        let (catalogue, revision, seeds, fights) = (Arc::clone(cx.catalogue()), cx.revision, self.seeds, self.fights);
-        let order = Order { seed: Seed(0), kept: None, ..order.clone() };
-        let work = move |meter: &JobProgress| {
-            let (location, request) = (order.location.clone(), order.request(meter));
-            let maps = catalogue.location(&location)?.survey(&request, seeds, || meter.tick());
-            let battles = fights
-                .then(|| catalogue.survey_battles(&location, (&request, seeds), &Setup::new(Seed(0)), || meter.tick()))
-                .transpose()?;
-            let battles = battles.map(|survey| {
+    fn start(&self, cx: &WorkspaceContext<'_>, asked: &MapRequest) -> Job<Result<SurveyResults<Picture>, String>> {
+        let catalogue = Arc::clone(cx.catalogue());
+        let revision = cx.revision;
+        let Self { seeds, fights, .. } = *self;
+        let asked = MapRequest { seed: Seed(0), kept: None, ..asked.clone() };
+        let work = move |progress: &JobProgress| {
+            let location = asked.location.clone();
+            let request = asked.request(progress);
+            let maps = catalogue.location(&location)?.survey(&request, seeds, || progress.tick());
+            let mut battles = None;
+            if fights {
+                let survey =
+                    catalogue.survey_battles(&location, (&request, seeds), &Setup::new(Seed(0)), || progress.tick())?;
                 let drawn = survey.deadliest().into_iter().take(HEAT_MAPS).filter_map(|(section, deaths)| {
                     Some((format!("{section}: {} down", deaths.len()), Heat::new(deaths).picture(&catalogue, section)?))
                 });
                 let heat = drawn.collect();
-                (survey, heat)
-            });
-            Ok(Findings { location, revision, maps, battles })
+                battles = Some((survey, heat));
+            }
+            Ok(SurveyResults { location, revision, maps, battles })
         };
-        cx.jobs.start(Some("Surveying"), seeds * (1 + u64::from(fights)), move |meter| {
-            let findings: Result<_, loftworks_assets::Error> = jobs::on_own_threads(|| work(meter));
-            if meter.cancel.is_cancelled() {
+        cx.jobs.start(Some("Surveying"), if fights { 2 * seeds } else { seeds }, move |progress| {
+            let results: Result<_, loftworks_assets::Error> = jobs::on_own_threads(|| work(progress));
+            if progress.cancel.is_cancelled() {
                 Err("The survey was stopped".into())
             } else {
-                findings.map_err(|error| error.to_string())
+                results.map_err(|error| error.to_string())
             }
         })
     }
 }
 
-fn charts(ui: &mut Ui, findings: &Findings<TextureHandle>, opened: &mut Option<Seed>) {
-    let survey = &findings.maps;
+fn charts(ui: &mut Ui, results: &SurveyResults<TextureHandle>, opened: &mut Option<Seed>) {
+    let survey = &results.maps;
     let made = survey.seeds - survey.failed.len() as u64;
     ui.add_space(4.0);
     ui.heading(format!(
@@ -118,26 +122,29 @@ fn charts(ui: &mut Ui, findings: &Findings<TextureHandle>, opened: &mut Option<S
                 ("Longest sight line", &survey.longest_sight_line),
                 ("Walking distance", &survey.walking_distance),
             ];
-            measures
-                .into_iter()
-                .filter_map(|(name, range)| Some((name, range.as_ref()?)))
-                .for_each(|(name, range)| spread(ui, name, range, opened));
+            for (name, range) in measures {
+                if let Some(range) = range {
+                    spread(ui, name, range, opened);
+                }
+            }
         });
         if !survey.rejections.is_empty() {
             theme::heading(right, "Attempts thrown away");
-            survey.rejections.iter().for_each(|(cause, count)| _ = right.label(format!("{count} × {cause}")));
+            for (cause, count) in &survey.rejections {
+                right.label(format!("{count} × {cause}"));
+            }
         }
         if !survey.failed.is_empty() {
             theme::heading(right, "Seeds with no map");
             right.horizontal_wrapped(|ui| {
-                survey
-                    .failed
-                    .iter()
-                    .take(40)
-                    .for_each(|failed| link(ui, &failed.seed.to_string(), Some(failed.seed), opened))
+                for failed in survey.failed.iter().take(40) {
+                    link(ui, &failed.seed.to_string(), Some(failed.seed), opened);
+                }
             });
         }
-        findings.battles.iter().for_each(|fought| battles(right, fought, opened));
+        if let Some(fought) = &results.battles {
+            battles(right, fought, opened);
+        }
     });
 }
 
@@ -174,7 +181,9 @@ fn shares(ui: &mut Ui, shares: &[Share], opened: &mut Option<Seed>) {
             link(ui, &share.section, share.seed, opened);
             let (rect, response) = bar(ui, share.actual / most, theme::ACCENT);
             tick(ui, rect, (share.weight / most).min(1.0));
-            *opened = share.seed.filter(|_| response.clicked()).or(*opened);
+            if response.clicked() {
+                *opened = share.seed;
+            }
             theme::note(ui, format!("{:.1}%, for {:.1}%", share.actual, share.weight));
             ui.end_row();
         }
@@ -212,9 +221,13 @@ fn battles(ui: &mut Ui, (survey, heat): &Battles<TextureHandle>, opened: &mut Op
     let size = Vec2::new(ui.available_width() / 2.0 - 10.0, 150.0);
     Grid::new("heat").show(ui, |ui| {
         for pair in heat.chunks(2) {
-            pair.iter().for_each(|(_, texture)| _ = ui.add(Image::new(texture).fit_to_exact_size(size)));
+            for (_, texture) in pair {
+                ui.add(Image::new(texture).fit_to_exact_size(size));
+            }
             ui.end_row();
-            pair.iter().for_each(|(caption, _)| theme::note(ui, caption));
+            for (caption, _) in pair {
+                theme::note(ui, caption);
+            }
             ui.end_row();
         }
     });

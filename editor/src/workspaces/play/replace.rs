@@ -9,10 +9,11 @@ use loftworks_voxel::{Map, Seed};
 
 use super::Play;
 use super::session::BattleSession;
-use crate::action::{EditorAction, OutputFile};
+use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
+use crate::output_files::OutputFile;
 use crate::viewport::Viewport;
 
 /// What takes the place of the battle as it stands.
@@ -125,7 +126,7 @@ impl Play {
             let mut request = Request::new(Seed(origin.seed.0.wrapping_add(1)));
             request.cancel = progress.cancel.clone();
             let generator = catalogue.location(&origin.location)?;
-            let generated = generator.run(&request).map_err(|failure| Error::Refused(failure.headline()))?;
+            let generated = generator.run(&request).map_err(Error::NoMap)?;
             catalogue.next_mission(&last, generated.map, &setup)
         }));
     }

@@ -20,10 +20,14 @@ impl Sections {
         let painter = &frame.map_painter;
         let mut tool_cx = ToolContext { section, state: &mut self.state, workspace: cx };
         let stroke = self.toolbox.follow_pointer(&frame, &mut tool_cx);
-        self.viewport.redraw_cells(tool_cx.section.take_cells_to_redraw());
         self.viewport.highlight(frame.hovered.zip(self.toolbox.hover_tint()));
 
         let preview = stroke.map(|stroke| self.toolbox.preview(&stroke, &tool_cx)).unwrap_or_default();
+        let catalogue = tool_cx.workspace.catalogue();
+        for (_, choice) in &preview {
+            tool_cx.section.admit(choice, catalogue.kit());
+        }
+        tool_cx.section.update_viewport(&mut self.viewport, catalogue);
         let ghosts = ghosts(&preview, &self.viewport, &tool_cx);
         let map = tool_cx.section.map();
         self.viewport.paint(&frame, map, ghosts, &|_| None);
@@ -32,7 +36,7 @@ impl Sections {
         }
         frame.name_hovered(map);
         if let Some(name) = &self.name {
-            super::edges::paint_labels(painter, tool_cx.workspace.catalogue(), name, tool_cx.state.level);
+            super::edges::paint_labels(painter, catalogue, name, tool_cx.state.level);
         }
         painter.grid(tool_cx.state.level, [map.size().width(), map.size().depth()]);
         if let Some(selection) = tool_cx.state.selection {

@@ -30,8 +30,6 @@ pub struct Sections {
     toolbox: Toolbox,
     state: DrawingState,
     cuts_away: bool,
-    /// The size being typed or dragged.
-    new_size: Option<[i32; 2]>,
     /// The side, and the module along it, whose neighbours are shown.
     edge: (Side, usize),
 }
@@ -47,7 +45,6 @@ impl Default for Sections {
             toolbox: Toolbox::default(),
             state: DrawingState::default(),
             cuts_away: true,
-            new_size: None,
             edge: (Side::North, 0),
         }
     }

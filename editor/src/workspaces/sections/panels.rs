@@ -10,7 +10,7 @@ use super::Sections;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::widgets::{entries, form, picker};
+use crate::widgets::{entries, form, number_field, picker};
 
 impl Sections {
     pub(super) fn brush_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -51,19 +51,13 @@ impl Sections {
         locations(ui, cx, section);
     }
 
-    fn size_row(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
-        let mut size = self.new_size.take().unwrap_or(section.size);
-        let is_settled =
-            theme::row(ui, "Size", "It grows and is cut at its east and south", |ui| theme::size_field(ui, &mut size));
-        if size == section.size {
-            return;
-        }
-        if is_settled {
-            if let Some(open) = &self.section {
-                open.resize(size, super::edges::module_size(cx.catalogue(), section), cx);
-            }
-        } else if ui.input(|input| input.pointer.any_down()) {
-            self.new_size = Some(size);
+    fn size_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
+        let mut size = section.size;
+        let help = "It grows and is cut at its east and south";
+        if theme::row(ui, "Size", help, |ui| number_field::size_field(ui, &mut size))
+            && let Some(open) = &self.section
+        {
+            open.resize(size, super::edges::module_size(cx.catalogue(), section), cx);
         }
     }
 

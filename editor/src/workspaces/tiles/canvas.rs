@@ -1,19 +1,21 @@
 //! The middle of the Tiles workspace, where a shape or a model is painted, or a recipe written.
 
-use egui::{CentralPanel, Frame, Panel, Slider, TextEdit, Ui};
+use egui::{CentralPanel, Frame, Panel, Slider, Ui};
 use glam::IVec3;
 use loftworks_assets::{Edit, Kind, Model, Suggestion, Value};
 use loftworks_voxel::{Orient, Shape, Tile};
 
 use super::fitting;
+use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
+use crate::drafts::FieldChange;
 use crate::theme;
-use crate::widgets::inspector;
 use crate::widgets::painter::{Grid, PaintMode, VoxelPainter};
+use crate::widgets::{form, inspector};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Mode {
+pub enum CanvasMode {
     #[default]
     Shape,
     Model,
@@ -29,7 +31,7 @@ struct ShapeFit {
 
 #[derive(Default)]
 pub struct TileCanvas {
-    pub mode: Mode,
+    pub mode: CanvasMode,
     painter: VoxelPainter,
     hides_art: bool,
     /// The level of the model that the slice shows.
@@ -39,11 +41,11 @@ pub struct TileCanvas {
 }
 
 impl TileCanvas {
-    pub fn forget(&mut self) {
+    pub fn forget_shape_fit(&mut self) {
         self.shape_fit = None;
     }
 
-    pub fn steer(&mut self, command: Command) {
+    pub fn change_view(&mut self, command: Command) {
         match command {
             Command::TurnLeft => self.painter.turn = self.painter.turn.then(Orient::turn(3)),
             Command::TurnRight => self.painter.turn = self.painter.turn.then(Orient::turn(1)),
@@ -54,7 +56,7 @@ impl TileCanvas {
 
     pub fn orient(&self, cx: &mut WorkspaceContext<'_>, tile: &str, orient: Orient) {
         match (self.mode, cx.catalogue().tile(tile)) {
-            (Mode::Shape, Ok(old)) => inspector::reshape(cx, tile, orient.shape(old.shape)),
+            (CanvasMode::Shape, Ok(old)) => inspector::reshape(cx, tile, orient.shape(old.shape)),
             _ => cx.edit(Edit::TurnArt { tile: tile.into(), orient }),
         }
     }
@@ -64,18 +66,18 @@ impl TileCanvas {
             theme::choose(
                 ui,
                 &mut self.mode,
-                &[(Mode::Shape, "Shape"), (Mode::Model, "Model"), (Mode::Recipe, "Recipe")],
+                &[(CanvasMode::Shape, "Shape"), (CanvasMode::Model, "Model"), (CanvasMode::Recipe, "Recipe")],
             );
             ui.add_space(10.0);
             cx.button(ui, Command::Turn);
             cx.button(ui, Command::Mirror);
             for (label, is_solid) in [("Fill", true), ("Empty", false)] {
-                let help = if self.mode == Mode::Shape {
+                let help = if self.mode == CanvasMode::Shape {
                     "Every voxel of the shape"
                 } else {
                     "The level that the slice shows"
                 };
-                if self.mode != Mode::Recipe && ui.button(label).on_hover_text(help).clicked() {
+                if self.mode != CanvasMode::Recipe && ui.button(label).on_hover_text(help).clicked() {
                     self.fill(cx, tile, is_solid);
                 }
             }
@@ -88,30 +90,32 @@ impl TileCanvas {
     }
 
     fn fill(&self, cx: &mut WorkspaceContext<'_>, tile: &Tile, is_solid: bool) {
-        if self.mode == Mode::Shape {
+        if self.mode == CanvasMode::Shape {
             return inspector::reshape(cx, &tile.name, if is_solid { Shape::FULL } else { Shape::EMPTY });
         }
         let level = Model::voxels_between(IVec3::Z * self.level, Model::SIZE.with_z(self.level + 1));
-        cx.edit(Edit::Paint {
-            tile: tile.name.clone(),
-            voxels: level.map(|voxel| (voxel, is_solid.then_some(self.painter.colour))).collect(),
-        });
+        let colour = if is_solid { Some(self.painter.colour) } else { None };
+        cx.edit(Edit::Paint { tile: tile.name.clone(), voxels: level.map(|voxel| (voxel, colour)).collect() });
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile, selected: &[String]) {
-        let (catalogue, art) = (cx.catalogue(), cx.textures.art(cx.catalogue(), tile));
+        let catalogue = cx.catalogue();
+        let art = cx.textures.art(catalogue, tile);
         self.shape_fit.take_if(|shape_fit| shape_fit.tile != tile.name);
         let shape_fit = self.shape_fit.take().unwrap_or_else(|| ShapeFit {
             tile: tile.name.clone(),
             suggestions: catalogue.suggest_shapes(&tile.name),
             wrong: catalogue.disagreement(&tile.name).unwrap_or(Shape::EMPTY),
         });
-        let grid =
-            if self.mode == Mode::Shape { Grid::Shape(tile.shape, shape_fit.wrong) } else { Grid::Model(art.model()) };
+        let grid = if self.mode == CanvasMode::Shape {
+            Grid::Shape(tile.shape, shape_fit.wrong)
+        } else {
+            Grid::Model(art.model())
+        };
         let controls = |ui: &mut Ui| match self.mode {
-            Mode::Shape => self.shape_controls(ui, cx, tile, grid, (&shape_fit, selected)),
-            Mode::Model => self.model_controls(ui, grid),
-            Mode::Recipe => recipe(ui, cx, &tile.name),
+            CanvasMode::Shape => self.shape_controls(ui, cx, tile, grid, &shape_fit, selected),
+            CanvasMode::Model => self.model_controls(ui, grid),
+            CanvasMode::Recipe => recipe(ui, cx, &tile.name),
         };
         let width = (ui.available_width() * 0.45).clamp(230.0, 380.0).floor();
         let side =
@@ -119,13 +123,14 @@ impl TileCanvas {
         side.show(ui, |ui| theme::scrolling(ui, "controls", controls));
         CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
             let area = ui.max_rect();
-            if self.mode == Mode::Recipe {
+            if self.mode == CanvasMode::Recipe {
                 let scale = (area.size() / egui::vec2(36.0, 44.0)).min_elem().floor();
                 ui.put(area, cx.textures.sprite(cx.egui, &art, self.painter.turn, scale));
                 return;
             }
-            let under = catalogue.art(&tile.name).filter(|_| self.mode == Mode::Shape && !self.hides_art);
-            let top = if self.mode == Mode::Model && self.cuts_away { self.level } else { i32::MAX };
+            let under =
+                if self.mode == CanvasMode::Shape && !self.hides_art { catalogue.art(&tile.name) } else { None };
+            let top = if self.mode == CanvasMode::Model && self.cuts_away { self.level } else { i32::MAX };
             self.painter.iso(ui, cx, area.with_max_y(area.max.y - 24.0), grid, under, top);
             let hint = "Left button adds, right button removes";
             let hint =
@@ -133,11 +138,10 @@ impl TileCanvas {
             let corner = area.center_bottom() - egui::vec2(hint.size().x / 2.0, hint.size().y + 7.0);
             ui.painter().galley(corner, hint, theme::FAINT);
         });
-        if self.mode == Mode::Shape {
-            self.painter
-                .finish_shape(ui, tile.shape)
-                .into_iter()
-                .for_each(|shape| inspector::reshape(cx, &tile.name, shape));
+        if self.mode == CanvasMode::Shape {
+            if let Some(shape) = self.painter.finish_shape(ui, tile.shape) {
+                inspector::reshape(cx, &tile.name, shape);
+            }
         } else if let Some(voxels) = self.painter.finish(ui) {
             cx.edit(Edit::Paint { tile: tile.name.clone(), voxels });
         }
@@ -150,7 +154,8 @@ impl TileCanvas {
         cx: &mut WorkspaceContext<'_>,
         tile: &Tile,
         grid: Grid<'_>,
-        (shape_fit, selected): (&ShapeFit, &[String]),
+        shape_fit: &ShapeFit,
+        selected: &[String],
     ) {
         theme::heading(ui, "Slices, from above");
         self.painter.shape_slices(ui, grid, ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor());
@@ -177,27 +182,39 @@ impl TileCanvas {
         theme::note(ui, "Alt and a click takes a colour from the model.");
         theme::heading(ui, "Slice, from above");
         ui.horizontal_wrapped(|ui| {
-            ui.add(Slider::new(&mut self.level, 0..=Model::SIZE.z - 1).text("Level"));
+            theme::named(ui.add(Slider::new(&mut self.level, 0..=Model::SIZE.z - 1).show_value(false)), "Level");
+            ui.label(format!("Level {}", self.level));
             ui.checkbox(&mut self.cuts_away, "Cut away");
         });
         self.painter.slice(ui, grid, self.level, (ui.available_width() / 16.0).floor() * 16.0);
     }
 }
 
-/// The text goes into the project as it is typed, so that none is lost; a mistake shows until it is mended.
+/// The text goes into the project whenever it reads, even if it names a paint or a model that is still to be made.
 fn recipe(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str) {
     let subject = Kind::Tile.named(tile);
-    let written = cx.project.value(&subject).and_then(|tile| tile.get("art")).and_then(Value::as_str);
-    let mut text = written.unwrap_or_default().to_owned();
+    let text = cx.drafts.value(cx.project, &subject, "art").and_then(Value::as_str).unwrap_or_default();
     theme::heading(ui, "Recipe");
-    let field = TextEdit::multiline(&mut text).code_editor().desired_rows(12).desired_width(f32::INFINITY);
-    let response = theme::named(ui.add(field), "Recipe text");
-    if response.changed() {
-        let gesture = loftworks_assets::Gesture(response.id.with(tile).value());
-        cx.ask(crate::action::EditorAction::Edit(Edit::set(subject.clone(), "art", text), Some(gesture)));
+    let typed =
+        ui.push_id(tile, |ui| form::text_box(ui, "Recipe text", text, |edit| edit.code_editor().desired_rows(12)));
+    if let Some((text, gesture)) = typed.inner {
+        cx.ask(EditorAction::ChangeField(Box::new(FieldChange {
+            subjects: vec![subject.clone()],
+            key: "art",
+            value: Some(text.as_str().into()),
+            edit: Edit::set(subject.clone(), "art", text),
+            gesture: Some(gesture),
+            may_break: true,
+        })));
     }
-    for problem in cx.catalogue().problems().iter().filter(|problem| problem.subject.as_ref() == Some(&subject)) {
-        ui.colored_label(theme::BAD, theme::sentence(&problem.message));
+    form::draft_card(ui, cx, &subject, "art");
+    if cx.drafts.get(&subject).is_none() {
+        for problem in cx.catalogue().problems_of(&subject) {
+            ui.colored_label(theme::BAD, theme::sentence(&problem.message));
+        }
     }
-    theme::note(ui, "One step on each line. Painting the model adds steps at the end.");
+    theme::note(
+        ui,
+        "One step on each line, such as `box 0..16 0..4 0..24 #a0522d`. Painting the model adds steps at the end.",
+    );
 }

@@ -50,15 +50,11 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile) {
                     .on_hover_text(format!("After {health} damage"));
             }
             match chain.last().filter(|last| last.health.is_some()).map(|last| &last.destroyed) {
+                Some(Some(next)) if chain.iter().any(|stage| stage.name == *next) => {
+                    ui.colored_label(theme::BAD, format!("back to {next}"));
+                }
                 Some(Some(next)) => {
-                    _ = ui.colored_label(
-                        theme::BAD,
-                        if chain.iter().any(|stage| stage.name == *next) {
-                            format!("back to {next}")
-                        } else {
-                            format!("{next} is missing")
-                        },
-                    )
+                    ui.colored_label(theme::BAD, format!("{next} is missing"));
                 }
                 Some(None) => theme::note(ui, "nothing"),
                 None => {}

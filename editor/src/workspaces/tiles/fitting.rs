@@ -38,9 +38,8 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile, suggestions
             "Fit to art".into()
         };
         cx.custom_button(ui, Command::FitShapes, Button::new(label));
-        if let Some(art) = catalogue
-            .art(&tile.name)
-            .filter(|_| ui.button("Trace art").on_hover_text("Make a new shape from the art's own voxels").clicked())
+        if let Some(art) = catalogue.art(&tile.name)
+            && ui.button("Trace art").on_hover_text("Make a new shape from the art's own voxels").clicked()
         {
             cx.edit(Edit::OwnShape { tile: tile.name.clone(), shape: art.model().bulk(tile.slot).traced() });
         }

@@ -10,22 +10,13 @@ use egui::{Modifiers, Panel, RichText, Ui};
 use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
 use loftworks_voxel::Orient;
 
-use self::canvas::{Mode, TileCanvas};
+use self::canvas::{CanvasMode, TileCanvas};
 use super::{SharedMap, Workspace};
 use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::theme;
 use crate::widgets::library::Library;
-use crate::widgets::{entries, form, inspector};
-
-/// The form's headings and their fields. Any other field comes first.
-const GROUPS: [(&str, &[&str]); 5] = [
-    ("Sight and fire", &["see_through", "foliage", "opening"]),
-    ("Damage", &["health", "material", "destroyed", "rubble", "explosive"]),
-    ("Support", &inspector::SUPPORT_FIELDS),
-    ("Movement", &["height", "passable", "cost", "opens", "ladder"]),
-    ("Variety", &["variants", "spin"]),
-];
+use crate::widgets::{entries, form};
 
 #[derive(Default)]
 pub struct Tiles {
@@ -41,28 +32,41 @@ pub struct Tiles {
 impl Tiles {
     pub fn select<'a>(&mut self, tiles: impl IntoIterator<Item = &'a str>) {
         self.selected = tiles.into_iter().map(str::to_owned).collect();
-        self.selected.first().into_iter().for_each(|first| self.library.seek(first));
+        if let Some(first) = self.selected.first() {
+            self.library.seek(first);
+        }
+    }
+
+    /// The same for one whose form holds something that is not applied, which is brought into view.
+    pub fn open_draft(&mut self, tile: &str, key: &str) {
+        self.select([tile]);
+        if key == "art" {
+            self.canvas.mode = CanvasMode::Recipe;
+        }
     }
 
     /// Ctrl adds or drops one, and Shift takes all up to it.
     fn click(&mut self, tile: String, modifiers: Modifiers, cx: &WorkspaceContext<'_>) {
         let listed = self.library.listed(cx.catalogue());
         let position = |name: &String| listed.iter().position(|&other| other == name);
-        match self.selected.first().and_then(position).zip(position(&tile)) {
-            Some((from, to)) if modifiers.shift => {
-                self.selected = listed[from.min(to)..=from.max(to)].iter().map(|&name| name.clone()).collect();
-                if to < from {
-                    self.selected.reverse();
-                }
+        if modifiers.shift
+            && let Some(from) = self.selected.first().and_then(position)
+            && let Some(to) = position(&tile)
+        {
+            self.selected = listed[from.min(to)..=from.max(to)].iter().map(|&name| name.clone()).collect();
+            if to < from {
+                self.selected.reverse();
             }
-            _ if !modifiers.command => self.selected = vec![tile],
-            _ if !self.selected.contains(&tile) => self.selected.push(tile),
-            _ if self.selected.len() > 1 => self.selected.retain(|other| *other != tile),
-            _ => {}
+        } else if !modifiers.command {
+            self.selected = vec![tile];
+        } else if !self.selected.contains(&tile) {
+            self.selected.push(tile);
+        } else if self.selected.len() > 1 {
+            self.selected.retain(|other| *other != tile);
         }
     }
 
-    fn shelf(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+    fn library_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "Tiles");
         entries::buttons(ui, cx);
         if let Some(tile) = self.library.show(ui, cx, |tile| self.selected.contains(tile)) {
@@ -84,11 +88,7 @@ impl Tiles {
             1 => theme::note(ui, "Ctrl or Shift selects several at once."),
             _ => theme::note(ui, format!("The fields show {tile}, and a change goes to all.")),
         }
-        form::show(ui, cx, &subjects, |key| GROUPS.iter().all(|(_, keys)| !keys.contains(&key)));
-        for (heading, keys) in GROUPS {
-            theme::heading(ui, heading);
-            form::show(ui, cx, &subjects, |key| keys.contains(&key));
-        }
+        form::show_in_groups(ui, cx, &subjects);
         theme::heading(ui, "Used by");
         self.users.take_if(|(of, _)| of != tile);
         let (_, users) =
@@ -103,7 +103,7 @@ impl Workspace for Tiles {
         let catalogue = cx.catalogue();
         if self.seen.catch_up(cx) {
             self.users = None;
-            self.canvas.forget();
+            self.canvas.forget_shape_fit();
         }
         self.selected.retain(|tile| catalogue.has(&Kind::Tile.named(tile)));
         if self.selected.is_empty() {
@@ -121,7 +121,7 @@ impl Workspace for Tiles {
                 cx.custom_button(ui, Command::New, theme::primary("New tile…"))
             });
         };
-        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.shelf(ui, cx));
+        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.library_panel(ui, cx));
         theme::side_panel(Panel::right("tile fields"), 320.0)
             .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, cx, &name)));
         match cx.catalogue().tile(&name) {
@@ -130,7 +130,7 @@ impl Workspace for Tiles {
                 Panel::bottom("chain").frame(theme::padded()).show(ui, |ui| chain::show(ui, cx, tile));
                 self.canvas.show(ui, cx, tile, &self.selected);
             }
-            Err(error) => theme::empty_state(ui, "This tile has a mistake", &theme::sentence(error), |ui| {
+            Err(error) => theme::empty_state(ui, "This tile has a problem", &theme::sentence(error), |ui| {
                 cx.button(ui, Command::ToggleProblems)
             }),
         }
@@ -146,7 +146,7 @@ impl Workspace for Tiles {
             Command::FitShapes => Status::when(has_art(), "The tile has no art"),
             Command::DeriveDamage => Status::when(tile.is_some() && has_art(), "The tile has no art"),
             Command::LevelUp | Command::LevelDown => {
-                Status::when(self.canvas.mode == Mode::Model, "Only a model is cut away")
+                Status::when(self.canvas.mode == CanvasMode::Model, "Only a model is cut away")
             }
             _ => return None,
         })
@@ -159,7 +159,7 @@ impl Workspace for Tiles {
             Command::Mirror => self.canvas.orient(cx, tile, Orient::new(0, true)),
             Command::FitShapes => fitting::fit_all(cx, &self.selected),
             Command::DeriveDamage => cx.edit(Edit::DeriveDamage { tile: tile.clone() }),
-            _ => self.canvas.steer(command),
+            _ => self.canvas.change_view(command),
         }
     }
 

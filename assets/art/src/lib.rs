@@ -1,0 +1,175 @@
+//! Tile art: recipes become 16x16x24 coloured models, and models become lit sprites. Flat sprites are cut from sheets.
+
+mod bake;
+mod blueprint;
+mod bulk;
+mod cast;
+mod error;
+mod flat;
+mod model;
+mod noise;
+mod paint;
+mod recipe;
+mod sheet;
+mod silhouette;
+mod solid;
+mod vox;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::IVec2;
+use loftworks_voxel::{Orient, Shape, Slot};
+
+pub use bake::Sprite;
+#[doc(hidden)]
+pub use blueprint::{Blueprint, RecipeProblem, RecipeProblemKind, Supplies};
+#[doc(hidden)]
+pub use bulk::Bulk;
+#[doc(hidden)]
+pub use cast::Cast;
+pub use error::ArtError;
+#[doc(hidden)]
+pub use flat::Flat;
+pub use model::Model;
+#[doc(hidden)]
+pub use paint::Paint;
+#[doc(hidden)]
+pub use recipe::{Recipe, SyntaxError, range, used_models, with_models_renamed};
+#[doc(hidden)]
+pub use sheet::{Cut, Cutout, Sheet};
+#[doc(hidden)]
+pub use vox::{VoxObject, VoxScene};
+
+#[derive(Debug, PartialEq)]
+enum ArtSource {
+    Recipe(Blueprint),
+    /// Turned an eighth clockwise, for a figure that faces along a diagonal.
+    Diagonal(Blueprint),
+    Shape(Shape, [u8; 3]),
+    Model(Model),
+    Flat(Box<Flat>),
+}
+
+/// One tile's art. The model, sprites and shadows are each made once, on first use, on any thread.
+#[derive(Debug)]
+pub struct Art {
+    source: ArtSource,
+    model: OnceLock<Model>,
+    sprites: [[OnceLock<Sprite>; 8]; Sprite::MAX_ZOOM as usize],
+    casts: [OnceLock<Box<Cast>>; 8],
+}
+
+impl PartialEq for Art {
+    fn eq(&self, other: &Self) -> bool {
+        self.looks_like(other)
+    }
+}
+
+impl Art {
+    fn new(source: ArtSource) -> Self {
+        Self { source, model: OnceLock::new(), sprites: Default::default(), casts: Default::default() }
+    }
+
+    /// What a recipe draws.
+    #[doc(hidden)]
+    pub fn from_blueprint(blueprint: Blueprint) -> Self {
+        Self::new(ArtSource::Recipe(blueprint))
+    }
+
+    /// A shape's voxels as blocks of one colour.
+    pub fn from_shape(shape: Shape, colour: [u8; 3]) -> Self {
+        Self::new(ArtSource::Shape(shape, colour))
+    }
+
+    /// A finished model.
+    #[doc(hidden)]
+    pub fn from_model(model: Model) -> Self {
+        Self::new(ArtSource::Model(model))
+    }
+
+    /// Sprites from a sheet.
+    #[doc(hidden)]
+    pub fn from_flat(flat: Flat) -> Self {
+        Self::new(ArtSource::Flat(Box::new(flat)))
+    }
+
+    fn flat(&self) -> Option<&Flat> {
+        if let ArtSource::Flat(flat) = &self.source { Some(flat) } else { None }
+    }
+
+    /// Whether it is a flat sprite with no recipe, so that its model is only a stand-in made from its shape.
+    pub fn is_only_flat(&self) -> bool {
+        self.flat().is_some_and(|flat| flat.drawn.is_none())
+    }
+
+    /// Whether it is drawn as that stand-in when turned this way, for want of a sprite.
+    pub fn lacks_sprite(&self, orient: Orient) -> bool {
+        self.is_only_flat() && self.flat().is_some_and(|flat| flat.cutout(orient).is_none())
+    }
+
+    /// The corners of what its sprites can cover at zoom 1, from the corner of the cell's 32x40 frame.
+    pub fn reach(&self) -> [IVec2; 2] {
+        let cutouts = Orient::ALL.into_iter().filter_map(|orient| self.flat()?.cutout(orient)).map(Cutout::reach);
+        cutouts.fold([IVec2::ZERO, Sprite::SIZE], |[low, high], [start, end]| [low.min(start), high.max(end)])
+    }
+
+    /// How solid it looks, as the art of a tile in this slot. A flat sprite is judged by its outline.
+    #[doc(hidden)]
+    pub fn bulk(&self, slot: Slot) -> Bulk {
+        match self.flat() {
+            Some(flat) if flat.drawn.is_none() => Bulk::of_shape(flat.front.traced(slot)),
+            _ => self.model().bulk(slot),
+        }
+    }
+
+    /// What a recipe draws, turned an eighth clockwise.
+    #[doc(hidden)]
+    pub fn diagonal(blueprint: Blueprint) -> Self {
+        Self::new(ArtSource::Diagonal(blueprint))
+    }
+
+    /// The earlier art if it looks the same, so that its baked sprites are kept.
+    #[doc(hidden)]
+    pub fn or_equal(self, earlier: Option<&Arc<Self>>) -> Arc<Self> {
+        match earlier {
+            Some(earlier) if earlier.source == self.source => Arc::clone(earlier),
+            _ => Arc::new(self),
+        }
+    }
+
+    /// Whether it is made in just the same way as another.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.source == other.source
+    }
+
+    /// The coloured voxels, unturned. For a flat sprite they are its tile's shape, in the sprite's colours.
+    pub fn model(&self) -> &Model {
+        self.model.get_or_init(|| match &self.source {
+            ArtSource::Recipe(blueprint) => blueprint.build(),
+            ArtSource::Diagonal(blueprint) => blueprint.build().turned_an_eighth(),
+            ArtSource::Model(model) => model.clone(),
+            ArtSource::Shape(shape, colour) => Model::from_shape(*shape, *colour),
+            ArtSource::Flat(flat) => flat.stand_in(),
+        })
+    }
+
+    /// The sprite of the model turned this way. The zoom is kept within 1 and [`Sprite::MAX_ZOOM`].
+    pub fn sprite(&self, orient: Orient, zoom: u8) -> &Sprite {
+        let zoom = zoom.clamp(1, Sprite::MAX_ZOOM);
+        self.sprites[usize::from(zoom - 1)][usize::from(orient.number())].get_or_init(|| {
+            let model = self.model().turned(orient);
+            if let Some(flat) = self.flat()
+                && let Some(cutout) = flat.cutout(orient)
+            {
+                return Sprite::flat(cutout, &model, orient.slot(flat.slot), zoom);
+            }
+            Sprite::bake(&model, zoom)
+        })
+    }
+
+    /// What the model turned this way hides from the sun and the sky.
+    #[doc(hidden)]
+    pub fn cast(&self, orient: Orient) -> &Cast {
+        self.casts[usize::from(orient.number())].get_or_init(|| Box::new(Cast::new(&self.model().turned(orient))))
+    }
+}

@@ -1,0 +1,170 @@
+//! PNG sprite sheets, and the sprites that are cut from them.
+
+use std::io::Cursor;
+
+use glam::{IVec2, UVec4, Vec2};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, RgbaImage};
+
+use crate::{ArtError, Sprite};
+
+/// The middle of a cell's floor in a 32x40 sprite.
+const FLOOR_MIDDLE: IVec2 = IVec2::new(Sprite::ORIGIN.x, Sprite::ORIGIN.y + 8);
+/// How many cell widths a sprite may measure on each side.
+const MAX_CELLS: i32 = 8;
+
+/// A picture that holds sprites.
+#[derive(Clone, Debug)]
+pub struct Sheet(RgbaImage);
+
+/// How a sprite is cut from a sheet and stood on its cell, in the sheet's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Cut {
+    /// Width and height.
+    pub size: IVec2,
+    /// The point, from the sprite's top left corner, that lies on the middle of the cell's floor.
+    pub anchor: IVec2,
+    /// How wide a cell is drawn.
+    pub cell_width: i32,
+}
+
+impl Cut {
+    /// A sprite that is centred on its cell, with its bottom edge on the cell's near corner.
+    pub fn new(size: IVec2, cell_width: i32) -> Self {
+        Self { size, anchor: IVec2::new(size.x / 2, size.y.saturating_sub(cell_width / 4)), cell_width }
+    }
+
+    /// Refuses numbers that are past the limits.
+    pub fn check(self) -> Result<(), ArtError> {
+        let Self { size, anchor, cell_width } = self;
+        let most = cell_width.saturating_mul(MAX_CELLS);
+        if !(8..=512).contains(&cell_width) {
+            return Err(ArtError::CellWidth(cell_width));
+        }
+        if size.min_element() < 1 || size.max_element() > most {
+            return Err(ArtError::SpriteSize { size, most });
+        }
+        if anchor.min_element() < -most || anchor.max_element() > 2 * most {
+            return Err(ArtError::Anchor { anchor, most });
+        }
+        Ok(())
+    }
+}
+
+impl Sheet {
+    /// The most pixels on a side.
+    pub const MAX_SIDE: u32 = 8192;
+
+    /// Reads a PNG file of any colour type and depth.
+    pub fn from_png(bytes: &[u8]) -> Result<Self, ArtError> {
+        let unreadable = |cause: image::ImageError| ArtError::BadPng(cause.to_string());
+        let decoder = PngDecoder::new(Cursor::new(bytes)).map_err(unreadable)?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > Self::MAX_SIDE {
+            return Err(ArtError::SheetTooLarge { width, height });
+        }
+        Ok(Self(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8()))
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> IVec2 {
+        IVec2::new(self.0.width() as i32, self.0.height() as i32)
+    }
+
+    /// Red, green, blue and alpha, row by row. The colours are not multiplied by alpha.
+    pub fn rgba(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The sprite whose top left corner is `at`.
+    pub fn cut(&self, at: IVec2, cut: Cut) -> Result<Cutout, ArtError> {
+        cut.check()?;
+        let size = cut.size;
+        if at.min_element() < 0 || at.cmpgt(self.size() - size).any() {
+            return Err(ArtError::OffSheet { at, size, sheet: self.size() });
+        }
+        let pixel = |offset: IVec2| self.0.get_pixel((at.x + offset.x) as u32, (at.y + offset.y) as u32).0;
+        let (low, high) = filled_box(squares(IVec2::ZERO, size).filter(|&offset| pixel(offset)[3] != 0));
+        // What a clear pixel's colour happens to be must not make two sprites differ.
+        let pixels = squares(low, high).map(pixel).map(|pixel| if pixel[3] == 0 { [0; 4] } else { pixel }).collect();
+        Ok(Cutout { cut: Cut { size: high - low, anchor: cut.anchor - low, ..cut }, pixels })
+    }
+}
+
+/// Row by row, from `low` up to but not including `high`.
+pub(super) fn squares(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
+    (low.y..high.y).flat_map(move |y| (low.x..high.x).map(move |x| IVec2::new(x, y)))
+}
+
+fn filled_box(filled: impl Iterator<Item = IVec2>) -> (IVec2, IVec2) {
+    let boxes = filled.map(|square| (square, square + 1));
+    boxes.reduce(|(low, high), (start, end)| (low.min(start), high.max(end))).unwrap_or_default()
+}
+
+/// One sprite of a sheet, without its clear border.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cutout {
+    cut: Cut,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Cutout {
+    /// Whether every pixel is clear.
+    pub fn is_blank(&self) -> bool {
+        self.pixels.is_empty()
+    }
+
+    /// Screen pixels for each of its own.
+    fn magnification(&self, zoom: i32) -> f32 {
+        (Sprite::SIZE.x * zoom) as f32 / self.cut.cell_width as f32
+    }
+
+    /// The corners of what it and its cell cover at zoom 1, from the corner of the cell's 32x40 frame.
+    pub(super) fn reach(&self) -> [IVec2; 2] {
+        if self.is_blank() {
+            return [IVec2::ZERO, Sprite::SIZE];
+        }
+        let on_screen = |pixel: IVec2| (pixel - self.cut.anchor).as_vec2() * self.magnification(1);
+        [
+            (on_screen(IVec2::ZERO).floor().as_ivec2() + FLOOR_MIDDLE).min(IVec2::ZERO),
+            (on_screen(self.cut.size).ceil().as_ivec2() + FLOOR_MIDDLE).max(Sprite::SIZE),
+        ]
+    }
+
+    fn get(&self, pixel: IVec2) -> [u8; 4] {
+        let inside = pixel.as_uvec2().cmplt(self.cut.size.as_uvec2()).all();
+        if inside { self.pixels[(pixel.y * self.cut.size.x + pixel.x) as usize] } else { [0; 4] }
+    }
+
+    /// The colour of a pixel of the cell's frame. Enlarging repeats pixels, and reducing averages them.
+    pub(super) fn sample(&self, pixel: IVec2, zoom: i32) -> [u8; 4] {
+        let magnification = self.magnification(zoom);
+        let own = |part: f32| {
+            ((pixel - FLOOR_MIDDLE * zoom).as_vec2() + Vec2::splat(part)) / magnification + self.cut.anchor.as_vec2()
+        };
+        if magnification >= 1.0 {
+            return self.get(own(0.5).floor().as_ivec2());
+        }
+        let low = (own(0.0) + 0.5).floor().as_ivec2();
+        let high = (own(1.0) + 0.5).floor().as_ivec2();
+        let weighted = |[red, green, blue, alpha]: [u8; 4]| {
+            UVec4::new(red.into(), green.into(), blue.into(), 1) * u32::from(alpha)
+        };
+        let sum: UVec4 = squares(low, high).map(|square| weighted(self.get(square))).sum();
+        // Neighbouring floors share their edge pixels, and two half-clear ones would leave a seam.
+        let is_solid = squares(low, high).all(|square| matches!(self.get(square)[3], 0 | u8::MAX));
+        let mut alpha = sum.w / (high - low).element_product().max(1) as u32;
+        if is_solid {
+            alpha = if alpha >= 96 { 255 } else { 0 };
+        }
+        if alpha == 0 { [0; 4] } else { (sum / sum.w).with_w(alpha).to_array().map(|channel| channel as u8) }
+    }
+
+    /// The mean of its colours.
+    pub(super) fn mean_colour(&self) -> [u8; 3] {
+        let filled = || self.pixels.iter().filter(|pixel| pixel[3] != 0);
+        let count = filled().count().max(1) as u64;
+        [0, 1, 2].map(|channel| (filled().map(|pixel| u64::from(pixel[channel])).sum::<u64>() / count) as u8)
+    }
+}

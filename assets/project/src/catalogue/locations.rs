@@ -1,0 +1,132 @@
+//! A project's locations, and the generators that are made from them.
+
+use std::sync::Arc;
+
+use loftworks_mapgen::{Choice, Generator, Location, LocationError, Section, draw_location};
+use loftworks_voxel::{Cell, Seed, Size, Slot};
+
+use super::{Catalogue, tiles};
+use crate::document::{Definition, name_of};
+use crate::problem::{RawProblem, in_order};
+use crate::spelling::Speller;
+use crate::{Error, Kind};
+
+/// The tile that covers a missing section's ground.
+pub(super) const MISSING_SECTION: &str = "missing_section";
+
+/// Every name of a tile in a location.
+pub(super) fn tile_names(location: &mut Location) -> impl Iterator<Item = &mut String> {
+    let scattered = location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on));
+    let tunnels = location.script.iter_mut().flat_map(|command| &mut command.tunnel);
+    let dug = tunnels.flat_map(|dug| [&mut dug.floor, &mut dug.west_wall, &mut dug.north_wall, &mut dug.corner]);
+    scattered.chain(dug.flatten()).chain(&mut location.ground)
+}
+
+impl Catalogue {
+    fn written_locations(&self) -> impl Iterator<Item = (&String, &Location)> {
+        self.index.all(Kind::Location).filter_map(|one| Some((&one.name, one.location()?)))
+    }
+
+    /// A location as it is written, whether or not it has problems.
+    pub fn written_location(&self, name: &str) -> Result<&Location, Error> {
+        Ok(self.index.find(Kind::Location, name)?.location().expect("the table holds locations"))
+    }
+
+    /// A location's generator, made on first use.
+    pub fn location(&self, name: &str) -> Result<Arc<Generator>, Error> {
+        let definition = self.index.find(Kind::Location, name)?;
+        let location = self.written_location(name)?;
+        let cell = Arc::clone(self.generators.lock().expect("no holder panics").entry(definition.serial).or_default());
+        let make = || match Generator::new(&definition.name, self.with_present_tiles(location), &self.kit) {
+            Ok(generator) => Ok(Arc::new(generator)),
+            Err(errors) => {
+                let problems = errors.into_iter().map(|error| self.problem_from(definition, error));
+                Err(in_order(self.locate(problems)))
+            }
+        };
+        cell.get_or_init(make).clone().map_err(Error::Problems)
+    }
+
+    fn problem_from(
+        &self,
+        location: &Definition,
+        LocationError { path, message, unknown, .. }: LocationError,
+    ) -> RawProblem {
+        let steps = Kind::Location.steps(&path);
+        let kind = Kind::Location.named_by(&steps);
+        let at = location.path().join(steps);
+        let Some((name, known)) = unknown else { return at.error(message) };
+        let has_file = self.sources.keys().any(|file| file.starts_with("sections/") && name_of(file) == name);
+        if has_file && !self.kit.sections.contains_key(&name) {
+            return at.error(message + "; its file cannot be read");
+        }
+        at.error(message).suggesting(kind, &name, &Speller::new(known.iter().map(String::as_str)))
+    }
+
+    fn with_present_tiles(&self, written: &Location) -> Location {
+        let mut location = written.clone();
+        for tile in tile_names(&mut location) {
+            if let Some(present) = self.index.get(Kind::Tile, tile) {
+                tile.clone_from(&present.name);
+            }
+        }
+        location
+    }
+
+    /// The name of a location type drawn by weight.
+    pub fn draw_location(&self, seed: Seed) -> Result<&str, Error> {
+        let locations: Vec<_> = self.written_locations().map(|(name, location)| (name.as_str(), location)).collect();
+        draw_location(&locations, seed).ok_or(Error::NoLocation)
+    }
+
+    /// The name of the location with the greatest weight; of several, the first.
+    pub fn main_location(&self) -> Option<&str> {
+        let heaviest = self.written_locations().min_by_key(|(_, location)| std::cmp::Reverse(location.weight));
+        heaviest.map(|(name, _)| name.as_str())
+    }
+
+    /// The locations whose tables have a section.
+    pub fn locations_with<'a>(&'a self, section: &'a str) -> impl Iterator<Item = (&'a String, &'a Location)> {
+        self.written_locations().filter(move |(_, location)| location.table.iter().any(|row| row.section == section))
+    }
+
+    /// As [`Catalogue::location`], but with a placeholder for each missing section. Its maps are only to look at.
+    #[doc(hidden)]
+    pub fn draft_location(&self, name: &str) -> Result<Arc<Generator>, Error> {
+        self.location(name).or_else(|error| self.with_placeholders(name).map(Arc::new).ok_or(error))
+    }
+
+    fn with_placeholders(&self, name: &str) -> Option<Generator> {
+        let definition = self.index.get(Kind::Location, name)?;
+        let location = self.with_present_tiles(definition.location()?);
+        let mut kit = (*self.kit).clone();
+        // A module that is past the limits must not size a placeholder.
+        let module = location.module;
+        if !(1..=Size::MAX_SIDE).contains(&module) {
+            return None;
+        }
+        let in_table = location.table.iter().map(|row| (&row.section, module));
+        let in_overlays = location.overlays.iter().map(|row| (&row.section, module / 2));
+        let missing: Vec<_> =
+            in_table.chain(in_overlays).filter(|(name, _)| !kit.sections.contains_key(*name)).collect();
+
+        // Rules may name tags that only the missing sections had.
+        let errors = Generator::new(&definition.name, location.clone(), &kit).err()?;
+        let unknown = errors.into_iter().filter_map(|error| Some(error.unknown?.0));
+        let tags: Vec<_> = unknown.filter(|tag| missing.iter().all(|(name, _)| *name != tag)).collect();
+
+        kit.add_tile(tiles::placeholder(MISSING_SECTION));
+        let mut neighbours = location.table.iter().filter_map(|row| self.kit.sections.get(&row.section));
+        let ground = neighbours.find_map(|section| section.ground.clone());
+        for (name, side) in missing {
+            let mut section = Section::new(name, [side; 2]);
+            section.ground.clone_from(&ground);
+            section.tags.clone_from(&tags);
+            section.choices = vec![Choice::tile(MISSING_SECTION)];
+            let cells = (0..side).flat_map(|y| (0..side).map(move |x| Cell::new(x, y, 0)));
+            section.parts = cells.map(|cell| (cell.at(Slot::Object), 0)).collect();
+            kit.add_section(section);
+        }
+        Generator::new(&definition.name, location, &kit).ok()
+    }
+}

@@ -1,0 +1,106 @@
+//! Follows one entry's references, and notes every name that it looks up: those are all that the entry depends on.
+
+use std::sync::Arc;
+
+use loftworks_art::{Paint, Recipe, Supplies};
+use loftworks_voxel::Slot;
+
+use super::figures::Poses;
+use super::index::Index;
+use crate::document::{Body, Definition, Name, NameTable};
+use crate::problem::{KeyPath, RawProblem};
+use crate::{Art, Kind, VoxScene};
+
+/// What came of following an entry's references.
+#[derive(Debug, Default)]
+pub(crate) struct Resolution {
+    /// Whether or not anything has them.
+    pub looked_up: Vec<Name>,
+    pub problems: Vec<RawProblem>,
+    /// A tile's art.
+    pub art: Option<Arc<Art>>,
+    /// A unit's or item's.
+    pub poses: Option<Box<Poses>>,
+    /// The missing tiles that a section or location needs a placeholder for.
+    pub placeholders: Vec<String>,
+}
+
+/// All that an entry may know of a tile that it names, so that a change to any other field is nothing to it.
+#[derive(Clone, Copy)]
+pub(super) struct TileOutline<'a> {
+    pub name: &'a String,
+    pub slot: Slot,
+}
+
+pub(super) struct Resolver<'a> {
+    index: &'a Index,
+    pub result: Resolution,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        Self { index, result: Resolution::default() }
+    }
+
+    pub fn finish(mut self) -> Resolution {
+        self.result.looked_up.sort();
+        self.result.looked_up.dedup();
+        self.result
+    }
+
+    pub fn report(&mut self, problem: RawProblem) {
+        self.result.problems.push(problem);
+    }
+
+    /// For a tile, use [`Resolver::tile`]; of what is in `Recipes`, only the recipe may be read.
+    pub fn get(&mut self, table: impl Into<NameTable>, name: &str) -> Option<&'a Definition> {
+        let table = table.into();
+        // A recipe names one paint in step after step.
+        let mut recent = self.result.looked_up.iter().rev().take(8);
+        if !recent.any(|known| known.table == table && known.text == name) {
+            self.result.looked_up.push(table.name(name));
+        }
+        self.index.get(table, name).map(|definition| &**definition)
+    }
+
+    /// The same, with a problem if the name leads nowhere.
+    pub fn follow(
+        &mut self,
+        table: impl Into<NameTable>,
+        name: &str,
+        at: impl FnOnce() -> KeyPath,
+    ) -> Option<&'a Definition> {
+        let table = table.into();
+        let found = self.get(table, name);
+        if found.is_none() {
+            self.report(at().missing(table.name(name)));
+        }
+        found
+    }
+
+    pub fn tile(&mut self, name: &str) -> Option<TileOutline<'a>> {
+        outline(self.get(Kind::Tile, name)?)
+    }
+
+    pub fn follow_tile(&mut self, name: &str, at: impl FnOnce() -> KeyPath) -> Option<TileOutline<'a>> {
+        outline(self.follow(Kind::Tile, name, at)?)
+    }
+}
+
+fn outline(definition: &Definition) -> Option<TileOutline<'_>> {
+    Some(TileOutline { name: &definition.name, slot: definition.tile()?.slot })
+}
+
+impl<'a> Supplies<'a> for Resolver<'a> {
+    fn paint(&mut self, name: &str) -> Option<&'a Arc<Paint>> {
+        if let Body::Paint(paint) = &self.get(NameTable::Paints, name)?.body { Some(paint) } else { None }
+    }
+
+    fn recipe(&mut self, name: &str) -> Option<&'a Recipe> {
+        self.get(NameTable::Recipes, name)?.recipe()
+    }
+
+    fn scene(&mut self, file: &str) -> Option<&'a VoxScene> {
+        if let Body::Scene(scene) = &self.get(NameTable::Scenes, file)?.body { Some(scene) } else { None }
+    }
+}

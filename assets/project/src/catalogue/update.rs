@@ -1,0 +1,269 @@
+//! Makes the next catalogue from the last, by resolving again only what changed and what looked that up.
+//!
+//! Opening a project is the same, from a catalogue that has nothing.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use loftworks_mapgen::{Section, Variety};
+use loftworks_voxel::Tile;
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::resolver::{Resolution, Resolver};
+use super::{Catalogue, figures, rules, sections, tiles};
+use crate::document::{Body, Definition, Name, NameTable, Piece};
+use crate::project::{Source, Sources};
+use crate::{Kind, Problem};
+
+/// The definitions that one set of files has and another lacks.
+#[derive(Default)]
+struct Changes<'a> {
+    removed: Vec<&'a Arc<Definition>>,
+    added: Vec<&'a Arc<Definition>>,
+}
+
+impl<'a> Changes<'a> {
+    fn between(old: &'a Sources, new: &'a Sources) -> Self {
+        let pieces = |source: Option<&'a Arc<Source>>| source.map_or(&[][..], |source| source.pieces());
+        let mut changes = Self::default();
+        for file in old.keys().chain(new.keys().filter(|file| !old.contains_key(*file))) {
+            changes.add_file(pieces(old.get(file)), pieces(new.get(file)));
+        }
+        changes
+    }
+
+    fn add_file(&mut self, old: &'a [Arc<Piece>], new: &'a [Arc<Piece>]) {
+        if std::ptr::eq(old, new) {
+            return;
+        }
+        let is_same = |(one, other): &(&Arc<Piece>, &Arc<Piece>)| Arc::ptr_eq(one, other);
+        let front = old.iter().zip(new).take_while(is_same).count();
+        let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(is_same).count();
+        let old = &old[front..old.len() - back];
+        let new = &new[front..new.len() - back];
+        self.removed.extend(only_in(old, new));
+        self.added.extend(only_in(new, old));
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Arc<Definition>> {
+        self.removed.iter().chain(&self.added).copied()
+    }
+}
+
+fn only_in<'a>(these: &'a [Arc<Piece>], others: &[Arc<Piece>]) -> impl Iterator<Item = &'a Arc<Definition>> {
+    let others: HashSet<*const Piece> = others.iter().map(Arc::as_ptr).collect();
+    these.iter().filter(move |piece| !others.contains(&Arc::as_ptr(piece))).flat_map(|piece| &piece.definitions)
+}
+
+/// The names by which a definition is looked up in some tables.
+fn names_in(tables: &[NameTable], definition: &Definition) -> Vec<Name> {
+    let spellings = || std::iter::once(&definition.name).chain(definition.earlier_names());
+    tables.iter().flat_map(|table| spellings().map(|spelling| table.name(spelling))).collect()
+}
+
+/// The tables in which a definition can be found.
+fn tables_of(definition: &Definition) -> Vec<NameTable> {
+    match definition.body {
+        Body::Tile(..) | Body::Model(_) => vec![definition.table(), NameTable::Recipes],
+        _ => vec![definition.table()],
+    }
+}
+
+/// The tables in which a new version of a definition gives other answers than the old.
+fn tables_changed(old: &Definition, new: &Definition) -> Vec<NameTable> {
+    let mut tables = Vec::new();
+    match (&old.body, &new.body) {
+        (Body::Tile(old, _), Body::Tile(new, _)) => {
+            if old.slot != new.slot {
+                tables.push(Kind::Tile.into());
+            }
+            if old.art != new.art {
+                tables.push(NameTable::Recipes);
+            }
+        }
+        _ => tables = tables_of(new),
+    }
+    tables
+}
+
+/// What an entry adds to the kit.
+enum KitEntry {
+    Tile(Tile, Variety),
+    Section(Arc<Section>),
+}
+
+impl Catalogue {
+    pub(crate) fn updated(&self, sources: &Sources, folder_problems: &Arc<[Problem]>) -> Self {
+        let mut next = Self {
+            sources: sources.clone(),
+            folder_problems: Arc::clone(folder_problems),
+            index: self.index.clone(),
+            resolutions: self.resolutions.clone(),
+            stage_counts: Arc::clone(&self.stage_counts),
+            kit: Arc::clone(&self.kit),
+            placeholders: self.placeholders.clone(),
+            rules: Arc::clone(&self.rules),
+            generators: Default::default(),
+            problems: OnceLock::new(),
+            passed_checks: Arc::clone(&self.passed_checks),
+        };
+        let changes = Changes::between(&self.sources, sources);
+        let changed_names = next.update_index(&changes);
+        let mut stale: BTreeSet<Name> = changes.all().map(|definition| definition.full_name()).collect();
+        stale.extend(next.update_stage_counts(&changes));
+        if !changed_names.is_empty() {
+            for (&table, resolutions) in &self.resolutions {
+                for (name, resolution) in resolutions.iter() {
+                    if resolution.looked_up.iter().any(|looked_up| changed_names.contains(looked_up)) {
+                        stale.insert(table.name(name));
+                    }
+                }
+            }
+        }
+
+        let stale: Vec<Name> = stale.into_iter().collect();
+        let resolved: Vec<_> = stale.par_iter().with_min_len(64).map(|name| next.resolve(name)).collect();
+        for (name, resolved) in stale.iter().zip(resolved) {
+            next.store(name, resolved);
+        }
+        next.update_placeholders();
+        if stale.iter().any(|name| name.table.kind().is_some_and(|kind| Kind::ROWS.contains(&kind))) {
+            next.rules = Arc::new(rules::resolve(&next.index));
+        }
+        next
+    }
+
+    /// Returns the names that may now lead to something else.
+    fn update_index(&mut self, changes: &Changes<'_>) -> BTreeSet<Name> {
+        let pairs = || changes.removed.iter().zip(&changes.added);
+        if changes.removed.len() == changes.added.len() && pairs().all(|(old, new)| self.index.replace(old, new)) {
+            return pairs().flat_map(|(old, new)| names_in(&tables_changed(old, new), new)).collect();
+        }
+        let old_index = std::mem::replace(&mut self.index, Index::new(&self.sources));
+        if self.resolutions.is_empty() {
+            return BTreeSet::new();
+        }
+        // Where a name is defined twice, one that did not change may have begun or ceased to count.
+        let mut names = BTreeSet::new();
+        for changed in changes.all() {
+            let counted = [&old_index, &self.index].map(|index| index.exact(changed.table(), &changed.name));
+            for definition in counted.into_iter().flatten() {
+                names.extend(names_in(&tables_of(definition), definition));
+            }
+        }
+        names
+    }
+
+    /// Returns the tiles that have become a stage of some chain, or ceased to be one.
+    fn update_stage_counts(&mut self, changes: &Changes<'_>) -> Vec<Name> {
+        let stages = |definitions: &[&'_ Arc<Definition>]| -> Vec<String> {
+            definitions.iter().filter_map(|one| one.tile()).flat_map(|tile| tile.stages()).cloned().collect()
+        };
+        let removed = stages(&changes.removed);
+        let added = stages(&changes.added);
+        if removed == added {
+            return Vec::new();
+        }
+        let counts = Arc::make_mut(&mut self.stage_counts);
+        let mut flipped = Vec::new();
+        for stage in added {
+            let count = counts.entry(stage.clone()).or_default();
+            *count += 1;
+            if *count == 1 {
+                flipped.push(NameTable::from(Kind::Tile).name(&stage));
+            }
+        }
+        for stage in removed {
+            let count = counts.entry(stage.clone()).or_insert(1);
+            *count -= 1;
+            if *count == 0 {
+                counts.remove(&stage);
+                flipped.push(NameTable::from(Kind::Tile).name(&stage));
+            }
+        }
+        flipped
+    }
+
+    /// None if nothing has the name, or it names nothing else.
+    fn resolve(&self, name: &Name) -> Option<(Resolution, Option<KitEntry>)> {
+        let definition = self.index.exact(name.table, &name.text)?;
+        let earlier = self.resolution(name.table, &name.text);
+        let mut resolver = Resolver::new(&self.index);
+        let mut kit_entry = None;
+        match &definition.body {
+            Body::Tile(entry, _) => {
+                let is_stage = self.stage_counts.contains_key(&name.text);
+                let (tile, variety) = tiles::resolve(&mut resolver, definition, entry, is_stage);
+                kit_entry = Some(KitEntry::Tile(tile, variety));
+                let art = super::art::of_tile(&mut resolver, definition, entry);
+                resolver.result.art = art.map(|art| art.or_equal(earlier.and_then(|earlier| earlier.art.as_ref())));
+            }
+            Body::Section(document) => {
+                kit_entry = Some(KitEntry::Section(sections::resolve(&mut resolver, definition, document)));
+            }
+            Body::Location(location) => sections::resolve_location(&mut resolver, definition, location),
+            Body::Material(row) => rules::check_material(&mut resolver, definition, row),
+            Body::Unit(row) => figures::resolve(&mut resolver, definition, row.art.as_ref(), earlier),
+            Body::Item(row) => figures::resolve(&mut resolver, definition, row.art.as_ref(), earlier),
+            _ => return None,
+        }
+        Some((resolver.finish(), kit_entry))
+    }
+
+    fn store(&mut self, name: &Name, resolved: Option<(Resolution, Option<KitEntry>)>) {
+        let resolutions = Arc::make_mut(self.resolutions.entry(name.table).or_default());
+        let Some((resolution, kit_entry)) = resolved else {
+            if resolutions.remove(&name.text).is_some() {
+                self.remove_from_kit(name);
+            }
+            return;
+        };
+        resolutions.insert(name.text.clone(), Arc::new(resolution));
+        match kit_entry {
+            Some(KitEntry::Tile(tile, variety)) => self.store_tile(tile, variety),
+            Some(KitEntry::Section(section)) => {
+                Arc::make_mut(&mut self.kit).sections.insert(name.text.clone(), section);
+            }
+            None => {}
+        }
+    }
+
+    /// The kit is copied only if the tile's rules have changed.
+    fn store_tile(&mut self, tile: Tile, variety: Variety) {
+        self.placeholders.remove(&tile.name);
+        let variety = Some(variety).filter(|variety| *variety != Variety::default());
+        if self.kit.tiles.get(&tile.name) == Some(&tile) && self.kit.variety.get(&tile.name) == variety.as_ref() {
+            return;
+        }
+        let kit = Arc::make_mut(&mut self.kit);
+        match variety {
+            Some(variety) => kit.variety.insert(tile.name.clone(), variety),
+            None => kit.variety.remove(&tile.name),
+        };
+        kit.add_tile(tile);
+    }
+
+    fn remove_from_kit(&mut self, name: &Name) {
+        if name.table == Kind::Tile.into() {
+            let kit = Arc::make_mut(&mut self.kit);
+            kit.tiles.remove(&name.text);
+            kit.variety.remove(&name.text);
+        } else if name.table == Kind::Section.into() {
+            Arc::make_mut(&mut self.kit).sections.remove(&name.text);
+        }
+    }
+
+    fn update_placeholders(&mut self) {
+        let tables = [Kind::Section, Kind::Location].map(|kind| self.resolutions.get(&kind.into()));
+        let resolutions = tables.into_iter().flatten().flat_map(|table| table.values());
+        let wanted: BTreeSet<String> = resolutions.flat_map(|resolution| resolution.placeholders.clone()).collect();
+        for gone in self.placeholders.difference(&wanted) {
+            Arc::make_mut(&mut self.kit).tiles.remove(gone);
+        }
+        for new in wanted.difference(&self.placeholders) {
+            Arc::make_mut(&mut self.kit).add_tile(tiles::placeholder(new));
+        }
+        self.placeholders = wanted;
+    }
+}

@@ -1,0 +1,230 @@
+//! One named thing in a file, before any name in it is followed.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use loftworks_art::{Paint, Recipe};
+use loftworks_mapgen::Location;
+use loftworks_sim::{Ability, Faction, ItemType, Mission, UnitType};
+use loftworks_voxel::Shape;
+
+use super::{DamageTypeRow, MaterialRow, PieceText, SectionDocument, TileEntry, WeaponRow};
+use crate::problem::{KeyPath, PathStep};
+use crate::{Kind, SavedShot, Sheet, Subject, Value, VoxScene};
+
+/// A set of things whose names must differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum NameTable {
+    Entries(Kind),
+    /// What a recipe can `use`: models, and tiles that have art.
+    Recipes,
+    Paints,
+    /// By their files' names.
+    Sheets,
+    /// By their files' names.
+    Scenes,
+}
+
+impl NameTable {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Entries(kind) => kind.noun(),
+            Self::Recipes => "model or tile with art",
+            Self::Paints => "paint",
+            Self::Sheets => "sheet",
+            Self::Scenes => ".vox file",
+        }
+    }
+
+    /// What an edit would call its things, if it can mend references to them.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Entries(kind) => Some(kind),
+            Self::Recipes => Some(Kind::Model),
+            _ => None,
+        }
+    }
+
+    /// Whether a file in this folder may hold its things.
+    pub fn is_in(self, folder: &str) -> bool {
+        match self {
+            Self::Entries(kind) => kind.folder() == folder,
+            Self::Recipes => matches!(folder, "art" | "tiles"),
+            _ => folder == "art",
+        }
+    }
+
+    pub fn name(self, text: &str) -> Name {
+        Name { table: self, text: text.to_owned() }
+    }
+}
+
+impl From<Kind> for NameTable {
+    fn from(kind: Kind) -> Self {
+        Self::Entries(kind)
+    }
+}
+
+/// A name within its table. Nothing need have it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Name {
+    pub table: NameTable,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub(crate) enum Body {
+    Shape(Shape),
+    Tile(Box<TileEntry>, Option<Recipe>),
+    Model(Recipe),
+    Paint(Arc<Paint>),
+    Sheet(Sheet),
+    Scene(Box<VoxScene>),
+    Section(SectionDocument),
+    Location(Box<Location>),
+    Shot(SavedShot),
+    DamageType(DamageTypeRow),
+    Material(MaterialRow),
+    Weapon(Box<WeaponRow>),
+    Ability(Box<Ability>),
+    Unit(Box<UnitType>),
+    Faction(Box<Faction>),
+    Item(Box<ItemType>),
+    Mission(Box<Mission>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub file: Arc<str>,
+    pub body: Body,
+    /// The text that it was read from.
+    pub piece: Arc<PieceText>,
+    /// No other definition has the same, so it tells whether something has been read again.
+    pub serial: u64,
+}
+
+impl Definition {
+    pub fn new(name: String, file: &Arc<str>, body: Body, piece: &Arc<PieceText>) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let serial = MADE.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Self { name, file: Arc::clone(file), body, piece: Arc::clone(piece), serial })
+    }
+
+    pub fn table(&self) -> NameTable {
+        let kind = match self.body {
+            Body::Paint(_) => return NameTable::Paints,
+            Body::Sheet(_) => return NameTable::Sheets,
+            Body::Scene(_) => return NameTable::Scenes,
+            Body::Shape(_) => Kind::Shape,
+            Body::Tile(..) => Kind::Tile,
+            Body::Model(_) => Kind::Model,
+            Body::Section(_) => Kind::Section,
+            Body::Location(_) => Kind::Location,
+            Body::Shot(_) => Kind::Shot,
+            Body::DamageType(_) => Kind::DamageType,
+            Body::Material(_) => Kind::Material,
+            Body::Weapon(_) => Kind::Weapon,
+            Body::Ability(_) => Kind::Ability,
+            Body::Unit(_) => Kind::Unit,
+            Body::Faction(_) => Kind::Faction,
+            Body::Item(_) => Kind::Item,
+            Body::Mission(_) => Kind::Mission,
+        };
+        kind.into()
+    }
+
+    pub fn full_name(&self) -> Name {
+        self.table().name(&self.name)
+    }
+
+    /// None for a paint or a file of art, which no edit names.
+    pub fn subject(&self) -> Option<Subject> {
+        Some(self.table().kind()?.named(&self.name))
+    }
+
+    pub fn earlier_names(&self) -> &[String] {
+        match &self.body {
+            Body::Tile(entry, _) => &entry.was,
+            Body::Location(location) => &location.was,
+            Body::DamageType(row) => &row.was,
+            Body::Material(row) => &row.was,
+            Body::Weapon(row) => &row.was,
+            Body::Ability(row) => &row.was,
+            Body::Unit(row) => &row.was,
+            Body::Faction(row) => &row.was,
+            Body::Item(row) => &row.was,
+            Body::Mission(row) => &row.was,
+            _ => &[],
+        }
+    }
+
+    /// A data row's number.
+    pub fn id(&self) -> Option<u16> {
+        match &self.body {
+            Body::DamageType(row) => Some(row.id),
+            Body::Material(row) => Some(row.id),
+            Body::Weapon(row) => Some(row.id),
+            Body::Ability(row) => Some(row.id),
+            Body::Unit(row) => Some(row.id),
+            Body::Faction(row) => Some(row.id),
+            Body::Item(row) => Some(row.id),
+            Body::Mission(row) => Some(row.id),
+            _ => None,
+        }
+    }
+
+    /// Where it is in its file.
+    pub fn path(&self) -> KeyPath {
+        let root = KeyPath::file(Arc::clone(&self.file));
+        match self.table() {
+            NameTable::Entries(kind) => root.join(kind.path(&self.name)),
+            NameTable::Paints => root.key("paint").key(&self.name),
+            _ => root,
+        }
+    }
+
+    /// As plain TOML. A section's grids are left out.
+    pub fn value(&self) -> Option<&Value> {
+        value_at(self.piece.value()?, &self.path().steps)
+    }
+
+    pub fn tile(&self) -> Option<&TileEntry> {
+        if let Body::Tile(entry, _) = &self.body { Some(entry) } else { None }
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match &self.body {
+            Body::Tile(_, recipe) => recipe.as_ref(),
+            Body::Model(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+
+    pub fn recipe_path(&self) -> KeyPath {
+        self.path().key(if self.tile().is_some() { "art" } else { "recipe" })
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        if let Body::Shape(shape) = self.body { Some(shape) } else { None }
+    }
+
+    pub fn section(&self) -> Option<&SectionDocument> {
+        if let Body::Section(section) = &self.body { Some(section) } else { None }
+    }
+
+    pub fn location(&self) -> Option<&Location> {
+        if let Body::Location(location) = &self.body { Some(location) } else { None }
+    }
+
+    pub fn shot(&self) -> Option<&SavedShot> {
+        if let Body::Shot(shot) = &self.body { Some(shot) } else { None }
+    }
+}
+
+pub(crate) fn value_at<'a>(root: &'a Value, path: &[PathStep]) -> Option<&'a Value> {
+    path.iter().try_fold(root, |value, step| match step {
+        PathStep::Key(key) => value.get(key),
+        PathStep::Index(index) => value.get(index),
+    })
+}

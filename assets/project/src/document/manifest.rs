@@ -1,0 +1,48 @@
+//! `loftworks.toml`, which marks a folder as a project and gives its format.
+
+use serde::Deserialize;
+
+use super::toml_problems::from_toml;
+use crate::Problem;
+use crate::error::CONFLICT;
+use crate::files::conflict_line;
+use crate::problem::{KeyPath, LineFinder};
+
+pub(crate) const MANIFEST: &str = "loftworks.toml";
+/// The project format that this version writes.
+pub(crate) const FORMAT: u64 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    #[expect(dead_code, reason = "`check_format` reads it")]
+    format: u64,
+}
+
+/// Other keys are let through, since a newer format may have them and its number is the better message.
+#[derive(Deserialize)]
+struct FormatOnly {
+    format: u64,
+}
+
+/// Refuses a project whose format is in doubt, or is not one that this version reads.
+pub(crate) fn check_format(text: &str) -> Result<(), Vec<Problem>> {
+    let format = match (from_toml::<FormatOnly>(MANIFEST, text), conflict_line(text)) {
+        (Ok(manifest), _) => manifest.format,
+        (Err(_), Some(line)) => return Err(vec![Problem::at_line(MANIFEST, line, "", CONFLICT.into())]),
+        // The strict reading also says which key may have been meant for `format`.
+        (Err(problems), None) => return Err(from_toml::<Manifest>(MANIFEST, text).err().unwrap_or(problems)),
+    };
+    if format == FORMAT {
+        return Ok(());
+    }
+    let advice = if format > FORMAT { ": update Loftworks to open it" } else { "" };
+    let message = format!("the project has format {format}, and this version reads format {FORMAT}{advice}");
+    Err(vec![LineFinder::new(text, 0).locate(KeyPath::file(MANIFEST).key("format").error(message))])
+}
+
+pub(super) fn read(text: &str) -> Result<(), Vec<Problem>> {
+    check_format(text)?;
+    from_toml::<Manifest>(MANIFEST, text)?;
+    Ok(())
+}

@@ -1,0 +1,224 @@
+//! Sets and removes values inside a TOML document, keeping the comments and layout round them.
+
+use toml_edit::{ArrayOfTables, InlineTable, Item, Key, TableLike, Value};
+
+use super::lists;
+use crate::problem::PathStep;
+
+/// Whether a table is a whole file, in which a new list of tables gets `[[headers]]`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Top,
+    Inner,
+}
+
+/// Text of several lines is written as it looks.
+pub(super) fn text(text: &str) -> Value {
+    if text.contains('\n')
+        && !text.contains("'''")
+        && let Ok(literal) = format!("'''\n{text}'''").parse()
+    {
+        return literal;
+    }
+    text.into()
+}
+
+pub(super) fn from_plain(value: &toml::Value) -> Value {
+    match value {
+        toml::Value::String(string) => text(string),
+        toml::Value::Integer(number) => (*number).into(),
+        toml::Value::Float(number) => (*number).into(),
+        toml::Value::Boolean(flag) => (*flag).into(),
+        toml::Value::Datetime(moment) => moment.to_string().into(),
+        toml::Value::Array(items) => items.iter().map(from_plain).collect(),
+        toml::Value::Table(table) => table.iter().map(|(key, value)| (key, from_plain(value))).collect(),
+    }
+}
+
+/// What a path leads to.
+pub(super) fn find<'a>(item: &'a mut Item, path: &[PathStep]) -> Option<&'a mut Item> {
+    path.iter().try_fold(item, |item, step| match step {
+        PathStep::Key(key) => item.as_table_like_mut()?.get_mut(key),
+        PathStep::Index(index) => item.get_mut(*index),
+    })
+}
+
+/// Sets or removes what a path leads to; none if it leads nowhere. A list's position one past its end appends.
+pub(super) fn set(item: &mut Item, path: &[PathStep], value: Option<Value>, depth: Depth) -> Option<()> {
+    match path {
+        [] => None,
+        [PathStep::Index(index)] => set_item(item, *index, value),
+        [PathStep::Key(key)] => {
+            let table = item.as_table_like_mut()?;
+            let length = table.len();
+            match value {
+                Some(value) => set_key(table, key, value, depth),
+                None => remove_key(table, key),
+            }
+            if table.len() != length
+                && let Some(inline) = item.as_inline_table_mut()
+            {
+                inline.fmt();
+            }
+            Some(())
+        }
+        [PathStep::Index(index), rest @ ..] => set(item.get_mut(*index)?, rest, value, Depth::Inner),
+        [PathStep::Key(key), rest @ ..] => {
+            if value.is_none() && item.get(key).is_none() {
+                return Some(());
+            }
+            let is_row = depth == Depth::Top && value.as_ref().is_some_and(Value::is_inline_table);
+            let inner = item.as_table_like_mut()?.entry(key).or_insert_with(|| match rest {
+                [PathStep::Index(_)] if is_row => toml_edit::array(),
+                [PathStep::Index(_), ..] => toml_edit::value(toml_edit::Array::new()),
+                _ => toml_edit::value(InlineTable::new()),
+            });
+            set(inner, rest, value, Depth::Inner)
+        }
+    }
+}
+
+fn set_item(list: &mut Item, index: usize, value: Option<Value>) -> Option<()> {
+    // Some lists may be written as their only item.
+    if let Item::Value(only @ Value::String(_)) = list {
+        let decor = std::mem::take(only.decor_mut());
+        *only = Value::from_iter([only.clone()]);
+        *only.decor_mut() = decor;
+    }
+    match (list, value) {
+        (Item::ArrayOfTables(rows), Some(Value::InlineTable(row))) if index <= rows.len() => set_row(rows, index, row),
+        (Item::ArrayOfTables(rows), None) if index < rows.len() => {
+            rows.remove(index);
+        }
+        (Item::Value(Value::Array(items)), Some(value)) if index == items.len() => lists::insert(items, index, value),
+        (Item::Value(Value::Array(items)), Some(value)) => assign(items.get_mut(index)?, value),
+        (Item::Value(Value::Array(items)), None) if index < items.len() => lists::remove(items, index),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn is_list_of_tables(value: &Value) -> bool {
+    value.as_array().is_some_and(|rows| !rows.is_empty() && rows.iter().all(Value::is_inline_table))
+}
+
+fn set_key(table: &mut dyn TableLike, key: &str, value: Value, depth: Depth) {
+    let is_rows = is_list_of_tables(&value);
+    match (table.get_mut(key), value) {
+        (Some(Item::Value(old)), new) => assign(old, new),
+        (Some(Item::Table(old)), Value::InlineTable(new)) => set_keys(old, new),
+        (Some(Item::ArrayOfTables(rows)), Value::Array(new)) if is_rows => {
+            for index in (new.len()..rows.len()).rev() {
+                rows.remove(index);
+            }
+            for (index, row) in new.iter().filter_map(Value::as_inline_table).enumerate() {
+                set_row(rows, index, row.clone());
+            }
+        }
+        (_, new) => {
+            let mut item = Item::Value(new);
+            if depth == Depth::Top && is_rows {
+                item = item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables);
+            }
+            // A header's key is spaced differently from a value's.
+            table.remove(key);
+            table.insert(key, item);
+        }
+    }
+}
+
+/// Rewrites only what differs.
+fn assign(old: &mut Value, new: Value) {
+    match (old, new) {
+        (old, new) if is_same(old, &new) => {}
+        (Value::InlineTable(old), Value::InlineTable(new)) => {
+            let is_reshaped = old.len() != new.len() || new.iter().any(|(key, _)| !old.contains_key(key));
+            set_keys(old, new);
+            if is_reshaped {
+                old.fmt();
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            let mut new: Vec<Value> = new.into_iter().collect();
+            let ends = (1..=old.len().min(new.len())).map(|back| (old.len() - back, new.len() - back));
+            let kept = ends.take_while(|&(at, to)| old.get(at).is_some_and(|old| is_same(old, &new[to]))).count();
+            new.truncate(new.len() - kept);
+            let changed = old.len() - kept;
+            for index in (new.len()..changed).rev() {
+                lists::remove(old, index);
+            }
+            for (index, value) in new.into_iter().enumerate() {
+                match old.get_mut(index) {
+                    Some(item) if index < changed => assign(item, value),
+                    _ => lists::insert(old, index, value),
+                }
+            }
+        }
+        (old, mut new) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+    }
+}
+
+fn set_keys(table: &mut dyn TableLike, new: InlineTable) {
+    let gone: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).filter(|key| !new.contains_key(key)).collect();
+    for key in &gone {
+        remove_key(table, key);
+    }
+    for (key, value) in new {
+        set_key(table, &key, value, Depth::Inner);
+    }
+}
+
+fn set_row(rows: &mut ArrayOfTables, index: usize, row: InlineTable) {
+    match rows.get_mut(index) {
+        Some(old) => set_keys(old, row),
+        None => rows.push(row.into_table()),
+    }
+}
+
+/// Whether two values mean the same, however they are spelt.
+fn is_same(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::String(one), Value::String(other)) => one.value() == other.value(),
+        (Value::Integer(one), Value::Integer(other)) => one.value() == other.value(),
+        (Value::Float(one), Value::Float(other)) => one.value() == other.value(),
+        (Value::Boolean(one), Value::Boolean(other)) => one.value() == other.value(),
+        (Value::InlineTable(one), Value::InlineTable(other)) => {
+            one.len() == other.len()
+                && one.iter().all(|(key, one)| other.get(key).is_some_and(|other| is_same(one, other)))
+        }
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_same(one, other))
+        }
+        _ => false,
+    }
+}
+
+/// Comments above the key pass to the next one, since they may be a file's or a group's heading.
+fn remove_key(table: &mut dyn TableLike, key: &str) {
+    let above = |key: &str| table.key(key)?.leaf_decor().prefix()?.as_str().map(str::to_owned);
+    let next = table.iter().skip_while(|(other, _)| *other != key).skip(1).find(|(_, item)| item.is_value());
+    let moved = above(key)
+        .filter(|above| above.contains('#'))
+        .zip(next)
+        .map(|(comments, (next, _))| (next.to_owned(), comments + above(next).unwrap_or_default().trim_start()));
+    table.remove(key);
+    if let Some((next, comments)) = moved
+        && let Some(mut next) = table.key_mut(&next)
+    {
+        next.leaf_decor_mut().set_prefix(comments);
+    }
+}
+
+/// Renames a key where it stands. If the table has the new key already, that one stays.
+pub(super) fn rename_key(table: &mut dyn TableLike, old: &str, new: &str) {
+    let later = table.iter().map(|(key, _)| key).skip_while(|key| *key != old);
+    let keys: Vec<Key> = later.filter_map(|key| table.key(key).cloned()).collect();
+    for key in keys {
+        let item = table.remove(key.get()).unwrap_or_default();
+        let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+        table.entry_format(&key).or_insert(item);
+    }
+}

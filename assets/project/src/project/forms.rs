@@ -1,0 +1,74 @@
+//! An entry's values as they are written, and what a form offers for them.
+
+use std::collections::BTreeSet;
+
+use super::{Project, is_art};
+use crate::document::value_at;
+use crate::{Input, Kind, Presence, Subject, Value, Vocabulary};
+
+impl Project {
+    /// An entry as it is written, if its file is TOML.
+    pub fn value(&self, subject: &Subject) -> Option<&Value> {
+        if subject.kind != Kind::Section {
+            return self.form_value(subject);
+        }
+        self.sources.get(self.catalogue.file(subject).ok()?)?.value()
+    }
+
+    /// The same without a section's grids, so that it costs little however large that is.
+    #[doc(hidden)]
+    pub fn form_value(&self, subject: &Subject) -> Option<&Value> {
+        let definition = self.catalogue.index.exact(subject.kind, &subject.name)?;
+        let source = self.sources.get(&*definition.file)?;
+        if source.problems.is_empty() { definition.value() } else { value_at(source.value()?, &subject.path()) }
+    }
+
+    /// The choices for a drop-down, in order. `owner` is the entry that the form is for.
+    #[doc(hidden)]
+    pub fn choices(&self, input: Input, owner: &Subject) -> Vec<String> {
+        let catalogue = &self.catalogue;
+        let sections = || catalogue.kit().sections.values();
+        let tags = || sections().flat_map(|section| &section.tags);
+        let words: BTreeSet<&String> = match input {
+            Input::Choice(words) => return words.iter().map(|&word| word.to_owned()).collect(),
+            Input::Name(kind) => catalogue.names(kind).collect(),
+            Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
+            Input::Word(Vocabulary::SectionTag) => tags().collect(),
+            Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
+            Input::Word(Vocabulary::Label) => sections()
+                .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))
+                .flatten()
+                .collect(),
+            Input::Word(Vocabulary::Sheet) => self.files().filter(|file| is_art(file, "png")).collect(),
+            Input::Word(Vocabulary::Field) => {
+                let fields = self.value(owner).and_then(|location| location.get("field")?.as_table());
+                fields.into_iter().flat_map(|fields| fields.keys()).collect()
+            }
+            _ => BTreeSet::new(),
+        };
+        words.into_iter().filter(|word| !word.is_empty()).cloned().collect()
+    }
+
+    /// A value to start a field with: its usual one, or the first choice other than the entry itself.
+    #[doc(hidden)]
+    pub fn starter(&self, input: Input, owner: &Subject) -> Value {
+        match input {
+            Input::Flag => false.into(),
+            Input::Number(_, _, usual) => usual.into(),
+            Input::List(_) => Value::Array(Vec::new()),
+            Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),
+            Input::Keyed(..) => Value::Table(toml::Table::new()),
+            Input::Table(fields) => {
+                let needed = fields.iter().filter(|field| field.presence == Presence::Required);
+                Value::Table(needed.map(|field| (field.key.to_owned(), self.starter(field.input, owner))).collect())
+            }
+            Input::Variant(words, _) => words.first().copied().unwrap_or_default().into(),
+            Input::Either(_, plain) => self.starter(*plain, owner),
+            Input::Text if owner.kind == Kind::Shape => loftworks_voxel::Shape::EMPTY.to_grid().into(),
+            _ => {
+                let is_own = |name: &String| input == Input::Name(owner.kind) && *name == owner.name;
+                self.choices(input, owner).into_iter().min_by_key(is_own).unwrap_or_default().into()
+            }
+        }
+    }
+}

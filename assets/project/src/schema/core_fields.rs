@@ -1,0 +1,220 @@
+//! The fields of the entries that are read straight into `mapgen`'s and `sim`'s own types. A test holds them to what
+//! those types accept.
+
+use super::Input::{self, Choice, Flag, Keyed, List, Name, Number, Table, Text, Tuple, Variant, Word};
+use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, TILE};
+use super::{Field, Kind, Vocabulary};
+
+const ID: Field = Field::required("id", inputs::ID, "");
+const WAS: Field = Field::usual("was", EARLIER_NAMES, "").editor_only();
+const SECTIONS: Input = Word(Vocabulary::SectionOrTag);
+const LABELS: Input = List(&Word(Vocabulary::Label));
+const PAIRS: Input = List(&Tuple(&SECTIONS, 2));
+const COUNT: Input = Number(0, 10_000, 0);
+const RULING: Input = Choice(&["draw", "attackers", "defenders", "most_units"]);
+
+#[rustfmt::skip]
+pub const EDGES: Input = Table(&[
+    Field::usual("north", LABELS, "The labels of the north side"),
+    Field::usual("east", LABELS, "The labels of the east side"),
+    Field::usual("south", LABELS, "The labels of the south side"),
+    Field::usual("west", LABELS, "The labels of the west side"),
+]);
+
+pub const SMOKE: Input = Table(&[
+    Field::required("radius", Number(1, 20, 3), "In cells"),
+    Field::required("rounds", Number(1, 255, 2), "How long it lasts"),
+]);
+
+const REGION: Input = Variant(
+    &["border", "centre", "north", "east", "south", "west"],
+    &[Field::required("rectangle", Tuple(&Number(0, 1024, 20), 4), "x, y, width and depth, in cells")],
+);
+const MAX: Field = Field::optional("max", "no limit", Number(0, 10_000, 1), "The most on a map");
+const PER: Field =
+    Field::optional("per", "the whole map", Number(1, 10_000, 25), "Counts min and max for every so many modules");
+
+const NUMBERS: Input = List(&COUNT);
+const LEVELS: Input = Number(0, 32, 1);
+const MODULES: Input = Tuple(&Number(0, 1024, 1), 2);
+
+#[rustfmt::skip]
+const COMMAND_FIELDS: &[Field] = &[
+    Field::required("type", Choice(&["fill_area", "add_block", "add_line", "add_craft", "add_ufo", "dig_tunnel", "check_block", "remove_block", "resize"]), "What it does"),
+    Field::usual("label", COUNT, "A number above 0 under which its success is recorded"),
+    Field::usual("conditionals", List(&Number(-10_000, 10_000, 1)), "Labels that must have succeeded or, with a minus sign, failed"),
+    Field::usual("chance", CHANCE, "The percentage of maps on which it runs"),
+    Field::usual("executions", Number(0, 10_000, 1), "How many times it runs"),
+    Field::usual("rects", List(&Tuple(&Number(0, 1024, 1), 4)), "Where it acts: x, y, width and depth, in modules"),
+    Field::optional("size", "one module", MODULES, "The footprint of the sections drawn from its groups"),
+    Field::optional("height", "the map's", LEVELS, "The levels that its stack fills"),
+    Field::usual("groups", NUMBERS, "The groups to draw from"),
+    Field::usual("blocks", NUMBERS, "Positions among the terrain's rows, from 0, to draw from in place of groups"),
+    Field::usual("freqs", NUMBERS, "The weight of each group or block"),
+    Field::usual("max_uses", NUMBERS, "How often each may be drawn; 0 is no limit"),
+    Field::usual("terrain", List(&Text), "The table's terrains to draw from"),
+    Field::optional("direction", "none", Choice(&["vertical", "horizontal", "both"]), "Which way a road or tunnel runs"),
+    Field::optional("road_groups", "3, 2 and 4", Tuple(&COUNT, 3), "The groups of north-south pieces, east-west pieces and crossings"),
+    Field::optional("vessel", "none", Text, "The table's terrain whose sections are the craft or UFO"),
+    Field::usual("required", Flag, "A UFO that finds no room is an error"),
+    Field::optional("tunnel", "bare openings", Table(&[
+        Field::usual("level", Number(0, 31, 0), "The level that is cut"),
+        Field::optional("floor", "as it is", TILE, "Laid in each opening"),
+        Field::optional("west_wall", "none", TILE, "Lines an opening to the south"),
+        Field::optional("north_wall", "none", TILE, "Lines an opening to the east"),
+        Field::optional("corner", "none", TILE, "Closes the corner in the neighbouring section"),
+    ]), "What a tunnel is cut with"),
+    Field::usual("vertical_levels", List(&Table(&[
+        Field::required("type", Choice(&["middle", "ground", "ceiling", "empty", "decoration", "craft", "line"]), "Its part in the stack"),
+        Field::usual("groups", NUMBERS, "The groups to draw from"),
+        Field::usual("blocks", NUMBERS, "Positions to draw from, in place of groups"),
+        Field::optional("size", "the command's", MODULES, "Its footprint"),
+        Field::optional("height", "its section's", LEVELS, "The levels that it takes"),
+        Field::usual("max_repeats", COUNT, "How often one stack may use it; 0 is no limit"),
+        Field::optional("terrain", "the command's", Text, "The terrain to draw from"),
+    ])), "What is stacked on each module that it fills"),
+];
+
+#[rustfmt::skip]
+pub(super) const LOCATION: &[Field] = &[
+    WAS,
+    Field::usual("description", Text, "A sentence for menus"),
+    Field::usual("weight", Number(0, 1000, 1), "How often it is drawn when no location is asked for"),
+    Field::required("module", Number(1, 1024, 10), "The side of the modules that sections fill, in cells"),
+    Field::required("size", MAP_SIZE, "Width and depth in cells"),
+    Field::optional("max_size", "the same", MAP_SIZE, "Each side is drawn between the size and this"),
+    Field::usual("table", List(&Table(&[
+        Field::required("section", Name(Kind::Section), "The section"),
+        Field::usual("weight", Number(0, 1000, 1), "How often it is drawn"),
+        Field::usual("min", COUNT, "The fewest on a map"),
+        MAX,
+        PER,
+        Field::usual("rotate", Flag, "It may be turned"),
+        Field::usual("mirror", Flag, "It may be mirrored"),
+        Field::optional("region", "anywhere", REGION, "Where it may lie"),
+        Field::optional("bias", "none", Table(&[
+            Field::required("field", Word(Vocabulary::Field), "The noise field"),
+            Field::usual("strength", Number(-100, 100, 100), "Below 0 it prefers the field's lows"),
+        ]), "Makes it gather where a noise field is high"),
+        Field::usual("groups", NUMBERS, "The groups by which a script draws it; group 0 if there are none"),
+        Field::usual("terrain", Text, "The list of rows that it belongs to, for a script to name"),
+        Field::optional("height", "its own", LEVELS, "The levels that it takes in a script's stack"),
+    ])), "The sections to draw from"),
+    Field::optional("deployment", "plain terrain", Table(&[
+        Field::required("landing", Number(0, 200, 8), "Attackers, who start together"),
+        Field::required("spawns", Number(0, 200, 10), "Defenders"),
+        Field::usual("objectives", Number(0, 200, 0), "Things to recover or destroy"),
+        Field::usual("distance", Number(0, 1024, 0), "The least distance from the landing zone to a spawn or objective"),
+    ]), "Room for a battle; maps without it are thrown away"),
+    Field::usual("limit", List(&Table(&[
+        Field::required("tag", SECTIONS, "The tag, or one section"),
+        Field::usual("min", COUNT, "The fewest on a map"),
+        MAX,
+        PER,
+    ])), "Limits on all the sections with a tag together"),
+    Field::usual("never_adjacent", PAIRS, "Pairs that never share an edge"),
+    Field::usual("always_adjacent", PAIRS, "Every one of the first shares an edge with one of the second"),
+    Field::usual("requires", PAIRS, "A map with the first also has the second"),
+    Field::usual("not_both", PAIRS, "No map has both"),
+    Field::usual("border", EDGES, "The labels allowed on the map's sides"),
+    Field::usual("line", List(&Table(&[
+        Field::required("label", Word(Vocabulary::Label), "The label of the edges that it crosses"),
+        Field::optional("from", "any side", Choice(&["north", "east", "south", "west"]), "Where it starts"),
+        Field::optional("to", "the far side", Choice(&["north", "east", "south", "west", "junction"]), "Where it ends"),
+        Field::usual("chance", CHANCE, "The percentage of maps that have it"),
+        Field::optional("every", "once", Number(1, 1024, 5), "Repeats it for every so many modules of the map's breadth"),
+        Field::usual("bends", Number(0, 100, 0), "The percentage of modules at which it tries to turn aside"),
+        Field::usual("margin", Number(0, 255, 0), "Keeps it so many modules from the sides"),
+        Field::optional("region", "anywhere", REGION, "Where it may run"),
+    ])), "Roads, rivers and shores"),
+    Field::usual("overlay", List(&Table(&[
+        Field::required("section", Name(Kind::Section), "The section to lay"),
+        Field::required("on", SECTIONS, "What it may lie on"),
+        Field::usual("chance", CHANCE, "The percentage of maps that have it"),
+        Field::usual("rotate", Flag, "It may be turned"),
+    ])), "Sections laid on cleared ground inside others"),
+    Field::usual("field", Keyed(&Text, &Table(&[
+        Field::required("scale", Number(1, 1024, 30), "The width of a patch, in cells"),
+    ])), "Noise fields, for bias and scatter"),
+    Field::usual("scatter", List(&Table(&[
+        Field::required("tiles", List(&TILE), "Objects to add, or floors to swap in"),
+        Field::required("on", List(&TILE), "The floors that it may go on"),
+        Field::usual("chance", CHANCE, "The percentage of those cells that get it"),
+        Field::optional("field", "everywhere", Word(Vocabulary::Field), "Keeps it to where a field is high"),
+        Field::usual("above", Number(-100, 100, 0), "How high"),
+    ])), "Decoration, which never blocks a route"),
+    Field::optional("ground", "none", TILE, "Fills every floor of level 0 that is still empty at the end"),
+    Field::usual("script", List(&Table(COMMAND_FIELDS)), "Commands that lay the table's sections, in place of its weights and rules"),
+];
+
+#[rustfmt::skip]
+pub(super) const ABILITY: &[Field] = &[
+    ID, WAS,
+    Field::usual("target", Choice(&["none", "walk", "direction", "aim", "enemy", "ally", "door", "item"]), "What it is aimed at"),
+    Field::usual("conditions", List(&Variant(&["standing", "kneeling", "reloadable", "wounded"], &[
+        Field::required("within", Number(0, 255, 1), "The furthest target, in cells"),
+    ])), "What must hold"),
+    Field::usual("cost", Table(&[
+        Field::usual("time", Number(0, 1000, 0), "Time units"),
+        Field::usual("percent", Number(0, 100, 0), "More time, as a share of the unit's full time"),
+        Field::usual("ammo", Number(0, 255, 0), "Pulls of the trigger"),
+    ]), "What it takes"),
+    Field::required("effects", List(&Variant(&["turn", "move", "reload", "open", "collect"], &[
+        Field::required("stance", Choice(&["standing", "kneeling"]), "How the unit then holds itself"),
+        Field::required("fire", Table(&[
+            Field::usual("shots", Number(1, 255, 1), "Pulls of the trigger"),
+            Field::usual("spread", Number(0, 1000, 100), "A percentage of the usual spread"),
+        ]), "Fires or throws the weapon"),
+        Field::required("heal", Number(0, 10_000, 20), "Health given back"),
+        Field::required("hurt", Number(0, 10_000, 20), "Damage, before armour"),
+    ])), "What it does, in order"),
+    Field::usual("reaction", Flag, "Units use it by themselves on enemies that act in their sight"),
+    Field::usual("quiet", Flag, "Enemies get no chance to react to it"),
+];
+
+#[rustfmt::skip]
+pub(super) const UNIT: &[Field] = &[
+    ID, WAS,
+    Field::optional("art", "its own name", Name(Kind::Model), "Its model; NAME_kneeling and NAME_fallen are used too"),
+    Field::required("health", Number(1, 10_000, 60), "The damage that puts it down"),
+    Field::usual("armour", Number(0, 10_000, 0), "Taken off each hit"),
+    Field::usual("time", Number(1, 1000, 60), "Time units for each turn"),
+    Field::usual("spread", Number(0, 1000, 30), "Added to its weapon's spread"),
+    Field::usual("reactions", Number(0, 1000, 50), "It reacts when this, scaled by its time left, is more than the enemy's"),
+    Field::usual("sight", Number(0, 255, 20), "How far it sees, in cells"),
+    Field::usual("weapons", List(&Name(Kind::Weapon)), "What it carries"),
+    Field::usual("abilities", List(&Name(Kind::Ability)), "What it can do without a weapon"),
+];
+
+#[rustfmt::skip]
+const VICTORIES: Input = List(&Variant(&["enemies_down"], &[
+    Field::required("downed", Number(1, 200, 5), "Enemies put down"),
+    Field::required("collected", Number(1, 200, 1), "Collectibles held at once"),
+    Field::required("destroyed", Number(1, 200, 1), "Items destroyed"),
+]));
+
+#[rustfmt::skip]
+pub(super) const MISSION: &[Field] = &[
+    ID, WAS,
+    Field::usual("description", Text, "A sentence for menus"),
+    Field::required("attackers", Name(Kind::Faction), "Who lands, and moves first"),
+    Field::required("defenders", Name(Kind::Faction), "Who starts on the spawns"),
+    Field::usual("items", List(&Name(Kind::Item)), "What lies on the objective markers"),
+    Field::optional("attackers_win", "enemies down", VICTORIES, "The attackers win when any of these holds"),
+    Field::optional("defenders_win", "enemies down", VICTORIES, "The defenders win when any of these holds"),
+    Field::usual("tie", RULING, "Who wins if both sides do so at once"),
+    Field::usual("turn_limit", Number(1, 1000, 60), "The last round"),
+    Field::usual("at_limit", RULING, "Who wins when it ends"),
+    Field::optional("hunt_from", "never", Number(1, 1000, 20), "From this round, each side knows where the other's units are"),
+    Field::usual("recruits", Flag, "An operation's survivors are joined by recruits"),
+];
+
+#[rustfmt::skip]
+pub(super) const ITEM: &[Field] = &[
+    ID, WAS,
+    Field::optional("art", "its own name", Name(Kind::Model), "Its model"),
+    Field::optional("health", "a collectible", Number(1, 10_000, 200), "Makes it a target to destroy"),
+];
+
+pub(super) const FACTION: &[Field] =
+    &[ID, WAS, Field::required("squad", List(&Name(Kind::Unit)), "The type of each unit that it sends")];

@@ -1,0 +1,79 @@
+//! Edits of every sort, drawn at random for the property tests.
+
+use glam::IVec3;
+use loftworks_assets::{Edit, Input, Kind, Project, TileTemplate, Value};
+use loftworks_mapgen::Choice;
+use loftworks_voxel::{Dice, MarkerKind, Orient, Place, Shape, Slot};
+
+use crate::sample::*;
+
+fn any_name(project: &Project, kind: Kind, dice: &mut Dice) -> Option<String> {
+    dice.pick(&Vec::from_iter(project.catalogue().names(kind))).map(|&name| name.clone())
+}
+
+/// From a short list, so that names go missing, come back and clash.
+fn short_name(dice: &mut Dice) -> String {
+    format!("n{}", dice.below(12))
+}
+
+fn any_place(dice: &mut Dice) -> Option<Place> {
+    Some(place(dice.between(0, 3), dice.between(0, 3), dice.between(0, 3), *dice.pick(&Slot::ALL)?))
+}
+
+fn any_value(project: &Project, input: Input, dice: &mut Dice) -> Option<Value> {
+    Some(match input {
+        Input::Flag => dice.chance(70).into(),
+        Input::Number(least, most, _) => (least + dice.below(9) as i64).min(most).into(),
+        Input::Name(kind) if dice.chance(80) => any_name(project, kind, dice)?.into(),
+        Input::Name(_) | Input::Text => short_name(dice).into(),
+        Input::Choice(words) => (*dice.pick(words)?).into(),
+        Input::Recipe => format!("use {}\nbox 0..4 0..4 0..9 red\n", any_name(project, Kind::Tile, dice)?).into(),
+        Input::List(item) => Value::Array(vec![any_value(project, *item, dice)?]),
+        _ => project.starter(input, &Kind::Tile.named("")),
+    })
+}
+
+pub fn random_strokes(project: &Project, section: String, dice: &mut Dice) -> Option<Edit> {
+    let mut parts = Vec::new();
+    for _ in 0..dice.between(1, 12) {
+        let mut choice = Choice::tile(any_name(project, Kind::Tile, dice)?);
+        choice.mirror = dice.chance(20);
+        parts.push((any_place(dice)?, if dice.chance(50) { Some(choice) } else { None }));
+    }
+    let markers =
+        vec![(any_place(dice)?.cell, *dice.pick(&[None, Some(MarkerKind::Spawn), Some(MarkerKind::Landing)])?)];
+    Some(Edit::Draw { section, parts, markers })
+}
+
+pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
+    let kind = if dice.chance(40) { Kind::Tile } else { *dice.pick(Kind::ALL)? };
+    let subject = kind.named(any_name(project, kind, dice)?);
+    let tile = any_name(project, Kind::Tile, dice)?;
+    let section_name = any_name(project, Kind::Section, dice)?;
+    let name = short_name(dice);
+    let shape = Shape::from_bits(dice.below(u64::MAX));
+    let field = dice.pick(kind.fields())?;
+    Some(match dice.below(22) {
+        0 => Edit::Create(kind.named(name)),
+        1 => Edit::Duplicate { subject, name },
+        2 => Edit::Rename { subject, name },
+        3 => Edit::Delete(subject),
+        4 => Edit::Replace { subject, with: any_name(project, kind, dice)?, within: None },
+        5 => Edit::unset(subject, field.key),
+        6 => Edit::OwnShape { tile, shape },
+        7 => Edit::Shape { name: any_name(project, Kind::Shape, dice)?, shape },
+        8 => Edit::NewTile { name, template: dice.pick(TileTemplate::ALL)?.0, colour: [90, 120, 250] },
+        9 => Edit::Paint { tile, voxels: vec![(IVec3::splat(dice.between(0, 15)), Some([1, 2, 3]))] },
+        10 => Edit::TurnArt { tile, orient: *dice.pick(&Orient::ALL)? },
+        11 => Edit::DeriveDamage { tile },
+        12 => {
+            let mut section = section(project, &section_name);
+            let at = any_place(dice)?;
+            section.parts.retain(|(place, _)| *place != at);
+            section.put(at, Choice::tile(tile));
+            Edit::Section(section.into())
+        }
+        13 | 14 => random_strokes(project, section_name, dice)?,
+        _ => Edit::set(subject, field.key, any_value(project, field.input, dice)?),
+    })
+}

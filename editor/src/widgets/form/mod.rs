@@ -1,0 +1,347 @@
+//! A form for any entry, built from the fields that its kind has.
+
+mod changes;
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
+use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value};
+
+use self::changes::Inner;
+pub use self::changes::draft_card;
+use super::number_field::NumberField;
+use super::picker;
+use crate::context::WorkspaceContext;
+use crate::theme;
+
+/// Shows those fields of the first subject that `is_shown` picks. A change goes to them all.
+pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject], is_shown: impl Fn(&Field) -> bool) {
+    let Some(first) = subjects.first().filter(|first| cx.project.form_value(first).is_some()) else { return };
+    for field in first.kind.fields().iter().filter(|field| !field.help.is_empty() && is_shown(field)) {
+        let mut form = Form { cx, subjects, key: field.key, path: Vec::new() };
+        let value = form.shown();
+        let varies = subjects[1..].iter().any(|other| form.cx.drafts.value(form.cx.project, other, field.key) != value);
+        ui.push_id((first, field.key), |ui| {
+            form.field(ui, field, value, varies);
+            draft_card(ui, form.cx, first, field.key);
+        });
+    }
+}
+
+/// Shows every field, each under the heading of its group.
+pub fn show_in_groups(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject]) {
+    let Some(first) = subjects.first() else { return };
+    let mut groups = vec![""];
+    for field in first.kind.fields() {
+        if !groups.contains(&field.group) {
+            groups.push(field.group);
+        }
+    }
+    for group in groups {
+        if !group.is_empty() {
+            theme::heading(ui, group);
+        }
+        show(ui, cx, subjects, |field| field.group == group);
+    }
+}
+
+/// A box of text that shows just what is typed while it has the focus, however the project writes that down.
+/// Returns the new text, and a gesture that lasts as long as the focus.
+pub fn text_box(
+    ui: &mut Ui,
+    name: &str,
+    value: &str,
+    style: impl FnOnce(TextEdit<'_>) -> TextEdit<'_>,
+) -> Option<(String, Gesture)> {
+    let id = ui.make_persistent_id(name);
+    let typed: Option<(String, Gesture)> = ui.data(|data| data.get_temp(id));
+    let (mut text, gesture) = match typed {
+        Some(typed) if ui.memory(|memory| memory.has_focus(id)) => typed,
+        _ => (value.replace("\r\n", "\n"), Gesture(id.with(ui.ctx().cumulative_frame_nr()).value())),
+    };
+    let response =
+        theme::named(ui.add(style(TextEdit::multiline(&mut text)).id(id).desired_width(f32::INFINITY)), name);
+    ui.data_mut(|data| data.insert_temp(id, (text.clone(), gesture)));
+    if response.changed() { Some((text, gesture)) } else { None }
+}
+
+/// One field of a form.
+struct Form<'a, 'cx> {
+    cx: &'a mut WorkspaceContext<'cx>,
+    subjects: &'a [Subject],
+    key: &'static str,
+    /// From the field to the control that is being drawn.
+    path: Vec<Inner>,
+}
+
+#[derive(Clone, Copy)]
+struct FoldStyle {
+    starts_open: bool,
+    is_removable: bool,
+}
+
+/// Some lists may be written as their only item.
+fn items(value: Option<&Value>) -> &[Value] {
+    value.map_or(&[], |value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+}
+
+/// Whether it needs rows of its own, and not just a place beside its label.
+fn is_tall(input: Input) -> bool {
+    match input {
+        Input::List(item) => !matches!(item, Input::Name(_) | Input::Word(_) | Input::Choice(_)),
+        other => matches!(other, Input::Table(_) | Input::Keyed(..)),
+    }
+}
+
+impl<'cx> Form<'_, 'cx> {
+    /// The whole field.
+    fn shown(&self) -> Option<&'cx Value> {
+        self.cx.drafts.value(self.cx.project, &self.subjects[0], self.key)
+    }
+
+    fn within(&mut self, ui: &mut Ui, step: impl Into<Inner>, contents: impl FnOnce(&mut Self, &mut Ui)) {
+        let step = step.into();
+        self.path.push(step.clone());
+        ui.push_id(step, |ui| contents(self, ui));
+        self.path.pop();
+    }
+
+    /// Sets what is one step inside the control that is being drawn.
+    fn set_inner(&mut self, step: impl Into<Inner>, value: Value) {
+        self.path.push(step.into());
+        self.set(Some(value));
+        self.path.pop();
+    }
+
+    /// What screen readers call the control.
+    fn name(&self) -> String {
+        theme::words(&self.words().join(" "))
+    }
+
+    fn starter(&self, input: Input) -> Value {
+        self.cx.project.starter(input, &self.subjects[0])
+    }
+
+    fn remove_button(&mut self, ui: &mut Ui) {
+        let label = format!("Remove {}", self.name());
+        if theme::named(ui.add(Button::new("×").frame_when_inactive(false)), &label).on_hover_text(label).clicked() {
+            self.set(None);
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, field: &Field, value: Option<&Value>, varies: bool) {
+        let label = theme::words(field.key);
+        let is_optional = matches!(field.presence, Presence::Optional(_));
+        if let (Presence::Optional(without), None) = (field.presence, value) {
+            theme::row(ui, &label, field.help, |ui| {
+                self.absent(ui, field.input, without);
+                theme::note_if(ui, varies, "varies");
+            });
+        } else if is_tall(field.input) {
+            let title = match field.input {
+                Input::List(_) => format!("{label} ({})", items(value).len()),
+                _ => label,
+            };
+            let starts_open = is_optional || matches!(field.key, "table" | "effects" | "cost" | "takes");
+            let style = FoldStyle { starts_open, is_removable: is_optional };
+            self.fold(ui, &title, field.help, style, |form, ui| form.input(ui, field.input, value));
+        } else {
+            theme::row(ui, &label, field.help, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+                    self.input(ui, field.input, value);
+                    if is_optional {
+                        self.remove_button(ui);
+                    }
+                    theme::note_if(ui, varies, "varies");
+                })
+            });
+        }
+    }
+
+    /// An optional field that is left out.
+    fn absent(&mut self, ui: &mut Ui, input: Input, without: &str) {
+        let button = Button::new(RichText::new(without).italics().color(theme::FAINT));
+        let button = theme::named(ui.add(button), &self.name());
+        let value = match input {
+            Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
+                picker::list(&button, self.cx, input, &self.subjects[0]).map(Value::from)
+            }
+            _ => self.start(&button, input),
+        };
+        if value.is_some() {
+            self.set(value);
+        }
+    }
+
+    /// The value that a button adds. A table that is about something starts by asking what.
+    fn start(&mut self, button: &egui::Response, input: Input) -> Option<Value> {
+        let Input::Table([first @ Field { input: Input::Name(_) | Input::Word(_), .. }, ..]) = input else {
+            return if button.clicked() { Some(self.starter(input)) } else { None };
+        };
+        let word = picker::list(button, self.cx, first.input, &self.subjects[0])?;
+        let mut table = self.starter(input);
+        table.as_table_mut()?.insert(first.key.into(), word.into());
+        Some(table)
+    }
+
+    fn fold(&mut self, ui: &mut Ui, title: &str, help: &str, style: FoldStyle, body: impl FnOnce(&mut Self, &mut Ui)) {
+        let mut is_clicked = false;
+        let state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id("fold"), style.starts_open);
+        let mut header = state.show_header(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if style.is_removable {
+                    self.remove_button(ui);
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    let label = ui.add(Label::new(title).truncate().sense(egui::Sense::click()));
+                    is_clicked = if help.is_empty() { label } else { label.on_hover_text(help) }.clicked();
+                });
+            });
+        });
+        if is_clicked {
+            header.toggle();
+        }
+        header.body(|ui| body(self, ui));
+    }
+
+    fn input(&mut self, ui: &mut Ui, input: Input, value: Option<&Value>) {
+        let name = self.name();
+        match input {
+            Input::Flag => {
+                let mut is_on = value.and_then(Value::as_bool).unwrap_or_default();
+                if theme::named(ui.add(Checkbox::without_text(&mut is_on)), &name).changed() {
+                    self.set(Some(is_on.into()));
+                }
+            }
+            Input::Number(least, most, usual) => {
+                let number = value.and_then(Value::as_integer).unwrap_or(usual);
+                if let Some(change) = NumberField::new(&name, least..=most).show(ui, number) {
+                    self.set_during(Some(change.value.into()), Some(change.gesture));
+                }
+            }
+            Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
+                let shown = value.map_or_else(|| self.starter(input), Value::clone);
+                let button = picker::button(ui, &name, shown.as_str().unwrap_or_default());
+                if let Some(word) = picker::list(&button, self.cx, input, &self.subjects[0]) {
+                    self.set(Some(word.into()));
+                }
+            }
+            Input::List(item) if is_tall(input) => self.rows(ui, *item, items(value)),
+            Input::List(item) => self.chips(ui, *item, items(value)),
+            Input::Tuple(item, length) => {
+                for index in 0..length {
+                    self.within(ui, index, |form, ui| form.input(ui, *item, items(value).get(index)));
+                }
+            }
+            Input::Table(fields) => {
+                for field in fields.iter().filter(|field| !field.help.is_empty()) {
+                    let inner = value.and_then(|table| table.get(field.key));
+                    self.within(ui, field.key, |form, ui| form.field(ui, field, inner, false));
+                }
+            }
+            Input::Keyed(key, item) => self.keyed(ui, *key, *item, value),
+            Input::Variant(words, fields) => self.variant(ui, words, fields, value),
+            _ => {
+                let text = value.and_then(Value::as_str).unwrap_or_default();
+                if let Some((text, gesture)) = text_box(ui, &name, text, |edit| edit.desired_rows(1)) {
+                    self.set_during(Some(text.into()), Some(gesture));
+                }
+            }
+        }
+    }
+
+    /// A list of words.
+    fn chips(&mut self, ui: &mut Ui, item: Input, words: &[Value]) {
+        for (index, word) in words.iter().enumerate() {
+            let chip = Button::new(format!("{} ×", word.as_str().unwrap_or_default()));
+            if ui.add(chip.wrap_mode(egui::TextWrapMode::Extend)).on_hover_text("Remove").clicked() {
+                self.toggle_word(words, word, Some(index));
+            }
+        }
+        let adder = theme::named(ui.button("+"), &format!("Add to {}", self.name()));
+        if let Some(word) = picker::list(&adder, self.cx, item, &self.subjects[0]) {
+            self.toggle_word(words, &word.into(), None);
+        }
+    }
+
+    fn rows(&mut self, ui: &mut Ui, item: Input, rows: &[Value]) {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for (index, row) in rows.iter().enumerate() {
+            self.within(ui, index, |form, ui| {
+                if let Input::Table(fields) = item {
+                    let style = FoldStyle { starts_open: false, is_removable: true };
+                    form.fold(ui, &summary(fields, row), "", style, |form, ui| form.input(ui, item, Some(row)));
+                } else {
+                    ui.horizontal_top(|ui| {
+                        form.remove_button(ui);
+                        form.input(ui, item, Some(row));
+                    });
+                }
+            });
+        }
+        let adder = theme::named(ui.button("Add…"), &format!("Add to {}", self.name()));
+        if let Some(row) = self.start(&adder, item) {
+            self.set_inner(rows.len(), row);
+        }
+    }
+
+    fn keyed(&mut self, ui: &mut Ui, key: Input, item: Input, value: Option<&Value>) {
+        if let Some(table) = value.and_then(Value::as_table) {
+            for (name, value) in table {
+                self.within(ui, name.as_str(), |form, ui| {
+                    let style = FoldStyle { starts_open: true, is_removable: true };
+                    form.fold(ui, name, "", style, |form, ui| form.input(ui, item, Some(value)));
+                });
+            }
+        }
+        let adder = theme::named(ui.button("Add…"), &format!("Add to {}", self.name()));
+        if let Some(name) = picker::list(&adder, self.cx, key, &self.subjects[0])
+            && value.is_none_or(|table| table.get(&name).is_none())
+        {
+            self.set_inner(name.as_str(), self.starter(item));
+        }
+    }
+
+    fn variant(
+        &mut self,
+        ui: &mut Ui,
+        words: &'static [&'static str],
+        fields: &'static [Field],
+        value: Option<&Value>,
+    ) {
+        let held = fields.iter().find_map(|field| Some((field, value?.get(field.key)?)));
+        let current = held.map(|(field, _)| field.key).or(value.and_then(Value::as_str)).unwrap_or_default();
+        ui.vertical(|ui| {
+            let all = || words.iter().copied().chain(fields.iter().map(|field| field.key)).map(str::to_owned).collect();
+            let button = picker::button(ui, &self.name(), current);
+            if let Some(word) = picker::among(&button, self.cx, Input::Choice(words), all) {
+                self.set(Some(match fields.iter().find(|field| field.key == word) {
+                    Some(field) => self.starter(Input::Table(std::slice::from_ref(field))),
+                    None => word.into(),
+                }));
+            }
+            let Some((field, inner)) = held else { return };
+            self.within(ui, field.key, |form, ui| {
+                if is_tall(field.input) {
+                    form.input(ui, field.input, Some(inner));
+                } else {
+                    let row = ui.horizontal_wrapped(|ui| form.input(ui, field.input, Some(inner)));
+                    row.response.on_hover_text(field.help);
+                }
+            });
+        });
+    }
+}
+
+/// A folded row: what it is about, and its numbers.
+fn summary(fields: &[Field], row: &Value) -> String {
+    let mut present = fields.iter().filter_map(|field| Some((field.key, row.get(field.key)?)));
+    let about: Vec<&str> = items(present.next().map(|(_, value)| value)).iter().filter_map(Value::as_str).collect();
+    let mut line = about.join(", ");
+    for (key, value) in present {
+        if let Some(number) = value.as_integer() {
+            line += &format!("  ·  {key} {number}");
+        }
+    }
+    line
+}

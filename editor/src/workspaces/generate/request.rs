@@ -1,0 +1,143 @@
+//! Which map the designer has asked for, and what came of it.
+
+use std::sync::Arc;
+
+use loftworks_mapgen::{Failure, Generated, Generator, Rejection, Request, SolverStep};
+use loftworks_voxel::{Map, Placement, Seed};
+
+use crate::context::WorkspaceContext;
+use crate::jobs::{self, Job, JobProgress};
+use crate::theme;
+
+/// The map that a new editor opens on.
+const FIRST_SEED: Seed = Seed(3);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MapRequest {
+    pub location: String,
+    pub seed: Seed,
+    /// None takes the location's own.
+    pub size: Option<[i32; 2]>,
+    /// The sections to keep at the next seed, and the map that they were chosen on.
+    pub pins: Vec<Placement>,
+    pub pinned_on: Option<PinnedLayout>,
+    /// Those that this seed keeps. Pinning alone must not change the map.
+    pub kept: Option<(Vec<Placement>, PinnedLayout)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PinnedLayout {
+    size: [i32; 2],
+    placements: Vec<Placement>,
+}
+
+impl Default for MapRequest {
+    fn default() -> Self {
+        Self { location: String::new(), seed: FIRST_SEED, size: None, pins: Vec::new(), pinned_on: None, kept: None }
+    }
+}
+
+pub struct MapResult {
+    pub asked: MapRequest,
+    pub generator: Arc<Generator>,
+    pub size: [i32; 2],
+    pub steps: Vec<SolverStep>,
+    pub outcome: Result<Vec<Rejection>, Box<Failure>>,
+    /// After a failure, what was in place.
+    pub map: Option<Arc<Map>>,
+}
+
+/// The forms are beside the message, so it leaves files and lines to the Problems panel.
+fn what_is_wrong(error: loftworks_assets::Error) -> String {
+    match error {
+        loftworks_assets::Error::Problems(problems) => {
+            problems.iter().map(|problem| theme::sentence(&problem.message)).collect::<Vec<_>>().join("\n")
+        }
+        other => theme::sentence(other),
+    }
+}
+
+impl MapRequest {
+    pub fn gives_the_same_map(&self, other: &Self) -> bool {
+        (&self.location, self.seed, self.size, &self.kept) == (&other.location, other.seed, other.size, &other.kept)
+    }
+
+    pub fn keeps_sections(&self) -> bool {
+        self.kept.is_some()
+    }
+
+    pub fn toggle_pin(&mut self, placement: Placement, map: &Map) {
+        match self.pins.iter().position(|pin| *pin == placement) {
+            Some(index) => {
+                self.pins.remove(index);
+            }
+            None => self.pins.push(placement),
+        }
+        self.pinned_on =
+            Some(PinnedLayout { size: [map.size().width(), map.size().depth()], placements: map.layout.clone() });
+    }
+
+    /// Moves to another seed, which keeps the pinned sections.
+    pub fn reroll(&mut self, seed: Seed) {
+        self.seed = seed;
+        self.kept = match &self.pinned_on {
+            Some(layout) if !self.pins.is_empty() => Some((self.pins.clone(), layout.clone())),
+            _ => None,
+        };
+    }
+
+    pub fn unpin(&mut self) {
+        self.pins.clear();
+        self.kept = None;
+    }
+
+    /// The request, which the job's Stop button cancels.
+    pub fn request(&self, progress: &JobProgress) -> Request {
+        let mut request = Request::new(self.seed).sized(self.size);
+        if let Some((pins, layout)) = self.kept.clone() {
+            request.pins = pins;
+            request.pinned_from = layout.placements;
+            request.size = Some(layout.size);
+        }
+        request.cancel = progress.cancel.clone();
+        request
+    }
+
+    pub fn start(&self, cx: &WorkspaceContext<'_>) -> Job<Result<MapResult, String>> {
+        let asked = self.clone();
+        let catalogue = Arc::clone(cx.catalogue());
+        cx.jobs.start(Some("Generating"), 0, move |progress| {
+            let generator = catalogue.draft_location(&asked.location).map_err(what_is_wrong)?;
+            let mut request = asked.request(progress);
+            request.record = true;
+            Ok(jobs::on_own_threads(|| MapResult::new(asked, generator, &request)))
+        })
+    }
+}
+
+impl MapResult {
+    fn new(asked: MapRequest, generator: Arc<Generator>, request: &Request) -> Self {
+        match generator.run(request) {
+            Ok(Generated { map, rejections, steps, .. }) => {
+                let size = [map.size().width(), map.size().depth()];
+                Self { asked, generator, size, steps, outcome: Ok(rejections), map: Some(Arc::new(map)) }
+            }
+            Err(mut failure) => {
+                let map = generator.preview(&failure.partial, failure.size, asked.seed).map(Arc::new);
+                let steps = std::mem::take(&mut failure.steps);
+                Self { asked, generator, size: failure.size, steps, outcome: Err(failure), map }
+            }
+        }
+    }
+
+    /// What stays the same while the project is edited under one map.
+    pub fn identity(&self) -> (&str, Seed, [i32; 2]) {
+        (&self.asked.location, self.asked.seed, self.size)
+    }
+
+    /// The sections in place after some of the solver's steps, short of all.
+    pub fn map_after(&self, steps: usize) -> Option<Map> {
+        let taken = self.steps.get(..steps).filter(|taken| taken.len() < self.steps.len())?;
+        self.generator.preview(&SolverStep::replay(taken), self.size, self.asked.seed)
+    }
+}
