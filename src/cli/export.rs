@@ -1,6 +1,6 @@
 //! `export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -68,8 +68,7 @@ pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Res
         }
     };
     let exported = format.files(&read_map(map)?, project.sound_catalogue()?, out)?;
-    let paths: Vec<&Path> = exported.files.iter().map(|(path, _)| path.as_path()).collect();
-    project.refuse_clashing_outputs(&paths, &[map])?;
+    exported.check_inputs(project, Some(map))?;
     exported.write()?;
     for note in &exported.notes {
         output.message(note);

@@ -3,35 +3,15 @@
 //! The names are fixed, so no one rename can switch several files. Instead the main file, through which a reader finds
 //! the rest, is removed first and written last: whenever it is there, the files beside it belong to it.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use loftworks_assets::{Error, Project, words, write_together};
-
-/// How many links in a row are followed, as on Linux.
-const MAX_LINKS: usize = 40;
+use loftworks_assets::{
+    Error, Project, behind_links, refuse_clashing_outputs, refuse_overwriting, undo_unfinished_writes, write_together,
+};
 
 /// A file with its new contents or, to remove it, none.
 pub type WriteStep<'a> = (PathBuf, Option<&'a [u8]>);
-
-#[derive(Debug, thiserror::Error)]
-enum OutputError {
-    #[error("cannot write {}: Windows cannot hold the name `{name}`, so choose another", path.display())]
-    WindowsName { path: PathBuf, name: String },
-    #[error("cannot write both {} and {}: on some systems they are one file", .0.display(), .1.display())]
-    SameFile(PathBuf, PathBuf),
-    #[error("cannot write both {} and {}: the first would be the second's folder", .0.display(), .1.display())]
-    FileAsFolder(PathBuf, PathBuf),
-    #[error("that would overwrite {}, which the export is made from: choose another path", .0.display())]
-    OverwritesInput(PathBuf),
-}
-
-impl From<OutputError> for Error {
-    fn from(error: OutputError) -> Self {
-        Self::Refused(error.to_string())
-    }
-}
 
 /// The files of one export.
 #[derive(Debug)]
@@ -51,13 +31,16 @@ impl<'a> OutputSet<'a> {
 
     /// Writes every file, or leaves what was there before.
     pub fn write(&self) -> Result<(), Error> {
+        // What is on the disk decides the steps, so a killed export is taken back first.
+        undo_unfinished_writes(self.main.0.parent().unwrap_or(Path::new("")));
         write_together(self.steps()?.into_iter())
     }
 
     /// What to do, in order. After any step the main file is either missing or among its own companions.
     /// Names that clash are refused.
     pub fn steps(&self) -> Result<Vec<WriteStep<'a>>, Error> {
-        self.check_names()?;
+        let paths: Vec<&Path> = self.files().map(|(path, _)| path).collect();
+        refuse_clashing_outputs(&paths, &[])?;
         let mut steps = Vec::new();
         if self.changes_several_files() {
             steps.push((behind_links(&self.main.0), None));
@@ -78,31 +61,9 @@ impl<'a> OutputSet<'a> {
 
     /// Refuses to replace or remove any of these files.
     pub fn check_inputs(&self, inputs: &[PathBuf]) -> Result<(), Error> {
-        let inputs: BTreeMap<PathBuf, &PathBuf> =
-            inputs.iter().filter_map(|input| Some((input.canonicalize().ok()?, input))).collect();
-        for output in self.files().map(|(path, _)| path).chain(self.stale.iter().map(PathBuf::as_path)) {
-            if let Some(&input) = inputs.get(&real_path(output)) {
-                return Err(OutputError::OverwritesInput(input.clone()).into());
-            }
-        }
-        Ok(())
-    }
-
-    fn check_names(&self) -> Result<(), OutputError> {
-        let mut seen: BTreeMap<PathBuf, &Path> = BTreeMap::new();
-        for (path, _) in self.files() {
-            check_windows_names(path)?;
-            let caseless = PathBuf::from(real_path(path).to_string_lossy().to_lowercase());
-            if let Some(other) = seen.insert(caseless, path) {
-                return Err(OutputError::SameFile(other.to_owned(), path.to_owned()));
-            }
-        }
-        for (caseless, &path) in &seen {
-            if let Some(&folder) = caseless.ancestors().skip(1).find_map(|folder| seen.get(folder)) {
-                return Err(OutputError::FileAsFolder(folder.to_owned(), path.to_owned()));
-            }
-        }
-        Ok(())
+        let stale = self.stale.iter().map(PathBuf::as_path);
+        let outputs: Vec<&Path> = self.files().map(|(path, _)| path).chain(stale).collect();
+        refuse_overwriting(&outputs, inputs)
     }
 }
 
@@ -117,44 +78,4 @@ pub fn project_files(project: &Project) -> Vec<PathBuf> {
 fn holds(path: &Path, bytes: &[u8]) -> bool {
     let is_as_long = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
     is_as_long && fs::read(path).is_ok_and(|present| present == bytes)
-}
-
-/// Checks the file's name, and those of the folders that would be made for it.
-fn check_windows_names(path: &Path) -> Result<(), OutputError> {
-    let new_folders = path.ancestors().skip(1).take_while(|folder| !folder.exists());
-    for name in new_folders.chain([path]).filter_map(Path::file_name) {
-        let name = name.to_string_lossy();
-        let has_bad_mark = name.contains(|mark: char| mark.is_ascii_control() || r#"<>:"\|?*"#.contains(mark));
-        if has_bad_mark || name.ends_with(['.', ' ']) || words::is_device(&name) {
-            return Err(OutputError::WindowsName { path: path.to_owned(), name: name.into_owned() });
-        }
-    }
-    Ok(())
-}
-
-/// What a link leads to, even if a stopped export has left nothing there. Any other path stays as it is.
-fn behind_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Ok(target) = fs::read_link(&path) else { break };
-        path.pop();
-        path.push(target);
-    }
-    path
-}
-
-/// One spelling of a path that need not exist.
-fn real_path(path: &Path) -> PathBuf {
-    let path = behind_links(path);
-    let path = std::path::absolute(&path).unwrap_or(path);
-    let mut real = PathBuf::new();
-    for component in path.components() {
-        if component == std::path::Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(component);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    real
 }

@@ -55,6 +55,10 @@ pub enum Error {
     FolderGone(PathBuf),
     #[error("{} and {} would be one file: choose two names", .0.display(), .1.display())]
     OutputsClash(PathBuf, PathBuf),
+    #[error("cannot write both {} and {}: the first would be the second's folder", .0.display(), .1.display())]
+    OutputAsFolder(PathBuf, PathBuf),
+    #[error("cannot write {}: {reason}, so choose another name", path.display())]
+    OutputName { path: PathBuf, reason: String },
     #[error("that would overwrite {}: choose another name", .0.display())]
     OverwritesInput(PathBuf),
     /// An edit would cause this problem.

@@ -29,6 +29,8 @@ pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
 pub use edit::{Edit, TileTemplate};
 pub use error::Error;
+#[doc(hidden)]
+pub use files::{behind_links, refuse_clashing_outputs, refuse_overwriting};
 pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
 #[doc(hidden)]
 pub use files::{read_file, undo_unfinished_writes, write_file, write_files, write_together};

@@ -1,6 +1,6 @@
 //! Exporting the map on show.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use loftworks_assets::Project;
@@ -35,8 +35,7 @@ impl Editor {
         let summary = format!("Wrote {}", path.display());
         let export = move |project: &Project| Ok(format.files(&map, project.sound_catalogue()?, &path)?);
         self.start_modal_job("Exporting the map", export, |editor, exported| {
-            let paths: Vec<&Path> = exported.files.iter().map(|(path, _)| path.as_path()).collect();
-            editor.services.project.refuse_clashing_outputs(&paths, &[])?;
+            exported.check_inputs(&editor.services.project, None)?;
             exported.write()?;
             editor.conclude("Map exported", summary, exported.notes);
             Ok(())

@@ -87,8 +87,8 @@ fn a_rare_section_can_be_shown_in_a_map() {
     window.expect("PICKED SECTION");
 }
 
-#[test]
-fn a_failure_offers_the_section_that_mends_it() {
+/// The hamlet with a road that runs from the yard to nothing, unless the yard is turned to face it off the map.
+fn hamlet_with_a_loose_road(has_road_at_both_ends: bool) -> Project {
     let set = |subject, path: &[&str], value: Value| Edit::Set {
         subject,
         path: path.iter().map(|&key| key.into()).collect(),
@@ -98,12 +98,25 @@ fn a_failure_offers_the_section_that_mends_it() {
     let location = Kind::Location.named("hamlet");
     let edits = vec![
         set(yard.clone(), &["edges", "east"], "road".into()),
-        set(yard, &["edges", "west"], "grass".into()),
+        set(yard, &["edges", "west"], if has_road_at_both_ends { "road" } else { "grass" }.into()),
         set(Kind::Section.named("field"), &["edges", "west"], "grass".into()),
         set(location.clone(), &["table", "1", "min"], 1.into()),
         set(location, &["table", "1", "region"], "west".into()),
     ];
-    let mut window = TestWindow::new(with(hamlet(), Edit::Many(String::new(), edits)));
+    with(hamlet(), Edit::Many(String::new(), edits))
+}
+
+#[test]
+fn a_failure_offers_the_turn_that_mends_it() {
+    let mut window = TestWindow::new(hamlet_with_a_loose_road(false));
+    window.expect("NO MAP");
+    window.click("Let yard turn");
+    assert!(!window.sees("NO MAP") && window.map().layout.iter().any(|placement| placement.section == "yard"));
+}
+
+#[test]
+fn a_failure_offers_the_section_that_mends_it() {
+    let mut window = TestWindow::new(hamlet_with_a_loose_road(true));
     window.expect("NO MAP");
     window.click("Create that section…");
     window.enter("road_end");

@@ -116,10 +116,10 @@ fn outputs_that_clash_or_that_windows_cannot_hold_are_refused_before_any_is_writ
         (&["a.tmx", "A.TMX"], "one file"),
         (&["a.tmx", "new/../a.tmx"], "one file"),
         (&["a", "a/b.png"], "the second's folder"),
-        (&["a.tmx", "con.tiles.png"], "Windows cannot hold the name `con.tiles.png`"),
-        (&["NUL/game.json"], "Windows cannot hold the name `NUL`"),
-        (&["what?.glb"], "Windows cannot hold"),
-        (&["a."], "Windows cannot hold"),
+        (&["a.tmx", "con.tiles.png"], "Windows takes `con` for a device"),
+        (&["NUL/game.json"], "Windows takes `NUL` for a device"),
+        (&["what?.glb"], "Windows allows no `?`"),
+        (&["a."], "Windows allows no dot"),
     ];
     for (names, cause) in cases {
         let paths: Vec<PathBuf> = names.iter().map(|name| folder.path().join(name)).collect();

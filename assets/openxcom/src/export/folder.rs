@@ -31,6 +31,8 @@ pub(crate) struct FolderUpdate<'a> {
 
 impl<'a> FolderUpdate<'a> {
     pub fn new(made: &'a Mod, folder: &Path) -> Result<Self, Error> {
+        // What is on the disk decides the steps, so a killed export is taken back first.
+        loftworks_assets::undo_unfinished_writes(folder);
         let receipt_path = folder.join(RECEIPT);
         let old_receipt = read_file(&receipt_path, MAX_RECEIPT).unwrap_or_default();
         let old_receipt = String::from_utf8_lossy(&old_receipt);

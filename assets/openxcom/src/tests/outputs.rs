@@ -66,7 +66,7 @@ fn a_mod_may_not_replace_the_files_that_it_was_matched_to() {
 fn a_file_name_that_windows_cannot_hold_is_refused() {
     let out = tempfile::tempdir().unwrap();
     let refusal = park(30).write(&out.path().join("aux")).unwrap_err();
-    assert!(refusal.to_string().contains("Windows cannot hold the name `aux`"), "{refusal}");
+    assert!(refusal.to_string().contains("Windows takes `aux` for a device"), "{refusal}");
     assert_eq!(out.path().read_dir().unwrap().count(), 0);
 }
 

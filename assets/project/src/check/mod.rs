@@ -42,6 +42,16 @@ impl Catalogue {
     }
 }
 
+fn is_about_deployment(conflict: &Conflict) -> bool {
+    matches!(
+        conflict,
+        Conflict::TooManyMarkersNeeded { .. }
+            | Conflict::DistanceTooGreat { .. }
+            | Conflict::LandingZoneTooLarge { .. }
+            | Conflict::TooManyObjectives { .. }
+    )
+}
+
 fn unworkable_table(catalogue: &Catalogue, location: &Definition) -> Option<Vec<RawProblem>> {
     let sentence = |conflicts: &[Conflict]| conflicts.iter().map(Conflict::to_string).collect::<Vec<_>>().join("; ");
     Some(match catalogue.location(&location.name).ok()?.analyse() {
@@ -51,8 +61,9 @@ fn unworkable_table(catalogue: &Catalogue, location: &Definition) -> Option<Vec<
             problems.map(|problem| problem.with_value("Remove the row", None)).collect()
         }
         Err(conflicts) => {
+            let key = if conflicts.iter().all(is_about_deployment) { "deployment" } else { "size" };
             let message = format!("no map of this size is possible: {}", sentence(&conflicts));
-            vec![location.path().key("size").error(message)]
+            vec![location.path().key(key).error(message)]
         }
     })
 }

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use loftworks_sim::Battle;
 use loftworks_voxel::Map;
 
-pub(crate) use names::{is_same_but_for_case, refuse_clashing_outputs, resolved, why_not_portable};
+pub use names::{behind_links, refuse_clashing_outputs, refuse_overwriting};
+pub(crate) use names::{is_same_but_for_case, resolved, why_not_portable};
 pub use rays::read_rays;
 pub use transaction::undo_unfinished_writes;
 pub(crate) use transaction::{is_left_by_a_write, write_in};
