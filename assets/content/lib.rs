@@ -2,9 +2,10 @@
 
 use include_dir::{Dir, include_dir};
 
-static FOLDERS: [(&str, Dir<'_>); 6] = [
+static FOLDERS: [(&str, Dir<'_>); 7] = [
     ("art", include_dir!("$CARGO_MANIFEST_DIR/art")),
     ("locations", include_dir!("$CARGO_MANIFEST_DIR/locations")),
+    ("prefabs", include_dir!("$CARGO_MANIFEST_DIR/prefabs")),
     ("rules", include_dir!("$CARGO_MANIFEST_DIR/rules")),
     ("sections", include_dir!("$CARGO_MANIFEST_DIR/sections")),
     ("shapes", include_dir!("$CARGO_MANIFEST_DIR/shapes")),

@@ -1,12 +1,12 @@
 //! The sections and tiles that locations are made from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use loftworks_voxel::{Tile, Tileset, TilesetError};
 use serde::Serialize;
 
-use crate::Section;
+use crate::{Section, Theme};
 
 /// How a tile varies wherever it is placed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,6 +28,15 @@ pub struct Kit {
     pub tiles: BTreeMap<String, Tile>,
     /// The variety of those tiles that have any.
     pub variety: BTreeMap<String, Variety>,
+    /// The prefabs.
+    #[doc(hidden)]
+    pub prefabs: BTreeMap<String, Arc<Section>>,
+    /// The themes.
+    #[doc(hidden)]
+    pub themes: BTreeMap<String, Theme>,
+    /// The paints and colours that each tile's art uses, for themes to swap.
+    #[doc(hidden)]
+    pub paints: Arc<BTreeMap<String, Vec<String>>>,
 }
 
 impl Kit {
@@ -43,19 +52,21 @@ impl Kit {
 
     /// The named tiles that the kit has, with their variants and all that they can turn into, in order of name.
     pub fn tileset<'a>(&'a self, names: impl IntoIterator<Item = &'a str>) -> Result<Tileset, TilesetError> {
-        let mut waiting: Vec<&str> = names.into_iter().flat_map(|name| self.with_variants(name)).collect();
-        let mut found = BTreeSet::new();
+        let mut waiting: Vec<String> =
+            names.into_iter().flat_map(|name| self.with_variants(name)).map(str::to_owned).collect();
+        let mut found = BTreeMap::new();
         while let Some(name) = waiting.pop() {
-            if let Some(tile) = self.tiles.get(name)
-                && found.insert(name)
+            if !found.contains_key(&name)
+                && let Some(tile) = self.tile(&name)
             {
-                waiting.extend(tile.successors().map(|(_, name)| name));
+                waiting.extend(tile.successors().map(|(_, name)| name.to_owned()));
+                found.insert(name, tile.into_owned());
             }
         }
-        Tileset::new(found.into_iter().map(|name| self.tiles[name].clone()).collect())
+        Tileset::new(found.into_values().collect())
     }
 
-    pub(crate) fn with_variants<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn with_variants<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> + Clone {
         let variants = self.variety.get(name).into_iter().flat_map(|variety| &variety.variants);
         std::iter::once(name).chain(variants.map(String::as_str))
     }

@@ -11,6 +11,7 @@ mod layout;
 mod location;
 mod neighbours;
 mod overlay;
+mod prefab;
 mod request;
 mod scatter;
 mod script;
@@ -18,6 +19,7 @@ mod section;
 mod sketch;
 mod stamp;
 mod survey;
+mod theme;
 
 #[doc(hidden)]
 pub use failure::Remedy;
@@ -28,6 +30,10 @@ pub use layout::SolverStep;
 pub use location::{
     Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
 };
+#[doc(hidden)]
+pub use prefab::{
+    PlacementProblem, PlacementProblemKind, PrefabKind, PrefabPlacement, PrefabResolver, ResolvedPlacements,
+};
 pub use request::{Cancel, Request};
 pub use script::{Command, CommandKind, Course, StackLevel, StackLevelKind, Tunnel};
 // Other names for the same types.
@@ -35,5 +41,9 @@ pub use script::{Command, CommandKind, Course, StackLevel, StackLevelKind, Tunne
 pub use script::{CommandKind as Action, StackLevel as Storey, StackLevelKind as StoreyKind};
 pub use section::{Choice, Edges, Section};
 #[doc(hidden)]
-pub use sketch::{CellBox, Clip, Room, Sketch, SketchChanges};
+pub use sketch::{CellBox, Clip, Room, Selection, Sketch, SketchChanges, SketchPreview};
+#[doc(hidden)]
+pub use stamp::Variation;
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};
+#[doc(hidden)]
+pub use theme::{REPAINT_MARK, Theme};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use loftworks_voxel::{Cell, Dice, Map, Orient, Placement, Slot};
 
 use crate::footprint::{footprint, is_in_footprint};
-use crate::stamp::SectionStamp;
+use crate::stamp::ThemedStamp;
 use crate::{Overlay, Section};
 
 pub(crate) fn fits(overlay: &Section, host: &Section, rotate: bool) -> bool {
@@ -26,7 +26,7 @@ struct OverlayFit {
 /// Lays each overlay on a host of its own. The error is one that finds none.
 pub(crate) fn lay_all<'a>(
     overlays: &'a [Overlay],
-    stamps: &BTreeMap<String, SectionStamp>,
+    stamps: &BTreeMap<String, ThemedStamp>,
     map: &mut Map,
     dice: &mut Dice,
 ) -> Result<(), &'a Overlay> {
@@ -49,13 +49,13 @@ pub(crate) fn lay_all<'a>(
     Ok(())
 }
 
-fn ways_to_lie(overlay: &Overlay, hosts: &[Placement], stamps: &BTreeMap<String, SectionStamp>) -> Vec<OverlayFit> {
+fn ways_to_lie(overlay: &Overlay, hosts: &[Placement], stamps: &BTreeMap<String, ThemedStamp>) -> Vec<OverlayFit> {
     // An overlay that may not turn by itself turns with its host.
     let turns = if overlay.rotate { 4 } else { 1 };
     let mut ways = Vec::new();
     for (index, host) in hosts.iter().enumerate() {
         let host_stamp = &stamps[&host.section];
-        if !host_stamp.section.answers_to(&overlay.on) {
+        if !host_stamp.section().answers_to(&overlay.on) {
             continue;
         }
         let [host_width, host_depth] = host_stamp.extent(host.orient);

@@ -1,22 +1,36 @@
 //! Decoration scattered over the ground.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Direction, Map, Seed, Slot, Tile, Tileset};
+use loftworks_voxel::{Cell, Dice, Map, Orient, Part, Seed, Slot, Tile, Tileset};
 
 use crate::field::SeededNoise;
 use crate::footprint::footprint;
-use crate::stamp::{TileVariants, draw};
-use crate::{Choice, Field, Kit, Location, Scatter};
+use crate::stamp::{Draws, StampBuilder, StampFrame, ThemedStamp, TileNames, TileVariants, appears, lay_instances};
+use crate::{CellBox, Choice, Field, Kit, Location, Scatter, Section};
 
-/// A [`Scatter`] with its tiles looked up in one tile set.
+/// A [`Scatter`] with its tiles and prefabs looked up in one tile set.
 #[derive(Debug)]
 pub(crate) struct ResolvedScatter {
     choice: Choice,
-    variants: Vec<TileVariants>,
+    items: Vec<ScatterItem>,
     /// By tile, whether it is a floor to scatter on.
     on: Vec<bool>,
     patches: Option<ScatterPatches>,
+}
+
+#[derive(Debug)]
+enum ScatterItem {
+    Tile(TileVariants),
+    /// All that have one name or tag.
+    Prefabs(Vec<ThemedStamp>),
+}
+
+/// What has been drawn for one cell.
+enum Scattered<'a> {
+    Part(Part),
+    Prefab(&'a ThemedStamp, Orient, Seed),
 }
 
 /// The parts of a map where a field exceeds a value.
@@ -27,13 +41,44 @@ struct ScatterPatches {
     above: i32,
 }
 
+/// The prefabs that a word in a scatter's list means: none if a tile has that name.
+pub(crate) fn scattered_prefabs<'a>(word: &str, kit: &'a Kit) -> Vec<&'a Arc<Section>> {
+    if kit.tile(word).is_some() { Vec::new() } else { kit.prefabs_called(word) }
+}
+
 impl ResolvedScatter {
-    pub fn new(scatter: &Scatter, location: &Location, kit: &Kit, tiles: &Tileset) -> Self {
-        let mut on = vec![false; tiles.iter().len()];
-        for name in &scatter.on {
-            for tile in TileVariants::new(name, kit, tiles).members() {
-                on[tile.index()] = true;
+    /// Every tile that a row can put on a map.
+    pub fn tile_names<'a>(scatter: &Scatter, kit: &'a Kit, builder: &mut StampBuilder<'a>) -> TileNames {
+        let mut names = TileNames::new();
+        for word in &scatter.tiles {
+            names.extend(kit.with_variants(word).map(str::to_owned));
+            for prefab in scattered_prefabs(word, kit) {
+                let own = builder.tiles_of_prefab(prefab);
+                names.extend(builder.themed(&own, &prefab.themes));
             }
+        }
+        names
+    }
+
+    pub fn new<'a>(
+        scatter: &Scatter,
+        location: &Location,
+        kit: &'a Kit,
+        builder: &mut StampBuilder<'a>,
+        tiles: &Tileset,
+    ) -> Self {
+        let floors: BTreeSet<&str> = scatter.on.iter().flat_map(|name| kit.with_variants(name)).collect();
+        let is_floor = |tile: &Tile| floors.contains(tile.name.as_str()) || floors.contains(kit.unpainted(&tile.name));
+        let mut items = Vec::new();
+        for word in &scatter.tiles {
+            let prefabs = scattered_prefabs(word, kit);
+            items.push(if prefabs.is_empty() {
+                ScatterItem::Tile(TileVariants::new(word, kit, tiles))
+            } else {
+                ScatterItem::Prefabs(
+                    prefabs.into_iter().map(|prefab| builder.prefab_stamp(prefab, &[], tiles)).collect(),
+                )
+            });
         }
         let patches = scatter.field.as_ref().map(|name| ScatterPatches {
             name: name.clone(),
@@ -42,17 +87,44 @@ impl ResolvedScatter {
         });
         Self {
             choice: Choice { chance: scatter.chance, spin: true, ..Choice::tile("") },
-            variants: TileVariants::of_each(&scatter.tiles, kit, tiles),
-            on,
+            items,
+            on: tiles.iter().map(|(_, tile)| is_floor(tile)).collect(),
             patches,
         }
+    }
+
+    /// The height of its tallest prefab.
+    pub fn levels(&self) -> i32 {
+        let mut levels = 1;
+        for item in &self.items {
+            if let ScatterItem::Prefabs(prefabs) = item {
+                levels = prefabs.iter().map(|prefab| prefab.size().z).fold(levels, i32::max);
+            }
+        }
+        levels
+    }
+
+    fn is_on_its_floor(&self, map: &Map, cell: Cell) -> bool {
+        matches!(map.tiles_in(cell).next(), Some((Slot::Floor, floor, _)) if self.on[floor.index()])
+    }
+
+    fn draw(&self, tiles: &Tileset, dice: &mut Dice) -> Option<Scattered<'_>> {
+        if !appears(self.choice.chance, dice) {
+            return None;
+        }
+        Some(match dice.pick(&self.items)? {
+            ScatterItem::Tile(variants) => Scattered::Part(variants.draw(tiles, &self.choice, Slot::Object, dice)?),
+            ScatterItem::Prefabs(prefabs) => {
+                Scattered::Prefab(dice.pick(prefabs)?, Orient::ALL[dice.index(8)], Seed(dice.below(u64::MAX)))
+            }
+        })
     }
 }
 
 pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed) {
     let marked: BTreeSet<Cell> = map.markers.iter().map(|marker| marker.cell).collect();
-    let tiles = map.tiles().clone();
     let size = map.size();
+    let mut ground = ScatteredGround { map, marked };
     for (number, scatter) in (0..).zip(scatters) {
         let mut dice = seed.derive(number).dice("scatter");
         let patches = scatter
@@ -61,24 +133,78 @@ pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: See
             .map(|patches| (SeededNoise::new(&patches.name, patches.field, seed), patches.above));
         for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
             let cell = Cell::new(x, y, 0);
-            let Some((Slot::Floor, floor, _)) = map.tiles_in(cell).next() else { continue };
-            if !scatter.on[floor.index()] {
+            if !scatter.is_on_its_floor(ground.map, cell) {
                 continue;
             }
-            let Some(part) = draw(&tiles, &scatter.choice, &scatter.variants, Slot::Object, &mut dice) else {
-                continue;
-            };
+            let Some(drawn) = scatter.draw(ground.map.tiles(), &mut dice) else { continue };
             if patches.is_some_and(|(noise, above)| noise.at(x, y) <= above) {
                 continue;
             }
-            let tile = &tiles[part.tile];
-            if tile.slot != Slot::Floor && map.tile(cell.at(Slot::Object)).is_some() {
-                continue;
-            }
-            if is_harmless(tile, &tiles[floor]) || (!marked.contains(&cell) && can_be_walked_round(map, cell)) {
-                map.set(cell.at(tile.slot), Some(part));
+            match drawn {
+                Scattered::Part(part) => ground.add_part(cell, part),
+                Scattered::Prefab(prefab, orient, seed) => ground.add_prefab(scatter, cell, prefab, orient, seed),
             }
         }
+    }
+}
+
+/// A map that takes what is scattered only where it blocks no route and no marker.
+struct ScatteredGround<'a> {
+    map: &'a mut Map,
+    marked: BTreeSet<Cell>,
+}
+
+impl ScatteredGround<'_> {
+    fn add_part(&mut self, cell: Cell, part: Part) {
+        let tile = &self.map.tiles()[part.tile];
+        let place = cell.at(tile.slot);
+        let Some(floor) = self.map.tile(cell.at(Slot::Floor)) else { return };
+        if tile.slot != Slot::Floor && self.map.tile(cell.at(Slot::Object)).is_some() {
+            return;
+        }
+        if is_harmless(tile, floor) || self.can_be_walked_round(CellBox::between(cell, cell)) {
+            self.map.set(place, Some(part));
+        }
+    }
+
+    /// Its middle goes on the cell, and all that it stands on must be the row's floors.
+    fn add_prefab(
+        &mut self,
+        scatter: &ResolvedScatter,
+        middle: Cell,
+        prefab: &ThemedStamp,
+        orient: Orient,
+        seed: Seed,
+    ) {
+        let [width, depth] = prefab.extent(orient);
+        let corner = Cell::new(middle.x - (width - 1) / 2, middle.y - (depth - 1) / 2, 0);
+        let plot = CellBox::between(corner, Cell::new(corner.x + width - 1, corner.y + depth - 1, 0));
+        if !plot.cells().all(|cell| self.map.size().contains(cell) && self.has_open_sky(cell)) {
+            return;
+        }
+        let instances = prefab.instances(StampFrame::new(corner, orient, prefab.section().size), Draws::Random(seed));
+        let cells = instances.iter().flat_map(|one| one.choices().map(|(place, _)| one.frame.cell(place.cell)));
+        let feet: Vec<Cell> = cells.filter(|cell| cell.z == 0).collect();
+        let stands_on_its_floors = feet.iter().all(|&cell| scatter.is_on_its_floor(self.map, cell));
+        if stands_on_its_floors && CellBox::around(feet).is_none_or(|feet| self.can_be_walked_round(feet)) {
+            lay_instances(&instances, self.map, None);
+            self.marked.extend(instances.iter().flat_map(|one| one.markers()).map(|marker| marker.cell));
+        }
+    }
+
+    fn has_open_sky(&self, cell: Cell) -> bool {
+        (1..self.map.size().levels()).all(|z| self.map.tiles_in(Cell { z, ..cell }).next().is_none())
+    }
+
+    /// Whether some unmarked cells and the ring round them are flat, open ground under open sky, so that any route
+    /// through them can go round.
+    fn can_be_walked_round(&self, cells: CellBox) -> bool {
+        let map = &*self.map;
+        let is_open = |cell: Cell| {
+            let no_walls = map.tiles_in(cell).all(|(slot, tile, _)| slot.side().is_none() && !map.tiles()[tile].ladder);
+            map.can_stand(cell) && map.standing_height(cell) == 0 && no_walls && self.has_open_sky(cell)
+        };
+        cells.cells().all(|cell| !self.marked.contains(&cell)) && cells.with_ring().cells().all(is_open)
     }
 }
 
@@ -88,14 +214,4 @@ fn is_harmless(tile: &Tile, floor: &Tile) -> bool {
         Slot::Floor => tile.is_passable() == floor.is_passable() && tile.height == floor.height && !floor.ladder,
         _ => tile.is_passable() && tile.height == 0,
     }
-}
-
-/// Whether a cell and the ring round it are flat, open ground under open sky, so that any route through it can go round.
-fn can_be_walked_round(map: &Map, cell: Cell) -> bool {
-    let is_open = |cell: Cell| {
-        let no_walls = map.tiles_in(cell).all(|(slot, tile, _)| slot.side().is_none() && !map.tiles()[tile].ladder);
-        let open_sky = (1..map.size().levels()).all(|z| map.tiles_in(Cell { z, ..cell }).next().is_none());
-        map.can_stand(cell) && map.standing_height(cell) == 0 && no_walls && open_sky
-    };
-    is_open(cell) && Direction::ALL.into_iter().all(|direction| is_open(cell + direction.offset()))
 }

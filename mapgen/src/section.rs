@@ -3,9 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use glam::IVec3;
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Place, Side, Slot};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::location::is_default;
+use crate::{Kit, PrefabKind, PrefabPlacement};
 
 /// A hand-made piece of a map.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,6 +31,21 @@ pub struct Section {
     pub parts: Vec<(Place, usize)>,
     /// Where units may start and objectives may lie.
     pub markers: Vec<Marker>,
+    /// The prefabs that are laid over its parts, in order.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub placed: Vec<PrefabPlacement>,
+    /// One is drawn each time that it is laid.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub themes: Vec<String>,
+    /// What makes it a prefab, if it is one.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub prefab: Option<PrefabKind>,
+    /// The levels that its prefabs can fill, in a stamp's bounds.
+    #[serde(skip)]
+    pub(crate) prefab_levels: i32,
 }
 
 /// What goes in a place: one tile, or a draw among several.
@@ -59,6 +78,24 @@ impl Choice {
     pub fn facing(&self, orient: Orient, home: Slot, slot: Slot) -> Self {
         let plain = Self { turn: None, mirror: orient.mirrored(), ..self.clone() };
         if plain.orient(home, slot) == orient { plain } else { Self { turn: Some(orient.quarters()), ..plain } }
+    }
+
+    /// The choice that gives the same part after its slot has been turned. One that spins is left to spin.
+    pub(crate) fn turned(&self, slot: Slot, orient: Orient, kit: &Kit) -> Self {
+        let first = self.tiles.first();
+        let is_wall = slot.side().is_some();
+        let tile_spins =
+            !is_wall && !self.exact && first.and_then(|name| kit.variety.get(name)).is_some_and(|variety| variety.spin);
+        if (self.spin && !is_wall) || (tile_spins && self.turn.is_none()) {
+            return self.clone();
+        }
+        let home = first.and_then(|name| kit.tiles.get(kit.unpainted(name))).map_or(slot, |tile| tile.slot);
+        let mut turned = self.facing(self.orient(home, slot).then(orient), home, orient.slot(slot));
+        // Only a written turn holds such a tile still.
+        if tile_spins && turned.turn.is_none() {
+            turned.turn = Some(0);
+        }
+        turned
     }
 
     /// How a tile drawn in `home` is turned when this choice puts it in `slot`.
@@ -122,9 +159,11 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 }
 
 impl Section {
-    /// Whether it has the same parts and markers as another, however each lists them.
+    /// Whether it has the same parts, markers and prefabs as another, however each lists them.
     pub fn holds_the_same(&self, other: &Self) -> bool {
-        self.choices_by_place() == other.choices_by_place() && self.markers_by_cell() == other.markers_by_cell()
+        self.choices_by_place() == other.choices_by_place()
+            && self.markers_by_cell() == other.markers_by_cell()
+            && self.placed == other.placed
     }
 
     fn choices_by_place(&self) -> BTreeMap<Place, Option<&Choice>> {
@@ -166,6 +205,31 @@ impl Section {
         self.choices.len() - 1
     }
 
+    /// A copy with no choices, parts or markers, which costs little however large it is.
+    pub(crate) fn without_contents(&self) -> Self {
+        Self {
+            ground: self.ground.clone(),
+            tags: self.tags.clone(),
+            edges: self.edges.clone(),
+            placed: self.placed.clone(),
+            themes: self.themes.clone(),
+            prefab: self.prefab,
+            ..Self::new(&self.name, self.size)
+        }
+    }
+
+    /// The same with all that is in it moved.
+    pub(crate) fn moved_by(mut self, offset: IVec3) -> Self {
+        if offset != IVec3::ZERO {
+            let parts = self.parts.iter_mut().map(|(place, _)| &mut place.cell);
+            let markers = self.markers.iter_mut().map(|marker| &mut marker.cell);
+            for cell in parts.chain(markers).chain(self.placed.iter_mut().map(|placement| &mut placement.at)) {
+                *cell = *cell + offset;
+            }
+        }
+        self
+    }
+
     /// Makes every use of one tile a use of another.
     pub fn replace_tile(&mut self, old: &str, new: &str) {
         let names = self.choices.iter_mut().flat_map(|choice| &mut choice.tiles).chain(&mut self.ground);
@@ -176,10 +240,10 @@ impl Section {
         }
     }
 
-    /// How many levels it uses; at least 1.
+    /// How many levels its own parts and markers use; at least 1.
     pub fn levels(&self) -> i32 {
         let cells = self.parts.iter().map(|(place, _)| place.cell).chain(self.markers.iter().map(|marker| marker.cell));
-        cells.map(|cell| cell.z).fold(0, i32::max) + 1
+        (cells.map(|cell| cell.z).fold(0, i32::max) + 1).max(self.prefab_levels)
     }
 
     pub(crate) fn marked_cells(&self, kind: MarkerKind) -> impl Iterator<Item = Cell> {

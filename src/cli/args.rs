@@ -67,7 +67,7 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         section: String,
     },
-    /// Draw a map, a section or tiles to a PNG file
+    /// Draw a map, a section, a prefab or tiles to a PNG file
     #[command(after_help = "Examples:
   loftworks render farm.json --zoom 2 --shadows --out farm.png
   loftworks render --section farmhouse --shapes --zoom 4 --out house.png")]
@@ -206,6 +206,12 @@ pub struct Render {
     /// Draw a section
     #[arg(long, value_name = "NAME", group = "subject")]
     pub section: Option<String>,
+    /// Draw a prefab
+    #[arg(long, value_name = "NAME", group = "subject")]
+    pub prefab: Option<String>,
+    /// Draw the section or prefab in this theme, in place of one of its own
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["map", "tiles"])]
+    pub theme: Option<String>,
     /// Draw a sheet of the tiles whose names hold any of these texts, or of all
     #[arg(long, value_name = "TEXT", group = "subject", num_args = 0.., value_delimiter = ',')]
     pub tiles: Option<Vec<String>>,
@@ -227,7 +233,10 @@ pub struct Render {
     /// Show shapes over the art
     #[arg(long)]
     pub shapes: bool,
-    /// The seed for a section's random choices
+    /// Look straight down
+    #[arg(long, conflicts_with = "tiles")]
+    pub top_down: bool,
+    /// The seed for a section's or prefab's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }

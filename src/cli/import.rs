@@ -116,17 +116,18 @@ fn add_art(folder: Option<&Path>, art: &Art, cutting: Cutting, output: Output) -
     for skipped in &import.skipped {
         output.message(format_args!("Skipped {skipped}."));
     }
-    let sections = if import.sections.is_empty() {
-        String::new()
-    } else {
-        format!(" and {}", counted(import.sections.len(), "section"))
-    };
+    let mut prefabs = String::new();
+    if !import.prefabs.is_empty() {
+        prefabs = format!(" and {}", counted(import.prefabs.len(), "prefab"));
+    }
     output.message(format_args!(
-        "Added {}{sections}. To change the art, edit {}.",
+        "Added {}{prefabs}. To change the art, edit {}.",
         counted(import.tiles.len(), "tile"),
         import.file
     ));
-    let document = || json!({ "file": import.file, "tiles": import.tiles, "sections": import.sections, "skipped": import.skipped });
+    let loftworks_formats::Import { file, tiles, prefabs, sections, skipped, .. } = &import;
+    let document =
+        || json!({ "file": file, "tiles": tiles, "prefabs": prefabs, "sections": sections, "skipped": skipped });
     Ok(output.result(document, || import.tiles.join("\n"))?)
 }
 

@@ -37,9 +37,11 @@ pub fn check(project: Result<Project, Error>, output: Output) -> Result<ExitCode
 
 pub fn list(project: &Project, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
-    let kinds: [(&str, Vec<&String>); 7] = [
+    let kinds: [(&str, Vec<&String>); 9] = [
         ("locations", catalogue.locations().collect()),
         ("sections", catalogue.sections().collect()),
+        ("prefabs", catalogue.names(Kind::Prefab).collect()),
+        ("themes", catalogue.names(Kind::Theme).collect()),
         ("tiles", catalogue.tiles().collect()),
         ("shapes", catalogue.shapes().collect()),
         ("weapons", catalogue.names(Kind::Weapon).collect()),

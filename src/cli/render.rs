@@ -1,7 +1,7 @@
 //! `render`.
 
 use anyhow::Result;
-use loftworks_assets::{Project, read_map, write_file};
+use loftworks_assets::{Kind, Project, read_map, write_file};
 use loftworks_render::{Camera, Looks, Scene, tile_sheet};
 use loftworks_voxel::{Map, Orient, Seed, Size};
 use serde_json::json;
@@ -12,7 +12,9 @@ use super::output::Output;
 pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
     let catalogue = project.sound_catalogue()?;
     project.refuse_clashing_outputs(&[&args.out], args.map.as_deref().as_slice())?;
-    let camera = Camera::new(Orient::turn(args.turn), args.zoom).up_to(args.level.map_or(Size::MAX_LEVELS, i32::from));
+    let mut camera =
+        Camera::new(Orient::turn(args.turn), args.zoom).up_to(args.level.map_or(Size::MAX_LEVELS, i32::from));
+    camera.is_top_down = args.top_down;
     let draw = |map: Map| {
         let looks = Looks::new(map.tiles(), catalogue);
         let mut scene = Scene::new(&map, &looks, camera);
@@ -24,9 +26,11 @@ pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
         }
         scene.picture()
     };
-    let picture = match (&args.map, &args.section) {
+    let section = args.section.as_ref().map(|name| Kind::Section.named(name));
+    let drawn = section.or_else(|| Some(Kind::Prefab.named(args.prefab.as_ref()?)));
+    let picture = match (&args.map, drawn) {
         (Some(path), _) => draw(read_map(path)?)?,
-        (_, Some(name)) => draw(catalogue.section_map(name, Seed(args.seed))?)?,
+        (_, Some(subject)) => draw(catalogue.drawn_map(&subject, args.theme.as_deref(), Seed(args.seed))?)?,
         _ => {
             let texts = args.tiles.as_deref().unwrap_or_default();
             let names =

@@ -41,7 +41,7 @@ pub use geometry::{Cell, Point, PointError, Size, SizeError, Voxel};
 pub use glam;
 pub use impact::{Aftermath, Change, Event, Impact};
 pub use leak::Leak;
-pub use map::{Map, MapError, Marker, MarkerKind, Origin, Part, Placement};
+pub use map::{Group, Map, MapError, Marker, MarkerKind, Origin, Part, Placement};
 pub use orient::Orient;
 #[doc(hidden)]
 pub use ray::Walker;

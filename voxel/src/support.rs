@@ -57,24 +57,39 @@ fn for_each_carried(Place { cell, slot }: Place, mut carry: impl FnMut(Place, u8
 impl Map {
     /// The reach of every part on the map.
     pub fn reaches(&self) -> Reaches {
-        self.solve(Area::whole(self.size()), None)
+        self.solve(Area::whole(self.size()), &BTreeSet::new())
     }
 
     /// Every part that nothing holds up.
     pub fn floating(&self) -> Vec<Place> {
-        self.unsupported(&self.reaches(), Area::whole(self.size()), None).collect()
+        self.unsupported(&self.reaches(), Area::whole(self.size()), &BTreeSet::new()).collect()
     }
 
-    /// The parts that stand now and would not without this one.
+    /// The parts that stand now and would not without this one. A group goes, and falls, as one.
     pub fn would_fall(&self, place: Place) -> Vec<Place> {
-        let floating = self.unsupported_near(&[place.cell], None);
-        self.unsupported_near(&[place.cell], Some(place)).difference(&floating).copied().collect()
+        let joined = |place: Place| self.parts_joined_to(place).into_iter().map(|(place, _)| place);
+        let mut gone: BTreeSet<Place> = joined(place).chain([place]).collect();
+        loop {
+            let cells: Vec<Cell> = gone.iter().map(|place| place.cell).collect();
+            let floating = self.unsupported_near(&cells, &BTreeSet::new());
+            let unsupported = &self.unsupported_near(&cells, &gone) - &floating;
+            let dragged: Vec<Place> = unsupported
+                .iter()
+                .filter(|&&place| self.group_at(place).is_some())
+                .flat_map(|&place| joined(place))
+                .collect();
+            if dragged.is_empty() {
+                gone.remove(&place);
+                return gone.union(&unsupported).copied().collect();
+            }
+            gone.extend(dragged);
+        }
     }
 
     /// The unsupported parts among those that changes in these cells can affect.
     ///
     /// Support travels at most the largest span sideways, so those parts depend only on what is that far from them.
-    pub(crate) fn unsupported_near(&self, changed: &[Cell], without: Option<Place>) -> BTreeSet<Place> {
+    pub(crate) fn unsupported_near(&self, changed: &[Cell], without: &BTreeSet<Place>) -> BTreeSet<Place> {
         let span = self.tiles().largest_span();
         let resting = self.resting_on(changed);
         let mut found = BTreeSet::new();
@@ -106,20 +121,20 @@ impl Map {
         least.into_keys().filter(|&place| place.cell.z > 0 && self.tile(place).is_some()).collect()
     }
 
-    fn unsupported(&self, reaches: &Reaches, area: Area, without: Option<Place>) -> impl Iterator<Item = Place> {
+    fn unsupported(&self, reaches: &Reaches, area: Area, without: &BTreeSet<Place>) -> impl Iterator<Item = Place> {
         let raised = area.cells().filter(|cell| cell.z > 0);
         let places = raised.flat_map(|cell| self.tiles_in(cell).map(move |(slot, ..)| cell.at(slot)));
-        places.filter(move |&place| reaches.get(place).is_none() && Some(place) != without)
+        places.filter(move |&place| reaches.get(place).is_none() && !without.contains(&place))
     }
 
     /// A breadth-first search in which free steps go to the front of the queue.
-    fn solve(&self, area: Area, without: Option<Place>) -> Reaches {
+    fn solve(&self, area: Area, without: &BTreeSet<Place>) -> Reaches {
         let mut reach = vec![[UNSUPPORTED; 6]; area.volume()];
         let mut carriers = VecDeque::new();
         for (index, cell) in area.cells().enumerate() {
             for (slot, tile, _) in self.tiles_in(cell) {
                 let tile = &self.tiles()[tile];
-                if (cell.z == 0 || tile.anchored) && Some(cell.at(slot)) != without {
+                if (cell.z == 0 || tile.anchored) && !without.contains(&cell.at(slot)) {
                     reach[index][slot as usize] = 0;
                     // A floor on the ground carries only what is on the ground already.
                     if tile.supportive && (cell.z > 0 || slot != Slot::Floor) {
@@ -133,7 +148,7 @@ impl Map {
                 let Some(index) = area.index(place.cell) else { return };
                 let known = &mut reach[index][place.slot as usize];
                 let total = so_far + cost;
-                if total >= *known || Some(place) == without {
+                if total >= *known || without.contains(&place) {
                     return;
                 }
                 let Some(tile) = self.tile(place).filter(|tile| cost == 0 || total <= tile.span) else { return };

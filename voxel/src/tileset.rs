@@ -91,14 +91,47 @@ impl Tileset {
             rubble: link(&tile.rubble),
             opens: link(&tile.opens),
         };
+        let resolved = tiles.iter().map(resolve).collect();
+        Ok(Self::assemble(tiles, resolved, by_name))
+    }
+
+    fn assemble(tiles: Vec<Tile>, resolved: Vec<ResolvedTile>, by_name: BTreeMap<String, TileId>) -> Self {
         let floor_costs = tiles.iter().filter(|tile| tile.slot == Slot::Floor).map(Tile::walking_cost);
-        Ok(Self(Arc::new(TilesetData {
-            resolved: tiles.iter().map(resolve).collect(),
+        Self(Arc::new(TilesetData {
+            resolved,
             largest_span: tiles.iter().map(|tile| tile.span).max().unwrap_or(0),
             cheapest_step: floor_costs.fold(Tile::PLAIN_COST, u8::min).max(1),
             tiles,
             by_name,
-        })))
+        }))
+    }
+
+    /// Some of its tiles with all that they can turn into, in the same order, and the new ID of each old one.
+    pub(crate) fn subset(&self, wanted: impl IntoIterator<Item = TileId>) -> (Self, Vec<Option<TileId>>) {
+        let mut is_kept = vec![false; self.0.tiles.len()];
+        let mut waiting: Vec<TileId> = wanted.into_iter().collect();
+        while let Some(id) = waiting.pop() {
+            if !std::mem::replace(&mut is_kept[id.index()], true) {
+                let ResolvedTile { destroyed, rubble, opens, .. } = *self.resolved(id);
+                waiting.extend([destroyed, rubble, opens].into_iter().flatten());
+            }
+        }
+        let kept: Vec<usize> = (0..is_kept.len()).filter(|&index| is_kept[index]).collect();
+        let mut new_ids = vec![None; is_kept.len()];
+        for (new, &old) in (0..).zip(&kept) {
+            new_ids[old] = Some(TileId(new));
+        }
+        let link = |old: Option<TileId>| new_ids[old?.index()];
+        let relinked = |old: &ResolvedTile| ResolvedTile {
+            destroyed: link(old.destroyed),
+            rubble: link(old.rubble),
+            opens: link(old.opens),
+            ..*old
+        };
+        let tiles: Vec<Tile> = kept.iter().map(|&old| self.0.tiles[old].clone()).collect();
+        let by_name = tiles.iter().zip(0..).map(|(tile, index)| (tile.name.clone(), TileId(index))).collect();
+        let resolved = kept.iter().map(|&old| relinked(&self.0.resolved[old])).collect();
+        (Self::assemble(tiles, resolved, by_name), new_ids)
     }
 
     /// Refuses a tile whose span, height or blast radius is past its limit.

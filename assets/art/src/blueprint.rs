@@ -72,6 +72,8 @@ pub struct Blueprint(Vec<Layer>);
 pub trait Supplies<'a> {
     /// The paint with a name.
     fn paint(&mut self, name: &str) -> Option<&'a Arc<Paint>>;
+    /// The paint or colour that is used where a recipe comes to this one, which a theme may swap.
+    fn repainted(&mut self, name: &str) -> String;
     /// The recipe of the model or tile with a name.
     fn recipe(&mut self, name: &str) -> Option<&'a Recipe>;
     /// A MagicaVoxel file.
@@ -165,6 +167,7 @@ impl<'a> Expansion<'a, '_> {
     /// What a paint's name or a colour stands for, after the swaps of each `use` on the way here.
     fn paint(&mut self, written: &'a String, row: usize) -> Arc<Paint> {
         let name = self.uses.iter().rev().fold(written, |name, used| used.swaps.get(name).unwrap_or(name));
+        let name = &self.supplies.repainted(name);
         if name.starts_with('#')
             && let Ok(colour) = Colour::try_from(name.clone())
         {

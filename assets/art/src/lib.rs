@@ -1,5 +1,6 @@
 //! Tile art: recipes become 16x16x24 coloured models, and models become lit sprites. Flat sprites are cut from sheets.
 
+mod above;
 mod bake;
 mod blueprint;
 mod bulk;
@@ -50,12 +51,16 @@ enum ArtSource {
     Flat(Box<Flat>),
 }
 
+/// By zoom and orientation.
+type SpriteCache = [[OnceLock<Sprite>; 8]; Sprite::MAX_ZOOM as usize];
+
 /// One tile's art. The model, sprites and shadows are each made once, on first use, on any thread.
 #[derive(Debug)]
 pub struct Art {
     source: ArtSource,
     model: OnceLock<Model>,
-    sprites: [[OnceLock<Sprite>; 8]; Sprite::MAX_ZOOM as usize],
+    sprites: SpriteCache,
+    sprites_from_above: OnceLock<Box<SpriteCache>>,
     casts: [OnceLock<Box<Cast>>; 8],
 }
 
@@ -67,7 +72,13 @@ impl PartialEq for Art {
 
 impl Art {
     fn new(source: ArtSource) -> Self {
-        Self { source, model: OnceLock::new(), sprites: Default::default(), casts: Default::default() }
+        Self {
+            source,
+            model: OnceLock::new(),
+            sprites: Default::default(),
+            sprites_from_above: OnceLock::new(),
+            casts: Default::default(),
+        }
     }
 
     /// What a recipe draws.
@@ -165,6 +176,15 @@ impl Art {
             }
             Sprite::bake(&model, zoom)
         })
+    }
+
+    /// The same as it is seen from straight above. A flat sprite shows its stand-in.
+    #[doc(hidden)]
+    pub fn sprite_from_above(&self, orient: Orient, zoom: u8) -> &Sprite {
+        let zoom = zoom.clamp(1, Sprite::MAX_ZOOM);
+        let sprites = self.sprites_from_above.get_or_init(Box::default);
+        sprites[usize::from(zoom - 1)][usize::from(orient.number())]
+            .get_or_init(|| Sprite::from_above(&self.model().turned(orient), zoom))
     }
 
     /// What the model turned this way hides from the sun and the sky.

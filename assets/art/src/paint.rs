@@ -82,6 +82,11 @@ const fn slight() -> u8 {
 }
 
 impl Paint {
+    /// Whether a word is a colour, as a recipe writes one.
+    pub fn is_colour(word: &str) -> bool {
+        Colour::try_from(word.to_owned()).is_ok()
+    }
+
     pub(crate) fn plain(colour: Colour) -> Self {
         Self {
             pattern: Pattern::Speckle,

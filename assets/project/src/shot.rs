@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::IVec3;
 use loftworks_mapgen::Request;
-use loftworks_voxel::{Cell, Map, Orient, Part, Point, Seed, Shape, Size, Slot, Tile, Tileset};
+use loftworks_voxel::{Cell, Map, Orient, Part, Place, Point, Seed, Shape, Size, Slot, Tile, Tileset};
 use serde::{Deserialize, Serialize};
 
 use crate::Input::{self, Name, Number, Tuple};
@@ -12,8 +12,8 @@ use crate::schema::declare_fields;
 use crate::schema::inputs::{MAP_SIZE, TILE};
 use crate::{Art, Catalogue, Error, Kind, Model};
 
-/// The side of the ground that a lone tile stands in the middle of, in cells.
-const YARD: i32 = 7;
+/// The ground on each side of a lone tile or prefab, in cells.
+const MARGIN: i32 = 3;
 /// No tile of a project has a name with a space in it, unless it was typed so.
 pub(crate) const YARD_GROUND: &str = "test ground";
 
@@ -36,6 +36,8 @@ pub enum Stage {
     Section(String),
     /// A location's map for a seed, at a size or its own.
     Location(String, Seed, Option<[i32; 2]>),
+    /// One prefab on plain ground, with its choices rolled from seed 0.
+    Prefab(String),
 }
 
 /// A ray that must be stopped by a certain tile, or by none.
@@ -66,6 +68,7 @@ declare_fields! {
     struct ShotEntry {
         tile: Option<String> = optional("", TILE);
         section: Option<String> = optional("", Name(Kind::Section));
+        prefab: Option<String> = optional("", Name(Kind::Prefab));
         location: Option<String> = optional("", Name(Kind::Location));
         seed: Option<WrittenSeed> = optional("", Number(0, i64::MAX, 0));
         size: Option<[i32; 2]> = optional("", MAP_SIZE);
@@ -101,13 +104,14 @@ impl WrittenSeed {
 impl TryFrom<ShotEntry> for SavedShot {
     type Error = String;
     fn try_from(
-        ShotEntry { tile, section, location, seed, size, from, to, stopped_by }: ShotEntry,
+        ShotEntry { tile, section, prefab, location, seed, size, from, to, stopped_by }: ShotEntry,
     ) -> Result<Self, String> {
-        let stage = match (tile, section, location, seed) {
-            (Some(tile), None, None, None) => Stage::Tile(tile),
-            (None, Some(section), None, None) => Stage::Section(section),
-            (None, None, Some(location), Some(seed)) => Stage::Location(location, seed.read()?, size),
-            _ => return Err("a shot names a `tile`, a `section`, or a `location` with a `seed`".into()),
+        let stage = match (tile, section, prefab, location, seed) {
+            (Some(tile), None, None, None, None) => Stage::Tile(tile),
+            (None, Some(section), None, None, None) => Stage::Section(section),
+            (None, None, Some(prefab), None, None) => Stage::Prefab(prefab),
+            (None, None, None, Some(location), Some(seed)) => Stage::Location(location, seed.read()?, size),
+            _ => return Err("a shot names a `tile`, a `section`, a `prefab`, or a `location` with a `seed`".into()),
         };
         let point = |cells| Point::from_cells(cells).map_err(|error| error.to_string());
         Ok(Self { stage, line: [point(from)?, point(to)?], stopped_by })
@@ -122,6 +126,7 @@ impl From<SavedShot> for ShotEntry {
         match stage {
             Stage::Tile(tile) => Self { tile: Some(tile), ..ray },
             Stage::Section(section) => Self { section: Some(section), ..ray },
+            Stage::Prefab(prefab) => Self { prefab: Some(prefab), ..ray },
             Stage::Location(location, seed, size) => {
                 Self { location: Some(location), seed: Some(WrittenSeed::new(seed)), size, ..ray }
             }
@@ -135,6 +140,7 @@ impl Catalogue {
         match stage {
             Stage::Tile(name) => self.tile_map(name),
             Stage::Section(name) => self.section_map(name, Seed(0)),
+            Stage::Prefab(name) => in_yard(&self.prefab_map(name, Seed(0))?),
             Stage::Location(name, seed, size) => {
                 let generated = self.location(name)?.run(&Request::new(*seed).sized(*size));
                 generated.map(|generated| generated.map).map_err(Error::NoMap)
@@ -144,15 +150,31 @@ impl Catalogue {
 
     fn tile_map(&self, name: &str) -> Result<Map, Error> {
         let tile = self.tile(name)?;
-        let family = self.kit().tileset([tile.name.as_str()])?;
-        let others = family.iter().map(|(_, tile)| tile.clone()).filter(|tile| tile.name != YARD_GROUND);
-        let tiles = Tileset::new(others.chain([Tile::new(YARD_GROUND, Slot::Floor, Shape::layer(0))]).collect())?;
-        let mut map = Map::new(Size::new(YARD, YARD, 2)?, tiles.clone());
-        let part = |name: &str| tiles.id(name).map(|id| Part::new(id, Orient::IDENTITY));
-        for cell in map.size().cells().filter(|cell| cell.z == 0) {
-            map.set(cell.at(Slot::Floor), part(YARD_GROUND));
-        }
-        map.set(Cell::new(YARD / 2, YARD / 2, 0).at(tile.slot), part(&tile.name));
-        Ok(map)
+        let tiles = self.kit().tileset([tile.name.as_str()])?;
+        let part = tiles.id(&tile.name).map(|id| Part::new(id, Orient::IDENTITY));
+        let mut alone = Map::new(Size::new(1, 1, 1)?, tiles);
+        alone.set(Cell::new(0, 0, 0).at(tile.slot), part);
+        in_yard(&alone)
     }
+}
+
+/// A small map in the middle of plain ground, with a level of air above it.
+fn in_yard(thing: &Map) -> Result<Map, Error> {
+    let others = thing.tiles().iter().map(|(_, tile)| tile.clone()).filter(|tile| tile.name != YARD_GROUND);
+    let tiles = Tileset::new(others.chain([Tile::new(YARD_GROUND, Slot::Floor, Shape::layer(0))]).collect())?;
+    let size = thing.size();
+    let levels = (size.levels() + 1).min(Size::MAX_LEVELS);
+    let mut map = Map::new(Size::new(size.width() + 2 * MARGIN, size.depth() + 2 * MARGIN, levels)?, tiles.clone());
+    let part = |name: &str, orient| tiles.id(name).map(|id| Part::new(id, orient));
+    for cell in map.size().cells().filter(|cell| cell.z == 0) {
+        map.set(cell.at(Slot::Floor), part(YARD_GROUND, Orient::IDENTITY));
+    }
+    let moved = |place: Place| (place.cell + IVec3::new(MARGIN, MARGIN, 0)).at(place.slot);
+    for (place, own) in thing.parts() {
+        map.set(moved(place), part(&thing.tiles()[own.tile].name, own.orient));
+    }
+    for group in thing.groups() {
+        map.add_group(&group.name, group.health, group.parts.iter().map(|&(place, _)| moved(place)));
+    }
+    Ok(map)
 }

@@ -1,7 +1,7 @@
 //! Where things land on the screen.
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
-use loftworks_assets::{Model, Sprite};
+use loftworks_assets::{Art, Model, Sprite};
 use loftworks_voxel::{Cell, Orient, Point, Size};
 
 /// A block of pixels, from `min` up to but not including `max`.
@@ -44,6 +44,9 @@ pub struct Camera {
     pub zoom: u8,
     /// The highest level drawn.
     pub top_level: i32,
+    /// Whether it looks straight down, with pixel 0,0 at the top left.
+    #[doc(hidden)]
+    pub is_top_down: bool,
 }
 
 impl Default for Camera {
@@ -55,7 +58,7 @@ impl Default for Camera {
 impl Camera {
     /// One that shows every level.
     pub const fn new(turn: Orient, zoom: u8) -> Self {
-        Self { turn, zoom, top_level: Size::MAX_LEVELS }
+        Self { turn, zoom, top_level: Size::MAX_LEVELS, is_top_down: false }
     }
 
     /// The same with the levels above this one cut away.
@@ -67,21 +70,24 @@ impl Camera {
     /// The pixels that a map can cover.
     pub fn bounds(self, size: Size) -> Rect {
         let extent = self.extent(size);
+        if self.is_top_down {
+            return Rect::at(IVec2::ZERO, extent * self.cell_frame());
+        }
         let min = IVec2::new(-16 * extent.y, -Model::SIZE.z * size.levels());
         Rect { min: min * self.scale(), max: IVec2::new(16 * extent.x, 8 * extent.element_sum()) * self.scale() }
     }
 
     /// The pixels that one cell's sprites can cover.
     pub fn cell_bounds(self, size: Size, cell: Cell) -> Rect {
-        Rect::at(
-            self.sprite_corner(self.turn.square(cell.vector(), size.vector().truncate())),
-            Sprite::SIZE * self.scale(),
-        )
+        Rect::at(self.sprite_corner(self.turn.square(cell.vector(), size.vector().truncate())), self.cell_frame())
     }
 
     /// The pixels that can change with one cell's parts, shadows included.
     pub fn shaded_bounds(self, size: Size, cell: Cell) -> Rect {
         let own = self.cell_bounds(size, cell);
+        if self.is_top_down {
+            return own;
+        }
         let margin = 8;
         // A shadow reaches as far to the right as its caster is high, and as far down as the ground.
         let reach = IVec2::new(cell.z + 1, cell.z) * Model::SIZE.z;
@@ -92,19 +98,36 @@ impl Camera {
     pub fn project(self, size: Size, point: Point) -> Vec2 {
         let turned = self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());
         let Vec3 { x, y, z } = turned.as_vec3() / Cell::ART_VOXEL as f32;
-        Vec2::new(x - y, (x + y) / 2.0 - z) * self.scale() as f32
+        let unzoomed = if self.is_top_down { Vec2::new(x, y) } else { Vec2::new(x - y, (x + y) / 2.0 - z) };
+        unzoomed * self.scale() as f32
     }
 
     /// The point at a height, in world units, that lands on a pixel.
     pub fn unproject(self, size: Size, pixel: Vec2, height: i32) -> Point {
         let screen = pixel / self.scale() as f32 * Cell::ART_VOXEL as f32;
         let half_sum = screen.y + height as f32;
-        let turned = Vec2::new(half_sum + screen.x / 2.0, half_sum - screen.x / 2.0).round().as_ivec2().extend(height);
+        let slanted = Vec2::new(half_sum + screen.x / 2.0, half_sum - screen.x / 2.0);
+        let turned = if self.is_top_down { screen } else { slanted }.round().as_ivec2().extend(height);
         self.turn.inverse().point(turned, self.extent(size) * Cell::UNITS.truncate()).into()
     }
 
     pub(crate) fn scale(self) -> i32 {
         self.zoom.clamp(1, Sprite::MAX_ZOOM).into()
+    }
+
+    /// The size of a cell's sprites.
+    pub(crate) fn cell_frame(self) -> IVec2 {
+        self.scale() * if self.is_top_down { Model::SIZE.truncate() } else { Sprite::SIZE }
+    }
+
+    /// Some art as it sees it, given the orientation after its own turn.
+    pub(crate) fn sprite(self, art: &Art, orient: Orient) -> &Sprite {
+        if self.is_top_down { art.sprite_from_above(orient, self.zoom) } else { art.sprite(orient, self.zoom) }
+    }
+
+    /// How much each axis counts towards nearness.
+    pub(crate) fn nearness_weights(self) -> IVec3 {
+        if self.is_top_down { IVec3::Z } else { IVec3::ONE }
     }
 
     /// The map's width and depth after turning.
@@ -115,6 +138,9 @@ impl Camera {
     /// The top left pixel of the sprites of a cell, given after turning.
     pub(crate) fn sprite_corner(self, turned: IVec3) -> IVec2 {
         let IVec3 { x, y, z } = turned * Model::SIZE;
+        if self.is_top_down {
+            return IVec2::new(x, y) * self.scale();
+        }
         (IVec2::new(x - y, (x + y) / 2 - z) - Sprite::ORIGIN) * self.scale()
     }
 }

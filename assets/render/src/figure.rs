@@ -44,20 +44,21 @@ impl Figure {
     pub fn bounds(&self, camera: Camera, size: Size) -> Rect {
         let origin = camera.project(size, self.feet).round().as_ivec2();
         // The model's middle lies half a tile's rhombus below its far corner.
-        let corner = origin - (Sprite::ORIGIN + IVec2::new(0, 8)) * camera.scale();
+        let middle = if camera.is_top_down { IVec2::splat(8) } else { Sprite::ORIGIN + IVec2::new(0, 8) };
+        let corner = origin - middle * camera.scale();
         let sprite = self.sprite(camera);
         Rect::at(corner + sprite.offset(), sprite.size())
     }
 
     pub(crate) fn sprite(&self, camera: Camera) -> &Sprite {
-        self.art.sprite(self.orient.then(camera.turn), camera.zoom)
+        camera.sprite(&self.art, self.orient.then(camera.turn))
     }
 
     /// The nearness of its model's far corner.
     pub(crate) fn nearness(&self, camera: Camera, size: Size) -> i32 {
         let turned = camera.turn.point(self.feet.vector(), (size.vector() * Cell::UNITS).truncate());
         let corner = turned - (Cell::UNITS / 2) * IVec3::new(1, 1, 0);
-        corner.element_sum() * Sprite::NEARNESS_STEPS / Cell::ART_VOXEL
+        corner.dot(camera.nearness_weights()) * Sprite::NEARNESS_STEPS / Cell::ART_VOXEL
     }
 
     /// Whether a cutaway leaves it in the picture.

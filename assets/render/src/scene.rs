@@ -141,18 +141,31 @@ pub struct Scene<'a> {
     pub figures: &'a [Figure],
     /// Colours to mix into some parts.
     pub tints: Option<&'a (dyn Fn(Place) -> Option<Tint> + Sync)>,
+    /// Which parts are left out.
+    #[doc(hidden)]
+    pub is_hidden: Option<&'a (dyn Fn(Place) -> bool + Sync)>,
 }
 
 impl<'a> Scene<'a> {
     /// The plain art of a map.
     pub fn new(map: &'a Map, looks: &'a Looks, camera: Camera) -> Self {
-        Self { map, looks, camera, shadows: false, shapes: false, near_walls: true, figures: &[], tints: None }
+        Self {
+            map,
+            looks,
+            camera,
+            shadows: false,
+            shapes: false,
+            near_walls: true,
+            figures: &[],
+            tints: None,
+            is_hidden: None,
+        }
     }
 
     /// Draws one block of pixels. Blocks drawn apart join up exactly.
     pub fn draw(&self, rect: Rect) -> Raster {
         let mut raster = self.paint(rect, &self.looks.art, |_| true);
-        if self.shadows {
+        if self.shadows && !self.camera.is_top_down {
             shadow::shade(self, &mut raster);
         }
         if self.shapes {
@@ -202,7 +215,7 @@ impl<'a> Scene<'a> {
         let camera = self.camera;
         let size = self.map.size();
         let mut bounds = camera.bounds(size);
-        if self.looks.overhang != [IVec2::ZERO; 2] {
+        if self.looks.overhang != [IVec2::ZERO; 2] && !camera.is_top_down {
             for (part, art) in self.shown() {
                 let sprite = art.sprite(part.orient, camera.zoom);
                 let corner = camera.cell_bounds(size, part.place.cell).min + sprite.offset();
@@ -245,9 +258,38 @@ impl<'a> Scene<'a> {
         Ok(picture)
     }
 
-    /// Paints by level, then far to near, then slot.
     fn paint(&self, rect: Rect, art: &[Arc<Art>], is_wanted: impl Fn(SeenPart) -> bool) -> Raster {
         let mut raster = Raster::new(rect);
+        let paint_cell = |turned: IVec3| {
+            for part in self.parts_at(turned).filter(|&part| is_wanted(part)) {
+                if let Some(art) = art.get(part.tile.index()) {
+                    self.paint_part(&mut raster, part, art, turned);
+                }
+            }
+        };
+        if self.camera.is_top_down {
+            self.visit_from_above(rect, paint_cell);
+        } else {
+            self.visit_far_to_near(rect, paint_cell);
+        }
+        raster
+    }
+
+    /// Visits the turned cells that can cover some pixels, level by level.
+    fn visit_from_above(&self, rect: Rect, mut visit: impl FnMut(IVec3)) {
+        let first = rect.min.div_euclid(self.camera.cell_frame());
+        let last = (rect.max - 1).div_euclid(self.camera.cell_frame());
+        for z in self.levels() {
+            for y in first.y..=last.y {
+                for x in first.x..=last.x {
+                    visit(IVec3::new(x, y, z));
+                }
+            }
+        }
+    }
+
+    /// The same from a corner, where each level is painted from far to near.
+    fn visit_far_to_near(&self, rect: Rect, mut visit: impl FnMut(IVec3)) {
         let last_row = self.camera.extent(self.map.size()).element_sum() - 2;
         let scale = IVec2::splat(self.camera.scale());
         let [before, after] = self.looks.overhang;
@@ -259,26 +301,19 @@ impl<'a> Scene<'a> {
             let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)..=(high.y.div_euclid(8) + 3 * z + 3).min(last_row);
             for row in rows {
                 for column in low.x.div_euclid(16)..=high.x.div_euclid(16) + 1 {
-                    if (row + column) % 2 != 0 {
-                        continue;
-                    }
-                    let turned = IVec3::new((row + column) / 2, (row - column) / 2, z);
-                    for part in self.parts_at(turned).filter(|&part| is_wanted(part)) {
-                        if let Some(art) = art.get(part.tile.index()) {
-                            self.paint_part(&mut raster, part, art, turned);
-                        }
+                    if (row + column) % 2 == 0 {
+                        visit(IVec3::new((row + column) / 2, (row - column) / 2, z));
                     }
                 }
             }
         }
-        raster
     }
 
     fn paint_part(&self, raster: &mut Raster, part: SeenPart, art: &Art, turned: IVec3) {
-        let cell_nearness = turned.dot(Model::SIZE) * Sprite::NEARNESS_STEPS;
+        let cell_nearness = turned.dot(Model::SIZE * self.camera.nearness_weights()) * Sprite::NEARNESS_STEPS;
         // Where an object's surface lies in a wall's, the wall shows.
         let nearness = if part.place.slot.side().is_some() { cell_nearness + 1 } else { cell_nearness };
-        raster.draw(art.sprite(part.orient, self.camera.zoom), self.camera.sprite_corner(turned), nearness, part.place);
+        raster.draw(self.camera.sprite(art, part.orient), self.camera.sprite_corner(turned), nearness, part.place);
     }
 
     pub(crate) fn levels(&self) -> RangeInclusive<i32> {
@@ -293,7 +328,8 @@ impl<'a> Scene<'a> {
         let mut parts = [None; Slot::ALL.len()];
         for (slot, tile, orient) in self.map.tiles_in(cell) {
             let seen = turn.slot(slot);
-            if self.near_walls || !matches!(seen, Slot::East | Slot::South) {
+            let is_shown = self.near_walls || self.camera.is_top_down || !matches!(seen, Slot::East | Slot::South);
+            if is_shown && !self.is_hidden.is_some_and(|is_hidden| is_hidden(cell.at(slot))) {
                 parts[seen as usize] = Some(SeenPart { place: cell.at(slot), tile, orient: orient.then(turn) });
             }
         }

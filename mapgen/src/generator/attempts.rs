@@ -39,9 +39,9 @@ impl<'a> LayoutMethod<'a> {
     }
 
     fn marker_supply(&self, generator: &Generator, size: [i32; 2], kind: MarkerKind) -> MarkerSupply {
-        let count = |name: &str| generator.stamps[name].section.marked_cells(kind).count() as u64;
+        let count = |name: &str| generator.stamps[name].bounds().marked_cells(kind).count() as u64;
         let in_overlays: u64 = generator.location().overlays.iter().map(|overlay| count(&overlay.section)).sum();
-        let sections = generator.stamps.values().map(|stamp| &*stamp.section);
+        let sections = generator.stamps.values().map(|stamp| &**stamp.bounds());
         match self {
             Self::Solver(solver) => MarkerSupply::of_sections(kind, solver.most_markers(kind) + in_overlays, sections),
             Self::Script(script) if kind == MarkerKind::Landing && script.has_craft() => MarkerSupply::UNLIMITED,

@@ -72,7 +72,7 @@ impl<'a> RejectedMap<'a> {
             let sources = self.generator.sources_of(self.map, cell);
             sources.map(|(placement, in_section)| TracedCell { on_map: cell, placement, in_section })
         };
-        let holder = covering().find(|traced| holds(&self.generator.stamps[&traced.placement.section].section, traced));
+        let holder = covering().find(|traced| holds(self.generator.stamps[&traced.placement.section].bounds(), traced));
         holder.or_else(|| covering().next())
     }
 

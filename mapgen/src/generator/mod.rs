@@ -5,10 +5,12 @@ mod blame;
 mod turn_trials;
 
 use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use glam::IVec2;
 use loftworks_voxel::{Cell, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset};
+use xxhash_rust::xxh3::Xxh3;
 
 use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
 use self::blame::RejectedMap;
@@ -18,8 +20,10 @@ use crate::footprint::{footprint, is_in_footprint};
 use crate::layout::{CompiledTable, StepLog};
 use crate::scatter::{ResolvedScatter, scatter_all};
 use crate::script::{BuildPlan, CompiledScript};
-use crate::stamp::SectionStamp;
-use crate::{Cancel, Conflict, Failure, Kit, Location, LocationError, Rejection, Request, SolverStep, overlay};
+use crate::stamp::{Draws, StampBuilder, ThemeStamp, ThemedStamp, TileNames};
+use crate::{
+    Cancel, Conflict, Failure, Kit, Location, LocationError, Rejection, Request, Section, SolverStep, overlay,
+};
 
 /// Seeds on which a script must fail before its size is blamed.
 const SCRIPT_TRIALS: u64 = 200;
@@ -51,8 +55,11 @@ pub struct Generator {
     script: Option<CompiledScript>,
     tiles: Tileset,
     levels: i32,
-    stamps: BTreeMap<String, SectionStamp>,
+    stamps: BTreeMap<String, ThemedStamp>,
     scatters: Vec<ResolvedScatter>,
+    themes: Vec<ThemeStamp>,
+    /// Whether any part of it has a theme, so that its tile set has far more than one map uses.
+    is_themed: bool,
 }
 
 impl Generator {
@@ -67,32 +74,43 @@ impl Generator {
             .iter()
             .map(|entry| &entry.section)
             .chain(location.overlays.iter().map(|overlay| &overlay.section));
-        let sections: BTreeMap<&String, _> = names.map(|name| (name, &*kit.sections[name])).collect();
-        let scattered = location.scatter.iter().flat_map(|scatter| &scatter.tiles);
-        let scattered = scattered.chain(location.tile_names()).map(String::as_str);
+        let sections: BTreeMap<&String, &Arc<Section>> =
+            names.filter_map(|name| Some((name, kit.section_or_prefab(name)?))).collect();
+
+        let mut builder = StampBuilder::new(kit);
+        let mut names: TileNames = location.tile_names().cloned().collect();
+        for section in sections.values() {
+            names.extend(builder.tile_names(section));
+        }
+        for scatter in &location.scatter {
+            names.extend(ResolvedScatter::tile_names(scatter, kit, &mut builder));
+        }
+        let mut all_names = builder.themed(&names, &location.themes);
+        all_names.extend(builder.tiles_before_themes());
         let tiles = kit
-            .tileset(sections.values().flat_map(|section| section.tile_names()).chain(scattered))
+            .tileset(all_names.iter().map(String::as_str))
             .map_err(|error| vec![LocationError { path: Vec::new(), message: error.to_string(), unknown: None }])?;
 
-        let rules: Vec<_> = tiles.iter().map(|(_, tile)| (tile, kit.variety.get(&tile.name))).collect();
-        let content =
-            serde_json::to_vec(&(&location, &sections, rules)).expect("content has only keys that JSON allows");
+        let stamps: BTreeMap<String, ThemedStamp> =
+            sections.iter().map(|(&name, section)| (name.clone(), builder.stamp(section, &tiles))).collect();
+        let scatters: Vec<ResolvedScatter> = location
+            .scatter
+            .iter()
+            .map(|row| ResolvedScatter::new(row, &location, kit, &mut builder, &tiles))
+            .collect();
+        let heights = stamps.values().map(|stamp| stamp.size().z).chain(scatters.iter().map(ResolvedScatter::levels));
+        let bounds = bounds_of(&stamps);
         Ok(Self {
             name: name.into(),
-            content: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&content)),
-            levels: sections.values().map(|section| section.levels()).max().unwrap_or(1),
-            stamps: sections
-                .keys()
-                .map(|&name| (name.clone(), SectionStamp::new(Arc::clone(&kit.sections[name]), kit, &tiles)))
-                .collect(),
-            scatters: location
-                .scatter
-                .iter()
-                .map(|scatter| ResolvedScatter::new(scatter, &location, kit, &tiles))
-                .collect(),
+            content: content_hash(&location, &sections, &tiles, kit, &builder),
+            levels: heights.max().unwrap_or(1),
+            themes: builder.theme_stamps(&names, &location.themes, &tiles),
+            is_themed: !builder.themes_used.is_empty(),
+            script: CompiledScript::new(&location, &bounds),
+            table: CompiledTable::new(location, &bounds),
+            stamps,
+            scatters,
             tiles,
-            script: CompiledScript::new(&location, kit),
-            table: CompiledTable::new(location, kit),
         })
     }
 
@@ -148,7 +166,9 @@ impl Generator {
     pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
         let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
         let plan = BuildPlan::of([width, depth], known.cloned().collect());
-        Some(self.stamp(&plan, Size::new(width, depth, self.levels).ok()?, seed))
+        let mut map = self.stamp(&plan, Size::new(width, depth, self.levels).ok()?, seed);
+        self.finish(&mut map, seed);
+        Some(map)
     }
 
     /// The width and depth in cells of a section as placed, if it is one of the location's.
@@ -227,6 +247,17 @@ impl Generator {
         map
     }
 
+    /// Applies the theme of the whole map, and settles its groups and its tiles.
+    fn finish(&self, map: &mut Map, seed: Seed) {
+        map.regroup();
+        if let Some(theme) = Draws::Random(seed).pick("theme", &self.themes) {
+            map.swap_tiles(&theme.swaps);
+        }
+        if self.is_themed {
+            map.drop_unused_tiles();
+        }
+    }
+
     fn build(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Result<Map, RejectedAttempt> {
         let mut map = self.stamp(plan, size, seed);
         match self.decorate_and_deploy(&mut map, seed) {
@@ -245,10 +276,40 @@ impl Generator {
             return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
         }
         scatter_all(&self.scatters, map, seed);
+        self.finish(map, seed);
         let Some(deployment) = location.deployment else { return Ok(()) };
         deploy(map, deployment, &mut seed.dice("deployment"))
             .map_err(|unplayable| RejectedMap { generator: self, map, deployment }.explain(unplayable))
     }
+}
+
+/// The sections as a layout must reckon with them.
+fn bounds_of(stamps: &BTreeMap<String, ThemedStamp>) -> Kit {
+    let sections = stamps.iter().map(|(name, stamp)| (name.clone(), Arc::clone(stamp.bounds())));
+    Kit { sections: sections.collect(), ..Kit::default() }
+}
+
+/// A hash of all that a location's maps depend on. Prefabs and themes add nothing where there are none.
+fn content_hash(
+    location: &Location,
+    sections: &BTreeMap<&String, &Arc<Section>>,
+    tiles: &Tileset,
+    kit: &Kit,
+    builder: &StampBuilder<'_>,
+) -> String {
+    const ONLY_JSON_KEYS: &str = "content has only keys that JSON allows";
+    let sections: BTreeMap<&String, &Section> = sections.iter().map(|(&name, &section)| (name, &**section)).collect();
+    let rules: Vec<_> = tiles.iter().map(|(_, tile)| (tile, kit.variety.get(&tile.name))).collect();
+    let prefabs: Vec<&Section> = builder.prefabs_used().collect();
+    let themes: Vec<_> = builder.themes_used.iter().filter_map(|name| kit.themes.get_key_value(name)).collect();
+
+    let mut hasher = BufWriter::new(Xxh3::new());
+    serde_json::to_writer(&mut hasher, &(location, sections, rules)).expect(ONLY_JSON_KEYS);
+    if !prefabs.is_empty() || !themes.is_empty() {
+        serde_json::to_writer(&mut hasher, &(prefabs, themes)).expect(ONLY_JSON_KEYS);
+    }
+    hasher.flush().expect("a hasher takes all that it is given");
+    format!("{:016x}", hasher.get_ref().digest())
 }
 
 /// Passes if the script fills a map of this size on any of the first seeds.

@@ -2,9 +2,9 @@
 
 use loftworks_voxel::Seed;
 
-use super::Generator;
+use super::{Generator, bounds_of};
 use crate::layout::{CompiledTable, LayoutSolver, SolverEffort, StepLog};
-use crate::{Kit, Remedy, Request};
+use crate::{Remedy, Request};
 
 /// The most modules that the sections turned in a trial may cover between them, since each multiplies the solver's states.
 const MAX_TURNED_MODULES: u64 = 500;
@@ -100,7 +100,6 @@ impl TurnTrials<'_> {
                 Remedy::OpenSection { .. } | Remedy::AddSection { .. } => {}
             }
         }
-        let sections = self.generator.stamps.iter().map(|(name, stamp)| (name.clone(), stamp.section.clone()));
-        CompiledTable::new(location, &Kit { sections: sections.collect(), ..Kit::default() })
+        CompiledTable::new(location, &bounds_of(&self.generator.stamps))
     }
 }

@@ -84,6 +84,10 @@ pub struct Location {
     /// The tile that fills every floor of level 0 that is still empty at the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ground: Option<String>,
+    /// Themes for the whole map, of which one is drawn.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub themes: Vec<String>,
 }
 
 /// A row of a location's table.
@@ -282,7 +286,7 @@ impl LineEnd {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Overlay {
-    /// The section to lay.
+    /// The section to lay or, if no section has that name, the prefab.
     pub section: String,
     /// The sections that it may lie on.
     pub on: String,
@@ -299,7 +303,7 @@ pub struct Overlay {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scatter {
-    /// Objects to add, or floors to swap in.
+    /// Objects to add, floors to swap in, and the names or tags of prefabs.
     #[serde(deserialize_with = "one_or_many")]
     pub tiles: Vec<String>,
     /// The floors, with their variants, that it may go on.
@@ -363,6 +367,7 @@ impl Location {
             deployment: None,
             script: Vec::new(),
             ground: None,
+            themes: Vec::new(),
         }
     }
 

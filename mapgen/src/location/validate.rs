@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use loftworks_voxel::{Side, Size};
 
 use super::{LineEnd, Location, LocationError};
+use crate::scatter::scattered_prefabs;
 use crate::{Command, CommandKind, Edges, Entry, Kit, Section};
 
 /// The most rows in a table.
@@ -73,7 +74,7 @@ impl<'a> LocationValidator<'a> {
     }
 
     fn check_tile(&mut self, path: &str, name: &str) {
-        if !self.kit.tiles.contains_key(name) {
+        if self.kit.tile(name).is_none() {
             self.check_name(path, "tile", name, self.kit.tiles.keys());
         }
     }
@@ -98,16 +99,30 @@ impl<'a> LocationValidator<'a> {
         let kit = self.kit;
         self.check_name(path, "section", name, kit.sections.keys());
         let section = kit.sections.get(name)?;
+        if self.check_contents(path, section) { Some(section) } else { None }
+    }
+
+    /// Returns whether its size is one that a map can have. A prefab that cannot be placed is left out of the map.
+    fn check_contents(&mut self, path: &str, section: &Section) -> bool {
+        let kit = self.kit;
+        let name = &section.name;
         let fits_a_map = Size::new(section.size[0], section.size[1], section.levels()).is_ok();
         if !fits_a_map {
             self.report(path, format!("section `{name}` is empty or larger than a map can be"));
         }
         for tile in section.tile_names().flat_map(|tile| kit.with_variants(tile)) {
-            if !kit.tiles.contains_key(tile) {
+            if kit.tile(tile).is_none() {
                 self.report(path, format!("section `{name}` uses the tile `{tile}`, which does not exist"));
             }
         }
-        if fits_a_map { Some(section) } else { None }
+        fits_a_map
+    }
+
+    fn check_prefab(&mut self, path: &str, prefab: &'a Section) {
+        self.check_contents(path, prefab);
+        if !self.kit.prefab_resolver().is_sound(prefab) {
+            self.report(path, format!("the prefab `{}` holds itself, or is past the limits", prefab.name));
+        }
     }
 
     fn check_sizes(&mut self) {
@@ -312,12 +327,29 @@ impl<'a> LocationValidator<'a> {
             self.check_tile("ground", ground);
         }
         for (row, overlay) in location.overlays.iter().enumerate() {
-            self.check_section(&format!("overlay.{row}.section"), &overlay.section);
+            let path = format!("overlay.{row}.section");
+            match self.kit.section_or_prefab(&overlay.section) {
+                Some(prefab) if prefab.prefab.is_some() => self.check_prefab(&path, prefab),
+                _ => {
+                    self.check_section(&path, &overlay.section);
+                }
+            }
             self.check_percent(&format!("overlay.{row}.chance"), overlay.chance);
         }
         for (row, scatter) in location.scatter.iter().enumerate() {
-            self.check_scattered_tiles(&format!("scatter.{row}.tiles"), &scatter.tiles);
-            self.check_scattered_tiles(&format!("scatter.{row}.on"), &scatter.on);
+            let path = format!("scatter.{row}.tiles");
+            for word in &scatter.tiles {
+                let prefabs = scattered_prefabs(word, self.kit);
+                if prefabs.is_empty() {
+                    self.check_scattered_tile(&path, word);
+                }
+                for prefab in prefabs {
+                    self.check_prefab(&path, prefab);
+                }
+            }
+            for floor in &scatter.on {
+                self.check_scattered_tile(&format!("scatter.{row}.on"), floor);
+            }
             if let Some(field) = &scatter.field {
                 self.check_name(&format!("scatter.{row}.field"), "field", field, location.fields.keys());
             }
@@ -333,12 +365,10 @@ impl<'a> LocationValidator<'a> {
         }
     }
 
-    fn check_scattered_tiles(&mut self, path: &str, names: &[String]) {
-        for name in names {
-            self.check_tile(path, name);
-            if self.kit.tiles.get(name).is_some_and(|tile| tile.slot.side().is_some()) {
-                self.report(path, format!("`{name}` is a wall, and only floors and objects are scattered"));
-            }
+    fn check_scattered_tile(&mut self, path: &str, name: &str) {
+        self.check_tile(path, name);
+        if self.kit.tile(name).is_some_and(|tile| tile.slot.side().is_some()) {
+            self.report(path, format!("`{name}` is a wall, and only floors, objects and prefabs are scattered"));
         }
     }
 }

@@ -7,7 +7,7 @@ use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Part, Placement, Se
 
 use super::Tunnel;
 use crate::footprint::{footprint, is_in_footprint};
-use crate::stamp::SectionStamp;
+use crate::stamp::ThemedStamp;
 
 /// All that a script decided, in cells.
 #[derive(Debug)]
@@ -87,7 +87,7 @@ impl BuildPlan {
         laid.cloned().collect()
     }
 
-    pub fn build(&self, map: &mut Map, stamps: &BTreeMap<String, SectionStamp>, seed: Seed) {
+    pub fn build(&self, map: &mut Map, stamps: &BTreeMap<String, ThemedStamp>, seed: Seed) {
         for step in &self.steps {
             match step {
                 BuildStep::Lay(placement) => stamps[&placement.section].lay(map, placement, seed),
@@ -127,7 +127,7 @@ fn clear_parts(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
 }
 
 impl VesselSite {
-    fn lay_vessel(&self, map: &mut Map, stamps: &BTreeMap<String, SectionStamp>, seed: Seed) {
+    fn lay_vessel(&self, map: &mut Map, stamps: &BTreeMap<String, ThemedStamp>, seed: Seed) {
         let is_under = |cell: Cell| cell.z <= self.level + 1 && is_in_footprint(self.at, self.size, [cell.x, cell.y]);
         map.markers.retain(|marker| !is_under(marker.cell));
         let Some((name, _)) = &self.vessel else { return };
@@ -136,7 +136,7 @@ impl VesselSite {
         let mut placement = Placement::new(name, self.at, Orient::IDENTITY);
         placement.overlay = true;
         placement.level = (0..map.size().levels()).rfind(has_floor).unwrap_or(0).max(self.level);
-        for (place, _) in &stamps[name].section.parts {
+        for (place, _) in &stamps[name].section().parts {
             map.set((place.cell + IVec3::new(x, y, placement.level)).at(Slot::Object), None);
         }
         stamps[name].lay(map, &placement, seed);

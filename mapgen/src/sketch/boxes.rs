@@ -1,10 +1,10 @@
 //! Boxes of cells in a sketch: outlines, rooms, and what is copied, turned and pasted.
 
 use glam::IVec3;
-use loftworks_voxel::{Cell, MarkerKind, Orient, Place, Side, Slot};
+use loftworks_voxel::{Cell, Marker, MarkerKind, Orient, Place, Side, Slot};
 
-use super::Sketch;
-use crate::{Choice, Kit};
+use super::{Selection, Sketch};
+use crate::{Choice, Kit, PrefabKind, PrefabPlacement, Section};
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,31 @@ impl CellBox {
     /// Its lowest north-west cell.
     pub fn corner(self) -> Cell {
         self.low
+    }
+
+    /// Its highest south-east cell.
+    #[doc(hidden)]
+    pub fn far_corner(self) -> Cell {
+        self.high
+    }
+
+    /// The least box that holds some cells.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
+        let grown = |block: Self, other: Self| Self {
+            low: block.low.vector().min(other.low.vector()).into(),
+            high: block.high.vector().max(other.high.vector()).into(),
+        };
+        cells.into_iter().map(|cell| Self::between(cell, cell)).reduce(grown)
+    }
+
+    /// The same with one more cell on each of its four sides.
+    pub(crate) fn with_ring(self) -> Self {
+        let step = IVec3::new(1, 1, 0);
+        Self { low: self.low + -step, high: self.high + step }
+    }
+
+    pub(crate) fn lowest_level(self) -> Self {
+        Self { low: self.low, high: Cell { z: self.low.z, ..self.high } }
     }
 
     /// Width, depth and levels.
@@ -67,9 +92,11 @@ pub struct Room {
 /// A copy of a box of cells, counted from its corner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clip {
-    extent: IVec3,
-    parts: Vec<(Place, Choice)>,
-    markers: Vec<(Cell, MarkerKind)>,
+    pub(super) extent: IVec3,
+    pub(super) parts: Vec<(Place, Choice)>,
+    pub(super) markers: Vec<(Cell, MarkerKind)>,
+    /// Each with its extent as it lies.
+    pub(super) placed: Vec<(PrefabPlacement, IVec3)>,
 }
 
 impl Clip {
@@ -83,38 +110,54 @@ impl Clip {
         self.parts.iter().map(move |(place, choice)| ((corner + place.cell.vector()).at(place.slot), choice))
     }
 
-    /// The same, turned or mirrored with all its walls, stairs and markers.
+    /// Its prefabs as they would lie from a corner.
+    #[doc(hidden)]
+    pub fn placed_at(&self, corner: Cell) -> impl Iterator<Item = PrefabPlacement> {
+        self.placed.iter().map(move |(own, _)| PrefabPlacement { at: corner + own.at.vector(), ..own.clone() })
+    }
+
+    /// One placement alone, whatever its cell. None if it has no prefab that can be laid.
+    #[doc(hidden)]
+    pub fn of_placement(placement: &PrefabPlacement, kit: &Kit) -> Option<Self> {
+        let placement = PrefabPlacement { at: Cell::new(0, 0, 0), ..placement.clone() };
+        let extent = kit.cells_of(&placement)?.extent();
+        Some(Self { extent, parts: Vec::new(), markers: Vec::new(), placed: vec![(placement, extent)] })
+    }
+
+    /// A prefab of all that it has.
+    #[doc(hidden)]
+    pub fn to_prefab(&self, name: &str) -> Section {
+        let mut prefab = Section::new(name, self.extent.truncate().into());
+        prefab.prefab = Some(PrefabKind::Loose);
+        for (place, choice) in &self.parts {
+            prefab.put(*place, choice.clone());
+        }
+        prefab.markers = self.markers.iter().map(|&(cell, kind)| Marker::new(kind, cell)).collect();
+        prefab.placed = self.placed_at(Cell::new(0, 0, 0)).collect();
+        prefab
+    }
+
+    /// The same, turned or mirrored with all its walls, stairs, markers and prefabs.
     #[must_use]
     pub fn oriented(&self, orient: Orient, kit: &Kit) -> Self {
         let plan = self.extent.truncate();
         let moved = |cell: Cell| Cell::from(orient.square(cell.vector(), plan));
         let turned = |(place, choice): &(Place, Choice)| {
-            (moved(place.cell).at(orient.slot(place.slot)), turned_choice(choice, place.slot, orient, kit))
+            (moved(place.cell).at(orient.slot(place.slot)), choice.turned(place.slot, orient, kit))
+        };
+        let turned_placement = |(placement, extent): &(PrefabPlacement, IVec3)| {
+            let cells = CellBox::between(moved(placement.at), moved(placement.at + (extent - 1)));
+            let turned =
+                PrefabPlacement { at: cells.corner(), orient: placement.orient.then(orient), ..placement.clone() };
+            (turned, cells.extent())
         };
         Self {
+            placed: self.placed.iter().map(turned_placement).collect(),
             extent: orient.extent(plan).extend(self.extent.z),
             parts: self.parts.iter().map(turned).collect(),
             markers: self.markers.iter().map(|&(cell, kind)| (moved(cell), kind)).collect(),
         }
     }
-}
-
-/// The choice that gives the same part after its slot has been turned. One that spins is left to spin.
-fn turned_choice(choice: &Choice, slot: Slot, orient: Orient, kit: &Kit) -> Choice {
-    let first = choice.tiles.first();
-    let is_wall = slot.side().is_some();
-    let tile_spins =
-        !is_wall && !choice.exact && first.and_then(|name| kit.variety.get(name)).is_some_and(|variety| variety.spin);
-    if (choice.spin && !is_wall) || (tile_spins && choice.turn.is_none()) {
-        return choice.clone();
-    }
-    let home = first.and_then(|name| kit.tiles.get(name)).map_or(slot, |tile| tile.slot);
-    let mut turned = choice.facing(choice.orient(home, slot).then(orient), home, orient.slot(slot));
-    // Only a written turn holds such a tile still.
-    if tile_spins && turned.turn.is_none() {
-        turned.turn = Some(0);
-    }
-    turned
 }
 
 impl Sketch {
@@ -139,37 +182,28 @@ impl Sketch {
         parts
     }
 
+    /// Everything that lies wholly in a box.
+    fn contents_of(&self, block: CellBox) -> Selection {
+        let mut contents = self.things_in(block);
+        contents.placements.retain(|&index| {
+            self.placement_box(index)
+                .is_none_or(|cells| block.contains(cells.corner()) && block.contains(cells.far_corner()))
+        });
+        contents
+    }
+
     /// A copy of everything in a box.
     pub fn copy(&self, block: CellBox) -> Clip {
-        let local = |cell: Cell| Cell::from(cell - block.corner());
-        let parts = self.parts.iter().filter(|(place, _)| block.contains(place.cell));
-        let markers = self.markers.iter().filter(|(cell, _)| block.contains(**cell));
-        Clip {
-            extent: block.extent(),
-            parts: parts
-                .map(|(place, &choice)| (local(place.cell).at(place.slot), self.section.choices[choice].clone()))
-                .collect(),
-            markers: markers.map(|(&cell, &kind)| (local(cell), kind)).collect(),
-        }
+        self.copy_within(&self.contents_of(block), block)
     }
 
     /// Empties a box.
     pub fn clear(&mut self, block: CellBox, kit: &Kit) {
-        for cell in block.cells() {
-            for slot in Slot::ALL {
-                self.set(cell.at(slot), None, kit);
-            }
-            self.mark(cell, None);
-        }
+        self.remove(&self.contents_of(block), kit);
     }
 
     /// Lays a copy over what is there. Its empty places change nothing.
     pub fn paste(&mut self, clip: &Clip, corner: Cell, kit: &Kit) {
-        for (place, choice) in clip.parts_at(corner) {
-            self.set(place, Some(choice), kit);
-        }
-        for &(cell, kind) in &clip.markers {
-            self.mark(corner + cell.vector(), Some(kind));
-        }
+        self.paste_within_levels(clip, corner, kit);
     }
 }

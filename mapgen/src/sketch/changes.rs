@@ -2,59 +2,126 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use loftworks_voxel::{Cell, MarkerKind, Place};
+use loftworks_voxel::{Cell, Map, MarkerKind, Place, Size, Tileset};
 
-use super::{Sketch, variety_of};
-use crate::{Choice, Kit, Section};
+use super::{CellBox, Sketch};
+use crate::{Choice, Kit, PrefabPlacement, Section, Theme, Variety};
 
-/// How a sketch differs from its section.
+/// How a sketch differs from its section, in the section's own cells.
 #[doc(hidden)]
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SketchChanges {
     pub parts: Vec<(Place, Option<Choice>)>,
     pub markers: Vec<(Cell, Option<MarkerKind>)>,
+    /// All of them, if any has changed.
+    pub placed: Option<Vec<PrefabPlacement>>,
+}
+
+/// What the section had wherever the sketch has been drawn on.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Replaced {
+    pub parts: BTreeMap<Place, Option<usize>>,
+    pub markers: BTreeMap<Cell, Option<MarkerKind>>,
+    pub placed: Option<Vec<PrefabPlacement>>,
+}
+
+/// All that a sketch's map took from the kit, but for the tiles, which the map has.
+#[derive(Clone, Debug)]
+pub(super) struct KitAsDrawn {
+    variety: BTreeMap<String, Variety>,
+    paints: BTreeMap<String, Vec<String>>,
+    themes: BTreeMap<String, Theme>,
+    prefabs: BTreeMap<String, Arc<Section>>,
+}
+
+fn of_tiles<T: Clone>(tiles: &Tileset, table: &BTreeMap<String, T>) -> BTreeMap<String, T> {
+    let entries = tiles.iter().filter_map(|(_, tile)| table.get_key_value(&tile.name));
+    entries.map(|(name, entry)| (name.clone(), entry.clone())).collect()
+}
+
+impl KitAsDrawn {
+    pub fn new(tiles: &Tileset, kit: &Kit) -> Self {
+        Self {
+            variety: of_tiles(tiles, &kit.variety),
+            paints: of_tiles(tiles, &kit.paints),
+            themes: kit.themes.clone(),
+            prefabs: kit.prefabs.clone(),
+        }
+    }
+
+    pub fn note_tiles(&mut self, tiles: &Tileset, kit: &Kit) {
+        self.variety = of_tiles(tiles, &kit.variety);
+        self.paints = of_tiles(tiles, &kit.paints);
+    }
+
+    fn has_same_tiles(&self, tiles: &Tileset, kit: &Kit) -> bool {
+        tiles.iter().all(|(_, tile)| kit.tile(&tile.name).is_some_and(|now| *now == *tile))
+            && self.variety == of_tiles(tiles, &kit.variety)
+            && self.themes == kit.themes
+            && (kit.themes.is_empty() || self.paints == of_tiles(tiles, &kit.paints))
+    }
 }
 
 impl Sketch {
     /// What has been drawn since it was made or last followed its section.
     #[doc(hidden)]
     pub fn changes(&self) -> SketchChanges {
+        let offset = -self.plot.corner().vector();
         let mut changes = SketchChanges::default();
-        for (&place, &replaced) in &self.replaced_parts {
+        for (&place, &replaced) in &self.replaced.parts {
             if self.get(place) != replaced.map(|choice| &self.section.choices[choice]) {
-                changes.parts.push((place, self.get(place).cloned()));
+                changes.parts.push(((place.cell + offset).at(place.slot), self.get(place).cloned()));
             }
         }
-        for (&cell, &replaced) in &self.replaced_markers {
+        for (&cell, &replaced) in &self.replaced.markers {
             let kind = self.markers.get(&cell).copied();
             if kind != replaced {
-                changes.markers.push((cell, kind));
+                changes.markers.push((cell + offset, kind));
             }
         }
+        if self.replaced.placed.as_ref().is_some_and(|replaced| *replaced != self.section.placed) {
+            let moved = |one: &PrefabPlacement| PrefabPlacement { at: one.at + offset, ..one.clone() };
+            changes.placed = Some(self.section.placed.iter().map(moved).collect());
+        }
         changes
+    }
+
+    /// Adds levels on top until it has so many, if a map can.
+    #[doc(hidden)]
+    pub fn grow_to(&mut self, levels: i32) {
+        let size = self.map.size();
+        let Ok(taller) = Size::new(size.width(), size.depth(), levels.max(size.levels())) else { return };
+        if taller == size {
+            return;
+        }
+        let mut map = Map::new(taller, self.map.tiles().clone());
+        for (place, part) in self.map.parts() {
+            map.set(place, Some(part));
+        }
+        self.map = map;
+        self.plot = CellBox::between(self.plot.corner(), Cell { z: levels - 1, ..self.plot.far_corner() });
     }
 
     /// Becomes a sketch of `new`, and drops whatever was drawn that `new` does not have. `old` is the section that it
     /// was made from or last followed. Returns false if too much has changed, and a new sketch is needed.
     #[doc(hidden)]
     pub fn follow(&mut self, old: &Section, new: &Section, kit: &Kit) -> bool {
-        let has_same_tiles = self.map.tiles().iter().all(|(_, tile)| kit.tiles.get(&tile.name) == Some(tile))
-            && self.variety == variety_of(self.map.tiles(), kit);
-        if !has_same_tiles || old.size != new.size || old.ground != new.ground {
+        let has_same_frame = self.surroundings.is_none() && old.size == new.size && old.ground == new.ground;
+        if !has_same_frame || !self.kit_as_drawn.has_same_tiles(self.map.tiles(), kit) {
             return false;
         }
         let mut parts: BTreeMap<Place, Option<Choice>> = BTreeMap::new();
-        for (&place, replaced) in &self.replaced_parts {
+        for (&place, replaced) in &self.replaced.parts {
             parts.insert(place, replaced.map(|choice| self.section.choices[choice].clone()));
         }
         if !std::ptr::eq(old, new) {
             parts.extend(changed_parts(old, new));
         }
-        let size = self.map.size();
-        let fits = parts.keys().all(|place| size.contains(place.cell))
-            && new.markers.iter().all(|marker| size.contains(marker.cell));
-        if !fits || self.add_tiles(new.tile_names(), kit).is_err() {
+        let mut cells = parts.keys().map(|place| place.cell).chain(new.markers.iter().map(|marker| marker.cell));
+        if !cells.all(|cell| self.plot.contains(cell)) || self.add_tiles(new.tile_names(), kit).is_err() {
             return false;
         }
 
@@ -62,11 +129,14 @@ impl Sketch {
             self.set(place, choice.as_ref(), kit);
         }
         self.markers = new.markers_by_cell();
-        self.section.name.clone_from(&new.name);
-        self.section.tags.clone_from(&new.tags);
-        self.section.edges.clone_from(&new.edges);
-        self.replaced_parts.clear();
-        self.replaced_markers.clear();
+        let has_same_prefabs = self.section.placed == new.placed && self.kit_as_drawn.prefabs == kit.prefabs;
+        let choices = std::mem::take(&mut self.section.choices);
+        self.section = Section { choices, ..new.without_contents() };
+        if !has_same_prefabs || self.prefabs.is_incomplete {
+            self.kit_as_drawn.prefabs.clone_from(&kit.prefabs);
+            self.expand_prefabs(kit);
+        }
+        self.replaced = Replaced::default();
         true
     }
 }

@@ -2,6 +2,9 @@
 
 mod boxes;
 mod changes;
+mod placements;
+mod selection;
+mod surroundings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,26 +12,41 @@ use loftworks_voxel::{
     Cell, Map, Marker, MarkerKind, Part, Place, Seed, Side, Size, Slot, Tile, Tileset, TilesetError,
 };
 
-pub use boxes::{CellBox, Clip, Room};
-pub use changes::SketchChanges;
+pub use self::boxes::{CellBox, Clip, Room};
+pub use self::changes::SketchChanges;
+use self::changes::{KitAsDrawn, Replaced};
+use self::placements::PrefabLayer;
+pub use self::selection::Selection;
+use crate::stamp::ChoiceStamp;
+use crate::{Choice, Kit, Section};
 
-use crate::stamp::{TileVariants, draw};
-use crate::{Choice, Kit, Section, Variety};
+/// Which of a section's looks a sketch shows.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SketchPreview {
+    /// None shows it as it is drawn.
+    pub theme: Option<String>,
+    /// What decides among prefabs, and their themes.
+    pub seed: Seed,
+}
 
 /// A section that can be changed one place at a time.
 #[derive(Clone, Debug)]
 pub struct Sketch {
-    /// Its `parts` and `markers` are out of date; the two below hold them.
+    /// Its `parts` and `markers` are out of date; the two below hold them. All cells are the map's.
     section: Section,
     parts: BTreeMap<Place, usize>,
     markers: BTreeMap<Cell, MarkerKind>,
+    prefabs: PrefabLayer,
+    preview: SketchPreview,
+    /// The cells that are the section's own: all of the map, unless it is a prefab that is edited in place.
+    plot: CellBox,
+    /// What lies round and under such a prefab.
+    surroundings: Option<BTreeMap<Place, Part>>,
     map: Map,
     changed: Vec<Cell>,
-    /// What the section had in each place and cell that has been drawn on.
-    replaced_parts: BTreeMap<Place, Option<usize>>,
-    replaced_markers: BTreeMap<Cell, Option<MarkerKind>>,
-    /// That of the map's tiles, when they were drawn.
-    variety: BTreeMap<String, Variety>,
+    replaced: Replaced,
+    kit_as_drawn: KitAsDrawn,
 }
 
 impl Sketch {
@@ -36,20 +54,50 @@ impl Sketch {
     /// `tiles` are those that can be shown, which may be more than the section uses.
     pub fn new(section: &Section, levels: i32, kit: &Kit, tiles: &Tileset) -> Option<Self> {
         let size = Size::new(section.size[0], section.size[1], levels.max(section.levels())).ok()?;
-        let mut sketch = Self {
-            section: Section { parts: Vec::new(), markers: Vec::new(), ..section.clone() },
+        let mut sketch = Self::blank(section, Map::new(size, tiles.clone()), SketchPreview::default(), kit);
+        sketch.show_all(kit);
+        Some(sketch)
+    }
+
+    /// The same with just the tiles that it needs, and room for its prefabs too.
+    #[doc(hidden)]
+    pub fn previewing(section: &Section, levels: i32, kit: &Kit, preview: SketchPreview) -> Option<Self> {
+        let size = Size::new(section.size[0], section.size[1], levels.max(kit.levels_of(section))).ok()?;
+        let mut sketch = Self::blank(section, Map::new(size, Tileset::default()), preview, kit);
+        sketch.extend_tileset(section.tile_names(), kit).ok()?;
+        sketch.show_all(kit);
+        Some(sketch)
+    }
+
+    /// One whose map shows nothing yet.
+    fn blank(section: &Section, map: Map, preview: SketchPreview, kit: &Kit) -> Self {
+        let origin = Cell::new(0, 0, 0);
+        Self {
+            section: Section { choices: section.choices.clone(), ..section.without_contents() },
             parts: section.parts.iter().copied().collect(),
             markers: section.markers_by_cell(),
-            map: Map::new(size, tiles.clone()),
+            prefabs: PrefabLayer::default(),
+            preview,
+            plot: CellBox::between(origin, origin + (map.size().vector() - 1)),
+            surroundings: None,
+            kit_as_drawn: KitAsDrawn::new(map.tiles(), kit),
+            map,
             changed: Vec::new(),
-            replaced_parts: BTreeMap::new(),
-            replaced_markers: BTreeMap::new(),
-            variety: variety_of(tiles, kit),
-        };
-        for place in sketch.shown_places() {
-            sketch.map.set(place, sketch.part_shown(place, kit));
+            replaced: Replaced::default(),
         }
-        Some(sketch)
+    }
+
+    fn show_all(&mut self, kit: &Kit) {
+        self.expand_prefabs(kit);
+        let ground = self.plot.lowest_level().cells().map(|cell| cell.at(Slot::Floor));
+        let around = self.surroundings.iter().flat_map(BTreeMap::keys);
+        let places: Vec<Place> = ground.chain(self.parts.keys().chain(around).copied()).collect();
+        let mut stamps = BTreeMap::new();
+        for place in places {
+            let part = self.part_shown(place, kit, &mut stamps);
+            self.map.set(place, part);
+        }
+        self.changed.clear();
     }
 
     /// Lets it show these tiles of the kit too, with their variants, and returns whether any was new to it.
@@ -60,44 +108,61 @@ impl Sketch {
         names: impl IntoIterator<Item = &'a str>,
         kit: &'a Kit,
     ) -> Result<bool, TilesetError> {
-        let known = self.map.tiles();
-        let is_new = |name: &str| known.id(name).is_none() && kit.tiles.contains_key(name);
-        let needed: Vec<&str> = names.into_iter().filter(|name| kit.with_variants(name).any(is_new)).collect();
-        if needed.is_empty() {
+        let known = self.map.tiles().clone();
+        if !self.extend_tileset(names, kit)? {
             return Ok(false);
         }
-        let tiles = kit.tileset(needed.iter().copied())?;
-        let added: Vec<Tile> = tiles.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned().collect();
-        let was_missed = self.section.tile_names().any(|name| kit.with_variants(name).any(is_new));
-        self.map.add_tiles(added)?;
-        self.variety = variety_of(self.map.tiles(), kit);
-        if was_missed {
-            for place in self.shown_places() {
-                let part = self.part_shown(place, kit);
-                if part != self.map.part(place) {
-                    self.map.set(place, part);
-                    self.changed.push(place.cell);
-                }
+        let was_missed = |name: &str| known.id(name).is_none() && self.map.tiles().id(name).is_some();
+        if self.section.tile_names().any(|name| kit.with_variants(name).any(was_missed)) {
+            let ground = self.plot.lowest_level().cells().map(|cell| cell.at(Slot::Floor));
+            for place in ground.chain(self.parts.keys().copied()).collect::<Vec<_>>() {
+                self.refresh(place, kit);
             }
         }
         Ok(true)
     }
 
-    /// The ground's floors and every filled place.
-    fn shown_places(&self) -> Vec<Place> {
-        let ground = self.map.size().cells().filter(|cell| cell.z == 0).map(|cell| cell.at(Slot::Floor));
-        ground.chain(self.parts.keys().copied()).collect()
+    fn extend_tileset<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+        kit: &'a Kit,
+    ) -> Result<bool, TilesetError> {
+        let known = self.map.tiles();
+        let is_new = |name: &str| known.id(name).is_none() && kit.tiles.contains_key(kit.unpainted(name));
+        let mut needed = BTreeSet::new();
+        for name in names.into_iter().flat_map(|name| kit.with_variants(name)) {
+            let themed = self.preview.theme.as_ref().map(|theme| kit.themed(name, theme));
+            needed.extend(themed.filter(|themed| is_new(themed)));
+            if is_new(name) {
+                needed.insert(name.to_owned());
+            }
+        }
+        if needed.is_empty() {
+            return Ok(false);
+        }
+        let tiles = kit.tileset(needed.iter().map(String::as_str))?;
+        let added: Vec<Tile> = tiles.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned().collect();
+        self.map.add_tiles(added)?;
+        self.kit_as_drawn.note_tiles(self.map.tiles(), kit);
+        Ok(true)
     }
 
     /// The section as it is now.
     pub fn to_section(&self) -> Section {
         let parts = self.parts.iter().map(|(&place, &choice)| (place, choice)).collect();
-        Section { parts, markers: self.markers().collect(), ..self.section.clone() }
+        let section = Section { parts, markers: self.markers().collect(), ..self.section.clone() };
+        section.moved_by(-self.plot.corner().vector())
     }
 
     /// What it looks like. Optional parts are all there, and each draw among tiles stays the same while others are painted.
     pub fn map(&self) -> &Map {
         &self.map
+    }
+
+    /// The cells of the map that can be drawn in.
+    #[doc(hidden)]
+    pub fn plot(&self) -> CellBox {
+        self.plot
     }
 
     /// Its markers.
@@ -117,54 +182,87 @@ impl Sketch {
 
     /// Fills or empties a place. One outside the section is ignored.
     pub fn set(&mut self, place: Place, choice: Option<&Choice>, kit: &Kit) {
-        if !self.map.size().contains(place.cell) || self.get(place) == choice {
+        if !self.plot.contains(place.cell) || self.get(place) == choice {
             return;
         }
         let replaced = match choice {
             Some(choice) => self.parts.insert(place, self.section.choice_index(choice)),
             None => self.parts.remove(&place),
         };
-        self.replaced_parts.entry(place).or_insert(replaced);
-        self.map.set(place, self.part_shown(place, kit));
+        self.replaced.parts.entry(place).or_insert(replaced);
+        self.map.set(place, self.part_shown(place, kit, &mut BTreeMap::new()));
         self.changed.push(place.cell);
+    }
+
+    /// Brings one place of the map up to date.
+    fn refresh(&mut self, place: Place, kit: &Kit) {
+        let part = self.part_shown(place, kit, &mut BTreeMap::new());
+        if part != self.map.part(place) {
+            self.map.set(place, part);
+            self.changed.push(place.cell);
+        }
     }
 
     /// Sets or clears a cell's marker.
     pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        let after = if self.map.size().contains(cell) { kind } else { None };
+        let after = if self.plot.contains(cell) { kind } else { None };
         let before = match after {
             Some(kind) => self.markers.insert(cell, kind),
             None => self.markers.remove(&cell),
         };
         if before != after {
-            self.replaced_markers.entry(cell).or_insert(before);
+            self.replaced.markers.entry(cell).or_insert(before);
             self.changed.push(cell);
         }
     }
 
     /// The part that a choice would give in a place.
     pub fn part_for(&self, place: Place, choice: &Choice, kit: &Kit) -> Option<Part> {
-        let variants = TileVariants::of_each(&choice.tiles, kit, self.map.tiles());
-        let Cell { x, y, z } = place.cell;
-        let seed = Seed(place.slot as u64).derive(x as u64).derive(y as u64).derive(z as u64);
-        let certain = if choice.chance < 100 { &Choice { chance: 100, ..choice.clone() } } else { choice };
-        draw(self.map.tiles(), certain, &variants, place.slot, &mut seed.dice(""))
+        self.draw(place, &ChoiceStamp::new(choice, kit, self.map.tiles()), kit)
     }
 
-    fn part_shown(&self, place: Place, kit: &Kit) -> Option<Part> {
-        if let Some(choice) = self.get(place) {
-            return self.part_for(place, choice, kit);
+    fn draw(&self, place: Place, choice: &ChoiceStamp, kit: &Kit) -> Option<Part> {
+        let Cell { x, y, z } = place.cell;
+        let seed = Seed(place.slot as u64).derive(x as u64).derive(y as u64).derive(z as u64);
+        Some(self.in_theme(choice.draw(self.map.tiles(), place.slot, &mut seed.dice(""))?, kit))
+    }
+
+    fn in_theme(&self, part: Part, kit: &Kit) -> Part {
+        let Some(theme) = &self.preview.theme else { return part };
+        let tiles = self.map.tiles();
+        Part::new(tiles.id(&kit.themed(&tiles[part.tile].name, theme)).unwrap_or(part.tile), part.orient)
+    }
+
+    /// `stamps` keeps the choices that have been looked up, by their positions; none is the ground's.
+    fn part_shown(&self, place: Place, kit: &Kit, stamps: &mut BTreeMap<Option<usize>, ChoiceStamp>) -> Option<Part> {
+        if let Some(part) = self.prefabs.part(place) {
+            return Some(part);
         }
-        if place.cell.z != 0 || place.slot != Slot::Floor {
-            return None;
+        let look_up = |choice: &Choice| ChoiceStamp::new(choice, kit, self.map.tiles());
+        if let Some(&choice) = self.parts.get(&place) {
+            return self.draw(
+                place,
+                stamps.entry(Some(choice)).or_insert_with(|| look_up(&self.section.choices[choice])),
+                kit,
+            );
         }
-        self.part_for(place, &Choice::tile(self.section.ground.as_ref()?), kit)
+        if let Some(ground) = &self.section.ground
+            && self.is_ground_floor(place)
+        {
+            return self.draw(place, stamps.entry(None).or_insert_with(|| look_up(&Choice::tile(ground))), kit);
+        }
+        self.surroundings.as_ref()?.get(&place).copied()
+    }
+
+    /// Whether the section's `ground` fills a place when it is empty.
+    fn is_ground_floor(&self, place: Place) -> bool {
+        place.slot == Slot::Floor && self.plot.lowest_level().contains(place.cell)
     }
 
     /// The places that a fill from here covers. Floors and objects spread over what is the same, and stop at walls on
     /// this level or, where there is no floor yet, the one below. Walls spread along their own line.
     pub fn flood(&self, start: Place) -> Vec<Place> {
-        if !self.map.size().contains(start.cell) {
+        if !self.plot.contains(start.cell) {
             return Vec::new();
         }
         let tiles = |place: Place| self.get(place).map(|choice| &choice.tiles);
@@ -173,7 +271,7 @@ impl Sketch {
         while let Some(place) = frontier.pop() {
             for side in Side::ALL {
                 let next = place.cell.beside(side).at(place.slot);
-                let is_alike = self.map.size().contains(next.cell) && tiles(next) == tiles(start);
+                let is_alike = self.plot.contains(next.cell) && tiles(next) == tiles(start);
                 if is_alike && self.fill_spreads(place, side) && found.insert(next) {
                     frontier.push(next);
                 }
@@ -201,6 +299,11 @@ impl Sketch {
         let fits = |cell: Cell| cell.x < size[0] && cell.y < size[1];
         section.parts.retain(|(place, _)| fits(place.cell));
         section.markers.retain(|marker| fits(marker.cell));
+        let far_corner =
+            |placement: usize| Some(self.placement_box(placement)?.far_corner() + -self.plot.corner().vector());
+        let placed = std::mem::take(&mut section.placed).into_iter().enumerate();
+        let kept = placed.filter(|(index, placement)| fits(far_corner(*index).unwrap_or(placement.at)));
+        section.placed = kept.map(|(_, placement)| placement).collect();
         let edges = &mut section.edges;
         for (labels, length) in [
             (&mut edges.north, size[0]),
@@ -214,9 +317,4 @@ impl Sketch {
         }
         section
     }
-}
-
-fn variety_of(tiles: &Tileset, kit: &Kit) -> BTreeMap<String, Variety> {
-    let entries = tiles.iter().filter_map(|(_, tile)| kit.variety.get_key_value(&tile.name));
-    entries.map(|(name, variety)| (name.clone(), variety.clone())).collect()
 }

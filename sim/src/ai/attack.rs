@@ -234,7 +234,9 @@ impl<'a> UnitPlanner<'a> {
         let part = map.part(hit.place())?;
         let stages = map.tiles().chain(part.tile).into_iter().map(|stage| &map.tiles()[stage]);
         let walls = stages.take_while(|stage| stage.slot.side().is_some() && !stage.is_passable());
-        let full_health = walls.map(|stage| stage.health.map(u64::from)).sum::<Option<u64>>()?;
+        let healths =
+            walls.enumerate().map(|(step, stage)| if step == 0 { map.health(hit.place()) } else { stage.health });
+        let full_health = healths.map(|health| health.map(u64::from)).sum::<Option<u64>>()?;
         let health = full_health.saturating_sub(part.damage.into());
         let aim = hit.voxel.centre();
         if health == 0

@@ -1,5 +1,7 @@
 //! Explosions, traced to each part and body so that walls shelter until they are breached.
 
+use std::collections::BTreeSet;
+
 use glam::IVec3;
 
 use super::{Event, Impact};
@@ -27,10 +29,10 @@ impl Impact<'_> {
         let mut targets = Vec::new();
         for cell in Area::around(self.map.size(), centre.cell(), centre.cell(), radius.into()).cells() {
             for (slot, tile, _) in self.map.tiles_in(cell) {
-                if self.map.tiles()[tile].health.is_none() {
+                let place = cell.at(slot);
+                if self.map.health(place).is_none() {
                     continue;
                 }
-                let place = cell.at(slot);
                 let distance = distance_to(self.map, centre, place);
                 if distance < reach {
                     targets.push(PartInReach { distance, place, tile });
@@ -39,8 +41,14 @@ impl Impact<'_> {
         }
         // Nearest first, so that what is breached no longer shelters what is behind it.
         targets.sort_unstable();
+        // A group is hit once, at its nearest part that the blast reaches.
+        let mut spared: BTreeSet<Place> = BTreeSet::new();
         for PartInReach { distance, place, tile } in targets {
-            if self.map.part(place).is_some_and(|part| part.tile == tile) && is_exposed(self.map, centre, place) {
+            let is_there = self.map.part(place).is_some_and(|part| part.tile == tile);
+            if is_there && !spared.contains(&place) && is_exposed(self.map, centre, place) {
+                if let Some(group) = self.map.group_at(place) {
+                    spared.extend(group.parts.iter().map(|&(place, _)| place));
+                }
                 self.damage_chain(place, power_at(distance), Some(blast.damage_type));
             }
         }

@@ -1,6 +1,8 @@
 //! One wave of collapse: everything unsupported falls together.
 
-use super::{Event, Impact};
+use std::collections::BTreeSet;
+
+use super::{Event, Impact, most_explosive};
 use crate::{Cell, Map, Part, Place, Slot};
 
 /// The damage that a falling part does for each level that it falls.
@@ -19,17 +21,28 @@ struct FallEnd {
 impl Impact<'_> {
     pub(super) fn collapse_wave(&mut self) {
         let changed = std::mem::take(&mut self.unsettled);
-        let unsupported = self.map.unsupported_near(&changed, None);
+        let unsupported = self.map.unsupported_near(&changed, &BTreeSet::new());
+        // A group comes down when any of its parts does, and explodes once.
+        let mut places = unsupported.clone();
+        let mut duds = BTreeSet::new();
+        for &place in &unsupported {
+            if !duds.contains(&place) && self.map.group_at(place).is_some() {
+                let parts = self.map.parts_joined_to(place);
+                let loudest = most_explosive(self.map, &parts).map(|(place, _)| place);
+                places.extend(parts.iter().map(|&(place, _)| place));
+                duds.extend(parts.iter().map(|&(place, _)| place).filter(|&place| Some(place) != loudest));
+            }
+        }
         let falling: Vec<(Place, Part)> =
-            unsupported.into_iter().filter_map(|place| Some((place, self.map.part(place)?))).collect();
+            places.iter().filter_map(|&place| Some((place, self.map.part(place)?))).collect();
         if !falling.is_empty() {
             self.waves += 1;
         }
         for &(place, _) in &falling {
             self.put(place, None);
         }
-        // What was unsupported carried nothing, so its going unsettles nothing.
-        self.unsettled.clear();
+        // What was unsupported carried nothing, but what it has dragged down may have.
+        self.unsettled = places.difference(&unsupported).map(|place| place.cell).collect();
 
         let landings: Vec<FallEnd> = falling.iter().map(|&(place, _)| landing(self.map, place)).collect();
         for (&(place, part), landing) in falling.iter().zip(&landings) {
@@ -37,7 +50,9 @@ impl Impact<'_> {
         }
         for (&(place, part), landing) in falling.iter().zip(&landings) {
             self.crush(place, landing);
-            self.queue_explosion(landing.cell.at(place.slot), part.tile);
+            if !duds.contains(&place) {
+                self.queue_explosion(landing.cell.at(place.slot), part.tile);
+            }
         }
         for (&(_, part), first) in falling.iter().zip(&landings) {
             self.leave_rubble(part, first.cell);

@@ -62,9 +62,9 @@ impl Impact<'_> {
         self.come_to_rest()
     }
 
-    /// Takes a part away whole, even an invulnerable one, with no successor and no explosion.
+    /// Takes a part away with the rest of its group, even an invulnerable one, with no successor and no explosion.
     pub fn remove(mut self, place: Place) -> Self {
-        if let Some(part) = self.map.part(place) {
+        for (place, part) in self.map.parts_joined_to(place) {
             self.put(place, None);
             self.events.push(Event::Destroyed { place, tile: part.tile, into: None });
         }
@@ -127,23 +127,45 @@ impl Impact<'_> {
     fn damage_stage(&mut self, place: Place, power: u32, damage_type: Option<DamageType>) -> Option<LeftoverPower> {
         let part = self.map.part(place)?;
         let tile = &self.map.tiles()[part.tile];
-        let health = u64::from(tile.health?.saturating_sub(part.damage));
+        let health = u64::from(self.map.health(place)?.saturating_sub(part.damage));
         let percent = u64::from(damage_type.and_then(|kind| tile.takes.get(&kind).copied()).unwrap_or(100));
         let amount = u64::from(power) * percent / 100;
         if amount == 0 {
             return None;
         } else if amount < health {
-            self.put(place, Some(Part { damage: part.damage + amount as u32, ..part }));
+            for (joined, other) in self.map.parts_joined_to(place) {
+                self.put(joined, Some(Part { damage: part.damage + amount as u32, ..other }));
+            }
             self.events.push(Event::Damaged { place, tile: part.tile, amount: amount as u32 });
             return None;
         }
+        if self.map.group_at(place).is_some() {
+            self.destroy_group(place);
+            // What is left of the blow would take one piece out of the wreck.
+            return Some(LeftoverPower { power: 0, successor: None });
+        }
         let spent = (health * 100).div_ceil(percent) as u32;
-        Some(LeftoverPower { power: power - spent, successor: self.destroy(place, part) })
+        self.put(place, None);
+        let successor = self.leave_successor(place, part);
+        self.queue_explosion(place, part.tile);
+        Some(LeftoverPower { power: power - spent, successor })
     }
 
-    /// Replaces a part with its successor, and returns where that stands.
-    fn destroy(&mut self, place: Place, part: Part) -> Option<Place> {
-        self.put(place, None);
+    fn destroy_group(&mut self, member: Place) {
+        let parts = self.map.parts_joined_to(member);
+        for &(place, _) in &parts {
+            self.put(place, None);
+        }
+        for &(place, part) in &parts {
+            self.leave_successor(place, part);
+        }
+        if let Some((place, part)) = most_explosive(self.map, &parts) {
+            self.queue_explosion(place, part.tile);
+        }
+    }
+
+    /// Puts down what a part that has gone turns into, and returns where that stands.
+    fn leave_successor(&mut self, place: Place, part: Part) -> Option<Place> {
         let tiles = self.map.tiles();
         let mut into = None;
         let mut successor = None;
@@ -159,7 +181,6 @@ impl Impact<'_> {
             }
         }
         self.events.push(Event::Destroyed { place, tile: part.tile, into });
-        self.queue_explosion(place, part.tile);
         successor
     }
 
@@ -170,4 +191,10 @@ impl Impact<'_> {
             self.waiting_blasts.push_back((place.cell.point_at(Cell::HEIGHT * 5 / 8), blast));
         }
     }
+}
+
+/// A group explodes once, as the first of its parts with the strongest blast.
+fn most_explosive(map: &Map, parts: &[(Place, Part)]) -> Option<(Place, Part)> {
+    let power = |part: Part| map.tiles()[part.tile].explosive.map(|blast| blast.power);
+    parts.iter().copied().min_by_key(|&(_, part)| std::cmp::Reverse(power(part)))
 }

@@ -1,8 +1,10 @@
 //! The map's JSON form, written one tile or part to a line so that it can be read and compared.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
-use super::{Map, Marker, Origin, Part, Placement};
+use super::{Group, Map, Marker, Origin, Part, Placement};
 use crate::{Cell, Orient, Size, Slot, Tile, TileId, Tileset, TilesetError};
 
 /// Why text is not a map.
@@ -38,17 +40,29 @@ struct StoredMap {
     layout: Vec<Placement>,
     #[serde(default)]
     markers: Vec<Marker>,
+    #[serde(default)]
+    groups: Vec<StoredGroup>,
     origin: Option<Origin>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGroup {
+    name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    health: Option<u32>,
+    parts: Vec<MemberRow>,
 }
 
 /// `[x, y, z, slot, tile, orient]`
 type PartRow = (i32, i32, i32, Slot, u16, Orient);
+/// `[x, y, z, slot, tile]`
+type MemberRow = (i32, i32, i32, Slot, u16);
 /// `[x, y, z, slot, amount]`
 type DamageRow = (i32, i32, i32, Slot, u32);
 
 impl Map {
-    /// The format that [`Map::to_json`] writes.
-    pub const FORMAT: u64 = 1;
+    /// The newest format. [`Map::to_json`] writes format 1 for a map with no groups, so that every release reads it.
+    pub const FORMAT: u64 = 2;
 
     /// Reads a map of this or any earlier format.
     pub fn from_json(text: &str) -> Result<Self, MapError> {
@@ -87,6 +101,21 @@ impl Map {
             };
             map.set(place, Some(Part { damage, ..part }));
         }
+        let mut grouped = BTreeSet::new();
+        for (index, StoredGroup { name, health, parts: rows }) in stored.groups.into_iter().enumerate() {
+            let mut parts = BTreeMap::new();
+            for (x, y, z, slot, tile) in rows {
+                let place = Cell::new(x, y, z).at(slot);
+                if !size.contains(place.cell) {
+                    return error("groups", index, outside(place.cell));
+                } else if map.tiles.get(TileId(tile)).is_none() {
+                    return error("groups", index, format!("there is no tile {tile}"));
+                } else if parts.insert(place, TileId(tile)).is_some() || !grouped.insert(place) {
+                    return error("groups", index, format!("{place} is in a group already"));
+                }
+            }
+            map.push_group(Group { name, health, parts: parts.into_iter().collect() });
+        }
         if let Some(index) = stored.markers.iter().position(|marker| !size.contains(marker.cell)) {
             return error("markers", index, outside(stored.markers[index].cell));
         }
@@ -95,7 +124,8 @@ impl Map {
 
     /// Writes the map. Equal maps give equal bytes.
     pub fn to_json(&self) -> String {
-        let mut text = format!("{{\n\"format\": {},\n\"size\": {}", Self::FORMAT, json(&self.size));
+        let format = if self.groups().is_empty() { 1 } else { Self::FORMAT };
+        let mut text = format!("{{\n\"format\": {format},\n\"size\": {}", json(&self.size));
         if let Some(origin) = &self.origin {
             text += &format!(",\n\"origin\": {}", json(origin));
         }
@@ -106,8 +136,16 @@ impl Map {
         write_list(&mut text, "parts", parts);
         let damage = self.damage.iter().map(|(at, amount)| (at.cell.x, at.cell.y, at.cell.z, at.slot, amount));
         write_list(&mut text, "damage", damage);
+        if !self.groups().is_empty() {
+            write_list(&mut text, "groups", self.groups().iter().map(stored_group));
+        }
         text + "\n}\n"
     }
+}
+
+fn stored_group(group: &Group) -> StoredGroup {
+    let parts = group.parts.iter().map(|&(at, tile)| (at.cell.x, at.cell.y, at.cell.z, at.slot, tile.0));
+    StoredGroup { name: group.name.clone(), health: group.health, parts: parts.collect() }
 }
 
 /// For a map inside another document.

@@ -1,13 +1,16 @@
 //! The map: parts in cells, with the tables that rays and walking read kept in step.
 
 mod file;
+mod groups;
 mod notes;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use file::MapError;
+pub use groups::Group;
 pub use notes::{Marker, MarkerKind, Origin, Placement};
 
 use crate::ray::Solids;
@@ -64,6 +67,7 @@ pub struct Map {
     tiles: Tileset,
     cells: Vec<[PackedPart; 6]>,
     damage: BTreeMap<Place, u32>,
+    groups: Arc<groups::Groups>,
     solids: [Solids; 2],
     ground: Vec<Ground>,
 }
@@ -79,6 +83,7 @@ impl Map {
             tiles,
             cells: vec![Default::default(); size.volume()],
             damage: BTreeMap::new(),
+            groups: Arc::default(),
             solids: [Solids::new(size), Solids::new(size)],
             ground: vec![Ground::EMPTY; size.volume()],
         }
@@ -177,6 +182,26 @@ impl Map {
     pub fn add_tiles(&mut self, more: impl IntoIterator<Item = Tile>) -> Result<(), TilesetError> {
         self.tiles = Tileset::new(self.tiles.iter().map(|(_, tile)| tile.clone()).chain(more).collect())?;
         Ok(())
+    }
+
+    /// Forgets the tiles that none of its parts is or can become. The rest get new IDs.
+    #[doc(hidden)]
+    pub fn drop_unused_tiles(&mut self) {
+        let mut is_used = vec![false; self.tiles.iter().len()];
+        for part in self.cells.as_flattened().iter().filter_map(|packed| packed.unpack()) {
+            is_used[part.tile.index()] = true;
+        }
+        for &(_, tile) in self.groups().iter().flat_map(|group| &group.parts) {
+            is_used[tile.index()] = true;
+        }
+        let (tiles, new_ids) = self.tiles.subset(self.tiles.iter().map(|(id, _)| id).filter(|id| is_used[id.index()]));
+        for packed in self.cells.as_flattened_mut() {
+            if let Some(part) = packed.unpack() {
+                *packed = PackedPart::new(new_ids[part.tile.index()].map(|tile| Part { tile, ..part }));
+            }
+        }
+        self.renumber_group_tiles(|tile| new_ids[tile.index()]);
+        self.tiles = tiles;
     }
 
     fn refresh(&mut self, cell: Cell, index: usize) {

@@ -2,6 +2,7 @@
 
 mod damage;
 mod dice;
+mod groups;
 mod map;
 mod rays;
 mod scenes;

@@ -61,7 +61,7 @@ fn a_bad_map_says_what_is_wrong() {
     let good = r#"{"format": 1, "size": [2, 2, 1], "tiles": [{"name": "a", "slot": "floor", "shape": "ffff"}], "parts": [[1, 1, 0, "floor", 0, 0]]}"#;
     assert!(Map::from_json(good).is_ok());
     let edits = [
-        (r#""format": 1"#, r#""format": 2, "cells": 0"#, "update Loftworks"),
+        (r#""format": 1"#, r#""format": 3, "cells": 0"#, "update Loftworks"),
         ("[2, 2, 1]", "[100000, 2, 1]", "cannot be 100000x2x1"),
         ("[2, 2, 1]", "[2, 2, 33]", "1 to 32 levels"),
         (r#""ffff""#, r#""fxff""#, "hexadecimal"),

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use loftworks_assets::{Kind, words};
-use loftworks_voxel::{Orient, TileId};
+use loftworks_voxel::{Orient, Slot, TileId};
 
-use super::{Export, MapWithArt};
+use super::{Export, MapWithArt, whole_groups};
 use crate::fields::unwritten;
 
 /// How many tiles a note names.
@@ -22,7 +22,7 @@ pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
             drawn_as_shapes(source, "since their art is flat", |tile, _| source.art(tile).is_only_flat())
         }
     };
-    [missing_art, unfit_art, lost_fields(export, source)].into_iter().flatten().collect()
+    [missing_art, unfit_art, lost_fields(export, source), lost_groups(export, source)].into_iter().flatten().collect()
 }
 
 fn drawn_as_shapes(source: &MapWithArt<'_>, why: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
@@ -32,6 +32,22 @@ fn drawn_as_shapes(source: &MapWithArt<'_>, why: &str, applies: impl Fn(TileId, 
         return None;
     }
     Some(format!("Drawn as shapes, {why}: {}.", words::listed(&names, TILES_NAMED)))
+}
+
+fn lost_groups(export: Export, source: &MapWithArt<'_>) -> Option<String> {
+    let groups = whole_groups(source.map).map(|(_, group)| group);
+    let (names, loss): (BTreeSet<&str>, _) = match export {
+        Export::Game | Export::Gltf => return None,
+        Export::Vox => (groups.map(|group| group.name.as_str()).collect(), "Whole objects become loose voxels"),
+        Export::Tiled => {
+            let with_floors = groups.filter(|group| group.parts.iter().any(|(place, _)| place.slot == Slot::Floor));
+            (
+                with_floors.map(|group| group.name.as_str()).collect(),
+                "Floors lie in tile layers, so they leave the groups of",
+            )
+        }
+    };
+    if names.is_empty() { None } else { Some(format!("{loss}: {}.", words::listed(&names, TILES_NAMED))) }
 }
 
 fn lost_fields(export: Export, source: &MapWithArt<'_>) -> Option<String> {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use loftworks_assets::{Art, Catalogue, Error, Project, Sprite};
 use loftworks_render::Looks;
-use loftworks_voxel::{Cell, Map, Orient, Part, Place, TileId};
+use loftworks_voxel::{Cell, Group, Map, Orient, Part, Place, TileId};
 
 use self::error::ExportError;
 use crate::outputs::{OutputSet, project_files};
@@ -147,6 +147,13 @@ impl<'a> MapWithArt<'a> {
     fn used_tiles(&self) -> BTreeSet<TileId> {
         self.used.iter().map(|&(tile, _)| tile).collect()
     }
+}
+
+/// The groups that have not been broken, each with its number.
+fn whole_groups(map: &Map) -> impl Iterator<Item = (usize, &Group)> {
+    let is_whole =
+        |(_, group): &(usize, &Group)| group.parts.first().is_some_and(|&(place, _)| map.group_at(place).is_some());
+    map.groups().iter().enumerate().filter(is_whole)
 }
 
 /// A level's parts from far to near, and then by slot: the order in which sprites are painted.

@@ -232,15 +232,26 @@ impl TmxWriter<'_> {
                 ("width", &frame.x),
                 ("height", &frame.y),
             ];
-            if part.damage == 0 {
+            let group = self.map.group_number(place);
+            if part.damage == 0 && group.is_none() {
                 self.xml.empty("object", &attributes)?;
-            } else {
-                self.xml.open("object", &attributes)?;
-                self.xml.open("properties", &[])?;
-                self.property("damage", "int", part.damage)?;
-                self.xml.close()?;
-                self.xml.close()?;
+                continue;
             }
+            self.xml.open("object", &attributes)?;
+            self.xml.open("properties", &[])?;
+            if part.damage > 0 {
+                self.property("damage", "int", part.damage)?;
+            }
+            if let Some(number) = group {
+                let group = &self.map.groups()[number];
+                self.property("group", "int", number)?;
+                self.property("group_name", "string", &group.name)?;
+                if let Some(health) = group.health {
+                    self.property("group_health", "int", health)?;
+                }
+            }
+            self.xml.close()?;
+            self.xml.close()?;
         }
         self.xml.close()
     }

@@ -1,6 +1,7 @@
 //! Turns a file of art into tiles.
 
 mod error;
+mod large_sprite;
 mod sheet;
 mod tiles;
 mod vox;
@@ -50,7 +51,9 @@ pub struct Import {
     pub file: String,
     /// The new tiles.
     pub tiles: Vec<String>,
-    /// The new sections, each of which puts a cut model together again.
+    /// The new prefabs, each of which puts together again what is larger than a cell.
+    pub prefabs: Vec<String>,
+    /// The new sections, each of which holds the prefab of a cut model.
     pub sections: Vec<String>,
     /// What the file holds that makes no new tile.
     pub skipped: Vec<String>,

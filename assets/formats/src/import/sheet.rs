@@ -5,6 +5,7 @@ use loftworks_assets::{Bulk, Cut, Edit, Error, Project, Sheet, Sprite};
 use loftworks_voxel::Slot;
 use toml_edit::{Array, InlineTable, Value};
 
+use super::large_sprite::LargeSprite;
 use super::tiles::{NewArt, NewTiles};
 use super::{ArtFile, Import, ImportError};
 
@@ -68,6 +69,13 @@ impl Slicing {
         position * (self.size + self.spacing) + self.margin
     }
 
+    /// The quarter turns and top left pixels of the sprites that show one tile turned, but for blank ones.
+    fn facing_corners(&self, sheet: &Sheet, position: IVec2, columns: i32) -> Vec<(u8, IVec2)> {
+        let turns = (1..self.facings).filter(|&turn| position.x + i32::from(turn) < columns);
+        let corners = turns.map(|turn| (turn, self.corner(position + IVec2::X * i32::from(turn))));
+        corners.filter(|&(_, at)| sheet.cut(at, self.cut()).is_ok_and(|sprite| !sprite.is_blank())).collect()
+    }
+
     /// The `sprite` of a tile whose unturned sprite is in this column and row.
     fn entry(&self, file: &str, sheet: &Sheet, position: IVec2, columns: i32) -> InlineTable {
         let cut = self.cut();
@@ -79,13 +87,9 @@ impl Slicing {
         if let Some(anchor) = self.anchor {
             entry.insert("anchor", pair(anchor));
         }
-        let mut facings = Vec::new();
-        for turn in 1..i32::from(self.facings).min(columns - position.x) {
-            let at = self.corner(position + IVec2::X * turn);
-            if sheet.cut(at, cut).is_ok_and(|sprite| !sprite.is_blank()) {
-                facings.push(InlineTable::from_iter([("turn", i64::from(turn).into()), ("at", pair(at))]));
-            }
-        }
+        let facing =
+            |(turn, at): (u8, IVec2)| InlineTable::from_iter([("turn", i64::from(turn).into()), ("at", pair(at))]);
+        let facings: Vec<InlineTable> = self.facing_corners(sheet, position, columns).into_iter().map(facing).collect();
         if !facings.is_empty() {
             entry.insert("facings", Array::from_iter(facings).into());
         }
@@ -93,7 +97,7 @@ impl Slicing {
     }
 }
 
-fn pair(pair: IVec2) -> Value {
+pub(super) fn pair(pair: IVec2) -> Value {
     Array::from_iter(pair.to_array().map(i64::from)).into()
 }
 
@@ -113,6 +117,7 @@ impl Import {
         let (file, mut edits) = art.copy_into(project, "png")?;
         let shown = project.catalogue().sprites_on(&file);
         let mut tiles = NewTiles::new(project, &art.name);
+        let mut prefabs = Vec::new();
         let mut blank = 0;
         let mut known = 0;
         for row in 0..grid.y {
@@ -128,7 +133,17 @@ impl Import {
                     let entry = slicing.entry(&file, &sheet, position, grid.x);
                     let slot = slicing.slot.unwrap_or_else(|| front.likely_slot());
                     let name = format!("{}_{:02}_{:02}", art.name, row + 1, column + 1);
-                    tiles.add(&name, slot, &Bulk::of_shape(front.traced(slot)), NewArt::Sprite(entry));
+                    let name = tiles.add(&name, slot, &Bulk::of_shape(front.traced(slot)), NewArt::Sprite(entry));
+                    let facings = slicing.facing_corners(&sheet, position, grid.x);
+                    if slot == Slot::Object
+                        && let Some(large) = LargeSprite::new(&sheet, &file, at, facings, slicing.cut())
+                    {
+                        let is_alone = grid.y == 1 && grid.x <= slicing.facings.into();
+                        let stem = if is_alone { art.name.clone() } else { format!("{name}_whole") };
+                        // The library offers the prefab, in place of the one tile that hangs over its cell.
+                        tiles.set_flag(&name, "fragment");
+                        prefabs.push(large.into_prefab(&tiles.prefab_name(&stem, &prefabs), &mut tiles));
+                    }
                 }
             }
         }
@@ -145,7 +160,9 @@ impl Import {
         let skipped = skipped.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}"));
         let names = tiles.names();
         edits.extend(tiles.into_edits());
+        let prefab_names = prefabs.iter().map(|prefab| prefab.name.clone()).collect();
+        edits.extend(prefabs.into_iter().map(|prefab| Edit::AddSection(prefab.into())));
         let edit = Edit::Many(format!("Import {}", art.name), edits);
-        Ok(Self { edit, file, tiles: names, sections: Vec::new(), skipped: skipped.collect() })
+        Ok(Self { edit, file, tiles: names, prefabs: prefab_names, sections: Vec::new(), skipped: skipped.collect() })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use loftworks_assets::words::free_name;
 use loftworks_assets::{Bulk, Edit, Kind, Project};
+use loftworks_mapgen::Section;
 use loftworks_voxel::{Shape, Slot};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
@@ -39,7 +40,7 @@ impl<'a> NewTiles<'a> {
         let catalogue = self.project.catalogue();
         let is_taken = |name: &str| {
             self.tiles.contains_key(name)
-                || [Kind::Tile, Kind::Model].iter().any(|kind| catalogue.has(&kind.named(name)))
+                || [Kind::Tile, Kind::Model, Kind::Prefab].iter().any(|kind| catalogue.has(&kind.named(name)))
         };
         let name = free_name(name, is_taken);
         let (shape_name, shape) = match catalogue.fitting_shape(bulk) {
@@ -63,6 +64,23 @@ impl<'a> NewTiles<'a> {
         }
         self.tiles[&name] = Item::Table(tile);
         name
+    }
+
+    /// Sets a flag of a tile that has been added. Any other tile is left as it is.
+    pub fn set_flag(&mut self, tile: &str, key: &str) {
+        if let Some(tile) = self.tiles.get_mut(tile) {
+            tile[key] = value(true);
+        }
+    }
+
+    /// A name for a prefab, which no tile or prefab has, old or new.
+    pub fn prefab_name(&self, stem: &str, prefabs: &[Section]) -> String {
+        let is_taken = |name: &str| {
+            self.tiles.contains_key(name)
+                || prefabs.iter().any(|prefab| prefab.name.eq_ignore_ascii_case(name))
+                || [Kind::Tile, Kind::Prefab].iter().any(|kind| self.project.catalogue().has(&kind.named(name)))
+        };
+        free_name(stem, is_taken)
     }
 
     fn own_shape(&mut self, shape: Shape) -> String {

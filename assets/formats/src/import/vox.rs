@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use glam::IVec3;
 use loftworks_assets::words::free_name;
 use loftworks_assets::{Edit, Error, Kind, Model, Project, VoxObject, VoxScene};
-use loftworks_mapgen::{Choice, Section};
+use loftworks_mapgen::{Choice, PrefabKind, PrefabPlacement, Section};
 use loftworks_voxel::{Cell, Place, Size, Slot};
 
 use super::tiles::{NewArt, NewTiles};
 use super::{ArtFile, Import, ImportError, plain_name};
 
 const MAX_CELLS: usize = 2048;
+/// The most cells on a side of a model that is taken for one object.
+const MAX_WHOLE: i32 = 6;
 /// The furthest cell that a recipe can name.
 const MAX_REACH: i32 = 256;
 
@@ -42,7 +44,7 @@ fn likely_slot(model: &Model) -> Slot {
 
 impl Import {
     /// A tile for each cell of each visible object, or with `as_one` of the scene as it stands.
-    /// Cells that look the same share a tile, and whatever fills several gets a section.
+    /// Cells that look the same share a tile, and whatever fills several gets a prefab, and a section that holds it.
     pub(super) fn vox(project: &Project, art: &ArtFile, as_one: bool) -> Result<Self, Error> {
         let scene = VoxScene::from_bytes(&art.bytes).map_err(|error| art.error(error))?;
         let (file, mut edits) = art.copy_into(project, "vox")?;
@@ -76,18 +78,20 @@ impl Import {
         }
         let tiles = cutter.tiles.names();
         let sections = cutter.sections.iter().map(|section| section.name.clone()).collect();
+        let prefabs = cutter.prefabs.iter().map(|prefab| prefab.name.clone()).collect();
         edits.extend(cutter.tiles.into_edits());
-        edits.extend(cutter.sections.into_iter().map(|section| Edit::AddSection(section.into())));
-        Ok(Self { edit: Edit::Many(format!("Import {}", art.name), edits), file, tiles, sections, skipped })
+        edits.extend(cutter.prefabs.into_iter().chain(cutter.sections).map(|section| Edit::AddSection(section.into())));
+        Ok(Self { edit: Edit::Many(format!("Import {}", art.name), edits), file, tiles, prefabs, sections, skipped })
     }
 }
 
-/// Gathers the tiles and sections of one file's objects.
+/// Gathers the tiles, prefabs and sections of one file's objects.
 struct ObjectCutter<'a> {
     project: &'a Project,
     /// The project's name for the file.
     file: &'a str,
     tiles: NewTiles<'a>,
+    prefabs: Vec<Section>,
     sections: Vec<Section>,
     /// The name and slot of the tile that shows each cell's voxels.
     made: HashMap<Model, (String, Slot)>,
@@ -100,7 +104,16 @@ struct ObjectCutter<'a> {
 impl<'a> ObjectCutter<'a> {
     fn new(project: &'a Project, family: &'a str, file: &'a str) -> Self {
         let tiles = NewTiles::new(project, family);
-        Self { project, file, tiles, sections: Vec::new(), made: HashMap::new(), repeated: 0, known: 0 }
+        Self {
+            project,
+            file,
+            tiles,
+            prefabs: Vec::new(),
+            sections: Vec::new(),
+            made: HashMap::new(),
+            repeated: 0,
+            known: 0,
+        }
     }
 
     /// `handle` is the word by which a recipe picks the object.
@@ -124,7 +137,9 @@ impl<'a> ObjectCutter<'a> {
             parts.push((Cell::from(cell).at(slot), tile));
         }
         if is_cut && self.tiles.count() > tiles_before {
-            self.add_section(name, parts);
+            let prefab = self.prefab_of(name, parts);
+            self.add_section(name, &prefab);
+            self.prefabs.push(prefab);
         }
         Ok(())
     }
@@ -144,16 +159,29 @@ impl<'a> ObjectCutter<'a> {
         self.made.entry(model).or_insert(tile).clone()
     }
 
-    fn add_section(&mut self, name: &str, parts: Vec<(Place, String)>) {
+    /// A model with no walls or floors is one object, and a building is not.
+    fn prefab_of(&mut self, name: &str, parts: Vec<(Place, String)>) -> Section {
+        let extent = parts.iter().fold(IVec3::ONE, |extent, (place, _)| extent.max(place.cell.vector() + 1));
+        let is_whole = parts.iter().all(|(place, _)| place.slot == Slot::Object) && extent.max_element() <= MAX_WHOLE;
+        let mut prefab = Section::new(self.tiles.prefab_name(name, &self.prefabs), [extent.x, extent.y]);
+        prefab.prefab = Some(if is_whole { PrefabKind::Whole { health: None } } else { PrefabKind::Loose });
+        for (place, tile) in parts {
+            self.tiles.set_flag(&tile, "fragment");
+            if is_whole && place.cell.z > 0 {
+                self.tiles.set_flag(&tile, "anchored");
+            }
+            prefab.put(place, Choice::tile(tile));
+        }
+        prefab
+    }
+
+    fn add_section(&mut self, name: &str, prefab: &Section) {
         let is_taken = |name: &str| {
             self.project.catalogue().has(&Kind::Section.named(name))
                 || self.sections.iter().any(|other| other.name == name)
         };
-        let extent = parts.iter().fold(IVec3::ONE, |extent, (place, _)| extent.max(place.cell.vector() + 1));
-        let mut section = Section::new(free_name(name, is_taken), [extent.x, extent.y]);
-        for (place, tile) in parts {
-            section.put(place, Choice::tile(tile));
-        }
+        let mut section = Section::new(free_name(name, is_taken), prefab.size);
+        section.placed.push(PrefabPlacement::new(&prefab.name, Cell::new(0, 0, 0)));
         self.sections.push(section);
     }
 }

@@ -23,7 +23,7 @@ const TILE_FIELDS: &[&str] = &[
 const NEW_TILE_FIELDS: &[&str] = &["art", "slot", "opens"];
 /// Of an imported tile that has no record, such as an open door.
 const RECORDLESS_TILE_FIELDS: &[&str] = &["shape", "sprite", "health"];
-const SECTION_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges"];
+const SECTION_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges", "place", "themes"];
 #[rustfmt::skip]
 const LOCATION_FIELDS: &[&str] = &[
     "description", "module", "table", "script", "limit", "never_adjacent", "always_adjacent", "requires", "not_both",

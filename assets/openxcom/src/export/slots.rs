@@ -1,8 +1,9 @@
 //! Moves a section's parts from six slots to the game's four.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use loftworks_mapgen::{Kit, Section};
+use loftworks_mapgen::{Kit, PrefabKind, Section};
 use loftworks_voxel::{Cell, Map, Marker, Orient, Part, Place, Seed, Side, Size, Slot};
 
 use crate::import::BARRIER;
@@ -22,7 +23,9 @@ impl TurnedTile {
 }
 
 /// A section with one tile for each choice and none of its variants, since each would take a record, turned as a whole.
-pub(super) fn fixed_map(kit: &Kit, section: &Section, turn: Orient, notes: &mut Notes) -> Option<Map> {
+pub(super) fn fixed_map(kit: &Kit, written: &Arc<Section>, turn: Orient, notes: &mut Notes) -> Option<Map> {
+    note_prefabs_and_themes(kit, written, notes);
+    let section = &kit.flattened(written, Seed(0));
     let mut plain = section.clone();
     let is_fixed =
         |choice: usize| section.choices.get(choice).is_some_and(|choice| choice.turn.is_some() || choice.exact);
@@ -34,6 +37,9 @@ pub(super) fn fixed_map(kit: &Kit, section: &Section, turn: Orient, notes: &mut 
             notes.add("generator", "blocks are the same on every map, so props are rolled once in", &section.name);
         }
         choice.tiles.truncate(1);
+        for tile in &mut choice.tiles {
+            *tile = kit.unpainted(tile).to_owned();
+        }
         choice.spin = false;
     }
     let mut alone = Kit::default();
@@ -56,6 +62,26 @@ pub(super) fn fixed_map(kit: &Kit, section: &Section, turn: Orient, notes: &mut 
     }
     turned.markers = map.markers.iter().map(|marker| Marker::new(marker.kind, moved(marker.cell))).collect();
     Some(turned)
+}
+
+fn note_prefabs_and_themes(kit: &Kit, section: &Section, notes: &mut Notes) {
+    if !section.placed.is_empty() {
+        notes.add(
+            "generator",
+            "blocks hold no prefabs, so each `place` is rolled once and becomes parts, in",
+            &section.name,
+        );
+    }
+    let prefabs = kit.prefabs_within(section);
+    for one in prefabs.iter().map(|prefab| &***prefab).chain([section]) {
+        let is_repainted = one.tile_names().any(|tile| kit.unpainted(tile) != tile);
+        if is_repainted || !one.themes.is_empty() || one.placed.iter().any(|placement| !placement.themes.is_empty()) {
+            notes.add("generator", "each theme would take records of its own, so `themes` are left out of", &one.name);
+        }
+        if matches!(one.prefab, Some(PrefabKind::Whole { .. })) {
+            notes.add("tiles", "the game has no `whole` objects, so each part breaks by itself in", &one.name);
+        }
+    }
 }
 
 /// An east or south wall becomes its neighbour's west or north wall, or else an object that bars that side.

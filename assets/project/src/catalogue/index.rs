@@ -1,6 +1,6 @@
 //! Everything that a project defines, by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::document::{Definition, NameTable};
@@ -21,6 +21,8 @@ static NO_NAMES: Names = Names { present: BTreeMap::new(), earlier: BTreeMap::ne
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     tables: BTreeMap<NameTable, Arc<Names>>,
+    /// The prefabs that have each tag.
+    tagged: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// Names and ids that are used twice.
     pub clashes: Vec<RawProblem>,
 }
@@ -31,6 +33,7 @@ impl Index {
         let mut tables: BTreeMap<NameTable, Names> = BTreeMap::new();
         let mut clashes = Vec::new();
         let mut rows = Vec::new();
+        let mut tagged: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for source in sources.values() {
             let mut definitions: Vec<&Arc<Definition>> = source.definitions().collect();
             definitions.sort_by(|one, other| one.name.cmp(&other.name));
@@ -44,13 +47,20 @@ impl Index {
                 for earlier in definition.earlier_names() {
                     names.earlier.insert(earlier.clone(), definition.name.clone());
                 }
+                for tag in definition.prefab_tags() {
+                    tagged.entry(tag.clone()).or_default().insert(definition.name.clone());
+                }
                 if let Some(id) = definition.id() {
                     rows.push((id, definition));
                 }
             }
         }
         clashes.extend(shared_ids(&rows));
-        Self { tables: tables.into_iter().map(|(table, names)| (table, Arc::new(names))).collect(), clashes }
+        Self {
+            tables: tables.into_iter().map(|(table, names)| (table, Arc::new(names))).collect(),
+            tagged: Arc::new(tagged),
+            clashes,
+        }
     }
 
     /// Puts a definition in the place of its last version. Returns false, and does nothing, if more than its
@@ -60,6 +70,7 @@ impl Index {
             && old.file == new.file
             && old.earlier_names() == new.earlier_names()
             && old.id() == new.id()
+            && old.prefab_tags() == new.prefab_tags()
             && self.exact(old.table(), &old.name).is_some_and(|known| Arc::ptr_eq(known, old));
         if is_same_entry && let Some(names) = self.tables.get_mut(&old.table()) {
             Arc::make_mut(names).present.insert(new.name.clone(), Arc::clone(new));
@@ -89,7 +100,12 @@ impl Index {
         names.present.get(name).or_else(|| names.present.get(names.earlier.get(name)?))
     }
 
-    /// The same, with an error that suggests another name.
+    /// The names of the prefabs that have a tag.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = &String> + use<'_> {
+        self.tagged.get(tag).into_iter().flatten()
+    }
+
+    /// As [`Index::get`], with an error that suggests another name.
     pub fn find(&self, kind: Kind, name: &str) -> Result<&Arc<Definition>, Error> {
         self.get(kind, name).ok_or_else(|| Error::unknown(kind.noun(), name, self.names(kind)))
     }

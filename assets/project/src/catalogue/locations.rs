@@ -37,7 +37,7 @@ impl Catalogue {
         let definition = self.index.find(Kind::Location, name)?;
         let location = self.written_location(name)?;
         let cell = Arc::clone(self.generators.lock().expect("no holder panics").entry(definition.serial).or_default());
-        let make = || match Generator::new(&definition.name, self.with_present_tiles(location), &self.kit) {
+        let make = || match Generator::new(&definition.name, self.with_present_names(location), &self.kit) {
             Ok(generator) => Ok(Arc::new(generator)),
             Err(errors) => {
                 let problems = errors.into_iter().map(|error| self.problem_from(definition, error));
@@ -63,12 +63,28 @@ impl Catalogue {
         at.error(message).suggesting(kind, &name, &Speller::new(known.iter().map(String::as_str)))
     }
 
-    fn with_present_tiles(&self, written: &Location) -> Location {
+    fn with_present_names(&self, written: &Location) -> Location {
         let mut location = written.clone();
-        for tile in tile_names(&mut location) {
-            if let Some(present) = self.index.get(Kind::Tile, tile) {
-                tile.clone_from(&present.name);
+        let rename = |kind: Kind, name: &mut String| {
+            if let Some(present) = self.index.get(kind, name) {
+                name.clone_from(&present.name);
             }
+        };
+        for word in location.scatter.iter_mut().flat_map(|row| &mut row.tiles) {
+            if self.index.get(Kind::Tile, word).is_none() && self.index.tagged(word).next().is_none() {
+                rename(Kind::Prefab, word);
+            }
+        }
+        for tile in tile_names(&mut location) {
+            if let Some(present) = self.present_tile_name(tile) {
+                *tile = present;
+            }
+        }
+        for row in location.overlays.iter_mut().filter(|row| !self.kit.sections.contains_key(&row.section)) {
+            rename(Kind::Prefab, &mut row.section);
+        }
+        for theme in &mut location.themes {
+            rename(Kind::Theme, theme);
         }
         location
     }
@@ -98,7 +114,7 @@ impl Catalogue {
 
     fn with_placeholders(&self, name: &str) -> Option<Generator> {
         let definition = self.index.get(Kind::Location, name)?;
-        let location = self.with_present_tiles(definition.location()?);
+        let location = self.with_present_names(definition.location()?);
         let mut kit = (*self.kit).clone();
         // A module that is past the limits must not size a placeholder.
         let module = location.module;
@@ -106,7 +122,8 @@ impl Catalogue {
             return None;
         }
         let in_table = location.table.iter().map(|row| (&row.section, module));
-        let in_overlays = location.overlays.iter().map(|row| (&row.section, module / 2));
+        let in_overlays = location.overlays.iter().filter(|row| !kit.prefabs.contains_key(&row.section));
+        let in_overlays = in_overlays.map(|row| (&row.section, module / 2));
         let missing: Vec<_> =
             in_table.chain(in_overlays).filter(|(name, _)| !kit.sections.contains_key(*name)).collect();
 

@@ -10,13 +10,14 @@ mod refresh;
 mod resolver;
 mod rules;
 mod sections;
+mod themes;
 mod tiles;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use loftworks_mapgen::{Generator, Kit};
+use loftworks_mapgen::{Generator, Kit, REPAINT_MARK, Section};
 use loftworks_sim::Rulebook;
 use loftworks_voxel::{DamageType, Map, Seed, Shape, Slot, Tile, Weapon};
 
@@ -50,6 +51,7 @@ pub struct Catalogue {
     rules: Arc<rules::Rules>,
     /// By the serial of the location.
     generators: Mutex<BTreeMap<u64, Arc<LazyGenerator>>>,
+    repainted: themes::RepaintedArt,
     problems: OnceLock<Vec<Problem>>,
     /// Shared with the catalogues before and after it.
     pub(crate) passed_checks: Arc<PassedChecks>,
@@ -67,6 +69,7 @@ impl Catalogue {
             placeholders: BTreeSet::new(),
             rules: Arc::default(),
             generators: Mutex::default(),
+            repainted: Default::default(),
             problems: OnceLock::new(),
             passed_checks: Arc::default(),
         }
@@ -76,7 +79,7 @@ impl Catalogue {
         self.resolutions.get(&table)?.get(name).map(|resolution| &**resolution)
     }
 
-    /// The sections and tiles.
+    /// The sections, prefabs, themes and tiles.
     pub fn kit(&self) -> &Kit {
         &self.kit
     }
@@ -128,13 +131,47 @@ impl Catalogue {
 
     /// One section alone as a map, with its choices rolled from a seed.
     pub fn section_map(&self, name: &str, seed: Seed) -> Result<Map, Error> {
-        self.current_name(Kind::Section, name)?;
-        self.kit.section_map(name, &mut seed.dice("stamp")).ok_or_else(|| Error::SectionTooLarge(name.to_owned()))
+        self.drawn_map(&Kind::Section.named(name), None, seed)
     }
 
-    /// A tile's rules.
+    /// One prefab alone as a map, with its choices rolled from a seed.
+    pub fn prefab_map(&self, name: &str, seed: Seed) -> Result<Map, Error> {
+        self.drawn_map(&Kind::Prefab.named(name), None, seed)
+    }
+
+    /// A section or a prefab alone as a map, in a theme or else in one of its own.
+    #[doc(hidden)]
+    pub fn drawn_map(&self, subject: &Subject, theme: Option<&str>, seed: Seed) -> Result<Map, Error> {
+        let subject = subject.kind.named(self.current_name(subject.kind, &subject.name)?);
+        let too_large = || Error::SectionTooLarge(subject.name.clone());
+        let section = self.drawn(&subject).ok_or_else(too_large)?;
+        let themes = match theme {
+            Some(theme) => vec![self.current_name(Kind::Theme, theme)?.to_owned()],
+            None => section.themes.clone(),
+        };
+        self.kit.map_of(section, &themes, &mut seed.dice("stamp")).ok_or_else(too_large)
+    }
+
+    /// A section or a prefab, by its present name.
+    #[doc(hidden)]
+    pub fn drawn(&self, subject: &Subject) -> Option<&Arc<Section>> {
+        match subject.kind {
+            Kind::Section => self.kit.sections.get(&subject.name),
+            Kind::Prefab => self.kit.prefabs.get(&subject.name),
+            _ => None,
+        }
+    }
+
+    /// A tile's rules. A repainted tile has those of the tile that it is made from.
     pub fn tile(&self, name: &str) -> Result<&Tile, Error> {
-        self.current_name(Kind::Tile, name).map(|name| &self.kit.tiles[name])
+        self.current_name(Kind::Tile, self.kit.unpainted(name)).map(|name| &self.kit.tiles[name])
+    }
+
+    /// Whether a tile is only a fragment of a prefab, or a stage that another breaks or falls into.
+    #[doc(hidden)]
+    pub fn is_piece(&self, tile: &str) -> bool {
+        let entry = self.index.exact(Kind::Tile, tile).and_then(|tile| tile.tile());
+        self.stage_counts.contains_key(tile) || entry.is_some_and(|entry| entry.fragment)
     }
 
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.
@@ -143,8 +180,10 @@ impl Catalogue {
             self.resolution(Kind::Tile.into(), &definition.name)?.art.as_ref()
         } else if tile == YARD_GROUND {
             Some(&YARD_ART)
-        } else if tile == locations::MISSING_SECTION || self.placeholders.contains(tile) {
+        } else if tile == locations::MISSING_SECTION || self.placeholders.contains(self.kit.unpainted(tile)) {
             Some(&art::PLACEHOLDER)
+        } else if tile.contains(REPAINT_MARK) {
+            self.repainted_art(tile)
         } else {
             None
         }
@@ -152,7 +191,10 @@ impl Catalogue {
 
     /// A tile's tags.
     pub fn tags(&self, tile: &str) -> &[String] {
-        self.index.exact(Kind::Tile, tile).and_then(|tile| tile.tile()).map_or(&[], |entry| &entry.tags)
+        self.index
+            .exact(Kind::Tile, self.kit.unpainted(tile))
+            .and_then(|tile| tile.tile())
+            .map_or(&[], |entry| &entry.tags)
     }
 
     /// The file that an entry is in.
@@ -167,7 +209,7 @@ impl Catalogue {
 
     /// The name of a tile's shape.
     pub fn shape_name(&self, tile: &str) -> Result<&str, Error> {
-        Ok(&self.index.find(Kind::Tile, tile)?.tile().expect("the table holds tiles").shape)
+        Ok(&self.index.find(Kind::Tile, self.kit.unpainted(tile))?.tile().expect("the table holds tiles").shape)
     }
 
     /// The tiles that share a shape.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use loftworks_art::{Paint, Recipe, Supplies};
+use loftworks_mapgen::{Section, Theme};
 use loftworks_voxel::Slot;
 
 use super::figures::Poses;
@@ -19,6 +20,8 @@ pub(crate) struct Resolution {
     pub problems: Vec<RawProblem>,
     /// A tile's art.
     pub art: Option<Arc<Art>>,
+    /// The paints and colours that a tile's art uses, in order.
+    pub paints: Vec<String>,
     /// A unit's or item's.
     pub poses: Option<Box<Poses>>,
     /// The missing tiles that a section or location needs a placeholder for.
@@ -34,17 +37,20 @@ pub(super) struct TileOutline<'a> {
 
 pub(super) struct Resolver<'a> {
     index: &'a Index,
+    /// The swaps of paints that apply to the art, in order.
+    pub repaints: Vec<&'a Theme>,
     pub result: Resolution,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { index, result: Resolution::default() }
+        Self { index, repaints: Vec::new(), result: Resolution::default() }
     }
 
     pub fn finish(mut self) -> Resolution {
         self.result.looked_up.sort();
         self.result.looked_up.dedup();
+        self.result.paints.sort();
         self.result
     }
 
@@ -78,6 +84,20 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// The prefabs that have a word as their name or as a tag.
+    pub fn prefabs_called(&mut self, word: &str) -> Vec<&'a Arc<Section>> {
+        self.result.looked_up.push(NameTable::PrefabTags.name(word));
+        let names = [word].into_iter().chain(self.index.tagged(word).map(String::as_str));
+        let names: Vec<&str> = names.collect();
+        names.into_iter().filter_map(|name| Some(&self.get(Kind::Prefab, name)?.section()?.section)).collect()
+    }
+
+    /// The present name of a prefab that has been renamed, unless the word is a tag too.
+    pub fn renamed_prefab(&mut self, word: &str) -> Option<&'a String> {
+        let prefab = self.get(Kind::Prefab, word)?;
+        if prefab.name != word && self.index.tagged(word).next().is_none() { Some(&prefab.name) } else { None }
+    }
+
     pub fn tile(&mut self, name: &str) -> Option<TileOutline<'a>> {
         outline(self.get(Kind::Tile, name)?)
     }
@@ -94,6 +114,19 @@ fn outline(definition: &Definition) -> Option<TileOutline<'_>> {
 impl<'a> Supplies<'a> for Resolver<'a> {
     fn paint(&mut self, name: &str) -> Option<&'a Arc<Paint>> {
         if let Body::Paint(paint) = &self.get(NameTable::Paints, name)?.body { Some(paint) } else { None }
+    }
+
+    fn repainted(&mut self, name: &str) -> String {
+        let mut name = super::themes::paint_key(name);
+        if !self.result.paints.contains(&name) {
+            self.result.paints.push(name.clone());
+        }
+        for theme in &self.repaints {
+            if let Some(new) = theme.paints.get(&name) {
+                name.clone_from(new);
+            }
+        }
+        name
     }
 
     fn recipe(&mut self, name: &str) -> Option<&'a Recipe> {

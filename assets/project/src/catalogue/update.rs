@@ -5,13 +5,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use loftworks_mapgen::{Section, Variety};
+use loftworks_mapgen::{Section, Theme, Variety};
 use loftworks_voxel::Tile;
 use rayon::prelude::*;
 
 use super::index::Index;
 use super::resolver::{Resolution, Resolver};
-use super::{Catalogue, figures, rules, sections, tiles};
+use super::{Catalogue, figures, rules, sections, themes, tiles};
 use crate::document::{Body, Definition, Name, NameTable, Piece};
 use crate::project::{Source, Sources};
 use crate::{Kind, Problem};
@@ -59,7 +59,8 @@ fn only_in<'a>(these: &'a [Arc<Piece>], others: &[Arc<Piece>]) -> impl Iterator<
 /// The names by which a definition is looked up in some tables.
 fn names_in(tables: &[NameTable], definition: &Definition) -> Vec<Name> {
     let spellings = || std::iter::once(&definition.name).chain(definition.earlier_names());
-    tables.iter().flat_map(|table| spellings().map(|spelling| table.name(spelling))).collect()
+    let tags = definition.prefab_tags().iter().map(|tag| NameTable::PrefabTags.name(tag));
+    tables.iter().flat_map(|table| spellings().map(|spelling| table.name(spelling))).chain(tags).collect()
 }
 
 /// The tables in which a definition can be found.
@@ -90,7 +91,9 @@ fn tables_changed(old: &Definition, new: &Definition) -> Vec<NameTable> {
 /// What an entry adds to the kit.
 enum KitEntry {
     Tile(Tile, Variety),
+    /// Or a prefab.
     Section(Arc<Section>),
+    Theme(Theme),
 }
 
 impl Catalogue {
@@ -105,6 +108,7 @@ impl Catalogue {
             placeholders: self.placeholders.clone(),
             rules: Arc::clone(&self.rules),
             generators: Default::default(),
+            repainted: self.repainted.for_next_catalogue(),
             problems: OnceLock::new(),
             passed_checks: Arc::clone(&self.passed_checks),
         };
@@ -202,6 +206,7 @@ impl Catalogue {
             Body::Section(document) => {
                 kit_entry = Some(KitEntry::Section(sections::resolve(&mut resolver, definition, document)));
             }
+            Body::Theme(row) => kit_entry = Some(KitEntry::Theme(themes::resolve(&mut resolver, definition, row))),
             Body::Location(location) => sections::resolve_location(&mut resolver, definition, location),
             Body::Material(row) => rules::check_material(&mut resolver, definition, row),
             Body::Unit(row) => figures::resolve(&mut resolver, definition, row.art.as_ref(), earlier),
@@ -219,13 +224,34 @@ impl Catalogue {
             }
             return;
         };
-        resolutions.insert(name.text.clone(), Arc::new(resolution));
+        let resolution = Arc::new(resolution);
+        resolutions.insert(name.text.clone(), Arc::clone(&resolution));
         match kit_entry {
-            Some(KitEntry::Tile(tile, variety)) => self.store_tile(tile, variety),
+            Some(KitEntry::Tile(tile, variety)) => {
+                self.store_paints(&tile.name, &resolution.paints);
+                self.store_tile(tile, variety);
+            }
             Some(KitEntry::Section(section)) => {
-                Arc::make_mut(&mut self.kit).sections.insert(name.text.clone(), section);
+                let kit = Arc::make_mut(&mut self.kit);
+                let table = if section.prefab.is_some() { &mut kit.prefabs } else { &mut kit.sections };
+                table.insert(name.text.clone(), section);
+            }
+            Some(KitEntry::Theme(theme)) => {
+                Arc::make_mut(&mut self.kit).themes.insert(name.text.clone(), theme);
             }
             None => {}
+        }
+    }
+
+    fn store_paints(&mut self, tile: &str, paints: &[String]) {
+        if self.kit.paints.get(tile).map_or(&[][..], Vec::as_slice) == paints {
+            return;
+        }
+        let table = Arc::make_mut(&mut Arc::make_mut(&mut self.kit).paints);
+        if paints.is_empty() {
+            table.remove(tile);
+        } else {
+            table.insert(tile.to_owned(), paints.to_vec());
         }
     }
 
@@ -246,16 +272,21 @@ impl Catalogue {
 
     fn remove_from_kit(&mut self, name: &Name) {
         if name.table == Kind::Tile.into() {
+            self.store_paints(&name.text, &[]);
             let kit = Arc::make_mut(&mut self.kit);
             kit.tiles.remove(&name.text);
             kit.variety.remove(&name.text);
         } else if name.table == Kind::Section.into() {
             Arc::make_mut(&mut self.kit).sections.remove(&name.text);
+        } else if name.table == Kind::Prefab.into() {
+            Arc::make_mut(&mut self.kit).prefabs.remove(&name.text);
+        } else if name.table == Kind::Theme.into() {
+            Arc::make_mut(&mut self.kit).themes.remove(&name.text);
         }
     }
 
     fn update_placeholders(&mut self) {
-        let tables = [Kind::Section, Kind::Location].map(|kind| self.resolutions.get(&kind.into()));
+        let tables = [Kind::Section, Kind::Prefab, Kind::Location].map(|kind| self.resolutions.get(&kind.into()));
         let resolutions = tables.into_iter().flatten().flat_map(|table| table.values());
         let wanted: BTreeSet<String> = resolutions.flat_map(|resolution| resolution.placeholders.clone()).collect();
         for gone in self.placeholders.difference(&wanted) {

@@ -21,6 +21,7 @@ impl Catalogue {
         if self.problems().is_empty() {
             raw.extend(self.check_each("art", Kind::Tile, |tile| tiles::check_art(self, tile)));
             raw.extend(self.check_each("sections", Kind::Section, |section| sections::check(self, section)));
+            raw.extend(self.check_each("prefabs", Kind::Prefab, |prefab| sections::check(self, prefab)));
             raw.extend(self.index.all(Kind::Shot).flat_map(|shot| shots::check(self, shot)));
         }
         raw.extend(names::earlier_names_held_twice(self));
@@ -29,7 +30,7 @@ impl Catalogue {
         problems.extend(self.folder_problems.iter().cloned());
         problems.extend(names::files_that_other_systems_cannot_hold(self));
         // A section that cannot be read would be blamed again for each name and tag that it has.
-        if self.has_read_all(Kind::Section) {
+        if self.has_read_all(Kind::Section) && self.has_read_all(Kind::Prefab) {
             for location in self.locations() {
                 if let Err(Error::Problems(found)) = self.location(location) {
                     problems.extend(found);

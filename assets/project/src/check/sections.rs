@@ -1,62 +1,128 @@
-//! What can be wrong with a section.
+//! What can be wrong with a section or a prefab, in any of the ways in which it can come out.
 
 use std::collections::BTreeSet;
 
-use loftworks_mapgen::Section;
+use loftworks_mapgen::{Kit, PrefabKind, Section};
 use loftworks_voxel::{Cell, CellSet, Map, Marker, MarkerKind, Place, Seed, Tile};
 
 use crate::document::Definition;
 use crate::problem::{KeyPath, RawProblem};
 use crate::{Catalogue, Edit, Kind};
 
-/// A section with its choices rolled.
+/// A section with its choices made.
 struct CheckedSection<'a> {
+    kit: &'a Kit,
     section: &'a Section,
     map: Map,
+    /// What was drawn, in words.
+    circumstances: Vec<String>,
     at: KeyPath,
 }
 
-const VALIDATORS: [fn(&CheckedSection<'_>) -> Option<RawProblem>; 5] =
+type Validator = fn(&CheckedSection<'_>) -> Option<RawProblem>;
+
+const VALIDATORS: [Validator; 5] =
     [floating_parts, leaking_walls, misplaced_tiles, buried_markers, unreachable_markers];
 
+/// Each validator reports the first variation that it finds a problem in.
 pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
     let at = definition.path();
-    let map = match catalogue.section_map(&definition.name, Seed(0)) {
+    let subject = definition.subject()?;
+    let kit = catalogue.kit();
+    let section = catalogue.drawn(&subject)?;
+    let rolled = match catalogue.drawn_map(&subject, None, Seed(0)) {
         Ok(map) => map,
         Err(error) => return Some(vec![at.error(error)]),
     };
-    let checked = CheckedSection { section: catalogue.kit().sections.get(&definition.name)?, map, at };
-    Some(VALIDATORS.iter().filter_map(|validator| validator(&checked)).collect())
+    let variations = kit.variations(section)?.map(|variation| (variation.map, variation.circumstances));
+
+    let mut problems = ignored_keys(definition, section);
+    let mut validators = VALIDATORS.to_vec();
+    // Only a rolled map has parts that are turned at random.
+    for (map, circumstances) in variations.chain([(rolled, Vec::new())]) {
+        let checked = CheckedSection { kit, section, map, circumstances, at: at.clone() };
+        for validator in std::mem::take(&mut validators) {
+            match validator(&checked) {
+                Some(problem) => problems.push(problem),
+                None => validators.push(validator),
+            }
+        }
+    }
+    Some(problems)
+}
+
+fn ignored_keys(definition: &Definition, section: &Section) -> Vec<RawProblem> {
+    let is_written = |key: &str| definition.value().is_some_and(|value| value.get(key).is_some());
+    let mut ignored = Vec::new();
+    if section.prefab == Some(PrefabKind::Loose) && is_written("health") {
+        let problem = definition.path().key("health").warning("`health` is ignored, since the prefab is not `whole`");
+        ignored.push(problem.with_fix("Make it whole", Edit::set(Kind::Prefab.named(&section.name), "whole", true)));
+    }
+    if section.prefab.is_some() && is_written("edges") {
+        let problem = definition.path().key("edges").warning("`edges` is ignored, since a prefab has no neighbours");
+        ignored.push(problem.with_value("Remove it", None));
+    }
+    ignored
 }
 
 impl CheckedSection<'_> {
-    /// A warning on the row of the grid that holds a cell.
-    fn warning(&self, cell: Cell, grid: &str, message: String, count: usize) -> RawProblem {
-        let others = if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() };
-        let row = self.at.key("level").index(cell.z as usize).key(grid).row(cell.y as usize);
-        RawProblem { cell: Some(cell), ..row.warning(message + &others) }
+    /// The last placement that may fill a cell.
+    fn placement_over(&self, cell: Cell) -> Option<usize> {
+        self.section.placed.iter().rposition(|one| self.kit.cells_of(one).is_some_and(|cells| cells.contains(cell)))
+    }
+
+    /// Whether the part in a place comes from a prefab, whose own check finds what is wrong within it.
+    fn is_of_a_prefab(&self, place: Place) -> bool {
+        self.placement_over(place.cell).is_some() && !self.is_painted(place)
+    }
+
+    fn is_painted(&self, place: Place) -> bool {
+        self.section.parts.iter().any(|&(own, _)| own == place)
+    }
+
+    /// A warning on the row of the grid that holds a cell or, if it is not drawn there, on its placement.
+    fn warning(&self, cell: Cell, grid: Option<&str>, mut message: String, count: usize) -> RawProblem {
+        if count > 1 {
+            message += &format!(" (and {} more)", count - 1);
+        }
+        if !self.circumstances.is_empty() {
+            message = format!("{}, {message}", self.circumstances.join(" and "));
+        }
+        let at = match (grid, self.placement_over(cell)) {
+            (None, Some(placement)) => self.at.key("place").index(placement),
+            _ => self.at.key("level").index(cell.z as usize).key(grid.unwrap_or("floor")).row(cell.y as usize),
+        };
+        RawProblem { cell: Some(cell), ..at.warning(message) }
     }
 
     fn about_parts(&self, places: &[Place], what: &str) -> Option<RawProblem> {
         let place = *places.first()?;
-        let name = self.map.tile(place).map_or("the wall", |tile| &tile.name);
-        Some(self.warning(place.cell, place.slot.name(), format!("`{name}` at {place} {what}"), places.len()))
+        let name = self.map.tile(place).map_or("the wall", |tile| self.kit.unpainted(&tile.name));
+        let grid = if self.is_of_a_prefab(place) { None } else { Some(place.slot.name()) };
+        Some(self.warning(place.cell, grid, format!("`{name}` at {place} {what}"), places.len()))
     }
 
     fn about_markers(&self, markers: &[Marker], what: &str) -> Option<RawProblem> {
-        let Marker { kind, cell, .. } = *markers.first()?;
+        let first @ Marker { kind, cell, .. } = *markers.first()?;
+        let message = format!("{what} the {} marker at {cell}", kind.name());
+        if !self.section.markers.contains(&first) {
+            return Some(self.warning(cell, None, message, markers.len()));
+        }
         let mut section = self.section.clone();
         section.markers.retain(|marker| !markers.contains(marker));
-        let problem =
-            self.warning(cell, "marker", format!("{what} the {} marker at {cell}", kind.name()), markers.len());
+        let problem = self.warning(cell, Some("marker"), message, markers.len());
         Some(problem.with_fix("Remove the marker", Edit::Section(section.into())))
     }
 
-    fn without(&self, places: &[Place]) -> Edit {
+    /// Offers to remove some parts or, if the first is a prefab's, that placement.
+    fn with_removal(&self, problem: RawProblem, label: &str, places: &[Place]) -> RawProblem {
+        if self.is_of_a_prefab(places[0]) {
+            return problem.with_value("Remove the placement", None);
+        }
         let mut section = self.section.clone();
         let places: BTreeSet<&Place> = places.iter().collect();
         section.parts.retain(|(place, _)| !places.contains(place));
-        Edit::Section(section.into())
+        problem.with_fix(label, Edit::Section(section.into()))
     }
 }
 
@@ -71,22 +137,24 @@ fn floating_parts(checked: &CheckedSection<'_>) -> Option<RawProblem> {
         widened.is_ok_and(|map| map.floating().is_empty())
     };
     Some(match (tile.span + 1..=Tile::MAX_SPAN).find(stands_with) {
-        Some(span) => problem.with_fix(
-            &format!("Give {} a span of {span}", tile.name),
-            Edit::set(Kind::Tile.named(&tile.name), "span", span),
-        ),
-        None => problem.with_fix("Remove what floats", checked.without(&floating)),
+        Some(span) => {
+            let name = checked.kit.unpainted(&tile.name);
+            problem.with_fix(&format!("Give {name} a span of {span}"), Edit::set(Kind::Tile.named(name), "span", span))
+        }
+        None => checked.with_removal(problem, "Remove what floats", &floating),
     })
 }
 
 fn leaking_walls(checked: &CheckedSection<'_>) -> Option<RawProblem> {
-    let places: Vec<Place> = checked.map.leaks().iter().map(|leak| leak.place).collect();
+    let places: Vec<Place> =
+        checked.map.leaks().iter().map(|leak| leak.place).filter(|&place| !checked.is_of_a_prefab(place)).collect();
     let problem = checked
         .about_parts(&places, "lets shots through a gap: mend its shape, or set `opening = true` if that is meant")?;
     Some(match checked.map.tile(places[0]) {
-        Some(tile) => {
-            problem.with_fix("Mark the gap as meant", Edit::set(Kind::Tile.named(&tile.name), "opening", true))
-        }
+        Some(tile) => problem.with_fix(
+            "Mark the gap as meant",
+            Edit::set(Kind::Tile.named(checked.kit.unpainted(&tile.name)), "opening", true),
+        ),
         None => problem,
     })
 }
@@ -94,10 +162,11 @@ fn leaking_walls(checked: &CheckedSection<'_>) -> Option<RawProblem> {
 fn misplaced_tiles(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     let misplaced =
         checked.map.parts().filter(|(place, part)| part.orient.slot(checked.map.tiles()[part.tile].slot) != place.slot);
-    let places: Vec<Place> = misplaced.map(|(place, _)| place).collect();
+    let places: Vec<Place> =
+        misplaced.map(|(place, _)| place).filter(|&place| !checked.is_of_a_prefab(place)).collect();
     let problem = checked.about_parts(&places, "is drawn for another slot")?;
-    if checked.section.parts.iter().any(|(place, _)| *place == places[0]) {
-        return Some(problem.with_fix("Remove it", checked.without(&places)));
+    if checked.is_painted(places[0]) {
+        return Some(checked.with_removal(problem, "Remove it", &places));
     }
     Some(RawProblem { at: checked.at.key("ground"), ..problem }.with_value("Remove the ground", None))
 }
@@ -107,8 +176,12 @@ fn buried_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     checked.about_markers(&buried.copied().collect::<Vec<_>>(), "no unit can stand on")
 }
 
-/// A marker must connect to the section's rim or, as in a hand-made map, to a landing marker.
+/// A marker must connect to the section's rim or, as in a hand-made map, to a landing marker. A prefab's are judged
+/// where it is placed.
 fn unreachable_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
+    if checked.section.prefab.is_some() {
+        return None;
+    }
     let map = &checked.map;
     let size = map.size();
     let is_rim = |cell: Cell| cell.x == 0 || cell.y == 0 || cell.x == size.width() - 1 || cell.y == size.depth() - 1;

@@ -18,13 +18,17 @@ fn changed_result(catalogue: &Catalogue, definition: &Definition, shot: &SavedSh
         Err(error) => return Some(lost_stage(catalogue, definition, shot, &error)),
     };
     let actual = SavedShot::new(shot.stage.clone(), &map, shot.line).stopped_by;
-    let expected = shot.stopped_by.as_deref().map(|tile| catalogue.current_name(Kind::Tile, tile).unwrap_or(tile));
-    if actual.as_deref() == expected {
+    // A coat of paint stops nothing.
+    let plain = |tile: &str| catalogue.tile(tile).map_or(tile, |tile| &tile.name).to_owned();
+    let actual = actual.as_deref().map(plain);
+    let expected = shot.stopped_by.as_deref().map(plain);
+    if actual == expected {
         return None;
     }
     let result = |tile: Option<&str>| tile.map_or("clear".into(), |tile| format!("stopped by `{tile}`"));
     let name = &definition.name;
-    let message = format!("the shot `{name}` should be {}, and is {}", result(expected), result(actual.as_deref()));
+    let message =
+        format!("the shot `{name}` should be {}, and is {}", result(expected.as_deref()), result(actual.as_deref()));
     Some(definition.path().key("stopped_by").error(message).with_value("Expect the new result", actual.map(Into::into)))
 }
 
@@ -32,6 +36,7 @@ fn lost_stage(catalogue: &Catalogue, definition: &Definition, shot: &SavedShot, 
     let (kind, stage) = match &shot.stage {
         Stage::Tile(tile) => (Kind::Tile, tile),
         Stage::Section(section) => (Kind::Section, section),
+        Stage::Prefab(prefab) => (Kind::Prefab, prefab),
         Stage::Location(location, ..) => (Kind::Location, location),
     };
     let name = &definition.name;

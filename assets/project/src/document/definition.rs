@@ -8,7 +8,7 @@ use loftworks_mapgen::Location;
 use loftworks_sim::{Ability, Faction, ItemType, Mission, UnitType};
 use loftworks_voxel::Shape;
 
-use super::{DamageTypeRow, MaterialRow, PieceText, SectionDocument, TileEntry, WeaponRow};
+use super::{DamageTypeRow, MaterialRow, PieceText, SectionDocument, ThemeRow, TileEntry, WeaponRow};
 use crate::problem::{KeyPath, PathStep};
 use crate::{Kind, SavedShot, Sheet, Subject, Value, VoxScene};
 
@@ -18,6 +18,8 @@ pub(crate) enum NameTable {
     Entries(Kind),
     /// What a recipe can `use`: models, and tiles that have art.
     Recipes,
+    /// Many prefabs may have one.
+    PrefabTags,
     Paints,
     /// By their files' names.
     Sheets,
@@ -30,6 +32,7 @@ impl NameTable {
         match self {
             Self::Entries(kind) => kind.noun(),
             Self::Recipes => "model or tile with art",
+            Self::PrefabTags => "tag",
             Self::Paints => "paint",
             Self::Sheets => "sheet",
             Self::Scenes => ".vox file",
@@ -50,6 +53,7 @@ impl NameTable {
         match self {
             Self::Entries(kind) => kind.folder() == folder,
             Self::Recipes => matches!(folder, "art" | "tiles"),
+            Self::PrefabTags => folder == Kind::Prefab.folder(),
             _ => folder == "art",
         }
     }
@@ -91,6 +95,7 @@ pub(crate) enum Body {
     Faction(Box<Faction>),
     Item(Box<ItemType>),
     Mission(Box<Mission>),
+    Theme(Box<ThemeRow>),
 }
 
 #[derive(Debug)]
@@ -119,7 +124,9 @@ impl Definition {
             Body::Shape(_) => Kind::Shape,
             Body::Tile(..) => Kind::Tile,
             Body::Model(_) => Kind::Model,
+            Body::Section(ref document) if document.section.prefab.is_some() => Kind::Prefab,
             Body::Section(_) => Kind::Section,
+            Body::Theme(_) => Kind::Theme,
             Body::Location(_) => Kind::Location,
             Body::Shot(_) => Kind::Shot,
             Body::DamageType(_) => Kind::DamageType,
@@ -155,6 +162,16 @@ impl Definition {
             Body::Faction(row) => &row.was,
             Body::Item(row) => &row.was,
             Body::Mission(row) => &row.was,
+            Body::Theme(row) => &row.was,
+            Body::Section(document) => &document.was,
+            _ => &[],
+        }
+    }
+
+    /// Empty for anything but a prefab.
+    pub fn prefab_tags(&self) -> &[String] {
+        match self.section() {
+            Some(document) if document.section.prefab.is_some() => &document.section.tags,
             _ => &[],
         }
     }
@@ -170,6 +187,7 @@ impl Definition {
             Body::Faction(row) => Some(row.id),
             Body::Item(row) => Some(row.id),
             Body::Mission(row) => Some(row.id),
+            Body::Theme(row) => Some(row.id),
             _ => None,
         }
     }

@@ -106,6 +106,7 @@ pub(super) fn read(file: &Arc<str>, text: &str) -> Result<Vec<(String, Body)>, V
             found.add_rows(rows.faction, Body::Faction);
             found.add_rows(rows.item, Body::Item);
             found.add_rows(rows.mission, Body::Mission);
+            found.add_rows(rows.theme, Body::Theme);
         }
     }
     if found.problems.is_empty() {

@@ -5,6 +5,7 @@ mod entries;
 mod grids;
 mod manifest;
 mod pieces;
+mod placements;
 mod rules;
 mod section;
 mod tile;
@@ -17,7 +18,7 @@ pub(crate) use entries::{ModelEntry, ShapeEntry};
 pub(crate) use grids::{EMPTY, Grid, MARKERS, Outline, grid_rows};
 pub(crate) use manifest::{FORMAT, MANIFEST, check_format};
 pub(crate) use pieces::{Piece, PieceText};
-pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, WeaponRow};
+pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, ThemeRow, WeaponRow};
 pub(crate) use section::{SectionDocument, SectionFile};
 pub(crate) use tile::{SpriteEntry, TileEntry};
 
@@ -27,7 +28,7 @@ use crate::files::{conflict_line, first_bad_line};
 use crate::{Problem, Severity, Sheet, VoxScene};
 
 /// The folders that hold a project's other files.
-pub(crate) const FOLDERS: [&str; 7] = ["art", "locations", "rules", "sections", "shapes", "shots", "tiles"];
+pub(crate) const FOLDERS: [&str; 8] = ["art", "locations", "prefabs", "rules", "sections", "shapes", "shots", "tiles"];
 /// The folder of files that a project only carries, such as those that it was imported from.
 pub(crate) const ORIGINALS: &str = "originals";
 
@@ -43,7 +44,7 @@ pub(crate) fn folder_of(file: &str) -> &str {
     file.split('/').next().unwrap_or_default()
 }
 
-/// The name of the section or location in a file.
+/// The name of the section, prefab or location in a file.
 pub(crate) fn name_of(file: &str) -> &str {
     let name = file.rsplit('/').next().unwrap_or_default();
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
@@ -96,7 +97,7 @@ impl Document {
     fn parse_by_folder(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
         match folder_of(file) {
             MANIFEST => manifest::read(text).map(|()| Self::default()),
-            "sections" => {
+            "sections" | "prefabs" => {
                 let earlier = earlier.and_then(|earlier| earlier.definitions().next()?.section());
                 let section = SectionDocument::read(file, text, earlier)?;
                 Ok(Self::of_one(file, section.outline.text.clone(), name_of(file), Body::Section(section)))

@@ -6,10 +6,10 @@ use std::num::NonZeroU8;
 use loftworks_sim::{Ability, Faction, ItemType, Mission, Smoke, UnitType};
 use serde::Deserialize;
 
-use crate::Input::{Flag, Keyed, List, Name, Number, Table};
-use crate::Kind;
+use crate::Input::{Flag, Keyed, List, Name, Number, Table, Word};
 use crate::schema::declare_fields;
-use crate::schema::inputs::{EARLIER_NAMES, ID, SMOKE};
+use crate::schema::inputs::{EARLIER_NAMES, ID, SMOKE, TILE};
+use crate::{Kind, Vocabulary};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,6 +22,7 @@ pub(crate) struct RulesFile {
     pub faction: BTreeMap<String, Faction>,
     pub item: BTreeMap<String, ItemType>,
     pub mission: BTreeMap<String, Mission>,
+    pub theme: BTreeMap<String, ThemeRow>,
 }
 
 declare_fields! {
@@ -37,6 +38,17 @@ declare_fields! {
         was: Vec<String> = usual(EARLIER_NAMES).editor_only();
         /// The percentage that it takes of each damage type; 100 if not listed
         takes: BTreeMap<String, u16> = usual(Keyed(&Name(Kind::DamageType), &Number(0, 1000, 100)));
+    }
+}
+
+declare_fields! {
+    struct ThemeRow {
+        id: u16 = required(ID);
+        was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+        /// The tile that takes each one's place
+        swap: BTreeMap<String, String> = usual(Keyed(&TILE, &TILE));
+        /// The paint or colour that takes each one's place
+        paints: BTreeMap<String, String> = usual(Keyed(&Word(Vocabulary::Paint), &Word(Vocabulary::Paint)));
     }
 }
 

@@ -1,32 +1,60 @@
-//! A section's file: a legend, and for each level a text grid for each slot.
+//! A section's or a prefab's file: a legend, and for each level a text grid for each slot.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use loftworks_mapgen::{Choice, Edges, Section};
+use loftworks_mapgen::{Choice, Edges, PrefabKind, Section};
 use loftworks_voxel::{Cell, Marker, MarkerKind, Place, Size, Slot};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
+use super::placements::{OneOrMany, PlaceRow};
 use super::toml_problems::from_toml;
-use super::{EMPTY, Grid, MARKERS, Outline, grid_rows, name_of};
+use super::{EMPTY, Grid, MARKERS, Outline, folder_of, grid_rows, name_of};
 use crate::Input::{Either, Flag, Keyed, List, Number, Table, Text, Tuple, Word};
 use crate::problem::{KeyPath, LineFinder, RawProblem};
 use crate::schema::declare_fields;
-use crate::schema::inputs::{CHANCE, EDGES, TILE};
-use crate::{Problem, Vocabulary};
+use crate::schema::inputs::{CHANCE, EARLIER_NAMES, EDGES, THEMES, TILE};
+use crate::{Field, Kind, Problem, Vocabulary};
 
 declare_fields! {
     struct SectionFile {
         size: [i32; 2] = required(Tuple(&Number(1, 1024, 10), 2));
         /// Fills every empty floor of level 0
         ground: Option<String> = optional("none", TILE);
-        /// Names that a location's rules can use for it and others like it
+        /// Names that rules and placements can use for it and others like it
         tags: Vec<String> = usual(List(&Word(Vocabulary::SectionTag))).editor_only();
+        /// One is drawn each time that it is laid
+        themes: OneOrMany = usual(THEMES);
         edges: Edges = usual(EDGES);
         legend: BTreeMap<String, Meaning> = usual(Keyed(&Text, &Either(&Table(MeaningTable::FIELDS), &TILE)));
         level: Vec<LevelGrids> = usual(List(&Table(LevelGrids::FIELDS)));
+        place: Vec<PlaceRow> = usual(List(&Table(PlaceRow::FIELDS)));
+        was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+        /// Its parts share their health, and break, explode or fall as one
+        whole: bool = usual(Flag);
+        /// The damage that destroys a whole prefab
+        health: Option<NonZeroU32> = optional("its toughest part's", Number(1, 100_000, 80));
+    }
+}
+
+impl SectionFile {
+    /// The last three are for prefabs alone.
+    pub const SECTION_FIELDS: &[Field] = Self::FIELDS.split_at(Self::FIELDS.len() - 3).0;
+
+    /// None for a section.
+    fn prefab_kind(&self, root: &KeyPath) -> Result<Option<PrefabKind>, RawProblem> {
+        if folder_of(&root.file) == Kind::Prefab.folder() {
+            let health = self.health.map(NonZeroU32::get);
+            return Ok(Some(if self.whole { PrefabKind::Whole { health } } else { PrefabKind::Loose }));
+        }
+        let given = [("was", !self.was.is_empty()), ("whole", self.whole), ("health", self.health.is_some())];
+        match given.into_iter().find(|&(_, is_given)| is_given) {
+            Some((key, _)) => Err(root.key(key).error(format!("only a prefab takes `{key}`, and this is a section"))),
+            None => Ok(None),
+        }
     }
 }
 
@@ -122,6 +150,8 @@ pub(crate) struct SectionDocument {
     /// The legend's key for each of the section's choices.
     pub symbols: Vec<char>,
     pub outline: Outline,
+    /// A prefab's earlier names.
+    pub was: Vec<String>,
     /// As the outline has them.
     levels: Vec<LevelGrids>,
 }
@@ -173,6 +203,14 @@ impl SectionDocument {
     ) -> Result<Self, Vec<RawProblem>> {
         let mut problems = Vec::new();
         let mut section = Section::new(name_of(&root.file), file.size);
+        section.prefab = file.prefab_kind(root).map_err(|problem| vec![problem])?;
+        section.themes = file.themes.into_list();
+        for (index, row) in file.place.into_iter().enumerate() {
+            match row.into_placement(&root.key("place").index(index)) {
+                Ok(placement) => section.placed.push(placement),
+                Err(problem) => problems.push(problem),
+            }
+        }
         section.ground = file.ground;
         section.tags = file.tags;
         section.edges = file.edges;
@@ -208,7 +246,7 @@ impl SectionDocument {
         if !problems.is_empty() {
             return Err(problems);
         }
-        Ok(Self { section: section.into(), symbols, outline, levels: file.level })
+        Ok(Self { section: section.into(), symbols, outline, was: file.was, levels: file.level })
     }
 }
 

@@ -24,6 +24,8 @@ declare_fields! {
         slot: Slot = required(Choice(&["floor", "north", "east", "south", "west", "object"]));
         /// Words to find it by
         tags: Vec<String> = usual(List(&Word(Vocabulary::TileTag))).editor_only();
+        /// It is only a piece of a prefab, so the library hides it
+        fragment: bool = usual(Flag).editor_only();
         /// Stops shots but not sight, as glass does
         see_through: bool = usual(Flag).under(SIGHT);
         /// Stops sight but not shots

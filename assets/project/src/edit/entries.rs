@@ -79,6 +79,10 @@ impl Patch<'_> {
         if *subject == renamed {
             return Ok(());
         }
+        // An overlay that names the prefab would come to mean the section.
+        if subject.kind == Kind::Prefab && self.exists(&Kind::Section.named(name)) {
+            return Err(Error::NameTaken(Kind::Section.named(name)));
+        }
         if !subject.kind.keeps_old_names() {
             self.refuse_unseen_references(subject)?;
         }
@@ -105,8 +109,10 @@ impl Patch<'_> {
         if subject.kind.keeps_old_names() {
             self.keep_old_name(subject, &renamed)?;
         }
-        if self.is_also_a_tag(subject) {
-            let tags = &self.project.catalogue().kit().sections[&subject.name].tags;
+        if self.is_also_a_tag(subject)
+            && let Some(section) = self.project.catalogue().drawn(subject)
+        {
+            let tags = &section.tags;
             if !tags.contains(&subject.name) {
                 self.set(&renamed, &["tags"], Some(tags.iter().chain([&subject.name]).collect()))?;
             }
@@ -141,35 +147,40 @@ impl Patch<'_> {
         Ok(())
     }
 
-    /// Rules with such a word mean other sections too, so they keep it.
+    /// Rules and placements with such a word mean other entries too, so they keep it.
     fn is_also_a_tag(&self, Subject { kind, name }: &Subject) -> bool {
-        let mut sections = self.project.catalogue().kit().sections.values();
-        *kind == Kind::Section && sections.any(|section| section.tags.contains(name))
+        let kit = self.project.catalogue().kit();
+        let others = if *kind == Kind::Prefab { &kit.prefabs } else { &kit.sections };
+        kind.is_drawn() && others.values().any(|other| other.tags.contains(name))
     }
 
     pub(super) fn repoint(&mut self, subject: &Subject, name: &str, within: &[Kind]) -> Result<(), Error> {
         let project = self.project;
         let spellings = project.catalogue().spellings(subject);
         let is_tag = self.is_also_a_tag(subject);
-        for Reference { file, owner, mention } in project.references(subject, within) {
+        for Reference { file, owner, mention } in project.references(subject.kind, &spellings, within) {
             // A damaged stage that replaces its whole tile must not be drawn from itself.
-            if owner == subject.kind.named(name) || (is_tag && mention.input == Input::Word(Vocabulary::SectionOrTag)) {
+            if owner == subject.kind.named(name) || (is_tag && may_be_a_tag(mention.input)) {
                 continue;
             }
             let root = self.document_with(file, &owner)?.as_item_mut();
             let path = &mention.path;
             if mention.is_key {
                 if let Some(table) = values::find(root, &path[..path.len() - 1]).and_then(Item::as_table_like_mut) {
-                    values::rename_key(table, mention.text, name);
+                    values::rename_key(table, mention.text, &mention.renamed(subject.kind, &spellings, name));
                 }
             } else if mention.input == Input::Recipe {
                 let recipe = values::find(root, path).and_then(|recipe| recipe.as_str()).unwrap_or_default();
                 let recipe = values::text(&with_models_renamed(recipe, &spellings, name));
                 values::set(root, path, Some(recipe), Depth::Inner);
             } else {
-                values::set(root, path, Some(name.into()), Depth::Inner);
+                values::set(root, path, Some(mention.renamed(subject.kind, &spellings, name).into()), Depth::Inner);
             }
         }
         Ok(())
     }
+}
+
+fn may_be_a_tag(input: Input) -> bool {
+    matches!(input, Input::Word(Vocabulary::SectionOrTag | Vocabulary::PrefabOrTag | Vocabulary::TileOrPrefab))
 }

@@ -8,6 +8,7 @@ mod lists;
 mod open_file;
 mod painting;
 mod patch;
+mod placements;
 mod sections;
 mod templates;
 mod values;
@@ -15,8 +16,8 @@ mod values;
 use std::sync::Arc;
 
 use glam::IVec3;
-use loftworks_mapgen::{Choice, Failure, Section};
-use loftworks_voxel::{Cell, MarkerKind, Orient, Place, Shape};
+use loftworks_mapgen::{Failure, Section, SketchChanges};
+use loftworks_voxel::{Orient, Shape};
 
 pub(crate) use self::files::admit;
 pub(crate) use self::patch::Patch;
@@ -55,7 +56,7 @@ pub enum Edit {
     TurnArt { tile: String, orient: Orient },
     /// Puts a damaged copy of a tile next in its destruction chain.
     DeriveDamage { tile: String },
-    /// Sets a section's size, edges, parts and markers.
+    /// Sets a section's size, edges, parts, markers and prefabs.
     Section(Box<Section>),
     /// Adds a section, whose name must be new.
     AddSection(Box<Section>),
@@ -71,9 +72,9 @@ pub enum Edit {
     RemoveFile(String),
     /// Several edits as one step, under a label. Each sees those before it, and if one is refused, all are.
     Many(String, Vec<Edit>),
-    /// Fills or empties some places of a section, and sets or clears some markers, at a cost in step with their number.
+    /// Changes some places, markers and placements of a section or prefab, at a cost in step with their number.
     #[doc(hidden)]
-    Draw { section: String, parts: Vec<(Place, Option<Choice>)>, markers: Vec<(Cell, Option<MarkerKind>)> },
+    Draw { subject: Subject, changes: SketchChanges },
 }
 
 impl Edit {
@@ -139,9 +140,9 @@ impl Edit {
             Self::Paint { tile, .. } => format!("paint {tile}"),
             Self::TurnArt { tile, .. } => format!("turn the art of {tile}"),
             Self::DeriveDamage { tile } => format!("add a damaged stage to {tile}"),
-            Self::Section(section) => format!("edit section {}", section.name),
-            Self::Draw { section, .. } => format!("draw in {section}"),
-            Self::AddSection(section) => format!("add section {}", section.name),
+            Self::Section(section) => format!("edit {}", Subject::of_section(section)),
+            Self::Draw { subject, .. } => format!("draw in {}", subject.name),
+            Self::AddSection(section) => format!("add {}", Subject::of_section(section)),
             Self::AddWantedSection { name, .. } => format!("add section {name}"),
             Self::SaveShot { name, .. } => format!("save shot {name}"),
             Self::AddStandardRules => "add the standard rules".into(),
@@ -174,7 +175,7 @@ impl Patch<'_> {
             Edit::TurnArt { tile, orient } => self.turn_art(tile, *orient),
             Edit::DeriveDamage { tile } => self.derive_damage(tile),
             Edit::Section(section) => self.set_section(section),
-            Edit::Draw { section, parts, markers } => self.draw(section, parts, markers),
+            Edit::Draw { subject, changes } => self.draw(subject, changes),
             Edit::AddSection(section) => self.add_section(section),
             Edit::AddWantedSection { name, failure } => self.add_wanted_section(name, failure),
             Edit::SaveShot { name, shot } => self.save_shot(name, shot),

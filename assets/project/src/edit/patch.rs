@@ -190,7 +190,7 @@ impl<'a> Patch<'a> {
         {
             return file;
         }
-        format!("{0}/{0}.toml", kind.folder())
+        if kind == Kind::Theme { "rules/themes.toml".into() } else { format!("{0}/{0}.toml", kind.folder()) }
     }
 
     /// A name may become a file's name or a word in a recipe, so it must be safe as either on every system.
@@ -212,9 +212,12 @@ impl<'a> Patch<'a> {
                 return Err(Error::NameTaken(kind.named(other)));
             }
         }
-        // Recipes name tiles and models alike.
-        let rivals: &[Kind] =
-            if matches!(kind, Kind::Tile | Kind::Model) { &[Kind::Tile, Kind::Model] } else { &[kind] };
+        // Recipes name tiles and models alike, and scatter names tiles and prefabs alike.
+        let rivals: &[Kind] = match kind {
+            Kind::Tile => &[Kind::Tile, Kind::Model, Kind::Prefab],
+            Kind::Model | Kind::Prefab => &[kind, Kind::Tile],
+            _ => &[kind],
+        };
         match rivals.iter().map(|rival| rival.named(name)).find(|rival| self.exists(rival)) {
             Some(rival) => Err(Error::NameTaken(rival)),
             None => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_mapgen::{Choice, Edges, Failure, Section};
+use loftworks_mapgen::{Choice, Edges, Failure, PrefabKind, Section, SketchChanges};
 use loftworks_voxel::{Cell, MarkerKind, Place, Side, Size};
 use toml_edit::{InlineTable, Value};
 
@@ -13,12 +13,19 @@ use crate::{Error, Kind, Subject};
 
 impl Patch<'_> {
     pub(super) fn add_section(&mut self, section: &Section) -> Result<(), Error> {
-        let subject = Kind::Section.named(&section.name);
+        let subject = Subject::of_section(section);
         self.add(&subject, toml_edit::table())?;
         self.set(&subject, &["size"], Some(section.size.map(i64::from).into_iter().collect()))?;
         self.set(&subject, &["ground"], section.ground.as_ref().map(Value::from))?;
         let tags = if section.tags.is_empty() { None } else { Some(section.tags.iter().collect()) };
         self.set(&subject, &["tags"], tags)?;
+        if !section.themes.is_empty() {
+            self.set(&subject, &["themes"], Some(section.themes.iter().collect()))?;
+        }
+        if let Some(PrefabKind::Whole { health }) = section.prefab {
+            self.set(&subject, &["whole"], Some(true.into()))?;
+            self.set(&subject, &["health"], health.map(|health| i64::from(health).into()))?;
+        }
         self.set_section(section)
     }
 
@@ -37,7 +44,7 @@ impl Patch<'_> {
         if let Some(&(place, _)) = section.parts.iter().find(|&&(_, choice)| choice >= section.choices.len()) {
             return Err(Error::PartWithoutTile(place));
         }
-        let subject = Kind::Section.named(&section.name);
+        let subject = Subject::of_section(section);
         let blank = Section::new(&section.name, section.size);
         let (old, document) = match self.written_section(&subject) {
             Some((old, document)) => (old, Some(document)),
@@ -62,18 +69,14 @@ impl Patch<'_> {
         for (cell, kind) in markers {
             drawing.set_marker(cell, kind);
         }
-        self.write_drawing(&subject, drawing)
+        self.write_drawing(&subject, drawing)?;
+        self.set_placements(&subject, &old.placed, &section.placed)
     }
 
-    pub(super) fn draw(
-        &mut self,
-        name: &str,
-        parts: &[(Place, Option<Choice>)],
-        markers: &[(Cell, Option<MarkerKind>)],
-    ) -> Result<(), Error> {
-        let subject = Kind::Section.named(name);
-        self.file_of(&subject)?;
-        let (old, document) = self.written_section(&subject).ok_or_else(|| Error::Removed(subject.clone()))?;
+    pub(super) fn draw(&mut self, subject: &Subject, changes: &SketchChanges) -> Result<(), Error> {
+        let SketchChanges { parts, markers, placed, .. } = changes;
+        self.file_of(subject)?;
+        let (old, document) = self.written_section(subject).ok_or_else(|| Error::Removed(subject.clone()))?;
         check_bounds(old.size, parts.iter().map(|(place, _)| place.cell).chain(markers.iter().map(|&(cell, _)| cell)))?;
         let mut drawing = SectionDrawing::new(old, Some(document), old.size);
         for (place, choice) in parts {
@@ -82,7 +85,8 @@ impl Patch<'_> {
         for &(cell, kind) in markers {
             drawing.set_marker(cell, kind);
         }
-        self.write_drawing(&subject, drawing)
+        self.write_drawing(subject, drawing)?;
+        self.set_placements(subject, &old.placed, placed.as_ref().unwrap_or(&old.placed))
     }
 
     fn set_edges(&mut self, subject: &Subject, old: &Edges, new: &Edges) -> Result<(), Error> {
@@ -118,8 +122,8 @@ impl<'a> Patch<'a> {
     /// A section with its tiles under their present names, and as its file has it.
     fn written_section(&self, subject: &Subject) -> Option<(&'a Section, &'a SectionDocument)> {
         let catalogue = self.project.catalogue();
-        let document = catalogue.index.exact(Kind::Section, &subject.name)?.section()?;
-        Some((catalogue.kit().sections.get(&subject.name)?, document))
+        let document = catalogue.index.exact(subject.kind, &subject.name)?.section()?;
+        Some((catalogue.drawn(subject)?, document))
     }
 }
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Project, is_art};
-use crate::document::value_at;
+use crate::document::{NameTable, value_at};
 use crate::{Input, Kind, Presence, Subject, Value, Vocabulary};
 
 impl Project {
     /// An entry as it is written, if its file is TOML.
     pub fn value(&self, subject: &Subject) -> Option<&Value> {
-        if subject.kind != Kind::Section {
+        if !subject.kind.is_drawn() {
             return self.form_value(subject);
         }
         self.sources.get(self.catalogue.file(subject).ok()?)?.value()
@@ -29,11 +29,18 @@ impl Project {
         let catalogue = &self.catalogue;
         let sections = || catalogue.kit().sections.values();
         let tags = || sections().flat_map(|section| &section.tags);
+        let prefabs = || catalogue.names(Kind::Prefab);
+        let prefab_tags = || catalogue.kit().prefabs.values().flat_map(|prefab| &prefab.tags);
         let words: BTreeSet<&String> = match input {
             Input::Choice(words) => return words.iter().map(|&word| word.to_owned()).collect(),
             Input::Name(kind) => catalogue.names(kind).collect(),
             Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
+            Input::Word(Vocabulary::SectionTag) if owner.kind == Kind::Prefab => prefab_tags().collect(),
             Input::Word(Vocabulary::SectionTag) => tags().collect(),
+            Input::Word(Vocabulary::PrefabOrTag) => prefabs().chain(prefab_tags()).collect(),
+            Input::Word(Vocabulary::TileOrPrefab) => catalogue.tiles().chain(prefabs()).chain(prefab_tags()).collect(),
+            Input::Word(Vocabulary::SectionOrPrefab) => catalogue.sections().chain(prefabs()).collect(),
+            Input::Word(Vocabulary::Paint) => catalogue.index.all(NameTable::Paints).map(|paint| &paint.name).collect(),
             Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
             Input::Word(Vocabulary::Label) => sections()
                 .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))

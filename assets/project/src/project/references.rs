@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use loftworks_art::used_models;
+use loftworks_mapgen::REPAINT_MARK;
 
 use super::{Project, Source};
 use crate::catalogue::POSE_SUFFIXES;
 use crate::document::{folder_of, name_of};
 use crate::schema::Mention;
-use crate::{Input, Kind, Subject, Value, Vocabulary};
+use crate::{Catalogue, Input, Kind, Subject, Value, Vocabulary};
 
 /// Where one entry names another.
 pub(crate) struct Reference<'a> {
@@ -19,32 +20,63 @@ pub(crate) struct Reference<'a> {
 
 impl Mention<'_> {
     /// Whether it names the entry of a kind that has these present and earlier names.
-    fn names(&self, kind: Kind, spellings: &[&str]) -> bool {
-        match self.input {
-            Input::Name(Kind::Model) if kind == Kind::Tile => spellings.contains(&self.text),
-            Input::Name(named) => named == kind && spellings.contains(&self.text),
-            Input::Word(Vocabulary::SectionOrTag) => kind == Kind::Section && spellings.contains(&self.text),
-            Input::Recipe => {
-                matches!(kind, Kind::Tile | Kind::Model) && used_models(self.text).any(|used| spellings.contains(&used))
+    fn names(&self, kind: Kind, spellings: &[&str], catalogue: &Catalogue) -> bool {
+        let is_spelt = spellings.contains(&self.text);
+        // Where a word may be either, a tile or a section comes before a prefab.
+        let is_a = |kind: Kind| catalogue.index.get(kind, self.text).is_some();
+        match (self.input, kind) {
+            (Input::Name(Kind::Tile), Kind::Tile | Kind::Theme) if !is_a(Kind::Tile) && self.is_repainted_tile() => {
+                self.repainted_words(kind).any(|(_, word)| spellings.contains(&word))
             }
+            (Input::Name(Kind::Model), Kind::Tile) => is_spelt,
+            (Input::Name(named), _) => named == kind && is_spelt,
+            (Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab), Kind::Section) => is_spelt,
+            (Input::Word(Vocabulary::TileOrPrefab), Kind::Tile) => is_spelt,
+            (Input::Word(Vocabulary::PrefabOrTag), Kind::Prefab) => is_spelt,
+            (Input::Word(Vocabulary::TileOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Tile),
+            (Input::Word(Vocabulary::SectionOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Section),
+            (Input::Recipe, Kind::Tile | Kind::Model) => used_models(self.text).any(|used| spellings.contains(&used)),
             _ => false,
         }
+    }
+
+    /// Whether it is a name such as `car@blue`.
+    fn is_repainted_tile(&self) -> bool {
+        self.input == Input::Name(Kind::Tile) && self.text.contains(REPAINT_MARK)
+    }
+
+    /// The tile or else the themes in such a name, each with its position.
+    fn repainted_words(&self, kind: Kind) -> impl Iterator<Item = (usize, &str)> {
+        self.text.split(REPAINT_MARK).enumerate().filter(move |&(position, _)| (position == 0) == (kind == Kind::Tile))
+    }
+
+    /// What it is to say once an entry that it names is called something else.
+    pub(crate) fn renamed(&self, kind: Kind, spellings: &[&str], name: &str) -> String {
+        if spellings.contains(&self.text) || !self.is_repainted_tile() {
+            return name.to_owned();
+        }
+        let mut words: Vec<&str> = self.text.split(REPAINT_MARK).collect();
+        for (position, word) in self.repainted_words(kind) {
+            if spellings.contains(&word) {
+                words[position] = name;
+            }
+        }
+        words.join(&REPAINT_MARK.to_string())
     }
 }
 
 impl Project {
-    /// Where entries of some kinds name one, by its present name or an earlier one.
-    pub(crate) fn references(&self, subject: &Subject, within: &[Kind]) -> Vec<Reference<'_>> {
-        let spellings = self.catalogue.spellings(subject);
+    /// Where entries of some kinds name one, by any of some names.
+    pub(crate) fn references(&self, kind: Kind, spellings: &[&str], within: &[Kind]) -> Vec<Reference<'_>> {
         let mut references = Vec::new();
         for (file, source) in &self.sources {
-            for (owner, value) in entries_that_may_name(file, source, &spellings) {
+            for (owner, value) in entries_that_may_name(file, source, spellings) {
                 if !within.contains(&owner.kind) {
                     continue;
                 }
                 let mut mentions = Vec::new();
                 Input::Table(owner.kind.fields()).find_mentions(value, &owner.path(), &mut mentions);
-                for mention in mentions.into_iter().filter(|mention| mention.names(subject.kind, &spellings)) {
+                for mention in mentions.into_iter().filter(|mention| mention.names(kind, spellings, &self.catalogue)) {
                     references.push(Reference { file, owner: owner.clone(), mention });
                 }
             }
@@ -52,12 +84,16 @@ impl Project {
         references
     }
 
-    /// The other entries that name one, by its present name or an earlier one.
+    /// The other entries that name one, by its present name or an earlier one, or a prefab by one of its tags.
     pub fn users(&self, subject: &Subject) -> BTreeSet<Subject> {
         let is_pose =
             |model: &str| POSE_SUFFIXES.iter().any(|pose| Kind::Model.named(format!("{model}{pose}")) == *subject);
         let figures = self.catalogue.figure_models().filter(|(_, model)| is_pose(model)).map(|(row, _)| row);
-        let owners = self.references(subject, Kind::ALL).into_iter().map(|reference| reference.owner);
+        let mut spellings = self.catalogue.spellings(subject);
+        if let Ok(definition) = self.catalogue.definition(subject) {
+            spellings.extend(definition.prefab_tags().iter().map(String::as_str));
+        }
+        let owners = self.references(subject.kind, &spellings, Kind::ALL).into_iter().map(|reference| reference.owner);
         figures.chain(owners.filter(|owner| owner != subject)).collect()
     }
 }

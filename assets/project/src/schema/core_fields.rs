@@ -2,7 +2,7 @@
 //! those types accept.
 
 use super::Input::{self, Choice, Flag, Keyed, List, Name, Number, Table, Text, Tuple, Variant, Word};
-use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, TILE};
+use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, THEMES, TILE};
 use super::{Field, Kind, Vocabulary};
 
 const ID: Field = Field::required("id", inputs::ID, "");
@@ -128,22 +128,23 @@ pub(super) const LOCATION: &[Field] = &[
         Field::optional("region", "anywhere", REGION, "Where it may run"),
     ])), "Roads, rivers and shores"),
     Field::usual("overlay", List(&Table(&[
-        Field::required("section", Name(Kind::Section), "The section to lay"),
+        Field::required("section", Word(Vocabulary::SectionOrPrefab), "The section or prefab to lay"),
         Field::required("on", SECTIONS, "What it may lie on"),
         Field::usual("chance", CHANCE, "The percentage of maps that have it"),
         Field::usual("rotate", Flag, "It may be turned"),
-    ])), "Sections laid on cleared ground inside others"),
+    ])), "Sections or prefabs laid on cleared ground inside others"),
     Field::usual("field", Keyed(&Text, &Table(&[
         Field::required("scale", Number(1, 1024, 30), "The width of a patch, in cells"),
     ])), "Noise fields, for bias and scatter"),
     Field::usual("scatter", List(&Table(&[
-        Field::required("tiles", List(&TILE), "Objects to add, or floors to swap in"),
+        Field::required("tiles", List(&Word(Vocabulary::TileOrPrefab)), "Objects or prefabs to add, or floors to swap in"),
         Field::required("on", List(&TILE), "The floors that it may go on"),
         Field::usual("chance", CHANCE, "The percentage of those cells that get it"),
         Field::optional("field", "everywhere", Word(Vocabulary::Field), "Keeps it to where a field is high"),
         Field::usual("above", Number(-100, 100, 0), "How high"),
     ])), "Decoration, which never blocks a route"),
     Field::optional("ground", "none", TILE, "Fills every floor of level 0 that is still empty at the end"),
+    Field::usual("themes", THEMES, "One is drawn for each map, and applies to all of it"),
     Field::usual("script", List(&Table(COMMAND_FIELDS)), "Commands that lay the table's sections, in place of its weights and rules"),
 ];
 

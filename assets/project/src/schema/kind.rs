@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Field, Input, Vocabulary, core_fields};
 use crate::document::{
-    DamageTypeRow, MaterialRow, ModelEntry, SectionFile, ShapeEntry, TileEntry, WeaponRow, folder_of, name_of,
+    DamageTypeRow, MaterialRow, ModelEntry, SectionFile, ShapeEntry, ThemeRow, TileEntry, WeaponRow, folder_of, name_of,
 };
 use crate::problem::{KeyPath, PathStep};
 use crate::shot::ShotEntry;
@@ -28,6 +28,8 @@ pub enum Kind {
     Mission,
     Material,
     DamageType,
+    Prefab,
+    Theme,
 }
 
 impl Kind {
@@ -37,6 +39,7 @@ impl Kind {
         Self::Tile,
         Self::Model,
         Self::Section,
+        Self::Prefab,
         Self::Location,
         Self::Shot,
         Self::Mission,
@@ -47,10 +50,17 @@ impl Kind {
         Self::Item,
         Self::Material,
         Self::DamageType,
+        Self::Theme,
     ];
 
     /// The data rows of `rules/*.toml`, each of which has a stable `id`.
-    pub const ROWS: &[Self] = Self::ALL.split_at(6).1;
+    pub const ROWS: &[Self] = Self::ALL.split_at(7).1;
+
+    /// Whether its entries are drawn in grids: sections and prefabs.
+    #[doc(hidden)]
+    pub const fn is_drawn(self) -> bool {
+        matches!(self, Self::Section | Self::Prefab)
+    }
 
     /// The word for it.
     pub const fn noun(self) -> &'static str {
@@ -77,6 +87,8 @@ impl Kind {
             Self::Mission => "mission",
             Self::Material => "material",
             Self::DamageType => "damage_type",
+            Self::Prefab => "prefab",
+            Self::Theme => "theme",
         }
     }
 
@@ -86,6 +98,7 @@ impl Kind {
             Self::Tile => "tiles",
             Self::Model => "art",
             Self::Section => "sections",
+            Self::Prefab => "prefabs",
             Self::Location => "locations",
             Self::Shot => "shots",
             _ => "rules",
@@ -94,7 +107,7 @@ impl Kind {
 
     /// Whether each entry is a file of its own.
     pub(crate) const fn is_file(self) -> bool {
-        matches!(self, Self::Section | Self::Location)
+        matches!(self, Self::Section | Self::Prefab | Self::Location)
     }
 
     /// Whether maps, battles or commands may hold its name, so that a rename must leave the old one working.
@@ -109,7 +122,9 @@ impl Kind {
             Self::Shape => ShapeEntry::FIELDS,
             Self::Tile => TileEntry::FIELDS,
             Self::Model => ModelEntry::FIELDS,
-            Self::Section => SectionFile::FIELDS,
+            Self::Section => SectionFile::SECTION_FIELDS,
+            Self::Prefab => SectionFile::FIELDS,
+            Self::Theme => ThemeRow::FIELDS,
             Self::Location => core_fields::LOCATION,
             Self::Shot => ShotEntry::FIELDS,
             Self::Weapon => WeaponRow::FIELDS,
@@ -142,7 +157,9 @@ impl Kind {
     pub(crate) fn named_by(self, path: &[PathStep]) -> Option<Self> {
         match path.iter().try_fold(Input::Table(self.fields()), Input::inside)?.item() {
             Input::Name(kind) => Some(kind),
-            Input::Word(Vocabulary::SectionOrTag) => Some(Self::Section),
+            Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab) => Some(Self::Section),
+            Input::Word(Vocabulary::TileOrPrefab) => Some(Self::Tile),
+            Input::Word(Vocabulary::PrefabOrTag) => Some(Self::Prefab),
             _ => None,
         }
     }
@@ -168,6 +185,12 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// A section's or a prefab's.
+    #[doc(hidden)]
+    pub fn of_section(section: &loftworks_mapgen::Section) -> Self {
+        if section.prefab.is_some() { Kind::Prefab } else { Kind::Section }.named(&section.name)
+    }
+
     /// The entry that a position in a file belongs to.
     pub(crate) fn at(path: &KeyPath) -> Option<Self> {
         for &kind in Kind::ALL.iter().filter(|kind| kind.folder() == folder_of(&path.file)) {

@@ -77,6 +77,7 @@ pub(crate) mod inputs {
     pub const ID: Input = Number(0, 65_535, 1);
     pub const EARLIER_NAMES: Input = List(&Text);
     pub const TILE: Input = Name(Kind::Tile);
+    pub const THEMES: Input = List(&Name(Kind::Theme));
     pub const CHANCE: Input = Number(0, 100, 100);
     pub const MAP_SIZE: Input = Tuple(&Number(1, 1024, 50), 2);
     pub use super::core_fields::{EDGES, SMOKE};
@@ -132,7 +133,7 @@ pub enum Input {
 pub enum Vocabulary {
     /// Sections' names and tags.
     SectionOrTag,
-    /// Sections' tags.
+    /// Sections' tags or, for a prefab, prefabs'.
     SectionTag,
     /// Tiles' tags.
     TileTag,
@@ -142,6 +143,14 @@ pub enum Vocabulary {
     Field,
     /// The files of sprite sheets.
     Sheet,
+    /// Prefabs' names and tags.
+    PrefabOrTag,
+    /// Tiles' names, and then prefabs' names and tags.
+    TileOrPrefab,
+    /// Sections' names, and then prefabs'.
+    SectionOrPrefab,
+    /// Paints' names, and colours.
+    Paint,
 }
 
 /// A name in a file.

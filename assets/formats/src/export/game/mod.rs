@@ -6,15 +6,15 @@ use std::path::Path;
 
 use glam::IVec3;
 use loftworks_assets::Sprite;
-use loftworks_voxel::{Cell, DamageType, Dice, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel};
+use loftworks_voxel::{Cell, DamageType, Dice, Group, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel};
 
 use self::schema::{
-    GameAtlas, GameBlast, GameHit, GameMap, GameMarker, GameMovement, GameParts, GameRay, GameSection, GameSupport,
-    GameTile,
+    GameAtlas, GameBlast, GameGroup, GameHit, GameMap, GameMarker, GameMovement, GameParts, GamePlace, GameRay,
+    GameSection, GameSupport, GameTile,
 };
 use super::atlas::Atlas;
 use super::encode::encode;
-use super::{ExportError, Exported, MapWithArt};
+use super::{ExportError, Exported, MapWithArt, whole_groups};
 
 /// The keys of the tile fields that it writes.
 #[rustfmt::skip]
@@ -56,6 +56,7 @@ pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported,
         tiles: map.tiles().iter().map(|(id, tile)| describe(source, &atlas, id, tile)).collect(),
         parts: GameParts(map),
         markers: markers.collect(),
+        groups: whole_groups(map).map(|(_, group)| describe_group(group)).collect(),
         sections: sections.collect(),
         rays: test_rays(map),
     };
@@ -99,6 +100,11 @@ fn describe<'a>(source: &MapWithArt<'a>, atlas: &Atlas<'_>, id: TileId, tile: &'
             opens: position(&tile.opens),
         },
     }
+}
+
+fn describe_group(group: &Group) -> GameGroup<'_> {
+    let parts = group.parts.iter().map(|(place, _)| GamePlace { cell: place.cell.into(), slot: place.slot.name() });
+    GameGroup { name: &group.name, health: group.health, parts: parts.collect() }
 }
 
 /// Half of them run between voxel corners, along the faces and edges where ports go wrong.

@@ -29,6 +29,8 @@ pub(super) struct GameMap<'a> {
     #[schemars(with = "Vec<GamePart>")]
     pub parts: GameParts<'a>,
     pub markers: Vec<GameMarker>,
+    /// The objects whose parts share their health, and are destroyed or fall together.
+    pub groups: Vec<GameGroup<'a>>,
     /// The sections that it was laid out from.
     pub sections: Vec<GameSection<'a>>,
     /// Rays with their answers, to test a port of the rule: a solid voxel blocks a ray when its closed box touches
@@ -142,6 +144,25 @@ pub(super) struct GamePart {
     pub orient: u8,
     /// What it has taken towards its health.
     pub damage: u32,
+}
+
+/// One object of several parts. Damage to any of them counts for all, in place of their tiles' own health. When that
+/// is spent, each becomes its tile's `destroyed`, and the group is over.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Group")]
+pub(super) struct GameGroup<'a> {
+    /// The prefab that it was made from.
+    pub name: &'a str,
+    /// Null means invulnerable.
+    pub health: Option<u32>,
+    pub parts: Vec<GamePlace>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Place")]
+pub(super) struct GamePlace {
+    pub cell: [i32; 3],
+    pub slot: &'static str,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -127,6 +127,10 @@ impl Serialize for GltfNodes<'_> {
             let tile = &self.map.tiles()[part.tile];
             let name = format!("{} {} {} {} {}", tile.name, place.cell.x, place.cell.y, place.cell.z, place.slot);
             let mut node = GltfNode::at(name, place.cell, part.orient);
+            if let Some(number) = self.map.group_number(place) {
+                let group = &self.map.groups()[number];
+                node.extras = json!({ "group": number, "group_name": group.name, "group_health": group.health });
+            }
             if let Some(mesh) = self.meshes.art(part.tile) {
                 node.mesh = Some(mesh);
                 list.serialize_element(&node)?;

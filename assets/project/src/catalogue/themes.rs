@@ -1,0 +1,117 @@
+//! Follows a theme's swaps, and makes the art of the tiles that it repaints.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use loftworks_art::Paint;
+use loftworks_mapgen::{REPAINT_MARK, Theme};
+
+use super::Catalogue;
+use super::resolver::Resolver;
+use crate::document::{Definition, NameTable, ThemeRow};
+use crate::problem::KeyPath;
+use crate::{Art, Kind};
+
+/// The art of repainted tiles, each made when it is first asked for.
+#[derive(Debug, Default)]
+pub(super) struct RepaintedArt {
+    made: elsa::sync::FrozenMap<String, Box<Option<Arc<Art>>>>,
+    /// The latest of each in any catalogue of the project, so that baked sprites outlive an edit.
+    latest: Arc<Mutex<HashMap<String, Arc<Art>>>>,
+}
+
+impl RepaintedArt {
+    pub fn for_next_catalogue(&self) -> Self {
+        Self { latest: Arc::clone(&self.latest), ..Self::default() }
+    }
+}
+
+/// A colour is the same in either case.
+pub(super) fn paint_key(word: &str) -> String {
+    if word.starts_with('#') { word.to_ascii_lowercase() } else { word.to_owned() }
+}
+
+/// The swaps that can be made, with tiles under their present names.
+pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, row: &ThemeRow) -> Theme {
+    let mut theme = Theme::default();
+    for (old, new) in &row.swap {
+        let at = || definition.path().key("swap").key(old);
+        let (Some(old), Some(new)) = (resolver.follow_tile(old, at), resolver.follow_tile(new, at)) else { continue };
+        if old.slot == new.slot {
+            theme.tiles.insert(old.name.clone(), new.name.clone());
+        } else {
+            let message = format!(
+                "`{}` cannot take the place of `{}`: the one's slot is {}, and the other's {}",
+                new.name, old.name, new.slot, old.slot
+            );
+            resolver.report(at().error(message).with_value("Drop the swap", None));
+        }
+    }
+    for (old, new) in &row.paints {
+        let at = definition.path().key("paints").key(old);
+        let has_old = is_paint(resolver, old, &at);
+        if is_paint(resolver, new, &at) && has_old {
+            theme.paints.insert(paint_key(old), paint_key(new));
+        }
+    }
+    theme
+}
+
+fn is_paint(resolver: &mut Resolver<'_>, word: &str, at: &KeyPath) -> bool {
+    if !word.starts_with('#') {
+        return resolver.follow(NameTable::Paints, word, || at.clone()).is_some();
+    }
+    if !Paint::is_colour(word) {
+        resolver.report(at.error(format!("`{word}` is not a colour: write it as #rrggbb")));
+    }
+    Paint::is_colour(word)
+}
+
+/// The present names of some themes. One that is missing keeps its name, and changes nothing.
+pub(super) fn present_names(resolver: &mut Resolver<'_>, themes: &[String], at: impl Fn() -> KeyPath) -> Vec<String> {
+    let mut names = Vec::new();
+    for (index, theme) in themes.iter().enumerate() {
+        let found = resolver.follow(Kind::Theme, theme, || at().index(index));
+        names.push(found.map_or(theme, |found| &found.name).clone());
+    }
+    names
+}
+
+impl Catalogue {
+    /// What a tile of a map is called now, even if it is a repainted one. None if the project has lost it.
+    pub(super) fn present_tile_name(&self, name: &str) -> Option<String> {
+        if let Some(tile) = self.index.get(Kind::Tile, name) {
+            return Some(tile.name.clone());
+        }
+        let mut words = name.split(REPAINT_MARK);
+        let mut present = self.index.get(Kind::Tile, words.next()?)?.name.clone();
+        for theme in words {
+            present.push(REPAINT_MARK);
+            present += self.index.get(Kind::Theme, theme).map_or(theme, |theme| &theme.name);
+        }
+        Some(present)
+    }
+
+    /// The art of a name such as `car@blue`.
+    pub(super) fn repainted_art(&self, name: &str) -> Option<&Arc<Art>> {
+        if let Some(known) = self.repainted.made.get(name) {
+            return known.as_ref();
+        }
+        let art = self.repaint(name).map(|art| {
+            let mut latest = self.repainted.latest.lock().expect("no holder panics");
+            let art = art.or_equal(latest.get(name));
+            latest.insert(name.to_owned(), Arc::clone(&art));
+            art
+        });
+        self.repainted.made.insert(name.to_owned(), Box::new(art)).as_ref()
+    }
+
+    fn repaint(&self, name: &str) -> Option<Art> {
+        let mut words = name.split(REPAINT_MARK);
+        let definition = self.index.get(Kind::Tile, words.next()?)?;
+        let mut resolver = Resolver::new(&self.index);
+        resolver.repaints =
+            words.filter_map(|theme| self.kit.themes.get(&self.index.get(Kind::Theme, theme)?.name)).collect();
+        super::art::of_tile(&mut resolver, definition, definition.tile()?)
+    }
+}

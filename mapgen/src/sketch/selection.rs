@@ -1,0 +1,170 @@
+//! Things that are picked out of a sketch, to be copied, moved, removed or made into a prefab.
+
+use std::collections::BTreeSet;
+
+use loftworks_voxel::{Cell, Place};
+
+use super::{CellBox, Clip, Sketch};
+use crate::{Kit, PrefabPlacement};
+
+/// Some of a sketch's own parts, markers and placements.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selection {
+    pub places: BTreeSet<Place>,
+    pub markers: BTreeSet<Cell>,
+    /// Positions among the sketch's.
+    pub placements: BTreeSet<usize>,
+}
+
+impl Selection {
+    /// How many things it has.
+    pub fn count(&self) -> usize {
+        self.places.len() + self.markers.len() + self.placements.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count() == 0
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.places.extend(&other.places);
+        self.markers.extend(&other.markers);
+        self.placements.extend(&other.placements);
+    }
+
+    pub fn subtract(&mut self, other: &Self) {
+        self.places.retain(|place| !other.places.contains(place));
+        self.markers.retain(|cell| !other.markers.contains(cell));
+        self.placements.retain(|placement| !other.placements.contains(placement));
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.places.is_superset(&other.places)
+            && self.markers.is_superset(&other.markers)
+            && self.placements.is_superset(&other.placements)
+    }
+}
+
+impl Sketch {
+    /// What is shown in a place: the whole of a placement, or one part. The ground is nothing.
+    #[doc(hidden)]
+    pub fn thing_at(&self, place: Place) -> Selection {
+        let mut selection = Selection::default();
+        if let Some(placement) = self.placement_at(place) {
+            selection.placements.insert(placement);
+        } else if self.parts.contains_key(&place) {
+            selection.places.insert(place);
+        }
+        selection
+    }
+
+    /// The parts and markers in a box, and the placements that show a part in it or, if they show none, start in it.
+    #[doc(hidden)]
+    pub fn things_in(&self, block: CellBox) -> Selection {
+        let mut selection = Selection::default();
+        selection.places.extend(self.parts.keys().filter(|place| block.contains(place.cell)));
+        selection.markers.extend(self.markers.keys().filter(|&&cell| block.contains(cell)));
+        for (index, placement) in self.section.placed.iter().enumerate() {
+            let mut places = self.places_of(index).peekable();
+            let is_unseen = places.peek().is_none();
+            if places.any(|place| block.contains(place.cell)) || (is_unseen && block.contains(placement.at)) {
+                selection.placements.insert(index);
+            }
+        }
+        selection
+    }
+
+    /// Drops from a selection whatever the sketch does not have.
+    #[doc(hidden)]
+    pub fn trim(&self, selection: &mut Selection) {
+        selection.places.retain(|place| self.parts.contains_key(place));
+        selection.markers.retain(|cell| self.markers.contains_key(cell));
+        selection.placements.retain(|&placement| placement < self.section.placed.len());
+    }
+
+    /// The cells that a placement may fill, or else the one that it is at.
+    fn cells_of_placement(&self, index: usize) -> Option<CellBox> {
+        let at = self.section.placed.get(index)?.at;
+        Some(self.placement_box(index).unwrap_or(CellBox::between(at, at)))
+    }
+
+    /// The least box that holds a selection.
+    #[doc(hidden)]
+    pub fn bounds_of(&self, selection: &Selection) -> Option<CellBox> {
+        let boxes = selection.placements.iter().filter_map(|&index| self.cells_of_placement(index));
+        let corners = boxes.flat_map(|cells| [cells.corner(), cells.far_corner()]);
+        let cells = selection.places.iter().map(|place| place.cell).chain(selection.markers.iter().copied());
+        CellBox::around(cells.chain(corners))
+    }
+
+    /// A copy of a selection, counted from the corner of its bounds.
+    #[doc(hidden)]
+    pub fn copy_selection(&self, selection: &Selection) -> Option<Clip> {
+        Some(self.copy_within(selection, self.bounds_of(selection)?))
+    }
+
+    pub(super) fn copy_within(&self, selection: &Selection, block: CellBox) -> Clip {
+        let local = |cell: Cell| Cell::from(cell - block.corner());
+        let mut clip = Clip { extent: block.extent(), parts: Vec::new(), markers: Vec::new(), placed: Vec::new() };
+        for &place in &selection.places {
+            clip.parts.extend(self.get(place).map(|choice| (local(place.cell).at(place.slot), choice.clone())));
+        }
+        for &cell in &selection.markers {
+            clip.markers.extend(self.markers.get(&cell).map(|&kind| (local(cell), kind)));
+        }
+        for &index in &selection.placements {
+            if let Some(cells) = self.cells_of_placement(index) {
+                let placement = &self.section.placed[index];
+                clip.placed.push((PrefabPlacement { at: local(placement.at), ..placement.clone() }, cells.extent()));
+            }
+        }
+        clip
+    }
+
+    /// Takes a selection out.
+    #[doc(hidden)]
+    pub fn remove(&mut self, selection: &Selection, kit: &Kit) {
+        for &place in &selection.places {
+            self.set(place, None, kit);
+        }
+        for &cell in &selection.markers {
+            self.mark(cell, None);
+        }
+        let kept = self.section.placed.iter().enumerate().filter(|(index, _)| !selection.placements.contains(index));
+        self.set_placed(kept.map(|(_, placement)| placement.clone()).collect(), kit);
+    }
+
+    /// Lays a copy over what is there, with the tiles and levels that it needs, and returns what it has added.
+    /// Whatever would lie outside the section is left out.
+    #[doc(hidden)]
+    pub fn paste_selecting(&mut self, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
+        self.grow_to(corner.z + clip.extent.z);
+        // If they do not all fit, the parts are kept but not shown.
+        let _ = self.add_tiles(clip.parts.iter().flat_map(|(_, choice)| &choice.tiles).map(String::as_str), kit);
+        self.paste_within_levels(clip, corner, kit)
+    }
+
+    pub(super) fn paste_within_levels(&mut self, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
+        let mut pasted = Selection::default();
+        for (place, choice) in clip.parts_at(corner) {
+            self.set(place, Some(choice), kit);
+            pasted.places.insert(place);
+        }
+        for &(cell, kind) in &clip.markers {
+            self.mark(corner + cell.vector(), Some(kind));
+            pasted.markers.insert(corner + cell.vector());
+        }
+        let mut placed = self.section.placed.clone();
+        for (placement, (_, extent)) in clip.placed_at(corner).zip(&clip.placed) {
+            if self.plot.contains(placement.at) && self.plot.contains(placement.at + (extent - 1)) {
+                pasted.placements.insert(placed.len());
+                placed.push(placement);
+            }
+        }
+        self.set_placed(placed, kit);
+        self.trim(&mut pasted);
+        pasted
+    }
+}
