@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Button, Image, Ui};
-use loftworks_assets::{Catalogue, Edit, Project};
+use loftworks_assets::{Catalogue, Edit, Project, Subject};
 use loftworks_voxel::Orient;
 
 use crate::action::EditorAction;
@@ -42,6 +42,20 @@ impl<'a> WorkspaceContext<'a> {
         self.project.catalogue()
     }
 
+    /// The entries that name one. They are looked up once for each revision.
+    pub fn users(&self, subject: &Subject) -> Vec<Subject> {
+        let id = egui::Id::unique("users").with(subject);
+        let known: Option<(u64, Vec<Subject>)> = self.egui.data(|data| data.get_temp(id));
+        if let Some((revision, users)) = known
+            && revision == self.revision
+        {
+            return users;
+        }
+        let users: Vec<Subject> = self.project.users(subject).into_iter().collect();
+        self.egui.data_mut(|data| data.insert_temp(id, (self.revision, users.clone())));
+        users
+    }
+
     /// Seconds on the window's clock.
     pub fn now(&self) -> f64 {
         self.egui.input(|input| input.time)
@@ -63,8 +77,8 @@ impl<'a> WorkspaceContext<'a> {
         self.ask(EditorAction::ReportError(error.to_string()));
     }
 
-    /// A section's picture, fitted into a size.
-    pub fn thumbnail(&mut self, section: &str, turn: Orient, size: [f32; 2]) -> Option<Image<'static>> {
+    /// A section's or a prefab's picture, fitted into a size.
+    pub fn thumbnail(&mut self, section: &Subject, turn: Orient, size: [f32; 2]) -> Option<Image<'static>> {
         let texture = self.textures.section(self.egui, self.project.catalogue(), self.revision, section, turn)?;
         Some(Image::new(texture).fit_to_exact_size(size.into()))
     }

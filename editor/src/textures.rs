@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Image, TextureFilter, TextureHandle, TextureOptions, Vec2};
 use glam::IVec2;
-use loftworks_assets::{Art, Catalogue, Sprite};
-use loftworks_mapgen::Section;
+use loftworks_assets::{Art, Catalogue, Sprite, Subject};
+use loftworks_mapgen::{Section, Theme};
 use loftworks_render::{Camera, Looks, Picture, Scene};
 use loftworks_voxel::{Orient, Seed, Shape, Tile};
 
@@ -21,6 +21,8 @@ const KEPT_FRAMES: u64 = 600;
 const THUMBNAIL: IVec2 = IVec2::new(256, 200);
 /// A larger section has no thumbnail, since drawing one would hold the window up.
 const THUMBNAIL_CELLS: i32 = 100 * 100;
+/// A prefab whose width and depth come to no more is drawn twice as sharp.
+const SMALL_SIDES: i32 = 6;
 
 pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
     let size = picture.size().to_array().map(|side| side as usize);
@@ -42,21 +44,30 @@ struct SpriteTexture {
 }
 
 struct Thumbnail {
-    section: Arc<Section>,
-    art: Vec<Option<Arc<Art>>>,
+    sources: ThumbnailSources,
     revision: u64,
     texture: Option<TextureHandle>,
 }
 
-impl Thumbnail {
-    fn shows(&self, section: &Arc<Section>, catalogue: &Catalogue) -> bool {
-        let address = |art: &Option<Arc<Art>>| art.as_ref().map(Arc::as_ptr);
-        self.section == *section && self.art.iter().map(address).eq(art_of(section, catalogue).iter().map(address))
-    }
+/// All that a thumbnail is drawn from.
+#[derive(PartialEq)]
+struct ThumbnailSources {
+    /// The section, and the prefabs in it.
+    sections: Vec<Arc<Section>>,
+    art: Vec<Option<Arc<Art>>>,
+    themes: Vec<Option<Theme>>,
 }
 
-fn art_of(section: &Section, catalogue: &Catalogue) -> Vec<Option<Arc<Art>>> {
-    section.tile_names().map(|tile| catalogue.art(tile).cloned()).collect()
+impl ThumbnailSources {
+    fn new(section: &Arc<Section>, catalogue: &Catalogue) -> Self {
+        let kit = catalogue.kit();
+        let sections: Vec<_> = [section].into_iter().chain(kit.prefabs_within(section)).cloned().collect();
+        let art = sections.iter().flat_map(|one| one.tile_names()).map(|tile| catalogue.art(tile).cloned()).collect();
+        let placed = sections.iter().flat_map(|one| &one.placed).flat_map(|placement| &placement.themes);
+        let themes = sections.iter().flat_map(|one| &one.themes).chain(placed);
+        let themes = themes.map(|theme| kit.themes.get(theme).cloned()).collect();
+        Self { sections, art, themes }
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +75,7 @@ pub struct Textures {
     frame: u64,
     sprites: HashMap<SpriteKey, SpriteTexture>,
     blocks: HashMap<(Shape, [u8; 3]), Arc<Art>>,
-    thumbnails: HashMap<(String, Orient), Thumbnail>,
+    thumbnails: HashMap<(Subject, Orient), Thumbnail>,
     /// One thumbnail is drawn in a frame.
     has_drawn_thumbnail: bool,
 }
@@ -114,19 +125,19 @@ impl Textures {
         Some(self.sprite(context, &art, Orient::IDENTITY, scale))
     }
 
-    /// A section's thumbnail. It may be missing or out of date for a few frames.
+    /// A section's or a prefab's thumbnail. It may be missing or out of date for a few frames.
     pub fn section(
         &mut self,
         context: &egui::Context,
         catalogue: &Catalogue,
         revision: u64,
-        name: &str,
+        subject: &Subject,
         turn: Orient,
     ) -> Option<&TextureHandle> {
-        let section = catalogue.kit().sections.get(name)?;
-        let key = (name.to_owned(), turn);
+        let section = catalogue.drawn(subject)?;
+        let key = (subject.clone(), turn);
         if let Some(thumbnail) = self.thumbnails.get_mut(&key)
-            && (thumbnail.revision == revision || thumbnail.shows(section, catalogue))
+            && (thumbnail.revision == revision || thumbnail.sources == ThumbnailSources::new(section, catalogue))
         {
             thumbnail.revision = revision;
         } else if self.has_drawn_thumbnail {
@@ -134,8 +145,8 @@ impl Textures {
         } else {
             self.has_drawn_thumbnail = true;
             let texture = draw_section(catalogue, section, turn).map(|picture| texture(context, &picture));
-            let art = art_of(section, catalogue);
-            self.thumbnails.insert(key.clone(), Thumbnail { section: Arc::clone(section), art, revision, texture });
+            let sources = ThumbnailSources::new(section, catalogue);
+            self.thumbnails.insert(key.clone(), Thumbnail { sources, revision, texture });
         }
         self.thumbnails.get(&key)?.texture.as_ref()
     }
@@ -145,7 +156,8 @@ fn draw_section(catalogue: &Catalogue, section: &Section, turn: Orient) -> Optio
     if section.size[0] * section.size[1] > THUMBNAIL_CELLS {
         return None;
     }
-    let map = catalogue.section_map(&section.name, Seed(0)).ok()?;
+    let map = catalogue.drawn_map(&Subject::of_section(section), None, Seed(0)).ok()?;
     let looks = Looks::new(map.tiles(), catalogue);
-    Some(Scene::new(&map, &looks, Camera::new(turn, 1)).picture().ok()?.shrunk_to(THUMBNAIL))
+    let zoom = if section.size[0] + section.size[1] <= SMALL_SIDES { 2 } else { 1 };
+    Some(Scene::new(&map, &looks, Camera::new(turn, zoom)).picture().ok()?.shrunk_to(THUMBNAIL))
 }

@@ -198,6 +198,14 @@ pub fn channels(colour: Color32) -> [u8; 3] {
     [colour.r(), colour.g(), colour.b()]
 }
 
+/// A tile's name, with any themes that repaint it in words.
+pub fn tile_name(name: &str) -> String {
+    match name.split_once(loftworks_mapgen::REPAINT_MARK) {
+        Some((tile, themes)) => format!("{tile} ({})", themes.replace(loftworks_mapgen::REPAINT_MARK, ", ")),
+        None => name.to_owned(),
+    }
+}
+
 /// A name from a file, as words with a capital letter.
 pub fn words(name: &str) -> String {
     sentence(name.replace('_', " "))

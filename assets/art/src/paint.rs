@@ -82,9 +82,15 @@ const fn slight() -> u8 {
 }
 
 impl Paint {
-    /// Whether a word is a colour, as a recipe writes one.
-    pub fn is_colour(word: &str) -> bool {
-        Colour::try_from(word.to_owned()).is_ok()
+    /// None if the word is not a colour, as a recipe writes one.
+    pub fn of_colour(word: &str) -> Option<Self> {
+        Colour::try_from(word.to_owned()).ok().map(Self::plain)
+    }
+
+    /// The mean of its colours.
+    pub fn mean_colour(&self) -> [u8; 3] {
+        let sum: Vec3 = self.colours.iter().map(|colour| colour.0).sum();
+        (sum / self.colours.len().max(1) as f32).to_array().map(|channel| channel as u8)
     }
 
     pub(crate) fn plain(colour: Colour) -> Self {

@@ -133,7 +133,7 @@ commands! {
     Menu::Edit => {
         Undo: "Undo", ctrl(Key::Z), "Take back the last edit";
         Redo: "Redo", ctrl_shift(Key::Z), "Make the edit again";
-        New: "New…", ctrl(Key::N), "Add a tile, section or location";
+        New: "New…", ctrl(Key::N), "Add a tile, section, prefab or location";
         Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
         Rename: "Rename…", key(Key::F2), "Give it another name; everything that uses it follows";
         Delete: "Delete…", None, "Remove it from the project, after seeing what uses it";
@@ -148,7 +148,7 @@ commands! {
         ShowRange: "Range", key(Key::Num4), "Test shots and weapons";
         ShowPlay: "Play", key(Key::Num5), "Go to the battle";
         Fight: "Play this map", key(Key::F5), "Fight on the map that is shown, or come back from the battle";
-        TestFire: "Test-fire at this", key(Key::T), "Put the tile, section or map on the range";
+        TestFire: "Test-fire at this", key(Key::T), "Put the tile, prefab, section or map on the range";
         TurnLeft: "Turn left", key(Key::Q), "Turn the view anticlockwise";
         TurnRight: "Turn right", key(Key::E), "Turn the view clockwise";
         LevelUp: "Level up", key(Key::PageUp), "Go up a level";
@@ -168,11 +168,17 @@ commands! {
     }
     Menu::Own(WorkspaceKind::Sections) => {
         ToggleCutaway: "Cutaway", key(Key::C), "Hide the levels above the one being drawn";
-        SelectAll: "Select all", ctrl(Key::A), "Select the whole section";
+        ToggleTopDown: "Top-down", key(Key::G), "Look straight down, as on a plan";
+        SelectAll: "Select all", ctrl(Key::A), "Select all that is not locked or hidden";
         Cut: "Cut", ctrl(Key::X), "Copy the selection and clear it";
         Copy: "Copy", ctrl(Key::C), "Copy the selection";
         Paste: "Paste", ctrl(Key::V), "Stamp what was copied, in any section";
-        Clear: "Clear", key(Key::Delete), "Empty the selection";
+        Clear: "Clear", key(Key::Delete), "Remove what is selected";
+        MakePrefab: "Make prefab", key(Key::P), "Turn the selection into one thing that can be placed anywhere";
+        EditInPlace: "Edit in place", key(Key::Enter), "Draw in the selected prefab, among its surroundings; every copy follows";
+        LeavePrefab: "Leave the prefab", None, "Go back to what holds the prefab; Escape does so too";
+        Explode: "Explode", ctrl(Key::B), "Turn the selected prefabs into plain parts";
+        Shuffle: "Shuffle", key(Key::N), "Show another draw among the prefabs and their themes";
         ShowInMap: "Show a map with it", None, "Find a seed whose map has this section";
     }
     Menu::Own(WorkspaceKind::Generate) => {
@@ -201,7 +207,7 @@ commands! {
         Concede: "Concede", None, "Give the battle up";
     }
     Menu::Help => {
-        Palette: "Find anything…", ctrl(Key::P), "Search the commands, tiles, sections and rules";
+        Palette: "Find anything…", ctrl(Key::P), "Search the commands, tiles, prefabs, sections and rules";
         Shortcuts: "Keys and mouse", key(Key::F1), "List the shortcuts";
     }
     Menu::Unlisted => {

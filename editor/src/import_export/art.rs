@@ -186,19 +186,20 @@ impl Editor {
     fn add_art(&mut self, import: Import) -> Result<()> {
         self.services.project.apply(&import.edit, None)?;
         self.changed();
-        if let Some(first) = import.tiles.first() {
-            self.preferences.space = self.spaces.reveal(&Kind::Tile.named(first), None, &mut self.services.context());
+        let prefab = import.prefabs.first().map(|name| Kind::Prefab.named(name));
+        if let Some(first) = prefab.or_else(|| Some(Kind::Tile.named(import.tiles.first()?))) {
+            self.preferences.space = self.spaces.reveal(&first, None, &mut self.services.context());
         }
         let summary = format!(
             "Added {}. To change the art, edit the project's {}",
             theme::counted(import.tiles.len(), "tile"),
             import.file
         );
-        let sections = import.sections.iter().map(|name| format!("The section {name} puts its pieces together."));
+        let prefabs = import.prefabs.iter().map(|name| format!("The prefab {name} puts its pieces together."));
         self.conclude(
             "Art imported",
             summary,
-            sections.chain(import.skipped.iter().map(|what| format!("Skipped {what}."))).collect(),
+            prefabs.chain(import.skipped.iter().map(|what| format!("Skipped {what}."))).collect(),
         );
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::theme;
 use crate::workspaces::WorkspaceKind;
 
 /// A line is drawn above these.
-const GROUP_STARTS: [Command; 13] = [
+const GROUP_STARTS: [Command; 14] = [
     Command::Save,
     Command::OpenMap,
     Command::OpenBattle,
@@ -25,6 +25,7 @@ const GROUP_STARTS: [Command; 13] = [
     Command::ToggleShapes,
     Command::ToggleCutaway,
     Command::SelectAll,
+    Command::MakePrefab,
     Command::ShowInMap,
     Command::Restart,
 ];

@@ -81,7 +81,7 @@ impl Palette {
             detail: entry.keys(cx.egui),
             action: EditorAction::Run(entry.command),
         });
-        let kinds = [Kind::Location, Kind::Section, Kind::Tile, Kind::Shot].iter().chain(Kind::ROWS);
+        let kinds = [Kind::Location, Kind::Section, Kind::Prefab, Kind::Tile, Kind::Shot].iter().chain(Kind::ROWS);
         let entries = kinds.flat_map(|&kind| {
             let names = cx.catalogue().names(kind);
             names.map(move |name| PaletteRow {

@@ -7,7 +7,7 @@ use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::widgets::number_field::NumberField;
 
-const ADVICE: &str = "Choose a tile below, or take one from the section with Alt and a click. \
+const ADVICE: &str = "Choose a tile or prefab below, or take one from the section with Alt and a click. \
     Ctrl and a click adds a tile to draw among at random.";
 
 pub fn show(ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>
         let art = cx.textures.art(catalogue, tile);
         ui.add(cx.textures.sprite(cx.egui, &art, orient, 2.0));
         ui.vertical(|ui| {
-            ui.add(Label::new(brush.tiles.join(" or ")).truncate());
+            ui.add(Label::new(theme::tile_name(&brush.tiles.join(" or "))).truncate());
             ui.horizontal(|ui| {
                 NumberField::new("Chance", 1..=100).suffix("%").edit(ui, &mut brush.chance);
                 ui.label("of maps").on_hover_text("Below 100, the part is there on only some maps");

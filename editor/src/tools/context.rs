@@ -1,7 +1,7 @@
 //! What a tool works on: the open section, and the brush, selection and clipboard that all tools share.
 
 use loftworks_assets::{Catalogue, Kind};
-use loftworks_mapgen::{CellBox, Choice, Clip, Kit};
+use loftworks_mapgen::{Choice, Clip, Kit, PrefabPlacement, Selection};
 use loftworks_voxel::{Orient, Place, Slot};
 
 use super::{MAX_PREVIEW_PARTS, OpenSection};
@@ -15,11 +15,20 @@ pub struct DrawingState {
     pub level: i32,
     /// How the view is turned.
     pub view_turn: Orient,
+    /// Whether the levels above it are hidden.
+    pub cuts_away: bool,
     pub brush: Option<Choice>,
-    pub selection: Option<CellBox>,
+    /// What the Prefab tool places. Its cell means nothing.
+    pub prefab_brush: Option<PrefabPlacement>,
+    pub selection: Selection,
     pub clipboard: Option<Clip>,
-    /// What a tool has taken from the section. It is treated like a tile that is chosen in the library.
-    pub picked: Option<Choice>,
+    /// What a tool has taken from the section. It is treated like what is chosen in the library.
+    pub picked: Option<PickedBrush>,
+}
+
+pub enum PickedBrush {
+    Tiles(Choice),
+    Prefabs(PrefabPlacement),
 }
 
 impl DrawingState {
@@ -46,12 +55,14 @@ impl DrawingState {
 
 /// The slot that a choice's tiles were made for.
 pub fn slot_of(choice: &Choice, kit: &Kit) -> Slot {
-    choice.tiles.first().and_then(|tile| kit.tiles.get(tile)).map_or(Slot::Object, |tile| tile.slot)
+    choice.tiles.first().and_then(|tile| kit.tiles.get(kit.unpainted(tile))).map_or(Slot::Object, |tile| tile.slot)
 }
 
 /// Empties a choice if the project has lost any of its tiles.
 pub fn forget_if_deleted(choice: &mut Option<Choice>, catalogue: &Catalogue) {
-    choice.take_if(|choice| choice.tiles.iter().any(|tile| !catalogue.has(&Kind::Tile.named(tile))));
+    choice.take_if(|choice| {
+        choice.tiles.iter().any(|tile| !catalogue.has(&Kind::Tile.named(catalogue.kit().unpainted(tile))))
+    });
 }
 
 /// As many of some parts as a preview needs.
@@ -81,7 +92,7 @@ impl<'w> ToolContext<'_, 'w> {
 
     /// Makes all that was changed since the last commit one step of undo, named with this verb.
     pub fn commit(&mut self, verb: &str) {
-        self.section.commit(verb, self.workspace);
+        self.section.commit(verb, Vec::new(), self.workspace);
     }
 
     /// What the brush would put in some places.

@@ -1,4 +1,4 @@
-//! Removes parts. A stroke keeps to the kind of part that it met first, or it would dig through everything.
+//! Removes parts and prefabs. A stroke keeps to the kind of thing that it met first, or it would dig through everything.
 
 use egui::Key;
 use loftworks_render::Tint;
@@ -10,19 +10,31 @@ use crate::viewport::MapPainter;
 const TO_BE_ERASED: Tint = Tint::new([255, 70, 60], 130);
 
 #[derive(Default)]
-pub struct EraserTool;
+pub struct EraserTool {
+    has_begun: bool,
+    erases_prefabs: bool,
+}
 
 impl Tool for EraserTool {
     fn button(&self) -> Option<ToolButton> {
-        let tooltip = "Remove parts; the right button does so with any tool";
+        let tooltip = "Remove parts and prefabs; the right button does so with any tool";
         Some(ToolButton { label: "Eraser", key: Some(Key::D), tooltip })
+    }
+
+    fn press(&mut self, _: &ToolStroke, _: &mut ToolContext<'_, '_>) {
+        self.has_begun = false;
     }
 
     fn drag(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
         let Some(first) = stroke.first_part else { return };
         let kit = cx.kit();
-        cx.section.set(first, None, kit);
-        if first.slot == Slot::Floor && first.cell.z == cx.state.level {
+        // A prefab goes whole, and what it covered is spared.
+        if !self.has_begun {
+            self.has_begun = true;
+            self.erases_prefabs = cx.section.sketch().placement_at(first).is_some();
+            cx.section.erase(first, kit);
+        }
+        if !self.erases_prefabs && first.slot == Slot::Floor && first.cell.z == cx.state.level {
             for cell in stroke.latest_cells() {
                 cx.section.set(cell.at(Slot::Floor), None, kit);
             }
@@ -33,9 +45,10 @@ impl Tool for EraserTool {
             stroke.end.cell != stroke.start.cell && cx.workspace.egui.input(|input| input.pointer.is_moving());
         if let Some(place) = stroke.hovered_part
             && has_moved_on
-            && is_same_kind(place, first)
+            && cx.section.sketch().placement_at(place).is_some() == self.erases_prefabs
+            && (self.erases_prefabs || is_same_kind(place, first))
         {
-            cx.section.set(place, None, kit);
+            cx.section.erase(place, kit);
         }
     }
 

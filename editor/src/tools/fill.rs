@@ -18,7 +18,7 @@ impl Tool for FillTool {
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
-        let places = cx.brush_slot().map(|slot| cx.section.flood(stroke.end.place(slot)));
+        let places = cx.brush_slot().map(|slot| cx.section.sketch().flood(stroke.end.place(slot)));
         cx.paint_and_commit(places.unwrap_or_default());
     }
 
@@ -28,7 +28,7 @@ impl Tool for FillTool {
         if is_too_large_to_preview(cx.section, start) {
             return Vec::new();
         }
-        cx.brush_preview(cx.section.flood(start))
+        cx.brush_preview(cx.section.sketch().flood(start))
     }
 
     fn accept_tile(&mut self, _: &Choice, _: Slot) -> bool {
@@ -48,7 +48,7 @@ fn is_too_large_to_preview(section: &OpenSection, start: Place) -> bool {
     while let Some(cell) = frontier.pop() {
         for side in Side::ALL {
             let next = cell.beside(side);
-            let is_alike = section.size().contains(next) && tiles(next.at(start.slot)) == tiles(start);
+            let is_alike = section.plot().contains(next) && tiles(next.at(start.slot)) == tiles(start);
             if is_alike && spreads(section, cell.at(start.slot), side) && found.insert(next) {
                 frontier.push(next);
             }

@@ -9,12 +9,13 @@ mod toolbox;
 
 use egui::{Color32, Key, Ui};
 use loftworks_assets::Catalogue;
-use loftworks_mapgen::Choice;
+use loftworks_mapgen::{Choice, PrefabPlacement};
 use loftworks_render::Tint;
 use loftworks_voxel::{Orient, Place, Slot};
 
-pub use self::context::{DrawingState, ToolContext};
-pub use self::open_section::OpenSection;
+pub use self::context::{DrawingState, PickedBrush, ToolContext};
+pub use self::open_section::{OpenSection, SectionSource};
+pub use self::selection::only_placement;
 pub use self::stroke::{CellEdge, ToolStroke};
 pub use self::toolbox::Toolbox;
 use crate::commands::Status;
@@ -51,6 +52,7 @@ tools! {
     Select: select::SelectTool,
     Marker: marker::MarkerTool,
     Paste: paste::PasteTool,
+    Prefab: prefab::PrefabTool,
 }
 
 /// A preview of more parts is not shown, which keeps the frame short. A tool need not list more than one past it.
@@ -79,6 +81,11 @@ pub trait Tool {
 
     /// The parts that releasing the button would put in, which are shown as ghosts. It runs in every frame.
     fn preview(&self, _stroke: &ToolStroke, _cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
+        Vec::new()
+    }
+
+    /// The same for prefabs.
+    fn preview_prefabs(&self, _stroke: &ToolStroke, _cx: &ToolContext<'_, '_>) -> Vec<PrefabPlacement> {
         Vec::new()
     }
 

@@ -1,28 +1,41 @@
-//! The section that is being drawn. Whatever reads or writes all of it is here, so that no tool and no frame does.
+//! The section or prefab that is being drawn. It keeps locked layers from the tools, and hands their work to the project.
 
 use std::sync::Arc;
 
-use loftworks_assets::{Catalogue, Edit};
-use loftworks_mapgen::{CellBox, Choice, Clip, Kit, Room, Section, Sketch, SketchChanges};
-use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Part, Place, Size};
+use loftworks_assets::{Catalogue, Edit, Subject};
+use loftworks_mapgen::{
+    CellBox, Choice, Clip, Kit, PrefabPlacement, Section, Selection, Sketch, SketchChanges, SketchPreview,
+};
+use loftworks_voxel::{Cell, Map, MarkerKind, Part, Place, Size, Slot};
 
+use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
-use crate::viewport::Viewport;
+use crate::viewport::{LayerSet, Viewport};
 
 /// There is always room to build this many levels above the highest part.
 const HEADROOM: i32 = 2;
 
+/// What to open, and how to show it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SectionSource {
+    pub subject: Subject,
+    /// For a prefab that is edited in place: what holds it, and the position of its placement there.
+    pub host: Option<(Subject, usize)>,
+    pub preview: SketchPreview,
+}
+
 /// The project's section, with the stroke in progress.
 pub struct OpenSection {
+    source: SectionSource,
     /// As the project had it when the sketch last followed.
     section: Arc<Section>,
     sketch: Sketch,
-    /// The highest level with a part in each column of cells, row by row.
-    column_tops: Vec<u8>,
-    /// The cells that have changed since the viewport last asked.
-    cells_to_redraw: Vec<Cell>,
-    /// Whether the map has gained tiles since then.
-    has_new_tiles: bool,
+    /// The layers that are locked or hidden.
+    pub untouchable: LayerSet,
+    /// Whether one of those has stopped a change since the last commit.
+    was_stopped: bool,
+    /// How many tiles the viewport has art for.
+    tiles_shown: usize,
     /// Whether it has to follow the project, which may have refused a commit.
     is_stale: bool,
 }
@@ -35,57 +48,66 @@ impl OpenSection {
     /// Takes a section as the project has it, with room to draw on `level`, and drops any stroke. Only what differs
     /// from `previous` is worked out and drawn again. None if the section has a problem.
     pub fn load(
-        name: &str,
+        source: SectionSource,
         level: i32,
         mut previous: Option<Self>,
         catalogue: &Catalogue,
         viewport: &mut Viewport,
     ) -> Option<Self> {
         let kit = catalogue.kit();
-        let section = Arc::clone(kit.sections.get(name)?);
+        let section = Arc::clone(catalogue.drawn(&source.subject)?);
         if let Some(open) = &mut previous
-            && open.has_room_for(level)
+            && open.source == source
             && open.sketch.follow(&open.section, &section, kit)
         {
+            open.sketch.grow_to(with_headroom(level));
             open.section = section;
             open.is_stale = false;
             // Art can change while the tiles stay the same.
-            open.has_new_tiles = true;
-            open.note_changes();
+            open.tiles_shown = 0;
             open.update_viewport(viewport, catalogue);
             return previous;
         }
 
-        let tiles = kit.tileset(section.tile_names()).ok()?;
-        let sketch = Sketch::new(&section, with_headroom(section.levels().max(level)), kit, &tiles)?;
+        let levels = with_headroom(kit.levels_of(&section).max(level));
+        let preview = source.preview.clone();
+        let sketch = match &source.host {
+            Some((host, placement)) => {
+                Sketch::in_place(&section, catalogue.drawn(host)?, *placement, levels, kit, preview)
+            }
+            None => Sketch::previewing(&section, levels, kit, preview),
+        }?;
         viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue);
-        let size = sketch.map().size();
-        let mut column_tops = vec![0; (size.width() * size.depth()) as usize];
-        for (place, _) in sketch.map().parts() {
-            let top = &mut column_tops[column_index(size, place.cell)];
-            *top = (place.cell.z as u8).max(*top);
-        }
-        Some(Self { section, sketch, column_tops, cells_to_redraw: Vec::new(), has_new_tiles: false, is_stale: false })
-    }
-
-    fn has_room_for(&self, level: i32) -> bool {
-        self.size().levels() >= with_headroom(level)
+        Some(Self {
+            source,
+            section,
+            tiles_shown: sketch.map().tiles().iter().len(),
+            sketch,
+            untouchable: previous.map(|previous| previous.untouchable).unwrap_or_default(),
+            was_stopped: false,
+            is_stale: false,
+        })
     }
 
     /// Whether it must be loaded again before `level` is drawn on, even if the project is unchanged.
-    pub fn needs_loading(&self, level: i32) -> bool {
-        self.is_stale || !self.has_room_for(level)
+    pub fn needs_loading(&self, source: &SectionSource, level: i32) -> bool {
+        self.is_stale || self.source != *source || self.map().size().levels() < with_headroom(level)
     }
 
-    /// Hands the stroke to the project as one step of undo, if it changed anything.
-    pub fn commit(&mut self, verb: &str, cx: &mut WorkspaceContext<'_>) {
-        let SketchChanges { parts, markers } = self.sketch.changes();
-        if parts.is_empty() && markers.is_empty() {
-            return;
+    /// Hands the stroke to the project as one step of undo, if it changed anything, after some edits that it needs.
+    pub fn commit(&mut self, verb: &str, mut edits: Vec<Edit>, cx: &mut WorkspaceContext<'_>) {
+        let changes = self.sketch.changes();
+        if changes != SketchChanges::default() {
+            // Only a placement can hold itself, or make a prefab too tall for where it is used.
+            let may_break = changes.placed.is_some();
+            edits.push(Edit::Draw { subject: self.source.subject.clone(), changes });
+            let edit = Edit::Many(format!("{verb} in {}", self.section.name), edits);
+            cx.ask(if may_break { EditorAction::EditUnlessItBreaks(edit) } else { EditorAction::Edit(edit, None) });
+            self.is_stale = true;
         }
-        let section = self.section.name.clone();
-        cx.edit(Edit::Many(format!("{verb} in {section}"), vec![Edit::Draw { section, parts, markers }]));
-        self.is_stale = true;
+        if std::mem::take(&mut self.was_stopped) {
+            cx.ask(EditorAction::Tell("That layer is locked or hidden; see Layers, on the right".into()));
+        }
     }
 
     /// Asks the project to grow or cut it at its east and south. Its edge labels are fitted to `module`.
@@ -94,124 +116,146 @@ impl OpenSection {
         cx.edit(Edit::Many(format!("resize {}", section.name), vec![Edit::Section(Box::new(section))]));
     }
 
-    /// Makes it at least so many levels high, if a map can be.
-    fn grow_to(&mut self, levels: i32, kit: &Kit) {
-        if levels <= self.size().levels() {
-            return;
-        }
-        if let Some(mut taller) = Sketch::new(&self.section, with_headroom(levels), kit, self.map().tiles()) {
-            let SketchChanges { parts, markers } = self.sketch.changes();
-            for (place, choice) in parts {
-                taller.set(place, choice.as_ref(), kit);
-            }
-            for (cell, kind) in markers {
-                taller.mark(cell, kind);
-            }
-            self.sketch = taller;
-        }
-    }
-
-    /// Lets the map show a choice's tiles. Past a map's limit of tiles, their parts are kept but not shown.
-    pub fn admit(&mut self, choice: &Choice, kit: &Kit) {
-        if self.sketch.add_tiles(choice.tiles.iter().map(String::as_str), kit) == Ok(true) {
-            self.has_new_tiles = true;
-        }
+    pub fn sketch(&self) -> &Sketch {
+        &self.sketch
     }
 
     pub fn map(&self) -> &Map {
         self.sketch.map()
     }
 
-    pub fn size(&self) -> Size {
-        self.map().size()
+    /// The cells that can be drawn in.
+    pub fn plot(&self) -> CellBox {
+        self.sketch.plot()
     }
 
-    pub fn markers(&self) -> impl Iterator<Item = Marker> {
-        self.sketch.markers()
-    }
-
-    /// What is in a place. The section's ground is not counted.
+    /// What is painted in a place. The section's ground and prefabs are not counted.
     pub fn get(&self, place: Place) -> Option<&Choice> {
         self.sketch.get(place)
     }
 
-    /// The part that a choice would give in a place.
-    pub fn part_for(&self, place: Place, choice: &Choice, kit: &Kit) -> Option<Part> {
-        self.sketch.part_for(place, choice, kit)
+    /// Whether the pointer looks through the part in a place.
+    pub fn is_out_of_reach(&self, place: Place) -> bool {
+        self.untouchable.has_part(place) || self.sketch.is_surroundings(place)
     }
 
-    /// The highest level with a part in it, among the columns that pass through a box inside the section.
-    pub fn top_level_over(&self, block: CellBox) -> i32 {
-        let extent = block.extent();
-        let first = column_index(self.size(), block.corner());
-        let rows = self.column_tops[first..].chunks(self.size().width() as usize).take(extent.y as usize);
-        rows.filter_map(|row| row.iter().take(extent.x as usize).copied().max()).max().map_or(0, i32::from)
+    /// What a click on a part means. On bare floor, that is the marker or the missing prefab in the cell, if any.
+    pub fn thing_at(&self, part: Option<Place>, cell: Cell) -> Selection {
+        let thing = part.map(|place| self.sketch.thing_at(place)).unwrap_or_default();
+        if part.is_some_and(|place| place.slot != Slot::Floor) || !thing.placements.is_empty() {
+            return thing;
+        }
+        let mut flat = Selection::default();
+        if !self.untouchable.has_marker(cell) && self.sketch.markers().any(|marker| marker.cell == cell) {
+            flat.markers.insert(cell);
+        } else {
+            let placed = self.sketch.placed().iter().enumerate();
+            let missing = placed.filter(|(index, one)| one.at == cell && self.sketch.placement_box(*index).is_none());
+            flat.placements.extend(missing.map(|(index, _)| index));
+        }
+        if flat.is_empty() { thing } else { flat }
     }
 
-    /// The places that a fill from here covers.
-    pub fn flood(&self, start: Place) -> Vec<Place> {
-        self.sketch.flood(start)
+    /// What a box holds in the layers that can be touched.
+    pub fn things_in(&self, block: CellBox) -> Selection {
+        let mut things = self.sketch.things_in(block);
+        self.keep_touchable(&mut things);
+        things
     }
 
-    /// The parts of a room on a box of cells.
-    pub fn room<'a>(&self, block: CellBox, room: &'a Room) -> Vec<(Place, &'a Choice)> {
-        self.sketch.room(block, room)
+    /// A prefab can be touched if any of its parts can.
+    pub fn keep_touchable(&self, things: &mut Selection) {
+        self.sketch.trim(things);
+        if self.untouchable.is_empty() {
+            return;
+        }
+        things.places.retain(|&place| !self.untouchable.has_part(place));
+        things.markers.retain(|&cell| !self.untouchable.has_marker(cell));
+        things.placements.retain(|&index| {
+            let mut places = self.sketch.places_of(index).peekable();
+            places.peek().is_none() || places.any(|place| !self.untouchable.has_part(place))
+        });
     }
 
-    pub fn copy(&self, block: CellBox) -> Clip {
-        self.sketch.copy(block)
+    /// The parts that some choices and placements would give.
+    pub fn ghosts(&mut self, parts: &[(Place, Choice)], placed: &[PrefabPlacement], kit: &Kit) -> Vec<(Place, Part)> {
+        let mut ghosts = Vec::new();
+        for (place, choice) in parts {
+            self.admit(choice, kit);
+            ghosts.extend(self.sketch.part_for(*place, choice, kit).map(|part| (*place, part)));
+        }
+        if !placed.is_empty() {
+            ghosts.extend(self.sketch.preview_placements(placed, kit));
+        }
+        ghosts.retain(|(place, _)| self.plot().contains(place.cell));
+        ghosts
+    }
+
+    fn admit(&mut self, choice: &Choice, kit: &Kit) {
+        // Past a map's limit of tiles, their parts are kept but not shown.
+        let _ = self.sketch.add_tiles(choice.tiles.iter().map(String::as_str), kit);
     }
 
     /// Fills or empties a place. One outside the section is ignored.
     pub fn set(&mut self, place: Place, choice: Option<&Choice>, kit: &Kit) {
+        if self.untouchable.has_part(place) {
+            self.was_stopped = true;
+            return;
+        }
         if let Some(choice) = choice {
             self.admit(choice, kit);
         }
         self.sketch.set(place, choice, kit);
-        self.note_changes();
     }
 
     /// Sets or clears a cell's marker.
     pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        self.sketch.mark(cell, kind);
-        self.note_changes();
-    }
-
-    pub fn clear(&mut self, block: CellBox, kit: &Kit) {
-        self.sketch.clear(block, kit);
-        self.note_changes();
-    }
-
-    /// Lays a copy over what is there, adding levels if it needs them.
-    pub fn paste(&mut self, clip: &Clip, corner: Cell, kit: &Kit) {
-        self.grow_to(corner.z + clip.block_at(corner).extent().z, kit);
-        for (_, choice) in clip.parts_at(corner) {
-            self.admit(choice, kit);
+        if self.untouchable.has_marker(cell) {
+            self.was_stopped = true;
+        } else {
+            self.sketch.mark(cell, kind);
         }
-        self.sketch.paste(clip, corner, kit);
-        self.note_changes();
+    }
+
+    /// Removes the part that is shown in a place, or the whole of its prefab.
+    pub fn erase(&mut self, place: Place, kit: &Kit) {
+        self.sketch.remove(&self.sketch.thing_at(place), kit);
+    }
+
+    pub fn remove(&mut self, selection: &Selection, kit: &Kit) {
+        self.sketch.remove(selection, kit);
+    }
+
+    /// Lays a copy over what is there, and returns what it has added.
+    pub fn paste(&mut self, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
+        self.replace(&Selection::default(), clip, corner, kit)
+    }
+
+    /// The same in place of a selection. If any of the copy's parts would lie in a locked layer, nothing changes.
+    pub fn replace(&mut self, selection: &Selection, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
+        if clip.parts_at(corner).any(|(place, _)| self.untouchable.has_part(place)) {
+            self.was_stopped = true;
+            return selection.clone();
+        }
+        self.sketch.remove(selection, kit);
+        self.sketch.paste_selecting(clip, corner, kit)
+    }
+
+    pub fn set_placed(&mut self, placed: Vec<PrefabPlacement>, kit: &Kit) {
+        self.sketch.set_placed(placed, kit);
+    }
+
+    pub fn explode(&mut self, placements: &[usize], kit: &Kit) -> Selection {
+        self.sketch.explode(placements, kit)
     }
 
     /// Has the viewport draw again what has changed since this was last called.
     pub fn update_viewport(&mut self, viewport: &mut Viewport, catalogue: &Catalogue) {
-        if std::mem::take(&mut self.has_new_tiles) {
+        let tiles = self.map().tiles().iter().len();
+        if std::mem::replace(&mut self.tiles_shown, tiles) != tiles {
             viewport.update_art(self.map(), catalogue);
         }
-        viewport.resize(self.size());
-        viewport.redraw_cells(std::mem::take(&mut self.cells_to_redraw));
+        viewport.resize(self.map().size());
+        viewport.redraw_cells(self.sketch.take_changed());
     }
-
-    fn note_changes(&mut self) {
-        let size = self.size();
-        for cell in self.sketch.take_changed() {
-            let is_filled = |z: &i32| self.map().tiles_in(Cell::new(cell.x, cell.y, *z)).next().is_some();
-            let top = (0..size.levels()).rev().find(is_filled).unwrap_or(0);
-            self.column_tops[column_index(size, cell)] = top as u8;
-            self.cells_to_redraw.push(cell);
-        }
-    }
-}
-
-fn column_index(size: Size, cell: Cell) -> usize {
-    (cell.y * size.width() + cell.x) as usize
 }

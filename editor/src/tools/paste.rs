@@ -1,7 +1,7 @@
 //! Stamps what was copied.
 
 use egui::{Color32, Ui};
-use loftworks_mapgen::{Choice, Clip};
+use loftworks_mapgen::{CellBox, Choice, Clip, PrefabPlacement};
 use loftworks_voxel::{Cell, Orient, Place};
 
 use super::context::preview_of;
@@ -20,18 +20,23 @@ impl Tool for PasteTool {
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
         let Some(clip) = &cx.state.clipboard else { return };
-        cx.section.paste(clip, centred_corner(clip, stroke.end.cell), cx.kit());
+        cx.section.paste(clip, corner_for(clip, stroke.end.cell, cx.section.plot()), cx.kit());
         cx.commit("paste");
     }
 
     fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
         let Some(clip) = &cx.state.clipboard else { return Vec::new() };
-        preview_of(clip.parts_at(centred_corner(clip, stroke.end.cell)))
+        preview_of(clip.parts_at(corner_for(clip, stroke.end.cell, cx.section.plot())))
+    }
+
+    fn preview_prefabs(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<PrefabPlacement> {
+        let Some(clip) = &cx.state.clipboard else { return Vec::new() };
+        clip.placed_at(corner_for(clip, stroke.end.cell, cx.section.plot())).collect()
     }
 
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) {
         if let Some(clip) = &cx.state.clipboard {
-            painter.outline_box(clip.block_at(centred_corner(clip, stroke.end.cell)), Color32::WHITE);
+            painter.outline_box(clip.block_at(corner_for(clip, stroke.end.cell, cx.section.plot())), Color32::WHITE);
         }
     }
 
@@ -51,7 +56,9 @@ impl Tool for PasteTool {
     }
 }
 
-/// The corner that puts a copy's middle on a cell.
-fn centred_corner(clip: &Clip, cell: Cell) -> Cell {
-    cell + -(clip.block_at(cell).extent() - 1).with_z(0) / 2
+/// The corner that puts a copy's middle on a cell or, if it can lie within the section, as near to that as it can.
+pub fn corner_for(clip: &Clip, cell: Cell, plot: CellBox) -> Cell {
+    let extent = clip.block_at(cell).extent();
+    let centred = cell + -(extent - 1).with_z(0) / 2;
+    selection::nearest_box_inside(plot, centred, extent).map_or(centred, CellBox::corner)
 }

@@ -26,7 +26,7 @@ impl Tool for RoomTool {
         if self.room == Room::default() {
             return cx.tell("Choose the room's wall, floor or roof first");
         }
-        for (place, choice) in cx.section.room(stroke.rectangle(), &self.room) {
+        for (place, choice) in cx.section.sketch().room(stroke.rectangle(), &self.room) {
             cx.section.set(place, Some(choice), cx.kit());
         }
         cx.commit("draw");
@@ -38,7 +38,7 @@ impl Tool for RoomTool {
         if perimeter as usize > MAX_PREVIEW_PARTS {
             return Vec::new();
         }
-        preview_of(cx.section.room(stroke.rectangle(), &self.room))
+        preview_of(cx.section.sketch().room(stroke.rectangle(), &self.room))
     }
 
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, _: &ToolContext<'_, '_>) {

@@ -1,61 +1,96 @@
-//! Selects a box of cells, and moves, turns or mirrors what is in it.
+//! Selects things by a click or a box, and moves, turns or mirrors them.
 
-use egui::{Color32, Key, Ui};
+use egui::{Color32, Key, PointerButton, Ui};
 use glam::IVec3;
-use loftworks_mapgen::{CellBox, Choice, Clip};
-use loftworks_voxel::{Cell, Orient, Place, Size};
+use loftworks_mapgen::{CellBox, Choice, Clip, PrefabPlacement, Selection};
+use loftworks_voxel::{Cell, Orient, Place, Slot};
 
 use super::context::preview_of;
+use super::selection::nearest_box_inside;
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke, selection};
-use crate::commands::Status;
+use crate::action::EditorAction;
+use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::viewport::MapPainter;
 
 #[derive(Default)]
 pub struct SelectTool {
-    /// What this stroke is moving, copied once for its preview.
-    moving: Option<Clip>,
+    /// What the button went down on.
+    pressed: Selection,
+    /// What a drag moves, with where it lies. With none, a drag makes a box.
+    held: Option<(Clip, CellBox)>,
+}
+
+impl SelectTool {
+    /// Where this stroke takes what it holds, once it has moved.
+    fn destination(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Option<(&Clip, CellBox)> {
+        let (clip, from) = self.held.as_ref()?;
+        let to = nearest_box_inside(cx.section.plot(), from.corner() + way(stroke), from.extent())?;
+        if stroke.is_pressed && to != *from { Some((clip, to)) } else { None }
+    }
 }
 
 impl Tool for SelectTool {
     fn button(&self) -> Option<ToolButton> {
-        let tooltip = "Drag a box to copy, turn or clear, and drag inside it to move it";
+        let tooltip = "Click a thing or drag a box, and drag what is selected to move it. Shift adds, and Ctrl takes away";
         Some(ToolButton { label: "Select", key: Some(Key::S), tooltip })
     }
 
-    fn press(&mut self, _: &ToolStroke, _: &mut ToolContext<'_, '_>) {
-        self.moving = None;
-    }
-
-    fn drag(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
-        if self.moving.is_none() && moved_selection(stroke, cx).is_some() {
-            self.moving = cx.state.selection.map(|selection| cx.section.copy(selection));
+    fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
+        self.pressed = cx.section.thing_at(stroke.first_part, stroke.start.cell);
+        self.held = None;
+        if self.pressed.is_empty() || cx.workspace.egui.input(|input| input.modifiers.any()) {
+            return;
+        }
+        // Floors are everywhere, so a drag from one makes a box unless it is selected already.
+        let is_floor = self.pressed.places.iter().any(|place| place.slot == Slot::Floor);
+        if !is_floor && !cx.state.selection.includes(&self.pressed) {
+            cx.state.selection.clone_from(&self.pressed);
+        }
+        if cx.state.selection.includes(&self.pressed) {
+            let sketch = cx.section.sketch();
+            self.held = sketch.copy_selection(&cx.state.selection).zip(sketch.bounds_of(&cx.state.selection));
         }
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
-        if let Some(to) = moved_selection(stroke, cx) {
-            move_selection(to, Orient::IDENTITY, "move", cx);
-        } else if cx.workspace.egui.input(|input| input.modifiers.shift) {
-            cx.state.selection = Some(stroke.rectangle());
+        if let Some((_, to)) = self.destination(stroke, cx) {
+            return move_selection(to, Orient::IDENTITY, "move", cx);
+        }
+        let is_click = way(stroke) == IVec3::ZERO;
+        if !is_click && self.held.is_some() {
+            return;
+        }
+        let things = if is_click { self.pressed.clone() } else { cx.section.things_in(shown_box(stroke, cx)) };
+        let modifiers = cx.workspace.egui.input(|input| input.modifiers);
+        if modifiers.shift {
+            cx.state.selection.add(&things);
+        } else if modifiers.command {
+            cx.state.selection.subtract(&things);
         } else {
-            cx.state.selection = Some(with_levels_above(stroke, cx));
+            cx.state.selection = things;
+        }
+        let is_double = cx.workspace.egui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
+        if is_double && !modifiers.any() && selection::only_placement(cx.state).is_some() {
+            cx.workspace.ask(EditorAction::Run(Command::EditInPlace));
         }
     }
 
     fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
-        match (&self.moving, moved_selection(stroke, cx)) {
-            (Some(clip), Some(to)) => preview_of(clip.parts_at(to.corner())),
-            _ => Vec::new(),
-        }
+        self.destination(stroke, cx).map(|(clip, to)| preview_of(clip.parts_at(to.corner()))).unwrap_or_default()
+    }
+
+    fn preview_prefabs(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<PrefabPlacement> {
+        self.destination(stroke, cx).map(|(clip, to)| clip.placed_at(to.corner()).collect()).unwrap_or_default()
     }
 
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) {
-        if stroke.is_pressed {
-            let block = moved_selection(stroke, cx).unwrap_or_else(|| with_levels_above(stroke, cx));
-            painter.outline_box(block, Color32::WHITE);
-        } else {
-            painter.plot(stroke.end.cell, [1, 1], Color32::WHITE, "");
+        if let Some((_, to)) = self.destination(stroke, cx) {
+            painter.outline_box(to, Color32::WHITE);
+        } else if stroke.is_pressed && self.held.is_none() && way(stroke) != IVec3::ZERO {
+            painter.outline_box(shown_box(stroke, cx), Color32::WHITE);
+        } else if let Some(thing) = cx.section.sketch().bounds_of(&cx.section.thing_at(stroke.hovered_part, stroke.end.cell)) {
+            painter.plot(thing.corner(), thing.extent().truncate().into(), Color32::WHITE, "");
         }
     }
 
@@ -68,48 +103,29 @@ impl Tool for SelectTool {
     }
 
     fn orient(&mut self, orient: Orient, cx: &mut ToolContext<'_, '_>) {
-        let Some(from) = cx.state.selection else { return };
+        let Some(from) = cx.section.sketch().bounds_of(&cx.state.selection) else { return };
         let extent = orient.extent(from.extent().truncate()).extend(from.extent().z);
         let verb = if orient.mirrored() { "mirror" } else { "turn" };
-        match nearest_box_inside(cx.section.size(), from.corner() + (from.extent() - extent) / 2, extent) {
+        match nearest_box_inside(cx.section.plot(), from.corner() + (from.extent() - extent) / 2, extent) {
             Some(to) => move_selection(to, orient, verb, cx),
             None => cx.workspace.report_error("Turned, the selection would not fit in the section"),
         }
     }
 }
 
-/// A stroke's rectangle, as high as what stands on it.
-fn with_levels_above(stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> CellBox {
-    let top = cx.section.top_level_over(stroke.rectangle()).max(cx.state.level);
-    CellBox::between(stroke.start.cell, Cell::new(stroke.end.cell.x, stroke.end.cell.y, top))
+fn way(stroke: &ToolStroke) -> IVec3 {
+    stroke.end.pointed - stroke.start.pointed
 }
 
-/// Where a drag that began inside the selection takes it.
-fn moved_selection(stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Option<CellBox> {
-    let selection = cx.state.selection?;
-    let way = stroke.end.cell.vector() - stroke.start.cell.vector();
-    if way == IVec3::ZERO || !selection.contains(stroke.start.cell) {
-        return None;
-    }
-    nearest_box_inside(cx.section.size(), selection.corner() + way, selection.extent())
-}
-
-/// The nearest box that lies within the section, so that nothing is cut off.
-fn nearest_box_inside(size: Size, corner: Cell, extent: IVec3) -> Option<CellBox> {
-    let spare = size.vector() - extent;
-    if spare.min_element() < 0 {
-        return None;
-    }
-    let corner = Cell::from(corner.vector().clamp(IVec3::ZERO, spare));
-    Some(CellBox::between(corner, corner + (extent - 1)))
+/// A stroke's rectangle, with the levels above it that are shown.
+fn shown_box(stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> CellBox {
+    let top = if cx.state.cuts_away { cx.state.level } else { cx.section.plot().far_corner().z };
+    CellBox::between(stroke.start.cell, Cell { z: top, ..stroke.end.cell })
 }
 
 fn move_selection(to: CellBox, orient: Orient, verb: &str, cx: &mut ToolContext<'_, '_>) {
-    let Some(from) = cx.state.selection else { return };
     let kit = cx.kit();
-    let clip = cx.section.copy(from).oriented(orient, kit);
-    cx.section.clear(from, kit);
-    cx.section.paste(&clip, to.corner(), kit);
-    cx.state.selection = Some(to);
+    let Some(clip) = cx.section.sketch().copy_selection(&cx.state.selection) else { return };
+    cx.state.selection = cx.section.replace(&cx.state.selection, &clip.oriented(orient, kit), to.corner(), kit);
     cx.commit(verb);
 }

@@ -1,38 +1,104 @@
-//! What the Select and Paste tools share: the commands on the selection, and their panel.
+//! The commands on the selection, and the panel of the tools that make and paste one.
+
+use std::collections::BTreeMap;
 
 use egui::Ui;
-use loftworks_mapgen::CellBox;
-use loftworks_voxel::Cell;
+use glam::IVec3;
+use loftworks_assets::{Edit, Kind, Project};
+use loftworks_mapgen::{CellBox, PrefabPlacement, Section, Selection};
+use loftworks_voxel::{Cell, Slot};
 
 use super::{DrawingState, ToolContext};
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::theme;
+use crate::widgets::entries;
 
 pub fn status(state: &DrawingState) -> Status {
-    Status::when(state.selection.is_some(), "Nothing is selected")
+    Status::when(!state.selection.is_empty(), "Nothing is selected")
+}
+
+/// The position of the selected placement, if it is all that is selected.
+pub fn only_placement(state: &DrawingState) -> Option<usize> {
+    if state.selection.count() == 1 { state.selection.placements.first().copied() } else { None }
+}
+
+/// The nearest box that lies within a section's width and depth, so that nothing is cut off.
+pub fn nearest_box_inside(plot: CellBox, corner: Cell, extent: IVec3) -> Option<CellBox> {
+    let spare = (plot.extent() - extent).truncate();
+    if spare.min_element() < 0 {
+        return None;
+    }
+    let first = plot.corner().vector().truncate();
+    let corner = Cell::from(corner.vector().truncate().clamp(first, first + spare).extend(corner.z));
+    Some(CellBox::between(corner, corner + (extent - 1)))
 }
 
 pub fn select_all(cx: &mut ToolContext<'_, '_>) {
-    let origin = Cell::new(0, 0, 0);
-    cx.state.selection = Some(CellBox::between(origin, origin + (cx.section.size().vector() - 1)));
+    cx.state.selection = cx.section.things_in(cx.section.plot());
 }
 
 pub fn copy(cx: &mut ToolContext<'_, '_>) {
-    let Some(block) = cx.state.selection else { return };
-    cx.state.clipboard = Some(cx.section.copy(block));
+    let Some(clip) = cx.section.sketch().copy_selection(&cx.state.selection) else { return };
+    cx.state.clipboard = Some(clip);
     // The window system reports Ctrl+V only while its own clipboard holds text.
-    cx.workspace.egui.copy_text(format!("{} cells of a section", block.extent().element_product()));
+    cx.workspace.egui.copy_text(format!("{} of a section", theme::counted(cx.state.selection.count(), "thing")));
 }
 
 pub fn clear(cx: &mut ToolContext<'_, '_>) {
-    let Some(block) = cx.state.selection else { return };
-    cx.section.clear(block, cx.kit());
+    let kit = cx.kit();
+    cx.section.remove(&std::mem::take(&mut cx.state.selection), kit);
     cx.commit("clear");
+}
+
+/// The selection leaves the section, and a placement of the new prefab takes its place.
+pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
+    let sketch = cx.section.sketch();
+    let Some(clip) = sketch.copy_selection(&cx.state.selection) else { return };
+    let Some(bounds) = sketch.bounds_of(&cx.state.selection) else { return };
+    let mut prefab = clip.to_prefab("");
+    prefab.name = name_for(&prefab, cx.workspace.project);
+
+    let kit = cx.kit();
+    cx.section.remove(&cx.state.selection, kit);
+    let mut placed = cx.section.sketch().placed().to_vec();
+    cx.state.selection = Selection::default();
+    cx.state.selection.placements.insert(placed.len());
+    placed.push(PrefabPlacement::new(&prefab.name, bounds.corner()));
+    cx.section.set_placed(placed, kit);
+    let message = format!("Made the prefab {}, which is in the library", prefab.name);
+    cx.section.commit("make a prefab", vec![Edit::AddSection(Box::new(prefab))], cx.workspace);
+    cx.tell(&message);
+}
+
+/// After the commonest first word among its tiles' names, floors last.
+fn name_for(prefab: &Section, project: &Project) -> String {
+    let kit = project.catalogue().kit();
+    let mut counts: BTreeMap<(bool, &str), usize> = BTreeMap::new();
+    for &(place, choice) in &prefab.parts {
+        let words = prefab.choices[choice].tiles.first().and_then(|tile| kit.unpainted(tile).split('_').next());
+        *counts.entry((place.slot != Slot::Floor, words.unwrap_or_default())).or_default() += 1;
+    }
+    let commonest = counts.into_iter().max_by_key(|&((is_upright, _), count)| (is_upright, count));
+    let word = commonest.map(|((_, word), _)| word).filter(|word| word.chars().all(char::is_alphanumeric));
+    let stem = match word {
+        Some(word) if project.catalogue().has(&Kind::Tile.named(word)) => format!("{word}_group"),
+        Some(word) if !word.is_empty() => word.to_owned(),
+        _ => "group".to_owned(),
+    };
+    entries::free_name(project, Kind::Prefab, &stem)
+}
+
+pub fn explode(cx: &mut ToolContext<'_, '_>) {
+    let placements: Vec<usize> = std::mem::take(&mut cx.state.selection.placements).into_iter().collect();
+    let parts = cx.section.explode(&placements, cx.kit());
+    cx.state.selection.add(&parts);
+    cx.commit("explode");
 }
 
 pub fn options(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
     theme::heading(ui, "Selection");
     cx.buttons(ui, &[Command::Cut, Command::Copy, Command::Paste, Command::Clear]);
-    theme::note(ui, "A box takes the levels above too; with Shift, this one alone. Drag inside it to move it.");
+    cx.buttons(ui, &[Command::MakePrefab, Command::Explode]);
+    theme::note(ui, "A box takes what is shown and not locked. Shift adds, and Ctrl takes away.");
 }

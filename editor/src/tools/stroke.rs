@@ -1,6 +1,6 @@
 //! Where the pointer is in a section, and the way that it has come.
 
-use glam::{IVec2, IVec3};
+use glam::IVec3;
 use loftworks_mapgen::CellBox;
 use loftworks_voxel::{Cell, Place, Point, Side, Slot};
 
@@ -9,15 +9,18 @@ use loftworks_voxel::{Cell, Place, Point, Side, Slot};
 pub struct CellEdge {
     pub cell: Cell,
     pub side: Side,
+    /// The cell under the pointer, even if that is outside the section.
+    pub pointed: Cell,
 }
 
 impl CellEdge {
     /// A point outside the section gives the nearest cell inside.
-    pub fn nearest(point: Point, level: i32, size: IVec2) -> Self {
-        let cell = Cell::new(point.cell().x.clamp(0, size.x - 1), point.cell().y.clamp(0, size.y - 1), level);
+    pub fn nearest(point: Point, level: i32, plot: CellBox) -> Self {
+        let pointed = Cell { z: level, ..point.cell() };
+        let cell = Cell::from(pointed.vector().clamp(plot.corner().vector(), plot.far_corner().vector()).with_z(level));
         let offset = (point.vector() - cell.point_at(0).vector()).with_z(0);
         let side = Side::ALL.into_iter().max_by_key(|side| side.offset().dot(offset)).unwrap_or(Side::North);
-        Self { cell, side }
+        Self { cell, side, pointed }
     }
 
     /// Where a tile that was made for `slot` goes: a wall on this edge, and anything else in its own slot.

@@ -1,8 +1,8 @@
 //! Holds the tools, and passes the pointer and the commands to the right one.
 
 use egui::{PointerButton, Ui};
-use loftworks_assets::Catalogue;
-use loftworks_mapgen::{Choice, Kit};
+use loftworks_assets::{Catalogue, Kind};
+use loftworks_mapgen::{Choice, Kit, PrefabPlacement, Selection};
 use loftworks_render::Tint;
 use loftworks_voxel::{Cell, Orient, Place};
 
@@ -52,6 +52,14 @@ impl Toolbox {
 
     pub fn project_changed(&mut self, state: &mut DrawingState, catalogue: &Catalogue) {
         forget_if_deleted(&mut state.brush, catalogue);
+        if let Some(brush) = &mut state.prefab_brush {
+            for word in &mut brush.any {
+                if let Ok(present) = catalogue.current_name(Kind::Prefab, word) {
+                    present.clone_into(word);
+                }
+            }
+        }
+        state.prefab_brush.take_if(|brush| catalogue.kit().cells_of(brush).is_none());
         for tool in &mut self.tools {
             tool.project_changed(catalogue);
         }
@@ -63,9 +71,28 @@ impl Toolbox {
 
     pub fn set_brush(&mut self, choice: Choice, state: &mut DrawingState, kit: &Kit) {
         if !self.tool_mut(self.chosen).accept_tile(&choice, slot_of(&choice, kit)) {
-            self.chosen = ToolId::Brush;
+            self.choose(ToolId::Brush, state);
         }
         state.brush = Some(choice);
+    }
+
+    pub fn set_prefab_brush(&mut self, placement: PrefabPlacement, state: &mut DrawingState) {
+        self.choose(ToolId::Prefab, state);
+        state.prefab_brush = Some(placement);
+    }
+
+    pub fn places_prefabs(&self) -> bool {
+        self.chosen == ToolId::Prefab
+    }
+
+    /// Whether Escape has anything to drop.
+    pub fn holds_anything(&self, state: &DrawingState) -> bool {
+        matches!(self.chosen, ToolId::Paste | ToolId::Prefab) || !state.selection.is_empty()
+    }
+
+    pub fn select(&mut self, selection: Selection, state: &mut DrawingState) {
+        self.choose(ToolId::Select, state);
+        state.selection = selection;
     }
 
     /// None for a command that is not about tools or the selection.
@@ -73,7 +100,8 @@ impl Toolbox {
         Some(match command {
             Command::Tool(id) => Status::switch(id == self.chosen),
             Command::Turn | Command::Mirror => self.tool(self.chosen).orient_status(state),
-            Command::Cut | Command::Copy | Command::Clear => selection::status(state),
+            Command::Cut | Command::Copy | Command::Clear | Command::MakePrefab => selection::status(state),
+            Command::Explode => Status::when(!state.selection.placements.is_empty(), "No prefab is selected"),
             Command::Paste => Status::when(state.clipboard.is_some(), "Nothing has been copied"),
             Command::SelectAll | Command::Cancel => Status::Ready,
             _ => return None,
@@ -87,6 +115,8 @@ impl Toolbox {
             Command::Mirror => self.tool_mut(self.chosen).orient(Orient::new(0, true), cx),
             Command::Copy => selection::copy(cx),
             Command::Clear => selection::clear(cx),
+            Command::MakePrefab => selection::make_prefab(cx),
+            Command::Explode => selection::explode(cx),
             Command::Cut => {
                 selection::copy(cx);
                 selection::clear(cx);
@@ -96,8 +126,10 @@ impl Toolbox {
                 self.choose(ToolId::Select, cx.state);
                 selection::select_all(cx);
             }
-            Command::Cancel if self.chosen == ToolId::Paste => self.choose(ToolId::Select, cx.state),
-            Command::Cancel => cx.state.selection = None,
+            Command::Cancel if matches!(self.chosen, ToolId::Paste | ToolId::Prefab) => {
+                self.choose(ToolId::Select, cx.state)
+            }
+            Command::Cancel => cx.state.selection = Selection::default(),
             _ => {}
         }
     }
@@ -105,7 +137,7 @@ impl Toolbox {
     fn choose(&mut self, id: ToolId, state: &mut DrawingState) {
         self.chosen = id;
         if id != ToolId::Select {
-            state.selection = None;
+            state.selection = Selection::default();
         }
     }
 
@@ -161,10 +193,10 @@ impl Toolbox {
             && cx.state.is_brush_a_wall(cx.kit())
             && self.active.is_none_or(|active| active.stroke.first_part == frame.hovered)
         {
-            return Some(CellEdge { cell, side });
+            return Some(CellEdge { cell, side, pointed: cell });
         }
         let point = frame.map_painter.projection.ground(pointer, level * Cell::UNITS.z + Cell::ART_VOXEL);
-        let edge = CellEdge::nearest(point, level, cx.section.size().vector().truncate());
+        let edge = CellEdge::nearest(point, level, cx.section.plot());
         let is_near = edge.cell.plan_distance_squared(point.cell()) <= 2;
         if is_near || frame.hovered.is_some() || self.active.is_some() { Some(edge) } else { None }
     }
@@ -172,6 +204,11 @@ impl Toolbox {
     pub fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
         let tool = self.active.map_or(self.chosen, |active| active.tool);
         self.tool(tool).preview(stroke, cx)
+    }
+
+    pub fn preview_prefabs(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<PrefabPlacement> {
+        let tool = self.active.map_or(self.chosen, |active| active.tool);
+        self.tool(tool).preview_prefabs(stroke, cx)
     }
 
     pub fn hover_tint(&self) -> Option<Tint> {

@@ -42,13 +42,17 @@ impl MapPainter {
         }
     }
 
-    /// The lines between the cells of a level, unless the map is shown too small for them.
-    pub fn grid(&self, level: i32, [width, depth]: [i32; 2]) {
+    /// The lines between the cells of one level of a box, unless the map is shown too small for them.
+    pub fn grid(&self, level: i32, block: CellBox) {
+        let [width, depth, _] = block.extent().to_array();
+        let first = block.corner();
         if self.projection.voxel() < 1.0 {
             return;
         }
         let stroke = Stroke::new(1.0, Color32::from_white_alpha(if level == 0 { 14 } else { 30 }));
-        let corner = |x, y| self.projection.point(Cell::new(x, y, level).corner() + IVec3::Z * Cell::ART_VOXEL);
+        let corner = |x, y| {
+            self.projection.point(Cell::new(first.x + x, first.y + y, level).corner() + IVec3::Z * Cell::ART_VOXEL)
+        };
         for x in 0..=width {
             self.painter.line_segment([corner(x, 0), corner(x, depth)], stroke);
         }

@@ -1,6 +1,7 @@
 //! A map in the middle of a workspace, which can be panned, zoomed, turned and pointed at.
 
 mod chunks;
+mod layers;
 mod map_painter;
 pub mod units;
 mod view;
@@ -11,8 +12,9 @@ use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
 use glam::Vec2;
 use loftworks_assets::Catalogue;
 use loftworks_render::{Figure, Looks, Scene, Tint};
-use loftworks_voxel::{Cell, Map, Place, Point, Size, Voxel};
+use loftworks_voxel::{Cell, Map, Orient, Place, Point, Size, Voxel};
 
+pub use layers::{Layer, LayerSet, Layers};
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};
 pub use volley::Volley;
@@ -52,6 +54,7 @@ pub struct Viewport {
     drawn_view: View,
     /// One part that is tinted whatever else is.
     highlight: Option<(Place, Tint)>,
+    hidden: LayerSet,
     /// Scrolling that has not yet come to a step of zoom.
     scrolled: f32,
 }
@@ -94,6 +97,27 @@ impl Viewport {
         if self.size.replace(size) != Some(size) {
             self.redraw();
         }
+    }
+
+    pub fn hide(&mut self, hidden: &LayerSet) {
+        if self.hidden != *hidden {
+            self.hidden.clone_from(hidden);
+            self.redraw();
+        }
+    }
+
+    /// Goes on showing the same picture, of a map that has been turned.
+    pub fn follow_turned_map(&mut self, turn: Orient) {
+        self.view.undo_turn_of_map(turn);
+        self.framings.clear();
+        self.redraw();
+    }
+
+    /// The part under the pointer, looking through those that are ignored.
+    pub fn pick(&self, frame: &ViewportFrame, map: &Map, is_ignored: &(dyn Fn(Place) -> bool + Sync)) -> Option<Place> {
+        let mut scene = self.scene(map);
+        scene.is_hidden = Some(is_ignored);
+        scene.pick(frame.map_painter.projection.to_pixel(frame.pointer?))
     }
 
     pub fn highlight(&mut self, highlight: Option<(Place, Tint)>) {
@@ -265,6 +289,10 @@ impl Viewport {
         scene.camera = projection.camera;
         scene.figures = &self.figures;
         scene.tints = Some(&tint_of);
+        let is_hidden = |place| self.hidden.has_part(place);
+        if !self.hidden.is_empty() {
+            scene.is_hidden = Some(&is_hidden);
+        }
         self.chunks.paint(&frame.map_painter.painter, &scene, projection);
     }
 
@@ -352,7 +380,9 @@ impl ViewportFrame {
         if let Some(place) = self.hovered
             && let Some(tile) = map.tile(place)
         {
-            self.map_painter.footnote(&format!("{}   cell {}   {}", tile.name, place.cell, place.slot));
+            let group = map.group_at(place).map(|group| format!("   part of {}", group.name)).unwrap_or_default();
+            let name = theme::tile_name(&tile.name);
+            self.map_painter.footnote(&format!("{name}   cell {}   {}{group}", place.cell, place.slot));
         }
     }
 

@@ -15,6 +15,7 @@ pub struct View {
     /// A position in `ZOOMS`.
     step: usize,
     turn: Orient,
+    is_top_down: bool,
     pub top_level: i32,
     pub shapes: bool,
     pub shadows: bool,
@@ -28,6 +29,7 @@ impl Default for View {
             centre: Vec2::ZERO,
             step: 3,
             turn: Orient::IDENTITY,
+            is_top_down: false,
             top_level: Size::MAX_LEVELS,
             shapes: false,
             shadows: true,
@@ -43,7 +45,9 @@ impl View {
     }
 
     pub fn camera(self) -> Camera {
-        Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level)
+        let mut camera = Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level);
+        camera.is_top_down = self.is_top_down;
+        camera
     }
 
     pub fn has_same_switches(self, other: Self) -> bool {
@@ -54,7 +58,9 @@ impl View {
     }
 
     fn unzoomed(self) -> Camera {
-        Camera::new(self.turn, 1).up_to(self.top_level)
+        let mut camera = self.camera();
+        camera.zoom = 1;
+        camera
     }
 
     /// Moves the map by some screen pixels, but never out of reach.
@@ -74,6 +80,18 @@ impl View {
         let looked_at = self.unzoomed().unproject(size, self.centre, 0);
         self.turn = self.turn.then(Orient::turn(quarters));
         self.look_at(size, looked_at);
+    }
+
+    pub fn undo_turn_of_map(&mut self, turn: Orient) {
+        self.turn = turn.inverse().then(self.turn);
+    }
+
+    /// A cell is half as wide from above, so the zoom makes up for some of that.
+    pub fn toggle_top_down(&mut self, size: Size) {
+        let looked_at = self.unzoomed().unproject(size, self.centre, 0);
+        self.is_top_down = !self.is_top_down;
+        self.look_at(size, looked_at);
+        self.zoom_by(if self.is_top_down { 1 } else { -1 }, Vec2::ZERO);
     }
 
     pub fn look_at(&mut self, size: Size, point: Point) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use egui::Ui;
 use loftworks_assets::{Edit, Kind, Project, Subject, TileTemplate};
-use loftworks_mapgen::Section;
+use loftworks_mapgen::{PrefabKind, Section};
 
 use super::number_field::size_field;
 use crate::action::EditorAction;
@@ -19,7 +19,14 @@ const NAMING: &str = "A name has letters, digits, _ and -.";
 
 /// A name that nothing of its kind has yet.
 pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
-    loftworks_assets::words::free_name(stem, |name| project.catalogue().has(&kind.named(name)))
+    let rivals: &[Kind] = match kind {
+        Kind::Prefab => &[Kind::Prefab, Kind::Tile, Kind::Section],
+        Kind::Tile => &[Kind::Tile, Kind::Prefab],
+        _ => &[kind],
+    };
+    loftworks_assets::words::free_name(stem, |name| {
+        rivals.iter().any(|rival| project.catalogue().has(&rival.named(name)))
+    })
 }
 
 /// One row, in the narrowest panel.
@@ -43,7 +50,16 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
     let dialog = Dialog::new(format!("New {}", kind.noun()), NAMING).field(Wanted::Name, &name);
     match kind {
         Kind::Tile => create_tile(dialog),
-        Kind::Section => create_section(dialog, project),
+        Kind::Section => {
+            let mut blank = Section::new("", [10, 10]);
+            blank.ground = project.catalogue().usual_ground().map(str::to_owned);
+            create_section(dialog, blank, "In cells; a location needs multiples of its module")
+        }
+        Kind::Prefab => {
+            let mut blank = Section::new("", [3, 3]);
+            blank.prefab = Some(PrefabKind::Loose);
+            create_section(dialog, blank, "In cells")
+        }
         _ => dialog.answer("Add", move |name| {
             let subject = kind.named(name);
             vec![EditorAction::EditUnlessItBreaks(Edit::Create(subject.clone())), EditorAction::Reveal(subject, None)]
@@ -70,19 +86,20 @@ fn create_tile(dialog: Dialog) -> Dialog {
     })
 }
 
-fn create_section(dialog: Dialog, project: &Project) -> Dialog {
-    let chosen = Rc::new(Cell::new([10, 10]));
+fn create_section(dialog: Dialog, blank: Section, size_help: &'static str) -> Dialog {
+    let chosen = Rc::new(Cell::new(blank.size));
     let shared = Rc::clone(&chosen);
     let body = move |ui: &mut Ui, _: &mut WorkspaceContext<'_>| {
         let mut size = shared.get();
-        theme::row(ui, "Size", "In cells; a location needs multiples of its module", |ui| size_field(ui, &mut size));
+        theme::row(ui, "Size", size_help, |ui| size_field(ui, &mut size));
         shared.set(size);
     };
-    let ground = project.catalogue().usual_ground().map(str::to_owned);
     dialog.body(body).answer("Add", move |name| {
-        let mut section = Section::new(name, chosen.get());
-        section.ground.clone_from(&ground);
-        then_reveal(Edit::AddSection(Box::new(section)), Kind::Section.named(name))
+        let mut section = blank.clone();
+        section.name = name.into();
+        section.size = chosen.get();
+        let subject = Subject::of_section(&section);
+        then_reveal(Edit::AddSection(Box::new(section)), subject)
     })
 }
 
@@ -96,12 +113,23 @@ pub fn duplicate(subject: &Subject, project: &Project) -> Dialog {
 }
 
 pub fn rename(subject: &Subject) -> Dialog {
-    let subject = subject.clone();
+    let old = subject.clone();
+    rename_dialog(subject).answer("Rename", move |name| {
+        then_reveal(Edit::Rename { subject: old.clone(), name: name.into() }, old.kind.named(name))
+    })
+}
+
+/// The same for an entry that is not on show, and is not to be.
+pub fn rename_from_afar(subject: &Subject) -> Dialog {
+    let old = subject.clone();
+    rename_dialog(subject).answer("Rename", move |name| {
+        vec![EditorAction::Edit(Edit::Rename { subject: old.clone(), name: name.into() }, None)]
+    })
+}
+
+fn rename_dialog(subject: &Subject) -> Dialog {
     Dialog::new(format!("Rename {subject}"), "Everything that uses it follows, and saved maps and battles still open.")
         .field(Wanted::Name, &subject.name)
-        .answer("Rename", move |name| {
-            then_reveal(Edit::Rename { subject: subject.clone(), name: name.into() }, subject.kind.named(name))
-        })
 }
 
 pub fn delete(subjects: Vec<Subject>, project: &Project) -> Dialog {

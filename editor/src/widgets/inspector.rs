@@ -16,14 +16,14 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
     let current = catalogue.tile(&tile.name).ok();
     theme::heading(ui, "Picked part");
     ui.horizontal(|ui| {
-        let art = cx.textures.art(catalogue, current.unwrap_or(tile));
+        let art = cx.textures.art(catalogue, current.filter(|current| current.name == tile.name).unwrap_or(tile));
         ui.add(cx.textures.sprite(cx.egui, &art, part.orient, 2.0));
         ui.vertical(|ui| {
-            ui.add(egui::Label::new(RichText::new(&tile.name).size(16.0)).truncate());
+            ui.add(egui::Label::new(RichText::new(theme::tile_name(&tile.name)).size(16.0)).truncate());
             theme::note(ui, format!("Cell {}, {}", place.cell, place.slot));
             theme::note(
                 ui,
-                tile.health.map_or("Invulnerable".into(), |health| {
+                map.health(place).map_or("Invulnerable".into(), |health| {
                     format!("Health {} of {health}", health.saturating_sub(part.damage))
                 }),
             );
@@ -34,6 +34,10 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
             }
         });
     });
+    if let Some(group) = map.group_at(place) {
+        theme::note(ui, "It shares its health, and breaks and falls as one, with the rest of");
+        entries::links(ui, cx, &[Kind::Prefab.named(&group.name)]);
+    }
     let Some(tile) = current else { return theme::note(ui, "The project has no such tile, so it cannot be edited.") };
     theme::heading(ui, "Shape, from above");
     let side = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor().min(100.0);

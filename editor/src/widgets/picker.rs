@@ -35,7 +35,7 @@ pub fn among(
     let contents = |ui: &mut Ui| {
         ui.set_width(WIDTH);
         let mut choices = choices();
-        let takes_new = matches!(input, Input::Word(_) | Input::Text) && input != Input::Word(Vocabulary::Sheet);
+        let takes_new = takes_new_words(input);
         let mut search = String::new();
         if !button.clicked() {
             search = ui.data(|data| data.get_temp(button.id)).unwrap_or_default();
@@ -75,11 +75,29 @@ pub fn among(
     popup.show(contents)?.inner
 }
 
+fn takes_new_words(input: Input) -> bool {
+    use Vocabulary::{Field, Label, SectionOrTag, SectionTag, TileTag};
+    matches!(input, Input::Text | Input::Word(SectionOrTag | SectionTag | TileTag | Label | Field))
+}
+
+/// The kinds of entry with pictures that a word may name, the likeliest first.
+fn pictured_kinds(input: Input) -> &'static [Kind] {
+    match input {
+        Input::Name(Kind::Tile) => &[Kind::Tile],
+        Input::Name(Kind::Section) => &[Kind::Section],
+        Input::Name(Kind::Prefab) | Input::Word(Vocabulary::PrefabOrTag) => &[Kind::Prefab],
+        Input::Word(Vocabulary::TileOrPrefab) => &[Kind::Tile, Kind::Prefab],
+        Input::Word(Vocabulary::SectionOrPrefab) => &[Kind::Section, Kind::Prefab],
+        _ => &[],
+    }
+}
+
 fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[String]) -> Option<String> {
-    let height: f32 = match input {
-        Input::Name(Kind::Tile) => 40.0,
-        Input::Name(Kind::Section) => 56.0,
-        _ => 24.0,
+    let kinds = pictured_kinds(input);
+    let height: f32 = match kinds {
+        [] => 24.0,
+        [Kind::Tile, ..] => 40.0,
+        _ => 56.0,
     };
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().button_padding.y = 0.0;
@@ -91,14 +109,20 @@ fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[Str
         choices.len(),
         |ui, rows| {
             for choice in &choices[rows] {
-                let picture = match input {
-                    Input::Name(Kind::Tile) => cx.textures.tile(cx.egui, cx.project.catalogue(), choice, 1.0),
-                    Input::Name(Kind::Section) => cx.thumbnail(choice, Orient::IDENTITY, [76.0, height]),
-                    _ => None,
-                };
-                let row = match picture {
-                    Some(picture) => Button::new((picture, choice.as_str(), egui::Atom::grow())),
-                    None => Button::new((choice.as_str(), egui::Atom::grow())),
+                let subject = kinds.iter().map(|kind| kind.named(choice)).find(|subject| cx.catalogue().has(subject));
+                let picture = subject.and_then(|subject| match subject.kind {
+                    Kind::Tile => cx.textures.tile(cx.egui, cx.project.catalogue(), choice, 1.0),
+                    _ => cx.thumbnail(&subject, Orient::IDENTITY, [height * 1.35, height]),
+                });
+                let colour =
+                    if input == Input::Word(Vocabulary::Paint) { cx.catalogue().paint_colour(choice) } else { None };
+                let row = match (picture, colour) {
+                    (Some(picture), _) => Button::new((picture, choice.as_str(), egui::Atom::grow())),
+                    (None, Some(colour)) => {
+                        let swatch = egui::RichText::new("    ").background_color(theme::rgb(colour));
+                        Button::new((swatch, choice.as_str(), egui::Atom::grow()))
+                    }
+                    (None, None) => Button::new((choice.as_str(), egui::Atom::grow())),
                 };
                 if ui.add(row.frame_when_inactive(false).truncate().min_size([WIDTH, height].into())).clicked() {
                     picked = Some(choice.clone());

@@ -121,13 +121,14 @@ impl Workspaces {
                 None => self.tiles.select([name]),
             },
             Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(String::as_str)),
-            Kind::Section => self.sections.open(name, cell, cx),
+            Kind::Section | Kind::Prefab => self.sections.open(subject.clone(), cell, cx),
+            Kind::Theme => self.sections.open_theme(name, cx),
             Kind::Shot => self.range.open_shot(name, cx),
             _ => self.generate.open(subject),
         }
         match subject.kind {
             Kind::Tile | Kind::Shape => WorkspaceKind::Tiles,
-            Kind::Section => WorkspaceKind::Sections,
+            Kind::Section | Kind::Prefab | Kind::Theme => WorkspaceKind::Sections,
             Kind::Shot => WorkspaceKind::Range,
             _ => WorkspaceKind::Generate,
         }

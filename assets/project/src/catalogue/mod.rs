@@ -174,6 +174,12 @@ impl Catalogue {
         self.stage_counts.contains_key(tile) || entry.is_some_and(|entry| entry.fragment)
     }
 
+    /// Each tile's name, in order, with whether it is such a piece.
+    #[doc(hidden)]
+    pub fn tiles_and_pieces(&self) -> impl Iterator<Item = (&String, bool)> {
+        self.tile_entries().map(|(name, entry)| (name, entry.fragment || self.stage_counts.contains_key(name)))
+    }
+
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.
     pub fn art(&self, tile: &str) -> Option<&Arc<Art>> {
         if let Some(definition) = self.index.get(Kind::Tile, tile) {

@@ -8,7 +8,7 @@ use loftworks_mapgen::{REPAINT_MARK, Theme};
 
 use super::Catalogue;
 use super::resolver::Resolver;
-use crate::document::{Definition, NameTable, ThemeRow};
+use crate::document::{Body, Definition, NameTable, ThemeRow};
 use crate::problem::KeyPath;
 use crate::{Art, Kind};
 
@@ -61,10 +61,11 @@ fn is_paint(resolver: &mut Resolver<'_>, word: &str, at: &KeyPath) -> bool {
     if !word.starts_with('#') {
         return resolver.follow(NameTable::Paints, word, || at.clone()).is_some();
     }
-    if !Paint::is_colour(word) {
+    let is_colour = Paint::of_colour(word).is_some();
+    if !is_colour {
         resolver.report(at.error(format!("`{word}` is not a colour: write it as #rrggbb")));
     }
-    Paint::is_colour(word)
+    is_colour
 }
 
 /// The present names of some themes. One that is missing keeps its name, and changes nothing.
@@ -90,6 +91,15 @@ impl Catalogue {
             present += self.index.get(Kind::Theme, theme).map_or(theme, |theme| &theme.name);
         }
         Some(present)
+    }
+
+    /// The mean colour of a paint, or a colour as a recipe writes it.
+    #[doc(hidden)]
+    pub fn paint_colour(&self, word: &str) -> Option<[u8; 3]> {
+        match self.index.exact(NameTable::Paints, word).map(|paint| &paint.body) {
+            Some(Body::Paint(paint)) => Some(paint.mean_colour()),
+            _ => Paint::of_colour(word).map(|paint| paint.mean_colour()),
+        }
     }
 
     /// The art of a name such as `car@blue`.

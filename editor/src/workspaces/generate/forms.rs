@@ -102,12 +102,10 @@ impl Generate {
             cx.edit(Edit::AddStandardRules);
         }
         let mut row = self.row.take().unwrap_or_else(|| Kind::Weapon.named(""));
-        let nouns: Vec<String> = Kind::ROWS.iter().map(|kind| theme::sentence(kind.noun())).collect();
-        theme::choose(
-            ui,
-            &mut row.kind,
-            &Kind::ROWS.iter().copied().zip(nouns.iter().map(String::as_str)).collect::<Vec<_>>(),
-        );
+        // Themes are edited in Sections, where they can be seen.
+        let kinds = Kind::ROWS.iter().copied().filter(|&kind| kind != Kind::Theme);
+        let nouns: Vec<String> = kinds.clone().map(|kind| theme::sentence(kind.noun())).collect();
+        theme::choose(ui, &mut row.kind, &kinds.zip(nouns.iter().map(String::as_str)).collect::<Vec<_>>());
         if !catalogue.has(&row) {
             row.name = catalogue.names(row.kind).next().cloned().unwrap_or_default();
         }

@@ -1,8 +1,9 @@
 //! The right panel of Generate: why there is no map, or what was picked on it.
 
 use egui::{RichText, Ui};
-use loftworks_assets::{Edit, Kind};
+use loftworks_assets::{Edit, Kind, Subject};
 use loftworks_mapgen::{Failure, Remedy};
+use loftworks_voxel::Cell;
 
 use super::Generate;
 use crate::action::EditorAction;
@@ -28,12 +29,21 @@ impl Generate {
             ui.horizontal(|ui| {
                 cx.button(ui, Command::Pin);
                 if ui.button("Open in Sections").clicked() {
-                    cx.ask(EditorAction::Reveal(Kind::Section.named(&placement.section), Some(cell)));
+                    cx.ask(open_at(cx, &placement.section, cell));
                 }
             });
         }
         inspector::show(ui, cx, &mut self.painter, map, place);
     }
+}
+
+/// An overlay may be a prefab.
+fn open_at(cx: &WorkspaceContext<'_>, section: &str, cell: Cell) -> EditorAction {
+    let found = cx.catalogue().kit().section_or_prefab(section);
+    EditorAction::Reveal(
+        found.map_or_else(|| Kind::Section.named(section), |found| Subject::of_section(found)),
+        Some(cell),
+    )
 }
 
 fn failure_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure) {
@@ -62,9 +72,7 @@ fn remedy_button(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure, 
         Remedy::AllowMirror { row, section } => {
             (format!("Let {section} be mirrored"), EditorAction::Edit(allow(row, "mirror"), None))
         }
-        Remedy::OpenSection { section, cell } => {
-            (format!("Open {section} there"), EditorAction::Reveal(Kind::Section.named(section), Some(*cell)))
-        }
+        Remedy::OpenSection { section, cell } => (format!("Open {section} there"), open_at(cx, section, *cell)),
         _ => {
             ui.colored_label(theme::ACCENT, theme::sentence(remedy));
             ("Create that section…".into(), EditorAction::Ask(Box::new(wanted_section_dialog(cx, failure))))

@@ -76,8 +76,8 @@ impl Range {
         }
         let is_another_mission = last.is_some_and(|last| location_and_seed(&last) != location_and_seed(&generated.map));
         let follows = self.shared_map.as_ref().is_none_or(|own| {
-            let is_generated =
-                !matches!(own.stage, Some(Stage::Tile(_) | Stage::Section(_))) && own.map.origin.is_some();
+            let is_generated = !matches!(own.stage, Some(Stage::Tile(_) | Stage::Section(_) | Stage::Prefab(_)))
+                && own.map.origin.is_some();
             let was_just_loaded = Arc::ptr_eq(&own.map, &generated.map);
             (is_generated && is_another_mission) || was_just_loaded
         });
@@ -173,7 +173,10 @@ impl Range {
     fn save_shot_dialog(&self, project: &Project) -> Option<Dialog> {
         let SharedMap { map, stage } = self.shared_map.as_ref()?;
         let shot = SavedShot::new(stage.clone()?, map, self.shot.line(map, false)?);
-        let result = shot.stopped_by.as_ref().map_or("gets through".into(), |tile| format!("is stopped by {tile}"));
+        let result = shot
+            .stopped_by
+            .as_ref()
+            .map_or("gets through".into(), |tile| format!("is stopped by {}", theme::tile_name(tile)));
         let dialog =
             Dialog::new("Save shot", format!("This line {result}. From now on, any other result is a problem."));
         Some(dialog.field(Wanted::Name, &entries::free_name(project, Kind::Shot, "shot")).answer(
@@ -206,7 +209,7 @@ impl Workspace for Range {
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         if self.shared_map.is_none() {
-            let advice = "Press T on a tile, a section or a generated map to put it here.";
+            let advice = "Press T on a tile, a prefab, a section or a generated map to put it here.";
             return theme::empty_state(ui, "Nothing to shoot at", advice, |ui| cx.button(ui, Command::OpenMap));
         }
         theme::side_panel(Panel::left("shot"), 310.0)

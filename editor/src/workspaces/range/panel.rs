@@ -76,19 +76,22 @@ impl Range {
     fn stage_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "On the range");
         let name = match self.shared_map.as_ref().and_then(|shared_map| shared_map.stage.as_ref()) {
-            Some(Stage::Tile(name) | Stage::Section(name)) => name.clone(),
+            Some(Stage::Tile(name) | Stage::Section(name) | Stage::Prefab(name)) => name.clone(),
             Some(Stage::Location(name, seed, _)) => format!("{name}, seed {seed}"),
             _ => "A map".into(),
         };
         ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
         ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 6.0;
             let tile = picker::entry(ui, cx, Kind::Tile, "Tile to fire at", "Tile").map(Stage::Tile);
+            let prefab = picker::entry(ui, cx, Kind::Prefab, "Prefab to fire at", "Prefab").map(Stage::Prefab);
             let section = picker::entry(ui, cx, Kind::Section, "Section to fire at", "Section").map(Stage::Section);
             let seed =
                 self.offered.as_ref().and_then(|map| map.origin.as_ref()).map(|origin| origin.seed).unwrap_or_default();
             let map = picker::entry(ui, cx, Kind::Location, "Location to fire at", "Map")
                 .map(|name| Stage::Location(name, seed, None));
-            if let Some(stage) = tile.or(section).or(map) {
+            if let Some(stage) = tile.or(prefab).or(section).or(map) {
                 cx.ask(EditorAction::TestFire(stage));
             }
         });

@@ -40,18 +40,21 @@ fn body(end: Option<ShotEnd>, stance: Stance, map: &Map) -> Option<Body> {
 }
 
 impl TestShot {
-    /// A lone tile gets a unit on either side of it; anything else waits for clicks.
+    /// A lone tile or prefab gets a unit on either side of it; anything else waits for clicks.
     pub fn set_up(&mut self, shared_map: &SharedMap, catalogue: &Catalogue) {
         self.shooter = None;
         self.target = None;
         self.lift = 0;
-        if let Some(Stage::Tile(tile)) = &shared_map.stage {
-            let across =
-                catalogue.tile(tile).ok().and_then(|tile| tile.slot.side()).unwrap_or(Side::North).offset().abs();
-            let middle = Cell::new(shared_map.map.size().width() / 2, shared_map.map.size().depth() / 2, 0);
-            self.shooter = Some(ShotEnd::Unit(middle + across * 3));
-            self.target = Some(ShotEnd::Unit(middle + across * -3));
-        }
+        let side = match &shared_map.stage {
+            Some(Stage::Tile(tile)) => catalogue.tile(tile).ok().and_then(|tile| tile.slot.side()),
+            Some(Stage::Prefab(_)) => None,
+            _ => return,
+        };
+        let across = side.unwrap_or(Side::North).offset().abs();
+        let last = (shared_map.map.size().vector() - 1).with_z(0);
+        let middle = last / 2 * (IVec3::ONE - across);
+        self.shooter = Some(ShotEnd::Unit(Cell::from(middle + last * across)));
+        self.target = Some(ShotEnd::Unit(Cell::from(middle)));
     }
 
     pub fn set_line(&mut self, [from, to]: [Point; 2]) {

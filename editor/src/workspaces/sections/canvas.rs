@@ -1,76 +1,174 @@
-//! The section under the pointer, with the ghost of what a click will do.
+//! The section under the pointer, with its selection and the ghost of what a click will do.
 
 use egui::Ui;
-use loftworks_mapgen::Choice;
-use loftworks_render::Figure;
-use loftworks_voxel::Place;
+use loftworks_assets::Kind;
+use loftworks_mapgen::{CellBox, Selection, Sketch};
+use loftworks_render::{Figure, Tint};
+use loftworks_voxel::{Cell, Part, Place};
 
 use super::Sections;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::tools::{MAX_PREVIEW_PARTS, ToolContext};
-use crate::viewport::Viewport;
+use crate::tools::{MAX_PREVIEW_PARTS, PickedBrush, ToolContext};
+use crate::viewport::{DIMMED, LayerSet, MapPainter, Viewport, ViewportFrame};
 
 const GHOST_OPACITY: u8 = 190;
+const SELECTED: Tint = Tint::new([255, 200, 90], 85);
+/// When the tint of more cells changes, it is quicker to draw the whole view again.
+const MOST_CELLS_REDRAWN: usize = 2000;
+
+/// The selection as the viewport has it tinted.
+#[derive(Default)]
+pub struct TintedSelection {
+    selection: Selection,
+    revision: u64,
+    cells: Vec<Cell>,
+    bounds: Option<CellBox>,
+}
+
+impl TintedSelection {
+    fn update(&mut self, selection: &Selection, revision: u64, sketch: &Sketch, viewport: &mut Viewport) {
+        if self.selection == *selection && self.revision == revision {
+            return;
+        }
+        let in_prefabs = selection.placements.iter().flat_map(|&placement| sketch.places_of(placement));
+        let cells: Vec<Cell> = selection.places.iter().copied().chain(in_prefabs).map(|place| place.cell).collect();
+        if cells.len() + self.cells.len() > MOST_CELLS_REDRAWN {
+            viewport.redraw();
+        } else {
+            viewport.redraw_cells(cells.iter().chain(&self.cells).copied());
+        }
+        *self = Self { selection: selection.clone(), revision, cells, bounds: sketch.bounds_of(selection) };
+    }
+}
 
 impl Sections {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         let Some(section) = &mut self.section else { return };
-        let frame = self.viewport.open(ui, section.map(), false);
-        let painter = &frame.map_painter;
+        let catalogue = cx.catalogue();
+        let revision = cx.revision;
+        let mut frame = self.viewport.open(ui, section.map(), false);
+        frame.hovered = self.viewport.pick(&frame, section.map(), &|place| section.is_out_of_reach(place));
         let mut tool_cx = ToolContext { section, state: &mut self.state, workspace: cx };
         let stroke = self.toolbox.follow_pointer(&frame, &mut tool_cx);
-        self.viewport.highlight(frame.hovered.zip(self.toolbox.hover_tint()));
 
-        let preview = stroke.map(|stroke| self.toolbox.preview(&stroke, &tool_cx)).unwrap_or_default();
-        let catalogue = tool_cx.workspace.catalogue();
-        for (_, choice) in &preview {
-            tool_cx.section.admit(choice, catalogue.kit());
+        let mut ghosts = Vec::new();
+        if let Some(stroke) = &stroke {
+            let parts = self.toolbox.preview(stroke, &tool_cx);
+            let placed = self.toolbox.preview_prefabs(stroke, &tool_cx);
+            if parts.len() <= MAX_PREVIEW_PARTS && placed.len() <= MAX_PREVIEW_PARTS {
+                ghosts = tool_cx.section.ghosts(&parts, &placed, catalogue.kit());
+            }
         }
         tool_cx.section.update_viewport(&mut self.viewport, catalogue);
-        let ghosts = ghosts(&preview, &self.viewport, &tool_cx);
-        let map = tool_cx.section.map();
-        self.viewport.paint(&frame, map, ghosts, &|_| None);
+        self.viewport.highlight(frame.hovered.zip(self.toolbox.hover_tint()));
+        let sketch = tool_cx.section.sketch();
+        let selection = &tool_cx.state.selection;
+        self.tinted.update(selection, revision, sketch, &mut self.viewport);
+        let figures = figures(&ghosts, &self.viewport);
+        self.viewport.paint(&frame, sketch.map(), figures, &|place| tint_of(place, sketch, selection));
+
+        let painter = &frame.map_painter;
+        painter.grid(tool_cx.state.level, sketch.plot());
         if self.viewport.view.markers {
-            painter.markers(map, tool_cx.section.markers());
+            paint_markers(painter, sketch, selection, &self.layers.hidden);
         }
-        frame.name_hovered(map);
-        if let Some(name) = &self.name {
-            super::edges::paint_labels(painter, catalogue, name, tool_cx.state.level);
+        paint_missing_prefabs(painter, sketch);
+        name_hovered(&frame, sketch);
+        if let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section) {
+            super::edges::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
         }
-        painter.grid(tool_cx.state.level, [map.size().width(), map.size().depth()]);
-        if let Some(selection) = tool_cx.state.selection {
-            painter.outline_box(selection, theme::ACCENT);
+        if !self.hosts.is_empty() {
+            painter.plot(sketch.plot().corner(), sketch.plot().extent().truncate().into(), theme::FRIEND, "");
+        }
+        if let Some(cell) = self.revealed_cell {
+            painter.outline_box(CellBox::between(cell, cell), theme::BAD);
+        }
+        if let Some(bounds) = self.tinted.bounds {
+            painter.outline_box(bounds, theme::ACCENT);
         }
         if let Some(stroke) = &stroke {
             self.toolbox.paint_cursor(painter, stroke, &tool_cx);
         }
 
-        if let Some(choice) = self.state.picked.take() {
-            if let Some(tile) = choice.tiles.first() {
-                self.library.seek(tile);
+        if self.toolbox.is_in_stroke() {
+            self.revealed_cell = None;
+        }
+        self.take_picked_brush(cx);
+    }
+
+    fn take_picked_brush(&mut self, cx: &WorkspaceContext<'_>) {
+        let kit = cx.catalogue().kit();
+        match self.state.picked.take() {
+            Some(PickedBrush::Tiles(choice)) => {
+                if let Some(tile) = choice.tiles.first() {
+                    self.library.seek(Kind::Tile.named(kit.unpainted(tile)));
+                }
+                self.toolbox.set_brush(choice, &mut self.state, kit);
             }
-            self.toolbox.set_brush(choice, &mut self.state, cx.catalogue().kit());
+            Some(PickedBrush::Prefabs(placement)) => {
+                if let Some(name) = placement.any.iter().find(|word| kit.prefabs.contains_key(*word)) {
+                    self.library.seek(Kind::Prefab.named(name));
+                }
+                self.toolbox.set_prefab_brush(placement, &mut self.state);
+            }
+            None => {}
         }
     }
 }
 
-fn ghosts(preview: &[(Place, Choice)], viewport: &Viewport, cx: &ToolContext<'_, '_>) -> Vec<Figure> {
-    if preview.len() > MAX_PREVIEW_PARTS {
+fn tint_of(place: Place, sketch: &Sketch, selection: &Selection) -> Option<Tint> {
+    if sketch.is_surroundings(place) {
+        return Some(DIMMED);
+    }
+    if selection.is_empty() {
+        return None;
+    }
+    let is_selected = match sketch.placement_at(place) {
+        Some(placement) => selection.placements.contains(&placement),
+        None => selection.places.contains(&place),
+    };
+    if is_selected { Some(SELECTED) } else { None }
+}
+
+fn figures(ghosts: &[(Place, Part)], viewport: &Viewport) -> Vec<Figure> {
+    if ghosts.len() > 2 * MAX_PREVIEW_PARTS {
         return Vec::new();
     }
-    let mut ghosts = Vec::new();
-    for (place, choice) in preview {
-        let is_shown = cx.section.size().contains(place.cell) && place.cell.z <= viewport.view.top_level;
-        if is_shown
-            && let Some(part) = cx.section.part_for(*place, choice, cx.kit())
-            && let Some(art) = viewport.looks().art(part.tile)
-        {
+    let mut figures = Vec::new();
+    for (place, part) in ghosts {
+        if let Some(art) = viewport.looks().art(part.tile) {
             // A hair above, or what it replaces would show through.
-            let mut ghost = Figure::new(art, part.orient, place.cell.point_at(1));
-            ghost.opacity = GHOST_OPACITY;
-            ghosts.push(ghost);
+            let mut figure = Figure::new(art, part.orient, place.cell.point_at(1));
+            figure.opacity = GHOST_OPACITY;
+            figures.push(figure);
         }
     }
-    ghosts
+    figures
+}
+
+fn paint_markers(painter: &MapPainter, sketch: &Sketch, selection: &Selection, hidden: &LayerSet) {
+    let markers = sketch.markers().chain(sketch.prefab_markers().iter().copied());
+    painter.markers(sketch.map(), markers.filter(|marker| !hidden.has_marker(marker.cell)));
+    for &cell in &selection.markers {
+        painter.mark_cell(sketch.map(), cell, egui::Color32::WHITE);
+    }
+}
+
+/// Placements whose prefabs are missing or cannot be laid.
+fn paint_missing_prefabs(painter: &MapPainter, sketch: &Sketch) {
+    for (index, placement) in sketch.placed().iter().enumerate() {
+        if sketch.placement_box(index).is_none() {
+            painter.plot(placement.at, [1, 1], theme::BAD, &format!("{}?", placement.any.join(" or ")));
+        }
+    }
+}
+
+fn name_hovered(frame: &ViewportFrame, sketch: &Sketch) {
+    let placement = frame.hovered.and_then(|place| sketch.placement_at(place));
+    match placement.and_then(|placement| sketch.prefab_shown(placement)) {
+        Some((prefab, Some(theme))) => frame.map_painter.footnote(&format!("prefab {prefab}   theme {theme}")),
+        Some((prefab, None)) => frame.map_painter.footnote(&format!("prefab {prefab}")),
+        None => frame.name_hovered(sketch.map()),
+    }
 }

@@ -85,7 +85,9 @@ impl Sections {
                 ui.set_height(72.0);
                 for (other, orient) in neighbours.into_iter().take(NEIGHBOURS_SHOWN) {
                     let turn = orient.then(self.state.view_turn);
-                    let Some(picture) = cx.thumbnail(&other.name, turn, [84.0, 60.0]) else { continue };
+                    let Some(picture) = cx.thumbnail(&Kind::Section.named(&other.name), turn, [84.0, 60.0]) else {
+                        continue;
+                    };
                     let card = ui.add(Button::new(picture).fill(theme::CARD));
                     if theme::named(card, &format!("neighbour {}", other.name)).on_hover_text(&other.name).clicked() {
                         cx.ask(EditorAction::Reveal(Kind::Section.named(&other.name), None));

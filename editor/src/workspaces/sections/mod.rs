@@ -1,35 +1,50 @@
-//! The Sections workspace, where a section is drawn by hand.
+//! The Sections workspace, where sections and prefabs are drawn by hand.
 
 mod canvas;
 mod edges;
+mod in_place;
+mod layer_panel;
 mod panels;
+mod placement_panel;
+mod theme_panel;
 
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Catalogue, Kind, Project, Stage, Subject};
-use loftworks_mapgen::CellBox;
+use loftworks_mapgen::{Selection, SketchPreview};
 use loftworks_voxel::{Cell, Map, Side, Size};
 
+use self::canvas::TintedSelection;
+use self::in_place::Host;
+use self::panels::PanelTab;
 use super::{SharedMap, Workspace};
 use crate::action::EditorAction;
 use crate::commands::{Command, Status, TABLE};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::theme;
-use crate::tools::{DrawingState, OpenSection, ToolContext, Toolbox};
-use crate::viewport::Viewport;
+use crate::tools::{DrawingState, OpenSection, SectionSource, ToolContext, Toolbox};
+use crate::viewport::{Layers, Viewport};
 use crate::widgets::library::Library;
 
 pub struct Sections {
-    name: Option<String>,
-    /// None while the section has a problem.
+    /// The section or prefab that is being drawn.
+    subject: Option<Subject>,
+    /// What it is being edited within, outermost first.
+    hosts: Vec<Host>,
+    preview: SketchPreview,
+    /// None while it has a problem.
     section: Option<OpenSection>,
     seen: SeenRevision,
     viewport: Viewport,
     library: Library,
     toolbox: Toolbox,
     state: DrawingState,
-    cuts_away: bool,
+    tinted: TintedSelection,
+    layers: Layers,
+    tab: PanelTab,
+    /// The cell that a problem or a failure has pointed at.
+    revealed_cell: Option<Cell>,
     /// The side, and the module along it, whose neighbours are shown.
     edge: (Side, usize),
 }
@@ -37,36 +52,49 @@ pub struct Sections {
 impl Default for Sections {
     fn default() -> Self {
         Self {
-            name: None,
+            subject: None,
+            hosts: Vec::new(),
+            preview: SketchPreview::default(),
             section: None,
             seen: SeenRevision::default(),
             viewport: Viewport::default(),
-            library: Library::default(),
+            library: Library::with_prefabs(),
             toolbox: Toolbox::default(),
-            state: DrawingState::default(),
-            cuts_away: true,
+            state: DrawingState { cuts_away: true, ..DrawingState::default() },
+            tinted: TintedSelection::default(),
+            layers: Layers::default(),
+            tab: PanelTab::default(),
+            revealed_cell: None,
             edge: (Side::North, 0),
         }
     }
 }
 
-/// The section to show when none was asked for: the fullest of the usual size, or else any.
-fn first_section(catalogue: &Catalogue) -> Option<&String> {
-    let usual = catalogue.kit().sections.values().filter(|section| section.size == [10, 10]);
+/// What to show when nothing was asked for: the fullest section of the usual size, or else anything.
+fn first_subject(catalogue: &Catalogue) -> Option<Subject> {
+    let kit = catalogue.kit();
+    let usual = kit.sections.values().filter(|section| section.size == [10, 10]);
     let fullest = usual.max_by_key(|section| section.parts.len());
-    fullest.map(|section| &section.name).or(catalogue.sections().next())
+    Some(Subject::of_section(fullest.or(kit.sections.values().next()).or(kit.prefabs.values().next())?))
 }
 
 impl Sections {
-    /// Opens a section, with a cell selected.
-    pub fn open(&mut self, name: &str, cell: Option<Cell>, cx: &WorkspaceContext<'_>) {
-        if self.name.as_deref() != Some(name) {
-            self.name = Some(name.into());
+    /// Opens a section or a prefab, and points at a cell.
+    pub fn open(&mut self, subject: Subject, cell: Option<Cell>, cx: &WorkspaceContext<'_>) {
+        while self.leave_prefab(cx) {}
+        if self.subject.as_ref() != Some(&subject) {
+            // A prefab is one thing, which is best seen whole.
+            if self.subject.as_ref().is_none_or(|old| old.kind != subject.kind) {
+                self.state.cuts_away = subject.kind == Kind::Section;
+            }
+            self.subject = Some(subject);
             self.section = None;
+            self.preview = SketchPreview::default();
             self.state.level = 0;
             self.edge.1 = 0;
         }
-        self.state.selection = cell.map(|cell| CellBox::between(cell, cell));
+        self.state.selection = Selection::default();
+        self.revealed_cell = cell;
         self.state.level = cell.map_or(self.state.level, |cell| cell.z);
         self.reload(cx);
         if let Some(cell) = cell {
@@ -74,12 +102,70 @@ impl Sections {
         }
     }
 
+    /// Shows a theme on whatever is open, with its swaps.
+    pub fn open_theme(&mut self, name: &str, cx: &WorkspaceContext<'_>) {
+        let theme = Kind::Theme.named(name);
+        let users = cx.users(&theme);
+        if !self.subject.as_ref().is_some_and(|subject| users.contains(subject))
+            && let Some(user) = users.into_iter().find(|user| user.kind.is_drawn())
+        {
+            self.open(user, None, cx);
+        }
+        self.preview.theme = Some(theme.name);
+        self.tab = PanelTab::Themes;
+    }
+
+    fn source(&self) -> Option<SectionSource> {
+        let host = self.hosts.last().map(|host| (host.subject.clone(), host.placement));
+        Some(SectionSource { subject: self.subject.clone()?, host, preview: self.preview.clone() })
+    }
+
     /// Takes the section as the project has it, dropping any stroke in progress.
     fn reload(&mut self, cx: &WorkspaceContext<'_>) {
         self.toolbox.abandon_stroke();
         let previous = self.section.take();
-        if let Some(name) = &self.name {
-            self.section = OpenSection::load(name, self.state.level, previous, cx.catalogue(), &mut self.viewport);
+        let placed_before = previous.as_ref().map_or(0, |open| open.sketch().placed().len());
+        let Some(source) = self.source() else { return };
+        self.section = OpenSection::load(source, self.state.level, previous, cx.catalogue(), &mut self.viewport);
+        // A placement is selected by its position, which another may have taken.
+        if self.section.as_ref().is_none_or(|open| open.sketch().placed().len() != placed_before) {
+            self.state.selection.placements.clear();
+        }
+        if let Some(open) = &self.section {
+            open.keep_touchable(&mut self.state.selection);
+        }
+    }
+
+    /// Follows renames, and leaves what has been deleted or moved away.
+    fn follow_project(&mut self, cx: &WorkspaceContext<'_>) {
+        let catalogue = cx.catalogue();
+        self.toolbox.project_changed(&mut self.state, catalogue);
+        let present = |kind: Kind, name: &str| catalogue.current_name(kind, name).ok().map(str::to_owned);
+        self.preview.theme = self.preview.theme.as_ref().and_then(|theme| present(Kind::Theme, theme));
+        if let Some(subject) = &mut self.subject
+            && let Some(name) = present(subject.kind, &subject.name)
+        {
+            subject.name = name;
+        }
+        while !self.is_still_in_place(cx) {
+            self.leave_prefab(cx);
+        }
+        self.reload(cx);
+        // It may have grown past the edge of what holds it.
+        if self.section.is_none()
+            && let Some(subject) = self.subject.clone()
+            && !self.hosts.is_empty()
+        {
+            self.open(subject, None, cx);
+        }
+    }
+
+    fn follow_layers(&mut self) {
+        self.viewport.hide(&self.layers.hidden);
+        let untouchable = self.layers.untouchable();
+        if let Some(open) = self.section.as_mut().filter(|open| open.untouchable != untouchable) {
+            open.untouchable = untouchable;
+            open.keep_touchable(&mut self.state.selection);
         }
     }
 
@@ -92,7 +178,8 @@ impl Sections {
             cx.button(ui, Command::Turn);
             cx.button(ui, Command::Mirror);
             ui.end_row();
-            let switches = [Command::ToggleCutaway, Command::ToggleNearWalls, Command::ToggleShapes];
+            let switches =
+                [Command::ToggleCutaway, Command::ToggleTopDown, Command::ToggleNearWalls, Command::ToggleShapes];
             self.viewport.bar(ui, cx, Some(self.state.level), &switches);
         });
     }
@@ -100,53 +187,62 @@ impl Sections {
 
 impl Workspace for Sections {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
-        let catalogue = cx.catalogue();
-        if self.name.as_ref().is_none_or(|name| !catalogue.has(&Kind::Section.named(name))) {
-            match first_section(catalogue) {
-                Some(name) => self.open(name, None, cx),
+        if self.seen.catch_up(cx) {
+            self.follow_project(cx);
+        } else if let Some((open, source)) = self.section.as_ref().zip(self.source())
+            && open.needs_loading(&source, self.state.level)
+        {
+            self.reload(cx);
+        }
+        if self.subject.as_ref().is_none_or(|subject| !cx.catalogue().has(subject)) {
+            match first_subject(cx.catalogue()) {
+                Some(subject) => self.open(subject, None, cx),
                 None => {
-                    self.name = None;
+                    self.subject = None;
                     self.section = None;
                 }
             }
         }
-        if self.seen.catch_up(cx) {
-            self.toolbox.project_changed(&mut self.state, catalogue);
-            self.reload(cx);
-        } else if self.section.as_ref().is_some_and(|section| section.needs_loading(self.state.level)) {
-            self.reload(cx);
-        }
-        self.viewport.view.top_level = if self.cuts_away { self.state.level } else { Size::MAX_LEVELS };
+        self.follow_layers();
+        self.viewport.view.top_level = if self.state.cuts_away { self.state.level } else { Size::MAX_LEVELS };
         self.state.view_turn = self.viewport.view.camera().turn;
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        if self.name.is_none() {
+        let Some(subject) = &self.subject else {
             let advice = "A section is a piece of map that you draw by hand and the generator stitches to others.";
             return theme::empty_state(ui, "No sections yet", advice, |ui| {
                 cx.custom_button(ui, Command::New, theme::primary("New section…"))
             });
-        }
-        theme::side_panel(Panel::left("brushes"), 276.0).show(ui, |ui| self.brush_panel(ui, cx));
+        };
+        let problem = format!("This {} has a problem", subject.kind.noun());
+        theme::side_panel(Panel::left("brushes"), 286.0).show(ui, |ui| self.brush_panel(ui, cx));
         theme::side_panel(Panel::right("section"), 300.0)
             .show(ui, |ui| theme::scrolling(ui, "section", |ui| self.section_panel(ui, cx)));
         if self.section.is_none() {
-            return theme::empty_state(ui, "This section has a problem", "Problems says where it is.", |ui| {
+            return theme::empty_state(ui, &problem, "Problems says where it is.", |ui| {
                 cx.button(ui, Command::ToggleProblems)
             });
         }
         self.toolbar(ui, cx);
+        self.in_place_bar(ui, cx);
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, cx));
     }
 
     fn status(&self, command: Command, _: &Project) -> Option<Status> {
-        let levels = self.section.as_ref()?.size().levels();
+        let open = self.section.as_ref()?;
         Some(match command {
-            Command::LevelUp => Status::when(self.state.level + 1 < levels, "This is the highest level"),
-            Command::LevelDown => Status::when(self.state.level > 0, "This is the ground level"),
-            Command::ToggleCutaway => Status::switch(self.cuts_away),
+            Command::LevelUp => {
+                Status::when(self.state.level < open.plot().far_corner().z, "This is the highest level")
+            }
+            Command::LevelDown => Status::when(self.state.level > open.plot().corner().z, "This is the lowest level"),
+            Command::ToggleCutaway => Status::switch(self.state.cuts_away),
+            Command::ToggleTopDown => Status::switch(self.viewport.view.camera().is_top_down),
             Command::Undo if self.toolbox.is_in_stroke() => Status::Ready,
-            Command::ShowInMap => Status::Ready,
+            Command::ShowInMap => Status::when(self.subject.as_ref()?.kind == Kind::Section, "This is a prefab"),
+            Command::EditInPlace => self.edit_in_place_status(),
+            Command::LeavePrefab => Status::when(!self.hosts.is_empty(), "No prefab is being edited in place"),
+            Command::Shuffle => Status::when(!open.sketch().placed().is_empty(), "No prefab is placed here"),
             _ => return self.toolbox.status(command, &self.state),
         })
     }
@@ -159,15 +255,25 @@ impl Workspace for Sections {
                 return self.reload(cx);
             }
             self.toolbox.abandon_stroke();
-            section.commit("draw", cx);
+            section.commit("draw", Vec::new(), cx);
         }
         match command {
             Command::LevelUp => self.state.level += 1,
             Command::LevelDown => self.state.level -= 1,
-            Command::ToggleCutaway => self.cuts_away = !self.cuts_away,
+            Command::ToggleCutaway => self.state.cuts_away = !self.state.cuts_away,
+            Command::ToggleTopDown => self.viewport.view.toggle_top_down(section.map().size()),
+            Command::Shuffle => self.preview.seed.0 += 1,
+            Command::EditInPlace => self.enter_prefab(cx),
+            Command::LeavePrefab => {
+                self.leave_prefab(cx);
+            }
+            Command::Cancel if !self.toolbox.holds_anything(&self.state) => {
+                self.revealed_cell = None;
+                self.leave_prefab(cx);
+            }
             Command::ShowInMap => {
-                if let Some(name) = &self.name {
-                    cx.ask(EditorAction::ShowInMap(name.clone()));
+                if let Some(subject) = &self.subject {
+                    cx.ask(EditorAction::ShowInMap(subject.name.clone()));
                 }
             }
             _ => self.toolbox.run(command, &mut ToolContext { section, state: &mut self.state, workspace: cx }),
@@ -175,14 +281,11 @@ impl Workspace for Sections {
     }
 
     fn kind(&self) -> Option<Kind> {
-        Some(Kind::Section)
+        Some(self.subject.as_ref().map_or(Kind::Section, |subject| subject.kind))
     }
 
     fn subjects(&self) -> Vec<Subject> {
-        match &self.name {
-            Some(name) => vec![Kind::Section.named(name)],
-            None => Vec::new(),
-        }
+        self.subject.as_slice().to_vec()
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {
@@ -194,7 +297,8 @@ impl Workspace for Sections {
     }
 
     fn shared_map(&self, project: &Project) -> Option<SharedMap> {
-        let stage = Stage::Section(self.name.clone()?);
+        let Subject { kind, name } = self.subject.clone()?;
+        let stage = if kind == Kind::Prefab { Stage::Prefab(name) } else { Stage::Section(name) };
         Some(SharedMap { map: Arc::new(project.catalogue().stage_map(&stage).ok()?), stage: Some(stage) })
     }
 }

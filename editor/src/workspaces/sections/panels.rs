@@ -3,14 +3,25 @@
 use std::collections::BTreeSet;
 
 use egui::{Button, RichText, Ui};
-use loftworks_assets::{Edit, Input, Kind, Value};
-use loftworks_mapgen::{Choice, Section};
+use loftworks_assets::{Edit, Input, Kind, Subject, Value};
+use loftworks_mapgen::{Choice, PrefabPlacement, Section};
+use loftworks_voxel::Cell;
 
-use super::Sections;
+use super::placement_panel::health_fields;
+use super::{Sections, layer_panel};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
+use crate::widgets::library::Listed;
 use crate::widgets::{entries, form, number_field, picker};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum PanelTab {
+    #[default]
+    Fields,
+    Themes,
+    Layers,
+}
 
 impl Sections {
     pub(super) fn brush_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -19,36 +30,89 @@ impl Sections {
             ui.set_height(132.0);
             self.toolbox.options(ui, &mut self.state, cx);
         });
-        let is_in_brush = |tile: &String| self.state.brush.as_ref().is_some_and(|brush| brush.tiles.contains(tile));
-        let Some(tile) = self.library.show(ui, cx, is_in_brush) else { return };
+        let places_prefabs = self.toolbox.places_prefabs();
+        let is_in_brush = |entry: Listed<'_>| match (entry.kind, &self.state.brush, &self.state.prefab_brush) {
+            (Kind::Tile, Some(brush), _) => !places_prefabs && brush.tiles.contains(entry.name),
+            (Kind::Prefab, _, Some(brush)) => places_prefabs && brush.any.contains(entry.name),
+            _ => false,
+        };
+        let Some(Subject { kind, name }) = self.library.show(ui, cx, is_in_brush) else { return };
+        let adds = ui.input(|input| input.modifiers.command);
+        if kind == Kind::Prefab {
+            return match &mut self.state.prefab_brush {
+                Some(brush) if adds && places_prefabs && !brush.any.contains(&name) => brush.any.push(name),
+                _ => self.toolbox.set_prefab_brush(PrefabPlacement::new(name, Cell::new(0, 0, 0)), &mut self.state),
+            };
+        }
         let kit = cx.catalogue().kit();
-        let fits_brush = kit.tiles.get(&tile).map(|tile| tile.slot) == self.state.brush_slot(kit);
-        let adds_to_brush = fits_brush && ui.input(|input| input.modifiers.command);
+        let fits_brush = kit.tiles.get(&name).map(|tile| tile.slot) == self.state.brush_slot(kit);
         match &mut self.state.brush {
-            Some(brush) if adds_to_brush => brush.tiles.push(tile),
-            _ => self.toolbox.set_brush(Choice::tile(tile), &mut self.state, kit),
+            Some(brush) if adds && fits_brush && !places_prefabs => brush.tiles.push(name),
+            _ => self.toolbox.set_brush(Choice::tile(name), &mut self.state, kit),
         }
     }
 
     pub(super) fn section_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let name = self.name.clone().unwrap_or_default();
-        let subject = Kind::Section.named(&name);
-        theme::heading(ui, "Section");
-        let chooser = Button::new(RichText::new(&name).size(16.0))
-            .right_text("▾")
-            .truncate()
-            .min_size([ui.available_width(), 30.0].into());
-        let chooser = theme::named(ui.add(chooser), "Section to edit");
-        if let Some(other) = picker::list(&chooser, cx, Input::Name(Kind::Section), &subject) {
-            self.open(&other, None, cx);
-        }
+        let Some(subject) = self.subject.clone() else { return };
+        self.chooser(ui, cx, &subject);
         entries::buttons(ui, cx);
-        let Some(section) = cx.catalogue().kit().sections.get(&name) else { return };
+        let Some(section) = cx.catalogue().drawn(&subject) else { return };
+        self.placement_card(ui, cx);
+        ui.add_space(4.0);
+        let layers = if self.layers.untouchable().is_empty() { "Layers" } else { "Layers •" };
+        let tabs = [(PanelTab::Fields, "Fields"), (PanelTab::Themes, "Themes"), (PanelTab::Layers, layers)];
+        theme::choose(ui, &mut self.tab, &tabs);
+        match self.tab {
+            PanelTab::Fields => self.fields(ui, cx, section),
+            PanelTab::Themes => self.theme_panel(ui, cx, section),
+            PanelTab::Layers => {
+                let levels = self.section.as_ref().map_or(1, |open| open.map().size().levels());
+                layer_panel::show(ui, &mut self.layers, levels);
+            }
+        }
+    }
+
+    /// The name of what is open, which lists others of its kind, beside a list of the other kind.
+    fn chooser(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
+        let (other_kind, others) =
+            if subject.kind == Kind::Prefab { (Kind::Section, "Sections") } else { (Kind::Prefab, "Prefabs") };
+        let list_name = |kind: Kind| format!("{} to edit", theme::sentence(kind.noun()));
+        theme::heading(ui, subject.kind.noun());
+        let row = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let button = theme::named(
+                ui.add(Button::new(others).right_text("▾").min_size([0.0, 30.0].into())),
+                &list_name(other_kind),
+            );
+            let other = picker::list(&button, cx, Input::Name(other_kind), subject).map(|name| other_kind.named(name));
+            let name = Button::new(RichText::new(&subject.name).size(16.0)).right_text("▾").truncate();
+            let button =
+                theme::named(ui.add(name.min_size([ui.available_width(), 30.0].into())), &list_name(subject.kind));
+            picker::list(&button, cx, Input::Name(subject.kind), subject).map(|name| subject.kind.named(name)).or(other)
+        };
+        let right_to_left = egui::Layout::right_to_left(egui::Align::Center);
+        if let Some(chosen) = ui.allocate_ui_with_layout([ui.available_width(), 30.0].into(), right_to_left, row).inner
+        {
+            self.open(chosen, None, cx);
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
+        let subject = Subject::of_section(section);
         self.size_row(ui, cx, section);
-        form::show(ui, cx, &[subject], |_| true);
+        form::show(ui, cx, std::slice::from_ref(&subject), |field| !["themes", "whole", "health"].contains(&field.key));
+        if subject.kind == Kind::Section {
+            self.replace_row(ui, cx, section);
+            self.edge_rows(ui, cx, section);
+            return locations(ui, cx, section);
+        }
+        health_fields(ui, cx, &subject);
         self.replace_row(ui, cx, section);
-        self.edge_rows(ui, cx, section);
-        locations(ui, cx, section);
+        theme::heading(ui, "Used by");
+        let users = cx.users(&subject);
+        theme::note_if(ui, users.is_empty(), "Nothing yet. Place it in a section, or scatter it in a location.");
+        entries::links(ui, cx, &users);
+        cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
     }
 
     fn size_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
@@ -63,7 +127,7 @@ impl Sections {
 
     fn replace_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
         let new = self.state.brush.as_ref().and_then(|brush| brush.tiles.first());
-        theme::row(ui, "Replace", "Swaps a tile for the brush's, in this section or in all of them", |ui| {
+        theme::row(ui, "Replace", "Swaps a tile for the brush's, here or in all sections and prefabs", |ui| {
             ui.add_enabled_ui(new.is_some(), |ui| {
                 let new = new.map_or("", String::as_str);
                 if let Some(old) = tile_to_replace(ui, cx, "Here", section, new) {
@@ -72,8 +136,15 @@ impl Sections {
                     cx.edit(Edit::Many(format!("replace {old} with {new}"), vec![Edit::Section(Box::new(section))]));
                 }
                 if let Some(old) = tile_to_replace(ui, cx, "In all", section, new) {
-                    let subject = Kind::Tile.named(old);
-                    cx.edit(Edit::Replace { subject, with: new.to_owned(), within: Some(Kind::Section) });
+                    let replace = |kind| Edit::Replace {
+                        subject: Kind::Tile.named(&old),
+                        with: new.to_owned(),
+                        within: Some(kind),
+                    };
+                    cx.edit(Edit::Many(
+                        format!("replace {old} with {new}"),
+                        vec![replace(Kind::Section), replace(Kind::Prefab)],
+                    ));
                 }
             });
         });

@@ -25,15 +25,13 @@ pub struct Tiles {
     selected: Vec<String>,
     canvas: TileCanvas,
     seen: SeenRevision,
-    /// What refers to the tile on show, once it has been looked up.
-    users: Option<(String, Vec<Subject>)>,
 }
 
 impl Tiles {
     pub fn select<'a>(&mut self, tiles: impl IntoIterator<Item = &'a str>) {
         self.selected = tiles.into_iter().map(str::to_owned).collect();
         if let Some(first) = self.selected.first() {
-            self.library.seek(first);
+            self.library.seek(Kind::Tile.named(first));
         }
     }
 
@@ -48,12 +46,12 @@ impl Tiles {
     /// Ctrl adds or drops one, and Shift takes all up to it.
     fn click(&mut self, tile: String, modifiers: Modifiers, cx: &WorkspaceContext<'_>) {
         let listed = self.library.listed(cx.catalogue());
-        let position = |name: &String| listed.iter().position(|&other| other == name);
+        let position = |name: &String| listed.iter().position(|other| other.name == name);
         if modifiers.shift
             && let Some(from) = self.selected.first().and_then(position)
             && let Some(to) = position(&tile)
         {
-            self.selected = listed[from.min(to)..=from.max(to)].iter().map(|&name| name.clone()).collect();
+            self.selected = listed[from.min(to)..=from.max(to)].iter().map(|entry| entry.name.clone()).collect();
             if to < from {
                 self.selected.reverse();
             }
@@ -69,8 +67,8 @@ impl Tiles {
     fn library_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "Tiles");
         entries::buttons(ui, cx);
-        if let Some(tile) = self.library.show(ui, cx, |tile| self.selected.contains(tile)) {
-            self.click(tile, ui.input(|input| input.modifiers), cx);
+        if let Some(tile) = self.library.show(ui, cx, |tile| self.selected.contains(tile.name)) {
+            self.click(tile.name, ui.input(|input| input.modifiers), cx);
         }
     }
 
@@ -90,11 +88,9 @@ impl Tiles {
         }
         form::show_in_groups(ui, cx, &subjects);
         theme::heading(ui, "Used by");
-        self.users.take_if(|(of, _)| of != tile);
-        let (_, users) =
-            self.users.get_or_insert_with(|| (tile.into(), cx.project.users(&subjects[0]).into_iter().collect()));
+        let users = cx.users(&subjects[0]);
         theme::note_if(ui, users.is_empty(), "Nothing yet. Paint it into a section.");
-        entries::links(ui, cx, users);
+        entries::links(ui, cx, &users);
     }
 }
 
@@ -102,13 +98,14 @@ impl Workspace for Tiles {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
         if self.seen.catch_up(cx) {
-            self.users = None;
             self.canvas.forget_shape_fit();
         }
         self.selected.retain(|tile| catalogue.has(&Kind::Tile.named(tile)));
         if self.selected.is_empty() {
             let is_window = |name: &&String| {
-                catalogue.tile(name).is_ok_and(|tile| tile.opening && tile.supportive && tile.health.is_some())
+                let tile = catalogue.tile(name);
+                !catalogue.is_piece(name)
+                    && tile.is_ok_and(|tile| tile.opening && tile.supportive && tile.health.is_some())
             };
             self.select(catalogue.tiles().find(is_window).or(catalogue.tiles().next()).map(String::as_str));
         }
