@@ -4,6 +4,7 @@ mod fields;
 mod generate;
 mod import_export;
 mod play;
+mod prefabs;
 mod range;
 mod saving;
 mod sections;

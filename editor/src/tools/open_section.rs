@@ -78,10 +78,11 @@ impl OpenSection {
             None => Sketch::previewing(&section, levels, kit, preview),
         }?;
         viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue);
+        let tiles_shown = sketch.map().tiles().iter().len();
         Some(Self {
             source,
             section,
-            tiles_shown: sketch.map().tiles().iter().len(),
+            tiles_shown,
             sketch,
             untouchable: previous.map(|previous| previous.untouchable).unwrap_or_default(),
             was_stopped: false,

@@ -172,7 +172,8 @@ pub fn sample_project() -> Project {
         tar = { slot = 'floor', shape = 'flat', art = 'box 0..16 0..16 0..1 #303030' }";
     let rules = "
         damage_type = { bullet = { id = 1 }, explosive = { id = 2 } }
-        material.wood = { id = 1, takes = { bullet = 50 } }";
+        material.wood = { id = 1, takes = { bullet = 50 } }
+        theme.paved = { id = 1, swap = { grass = 'tar' } }";
     let yard = format!(
         "size = [10, 10]\nground = 'grass'\nlegend = {{ k = 'kerb' }}\n[[level]]\nnorth = '''\nk.........\n{}'''",
         "..........\n".repeat(9)
@@ -189,6 +190,7 @@ pub fn sample_project() -> Project {
         ("rules/all.toml", rules.as_bytes()),
         ("sections/lawn.toml", b"size = [10, 10]\nground = 'grass'"),
         ("sections/bed.toml", b"size = [2, 2]\nground = 'tar'"),
+        ("prefabs/patch.toml", b"size = [1, 1]\nground = 'tar'"),
         ("sections/yard.toml", yard.as_bytes()),
         ("sections/road.toml", road.as_bytes()),
         ("locations/park.toml", park.as_bytes()),

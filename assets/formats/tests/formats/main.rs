@@ -2,6 +2,7 @@
 
 mod exports;
 mod field_changes;
+mod groups;
 mod judges;
 mod limits;
 mod lost_fields;

@@ -126,11 +126,14 @@ fn models_with_no_scene_get_slots_from_their_form() {
 }
 
 #[test]
-fn a_large_model_is_cut_into_tiles_that_a_section_puts_together_whole() {
+fn a_large_model_is_cut_into_tiles_that_a_prefab_puts_together_whole() {
     let house = model([40, 20, 30], |[x, y, z]| Some(x + y + z));
     let (project, import) = imported(&scene(vec![house], &[], &[PLAIN]), false);
     assert_eq!((import.tiles.len(), &import.sections[..]), (3 * 2 * 2, &["kit".to_owned()][..]));
+    assert_eq!(import.prefabs, ["kit"]);
+    assert!(import.tiles.iter().all(|tile| project.catalogue().is_piece(tile)));
     let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
+    assert_eq!(map.groups()[0].parts.len(), 3 * 2 * 2);
     let mut count = 0;
     for (place, _) in map.parts() {
         for (voxel, colour) in voxels(&project, &map.tile(place).unwrap().name) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::sync::Arc;
 
 use loftworks_assets::{Edit, Kind, Pose, Project};
-use loftworks_mapgen::Choice;
+use loftworks_mapgen::{Choice, SketchChanges};
 use loftworks_voxel::{Dice, Direction, Seed, Slot};
 
 use crate::random_edits::{random_edit, random_strokes};
@@ -18,6 +18,9 @@ fn assert_equals_a_fresh_load(project: &Project, after: &str) {
     assert_eq!(kept.kit().tiles, read.kit().tiles, "{after}");
     assert_eq!(kept.kit().variety, read.kit().variety, "{after}");
     assert_eq!(kept.kit().sections, read.kit().sections, "{after}");
+    assert_eq!(kept.kit().prefabs, read.kit().prefabs, "{after}");
+    assert_eq!(kept.kit().themes, read.kit().themes, "{after}");
+    assert_eq!(kept.kit().paints, read.kit().paints, "{after}");
     assert_eq!(kept.rulebook(), read.rulebook(), "{after}");
     assert_eq!(kept.check(), read.check(), "{after}");
     for tile in read.kit().tiles.keys() {
@@ -36,7 +39,7 @@ fn assert_equals_a_fresh_load(project: &Project, after: &str) {
 #[test]
 fn after_each_random_edit_undo_and_redo_the_catalogue_equals_a_fresh_load() {
     for seed in 0..10 {
-        let mut project = sample();
+        let mut project = sample_with_prefabs();
         let mut dice = Seed(seed).dice("edits");
         for step in 0..60 {
             let Some(edit) = random_edit(&project, &mut dice) else { continue };
@@ -121,13 +124,13 @@ fn strokes_leave_a_section_holding_just_what_was_drawn_and_only_the_symbols_that
         let mut markers: BTreeMap<_, _> =
             section(&project, "hut").markers.iter().map(|one| (one.cell, one.kind)).collect();
         for _ in 0..150 {
-            let edit = random_strokes(&project, "hut".into(), &mut dice).unwrap();
-            let Edit::Draw { parts, markers: marked, .. } = edit.clone() else { unreachable!() };
-            for (place, choice) in parts {
+            let edit = random_strokes(&project, Kind::Section.named("hut"), &mut dice).unwrap();
+            let Edit::Draw { changes, .. } = edit.clone() else { unreachable!() };
+            for (place, choice) in changes.parts {
                 expected.remove(&place);
                 expected.extend(choice.map(|choice| (place, choice)));
             }
-            for (cell, kind) in marked {
+            for (cell, kind) in changes.markers {
                 markers.remove(&cell);
                 markers.extend(kind.map(|kind| (cell, kind)));
             }
@@ -147,8 +150,9 @@ fn strokes_leave_a_section_holding_just_what_was_drawn_and_only_the_symbols_that
 fn an_edit_leaves_in_place_what_does_not_depend_on_it() {
     let mut project = sample();
     let before = Arc::clone(project.catalogue());
-    let parts = vec![(place(0, 0, 0, Slot::Object), Some(Choice::tile("barrel")))];
-    apply(&mut project, Edit::Draw { section: "hut".into(), parts, markers: Vec::new() });
+    let mut changes = SketchChanges::default();
+    changes.parts.push((place(0, 0, 0, Slot::Object), Some(Choice::tile("barrel"))));
+    apply(&mut project, Edit::Draw { subject: Kind::Section.named("hut"), changes });
     assert!(Arc::ptr_eq(&before.kit().sections["field"], &project.catalogue().kit().sections["field"]));
     assert!(std::ptr::eq(before.rulebook(), project.catalogue().rulebook()));
 

@@ -8,6 +8,8 @@ mod forms;
 mod from_nothing;
 mod incremental;
 mod mutations;
+mod prefab_maps;
+mod prefabs;
 mod problems;
 mod random_edits;
 mod recovery;

@@ -1,8 +1,8 @@
 //! Edits of every sort, drawn at random for the property tests.
 
 use glam::IVec3;
-use loftworks_assets::{Edit, Input, Kind, Project, TileTemplate, Value};
-use loftworks_mapgen::Choice;
+use loftworks_assets::{Edit, Input, Kind, Project, Subject, TileTemplate, Value};
+use loftworks_mapgen::{Choice, PrefabPlacement, SketchChanges};
 use loftworks_voxel::{Dice, MarkerKind, Orient, Place, Shape, Slot};
 
 use crate::sample::*;
@@ -33,16 +33,28 @@ fn any_value(project: &Project, input: Input, dice: &mut Dice) -> Option<Value> 
     })
 }
 
-pub fn random_strokes(project: &Project, section: String, dice: &mut Dice) -> Option<Edit> {
-    let mut parts = Vec::new();
+pub fn random_strokes(project: &Project, subject: Subject, dice: &mut Dice) -> Option<Edit> {
+    let mut changes = SketchChanges::default();
     for _ in 0..dice.between(1, 12) {
         let mut choice = Choice::tile(any_name(project, Kind::Tile, dice)?);
         choice.mirror = dice.chance(20);
-        parts.push((any_place(dice)?, if dice.chance(50) { Some(choice) } else { None }));
+        changes.parts.push((any_place(dice)?, if dice.chance(50) { Some(choice) } else { None }));
     }
-    let markers =
+    changes.markers =
         vec![(any_place(dice)?.cell, *dice.pick(&[None, Some(MarkerKind::Spawn), Some(MarkerKind::Landing)])?)];
-    Some(Edit::Draw { section, parts, markers })
+    Some(Edit::Draw { subject, changes })
+}
+
+/// Drops some of its placements, and adds one, which may well stick out or hold itself.
+fn random_placements(project: &Project, subject: Subject, dice: &mut Dice) -> Option<Edit> {
+    let mut placed = project.catalogue().drawn(&subject)?.placed.clone();
+    placed.retain(|_| dice.chance(80));
+    let mut placement = PrefabPlacement::new(any_name(project, Kind::Prefab, dice)?, any_place(dice)?.cell);
+    placement.orient = *dice.pick(&Orient::ALL)?;
+    placed.push(placement);
+    let mut changes = SketchChanges::default();
+    changes.placed = Some(placed);
+    Some(Edit::Draw { subject, changes })
 }
 
 pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
@@ -50,10 +62,14 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
     let subject = kind.named(any_name(project, kind, dice)?);
     let tile = any_name(project, Kind::Tile, dice)?;
     let section_name = any_name(project, Kind::Section, dice)?;
+    let drawn = match any_name(project, Kind::Prefab, dice) {
+        Some(prefab) if dice.chance(40) => Kind::Prefab.named(prefab),
+        _ => Kind::Section.named(&section_name),
+    };
     let name = short_name(dice);
     let shape = Shape::from_bits(dice.below(u64::MAX));
     let field = dice.pick(kind.fields())?;
-    Some(match dice.below(22) {
+    Some(match dice.below(24) {
         0 => Edit::Create(kind.named(name)),
         1 => Edit::Duplicate { subject, name },
         2 => Edit::Rename { subject, name },
@@ -73,7 +89,8 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
             section.put(at, Choice::tile(tile));
             Edit::Section(section.into())
         }
-        13 | 14 => random_strokes(project, section_name, dice)?,
+        13 | 14 => random_strokes(project, drawn, dice)?,
+        15 | 16 => random_placements(project, drawn, dice)?,
         _ => Edit::set(subject, field.key, any_value(project, field.input, dice)?),
     })
 }

@@ -39,6 +39,22 @@ pub fn sample() -> Project {
     project_of(&texts_in(&frozen("project-1")))
 }
 
+/// The sample with prefabs and themes, and a section and a location that use them.
+pub fn sample_with_prefabs() -> Project {
+    let mut texts = texts_in(&frozen("project-1"));
+    texts.extend(texts_in(&frozen("project-1-prefabs")));
+    project_of(&texts)
+}
+
+/// The same with some files added or replaced.
+pub fn prefabs_with(files: &[(&str, &str)]) -> Project {
+    let mut texts = texts(&sample_with_prefabs());
+    for &(file, text) in files {
+        texts.insert(file.into(), text.into());
+    }
+    project_of(&texts)
+}
+
 /// The sample with the first `old` in one file typed as `new`.
 #[track_caller]
 pub fn sample_with(file: &str, old: &str, new: &str) -> Project {

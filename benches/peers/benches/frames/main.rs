@@ -12,7 +12,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2};
 use glam::IVec2;
 use loftworks_assets::{Edit, Project};
-use loftworks_mapgen::{Choice, Section};
+use loftworks_mapgen::{Choice, PrefabPlacement, Section};
 use loftworks_render::{Camera, Looks, Rect, Scene};
 use loftworks_voxel::{Cell, Map, Seed, Slot};
 
@@ -32,6 +32,7 @@ fn main() {
     for (side, levels, zoom) in [(60, 4, 1), (60, 4, 2), (500, 8, 1)] {
         draw_in_section(side, levels, zoom);
     }
+    draw_in_prefab();
     println!("\n| Work | Tiles | Files of tiles | Frames | Median | 99th percentile | Slowest | Afresh |");
     println!("|---|---|---|---|---|---|---|---|");
     let large = large::project(10_000, 500);
@@ -66,15 +67,42 @@ fn draw_in_section(side: i32, levels: i32, zoom: u8) {
     for _ in 1..zoom {
         window.key(Modifiers::NONE, Key::Equals);
     }
-    let card = window.find(Role::Button, "tile ");
-    window.button(PointerButton::Primary, card, true);
-    window.button(PointerButton::Primary, card, false);
+    choose_first_tile(&mut window);
 
     // A brisk drag is 20 points a frame, and a brisk stroke half that.
     let far = if side > 60 { 150 } else { 30 * usize::from(zoom) };
     print_row("Panning", &subject, drag_round(&mut window, PointerButton::Middle, 20.0, far), drawing);
     print_row("Painting", &subject, drag_round(&mut window, PointerButton::Primary, 10.0, 30), drawing);
-    print_row("Ending a stroke", &subject, end_strokes(&mut window), loading);
+    print_row("Ending a stroke", &subject, end_strokes(&mut window, "sections/whole.toml", 10.0), loading);
+}
+
+fn choose_first_tile(window: &mut TimedWindow) {
+    let card = window.find(Role::Button, "tile ");
+    window.button(PointerButton::Primary, card, true);
+    window.button(PointerButton::Primary, card, false);
+}
+
+/// Strokes in a prefab that lies in 100 of the bundled sections.
+fn draw_in_prefab() {
+    let mut project = Project::bundled();
+    let mut prefab = Section::new("shared", [10, 10]);
+    prefab.prefab = Some(Default::default());
+    let mut edits = vec![Edit::AddSection(Box::new(prefab))];
+    let roomy = project.catalogue().kit().sections.values().filter(|section| section.size.iter().all(|&side| side >= 10));
+    for section in roomy.take(100) {
+        let mut section = Section::clone(section);
+        section.placed.push(PrefabPlacement::new("shared", Cell::new(0, 0, 0)));
+        edits.push(Edit::Section(Box::new(section)));
+    }
+    assert_eq!(edits.len(), 101);
+    project.apply(&Edit::Many(String::new(), edits), None).unwrap();
+    let map = project.catalogue().prefab_map("shared", Seed(0)).unwrap();
+    let loading = load_afresh(&project);
+    let mut window = TimedWindow::on("shared", project, map);
+    window.key(Modifiers::NONE, Key::Home);
+    choose_first_tile(&mut window);
+    let times = end_strokes(&mut window, "prefabs/shared.toml", 4.0);
+    print_row("Ending a stroke", "A prefab in 100 sections | 2", times, loading);
 }
 
 /// What each frame would cost if no pixels were kept.
@@ -112,20 +140,21 @@ fn drag_round(window: &mut TimedWindow, button: PointerButton, speed: f32, leg: 
     times
 }
 
-/// For each stroke, the slowest frame from the letting go on.
-fn end_strokes(window: &mut TimedWindow) -> Vec<f64> {
+/// For each stroke, the slowest frame from the letting go on. Each is undone, so that the next has something to change.
+fn end_strokes(window: &mut TimedWindow, file: &str, speed: f32) -> Vec<f64> {
     let mut times = Vec::new();
     for stroke in 0..STROKES {
         window.settle();
-        let before = window.editor.project().text("sections/whole.toml").unwrap().to_owned();
-        let mut pointer = MIDDLE + Vec2::new(-150.0, 17.0 * stroke as f32 - 165.0);
+        let before = window.editor.project().text(file).unwrap().to_owned();
+        let mut pointer = MIDDLE + Vec2::new(-15.0, 1.7 * stroke as f32 - 16.5) * speed;
         window.button(PointerButton::Primary, pointer, true);
         for _ in 0..30 {
-            pointer.x += 10.0;
+            pointer.x += speed;
             window.frame(vec![Event::PointerMoved(pointer)]);
         }
         times.push(window.button(PointerButton::Primary, pointer, false).max(window.rest(AFTERMATH)));
-        assert_ne!(window.editor.project().text("sections/whole.toml").unwrap(), before);
+        assert_ne!(window.editor.project().text(file).unwrap(), before);
+        window.key(Modifiers::COMMAND, Key::Z);
     }
     times
 }

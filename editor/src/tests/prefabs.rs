@@ -1,0 +1,173 @@
+use egui::{Event, Key, Modifiers};
+use loftworks_assets::{Edit, Kind};
+use loftworks_mapgen::{Choice, PrefabPlacement, Section};
+use loftworks_voxel::{Cell, Orient, Seed, Slot};
+
+use super::window::{TestWindow, hamlet, with};
+
+/// The field, with two crates side by side on two floors of planks.
+fn crates_on_planks() -> TestWindow {
+    let project = hamlet();
+    let mut field = Section::clone(&project.catalogue().kit().sections["field"]);
+    for x in [2, 3] {
+        field.put(Cell::new(x, 2, 0).at(Slot::Floor), Choice::tile("planks"));
+        field.put(Cell::new(x, 2, 0).at(Slot::Object), Choice::tile("crate"));
+    }
+    let mut window = TestWindow::new(with(project, Edit::Section(Box::new(field))));
+    window.go_to("field");
+    window.key(Key::S);
+    window
+}
+
+/// The same with the crates made into the prefab `crate_group`, which is selected.
+fn stack() -> TestWindow {
+    let mut window = crates_on_planks();
+    click_object(&mut window, [2, 2], Modifiers::NONE);
+    click_object(&mut window, [3, 2], Modifiers::SHIFT);
+    window.key(Key::P);
+    window
+}
+
+fn top_of(window: &mut TestWindow, [x, y]: [i32; 2]) -> egui::Pos2 {
+    window.at(Cell::new(x, y, 0).point_at(12))
+}
+
+fn click_object(window: &mut TestWindow, cell: [i32; 2], modifiers: Modifiers) {
+    // Long enough after the last not to be a double click.
+    window.harness.run_steps(12);
+    let position = top_of(window, cell);
+    window.harness.event(Event::ModifiersChanged(modifiers));
+    window.click_at(position);
+    window.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+}
+
+fn placed(window: &TestWindow, section: &str) -> Vec<PrefabPlacement> {
+    window.catalogue().kit().sections[section].placed.clone()
+}
+
+fn tiles(window: &TestWindow, section: &str) -> Vec<String> {
+    let mut tiles: Vec<String> = window.parts(section).into_iter().map(|(_, tile)| tile).collect();
+    tiles.sort();
+    tiles
+}
+
+fn objects_shown(window: &TestWindow, section: &str) -> usize {
+    let map = window.catalogue().section_map(section, Seed(0)).unwrap();
+    map.parts().filter(|(place, _)| place.slot == Slot::Object).count()
+}
+
+#[test]
+fn one_key_makes_a_prefab_with_no_floor_and_one_undo_takes_it_back() {
+    let mut window = stack();
+    let prefab = &window.catalogue().kit().prefabs["crate_group"];
+    assert_eq!((prefab.size, prefab.parts.len()), ([2, 1], 2));
+    assert_eq!(placed(&window, "field"), [PrefabPlacement::new("crate_group", Cell::new(2, 2, 0))]);
+    assert_eq!(tiles(&window, "field"), ["planks"; 2]);
+    window.ctrl(Key::Z);
+    assert!(window.catalogue().kit().prefabs.is_empty());
+    assert_eq!(tiles(&window, "field"), ["crate", "crate", "planks", "planks"]);
+}
+
+#[test]
+fn a_prefab_is_placed_from_the_library_with_one_click_and_turned() {
+    let mut window = stack();
+    window.pick("Section to edit", "yard");
+    window.click("prefab crate_group");
+    window.key(Key::R);
+    window.click_cell([7, 7, 0], Slot::Floor);
+    let [placement] = &placed(&window, "yard")[..] else { panic!("one placement is expected") };
+    assert_eq!((&placement.any[0][..], placement.orient), ("crate_group", Orient::turn(1)));
+    assert_eq!(objects_shown(&window, "yard"), 2);
+}
+
+#[test]
+fn a_drag_on_any_part_moves_the_whole_prefab_and_leaves_its_floor() {
+    let mut window = stack();
+    window.key(Key::Escape);
+    let [from, to] = [[3, 2], [6, 6]].map(|cell| top_of(&mut window, cell));
+    window.drag_with(egui::PointerButton::Primary, from, to);
+    assert_eq!(placed(&window, "field"), [PrefabPlacement::new("crate_group", Cell::new(5, 6, 0))]);
+    assert!(window.parts("field").iter().all(|(place, _)| place.cell.y == 2));
+}
+
+#[test]
+fn what_is_drawn_in_place_reaches_every_copy_and_an_exploded_one_no_longer_follows() {
+    let mut window = stack();
+    window.click("prefab crate_group");
+    window.click_cell([6, 7, 0], Slot::Floor);
+    window.key(Key::S);
+    click_object(&mut window, [2, 2], Modifiers::NONE);
+    window.key(Key::Enter);
+    window.expect("Every copy follows");
+    click_object(&mut window, [3, 2], Modifiers::NONE);
+    window.key(Key::Delete);
+    window.click("Done");
+    assert_eq!(objects_shown(&window, "field"), 2);
+
+    window.ctrl(Key::B);
+    assert_eq!(placed(&window, "field").len(), 1);
+    assert_eq!(tiles(&window, "field"), ["crate", "planks", "planks"]);
+}
+
+#[test]
+fn the_card_gives_a_placement_its_chance_and_makes_the_prefab_whole() {
+    let mut window = stack();
+    window.fill_in("Placement chance", "33");
+    assert_eq!(placed(&window, "field")[0].chance, 33);
+    window.click("Whole");
+    window.fill_in("Health", "80");
+    let map = window.catalogue().prefab_map("crate_group", Seed(0)).unwrap();
+    assert_eq!((map.groups()[0].health, map.groups()[0].parts.len()), (Some(80), 2));
+}
+
+#[test]
+fn a_box_leaves_out_what_is_locked_or_hidden_and_ctrl_takes_a_thing_away() {
+    for switch in ["Lock Floors", "Hide Floors", "Only Objects"] {
+        let mut window = crates_on_planks();
+        window.click("Layers");
+        window.click(switch);
+        window.drag_cells([0, 8, 0], [6, 0, 0], Slot::Floor);
+        click_object(&mut window, [3, 2], Modifiers::COMMAND);
+        window.key(Key::Delete);
+        assert_eq!(tiles(&window, "field"), ["crate", "planks", "planks"], "{switch}");
+    }
+}
+
+#[test]
+fn the_top_down_view_draws_where_it_is_clicked() {
+    let mut window = crates_on_planks();
+    window.key(Key::G);
+    let [origin, east, south] = [[1, 1, 0], [2, 1, 0], [1, 2, 0]].map(|cell| window.over(cell, Slot::Floor));
+    assert!(east.y == origin.y && east.x > origin.x && south.x == origin.x && south.y > origin.y);
+    window.click("tile crate");
+    window.key(Key::B);
+    window.click_cell([8, 1, 0], Slot::Floor);
+    assert!(window.parts("field").contains(&(Cell::new(8, 1, 0).at(Slot::Object), "crate".into())));
+}
+
+#[test]
+fn a_theme_is_made_and_previewed_without_changing_what_is_drawn() {
+    let mut window = TestWindow::new(hamlet());
+    window.go_to("yard");
+    let drawn = window.parts("yard");
+    window.click("Themes");
+    window.click("New theme…");
+    window.enter("glazed");
+    window.pick("Swap a tile", "wall");
+    window.pick("Tile for wall", "window");
+    let wall = Cell::new(3, 5, 0).at(Slot::North);
+    assert_eq!(window.map().tile(wall).unwrap().name, "window");
+    assert_eq!(window.catalogue().kit().sections["yard"].themes, ["as_drawn", "glazed"]);
+    window.click("As drawn");
+    assert_eq!(window.map().tile(wall).unwrap().name, "wall");
+    assert_eq!(window.parts("yard"), drawn);
+}
+
+#[test]
+fn the_library_hides_fragments_until_they_are_asked_for() {
+    let mut window = TestWindow::new(with(hamlet(), Edit::set(Kind::Tile.named("crate"), "fragment", true)));
+    window.go_to("field");
+    assert!(window.sees("tile wall") && !window.sees("tile crate"));
+    window.click("Pieces");
+    window.expect("tile crate");
+}
