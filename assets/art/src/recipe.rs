@@ -302,7 +302,12 @@ fn paint_name(word: &str) -> Result<String, String> {
 
 fn number(word: &str, allowed: RangeInclusive<i32>) -> Result<i32, String> {
     let value = word.parse().ok().filter(|value| allowed.contains(value));
-    value.ok_or_else(|| format!("`{word}` is not a whole number from {} to {}", allowed.start(), allowed.end()))
+    let wanted = || format!("a whole number from {} to {}", allowed.start(), allowed.end());
+    match value {
+        Some(value) => Ok(value),
+        None if word.is_empty() => Err(format!("{} is missing", wanted())),
+        None => Err(format!("`{word}` is not {}", wanted())),
+    }
 }
 
 fn triple(word: &str) -> Result<IVec3, String> {

@@ -83,6 +83,29 @@ fn a_weapon_an_ability_and_a_mission_type_are_added_with_no_code() {
 }
 
 #[test]
+fn a_whole_object_is_wrecked_as_one_in_a_battle_that_is_saved_verified_and_rewound() {
+    let project = Project::bundled();
+    let whole_count = |map: &Map| map.groups().iter().filter(|group| map.group_at(group.parts[0].0).is_some()).count();
+    let mut battles = (0..30).map(|seed| fight(&project, "city", "eliminate", seed));
+    let battle =
+        battles.find(|battle| whole_count(battle.state().map()) < battle.state().map().groups().len()).unwrap();
+    let map = battle.state().map();
+    for group in map.groups() {
+        let standing =
+            group.parts.iter().filter(|&&(place, tile)| map.part(place).is_some_and(|part| part.tile == tile));
+        assert!([0, group.parts.len()].contains(&standing.count()), "{group:?}");
+    }
+
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("battle.json");
+    write_battle(&path, &battle).unwrap();
+    let read = read_battle(&path).unwrap();
+    read.verify().unwrap();
+    assert!(read.state().map() == map);
+    assert_eq!(whole_count(read.rewound(1).state().map()), map.groups().len());
+}
+
+#[test]
 fn a_wrong_value_in_a_row_is_a_problem_of_its_file_and_line() {
     let project = bundled_with(&RAID.replace(r#"["volley"]"#, r#"["voley"]"#));
     let problem = project.catalogue().problems().iter().find(|problem| problem.message.contains("voley")).unwrap();

@@ -79,6 +79,8 @@ impl Editor {
             }
             return Ok(());
         }
+        // News is about the last command, and an error stays until the next edit.
+        self.message.take_if(|message| !message.is_bad);
         let workspace = self.spaces.get(self.preferences.space);
         if workspace.status(command, &self.services.project).is_some() {
             workspace.run(command, &mut self.services.context());

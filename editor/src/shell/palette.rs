@@ -51,7 +51,7 @@ impl Palette {
             self.chosen = self.chosen.saturating_sub(1);
         }
         let is_entered = take_key(ui, Key::Enter);
-        let field = theme::search_field(ui, &mut self.search, "Type a command, tile, section or rule");
+        let field = theme::search_field(ui, &mut self.search, "Type a command, tile, prefab, section or rule");
         field.request_focus();
         let rows = self.rows(cx);
         self.chosen = if field.changed() { 0 } else { self.chosen.min(rows.len().saturating_sub(1)) };
@@ -109,10 +109,10 @@ pub fn shortcuts(space: WorkspaceKind) -> Dialog {
     Dialog::new("Keys and mouse", mouse).way_out(Some("Close")).body(move |ui, cx| {
         let entries: Vec<_> = TABLE.iter().filter(|entry| entry.is_for(space) && entry.shortcut.is_some()).collect();
         egui::ScrollArea::vertical().max_height(cx.egui.content_rect().height() - 240.0).show(ui, |ui| {
-            Grid::new("keys").spacing([18.0, 0.0]).min_row_height(19.0).show(ui, |ui| {
-                let half = entries.len().div_ceil(2);
-                for row in 0..half {
-                    for entry in entries.iter().skip(row).step_by(half) {
+            Grid::new("keys").spacing([12.0, 0.0]).min_row_height(19.0).show(ui, |ui| {
+                let rows = entries.len().div_ceil(3);
+                for row in 0..rows {
+                    for entry in entries.iter().skip(row).step_by(rows) {
                         ui.label(RichText::new(entry.keys(cx.egui)).color(theme::ACCENT));
                         ui.label(entry.label.trim_end_matches('…')).on_hover_text(entry.tooltip);
                     }

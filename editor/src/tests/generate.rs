@@ -96,13 +96,15 @@ fn hamlet_with_a_loose_road(has_road_at_both_ends: bool) -> Project {
     };
     let yard = Kind::Section.named("yard");
     let location = Kind::Location.named("hamlet");
-    let edits = vec![
+    let mut edits = vec![
         set(yard.clone(), &["edges", "east"], "road".into()),
         set(yard, &["edges", "west"], if has_road_at_both_ends { "road" } else { "grass" }.into()),
-        set(Kind::Section.named("field"), &["edges", "west"], "grass".into()),
         set(location.clone(), &["table", "1", "min"], 1.into()),
         set(location, &["table", "1", "region"], "west".into()),
     ];
+    for side in ["north", "east", "south", "west"] {
+        edits.push(set(Kind::Section.named("field"), &["edges", side], "grass".into()));
+    }
     with(hamlet(), Edit::Many(String::new(), edits))
 }
 

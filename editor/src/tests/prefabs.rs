@@ -164,6 +164,22 @@ fn a_theme_is_made_and_previewed_without_changing_what_is_drawn() {
 }
 
 #[test]
+fn a_charge_on_the_range_wrecks_all_of_a_whole_prefab() {
+    let mut window = TestWindow::new(loftworks_assets::Project::bundled());
+    window.go_to("city_saloon");
+    window.key(Key::T);
+    let car = window.map().groups()[0].parts.clone();
+    let first = car[0].0.cell;
+    window.click_cell([first.x + 3, first.y, 0], Slot::Floor);
+    window.click_cell([first.x - 3, first.y, 0], Slot::Floor);
+    window.click("Chest");
+    window.pick("Weapon", "demolition_charge");
+    window.key(Key::F);
+    let map = window.map();
+    assert!(car.iter().all(|&(place, tile)| map.part(place).is_none_or(|part| part.tile != tile)));
+}
+
+#[test]
 fn the_library_hides_fragments_until_they_are_asked_for() {
     let mut window = TestWindow::new(with(hamlet(), Edit::set(Kind::Tile.named("crate"), "fragment", true)));
     window.go_to("field");

@@ -111,7 +111,7 @@ fn a_selection_moves_and_turns_with_its_roof_and_pastes_into_another_section() {
     hut(&mut window);
     let before = places(&window, "field");
     window.key(Key::S);
-    window.drag_cells([2, 2, 0], [4, 3, 0], Slot::Floor);
+    window.ctrl(Key::A);
     window.drag_cells([3, 3, 0], [6, 5, 0], Slot::Floor);
     let moved: Vec<Place> =
         before.iter().map(|place| (place.cell + glam::IVec3::new(3, 2, 0)).at(place.slot)).collect();
@@ -186,15 +186,20 @@ fn every_listed_tool_is_in_the_toolbar_the_draw_menu_the_palette_and_the_list_of
 }
 
 #[test]
-fn a_selection_takes_the_roof_over_it_and_leaves_the_rest() {
-    let mut window = drawing("field", "wall");
-    hut(&mut window);
-    window.key(Key::S);
-    window.drag_cells([4, 3, 0], [9, 9, 0], Slot::Floor);
-    window.key(Key::Delete);
-    let roof: Vec<Place> = places(&window, "field").into_iter().filter(|place| place.cell.z == 1).collect();
-    assert_eq!(roof.len(), 5);
-    assert!(!roof.contains(&Cell::new(4, 3, 1).at(Slot::Floor)));
+fn a_box_takes_the_roof_only_while_that_is_shown() {
+    for is_shown in [false, true] {
+        let mut window = drawing("field", "wall");
+        hut(&mut window);
+        if is_shown {
+            window.key(Key::C);
+        }
+        window.key(Key::S);
+        window.drag_cells([9, 9, 0], [4, 3, 0], Slot::Floor);
+        window.key(Key::Delete);
+        let left = places(&window, "field");
+        assert_eq!(left.len(), if is_shown { 13 } else { 14 });
+        assert_eq!(left.contains(&Cell::new(4, 3, 1).at(Slot::Floor)), !is_shown);
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn no_two_commands_of_a_workspace_share_a_key() {
 fn typing_in_a_field_runs_no_command() {
     let mut window = TestWindow::new(hamlet());
     window.key(Key::Num1);
-    window.click("Search tiles");
+    window.click("Search");
     window.key(Key::Num3);
     assert_eq!(window.editor().preferences.space, WorkspaceKind::Tiles);
 }

@@ -32,7 +32,8 @@ impl SelectTool {
 
 impl Tool for SelectTool {
     fn button(&self) -> Option<ToolButton> {
-        let tooltip = "Click a thing or drag a box, and drag what is selected to move it. Shift adds, and Ctrl takes away";
+        let tooltip =
+            "Click a thing or drag a box, and drag what is selected to move it. Shift adds, and Ctrl takes away";
         Some(ToolButton { label: "Select", key: Some(Key::S), tooltip })
     }
 
@@ -89,7 +90,9 @@ impl Tool for SelectTool {
             painter.outline_box(to, Color32::WHITE);
         } else if stroke.is_pressed && self.held.is_none() && way(stroke) != IVec3::ZERO {
             painter.outline_box(shown_box(stroke, cx), Color32::WHITE);
-        } else if let Some(thing) = cx.section.sketch().bounds_of(&cx.section.thing_at(stroke.hovered_part, stroke.end.cell)) {
+        } else if let Some(thing) =
+            cx.section.sketch().bounds_of(&cx.section.thing_at(stroke.hovered_part, stroke.end.cell))
+        {
             painter.plot(thing.corner(), thing.extent().truncate().into(), Color32::WHITE, "");
         }
     }

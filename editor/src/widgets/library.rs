@@ -165,7 +165,7 @@ impl Library {
                     self.shows_pieces = !self.shows_pieces;
                 }
                 self.tag_picker(ui, cx);
-                theme::search_field(ui, &mut self.search, "Search tiles");
+                theme::search_field(ui, &mut self.search, "Search");
             })
         });
         let shelves = if self.offers_prefabs { &Shelf::NAMES[..] } else { &Shelf::NAMES[..4] };

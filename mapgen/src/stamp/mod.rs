@@ -116,7 +116,8 @@ impl Kit {
         Some(map)
     }
 
-    /// A section with the prefabs that a seed draws for it as parts and markers of its own, in no theme.
+    /// A section with the prefabs that a seed draws for it as parts and markers of its own. Each prefab is in one
+    /// of its themes, and the section in none.
     #[doc(hidden)]
     pub fn flattened(&self, section: &Arc<Section>, seed: Seed) -> Section {
         let mut flat = Section { placed: Vec::new(), themes: Vec::new(), ..Section::clone(section) };
@@ -125,7 +126,13 @@ impl Kit {
         let mut inner = BTreeMap::new();
         for instance in stamp.instances(frame, Draws::Random(seed)).iter().skip(1) {
             for (place, choice) in instance.choices() {
-                inner.insert(instance.frame.place(place), choice.turned(place.slot, instance.frame.orient, self));
+                let mut choice = choice.turned(place.slot, instance.frame.orient, self);
+                for tile in &mut choice.tiles {
+                    for theme in &instance.themes {
+                        *tile = self.themed(tile, &theme.name);
+                    }
+                }
+                inner.insert(instance.frame.place(place), choice);
             }
             flat.markers.extend(instance.markers());
         }

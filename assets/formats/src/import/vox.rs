@@ -12,8 +12,8 @@ use super::tiles::{NewArt, NewTiles};
 use super::{ArtFile, Import, ImportError, plain_name};
 
 const MAX_CELLS: usize = 2048;
-/// The most cells on a side of a model that is taken for one object.
-const MAX_WHOLE: i32 = 6;
+/// The most cells that a model fills if it is taken for one object.
+const MAX_WHOLE: usize = 24;
 /// The furthest cell that a recipe can name.
 const MAX_REACH: i32 = 256;
 
@@ -159,10 +159,10 @@ impl<'a> ObjectCutter<'a> {
         self.made.entry(model).or_insert(tile).clone()
     }
 
-    /// A model with no walls or floors is one object, and a building is not.
+    /// What is about as large as a bus is one object, and a building is not.
     fn prefab_of(&mut self, name: &str, parts: Vec<(Place, String)>) -> Section {
         let extent = parts.iter().fold(IVec3::ONE, |extent, (place, _)| extent.max(place.cell.vector() + 1));
-        let is_whole = parts.iter().all(|(place, _)| place.slot == Slot::Object) && extent.max_element() <= MAX_WHOLE;
+        let is_whole = parts.len() <= MAX_WHOLE;
         let mut prefab = Section::new(self.tiles.prefab_name(name, &self.prefabs), [extent.x, extent.y]);
         prefab.prefab = Some(if is_whole { PrefabKind::Whole { health: None } } else { PrefabKind::Loose });
         for (place, tile) in parts {

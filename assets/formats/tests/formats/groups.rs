@@ -58,7 +58,7 @@ fn each_export_carries_a_whole_object_or_says_that_it_does_not() {
     let gltf: Value = serde_json::from_slice(&gltf).unwrap();
     let extras = gltf["nodes"].as_array().unwrap().iter().map(|node| &node["extras"]);
     let names: Vec<&str> = extras.filter_map(|extras| extras["group_name"].as_str()).collect();
-    assert_eq!(names, [AWKWARD; 2]);
+    assert_eq!(names, [AWKWARD; 4], "each part has a node that is seen and one that is hit");
 
     assert!(exported(Export::Vox).notes.iter().any(|note| note.contains("Whole objects") && note.contains(AWKWARD)));
 }
@@ -73,7 +73,8 @@ fn a_sprite_larger_than_a_cell_becomes_one_whole_prefab_that_draws_the_same_pict
         slicing.cell_width = Some(32);
         slicing.slot = Some(Slot::Object);
         let mut project = Project::empty();
-        let import = Import::new(&project, &art_file("silo.png", &png(sprite.clone())), Cutting::Sheet(slicing)).unwrap();
+        let import =
+            Import::new(&project, &art_file("silo.png", &png(sprite.clone())), Cutting::Sheet(slicing)).unwrap();
         apply(&mut project, &import);
 
         assert_eq!(import.prefabs, ["silo"], "{side}x{side}x{levels}");

@@ -140,7 +140,7 @@ fn an_export_may_not_replace_its_map_or_a_file_of_its_project() {
         let exported = export.files(&map, project.catalogue(), &folder.path().join(out)).unwrap();
         exported.check_inputs(&project, Some(&map_file)).map_err(|error| error.to_string())
     };
-    assert!(check(Export::Game, ".").unwrap_err().contains("game.json, which the export is made from"));
+    assert!(check(Export::Game, ".").unwrap_err().contains("game.json: choose another name"));
     assert!(check(Export::Vox, "project/tiles/../art/tree.png").unwrap_err().contains("tree.png"));
     assert_eq!(check(Export::Game, "project/art"), Ok(()));
 }

@@ -72,11 +72,15 @@ fn note_prefabs_and_themes(kit: &Kit, section: &Section, notes: &mut Notes) {
             &section.name,
         );
     }
+    if !section.themes.is_empty() {
+        notes.add("generator", "a block has one look, so `themes` are left out of", &section.name);
+    }
+    let repaints = |name: &String| kit.themes.get(name).is_some_and(|theme| !theme.paints.is_empty());
     let prefabs = kit.prefabs_within(section);
     for one in prefabs.iter().map(|prefab| &***prefab).chain([section]) {
-        let is_repainted = one.tile_names().any(|tile| kit.unpainted(tile) != tile);
-        if is_repainted || !one.themes.is_empty() || one.placed.iter().any(|placement| !placement.themes.is_empty()) {
-            notes.add("generator", "each theme would take records of its own, so `themes` are left out of", &one.name);
+        let mut themes = one.placed.iter().flat_map(|placement| &placement.themes).chain(&one.themes);
+        if themes.any(repaints) || one.tile_names().any(|tile| kit.unpainted(tile) != tile) {
+            notes.add("generator", "each colour would take records of its own, so `paints` are left out of", &one.name);
         }
         if matches!(one.prefab, Some(PrefabKind::Whole { .. })) {
             notes.add("tiles", "the game has no `whole` objects, so each part breaks by itself in", &one.name);

@@ -31,6 +31,24 @@ fn only(file: &str, positions: impl IntoIterator<Item = usize>) -> BTreeMap<Stri
 }
 
 #[test]
+fn a_prefab_goes_out_as_its_parts_in_its_theme_and_the_report_says_so() {
+    let with_lawn = |lawn: &str| {
+        let sample = super::field_changes::sample_project();
+        let others = sample.files().filter(|file| *file != "sections/lawn.toml");
+        let files = others.map(|file| (file.as_str(), sample.bytes(file).unwrap()));
+        let lawn = format!("size = [10, 10]\nground = 'grass'\n{lawn}");
+        let own: [(&str, &[u8]); 2] =
+            [("sections/lawn.toml", lawn.as_bytes()), ("prefabs/tuft.toml", b"size = [1, 1]\nground = 'grass'")];
+        exported(&Project::from_files(files.chain(own)).unwrap(), "park")
+    };
+    let placed = with_lawn("[[place]]\nany = 'tuft'\nat = [0, 0]\nthemes = 'paved'");
+    let grid = format!("t.........\n{}", "..........\n".repeat(9));
+    let painted = with_lawn(&format!("legend = {{ t = 'tar' }}\n[[level]]\nfloor = '''\n{grid}'''"));
+    assert!(placed.files().eq(painted.files()) && !placed.files().eq(with_lawn("").files()));
+    assert!(has_note(&placed.notes, "rolled once and becomes parts", "lawn"));
+}
+
+#[test]
 fn an_unedited_import_goes_back_byte_for_byte_even_after_a_save_and_renames() {
     let (folder, mut imported) = sample::imported();
     let saved = tempfile::tempdir().unwrap();

@@ -58,7 +58,7 @@ fn a_mod_may_not_replace_the_files_that_it_was_matched_to() {
     let first = park(30);
     first.write(out.path()).unwrap();
     let refusal = export(&sample_project(), "park", &[out.path()]).unwrap().write(out.path()).unwrap_err();
-    assert!(refusal.to_string().contains("which the export is made from"), "{refusal}");
+    assert!(refusal.to_string().contains("would overwrite"), "{refusal}");
     assert!(holds(out.path(), &first));
 }
 

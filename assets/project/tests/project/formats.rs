@@ -59,6 +59,16 @@ fn a_map_of_format_1_keeps_its_parts_damage_and_notes() {
 }
 
 #[test]
+fn a_map_of_format_2_keeps_its_groups_and_their_damage() {
+    let mut map = read_map(&frozen("map-2.json")).unwrap();
+    assert_eq!(map.to_json(), fs::read_to_string(frozen("map-2.json")).unwrap());
+    let cart = map.groups()[0].clone();
+    assert_eq!((cart.name.as_str(), cart.health, cart.parts.len()), ("cart", Some(50), 2));
+    map.impact().strike(cart.parts[1].0, 30, None).finish();
+    assert!(cart.parts.iter().all(|&(place, _)| map.tile(place).unwrap().name.starts_with("cart_wreck")));
+}
+
+#[test]
 fn a_project_saved_by_notepad_generates_the_same_map() {
     let (folder, plain) = sample_on_disk();
     for (file, text) in texts(&plain) {

@@ -42,7 +42,7 @@ fn offers(project: &Project, input: Input, owner: &Subject) -> Vec<Value> {
 fn every_field_of_every_kind_takes_its_starter() {
     for &kind in Kind::ALL {
         // A shot has just one stage, so it cannot take a second.
-        let is_second_stage = |key| kind == Kind::Shot && ["section", "location", "seed"].contains(&key);
+        let is_second_stage = |key| kind == Kind::Shot && ["section", "prefab", "location", "seed"].contains(&key);
         for field in kind.fields().iter().filter(|field| !is_second_stage(field.key)) {
             let (mut project, subject) = with_new(kind);
             let starter = project.starter(field.input, &subject);

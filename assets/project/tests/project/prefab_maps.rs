@@ -84,9 +84,8 @@ fn a_repainted_tile_has_other_art_the_same_rules_and_a_repainted_wreck() {
     let mut map = catalogue.drawn_map(&Kind::Prefab.named("cart"), Some("blue"), Seed(0)).unwrap();
     let front = place(0, 0, 0, Slot::Object);
     assert_eq!(map.tile(front).unwrap().shape, catalogue.tile("cart_front").unwrap().shape);
-    let colours = |tile: &str| BTreeSet::from_iter(catalogue.art(tile).unwrap().model().voxels().map(|voxel| voxel.1));
-    assert_eq!(colours("cart_front@blue"), [[0x20, 0x40, 0xc0]].into());
-    assert!(colours("cart_front").is_disjoint(&colours("cart_front@blue")));
+    let is_blue = |tile: &str| catalogue.art(tile).unwrap().model().voxels().all(|(_, [red, _, blue])| blue > red);
+    assert_eq!(["cart_front", "cart_front@blue", "cart_wreck@blue"].map(is_blue), [false, true, true]);
 
     map.impact().strike(front, 49, None).finish();
     assert_eq!(objects(&map), ["cart_front@blue 0,0,0", "cart_back@blue 1,0,0"]);
@@ -113,7 +112,10 @@ fn a_whole_prefab_with_no_health_has_that_of_its_toughest_part() {
 
 #[test]
 fn scatter_and_overlays_lay_whole_prefabs() {
-    let rows = ["[[scatter]]\ntiles = 'cart'\non = ['grass', 'moss']\nchance = 20", "[[overlay]]\nsection = 'cart'\non = 'field'"];
+    let rows = [
+        "[[scatter]]\ntiles = 'cart'\non = ['grass', 'moss']\nchance = 20",
+        "[[overlay]]\nsection = 'cart'\non = 'field'",
+    ];
     for row in rows {
         let location = format!("module = 4\nsize = [16, 16]\n[[table]]\nsection = 'field'\n{row}");
         let project = prefabs_with(&[("locations/common.toml", &location)]);

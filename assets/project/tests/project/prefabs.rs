@@ -46,8 +46,12 @@ fn the_sample_has_no_problem_and_knows_what_uses_what() {
 
 #[test]
 fn a_rename_is_followed_everywhere_keeps_comments_and_is_undone() {
-    let subjects =
-        [Kind::Prefab.named("cart"), Kind::Theme.named("blue"), Kind::Tile.named("barrel"), Kind::Tile.named("cart_back")];
+    let subjects = [
+        Kind::Prefab.named("cart"),
+        Kind::Theme.named("blue"),
+        Kind::Tile.named("barrel"),
+        Kind::Tile.named("cart_back"),
+    ];
     for subject in subjects {
         let mut project = sample_with_prefabs();
         let before = texts(&project);
@@ -71,10 +75,8 @@ fn a_rename_is_followed_everywhere_keeps_comments_and_is_undone() {
 
 #[test]
 fn what_is_deleted_is_missed_on_its_line_and_maps_are_still_made() {
-    let cases = [
-        (Kind::Prefab.named("cart"), "prefabs/stall.toml:13"),
-        (Kind::Theme.named("cleared"), "sections/yard.toml:3"),
-    ];
+    let cases =
+        [(Kind::Prefab.named("cart"), "prefabs/stall.toml:13"), (Kind::Theme.named("cleared"), "sections/yard.toml:3")];
     for (subject, line) in cases {
         let mut project = sample_with_prefabs();
         apply(&mut project, Edit::Delete(subject.clone()));
@@ -158,7 +160,8 @@ fn the_check_tries_every_alternative_theme_and_absence() {
 
 #[test]
 fn a_swap_between_slots_or_to_a_bad_colour_is_a_problem_on_its_line() {
-    let cases = [("swap = { barrel = 'brick' }", "cannot take the place of"), ("paints = { red = '#12' }", "not a colour")];
+    let cases =
+        [("swap = { barrel = 'brick' }", "cannot take the place of"), ("paints = { red = '#12' }", "not a colour")];
     for (row, words) in cases {
         let project = prefabs_with(&[("rules/more.toml", &format!("[theme.odd]\nid = 9\n{row}\n"))]);
         assert_mentions(&problem(&project, words).to_string(), "rules/more.toml:3");
@@ -168,6 +171,7 @@ fn a_swap_between_slots_or_to_a_bad_colour_is_a_problem_on_its_line() {
 #[test]
 fn fragments_and_damaged_stages_are_pieces() {
     let project = sample_with_prefabs();
-    let is_piece = ["cart_front", "cart_wreck", "cracked", "brick", "runner"].map(|tile| project.catalogue().is_piece(tile));
+    let is_piece =
+        ["cart_front", "cart_wreck", "cracked", "brick", "runner"].map(|tile| project.catalogue().is_piece(tile));
     assert_eq!(is_piece, [true, true, true, false, false]);
 }

@@ -68,5 +68,5 @@ fn a_shot_whose_stage_has_gone_can_be_removed() {
 #[test]
 fn a_shot_has_one_stage() {
     let edit = Edit::set(Kind::Shot.named("into_the_wall"), "tile", "brick");
-    assert_mentions(&refusal(&mut sample(), edit), "a shot names a `tile`, a `section`, or");
+    assert_mentions(&refusal(&mut sample(), edit), "a shot names a `tile`, a `section`, a `prefab`, or");
 }

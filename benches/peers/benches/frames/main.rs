@@ -88,7 +88,8 @@ fn draw_in_prefab() {
     let mut prefab = Section::new("shared", [10, 10]);
     prefab.prefab = Some(Default::default());
     let mut edits = vec![Edit::AddSection(Box::new(prefab))];
-    let roomy = project.catalogue().kit().sections.values().filter(|section| section.size.iter().all(|&side| side >= 10));
+    let roomy =
+        project.catalogue().kit().sections.values().filter(|section| section.size.iter().all(|&side| side >= 10));
     for section in roomy.take(100) {
         let mut section = Section::clone(section);
         section.placed.push(PrefabPlacement::new("shared", Cell::new(0, 0, 0)));

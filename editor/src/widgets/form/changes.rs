@@ -122,7 +122,7 @@ pub fn draft_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject,
     let Some(draft) = cx.drafts.get(subject).filter(|draft| draft.last_key == key) else { return };
     theme::card(ui, theme::BAD, |ui| {
         if key == "art" {
-            ui.label(RichText::new(draft.excerpt.trim_start_matches("art = ").trim_matches('"')).monospace());
+            ui.label(RichText::new(draft.excerpt.trim_start_matches("art = ").trim_matches(['"', '\''])).monospace());
         }
         ui.colored_label(
             theme::BAD,
