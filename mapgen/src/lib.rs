@@ -1,6 +1,7 @@
 //! Stitches hand-made sections into missions by location tables and adjacency rules, checks that
 //! they can be played, and explains why when they cannot be made. It touches no file, clock or window.
 
+mod bake;
 mod deploy;
 mod failure;
 mod field;
@@ -21,6 +22,8 @@ mod stamp;
 mod survey;
 mod theme;
 
+#[doc(hidden)]
+pub use bake::BakedMap;
 #[doc(hidden)]
 pub use failure::Remedy;
 pub use failure::{Conflict, Failure, Rejection, Verdict};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_voxel::{Cell, Dice, Map, Orient, Placement, Slot};
+use loftworks_voxel::{Cell, Dice, Map, Orient, Place, Placement, Slot};
 
 use crate::footprint::{footprint, is_in_footprint};
 use crate::stamp::ThemedStamp;
@@ -75,9 +75,17 @@ fn draw_offset(slack: i32, dice: &mut Dice) -> i32 {
     if slack < 2 { 0 } else { dice.between(1, slack - 1) }
 }
 
-/// Leaves only the ground's floors.
+/// Leaves only the ground's floors. A whole object that reaches in goes altogether.
 fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
     map.markers.retain(|marker| !is_in_footprint(corner, size, [marker.cell.x, marker.cell.y]));
+    let is_inside = |place: &Place| is_in_footprint(corner, size, [place.cell.x, place.cell.y]);
+    let mut cut: Vec<Place> = Vec::new();
+    for group in map.groups().iter().filter(|group| group.parts.iter().any(|(place, _)| is_inside(place))) {
+        cut.extend(group.parts.iter().map(|&(place, _)| place));
+    }
+    for place in cut.into_iter().filter(|place| place.cell.z > 0 || place.slot != Slot::Floor) {
+        map.set(place, None);
+    }
     for [x, y] in footprint(corner, size) {
         for z in 0..map.size().levels() {
             let cell = Cell::new(x, y, z);

@@ -10,6 +10,9 @@ use crate::footprint::footprint;
 use crate::stamp::{Draws, StampBuilder, StampFrame, ThemedStamp, TileNames, TileVariants, appears, lay_instances};
 use crate::{CellBox, Choice, Field, Kit, Location, Scatter, Section};
 
+/// The most parts of a prefab that is scattered, since it is worked out for each cell that draws it.
+pub(crate) const MAX_SCATTERED_PARTS: u64 = 2000;
+
 /// A [`Scatter`] with its tiles and prefabs looked up in one tile set.
 #[derive(Debug)]
 pub(crate) struct ResolvedScatter {

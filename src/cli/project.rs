@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use loftworks_assets::{Edit, Error, Kind, Problem, Project, Severity, read_map};
-use loftworks_mapgen::Section;
 use serde_json::{Value, json};
 
 use super::output::{Output, counted};
@@ -68,9 +67,14 @@ pub fn on_disk(folder: Option<&Path>) -> Result<Project> {
 }
 
 pub fn bake(mut project: Project, map: &Path, name: &str, output: Output) -> Result<()> {
-    project.apply(&Edit::AddSection(Box::new(Section::from_map(name, &read_map(map)?))), None)?;
+    let baked = project.catalogue().kit().bake(name, &read_map(map)?);
+    let note = baked.note();
+    project.apply(&Edit::AddSection(Box::new(baked.section)), None)?;
     project.sound_catalogue()?;
     project.save()?;
+    if let Some(note) = note {
+        output.message(note);
+    }
     output.message(format_args!("Added the section `{name}`."));
     Ok(output.result(|| json!({ "section": name }), String::new)?)
 }

@@ -6,8 +6,17 @@ use serde_json::json;
 
 use crate::sandbox::{Sandbox, assert_mentions};
 
-fn first_part(map: &Map, tile: &str) -> Place {
-    map.parts().map(|(place, _)| place).find(|&place| map.tile(place).unwrap().name == tile).unwrap()
+/// Writes `map.json`, for the first seed whose themes leave a plain brick wall.
+fn map_with_a_brick_wall(sandbox: &Sandbox) -> (Map, Place) {
+    for seed in 0..50 {
+        sandbox.run(&format!("generate farm --seed {seed} --out map.json"));
+        let map = read_map(&sandbox.path("map.json")).unwrap();
+        let wall = map.parts().map(|(place, _)| place).find(|&place| map.tile(place).unwrap().name == "brick_wall");
+        if let Some(wall) = wall {
+            return (map, wall);
+        }
+    }
+    panic!("no farm has a brick wall");
 }
 
 #[test]
@@ -65,9 +74,7 @@ fn a_picture_has_a_clear_background_and_grows_with_the_zoom() {
 #[test]
 fn damage_is_remembered_and_runs_down_the_chain() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate farm --seed 1 --out map.json");
-    let map = read_map(&sandbox.path("map.json")).unwrap();
-    let wall = first_part(&map, "brick_wall");
+    let (map, wall) = map_with_a_brick_wall(&sandbox);
     let health = map.tile(wall).unwrap().health.unwrap();
     let after = |amount: u32| {
         sandbox.run(&format!("damage map.json --part {wall} --amount {amount} --out map.json"));
@@ -79,9 +86,7 @@ fn damage_is_remembered_and_runs_down_the_chain() {
 #[test]
 fn a_rocket_changes_the_map_in_the_same_way_for_one_seed() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate farm --seed 1 --out map.json");
-    let map = read_map(&sandbox.path("map.json")).unwrap();
-    let wall = first_part(&map, "brick_wall");
+    let (map, wall) = map_with_a_brick_wall(&sandbox);
     let from = wall.cell.point_at(15);
     let to = wall.cell.beside(wall.slot.side().unwrap()).point_at(15);
     for out in ["one.json", "two.json"] {

@@ -23,6 +23,18 @@ fn a_frozen_project_gives_the_same_bytes_for_the_same_seeds() {
 }
 
 #[test]
+fn what_a_release_passed_over_in_a_project_still_stops_nothing() {
+    let release = Project::open(&releases()[0].join("project")).unwrap();
+    let files = release.files().filter(|file| *file != "loftworks.toml");
+    let texts = files.map(|file| (file.as_str(), release.text(file).unwrap()));
+    let extra = [("loftworks.toml", "format = 1\nname = 'mine'\n"), ("prefabs/notes.toml", "idea = 'a truck'\n")];
+    let project = Project::from_texts(texts.chain(extra));
+    let map = project.sound_catalogue().unwrap().location("village").unwrap().generate(Seed(1)).unwrap();
+    assert!(map == release.location("village").unwrap().generate(Seed(1)).unwrap());
+    assert_eq!(project.catalogue().check().len(), 2);
+}
+
+#[test]
 fn a_frozen_map_is_written_back_as_it_was_and_is_what_its_seed_gives() {
     for release in releases() {
         let path = release.join("map.json");

@@ -100,6 +100,7 @@ fn hamlet_with_a_loose_road(has_road_at_both_ends: bool) -> Project {
         set(yard.clone(), &["edges", "east"], "road".into()),
         set(yard, &["edges", "west"], if has_road_at_both_ends { "road" } else { "grass" }.into()),
         set(location.clone(), &["table", "1", "min"], 1.into()),
+        set(location.clone(), &["table", "1", "max"], 1.into()),
         set(location, &["table", "1", "region"], "west".into()),
     ];
     for side in ["north", "east", "south", "west"] {

@@ -91,6 +91,32 @@ fn a_drag_on_any_part_moves_the_whole_prefab_and_leaves_its_floor() {
 }
 
 #[test]
+fn after_a_turn_is_undone_the_same_copy_is_selected() {
+    let mut window = stack();
+    window.click("prefab crate_group");
+    window.click_cell([6, 7, 0], Slot::Floor);
+    let other = placed(&window, "field")[1].clone();
+    window.key(Key::S);
+    click_object(&mut window, [2, 2], Modifiers::NONE);
+    window.key(Key::R);
+    window.ctrl(Key::Z);
+    window.key(Key::Delete);
+    assert_eq!(placed(&window, "field"), [other]);
+}
+
+#[test]
+fn a_prefab_is_not_placed_in_a_locked_layer() {
+    let mut window = stack();
+    window.key(Key::Escape);
+    window.click("Layers");
+    window.click("Lock Objects");
+    window.click("prefab crate_group");
+    window.click_cell([6, 7, 0], Slot::Floor);
+    window.expect("locked or hidden");
+    assert_eq!(placed(&window, "field").len(), 1);
+}
+
+#[test]
 fn what_is_drawn_in_place_reaches_every_copy_and_an_exploded_one_no_longer_follows() {
     let mut window = stack();
     window.click("prefab crate_group");

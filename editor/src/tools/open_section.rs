@@ -232,14 +232,24 @@ impl OpenSection {
         self.replace(&Selection::default(), clip, corner, kit)
     }
 
-    /// The same in place of a selection. If any of the copy's parts would lie in a locked layer, nothing changes.
+    /// The same in place of a selection. If any of the copy's things would be out of reach, nothing changes.
     pub fn replace(&mut self, selection: &Selection, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
-        if clip.parts_at(corner).any(|(place, _)| self.untouchable.has_part(place)) {
+        if !self.untouchable.is_empty() && self.would_be_out_of_reach(clip, corner, kit) {
             self.was_stopped = true;
             return selection.clone();
         }
-        self.sketch.remove(selection, kit);
-        self.sketch.paste_selecting(clip, corner, kit)
+        self.sketch.replace(selection, clip, corner, kit)
+    }
+
+    fn would_be_out_of_reach(&mut self, clip: &Clip, corner: Cell, kit: &Kit) -> bool {
+        for placement in clip.placed_at(corner) {
+            let parts = self.sketch.preview_placements(&[placement], kit);
+            if !parts.is_empty() && parts.iter().all(|&(place, _)| self.untouchable.has_part(place)) {
+                return true;
+            }
+        }
+        clip.parts_at(corner).any(|(place, _)| self.untouchable.has_part(place))
+            || clip.marked_cells_at(corner).any(|cell| self.untouchable.has_marker(cell))
     }
 
     pub fn set_placed(&mut self, placed: Vec<PrefabPlacement>, kit: &Kit) {

@@ -34,6 +34,7 @@ impl Tool for PrefabTool {
             let [width, depth, _] = clip.block_at(corner).extent().to_array();
             cx.tell(&format!("It covers {width} × {depth} cells, and does not fit here"));
         }
+        // If a locked layer is the cause, this says so instead.
         cx.commit("place");
     }
 

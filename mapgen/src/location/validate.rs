@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use loftworks_voxel::{Side, Size};
 
 use super::{LineEnd, Location, LocationError};
-use crate::scatter::scattered_prefabs;
+use crate::prefab::MAX_EXPANSION;
+use crate::scatter::{MAX_SCATTERED_PARTS, scattered_prefabs};
 use crate::{Command, CommandKind, Edges, Entry, Kit, Section};
 
 /// The most rows in a table.
@@ -118,10 +119,13 @@ impl<'a> LocationValidator<'a> {
         fits_a_map
     }
 
-    fn check_prefab(&mut self, path: &str, prefab: &'a Section) {
+    fn check_prefab(&mut self, path: &str, prefab: &'a Section, limit: u64) {
         self.check_contents(path, prefab);
-        if !self.kit.prefab_resolver().is_sound(prefab) {
-            self.report(path, format!("the prefab `{}` holds itself, or is past the limits", prefab.name));
+        if !self.kit.prefab_resolver().is_sound(prefab, limit) {
+            self.report(
+                path,
+                format!("the prefab `{}` holds itself, or is past a limit: here, {limit} parts", prefab.name),
+            );
         }
     }
 
@@ -329,7 +333,7 @@ impl<'a> LocationValidator<'a> {
         for (row, overlay) in location.overlays.iter().enumerate() {
             let path = format!("overlay.{row}.section");
             match self.kit.section_or_prefab(&overlay.section) {
-                Some(prefab) if prefab.prefab.is_some() => self.check_prefab(&path, prefab),
+                Some(prefab) if prefab.prefab.is_some() => self.check_prefab(&path, prefab, MAX_EXPANSION),
                 _ => {
                     self.check_section(&path, &overlay.section);
                 }
@@ -344,7 +348,7 @@ impl<'a> LocationValidator<'a> {
                     self.check_scattered_tile(&path, word);
                 }
                 for prefab in prefabs {
-                    self.check_prefab(&path, prefab);
+                    self.check_prefab(&path, prefab, MAX_SCATTERED_PARTS);
                 }
             }
             for floor in &scatter.on {

@@ -9,6 +9,7 @@ use glam::IVec3;
 use loftworks_voxel::{Cell, Orient};
 use serde::Serialize;
 
+pub(crate) use self::resolver::MAX_EXPANSION;
 pub use self::resolver::{PlacementProblem, PlacementProblemKind, PrefabResolver, ResolvedPlacements};
 use crate::{CellBox, Kit, Section};
 

@@ -8,12 +8,14 @@ use std::sync::Arc;
 use glam::IVec3;
 use loftworks_voxel::Size;
 
-use crate::{CellBox, PrefabPlacement, Section};
+use crate::{CellBox, PrefabKind, PrefabPlacement, Section};
 
 /// The most prefabs inside one another.
 const MAX_DEPTH: usize = 16;
 /// The most parts, markers and placements that the prefabs of one section may come to.
-const MAX_EXPANSION: u64 = 1_000_000;
+pub(crate) const MAX_EXPANSION: u64 = 1_000_000;
+/// The most of them in one whole object.
+const MAX_WHOLE: u64 = 4096;
 
 /// Why a placement, or one of its alternatives, is left out.
 #[doc(hidden)]
@@ -43,6 +45,8 @@ pub enum PlacementProblemKind {
     TooDeep(String),
     #[error("with `{0}`, the prefabs here come to more than {MAX_EXPANSION} parts, which is the limit")]
     TooLarge(String),
+    #[error("a whole prefab has at most {MAX_WHOLE} parts, and `{0}` has more")]
+    TooLargeAWhole(String),
 }
 
 /// What a section comes to with its prefabs, at most.
@@ -165,6 +169,9 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
         if earlier.saturating_add(measure.expansion) > MAX_EXPANSION {
             return Err(PlacementProblemKind::TooLarge(name()));
         }
+        if measure.expansion > limit_of(prefab) {
+            return Err(PlacementProblemKind::TooLargeAWhole(name()));
+        }
         Ok(measure.expansion)
     }
 
@@ -217,10 +224,14 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
         Some(placement.cells(extents.reduce(IVec3::max)?))
     }
 
-    /// Whether a prefab can be laid at all.
-    pub(crate) fn is_sound(&mut self, prefab: &'a Section) -> bool {
-        self.measure(prefab).is_ok_and(|measure| measure.expansion <= MAX_EXPANSION)
+    /// Whether a prefab can be laid, and comes to no more than so many parts.
+    pub(crate) fn is_sound(&mut self, prefab: &'a Section, limit: u64) -> bool {
+        self.measure(prefab).is_ok_and(|measure| measure.expansion <= limit.min(limit_of(prefab)))
     }
+}
+
+fn limit_of(prefab: &Section) -> u64 {
+    if matches!(prefab.prefab, Some(PrefabKind::Whole { .. })) { MAX_WHOLE } else { MAX_EXPANSION }
 }
 
 /// `names` begins and ends with the same prefab.

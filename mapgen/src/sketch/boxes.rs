@@ -110,6 +110,12 @@ impl Clip {
         self.parts.iter().map(move |(place, choice)| ((corner + place.cell.vector()).at(place.slot), choice))
     }
 
+    /// The cells that its markers would be in.
+    #[doc(hidden)]
+    pub fn marked_cells_at(&self, corner: Cell) -> impl Iterator<Item = Cell> {
+        self.markers.iter().map(move |(cell, _)| corner + cell.vector())
+    }
+
     /// Its prefabs as they would lie from a corner.
     #[doc(hidden)]
     pub fn placed_at(&self, corner: Cell) -> impl Iterator<Item = PrefabPlacement> {

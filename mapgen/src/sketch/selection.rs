@@ -146,6 +146,24 @@ impl Sketch {
         self.paste_within_levels(clip, corner, kit)
     }
 
+    /// The same in place of a selection. If it has as many placements, they keep their positions in the list.
+    #[doc(hidden)]
+    pub fn replace(&mut self, selection: &Selection, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
+        let mut placed = self.section.placed.clone();
+        self.remove(selection, kit);
+        let mut pasted = self.paste_selecting(clip, corner, kit);
+        if pasted.placements.len() == selection.placements.len() {
+            for (&old, &new) in selection.placements.iter().zip(&pasted.placements) {
+                if let Some(placement) = placed.get_mut(old) {
+                    placement.clone_from(&self.section.placed[new]);
+                }
+            }
+            self.set_placed(placed, kit);
+            pasted.placements.clone_from(&selection.placements);
+        }
+        pasted
+    }
+
     pub(super) fn paste_within_levels(&mut self, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
         let mut pasted = Selection::default();
         for (place, choice) in clip.parts_at(corner) {

@@ -169,7 +169,7 @@ impl<'a> StampBuilder<'a> {
                     .or_insert_with(|| self.prefab_stamp(prefab, &placement.themes, tiles));
                 alternatives.push(stamp.clone());
             }
-            let count = twins.entry((placement.at, placement.orient, placement.chance)).or_insert(0);
+            let count = twins.entry(placement.at).or_insert(0);
             placed.push(PlacedStamp { alternatives, earlier_twins: *count });
             *count += 1;
         }

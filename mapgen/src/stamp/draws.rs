@@ -11,38 +11,53 @@ pub(crate) enum Draws {
     Random(Seed),
     /// As in the editor, where whatever is optional is there.
     Shown(Seed),
-    /// For a check: counting from 0 goes through every alternative, and whatever is optional is there.
-    Numbered(usize),
+    /// For a check: counting from 0 goes through every alternative.
+    Numbered(usize, Optionals),
+}
+
+/// Which optional things a check has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Optionals {
+    All,
+    /// Not those inside its prefabs.
+    Own,
+    None,
 }
 
 impl Draws {
     /// Those of one placement. They depend on where it is, so that adding another changes nothing.
     pub fn for_placement(self, placement: &PrefabPlacement) -> Self {
         let at = placement.at;
-        let derive = |seed: Seed| {
-            let located = seed.derive(at.x as u64).derive(at.y as u64).derive(at.z as u64);
-            located.derive(placement.orient.number().into()).derive(placement.chance.into())
-        };
+        let derive = |seed: Seed| seed.derive(at.x as u64).derive(at.y as u64).derive(at.z as u64);
         match self {
             Self::Random(seed) => Self::Random(derive(seed)),
             Self::Shown(seed) => Self::Shown(derive(seed)),
-            Self::Numbered(_) => self,
+            Self::Numbered(..) => self,
         }
     }
 
-    /// Those of one of several placements that are alike in all that [`Draws::for_placement`] reads.
+    /// Those of one of several placements that are at one cell.
     pub fn for_twin(self, earlier_twins: u64) -> Self {
         match self {
             Self::Random(seed) => Self::Random(seed.derive(earlier_twins)),
             Self::Shown(seed) => Self::Shown(seed.derive(earlier_twins)),
-            Self::Numbered(_) => self,
+            Self::Numbered(..) => self,
+        }
+    }
+
+    /// Those of what a prefab holds.
+    pub fn inside(self) -> Self {
+        match self {
+            Self::Numbered(number, Optionals::Own) => Self::Numbered(number, Optionals::None),
+            _ => self,
         }
     }
 
     pub fn appears(self, chance: u8) -> bool {
         match self {
             Self::Random(seed) => appears(chance, &mut seed.dice("chance")),
-            Self::Shown(_) | Self::Numbered(_) => true,
+            Self::Numbered(_, Optionals::None) => chance >= 100,
+            Self::Shown(_) | Self::Numbered(..) => true,
         }
     }
 
@@ -53,7 +68,7 @@ impl Draws {
         }
         match self {
             Self::Random(seed) | Self::Shown(seed) => seed.dice(purpose).pick(items),
-            Self::Numbered(number) => {
+            Self::Numbered(number, _) => {
                 let item = &items[*number % items.len()];
                 *number /= items.len();
                 Some(item)

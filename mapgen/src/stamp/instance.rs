@@ -58,7 +58,7 @@ impl ThemedStamp {
                     stamp: &prefab.contents,
                     frame: StampFrame::new(placement.at, placement.orient, prefab.section().size).within(own.frame),
                     themes: own.themes.clone(),
-                    draws,
+                    draws: draws.inside(),
                     placement: own.placement.or(Some(index)),
                     is_alternative: placed.alternatives.len() > 1,
                     group: own.group,
@@ -99,7 +99,7 @@ impl<'a> Instance<'a> {
     fn own_dice(&self) -> Dice {
         match self.draws {
             Draws::Random(seed) | Draws::Shown(seed) => seed.dice("parts"),
-            Draws::Numbered(_) => loftworks_voxel::Seed(0).dice(""),
+            Draws::Numbered(..) => loftworks_voxel::Seed(0).dice(""),
         }
     }
 
@@ -108,7 +108,8 @@ impl<'a> Instance<'a> {
         let mut part = match self.draws {
             Draws::Random(_) if !appears(choice.choice.chance, dice) => return None,
             Draws::Random(_) | Draws::Shown(_) => choice.draw(tiles, slot, dice)?,
-            Draws::Numbered(number) => choice.numbered(tiles, slot, number)?,
+            Draws::Numbered(..) if !self.draws.appears(choice.choice.chance) => return None,
+            Draws::Numbered(number, _) => choice.numbered(tiles, slot, number)?,
         };
         for theme in &self.themes {
             part.tile = theme.apply(part.tile);

@@ -36,7 +36,7 @@ pub(crate) struct SectionStamp {
 #[derive(Debug)]
 struct PlacedStamp {
     alternatives: Vec<ThemedStamp>,
-    /// How many placements before it have the same cell, turn and chance, and so would roll the same dice.
+    /// How many placements before it have the same cell, and so would roll the same dice.
     earlier_twins: u64,
 }
 

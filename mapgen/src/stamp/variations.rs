@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use loftworks_voxel::{Cell, Map, Orient, Seed, Tile, Tileset};
 
+use super::draws::Optionals;
 use super::{
     ChoiceStamp, Draws, Instance, SectionStamp, StampBuilder, StampFrame, ThemeStamp, ThemedStamp, lay_instances,
 };
-use crate::{Kit, Section};
+use crate::{Kit, Section, Theme};
 
 /// The most variations of each sort. Each prefab is also checked alone, so few sections need more.
 const MAX_VARIATIONS: usize = 256;
@@ -25,7 +26,8 @@ pub struct Variation {
 
 impl Kit {
     /// Every alternative of each of a section's themes, prefabs and choices is in one of these with all that is
-    /// optional, and then each optional thing is left out in turn. None if it is past a map's limits.
+    /// optional, and then with nothing optional inside its prefabs. Then each of its own optional things is left out in turn.
+    /// None if it is past a map's limits.
     #[doc(hidden)]
     pub fn variations<'a>(&'a self, section: &'a Arc<Section>) -> Option<impl Iterator<Item = Variation> + 'a> {
         let mut builder = StampBuilder::new(self);
@@ -36,32 +38,67 @@ impl Kit {
         let count = with_themes(count, &stamp.themes, &tiles).min(MAX_VARIATIONS);
 
         let empty = blank.clone();
-        let complete = (0..count).map(move |number| variation(&stamp, number, empty.clone()));
+        let mut draws: Vec<Draws> = (0..count).map(|number| Draws::Numbered(number, Optionals::All)).collect();
+        if self.prefabs_within(section).iter().any(|prefab| !omissions(prefab).is_empty()) {
+            draws.extend((0..count).map(|number| Draws::Numbered(number, Optionals::Own)));
+        }
+        let complete = draws.into_iter().map(move |draws| variation(&stamp, draws, empty.clone()));
         let thinned = omissions(section).into_iter().take(MAX_VARIATIONS).map(move |omission| {
             let stamp = builder.stamp(&Arc::new(omission.applied_to(section)), &tiles);
-            let mut variation = variation(&stamp, 0, blank.clone());
+            let mut variation = variation(&stamp, Draws::Numbered(0, Optionals::All), blank.clone());
             variation.circumstances.push(omission.describe(section));
             variation
         });
         Some(complete.chain(thinned))
     }
+
+    /// Whether a theme swaps some tile for one that differs in more than how it looks and breaks.
+    #[doc(hidden)]
+    pub fn changes_play(&self, theme: &str) -> bool {
+        let swaps = self.themes.get(theme).into_iter().flat_map(|theme| &theme.tiles);
+        swaps
+            .filter_map(|(old, new)| self.tiles.get(old).zip(self.tiles.get(new)))
+            .any(|(old, new)| !play_alike(old, new))
+    }
+
+    /// Those of some themes that have swaps, and change none of the tiles that a section can put on a map.
+    #[doc(hidden)]
+    pub fn idle_themes<'t>(&self, section: &Section, themes: &'t [String]) -> Vec<&'t String> {
+        if themes.is_empty() {
+            return Vec::new();
+        }
+        let tiles = StampBuilder::new(self).unthemed_tile_names(section);
+        let has_swaps = |name: &&String| self.themes.get(*name).is_some_and(|theme| *theme != Theme::default());
+        let is_idle = |theme: &&String| tiles.iter().all(|tile| self.themed(tile, theme) == *tile);
+        themes.iter().filter(has_swaps).filter(is_idle).collect()
+    }
 }
 
-fn variation(stamp: &ThemedStamp, number: usize, mut map: Map) -> Variation {
+fn variation(stamp: &ThemedStamp, draws: Draws, mut map: Map) -> Variation {
     let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, stamp.section().size);
-    let instances = stamp.instances(frame, Draws::Numbered(number));
+    let instances = stamp.instances(frame, draws);
     lay_instances(&instances, &mut map, Some(&mut Seed(0).dice("")));
     map.regroup();
-    Variation { map, circumstances: describe(&instances) }
+    let mut circumstances = describe(&instances, map.tiles());
+    if matches!(draws, Draws::Numbered(_, Optionals::Own)) {
+        circumstances.push("without what is optional in its prefabs".into());
+    }
+    Variation { map, circumstances }
 }
 
-fn describe(instances: &[Instance<'_>]) -> Vec<String> {
+fn describe(instances: &[Instance<'_>], tiles: &Tileset) -> Vec<String> {
     let mut circumstances = Vec::new();
     if let Some(theme) = instances[0].themes.first() {
         circumstances.push(format!("in the theme `{}`", theme.name));
     }
-    for instance in instances.iter().filter(|instance| instance.is_alternative) {
-        let drawn = format!("with `{}`", instance.section().name);
+    for instance in &instances[1..] {
+        let name = &instance.section().name;
+        let own_themes = &instance.themes[..instance.themes.len() - instances[0].themes.len()];
+        let drawn = match own_themes.first().filter(|theme| changes_play(theme, tiles)) {
+            Some(theme) => format!("with `{name}` in the theme `{}`", theme.name),
+            None if instance.is_alternative => format!("with `{name}`"),
+            None => continue,
+        };
         if !circumstances.contains(&drawn) {
             circumstances.push(drawn);
         }
@@ -90,10 +127,16 @@ fn count_variations<'a>(contents: &'a SectionStamp, tiles: &Tileset, known: &mut
     most
 }
 
+fn changes_play(theme: &ThemeStamp, tiles: &Tileset) -> bool {
+    theme.swaps.iter().any(|(&old, &new)| !play_alike(&tiles[old], &tiles[new]))
+}
+
 fn with_themes(count: usize, themes: &[ThemeStamp], tiles: &Tileset) -> usize {
-    let changes_play =
-        |theme: &ThemeStamp| theme.swaps.iter().any(|(&old, &new)| !play_alike(&tiles[old], &tiles[new]));
-    if count == 1 && !themes.iter().any(changes_play) { 1 } else { count.saturating_mul(themes.len().max(1)) }
+    if count == 1 && !themes.iter().any(|theme| changes_play(theme, tiles)) {
+        1
+    } else {
+        count.saturating_mul(themes.len().max(1))
+    }
 }
 
 fn count_tiles(choice: &ChoiceStamp, tiles: &Tileset) -> usize {

@@ -25,7 +25,7 @@ pub struct Part {
     pub tile: TileId,
     /// How its shape and art are turned.
     pub orient: Orient,
-    /// The damage that it has taken.
+    /// The damage that it has taken, out of [`Map::health`]. In a [`Group`], that may be more than its tile's.
     pub damage: u32,
 }
 

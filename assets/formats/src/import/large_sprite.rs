@@ -149,11 +149,7 @@ impl<'a> LargeSprite<'a> {
             let stem = format!("{name}_{}_{}_{}", cell.x, cell.y, cell.z);
             let tile =
                 tiles.add(&stem, Slot::Object, &Bulk::of_shape(shape), NewArt::Sprite(self.entry_of(cell.vector())));
-            tiles.set_flag(&tile, "fragment");
-            // It falls with its foot, so what is above needs no support of its own.
-            if cell.z > 0 {
-                tiles.set_flag(&tile, "anchored");
-            }
+            tiles.make_fragment(&tile, Some(self.side - 1));
             prefab.put(cell.at(Slot::Object), Choice::tile(tile));
         }
         prefab

@@ -73,6 +73,19 @@ impl<'a> NewTiles<'a> {
         }
     }
 
+    /// Marks a tile as a fragment of a prefab. One of a single object also holds up the rest of it.
+    pub fn make_fragment(&mut self, tile: &str, span_in_object: Option<i32>) {
+        self.set_flag(tile, "fragment");
+        if let Some(span) = span_in_object
+            && let Some(tile) = self.tiles.get_mut(tile)
+        {
+            tile["supportive"] = value(true);
+            if span > 0 {
+                tile["span"] = value(i64::from(span.min(loftworks_voxel::Tile::MAX_SPAN.into())));
+            }
+        }
+    }
+
     /// A name for a prefab, which no tile or prefab has, old or new.
     pub fn prefab_name(&self, stem: &str, prefabs: &[Section]) -> String {
         let is_taken = |name: &str| {

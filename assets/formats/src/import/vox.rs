@@ -1,6 +1,6 @@
 //! Cuts the objects of a MagicaVoxel file into tiles.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::IVec3;
 use loftworks_assets::words::free_name;
@@ -81,6 +81,7 @@ impl Import {
         let prefabs = cutter.prefabs.iter().map(|prefab| prefab.name.clone()).collect();
         edits.extend(cutter.tiles.into_edits());
         edits.extend(cutter.prefabs.into_iter().chain(cutter.sections).map(|section| Edit::AddSection(section.into())));
+        edits.extend(cutter.recut.into_iter().map(|section| Edit::Section(section.into())));
         Ok(Self { edit: Edit::Many(format!("Import {}", art.name), edits), file, tiles, prefabs, sections, skipped })
     }
 }
@@ -90,9 +91,13 @@ struct ObjectCutter<'a> {
     project: &'a Project,
     /// The project's name for the file.
     file: &'a str,
+    /// The tag of its tiles.
+    family: &'a str,
     tiles: NewTiles<'a>,
     prefabs: Vec<Section>,
     sections: Vec<Section>,
+    /// Those that the project has already, as they must become.
+    recut: Vec<Section>,
     /// The name and slot of the tile that shows each cell's voxels.
     made: HashMap<Model, (String, Slot)>,
     /// How many cells look like an earlier one.
@@ -107,6 +112,8 @@ impl<'a> ObjectCutter<'a> {
         Self {
             project,
             file,
+            family,
+            recut: Vec::new(),
             tiles,
             prefabs: Vec::new(),
             sections: Vec::new(),
@@ -136,12 +143,43 @@ impl<'a> ObjectCutter<'a> {
             let (tile, slot) = self.tile_for(&tile_name, step, model);
             parts.push((Cell::from(cell).at(slot), tile));
         }
-        if is_cut && self.tiles.count() > tiles_before {
+        if let Some(earlier) = self.earlier_prefab(name) {
+            let prefab = self.prefab_of(name, parts);
+            self.recut(earlier, prefab);
+        } else if is_cut && self.tiles.count() > tiles_before {
             let prefab = self.prefab_of(name, parts);
             self.add_section(name, &prefab);
             self.prefabs.push(prefab);
         }
         Ok(())
+    }
+
+    /// The prefab that an earlier import of this file made for an object, if it still holds nothing else.
+    fn earlier_prefab(&self, name: &str) -> Option<&'a Section> {
+        let catalogue = self.project.catalogue();
+        let prefab = catalogue.kit().prefabs.get(name)?;
+        let is_of_file = |tile: &str| catalogue.tags(tile).iter().any(|tag| tag == self.family);
+        let is_as_imported =
+            prefab.placed.is_empty() && prefab.markers.is_empty() && prefab.tile_names().all(is_of_file);
+        if is_as_imported && !prefab.parts.is_empty() { Some(prefab) } else { None }
+    }
+
+    /// Gives a prefab, and the section that was made to hold it, the cells that its object fills now.
+    fn recut(&mut self, earlier: &Section, mut prefab: Section) {
+        let places = |section: &Section| BTreeSet::from_iter(section.parts.iter().map(|&(place, _)| place));
+        if places(earlier) == places(&prefab) {
+            return;
+        }
+        if let Some(holder) = self.project.catalogue().kit().sections.get(&earlier.name)
+            && holder.size == earlier.size
+            && holder.parts.is_empty()
+        {
+            let mut holder = Section::clone(holder);
+            holder.size = prefab.size;
+            self.recut.push(holder);
+        }
+        prefab.name.clone_from(&earlier.name);
+        self.recut.push(prefab);
     }
 
     /// The tile that shows one cell, which is added under this name if there is none.
@@ -166,10 +204,7 @@ impl<'a> ObjectCutter<'a> {
         let mut prefab = Section::new(self.tiles.prefab_name(name, &self.prefabs), [extent.x, extent.y]);
         prefab.prefab = Some(if is_whole { PrefabKind::Whole { health: None } } else { PrefabKind::Loose });
         for (place, tile) in parts {
-            self.tiles.set_flag(&tile, "fragment");
-            if is_whole && place.cell.z > 0 {
-                self.tiles.set_flag(&tile, "anchored");
-            }
+            self.tiles.make_fragment(&tile, if is_whole { Some(extent.truncate().max_element() - 1) } else { None });
             prefab.put(place, Choice::tile(tile));
         }
         prefab

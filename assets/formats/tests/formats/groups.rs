@@ -81,6 +81,7 @@ fn a_sprite_larger_than_a_cell_becomes_one_whole_prefab_that_draws_the_same_pict
         let made = project.catalogue().prefab_map("silo", Seed(0)).unwrap();
         assert_eq!((made.size().width(), made.groups().len()), (side, 1));
         assert_eq!(made.groups()[0].parts.len(), made.parts().count());
+        assert_eq!(made.floating(), []);
         assert!(picture(&project, &made) == sprite, "{side}x{side}x{levels}");
     }
 }

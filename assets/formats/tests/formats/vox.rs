@@ -134,6 +134,7 @@ fn a_large_model_is_cut_into_tiles_that_a_prefab_puts_together_whole() {
     assert!(import.tiles.iter().all(|tile| project.catalogue().is_piece(tile)));
     let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
     assert_eq!(map.groups()[0].parts.len(), 3 * 2 * 2);
+    assert!(map.floating().is_empty() && map.tiles().iter().all(|(_, tile)| !tile.anchored));
     let mut count = 0;
     for (place, _) in map.parts() {
         for (voxel, colour) in voxels(&project, &map.tile(place).unwrap().name) {
@@ -143,6 +144,21 @@ fn a_large_model_is_cut_into_tiles_that_a_prefab_puts_together_whole() {
         }
     }
     assert_eq!(count, 40 * 20 * 30);
+}
+
+#[test]
+fn a_prefab_follows_its_model_as_that_grows_and_shrinks() {
+    let van = |cells: u8| scene(vec![model([16 * cells, 16, 24], |[x, ..]| Some(x))], &[], &[PLAIN]);
+    let (mut project, _) = imported(&van(2), false);
+    for cells in [3, 2] {
+        let mut file = art_file("kit.vox", &bytes(&van(cells)));
+        file.replace = true;
+        let import = cut_up(&project, &file, false).unwrap();
+        project.apply(&import.edit, None).unwrap();
+        assert_eq!(project.catalogue().kit().prefabs.len(), 1);
+        let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
+        assert_eq!(map.groups()[0].parts.len(), usize::from(cells));
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loftworks_mapgen::{Action, Command, Course, Entry, Kit, Location, Section};
-use loftworks_voxel::{MarkerKind, Orient, Side, Slot};
+use loftworks_voxel::{MarkerKind, Orient, Seed, Side, Slot};
 
 use super::limits::GameLimit;
 use super::split;
@@ -83,9 +83,10 @@ impl TerrainScript {
                 notes.add("generator", "regions and noise bias are lost for", &section.name);
             }
             if !labels.iter().any(|label| has_label(section, label)) {
-                let has_landing = is_small(section)
-                    && is_dry(section, kit)
-                    && section.markers.iter().any(|one| one.kind == MarkerKind::Landing);
+                let block = kit.flattened(section, Seed(0));
+                let has_landing = is_small(&block)
+                    && is_dry(&block, kit)
+                    && block.markers.iter().any(|one| one.kind == MarkerKind::Landing);
                 let mut entry = entry.clone();
                 entry.groups = if has_landing { vec![0, LANDING_GROUP] } else { Vec::new() };
                 script.rows.push(BlockRow { entry, orient: Orient::IDENTITY });
@@ -120,7 +121,9 @@ impl TerrainScript {
     fn put_landing_first(&mut self, kit: &Kit) -> Result<(), Error> {
         let section = |row: usize| &kit.sections[&self.rows[row].entry.section];
         let small = (0..self.rows.len()).filter(|&row| is_small(section(row)));
-        let best = small.min_by_key(|&row| (self.rows[row].entry.groups.is_empty(), section(row).parts.len()));
+        let best = small.min_by_key(|&row| {
+            (self.rows[row].entry.groups.is_empty(), kit.flattened(section(row), Seed(0)).parts.len())
+        });
         let mut landing = self.rows.remove(best.ok_or(GameLimit::NoSmallSection)?);
         landing.entry.groups = vec![0, LANDING_GROUP];
         self.rows.insert(0, landing);

@@ -63,6 +63,16 @@ impl Catalogue {
         at.error(message).suggesting(kind, &name, &Speller::new(known.iter().map(String::as_str)))
     }
 
+    /// Whether any section or location names what can only be a prefab.
+    pub(crate) fn places_prefabs(&self) -> bool {
+        let names_one = |location: &Location| {
+            location.overlays.iter().any(|row| !self.kit.sections.contains_key(&row.section))
+                || location.scatter.iter().flat_map(|row| &row.tiles).any(|word| self.tile(word).is_err())
+        };
+        self.kit.sections.values().any(|section| !section.placed.is_empty())
+            || self.index.all(Kind::Location).filter_map(|definition| definition.location()).any(names_one)
+    }
+
     fn with_present_names(&self, written: &Location) -> Location {
         let mut location = written.clone();
         let rename = |kind: Kind, name: &mut String| {

@@ -9,7 +9,7 @@ mod tiles;
 use loftworks_mapgen::Conflict;
 
 pub(crate) use self::cache::PassedChecks;
-use crate::document::Definition;
+use crate::document::{Definition, MANIFEST, unknown_keys};
 use crate::problem::{RawProblem, in_order};
 use crate::{Catalogue, Error, Kind, Problem};
 
@@ -22,12 +22,16 @@ impl Catalogue {
             raw.extend(self.check_each("art", Kind::Tile, |tile| tiles::check_art(self, tile)));
             raw.extend(self.check_each("sections", Kind::Section, |section| sections::check(self, section)));
             raw.extend(self.check_each("prefabs", Kind::Prefab, |prefab| sections::check(self, prefab)));
+            raw.extend(self.check_each("themes", Kind::Location, |location| sections::check_in_themes(self, location)));
             raw.extend(self.index.all(Kind::Shot).flat_map(|shot| shots::check(self, shot)));
         }
         raw.extend(names::earlier_names_held_twice(self));
 
         let mut problems = self.problems().to_vec();
         problems.extend(self.folder_problems.iter().cloned());
+        if let Some(manifest) = self.sources.get(MANIFEST).and_then(|source| source.contents.text()) {
+            problems.extend(unknown_keys(manifest));
+        }
         problems.extend(names::files_that_other_systems_cannot_hold(self));
         // A section that cannot be read would be blamed again for each name and tag that it has.
         if self.has_read_all(Kind::Section) && self.has_read_all(Kind::Prefab) {

@@ -7,7 +7,7 @@ use loftworks_voxel::{Cell, CellSet, Map, Marker, MarkerKind, Place, Seed, Tile}
 
 use crate::document::Definition;
 use crate::problem::{KeyPath, RawProblem};
-use crate::{Catalogue, Edit, Kind};
+use crate::{Catalogue, Edit, Kind, Subject};
 
 /// A section with its choices made.
 struct CheckedSection<'a> {
@@ -24,23 +24,69 @@ type Validator = fn(&CheckedSection<'_>) -> Option<RawProblem>;
 const VALIDATORS: [Validator; 5] =
     [floating_parts, leaking_walls, misplaced_tiles, buried_markers, unreachable_markers];
 
-/// Each validator reports the first variation that it finds a problem in.
 pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
-    let at = definition.path();
     let subject = definition.subject()?;
     let kit = catalogue.kit();
     let section = catalogue.drawn(&subject)?;
     let rolled = match catalogue.drawn_map(&subject, None, Seed(0)) {
         Ok(map) => map,
-        Err(error) => return Some(vec![at.error(error)]),
+        Err(error) => return Some(vec![definition.path().error(error)]),
     };
     let variations = kit.variations(section)?.map(|variation| (variation.map, variation.circumstances));
 
     let mut problems = ignored_keys(definition, section);
-    let mut validators = VALIDATORS.to_vec();
+    problems.extend(idle_choices(kit, definition, section));
     // Only a rolled map has parts that are turned at random.
-    for (map, circumstances) in variations.chain([(rolled, Vec::new())]) {
-        let checked = CheckedSection { kit, section, map, circumstances, at: at.clone() };
+    problems.extend(validate(kit, definition, section, variations.chain([(rolled, Vec::new())])));
+    Some(problems)
+}
+
+/// What a location's themes break in its sections.
+pub(super) fn check_in_themes(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
+    let kit = catalogue.kit();
+    let location = definition.location()?;
+    let overlays = location.overlays.iter().map(|row| &row.section);
+    let names: BTreeSet<&String> = location.table.iter().map(|row| &row.section).chain(overlays).collect();
+    let themes = location.themes.iter().filter_map(|theme| catalogue.current_name(Kind::Theme, theme).ok());
+    let mut problems = Vec::new();
+    for theme in themes.filter(|theme| kit.changes_play(theme)) {
+        // Each keeps its name, which is the one that the section's file has.
+        let themed = |name: &str| {
+            let mut tile = kit.tile(&kit.themed(name, theme))?.into_owned();
+            tile.name = name.to_owned();
+            tile.destroyed = None;
+            tile.rubble = None;
+            tile.opens = tile.opens.and(kit.tile(name)?.opens.clone());
+            Some(tile)
+        };
+        for section in names.iter().filter_map(|name| kit.section_or_prefab(name)) {
+            let Some(own) = catalogue.index.exact(Subject::of_section(section).kind, &section.name) else { continue };
+            if check(catalogue, own).is_none_or(|found| !found.is_empty()) {
+                continue;
+            }
+            let variations = kit.variations(section)?.filter_map(|mut variation| {
+                variation.circumstances.insert(0, format!("in the theme `{theme}` of `{}`", definition.name));
+                Some((variation.map.with_tiles(themed).ok()?, variation.circumstances))
+            });
+            // A fix would change the tile that is drawn, and not the one that takes its place.
+            let found = validate(kit, own, section, variations);
+            problems.extend(found.into_iter().map(|problem| RawProblem { fix: None, ..problem }));
+        }
+    }
+    Some(problems)
+}
+
+/// Each validator reports the first of some maps, each with its circumstances, that it finds a problem in.
+fn validate(
+    kit: &Kit,
+    definition: &Definition,
+    section: &Section,
+    maps: impl Iterator<Item = (Map, Vec<String>)>,
+) -> Vec<RawProblem> {
+    let mut problems = Vec::new();
+    let mut validators = VALIDATORS.to_vec();
+    for (map, circumstances) in maps {
+        let checked = CheckedSection { kit, section, map, circumstances, at: definition.path() };
         for validator in std::mem::take(&mut validators) {
             match validator(&checked) {
                 Some(problem) => problems.push(problem),
@@ -48,7 +94,24 @@ pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Ve
             }
         }
     }
-    Some(problems)
+    problems
+}
+
+/// Themes and placements that can change no map.
+fn idle_choices(kit: &Kit, definition: &Definition, section: &Section) -> Vec<RawProblem> {
+    let mut problems = Vec::new();
+    let idle = kit.idle_themes(section, &section.themes);
+    for (index, theme) in section.themes.iter().enumerate().filter(|(_, theme)| idle.contains(theme)) {
+        let message = format!(
+            "the theme `{theme}` changes nothing here: it swaps no tile that is used, and no paint of their recipes"
+        );
+        problems.push(definition.path().key("themes").index(index).warning(message).with_value("Remove it", None));
+    }
+    for (index, _) in section.placed.iter().enumerate().filter(|(_, placement)| placement.chance == 0) {
+        let problem = definition.path().key("place").index(index).warning("with a `chance` of 0, this never appears");
+        problems.push(problem.with_value("Remove the placement", None));
+    }
+    problems
 }
 
 fn ignored_keys(definition: &Definition, section: &Section) -> Vec<RawProblem> {

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::toml_problems::from_toml;
-use crate::Problem;
 use crate::error::CONFLICT;
 use crate::files::conflict_line;
 use crate::problem::{KeyPath, LineFinder};
+use crate::{Problem, Severity};
 
 pub(crate) const MANIFEST: &str = "loftworks.toml";
 /// The project format that this version writes.
@@ -41,8 +41,11 @@ pub(crate) fn check_format(text: &str) -> Result<(), Vec<Problem>> {
     Err(vec![LineFinder::new(text, 0).locate(KeyPath::file(MANIFEST).key("format").error(message))])
 }
 
-pub(super) fn read(text: &str) -> Result<(), Vec<Problem>> {
-    check_format(text)?;
-    from_toml::<Manifest>(MANIFEST, text)?;
-    Ok(())
+/// Version 0.1 let any key through, so one that means nothing must not stop a project.
+pub(crate) fn unknown_keys(text: &str) -> Vec<Problem> {
+    if check_format(text).is_err() {
+        return Vec::new();
+    }
+    let problems = from_toml::<Manifest>(MANIFEST, text).err().unwrap_or_default();
+    problems.into_iter().map(|problem| Problem { severity: Severity::Warning, ..problem }).collect()
 }

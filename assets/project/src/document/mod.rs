@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub(crate) use definition::{Body, Definition, Name, NameTable, value_at};
 pub(crate) use entries::{ModelEntry, ShapeEntry};
 pub(crate) use grids::{EMPTY, Grid, MARKERS, Outline, grid_rows};
-pub(crate) use manifest::{FORMAT, MANIFEST, check_format};
+pub(crate) use manifest::{FORMAT, MANIFEST, check_format, unknown_keys};
 pub(crate) use pieces::{Piece, PieceText};
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, ThemeRow, WeaponRow};
 pub(crate) use section::{SectionDocument, SectionFile};
@@ -96,7 +96,7 @@ impl Document {
 
     fn parse_by_folder(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
         match folder_of(file) {
-            MANIFEST => manifest::read(text).map(|()| Self::default()),
+            MANIFEST => check_format(text).map(|()| Self::default()),
             "sections" | "prefabs" => {
                 let earlier = earlier.and_then(|earlier| earlier.definitions().next()?.section());
                 let section = SectionDocument::read(file, text, earlier)?;

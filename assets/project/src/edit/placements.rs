@@ -14,9 +14,10 @@ impl Patch<'_> {
         new: &[PrefabPlacement],
     ) -> Result<(), Error> {
         let changed: Vec<usize> = (0..old.len().min(new.len())).filter(|&index| old[index] != new[index]).collect();
-        if old.len() == new.len() && changed.len() <= 1 {
+        let is_same_list = changed.len() <= 1 || changed.iter().all(|&index| old[index].any == new[index].any);
+        if old.len() == new.len() && is_same_list {
             for index in changed {
-                self.set(subject, &["place", &index.to_string()], Some(row(&new[index])))?;
+                self.change_placement(subject, index, &row(&old[index]), &row(&new[index]))?;
             }
             return Ok(());
         }
@@ -29,16 +30,32 @@ impl Patch<'_> {
             }
         }
         for (index, placement) in new.iter().enumerate().skip(kept) {
-            self.set(subject, &["place", &index.to_string()], Some(row(placement)))?;
+            self.set(subject, &["place", &index.to_string()], Some(row(placement).into()))?;
         }
         if new.is_empty() {
             self.set(subject, &["place"], None)?;
         }
         Ok(())
     }
+
+    /// Key by key, so that the row keeps its comments.
+    fn change_placement(
+        &mut self,
+        subject: &Subject,
+        index: usize,
+        old: &InlineTable,
+        new: &InlineTable,
+    ) -> Result<(), Error> {
+        for key in ["any", "at", "turn", "mirror", "chance", "themes"] {
+            if old.get(key).map(Value::to_string) != new.get(key).map(Value::to_string) {
+                self.set(subject, &["place", &index.to_string(), key], new.get(key).cloned())?;
+            }
+        }
+        Ok(())
+    }
 }
 
-fn row(placement: &PrefabPlacement) -> Value {
+fn row(placement: &PrefabPlacement) -> InlineTable {
     let mut row = InlineTable::new();
     row.insert("any", placement.any.iter().collect());
     row.insert("at", placement.at.vector().to_array().map(i64::from).into_iter().collect());
@@ -54,5 +71,5 @@ fn row(placement: &PrefabPlacement) -> Value {
     if !placement.themes.is_empty() {
         row.insert("themes", placement.themes.iter().collect());
     }
-    row.into()
+    row
 }

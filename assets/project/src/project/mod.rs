@@ -25,9 +25,9 @@ pub(crate) use source::{Contents, Source, Sources};
 
 use self::folder::FolderContents;
 use self::history::UndoHistory;
-use crate::document::{FORMAT, MANIFEST};
+use crate::document::{FORMAT, MANIFEST, folder_of};
 use crate::edit::admit;
-use crate::{Catalogue, Error};
+use crate::{Catalogue, Error, Kind, Problem};
 
 /// File names, from the project's folder with `/` between folders, and what each holds.
 type Files = BTreeMap<String, Contents>;
@@ -140,10 +140,13 @@ impl Project {
 
     /// The catalogue, if all its files can be read and all their names lead somewhere.
     pub fn sound_catalogue(&self) -> Result<&Arc<Catalogue>, Error> {
-        match self.catalogue.problems() {
-            [] => Ok(&self.catalogue),
-            problems => Err(Error::Problems(problems.to_vec())),
+        let problems = self.catalogue.problems();
+        // Version 0.1 did not read that folder, so a project may keep anything there until it places a prefab.
+        let is_idle = |problem: &Problem| folder_of(&problem.file) == Kind::Prefab.folder();
+        if problems.is_empty() || (problems.iter().all(is_idle) && !self.catalogue.places_prefabs()) {
+            return Ok(&self.catalogue);
         }
+        Err(Error::Problems(problems.to_vec()))
     }
 
     /// A location's generator.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loftworks_assets::{Edit, Kind, Project};
-use loftworks_voxel::{Cell, Map, Orient, Seed, Slot};
+use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Slot};
 
 use crate::sample::*;
 
@@ -127,6 +127,41 @@ fn scatter_and_overlays_lay_whole_prefabs() {
             assert_eq!(objects(&map).len(), 2 * map.groups().len());
         }
     }
+}
+
+#[test]
+fn an_overlay_takes_away_all_of_a_whole_object_that_it_touches() {
+    let lot =
+        "size = [4, 4]\nground = 'grass'\n[[place]]\nany = 'cart'\nat = [0, 1]\n[[place]]\nany = 'cart'\nat = [0, 3]";
+    let location = "module = 4\nsize = [4, 4]\n[[table]]\nsection = 'lot'\n[[overlay]]\nsection = 'bed'\non = 'lot'";
+    let project = prefabs_with(&[
+        ("sections/lot.toml", lot),
+        ("sections/bed.toml", "size = [2, 2]"),
+        ("locations/common.toml", location),
+    ]);
+    let map = generated(&project, "common", 0);
+    assert_eq!((objects(&map).len(), map.groups().len()), (2, 1));
+    assert!(map.groups()[0].parts.iter().all(|(place, _)| place.cell.y == 3));
+}
+
+#[test]
+fn a_baked_map_keeps_its_parts_and_its_whole_objects_or_names_them() {
+    let mut project = sample_with_prefabs();
+    let map = generated(&project, "market", 4);
+    let baked = project.catalogue().kit().bake("baked", &map);
+    assert_eq!((baked.note(), baked.section.placed.len()), (None, map.groups().len()));
+    apply(&mut project, Edit::AddSection(baked.section.into()));
+    let parts = |map: &Map| {
+        let described = |(place, part): (Place, Part)| (place, map.tiles()[part.tile].name.clone(), part.orient);
+        Vec::from_iter(map.parts().map(described))
+    };
+    for seed in 0..4 {
+        let again = project.catalogue().section_map("baked", Seed(seed)).unwrap();
+        assert_eq!((parts(&again), again.groups().len()), (parts(&map), map.groups().len()));
+    }
+
+    apply(&mut project, Edit::Delete(Kind::Prefab.named("cart")));
+    assert_mentions(&project.catalogue().kit().bake("again", &map).note().unwrap(), "cart");
 }
 
 #[test]

@@ -142,14 +142,23 @@ fn the_check_tries_every_alternative_theme_and_absence() {
             ("prefabs/pier.toml", &wall("brick")),
             ("prefabs/pillar.toml", &wall("window")),
             ("prefabs/screen.toml", &wall("paper")),
+            ("prefabs/legs.toml", "size = [1, 1]\n[[place]]\nany = 'pier'\nat = [0, 0]\nchance = 50"),
             ("tiles/paper.toml", "[tile.paper]\nslot = 'north'\nshape = 'wall'\n"),
             ("rules/more.toml", "[theme.flimsy]\nid = 9\nswap = { brick = 'paper' }\n"),
             ("sections/porch.toml", &format!("size = [1, 1]\n{top}\n{roof}[[place]]\nat = [0, 0]\n{row}\n")),
         ])
     };
     assert_clean(&with_row("themes = ['as_drawn', 'blue']", "any = ['pier', 'pillar']"));
+    let mut in_location = with_row("", "any = 'pier'");
+    let location = Kind::Location.named("market");
+    apply(&mut in_location, set(location.clone(), "overlay", "[{ section = 'porch', on = 'field' }]"));
+    assert_clean(&in_location);
+    apply(&mut in_location, set(location, "themes", "['as_drawn', 'flimsy']"));
+    assert_mentions(&problem(&in_location, "in the theme `flimsy` of `market`").message, "has nothing to hold it up");
     let cases = [
         ("", "any = ['pier', 'pillar', 'screen']", "with `screen`"),
+        ("", "any = 'legs'", "without what is optional in its prefabs"),
+        ("", "any = 'pier'\nthemes = ['as_drawn', 'flimsy']", "with `pier` in the theme `flimsy`"),
         ("", "any = 'pier'\nchance = 99", "without the optional `pier`"),
         ("themes = ['as_drawn', 'blue', 'flimsy']", "any = 'pier'", "in the theme `flimsy`"),
     ];
@@ -166,6 +175,48 @@ fn a_swap_between_slots_or_to_a_bad_colour_is_a_problem_on_its_line() {
         let project = prefabs_with(&[("rules/more.toml", &format!("[theme.odd]\nid = 9\n{row}\n"))]);
         assert_mentions(&problem(&project, words).to_string(), "rules/more.toml:3");
     }
+}
+
+#[test]
+fn a_theme_or_a_placement_that_can_change_no_map_is_a_warning_that_its_fix_mends() {
+    let cases = [
+        (set(Kind::Prefab.named("sled"), "themes", "['as_drawn', 'blue']"), "`blue` changes nothing"),
+        (set(Kind::Section.named("yard"), "place.1.chance", "0"), "never appears"),
+    ];
+    for (edit, words) in cases {
+        let mut project = sample_with_prefabs();
+        apply(&mut project, edit);
+        let fix = problem(&project, words).fix.unwrap();
+        apply(&mut project, fix.edit);
+        assert_clean(&project);
+    }
+}
+
+#[test]
+fn a_scattered_or_whole_prefab_has_a_lower_limit() {
+    let mut project = nested(4, 8);
+    apply(&mut project, set(Kind::Location.named("meadow"), "scatter.0.tiles", "'p4'"));
+    assert_mentions(&project.location("meadow").unwrap_err().to_string(), "2000 parts");
+
+    let mut project = nested(5, 8);
+    apply(&mut project, Edit::set(Kind::Prefab.named("p4"), "whole", true));
+    assert_mentions(&problem(&project, "at most 4096 parts").to_string(), "prefabs/p5.toml");
+}
+
+#[test]
+fn a_placement_that_is_moved_keeps_its_comments() {
+    let mut project = sample_with_prefabs();
+    let mut yard = section(&project, "yard");
+    for placement in &mut yard.placed {
+        placement.at.y = 1;
+    }
+    let changed = changes(&mut project, Edit::Section(yard.into()));
+    assert_eq!(changed, ["-at = [0, 0, 0]", "-at = [3, 2, 0]", "+at = [0, 1, 0]", "+at = [3, 1, 0]"]);
+}
+
+#[test]
+fn a_prefab_that_cannot_be_read_stops_a_project_that_places_any() {
+    assert!(prefabs_with(&[("prefabs/notes.toml", "idea = 1")]).sound_catalogue().is_err());
 }
 
 #[test]

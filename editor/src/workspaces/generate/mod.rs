@@ -12,7 +12,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
-use loftworks_mapgen::Section;
 use loftworks_voxel::{Map, Place, Placement, Seed};
 
 use self::contact_sheet::ContactSheet;
@@ -164,10 +163,14 @@ impl Generate {
     fn bake(&self, project: &Project) -> Option<Dialog> {
         let map = self.shared_map(project)?.map;
         let name = entries::free_name(project, Kind::Section, &format!("{}_{}", self.asked.location, self.asked.seed));
-        let dialog = Dialog::new("Bake into section", "The whole map becomes one section, to be edited by hand.")
-            .field(Wanted::Name, &name);
+        let baked = project.catalogue().kit().bake("", &map);
+        let explanation =
+            format!("The whole map becomes one section, to be edited by hand. {}", baked.note().unwrap_or_default());
+        let dialog = Dialog::new("Bake into section", explanation).field(Wanted::Name, &name);
         Some(dialog.answer("Bake", move |name| {
-            entries::then_reveal(Edit::AddSection(Box::new(Section::from_map(name, &map))), Kind::Section.named(name))
+            let mut section = baked.section.clone();
+            section.name = name.to_owned();
+            entries::then_reveal(Edit::AddSection(Box::new(section)), Kind::Section.named(name))
         }))
     }
 }

@@ -11,7 +11,10 @@ pub fn show(ui: &mut Ui, layers: &mut Layers, levels: i32) {
     theme::heading(ui, "Levels");
     rows(ui, layers, &(0..levels).rev().map(Layer::Level).collect::<Vec<_>>());
     ui.add_space(6.0);
-    theme::note(ui, "No tool picks or changes what is locked or hidden.");
+    theme::note(
+        ui,
+        "No tool picks or changes what is locked or hidden. A prefab is within reach while any of its parts is.",
+    );
     let is_any_set = !layers.untouchable().is_empty();
     if ui.add_enabled(is_any_set, Button::new("Show and unlock all")).clicked() {
         *layers = Layers::default();

@@ -124,13 +124,17 @@ impl Sections {
     fn reload(&mut self, cx: &WorkspaceContext<'_>) {
         self.toolbox.abandon_stroke();
         let previous = self.section.take();
-        let placed_before = previous.as_ref().map_or(0, |open| open.sketch().placed().len());
+        let placed_before = previous.as_ref().map(|open| open.sketch().placed().to_vec()).unwrap_or_default();
         let Some(source) = self.source() else { return };
         self.section = OpenSection::load(source, self.state.level, previous, cx.catalogue(), &mut self.viewport);
         // A placement is selected by its position, which another may have taken.
-        if self.section.as_ref().is_none_or(|open| open.sketch().placed().len() != placed_before) {
-            self.state.selection.placements.clear();
-        }
+        let placed = self.section.as_ref().map_or(&[][..], |open| open.sketch().placed());
+        let is_same = |index: &usize| {
+            let versions = placed_before.get(*index).zip(placed.get(*index));
+            placed.len() == placed_before.len()
+                && versions.is_some_and(|(old, new)| old.any == new.any || old.at == new.at)
+        };
+        self.state.selection.placements.retain(is_same);
         if let Some(open) = &self.section {
             open.keep_touchable(&mut self.state.selection);
         }
