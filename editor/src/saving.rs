@@ -33,7 +33,7 @@ pub fn save_as_dialog(then: Option<CloseReason>) -> Dialog {
 fn folder_gone_dialog(folder: &Path, then: Option<CloseReason>) -> Dialog {
     let explanation = format!(
         "{} was moved or deleted, or has lost its loftworks.toml, so nothing was saved. The whole project is still open \
-         here. Save all of it, there or in a new folder.",
+         here. Save all of it there, where the folder has moved to, or in a new folder.",
         folder.display()
     );
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());

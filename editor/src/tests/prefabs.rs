@@ -51,9 +51,10 @@ fn tiles(window: &TestWindow, section: &str) -> Vec<String> {
     tiles
 }
 
-fn objects_shown(window: &TestWindow, section: &str) -> usize {
+fn objects(window: &TestWindow, section: &str) -> Vec<(Cell, Orient)> {
     let map = window.catalogue().section_map(section, Seed(0)).unwrap();
-    map.parts().filter(|(place, _)| place.slot == Slot::Object).count()
+    let objects = map.parts().filter(|(place, _)| place.slot == Slot::Object);
+    objects.map(|(place, part)| (place.cell, part.orient)).collect()
 }
 
 #[test]
@@ -77,7 +78,7 @@ fn a_prefab_is_placed_from_the_library_with_one_click_and_turned() {
     window.click_cell([7, 7, 0], Slot::Floor);
     let [placement] = &placed(&window, "yard")[..] else { panic!("one placement is expected") };
     assert_eq!((&placement.any[0][..], placement.orient), ("crate_group", Orient::turn(1)));
-    assert_eq!(objects_shown(&window, "yard"), 2);
+    assert_eq!(objects(&window, "yard").len(), 2);
 }
 
 #[test]
@@ -117,6 +118,50 @@ fn a_prefab_is_not_placed_in_a_locked_layer() {
 }
 
 #[test]
+fn a_tile_is_not_painted_unseen_beneath_a_prefab() {
+    let mut window = stack();
+    window.click("tile crate");
+    window.key(Key::B);
+    window.click_cell([2, 2, 0], Slot::Floor);
+    window.expect("The prefab crate_group has a part there");
+    assert_eq!(tiles(&window, "field"), ["planks"; 2]);
+}
+
+#[test]
+fn a_turned_copy_stays_put_as_its_prefab_grows_and_a_size_that_would_stick_out_is_refused() {
+    let mut window = stack();
+    window.key(Key::R);
+    let before = objects(&window, "field");
+    window.key(Key::Enter);
+    window.fill_in("Depth", "2");
+    assert_eq!(objects(&window, "field"), before);
+    window.fill_in("Width", "20");
+    window.expect("sticks out");
+    window.expect("Every copy follows");
+    assert_eq!(window.catalogue().kit().prefabs["crate_group"].size, [2, 2]);
+}
+
+#[test]
+fn exploding_a_turned_prefab_leaves_those_inside_it_where_they_were() {
+    let mut window = stack();
+    window.ctrl(Key::A);
+    window.key(Key::P);
+    window.key(Key::R);
+    let before = objects(&window, "field");
+    window.ctrl(Key::B);
+    assert_eq!(objects(&window, "field"), before);
+    assert_eq!(placed(&window, "field")[0].any, ["crate_group"]);
+    assert_eq!(tiles(&window, "field"), ["planks"; 2]);
+}
+
+#[test]
+fn a_smaller_size_says_what_it_cut_off() {
+    let mut window = stack();
+    window.fill_in("Width", "2");
+    window.expect("That cut off 3 things");
+}
+
+#[test]
 fn what_is_drawn_in_place_reaches_every_copy_and_an_exploded_one_no_longer_follows() {
     let mut window = stack();
     window.click("prefab crate_group");
@@ -128,7 +173,7 @@ fn what_is_drawn_in_place_reaches_every_copy_and_an_exploded_one_no_longer_follo
     click_object(&mut window, [3, 2], Modifiers::NONE);
     window.key(Key::Delete);
     window.click("Done");
-    assert_eq!(objects_shown(&window, "field"), 2);
+    assert_eq!(objects(&window, "field").len(), 2);
 
     window.ctrl(Key::B);
     assert_eq!(placed(&window, "field").len(), 1);
@@ -184,6 +229,9 @@ fn a_theme_is_made_and_previewed_without_changing_what_is_drawn() {
     let wall = Cell::new(3, 5, 0).at(Slot::North);
     assert_eq!(window.map().tile(wall).unwrap().name, "window");
     assert_eq!(window.catalogue().kit().sections["yard"].themes, ["as_drawn", "glazed"]);
+    window.key(Key::T);
+    assert_eq!(window.map().tile(wall).unwrap().name, "window");
+    window.key(Key::Num2);
     window.click("As drawn");
     assert_eq!(window.map().tile(wall).unwrap().name, "wall");
     assert_eq!(window.parts("yard"), drawn);

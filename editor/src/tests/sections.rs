@@ -195,6 +195,7 @@ fn a_box_takes_the_roof_only_while_that_is_shown() {
         }
         window.key(Key::S);
         window.drag_cells([9, 9, 0], [4, 3, 0], Slot::Floor);
+        assert_eq!(window.sees("Left out, above: 1 thing"), !is_shown);
         window.key(Key::Delete);
         let left = places(&window, "field");
         assert_eq!(left.len(), if is_shown { 13 } else { 14 });

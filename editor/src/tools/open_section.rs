@@ -10,10 +10,13 @@ use loftworks_voxel::{Cell, Map, MarkerKind, Part, Place, Size, Slot};
 
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
+use crate::theme;
 use crate::viewport::{LayerSet, Viewport};
 
 /// There is always room to build this many levels above the highest part.
 const HEADROOM: i32 = 2;
+const LOCKED: &str = "That layer is locked or hidden; see Layers, on the right";
+const HOW_TO_EDIT: &str = "To change its parts, double-click it with Select";
 
 /// What to open, and how to show it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +35,8 @@ pub struct OpenSection {
     sketch: Sketch,
     /// The layers that are locked or hidden.
     pub untouchable: LayerSet,
-    /// Whether one of those has stopped a change since the last commit.
-    was_stopped: bool,
+    /// What the designer should be told of the stroke when it ends, such as why it changed nothing.
+    news: Option<String>,
     /// How many tiles the viewport has art for.
     tiles_shown: usize,
     /// Whether it has to follow the project, which may have refused a commit.
@@ -85,7 +88,7 @@ impl OpenSection {
             tiles_shown,
             sketch,
             untouchable: previous.map(|previous| previous.untouchable).unwrap_or_default(),
-            was_stopped: false,
+            news: None,
             is_stale: false,
         })
     }
@@ -106,15 +109,29 @@ impl OpenSection {
             cx.ask(if may_break { EditorAction::EditUnlessItBreaks(edit) } else { EditorAction::Edit(edit, None) });
             self.is_stale = true;
         }
-        if std::mem::take(&mut self.was_stopped) {
-            cx.ask(EditorAction::Tell("That layer is locked or hidden; see Layers, on the right".into()));
+        if let Some(news) = self.news.take() {
+            cx.ask(EditorAction::Tell(news));
         }
     }
 
     /// Asks the project to grow or cut it at its east and south. Its edge labels are fitted to `module`.
     pub fn resize(&self, size: [i32; 2], module: i32, cx: &mut WorkspaceContext<'_>) {
         let section = self.sketch.resized(size, module);
-        cx.edit(Edit::Many(format!("resize {}", section.name), vec![Edit::Section(Box::new(section))]));
+        let count = |section: &Section| section.parts.len() + section.markers.len() + section.placed.len();
+        let cut = count(&self.section).saturating_sub(count(&section));
+        let holders = cx.catalogue().kit().holders_after_resize(&self.section, size);
+        let label = format!("resize {}", section.name);
+        let edits = [section].into_iter().chain(holders).map(|section| Edit::Section(Box::new(section)));
+        let edit = Edit::Many(label, edits.collect());
+        // A prefab may come to stick out of what holds it.
+        let is_prefab = self.section.prefab.is_some();
+        cx.ask(if is_prefab { EditorAction::EditUnlessItBreaks(edit) } else { EditorAction::Edit(edit, None) });
+        if cut > 0 {
+            cx.ask(EditorAction::Tell(format!(
+                "That cut off {}, which Undo brings back",
+                theme::counted(cut, "thing")
+            )));
+        }
     }
 
     pub fn sketch(&self) -> &Sketch {
@@ -200,10 +217,14 @@ impl OpenSection {
     /// Fills or empties a place. One outside the section is ignored.
     pub fn set(&mut self, place: Place, choice: Option<&Choice>, kit: &Kit) {
         if self.untouchable.has_part(place) {
-            self.was_stopped = true;
+            self.news = Some(LOCKED.into());
             return;
         }
         if let Some(choice) = choice {
+            if let Some(prefab) = self.prefab_at(place) {
+                self.news = Some(format!("The prefab {prefab} has a part there. {HOW_TO_EDIT}"));
+                return;
+            }
             self.admit(choice, kit);
         }
         self.sketch.set(place, choice, kit);
@@ -212,7 +233,7 @@ impl OpenSection {
     /// Sets or clears a cell's marker.
     pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
         if self.untouchable.has_marker(cell) {
-            self.was_stopped = true;
+            self.news = Some(LOCKED.into());
         } else {
             self.sketch.mark(cell, kind);
         }
@@ -220,7 +241,22 @@ impl OpenSection {
 
     /// Removes the part that is shown in a place, or the whole of its prefab.
     pub fn erase(&mut self, place: Place, kit: &Kit) {
+        if let Some(prefab) = self.prefab_at(place) {
+            self.news = Some(format!("Removed the prefab {prefab}. {HOW_TO_EDIT}"));
+        }
         self.sketch.remove(&self.sketch.thing_at(place), kit);
+    }
+
+    fn prefab_at(&self, place: Place) -> Option<&str> {
+        Some(self.sketch.prefab_shown(self.sketch.placement_at(place)?)?.0)
+    }
+
+    /// How many things that can be touched lie above a box.
+    pub fn count_above(&self, block: CellBox, selection: &Selection) -> usize {
+        let top = Cell { z: self.plot().far_corner().z, ..block.far_corner() };
+        let mut above = self.things_in(CellBox::between(Cell { z: block.far_corner().z + 1, ..block.corner() }, top));
+        above.subtract(selection);
+        above.count()
     }
 
     pub fn remove(&mut self, selection: &Selection, kit: &Kit) {
@@ -235,7 +271,7 @@ impl OpenSection {
     /// The same in place of a selection. If any of the copy's things would be out of reach, nothing changes.
     pub fn replace(&mut self, selection: &Selection, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
         if !self.untouchable.is_empty() && self.would_be_out_of_reach(clip, corner, kit) {
-            self.was_stopped = true;
+            self.news = Some(LOCKED.into());
             return selection.clone();
         }
         self.sketch.replace(selection, clip, corner, kit)

@@ -71,6 +71,9 @@ impl Tool for SelectTool {
         } else {
             cx.state.selection = things;
         }
+        if !is_click && let Some(note) = selection::note_on_hidden(shown_box(stroke, cx), cx) {
+            cx.tell(&note);
+        }
         let is_double = cx.workspace.egui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
         if is_double && !modifiers.any() && selection::only_placement(cx.state).is_some() {
             cx.workspace.ask(EditorAction::Run(Command::EditInPlace));

@@ -51,6 +51,16 @@ pub fn clear(cx: &mut ToolContext<'_, '_>) {
     cx.commit("clear");
 }
 
+/// Tells of what lies unseen above a box, such as a roof, and is not selected.
+pub fn note_on_hidden(block: CellBox, cx: &ToolContext<'_, '_>) -> Option<String> {
+    let shown = CellBox::between(block.corner(), Cell { z: cx.state.level, ..block.far_corner() });
+    let count = if cx.state.cuts_away { cx.section.count_above(shown, &cx.state.selection) } else { 0 };
+    if count == 0 {
+        return None;
+    }
+    Some(format!("Left out, above: {}. Turn off Cutaway (C) to select those too", theme::counted(count, "thing")))
+}
+
 /// The selection leaves the section, and a placement of the new prefab takes its place.
 pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     let sketch = cx.section.sketch();
@@ -59,6 +69,7 @@ pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     let mut prefab = clip.to_prefab("");
     prefab.name = name_for(&prefab, cx.workspace.project);
 
+    let hidden_note = note_on_hidden(bounds, cx).unwrap_or_default();
     let kit = cx.kit();
     cx.section.remove(&cx.state.selection, kit);
     let mut placed = cx.section.sketch().placed().to_vec();
@@ -66,9 +77,9 @@ pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     cx.state.selection.placements.insert(placed.len());
     placed.push(PrefabPlacement::new(&prefab.name, bounds.corner()));
     cx.section.set_placed(placed, kit);
-    let message = format!("Made the prefab {}, which is in the library", prefab.name);
+    let message = format!("Made the prefab {}, which is in the library. {hidden_note}", prefab.name);
     cx.section.commit("make a prefab", vec![Edit::AddSection(Box::new(prefab))], cx.workspace);
-    cx.tell(&message);
+    cx.tell(message.trim_end());
 }
 
 /// After the commonest first word among its tiles' names, floors last.
@@ -91,9 +102,15 @@ fn name_for(prefab: &Section, project: &Project) -> String {
 
 pub fn explode(cx: &mut ToolContext<'_, '_>) {
     let placements: Vec<usize> = std::mem::take(&mut cx.state.selection.placements).into_iter().collect();
+    let placed = cx.section.sketch().placed();
+    let is_random = |index: &usize| placed.get(*index).is_some_and(|one| one.chance < 100 || one.any.len() > 1);
+    let was_random = placements.iter().any(is_random);
     let parts = cx.section.explode(&placements, cx.kit());
     cx.state.selection.add(&parts);
     cx.commit("explode");
+    if was_random {
+        cx.tell("What was shown is now on every map");
+    }
 }
 
 pub fn options(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {

@@ -109,6 +109,30 @@ impl Kit {
         found.into_values().collect()
     }
 
+    /// What holds turned or mirrored copies of a prefab, with those moved so that their parts stay where they are when
+    /// it gets another size. A placement that may draw something else is left alone.
+    #[doc(hidden)]
+    pub fn holders_after_resize(&self, prefab: &Section, size: [i32; 2]) -> Vec<Section> {
+        let shift = |placement: &PrefabPlacement| {
+            if prefab.prefab.is_none() || placement.any != [prefab.name.as_str()] {
+                return IVec3::ZERO;
+            }
+            let [old, new] = [prefab.size, size].map(|size| placement.orient.square(IVec3::ZERO, size.into()));
+            old - new
+        };
+        let mut holders = Vec::new();
+        for holder in self.sections.values().chain(self.prefabs.values()) {
+            if holder.placed.iter().any(|placement| shift(placement) != IVec3::ZERO) {
+                let mut holder = Section::clone(holder);
+                for placement in &mut holder.placed {
+                    placement.at = placement.at + shift(placement);
+                }
+                holders.push(holder);
+            }
+        }
+        holders
+    }
+
     pub(crate) fn prefab_resolver(&self) -> PrefabResolver<'_, '_> {
         PrefabResolver::new(|word| self.prefabs_called(word))
     }

@@ -1,13 +1,13 @@
 //! The prefabs in a sketch: what they show, and adding, changing and exploding them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use loftworks_voxel::{Cell, Marker, Orient, Part, Place};
 
 use super::{CellBox, Selection, Sketch};
 use crate::stamp::{Draws, Instance, StampBuilder, StampFrame, ThemedStamp};
-use crate::{Kit, PrefabPlacement, Section};
+use crate::{Kit, PrefabPlacement, Section, Theme};
 
 /// What a sketch's placements put on its map.
 #[derive(Clone, Debug, Default)]
@@ -147,19 +147,32 @@ impl Sketch {
         }
     }
 
-    /// Turns some placements into plain parts and markers, as they are shown, and returns those.
+    /// Turns some placements into plain parts and markers, as they are shown, and returns those. The prefabs inside one
+    /// stay prefabs, unless it has a theme that they would lose.
     #[doc(hidden)]
     pub fn explode(&mut self, placements: &[usize], kit: &Kit) -> Selection {
         let stamp = self.stamp_of(&self.section.placed.clone(), kit);
         let outer_themes = usize::from(self.preview.theme.is_some());
         let mut exploded = Selection::default();
+        let mut inner = Vec::new();
+        let mut begun = BTreeSet::new();
+        let mut finished = BTreeSet::new();
         for instance in self.instances(&stamp) {
-            if !instance.placement.is_some_and(|index| placements.contains(&index)) {
+            let Some(index) =
+                instance.placement.filter(|index| placements.contains(index) && !finished.contains(index))
+            else {
                 continue;
+            };
+            let themes = &instance.themes[..instance.themes.len() - outer_themes];
+            if begun.insert(index)
+                && themes.iter().all(|theme| kit.themes.get(&theme.name).is_none_or(|own| *own == Theme::default()))
+            {
+                inner.extend(inner_placements(&instance, kit));
+                finished.insert(index);
             }
             for (own, choice) in instance.choices() {
                 let mut choice = choice.turned(own.slot, instance.frame.orient, kit);
-                for theme in &instance.themes[..instance.themes.len() - outer_themes] {
+                for theme in themes {
                     for tile in &mut choice.tiles {
                         *tile = kit.themed(tile, &theme.name);
                     }
@@ -176,6 +189,21 @@ impl Sketch {
             }
         }
         self.remove(&Selection { placements: placements.iter().copied().collect(), ..Selection::default() }, kit);
+        let kept = self.section.placed.len();
+        exploded.placements.extend(kept..kept + inner.len());
+        self.set_placed([&self.section.placed[..], &inner].concat(), kit);
         exploded
     }
+}
+
+/// A prefab's own placements, as they lie in what holds it.
+fn inner_placements(instance: &Instance<'_>, kit: &Kit) -> Vec<PrefabPlacement> {
+    let mut placed = instance.section().placed.clone();
+    for placement in &mut placed {
+        let own = kit.cells_of(placement).unwrap_or(CellBox::between(placement.at, placement.at));
+        placement.at =
+            CellBox::between(instance.frame.cell(own.corner()), instance.frame.cell(own.far_corner())).corner();
+        placement.orient = placement.orient.then(instance.frame.orient);
+    }
+    placed
 }

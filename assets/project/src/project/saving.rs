@@ -62,12 +62,14 @@ impl Project {
     }
 
     /// Writes the whole project to a folder that is new or empty, which becomes its folder. If its own folder has
-    /// gone, what is left of that will do too.
+    /// gone, what is left of that will do too, or the folder that it has been moved to.
     pub fn save_as(&mut self, folder: &Path) -> Result<(), Error> {
         undo_unfinished_writes(folder);
         let is_own =
             self.folder.as_ref().is_some_and(|own| std::path::absolute(own).ok() == std::path::absolute(folder).ok());
-        let is_restoring = is_own && !folder.join(MANIFEST).exists();
+        let has_manifest = |folder: &Path| folder.join(MANIFEST).exists();
+        let is_gone = self.folder.as_deref().is_some_and(|own| !has_manifest(own));
+        let is_restoring = is_gone && (is_own || has_manifest(folder));
         let files = files_in(folder).take(if is_restoring { usize::MAX } else { 1 }).collect::<Result<Vec<_>, _>>()?;
         let left: Vec<String> = files.iter().filter(|file| is_project_name(file)).cloned().collect();
         let is_occupied =

@@ -171,7 +171,21 @@ fn a_merge_conflict_is_named_wherever_it_lies() {
 }
 
 #[test]
-fn a_misspelt_key_in_the_manifest_is_a_problem_like_any_other() {
+fn a_project_follows_its_folder_to_where_it_was_moved_but_takes_no_other_projects() {
+    let home = tempfile::TempDir::new().unwrap();
+    let [old, moved, other] = ["old", "moved", "other"].map(|name| home.path().join(name));
+    sample_with(WALLS, "health = 20", "health = 21").save_as(&other).unwrap();
+    let mut project = sample();
+    project.save_as(&old).unwrap();
+    apply(&mut project, set(loftworks_assets::Kind::Tile.named("deck"), "health", "7"));
+    fs::rename(&old, &moved).unwrap();
+    assert_mentions(&project.save_as(&other).unwrap_err().to_string(), "is not empty");
+    project.save_as(&moved).unwrap();
+    assert_eq!(health(&Project::open(&moved).unwrap(), "deck"), Some(7));
+}
+
+#[test]
+fn a_misspelt_key_in_the_manifest_is_named_with_the_nearest() {
     let (folder, _) = sample_on_disk();
     put(folder.path(), "loftworks.toml", "format = 1\nfromat = 2\n");
     assert_eq!(said_by_check(folder.path()), ["loftworks.toml:2: unknown field `fromat`; did you mean `format`?"]);

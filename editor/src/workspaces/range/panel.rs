@@ -108,6 +108,13 @@ impl Range {
                 volley.events.iter().filter(|event| !matches!(event, Event::Shot { .. } | Event::Thrown { .. }));
             for event in effects.take(EVENTS_SHOWN) {
                 theme::note(ui, theme::sentence(event.describe(map.tiles())));
+                if let Event::Damaged { place, .. } = *event
+                    && let Some((group, part)) = map.group_at(place).zip(map.part(place))
+                    && let Some(health) = group.health
+                {
+                    let left = health.saturating_sub(part.damage);
+                    theme::note(ui, format!("The whole {} has {left} of {health} health left", group.name));
+                }
             }
         });
     }

@@ -74,6 +74,7 @@ impl Sections {
             paint_markers(painter, sketch, selection, &self.layers.hidden);
         }
         paint_missing_prefabs(painter, sketch);
+        paint_chances(painter, sketch, tool_cx.state.level);
         name_hovered(&frame, sketch);
         if let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section) {
             super::edges::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
@@ -160,6 +161,19 @@ fn paint_missing_prefabs(painter: &MapPainter, sketch: &Sketch) {
     for (index, placement) in sketch.placed().iter().enumerate() {
         if sketch.placement_box(index).is_none() {
             painter.plot(placement.at, [1, 1], theme::BAD, &format!("{}?", placement.any.join(" or ")));
+        }
+    }
+}
+
+/// Whatever is optional is always shown, so it is marked, on the level that is being drawn.
+fn paint_chances(painter: &MapPainter, sketch: &Sketch, level: i32) {
+    for (index, placement) in sketch.placed().iter().enumerate() {
+        if placement.chance < 100
+            && placement.at.z == level
+            && let Some(cells) = sketch.placement_box(index)
+        {
+            let label = format!("{}%", placement.chance);
+            painter.plot(cells.corner(), cells.extent().truncate().into(), theme::FRIEND.gamma_multiply(0.8), &label);
         }
     }
 }

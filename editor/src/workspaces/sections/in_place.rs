@@ -80,7 +80,7 @@ impl Sections {
                 let hosts: Vec<&str> = self.hosts.iter().map(|host| host.subject.name.as_str()).collect();
                 ui.label(RichText::new(format!("{} >", hosts.join(" > "))).color(theme::FAINT));
                 ui.label(RichText::new(&subject.name).color(theme::FRIEND));
-                theme::note(ui, "Every copy follows what you draw.");
+                theme::note(ui, "Every copy follows what you draw in the blue box. Size, on the right, makes room.");
             });
         });
     }

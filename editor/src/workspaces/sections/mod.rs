@@ -10,7 +10,7 @@ mod theme_panel;
 
 use std::sync::Arc;
 
-use egui::{CentralPanel, Panel, Ui};
+use egui::{Button, CentralPanel, Panel, Ui};
 use loftworks_assets::{Catalogue, Kind, Project, Stage, Subject};
 use loftworks_mapgen::{Selection, SketchPreview};
 use loftworks_voxel::{Cell, Map, Side, Size};
@@ -181,6 +181,12 @@ impl Sections {
             ui.add_space(8.0);
             cx.button(ui, Command::Turn);
             cx.button(ui, Command::Mirror);
+            if let Some(name) = &self.preview.theme {
+                let button = ui.add(Button::new(format!("{name} ×")).selected(true).truncate());
+                if button.on_hover_text("This theme is being previewed; click to see what is drawn").clicked() {
+                    self.preview.theme = None;
+                }
+            }
             ui.end_row();
             let switches =
                 [Command::ToggleCutaway, Command::ToggleTopDown, Command::ToggleNearWalls, Command::ToggleShapes];
@@ -301,6 +307,13 @@ impl Workspace for Sections {
     }
 
     fn shared_map(&self, project: &Project) -> Option<SharedMap> {
+        // A stage has no theme, so a previewed one is only a map.
+        if let Some(theme) = &self.preview.theme
+            && let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section)
+        {
+            let map = project.catalogue().drawn_map(subject, Some(theme), self.preview.seed).ok()?;
+            return Some(SharedMap { map: Arc::new(map), stage: None });
+        }
         let Subject { kind, name } = self.subject.clone()?;
         let stage = if kind == Kind::Prefab { Stage::Prefab(name) } else { Stage::Section(name) };
         Some(SharedMap { map: Arc::new(project.catalogue().stage_map(&stage).ok()?), stage: Some(stage) })
