@@ -1,7 +1,7 @@
 use egui::{Event, Key, Modifiers};
 use loftworks_assets::{Edit, Kind};
 use loftworks_mapgen::{Choice, PrefabPlacement, Section};
-use loftworks_voxel::{Cell, Orient, Seed, Slot};
+use loftworks_voxel::{Cell, Orient, Place, Seed, Slot};
 
 use super::window::{TestWindow, hamlet, with};
 
@@ -251,6 +251,27 @@ fn a_charge_on_the_range_wrecks_all_of_a_whole_prefab() {
     window.key(Key::F);
     let map = window.map();
     assert!(car.iter().all(|&(place, tile)| map.part(place).is_none_or(|part| part.tile != tile)));
+}
+
+#[test]
+fn the_bundled_tractor_moves_without_its_soil_and_is_edited_where_it_stands() {
+    let mut window = TestWindow::new(loftworks_assets::Project::bundled());
+    window.go_to("tractor_shed");
+    window.key(Key::S);
+    let parts = window.parts("tractor_shed");
+    let tractor = |window: &mut TestWindow| {
+        let map = window.map();
+        let is_its = |place: &Place| map.tile(*place).unwrap().name.starts_with("tractor");
+        map.parts().map(|(place, _)| place).filter(is_its).last().unwrap().cell
+    };
+    let cell = tractor(&mut window);
+    let [from, to] = [0, -1].map(|step| window.at(Cell { x: cell.x + step, ..cell }.point_at(8)));
+    window.drag_with(egui::PointerButton::Primary, from, to);
+    assert_eq!(tractor(&mut window).x, cell.x - 1);
+    assert_eq!(window.parts("tractor_shed"), parts);
+    window.key(Key::Enter);
+    window.expect("Every copy follows");
+    window.photograph("prefabs");
 }
 
 #[test]

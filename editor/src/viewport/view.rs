@@ -112,7 +112,9 @@ impl View {
     /// Shows the whole map, or as much of it as a zoom of `least` can.
     pub fn fit(&mut self, size: Size, pixels: Vec2, least: f32) {
         // Few maps have anything tall in their far corner, so one level's headroom will do.
-        let ground = Size::new(size.width(), size.depth(), 1).unwrap_or(size);
+        // Seen from above there is none, and the edges' labels need room.
+        let margin = if self.camera().is_top_down { 3 } else { 0 };
+        let ground = Size::new(size.width() + margin, size.depth() + margin, 1).unwrap_or(size);
         let needed = self.unzoomed().bounds(ground).size().as_vec2();
         self.step = ZOOMS.iter().rposition(|&zoom| zoom <= least || (needed * zoom).cmple(pixels).all()).unwrap_or(0);
         self.centre_on(size);
