@@ -46,7 +46,7 @@ pub use loftworks_render::{Camera, Looks, Scene};
 #[doc(inline)]
 pub use loftworks_sim::{Battle, Player, Setup};
 #[doc(inline)]
-pub use loftworks_voxel::{Cell, Hit, Map, Part, Place, Point, Seed, Slot, Tile, Weapon};
+pub use loftworks_voxel::{Cell, Entity, FieldValue, Hit, Map, Part, Place, Point, Seed, Slot, Tile, Weapon};
 #[doc(no_inline)]
 pub use {
     loftworks_assets as assets, loftworks_mapgen as mapgen, loftworks_render as render, loftworks_sim as sim,

@@ -28,6 +28,8 @@ pub enum EditorAction {
     DiscardDraft(Subject),
     /// Goes to where an entry is edited, and for a section to one of its cells.
     Reveal(Subject, Option<Cell>),
+    /// Opens a section or a prefab, and selects its entity at this position.
+    RevealEntity(Subject, usize),
     TestFire(Stage),
     ShowInMap(String),
     Ask(Box<Dialog>),
@@ -142,6 +144,10 @@ impl Editor {
             }
             EditorAction::Reveal(subject, cell) => {
                 self.preferences.space = self.spaces.reveal(&subject, cell, &mut self.services.context());
+            }
+            EditorAction::RevealEntity(subject, index) => {
+                self.spaces.sections.open_entity(subject, index, &self.services.context());
+                self.preferences.space = WorkspaceKind::Sections;
             }
             EditorAction::TestFire(stage) => {
                 let map = Arc::new(self.services.project.catalogue().stage_map(&stage)?);

@@ -84,6 +84,8 @@ pub fn card(ui: &mut Ui, rim: Color32, contents: impl FnOnce(&mut Ui)) {
     Frame::new().fill(CARD).stroke(Stroke::new(1.0, rim.gamma_multiply(0.6))).corner_radius(5).inner_margin(9).show(
         ui,
         |ui| {
+            // A text field would be as dark as the card.
+            ui.visuals_mut().text_edit_bg_color = Some(CONTROL.lerp_to_gamma(CARD, 0.4));
             ui.set_width(ui.available_width());
             contents(ui);
         },
@@ -259,4 +261,13 @@ pub fn swatches(ui: &mut Ui, colour: &mut [u8; 3]) {
             }
         }
     });
+}
+
+/// On one line, and cut to so many characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    let mut line: String = text.chars().take(most).map(|mark| if mark.is_control() { ' ' } else { mark }).collect();
+    if text.chars().nth(most).is_some() {
+        line.push('…');
+    }
+    line
 }

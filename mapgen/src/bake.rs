@@ -15,18 +15,24 @@ pub struct BakedMap {
     pub section: Section,
     /// The whole objects that no placement would give exactly, and that are plain parts.
     pub loosened: BTreeSet<String>,
+    /// Whether the map has properties of its location, sections or prefabs, which one section cannot hold.
+    pub drops_properties: bool,
 }
 
 impl BakedMap {
     /// What has been lost, if anything.
     pub fn note(&self) -> Option<String> {
-        if self.loosened.is_empty() {
-            return None;
+        let mut notes = Vec::new();
+        if !self.loosened.is_empty() {
+            let names = Vec::from_iter(self.loosened.iter().map(String::as_str)).join(", ");
+            notes.push(format!(
+                "These whole objects become plain parts, since no placement gives just what the map has: {names}."
+            ));
         }
-        let names = Vec::from_iter(self.loosened.iter().map(String::as_str)).join(", ");
-        Some(format!(
-            "These whole objects become plain parts, since no placement gives just what the map has: {names}."
-        ))
+        if self.drops_properties {
+            notes.push("The properties of its location, sections and prefabs are left behind.".into());
+        }
+        if notes.is_empty() { None } else { Some(notes.join(" ")) }
     }
 }
 
@@ -37,7 +43,8 @@ impl Kit {
     /// A section that gives a map's parts for every seed.
     #[doc(hidden)]
     pub fn bake(&self, name: &str, map: &Map) -> BakedMap {
-        let mut baked = BakedMap { section: Section::from_map(name, map), loosened: BTreeSet::new() };
+        let drops_properties = !map.properties().is_empty() || !map.placed_sections().is_empty();
+        let mut baked = BakedMap { section: Section::from_map(name, map), loosened: BTreeSet::new(), drops_properties };
         let mut looks = BTreeMap::new();
         let mut placed_parts = BTreeSet::new();
         for group in map.groups() {
@@ -77,6 +84,7 @@ impl Kit {
         };
         prefab.placed.is_empty()
             && prefab.markers.is_empty()
+            && prefab.entities.is_empty()
             && prefab.ground.is_none()
             && prefab.choices.iter().all(is_sure)
     }

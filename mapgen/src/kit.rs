@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loftworks_voxel::{Tile, Tileset, TilesetError};
+use loftworks_voxel::{DataTypes, Tile, Tileset, TilesetError};
 use serde::Serialize;
 
 use crate::{Section, Theme};
@@ -37,6 +37,9 @@ pub struct Kit {
     /// The paints and colours that each tile's art uses, for themes to swap.
     #[doc(hidden)]
     pub paints: Arc<BTreeMap<String, Vec<String>>>,
+    /// The kinds of entity, the properties and the tables.
+    #[doc(hidden)]
+    pub types: Arc<DataTypes>,
 }
 
 impl Kit {

@@ -3,6 +3,7 @@
 
 mod bake;
 mod deploy;
+mod entities;
 mod failure;
 mod field;
 mod footprint;
@@ -25,6 +26,8 @@ mod theme;
 #[doc(hidden)]
 pub use bake::BakedMap;
 #[doc(hidden)]
+pub use entities::{EntityNames, EntityPlacement, EntityQuota};
+#[doc(hidden)]
 pub use failure::Remedy;
 pub use failure::{Conflict, Failure, Rejection, Verdict};
 pub use generator::{Generated, Generator, draw_location};
@@ -44,7 +47,7 @@ pub use script::{Command, CommandKind, Course, StackLevel, StackLevelKind, Tunne
 pub use script::{CommandKind as Action, StackLevel as Storey, StackLevelKind as StoreyKind};
 pub use section::{Choice, Edges, Section};
 #[doc(hidden)]
-pub use sketch::{CellBox, Clip, Room, Selection, Sketch, SketchChanges, SketchPreview};
+pub use sketch::{CellBox, Clip, EntityOwner, Room, Selection, Sketch, SketchChanges, SketchPreview};
 #[doc(hidden)]
 pub use stamp::Variation;
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Dice, Map, Orient, Part, Seed, Slot, Tile, Tileset};
+use loftworks_voxel::{Cell, DataTypes, Dice, Entity, Map, Orient, Part, Seed, Slot, Tile, Tileset};
 
 use crate::field::SeededNoise;
 use crate::footprint::footprint;
@@ -124,8 +124,27 @@ impl ResolvedScatter {
     }
 }
 
+/// Each entity's own cells and, if its kind asks, the ground within its box and along its path.
+fn cells_kept_clear(entities: &[Entity], types: &DataTypes) -> BTreeSet<Cell> {
+    let mut cells: BTreeSet<Cell> = entities.iter().flat_map(Entity::points).collect();
+    for entity in entities.iter().filter(|entity| types.kinds.get(&entity.kind).is_some_and(|kind| kind.keeps_clear)) {
+        if entity.at.z == 0 {
+            cells.extend(CellBox::between(entity.at, Cell { z: 0, ..entity.far_corner() }).cells());
+        }
+        for (from, to) in entity.points().zip(&entity.path) {
+            let way = to.vector() - from.vector();
+            let steps = way.abs().max_element();
+            cells.extend(
+                (1..steps).map(|step| from + (2 * way * step + steps).div_euclid(glam::IVec3::splat(2 * steps))),
+            );
+        }
+    }
+    cells
+}
+
 pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed) {
-    let marked: BTreeSet<Cell> = map.markers.iter().map(|marker| marker.cell).collect();
+    let mut marked: BTreeSet<Cell> = map.markers.iter().map(|marker| marker.cell).collect();
+    marked.extend(cells_kept_clear(map.entities(), map.data_types()));
     let size = map.size();
     let mut ground = ScatteredGround { map, marked };
     for (number, scatter) in (0..).zip(scatters) {
@@ -151,7 +170,7 @@ pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: See
     }
 }
 
-/// A map that takes what is scattered only where it blocks no route and no marker.
+/// A map that takes what is scattered only where it blocks no route, marker or entity.
 struct ScatteredGround<'a> {
     map: &'a mut Map,
     marked: BTreeSet<Cell>,
@@ -190,7 +209,9 @@ impl ScatteredGround<'_> {
         let feet: Vec<Cell> = cells.filter(|cell| cell.z == 0).collect();
         let stands_on_its_floors = feet.iter().all(|&cell| scatter.is_on_its_floor(self.map, cell));
         if stands_on_its_floors && CellBox::around(feet).is_none_or(|feet| self.can_be_walked_round(feet)) {
+            let earlier = self.map.entities().len();
             lay_instances(&instances, self.map, None);
+            self.marked.extend(cells_kept_clear(&self.map.entities()[earlier..], self.map.data_types()));
             self.marked.extend(instances.iter().flat_map(|one| one.markers()).map(|marker| marker.cell));
         }
     }

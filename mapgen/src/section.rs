@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use glam::IVec3;
-use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Place, Side, Slot};
+use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Place, Side, Slot, Values};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::location::is_default;
-use crate::{Kit, PrefabKind, PrefabPlacement};
+use crate::{EntityPlacement, Kit, PrefabKind, PrefabPlacement};
 
 /// A hand-made piece of a map.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -43,6 +43,14 @@ pub struct Section {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "is_default")]
     pub prefab: Option<PrefabKind>,
+    /// The game's own things in it.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub entities: Vec<EntityPlacement>,
+    /// The game's own properties that it was given.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub properties: Values,
     /// The levels that its prefabs can fill, in a stamp's bounds.
     #[serde(skip)]
     pub(crate) prefab_levels: i32,
@@ -159,19 +167,20 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 }
 
 impl Section {
-    /// Whether it has the same parts, markers and prefabs as another, however each lists them.
+    /// Whether it has the same parts, markers, entities and prefabs as another, however each lists them.
     pub fn holds_the_same(&self, other: &Self) -> bool {
         self.choices_by_place() == other.choices_by_place()
             && self.markers_by_cell() == other.markers_by_cell()
             && self.placed == other.placed
+            && self.entities == other.entities
     }
 
     fn choices_by_place(&self) -> BTreeMap<Place, Option<&Choice>> {
         self.parts.iter().map(|&(place, index)| (place, self.choices.get(index))).collect()
     }
 
-    pub(crate) fn markers_by_cell(&self) -> BTreeMap<Cell, MarkerKind> {
-        self.markers.iter().map(|marker| (marker.cell, marker.kind)).collect()
+    pub(crate) fn markers_by_cell(&self) -> BTreeMap<Cell, Marker> {
+        self.markers.iter().map(|&marker| (marker.cell, marker)).collect()
     }
 
     /// An empty section.
@@ -183,6 +192,7 @@ impl Section {
     pub fn from_map(name: impl Into<String>, map: &Map) -> Self {
         let mut section = Self::new(name, [map.size().width(), map.size().depth()]);
         section.markers = map.markers.clone();
+        section.entities = crate::entities::placements_of(map);
         for (place, part) in map.parts() {
             let tile = &map.tiles()[part.tile];
             let choice = Choice { exact: true, ..Choice::tile(&tile.name) };
@@ -214,6 +224,8 @@ impl Section {
             placed: self.placed.clone(),
             themes: self.themes.clone(),
             prefab: self.prefab,
+            entities: self.entities.clone(),
+            properties: self.properties.clone(),
             ..Self::new(&self.name, self.size)
         }
     }
@@ -225,6 +237,9 @@ impl Section {
             let markers = self.markers.iter_mut().map(|marker| &mut marker.cell);
             for cell in parts.chain(markers).chain(self.placed.iter_mut().map(|placement| &mut placement.at)) {
                 *cell = *cell + offset;
+            }
+            for placed in &mut self.entities {
+                placed.entity.transform(Orient::IDENTITY, |cell| cell + offset);
             }
         }
         self
@@ -240,9 +255,11 @@ impl Section {
         }
     }
 
-    /// How many levels its own parts and markers use; at least 1.
+    /// How many levels its own parts, markers and entities use; at least 1.
     pub fn levels(&self) -> i32 {
         let cells = self.parts.iter().map(|(place, _)| place.cell).chain(self.markers.iter().map(|marker| marker.cell));
+        let entities = self.entities.iter().filter(|placed| placed.cell_outside(self.size).is_none());
+        let cells = cells.chain(entities.flat_map(|placed| placed.entity.extremes()));
         (cells.map(|cell| cell.z).fold(0, i32::max) + 1).max(self.prefab_levels)
     }
 

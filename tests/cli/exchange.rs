@@ -9,7 +9,7 @@ fn a_map_goes_out_in_every_format_and_its_files_come_back_as_art() {
     let sandbox = Sandbox::new();
     sandbox.run("generate farm --seed 1 --size 30x30 --out farm.json");
     for (format, out, files) in
-        [("game", "farm", 3), ("tiled", "farm.tmx", 2), ("gltf", "farm.glb", 1), ("vox", "farm.vox", 1)]
+        [("game", "farm", 3), ("tiled", "farm.tmx", 3), ("gltf", "farm.glb", 1), ("vox", "farm.vox", 1)]
     {
         let written = sandbox.run(&format!("export {format} farm.json --out {out}"))["files"].clone();
         assert_eq!(

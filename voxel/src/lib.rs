@@ -17,6 +17,7 @@
 
 mod arc;
 mod body;
+mod data;
 mod dice;
 mod geometry;
 mod impact;
@@ -36,12 +37,19 @@ mod weapon;
 
 pub use arc::Flight;
 pub use body::{Body, Stance};
+#[doc(hidden)]
+pub use data::Misfit;
+pub use data::{
+    DataTypes, Entity, EntityForm, EntityId, EntityKind, FieldType, FieldValue, TableRow, ValueType, Values,
+};
 pub use dice::{Dice, Seed};
 pub use geometry::{Cell, Point, PointError, Size, SizeError, Voxel};
 pub use glam;
 pub use impact::{Aftermath, Change, Event, Impact};
 pub use leak::Leak;
-pub use map::{Group, Map, MapError, Marker, MarkerKind, Origin, Part, Placement};
+#[doc(hidden)]
+pub use map::GameData;
+pub use map::{Group, Map, MapError, Marker, MarkerKind, Origin, Part, PlacedSection, Placement};
 pub use orient::Orient;
 #[doc(hidden)]
 pub use ray::Walker;

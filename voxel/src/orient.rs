@@ -3,7 +3,7 @@
 use glam::{IVec2, IVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Shape, Side, Slot};
+use crate::{Direction, Shape, Side, Slot};
 
 /// 0 to 3 are clockwise quarter turns seen from above; 4 to 7 mirror x first and then turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,6 +88,12 @@ impl Orient {
     pub const fn side(self, side: Side) -> Side {
         let flips = self.mirrored() && matches!(side, Side::East | Side::West);
         side.turned(self.quarters() + if flips { 2 } else { 0 })
+    }
+
+    /// Which way something faces afterwards.
+    pub const fn direction(self, direction: Direction) -> Direction {
+        let eighths = if self.mirrored() { 8 - direction as usize } else { direction as usize };
+        Direction::ALL[(eighths + 2 * self.quarters() as usize) % 8]
     }
 
     /// Where a slot lies afterwards.

@@ -144,6 +144,11 @@ impl Direction {
         IVec3::new(x, y, 0)
     }
 
+    /// The name used in files.
+    pub const fn name(self) -> &'static str {
+        ["north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"][self as usize]
+    }
+
     /// The nearest direction to an offset on the ground plan; none for straight up or down.
     pub fn towards(offset: IVec3) -> Option<Self> {
         let offset = offset.as_i64vec3();

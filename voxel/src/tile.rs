@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Blast, Cell, DamageType, Medium, Shape, Slot};
+use crate::{Blast, Cell, DamageType, Medium, Shape, Slot, Values};
 
 /// A kind of floor, wall or object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,9 @@ pub struct Tile {
     /// Whether units climb it. On a floor it makes a hatch, or a lift to another such floor.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ladder: bool,
+    /// The game's own properties that it was given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub properties: Values,
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -98,6 +101,7 @@ impl Tile {
             cost: None,
             opens: None,
             ladder: false,
+            properties: Values::new(),
         }
     }
 

@@ -88,6 +88,9 @@ pub enum Error {
     SectionTooLarge(String),
     #[error("no one section would mend this failure")]
     NoSectionWanted,
+    #[doc(hidden)]
+    #[error("`{name}` cannot be its name: {reason}")]
+    BadPartName { name: String, reason: String },
     #[error("the project has no location with a weight above 0: add a file to `locations`")]
     NoLocation,
     #[error("the project has rules of its own, which the standard ones could clash with")]

@@ -27,7 +27,11 @@ pub mod words;
 
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
+#[doc(hidden)]
+pub use document::ICONS;
 pub use edit::{Edit, TileTemplate};
+#[doc(hidden)]
+pub use edit::{Loss, Plan, to_plain};
 pub use error::Error;
 #[doc(hidden)]
 pub use files::{behind_links, refuse_clashing_outputs, refuse_overwriting};
@@ -38,9 +42,9 @@ pub use loftworks_art::{Art, ArtError, Model, Sprite};
 #[doc(hidden)]
 pub use loftworks_art::{Bulk, Cast, Cut, Cutout, Sheet, VoxObject, VoxScene};
 pub use problem::{Fix, Problem, Severity};
-pub use project::{Gesture, Project};
 #[doc(hidden)]
-pub use project::{Journal, Snapshot, folder_stamp};
+pub use project::{Declaration, Journal, Snapshot, folder_stamp};
+pub use project::{Gesture, Project};
 #[doc(hidden)]
 pub use schema::{Field, Input, Presence, Vocabulary};
 pub use schema::{Kind, Subject};

@@ -18,7 +18,7 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, most: usize) -> Str
 }
 
 /// The first of `stem`, `stem_2`, `stem_3` and so on that is free.
-pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn free_name(stem: &str, mut is_taken: impl FnMut(&str) -> bool) -> String {
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }

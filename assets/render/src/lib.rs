@@ -1,6 +1,7 @@
 //! Draws maps on the CPU: the same pixels for the window, for PNG files and for picking.
 
 mod camera;
+mod decoration;
 mod figure;
 mod heat;
 mod picture;
@@ -11,6 +12,8 @@ mod sheet;
 mod shooter_view;
 
 pub use camera::{Camera, Rect};
+#[doc(hidden)]
+pub use decoration::Decoration;
 pub use figure::Figure;
 pub use heat::Heat;
 pub use picture::{Picture, PictureError};

@@ -112,6 +112,23 @@ impl Raster {
         }
     }
 
+    /// Mixes a colour into one pixel, with one strength in front of the parts and another behind them.
+    pub(crate) fn draw_pixel(
+        &mut self,
+        pixel: IVec2,
+        nearness: i32,
+        [red, green, blue]: [u8; 3],
+        [shown, hidden]: [u8; 2],
+    ) {
+        if !self.rect.contains(pixel) {
+            return;
+        }
+        let offset = pixel - self.rect.min;
+        let index = (offset.y * self.rect.size().x + offset.x) as usize;
+        let strength = if nearness >= self.nearness[index] { shown } else { hidden };
+        self.colours[index] = blend(self.colours[index], [red, green, blue, 255], strength);
+    }
+
     pub(crate) fn tint(&mut self, tint_of: impl Fn(Place) -> Option<Tint>) {
         let tints: Vec<Option<Tint>> = self.places.iter().map(|&place| tint_of(place)).collect();
         for (colour, &owner) in self.colours.iter_mut().zip(&self.owners).filter(|(colour, _)| colour[3] != 0) {

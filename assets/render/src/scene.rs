@@ -9,7 +9,7 @@ use loftworks_assets::{Art, Catalogue, Model, Sprite};
 use loftworks_voxel::{Cell, Map, Orient, Place, Shape, Slot, Tile, TileId, Tileset};
 use rayon::prelude::*;
 
-use crate::{Camera, Figure, Picture, PictureError, Raster, Rect, shadow};
+use crate::{Camera, Decoration, Figure, Picture, PictureError, Raster, Rect, shadow};
 
 /// The side of the blocks in which a whole picture is drawn: small enough for their buffers to stay in the cache.
 const BLOCK: i32 = 256;
@@ -144,6 +144,9 @@ pub struct Scene<'a> {
     /// Which parts are left out.
     #[doc(hidden)]
     pub is_hidden: Option<&'a (dyn Fn(Place) -> bool + Sync)>,
+    /// They must have been made for its camera.
+    #[doc(hidden)]
+    pub decorations: &'a [Decoration],
 }
 
 impl<'a> Scene<'a> {
@@ -159,6 +162,7 @@ impl<'a> Scene<'a> {
             figures: &[],
             tints: None,
             is_hidden: None,
+            decorations: &[],
         }
     }
 
@@ -184,6 +188,10 @@ impl<'a> Scene<'a> {
         let shown =
             self.figures.iter().filter(|figure| figure.is_shown(camera) && figure.bounds(camera, size).overlaps(rect));
         let mut shown: Vec<&Figure> = shown.collect();
+        for decoration in self.decorations.iter().filter(|decoration| decoration.bounds().overlaps(rect)) {
+            decoration.draw_line(&mut raster);
+            shown.extend(decoration.as_figure());
+        }
         shown.sort_by_key(|figure| figure.nearness(camera, size));
         for figure in shown {
             raster.draw_figure(

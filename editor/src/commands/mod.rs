@@ -39,6 +39,7 @@ impl Menu {
             Self::Own(WorkspaceKind::Generate) => "Map",
             Self::Own(WorkspaceKind::Range) => "Shot",
             Self::Own(WorkspaceKind::Play) => "Battle",
+            Self::Own(WorkspaceKind::Data) => "Data",
             Self::Help => "Help",
             Self::Unlisted => "",
         }
@@ -147,6 +148,7 @@ commands! {
         ShowGenerate: "Generate", key(Key::Num3), "Stitch sections into missions";
         ShowRange: "Range", key(Key::Num4), "Test shots and weapons";
         ShowPlay: "Play", key(Key::Num5), "Go to the battle";
+        ShowData: "Data", key(Key::Num6), "Your game's entities, properties and tables, and the battle's weapons and units";
         Fight: "Play this map", key(Key::F5), "Fight on the map that is shown, or come back from the battle";
         TestFire: "Test-fire at this", key(Key::T), "Put the tile, prefab, section or map on the range";
         TurnLeft: "Turn left", key(Key::Q), "Turn the view anticlockwise";
@@ -159,7 +161,7 @@ commands! {
         ToggleShapes: "Shapes", key(Key::V), "Show line-of-fire shapes over the art";
         ToggleShadows: "Shadows", None, "Let parts shade each other";
         ToggleNearWalls: "Near walls", key(Key::H), "Show the walls that face you, or look in past them";
-        ToggleMarkers: "Markers", None, "Show the landing zone, spawns and objectives";
+        ToggleMarkers: "Entities", None, "Show the entities, with the landing zone, spawns and objectives";
         ToggleProblems: "Problems", key(Key::F8), "List what is wrong with the project";
     }
     Menu::Own(WorkspaceKind::Tiles) => {

@@ -42,7 +42,8 @@ pub fn menus(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, space: WorkspaceKind, r
             ui.allocate_ui(egui::vec2(330.0, 26.0), |ui| {
                 MenuBar::new().ui(ui, |ui| {
                     ui.spacing_mut().button_padding.x = 7.0;
-                    for menu in [Menu::File, Menu::Edit, Menu::View, Menu::Own(space), Menu::Help] {
+                    let menus = [Menu::File, Menu::Edit, Menu::View, Menu::Own(space), Menu::Help];
+                    for menu in menus.into_iter().filter(|&menu| TABLE.iter().any(|entry| entry.menu == menu)) {
                         ui.menu_button(menu.title(), |ui| items(ui, cx, menu, recent));
                     }
                 })

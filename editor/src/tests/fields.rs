@@ -173,8 +173,9 @@ fn no_click_that_adds_something_to_a_form_leaves_the_project_with_an_error() {
     }
 
     let mut window = TestWindow::new(hamlet());
-    window.click("Weapons and units");
-    window.click("New");
+    window.click("Data");
+    window.click("Weapons");
+    window.ctrl(Key::N);
     window.click("Add");
     window.expect("This needs a damage type");
     assert_eq!(window.catalogue().problems(), []);

@@ -131,7 +131,8 @@ fn a_failure_offers_the_section_that_mends_it() {
 #[test]
 fn a_data_row_is_edited_in_its_form() {
     let mut window = TestWindow::new(hamlet());
-    window.click("Weapons and units");
+    window.click("Data");
+    window.click("Weapons");
     window.click("Add the standard rules");
     window.ctrl(Key::N);
     window.enter("sling");

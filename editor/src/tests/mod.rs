@@ -1,5 +1,6 @@
 //! Workflows, driven by clicks and keys.
 
+mod entities;
 mod fields;
 mod generate;
 mod import_export;

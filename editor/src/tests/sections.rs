@@ -137,7 +137,7 @@ fn markers_size_edges_and_replacements_reach_the_project() {
     window.pick("Replace Here", "wall");
     assert!(window.parts("yard").iter().all(|(_, tile)| tile == "window"));
     window.key(Key::M);
-    window.click("Spawn");
+    window.click("spawn");
     window.drag_cells([0, 9, 0], [2, 9, 0], Slot::Floor);
     window.expect("2 sections can lie to the north");
     window.pick("Edge north 0", "road");

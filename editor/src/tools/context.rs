@@ -1,12 +1,14 @@
 //! What a tool works on: the open section, and the brush, selection and clipboard that all tools share.
 
+use egui::Pos2;
 use loftworks_assets::{Catalogue, Kind};
-use loftworks_mapgen::{Choice, Clip, Kit, PrefabPlacement, Selection};
-use loftworks_voxel::{Orient, Place, Slot};
+use loftworks_mapgen::{Choice, Clip, EntityOwner, Kit, PrefabPlacement, Selection};
+use loftworks_voxel::{Cell, Orient, Place, Slot};
 
 use super::{MAX_PREVIEW_PARTS, OpenSection};
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
+use crate::viewport::Projection;
 
 /// What stays when another tool is chosen.
 #[derive(Default)]
@@ -24,6 +26,17 @@ pub struct DrawingState {
     pub clipboard: Option<Clip>,
     /// What a tool has taken from the section. It is treated like what is chosen in the library.
     pub picked: Option<PickedBrush>,
+    /// None while the pointer is away from the map.
+    pub hover: Option<Hover>,
+}
+
+/// Where the pointer is among the things that are picked on the screen, and not by their cells.
+#[derive(Clone, Copy)]
+pub struct Hover {
+    pub position: Pos2,
+    pub projection: Projection,
+    /// Whose entity's badge it is over.
+    pub entity: Option<EntityOwner>,
 }
 
 pub enum PickedBrush {
@@ -83,6 +96,17 @@ impl<'w> ToolContext<'_, 'w> {
 
     pub fn brush_slot(&self) -> Option<Slot> {
         self.state.brush_slot(self.kit())
+    }
+
+    /// What a click means: the entity whose badge is under the pointer, or else what is in a part's place or a cell.
+    pub fn thing_at(&self, part: Option<Place>, cell: Cell) -> Selection {
+        let mut thing = Selection::default();
+        match self.state.hover.and_then(|hover| hover.entity) {
+            Some(EntityOwner::Own(index)) => thing.entities.insert(index),
+            Some(EntityOwner::Prefab(placement)) => thing.placements.insert(placement),
+            None => return self.section.thing_at(part, cell),
+        };
+        thing
     }
 
     /// Shows a line in the status bar.

@@ -2,6 +2,8 @@
 
 mod brush_options;
 mod context;
+mod handles;
+mod kind_list;
 mod open_section;
 mod selection;
 mod stroke;
@@ -13,7 +15,8 @@ use loftworks_mapgen::{Choice, PrefabPlacement};
 use loftworks_render::Tint;
 use loftworks_voxel::{Orient, Place, Slot};
 
-pub use self::context::{DrawingState, PickedBrush, ToolContext};
+pub use self::context::{DrawingState, Hover, PickedBrush, ToolContext};
+pub use self::handles::paint_handles;
 pub use self::open_section::{OpenSection, SectionSource};
 pub use self::selection::only_placement;
 pub use self::stroke::{CellEdge, ToolStroke};
@@ -50,7 +53,7 @@ tools! {
     Eraser: eraser::EraserTool,
     Eyedropper: eyedropper::EyedropperTool,
     Select: select::SelectTool,
-    Marker: marker::MarkerTool,
+    Entity: entity::EntityTool,
     Paste: paste::PasteTool,
     Prefab: prefab::PrefabTool,
 }
@@ -102,6 +105,16 @@ pub trait Tool {
     /// The panel above the library.
     fn options(&mut self, ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
         brush_options::show(ui, state, cx);
+    }
+
+    /// Whether its options take the place of the library.
+    fn fills_panel(&self) -> bool {
+        false
+    }
+
+    /// Whether it works on the selection, which is dropped when any other tool is chosen.
+    fn uses_selection(&self) -> bool {
+        false
     }
 
     /// Offers it a tile for this slot that has become the brush. If it has no use for it, the Brush tool takes over.

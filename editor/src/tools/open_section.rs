@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use loftworks_assets::{Catalogue, Edit, Subject};
 use loftworks_mapgen::{
-    CellBox, Choice, Clip, Kit, PrefabPlacement, Section, Selection, Sketch, SketchChanges, SketchPreview,
+    CellBox, Choice, Clip, EntityPlacement, Kit, PrefabPlacement, Section, Selection, Sketch, SketchChanges,
+    SketchPreview,
 };
-use loftworks_voxel::{Cell, Map, MarkerKind, Part, Place, Size, Slot};
+use loftworks_voxel::{Cell, Map, Marker, Part, Place, Size, Slot};
 
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
@@ -117,7 +118,9 @@ impl OpenSection {
     /// Asks the project to grow or cut it at its east and south. Its edge labels are fitted to `module`.
     pub fn resize(&self, size: [i32; 2], module: i32, cx: &mut WorkspaceContext<'_>) {
         let section = self.sketch.resized(size, module);
-        let count = |section: &Section| section.parts.len() + section.markers.len() + section.placed.len();
+        let count = |section: &Section| {
+            section.parts.len() + section.markers.len() + section.placed.len() + section.entities.len()
+        };
         let cut = count(&self.section).saturating_sub(count(&section));
         let holders = cx.catalogue().kit().holders_after_resize(&self.section, size);
         let label = format!("resize {}", section.name);
@@ -164,7 +167,7 @@ impl OpenSection {
             return thing;
         }
         let mut flat = Selection::default();
-        if !self.untouchable.has_marker(cell) && self.sketch.markers().any(|marker| marker.cell == cell) {
+        if !self.untouchable.has_entity(cell) && self.sketch.markers().any(|marker| marker.cell == cell) {
             flat.markers.insert(cell);
         } else {
             let placed = self.sketch.placed().iter().enumerate();
@@ -188,7 +191,8 @@ impl OpenSection {
             return;
         }
         things.places.retain(|&place| !self.untouchable.has_part(place));
-        things.markers.retain(|&cell| !self.untouchable.has_marker(cell));
+        things.markers.retain(|&cell| !self.untouchable.has_entity(cell));
+        things.entities.retain(|&index| !self.untouchable.has_entity(self.sketch.entities()[index].entity.at));
         things.placements.retain(|&index| {
             let mut places = self.sketch.places_of(index).peekable();
             places.peek().is_none() || places.any(|place| !self.untouchable.has_part(place))
@@ -231,12 +235,35 @@ impl OpenSection {
     }
 
     /// Sets or clears a cell's marker.
-    pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        if self.untouchable.has_marker(cell) {
+    pub fn mark(&mut self, cell: Cell, marker: Option<Marker>) {
+        if self.untouchable.has_entity(cell) {
             self.news = Some(LOCKED.into());
         } else {
-            self.sketch.mark(cell, kind);
+            self.sketch.set_marker(cell, marker);
         }
+    }
+
+    /// Adds an entity, and returns its position. None if its layer is locked, or its kind allows no more.
+    pub fn add_entity(&mut self, new: EntityPlacement, kit: &Kit) -> Option<usize> {
+        let mut entities = self.sketch.entities().to_vec();
+        let name = &new.entity.kind;
+        let count = entities.iter().filter(|placed| placed.entity.kind == *name).count();
+        if let Some(most) = kit.types.kinds.get(name)?.max_per_section.filter(|most| count >= *most as usize) {
+            self.news =
+                Some(format!("The kind {name} allows {most} in a section or prefab. Its form in Data sets that"));
+            return None;
+        }
+        if self.untouchable.has_entity(new.entity.at) {
+            self.news = Some(LOCKED.into());
+            return None;
+        }
+        entities.push(new);
+        self.sketch.set_entities(entities, kit);
+        Some(self.sketch.entities().len() - 1)
+    }
+
+    pub fn set_entities(&mut self, entities: Vec<EntityPlacement>, kit: &Kit) {
+        self.sketch.set_entities(entities, kit);
     }
 
     /// Removes the part that is shown in a place, or the whole of its prefab.
@@ -285,7 +312,8 @@ impl OpenSection {
             }
         }
         clip.parts_at(corner).any(|(place, _)| self.untouchable.has_part(place))
-            || clip.marked_cells_at(corner).any(|cell| self.untouchable.has_marker(cell))
+            || clip.markers_at(corner).any(|marker| self.untouchable.has_entity(marker.cell))
+            || clip.entities_at(corner).iter().any(|placed| self.untouchable.has_entity(placed.entity.at))
     }
 
     pub fn set_placed(&mut self, placed: Vec<PrefabPlacement>, kit: &Kit) {

@@ -6,6 +6,7 @@ use loftworks_mapgen::{CellBox, Choice, Clip, PrefabPlacement, Selection};
 use loftworks_voxel::{Cell, Orient, Place, Slot};
 
 use super::context::preview_of;
+use super::handles::{self, Handle};
 use super::selection::nearest_box_inside;
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke, selection};
 use crate::action::EditorAction;
@@ -19,6 +20,8 @@ pub struct SelectTool {
     pressed: Selection,
     /// What a drag moves, with where it lies. With none, a drag makes a box.
     held: Option<(Clip, CellBox)>,
+    /// The handle of the selected entity that the button went down on.
+    grabbed: Option<Handle>,
 }
 
 impl SelectTool {
@@ -38,9 +41,10 @@ impl Tool for SelectTool {
     }
 
     fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
-        self.pressed = cx.section.thing_at(stroke.first_part, stroke.start.cell);
+        self.pressed = cx.thing_at(stroke.first_part, stroke.start.cell);
         self.held = None;
-        if self.pressed.is_empty() || cx.workspace.egui.input(|input| input.modifiers.any()) {
+        self.grabbed = handles::handle_under(cx);
+        if self.grabbed.is_some() || self.pressed.is_empty() || cx.workspace.egui.input(|input| input.modifiers.any()) {
             return;
         }
         // Floors are everywhere, so a drag from one makes a box unless it is selected already.
@@ -55,6 +59,9 @@ impl Tool for SelectTool {
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
+        if let Some(handle) = self.grabbed.take() {
+            return handle.release(cx);
+        }
         if let Some((_, to)) = self.destination(stroke, cx) {
             return move_selection(to, Orient::IDENTITY, "move", cx);
         }
@@ -89,19 +96,25 @@ impl Tool for SelectTool {
     }
 
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) {
-        if let Some((_, to)) = self.destination(stroke, cx) {
+        if let Some(handle) = self.grabbed.as_ref().filter(|_| stroke.is_pressed) {
+            handle.paint_drag(painter, cx);
+        } else if let Some(handle) = handles::handle_under(cx).filter(|_| !stroke.is_pressed) {
+            handle.paint_hint(painter);
+        } else if let Some((_, to)) = self.destination(stroke, cx) {
             painter.outline_box(to, Color32::WHITE);
         } else if stroke.is_pressed && self.held.is_none() && way(stroke) != IVec3::ZERO {
             painter.outline_box(shown_box(stroke, cx), Color32::WHITE);
-        } else if let Some(thing) =
-            cx.section.sketch().bounds_of(&cx.section.thing_at(stroke.hovered_part, stroke.end.cell))
-        {
+        } else if let Some(thing) = cx.section.sketch().bounds_of(&cx.thing_at(stroke.hovered_part, stroke.end.cell)) {
             painter.plot(thing.corner(), thing.extent().truncate().into(), Color32::WHITE, "");
         }
     }
 
     fn options(&mut self, ui: &mut Ui, _: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
         selection::options(ui, cx);
+    }
+
+    fn uses_selection(&self) -> bool {
+        true
     }
 
     fn orient_status(&self, state: &DrawingState) -> Status {

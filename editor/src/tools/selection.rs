@@ -64,12 +64,14 @@ pub fn note_on_hidden(block: CellBox, cx: &ToolContext<'_, '_>) -> Option<String
 /// The selection leaves the section, and a placement of the new prefab takes its place.
 pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     let sketch = cx.section.sketch();
-    let Some(clip) = sketch.copy_selection(&cx.state.selection) else { return };
+    let Some((mut prefab, links_cut)) = sketch.prefab_of(&cx.state.selection, cx.kit()) else { return };
     let Some(bounds) = sketch.bounds_of(&cx.state.selection) else { return };
-    let mut prefab = clip.to_prefab("");
     prefab.name = name_for(&prefab, cx.workspace.project);
 
-    let hidden_note = note_on_hidden(bounds, cx).unwrap_or_default();
+    let mut note = note_on_hidden(bounds, cx).unwrap_or_default();
+    if links_cut > 0 {
+        note = format!("That cut {}, since one cannot leave its prefab. {note}", theme::counted(links_cut, "link"));
+    }
     let kit = cx.kit();
     cx.section.remove(&cx.state.selection, kit);
     let mut placed = cx.section.sketch().placed().to_vec();
@@ -77,7 +79,7 @@ pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     cx.state.selection.placements.insert(placed.len());
     placed.push(PrefabPlacement::new(&prefab.name, bounds.corner()));
     cx.section.set_placed(placed, kit);
-    let message = format!("Made the prefab {}, which is in the library. {hidden_note}", prefab.name);
+    let message = format!("Made the prefab {}, which is in the library. {note}", prefab.name);
     cx.section.commit("make a prefab", vec![Edit::AddSection(Box::new(prefab))], cx.workspace);
     cx.tell(message.trim_end());
 }
@@ -105,10 +107,14 @@ pub fn explode(cx: &mut ToolContext<'_, '_>) {
     let placed = cx.section.sketch().placed();
     let is_random = |index: &usize| placed.get(*index).is_some_and(|one| one.chance < 100 || one.any.len() > 1);
     let was_random = placements.iter().any(is_random);
+    let shown = placements.iter().filter_map(|&index| cx.kit().prefabs.get(cx.section.sketch().prefab_shown(index)?.0));
+    let had_properties = shown.into_iter().any(|prefab| !prefab.properties.is_empty());
     let parts = cx.section.explode(&placements, cx.kit());
     cx.state.selection.add(&parts);
     cx.commit("explode");
-    if was_random {
+    if had_properties {
+        cx.tell("The prefab's properties stay with the prefab, so these parts have none of them");
+    } else if was_random {
         cx.tell("What was shown is now on every map");
     }
 }

@@ -7,7 +7,7 @@ use loftworks_render::Tint;
 use loftworks_voxel::{Cell, Orient, Place};
 
 use super::context::{forget_if_deleted, slot_of};
-use super::{CellEdge, DrawingState, Tool, ToolContext, ToolId, ToolStroke, selection};
+use super::{CellEdge, DrawingState, Tool, ToolContext, ToolId, ToolStroke, handles, selection};
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::viewport::{MapPainter, ViewportFrame};
@@ -81,6 +81,14 @@ impl Toolbox {
         state.prefab_brush = Some(placement);
     }
 
+    pub fn fills_panel(&self) -> bool {
+        self.tool(self.chosen).fills_panel()
+    }
+
+    pub fn uses_selection(&self) -> bool {
+        self.tool(self.chosen).uses_selection()
+    }
+
     pub fn places_prefabs(&self) -> bool {
         self.chosen == ToolId::Prefab
     }
@@ -91,7 +99,9 @@ impl Toolbox {
     }
 
     pub fn select(&mut self, selection: Selection, state: &mut DrawingState) {
-        self.choose(ToolId::Select, state);
+        if !self.tool(self.chosen).uses_selection() {
+            self.choose(ToolId::Select, state);
+        }
         state.selection = selection;
     }
 
@@ -136,7 +146,7 @@ impl Toolbox {
 
     fn choose(&mut self, id: ToolId, state: &mut DrawingState) {
         self.chosen = id;
-        if id != ToolId::Select {
+        if !self.tool(id).uses_selection() {
             state.selection = Selection::default();
         }
     }
@@ -198,7 +208,9 @@ impl Toolbox {
         let point = frame.map_painter.projection.ground(pointer, level * Cell::UNITS.z + Cell::ART_VOXEL);
         let edge = CellEdge::nearest(point, level, cx.section.plot());
         let is_near = edge.cell.plan_distance_squared(point.cell()) <= 2;
-        if is_near || frame.hovered.is_some() || self.active.is_some() { Some(edge) } else { None }
+        let is_on_entity =
+            cx.state.hover.is_some_and(|hover| hover.entity.is_some()) || handles::handle_under(cx).is_some();
+        if is_near || is_on_entity || frame.hovered.is_some() || self.active.is_some() { Some(edge) } else { None }
     }
 
     pub fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {

@@ -9,12 +9,13 @@ pub enum Layer {
     Floors,
     Walls,
     Objects,
-    Markers,
+    /// With the markers.
+    Entities,
     Level(i32),
 }
 
 impl Layer {
-    pub const KINDS: [Self; 4] = [Self::Floors, Self::Walls, Self::Objects, Self::Markers];
+    pub const KINDS: [Self; 4] = [Self::Floors, Self::Walls, Self::Objects, Self::Entities];
 
     fn of_slot(slot: Slot) -> Self {
         match slot {
@@ -29,7 +30,7 @@ impl Layer {
             Self::Floors => "Floors".into(),
             Self::Walls => "Walls".into(),
             Self::Objects => "Objects".into(),
-            Self::Markers => "Markers".into(),
+            Self::Entities => "Entities".into(),
             Self::Level(level) => format!("Level {level}"),
         }
     }
@@ -60,8 +61,8 @@ impl LayerSet {
         self.has(Layer::of_slot(place.slot)) || self.has(Layer::Level(place.cell.z))
     }
 
-    pub fn has_marker(&self, cell: Cell) -> bool {
-        self.has(Layer::Markers) || self.has(Layer::Level(cell.z))
+    pub fn has_entity(&self, cell: Cell) -> bool {
+        self.has(Layer::Entities) || self.has(Layer::Level(cell.z))
     }
 }
 

@@ -3,8 +3,9 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2};
 use glam::IVec3;
 use loftworks_mapgen::CellBox;
-use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Point, Voxel};
+use loftworks_voxel::{Cell, Direction, Map, Marker, MarkerKind, Point, Voxel};
 
+use super::anchor;
 use super::view::Projection;
 use crate::theme;
 
@@ -90,6 +91,19 @@ impl MapPainter {
     pub fn markers(&self, map: &Map, markers: impl IntoIterator<Item = Marker>) {
         for marker in markers {
             self.mark_cell(map, marker.cell, marker_colour(marker.kind));
+            if let Some(facing) = marker.facing.filter(|_| marker.cell.z <= self.projection.camera.top_level) {
+                self.facing(anchor(map, marker.cell), facing, Color32::WHITE);
+            }
+        }
+    }
+
+    /// An arrowhead on the ground, just within a cell.
+    pub fn facing(&self, centre: Point, facing: Direction, colour: Color32) {
+        let way = facing.offset().truncate().as_vec2().normalize();
+        let corners = [way * 135.0, way * 55.0 + way.perp() * 42.0, way * 55.0 - way.perp() * 42.0];
+        let corners = corners.map(|corner| self.projection.point(centre + corner.as_ivec2().extend(0)));
+        if self.painter.clip_rect().expand(40.0).contains(corners[0]) {
+            self.painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::new(1.0, theme::BACKDROP)));
         }
     }
 
@@ -106,12 +120,15 @@ impl MapPainter {
 
     /// The semi-axes on screen of a level circle whose radius is in cells.
     pub fn ellipse_radii(&self, radius: f32) -> Vec2 {
+        if self.projection.camera.is_top_down {
+            return Vec2::splat(16.0 * radius * self.projection.voxel());
+        }
         Vec2::new(16.0, 8.0) * std::f32::consts::SQRT_2 * radius * self.projection.voxel()
     }
 
-    pub fn ring(&self, centre: Point, radius: u8, colour: Color32) {
+    pub fn ring(&self, centre: Point, radius: f32, colour: Color32) {
         let centre = self.projection.point(centre);
-        let axes = self.ellipse_radii(radius.into());
+        let axes = self.ellipse_radii(radius);
         self.painter.add(Shape::ellipse_filled(centre, axes, colour.gamma_multiply(0.15)));
         self.painter.add(Shape::ellipse_stroke(centre, axes, Stroke::new(1.5, colour)));
     }

@@ -1,6 +1,7 @@
 //! A map in the middle of a workspace, which can be panned, zoomed, turned and pointed at.
 
 mod chunks;
+mod entities;
 mod layers;
 mod map_painter;
 pub mod units;
@@ -11,9 +12,10 @@ use egui::accesskit::Role;
 use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
 use glam::Vec2;
 use loftworks_assets::Catalogue;
-use loftworks_render::{Figure, Looks, Scene, Tint};
-use loftworks_voxel::{Cell, Map, Orient, Place, Point, Size, Voxel};
+use loftworks_render::{Decoration, Figure, Looks, Scene, Tint};
+use loftworks_voxel::{Cell, Entity, Map, Orient, Place, Point, Size, ValueType, Voxel};
 
+pub use entities::{EntityOverlay, anchor, paint_badge, paint_icon};
 pub use layers::{Layer, LayerSet, Layers};
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};
@@ -26,6 +28,9 @@ use crate::theme;
 
 pub const PICKED: Tint = Tint::new([255, 225, 140], 120);
 pub const DIMMED: Tint = Tint::new([12, 14, 30], 130);
+/// When more change, it is quicker to draw the whole view again.
+const MOST_DECORATIONS_REDRAWN: usize = 300;
+
 /// Points a second.
 const KEY_PAN_SPEED: f32 = 900.0;
 /// How far a touchpad scrolls for one step of zoom, in points.
@@ -45,6 +50,8 @@ pub struct Viewport {
     pub view: View,
     /// How the last frame was laid out.
     pub projection: Option<Projection>,
+    /// Empty unless [`Viewport::show_entities`] is called in each frame.
+    pub entities: EntityOverlay,
     looks: Looks,
     size: Option<Size>,
     framings: Vec<Framing>,
@@ -287,6 +294,7 @@ impl Viewport {
         };
         let mut scene = scene(self.view, &self.looks, map);
         scene.camera = projection.camera;
+        scene.decorations = self.entities.decorations();
         scene.figures = &self.figures;
         scene.tints = Some(&tint_of);
         let is_hidden = |place| self.hidden.has_part(place);
@@ -294,6 +302,27 @@ impl Viewport {
             scene.is_hidden = Some(&is_hidden);
         }
         self.chunks.paint(&frame.map_painter.painter, &scene, projection);
+    }
+
+    /// Brings the entities up to date with the map and the view. It comes between [`Viewport::open`] and painting.
+    pub fn show_entities(&mut self, frame: &ViewportFrame, map: &Map, cx: &WorkspaceContext<'_>) {
+        let projection = frame.map_painter.projection;
+        let mut hidden = self.hidden.clone();
+        if !self.view.markers {
+            hidden.set(Layer::Entities, true);
+        }
+        self.chunks.set_camera(projection.camera);
+        if let Some(old) = self.entities.follow(map, projection.camera, &hidden, cx.catalogue(), cx.revision) {
+            let changed = changed_decorations(&old, self.entities.decorations());
+            if changed.iter().any(|list| list.len() > MOST_DECORATIONS_REDRAWN) {
+                self.chunks.invalidate_all();
+            } else {
+                for decoration in changed.into_iter().flatten() {
+                    self.chunks.invalidate(decoration.bounds());
+                }
+            }
+        }
+        self.entities.frame(projection, frame.response.rect);
     }
 
     /// Redraws where a figure has come, gone or changed.
@@ -343,6 +372,14 @@ impl Viewport {
     }
 }
 
+/// What is left of each list without the start and the end that they share.
+fn changed_decorations<'a>(old: &'a [Decoration], new: &'a [Decoration]) -> [&'a [Decoration]; 2] {
+    let is_same = |(one, other): &(&Decoration, &Decoration)| one == other;
+    let front = old.iter().zip(new).take_while(is_same).count();
+    let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(is_same).count();
+    [&old[front..old.len() - back], &new[front..new.len() - back]]
+}
+
 /// How far the arrow keys move the map in this frame, in points.
 fn arrow_key_movement(input: &egui::InputState) -> egui::Vec2 {
     let ways = [
@@ -384,6 +421,21 @@ impl ViewportFrame {
             let name = theme::tile_name(&tile.name);
             self.map_painter.footnote(&format!("{name}   cell {}   {}{group}", place.cell, place.slot));
         }
+    }
+
+    /// Describes an entity, in the same corner.
+    pub fn name_entity(&self, map: &Map, entity: &Entity) {
+        let fields = map.data_types().kinds.get(&entity.kind).map(|kind| &kind.fields);
+        let is_link = |name: &String| {
+            fields.and_then(|fields| fields.get(name)).is_none_or(|field| field.holds == ValueType::Entity)
+        };
+        let mut line = format!("{}   cell {}", entity.kind, entity.at);
+        for (name, value) in &entity.values {
+            if !value.items().is_empty() && !is_link(name) {
+                line += &format!("   {name} {}", theme::shortened(&value.to_string(), 24));
+            }
+        }
+        self.map_painter.footnote(&theme::shortened(&line, 110));
     }
 
     /// Where a unit stands when put on the hovered part: in its cell, on top of it, or on the ground below.

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use egui::Ui;
-use loftworks_assets::{Edit, Kind, Project, Subject, TileTemplate};
+use loftworks_assets::{Declaration, Edit, Kind, Project, Subject, TileTemplate};
 use loftworks_mapgen::{PrefabKind, Section};
 
+use super::declarations;
 use super::number_field::size_field;
 use crate::action::EditorAction;
 use crate::commands::Command;
@@ -15,7 +16,7 @@ use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
 
-const NAMING: &str = "A name has letters, digits, _ and -.";
+pub const NAMING: &str = "A name has letters, digits, _ and -.";
 
 /// A name that nothing of its kind has yet.
 pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
@@ -50,6 +51,8 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
     let dialog = Dialog::new(format!("New {}", kind.noun()), NAMING).field(Wanted::Name, &name);
     match kind {
         Kind::Tile => create_tile(dialog),
+        Kind::Entity => declarations::new_kind(project, true),
+        Kind::Property => declarations::new_property(None, project),
         Kind::Section => {
             let mut blank = Section::new("", [10, 10]);
             blank.ground = project.catalogue().usual_ground().map(str::to_owned);
@@ -133,6 +136,12 @@ fn rename_dialog(subject: &Subject) -> Dialog {
 }
 
 pub fn delete(subjects: Vec<Subject>, project: &Project) -> Dialog {
+    if let [only @ Subject { kind: Kind::Property, name }] = &subjects[..] {
+        return declarations::confirmation(
+            &format!("Delete {only}?"),
+            project.plan_removal(&Declaration::Property(name.clone())),
+        );
+    }
     let users: BTreeSet<Subject> =
         subjects.iter().flat_map(|subject| project.users(subject)).filter(|user| !subjects.contains(user)).collect();
     let what = match subjects.as_slice() {

@@ -1,5 +1,6 @@
 //! Controls that more than one workspace uses.
 
+pub mod declarations;
 pub mod entries;
 pub mod form;
 pub mod inspector;
@@ -7,3 +8,6 @@ pub mod library;
 pub mod number_field;
 pub mod painter;
 pub mod picker;
+pub mod properties;
+pub mod value_field;
+pub mod word_field;

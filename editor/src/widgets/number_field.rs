@@ -1,4 +1,4 @@
-//! A whole number that can be dragged or typed. What is typed stays, marked, until it reads or Escape drops it.
+//! A number that can be dragged or typed. What is typed stays, marked, until it reads or Escape drops it.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -81,8 +81,10 @@ impl<'a, T: Numeric + Display + FromStr + Send + Sync> NumberField<'a, T> {
         let dragged_to = id.with("dragged to");
         let mut number = ui.data(|data| data.get_temp(dragged_to)).unwrap_or(value);
         let button = DragValue::new(&mut number).range(self.range.clone()).clamp_existing_to_range(false);
-        let response =
-            theme::named(ui.add(button.speed(0.15).suffix(self.suffix).update_while_editing(false)), self.name);
+        let response = theme::named(
+            ui.add(button.speed(if T::INTEGRAL { 0.15 } else { 0.02 }).suffix(self.suffix).update_while_editing(false)),
+            self.name,
+        );
         if response.dragged() && self.waits_until_done {
             ui.data_mut(|data| data.insert_temp(dragged_to, number));
             return None;
@@ -107,7 +109,8 @@ impl<'a, T: Numeric + Display + FromStr + Send + Sync> NumberField<'a, T> {
 
         let typed = self.read(&entered.text);
         if typed.is_none() {
-            let advice = format!("Type a whole number from {} to {}", self.range.start(), self.range.end());
+            let noun = if T::INTEGRAL { "whole number" } else { "number" };
+            let advice = format!("Type a {noun} from {} to {}", self.range.start(), self.range.end());
             response.show_tooltip_text(RichText::new(advice).color(theme::BAD));
         }
         let is_due = if self.waits_until_done { !response.has_focus() } else { response.changed() };

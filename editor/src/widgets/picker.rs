@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
 use loftworks_assets::{Input, Kind, Subject, Vocabulary};
-use loftworks_voxel::Orient;
+use loftworks_voxel::{Direction, Orient};
 
 use crate::context::WorkspaceContext;
 use crate::theme;
@@ -17,6 +17,20 @@ pub fn button(ui: &mut Ui, name: &str, current: &str) -> Response {
 /// Picks an entry of a kind.
 pub fn entry(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, kind: Kind, name: &str, current: &str) -> Option<String> {
     list(&button(ui, name, current), cx, Input::Name(kind), &kind.named(current))
+}
+
+/// Picks one of the eight ways or, if that is offered, none.
+pub fn facing(
+    ui: &mut Ui,
+    cx: &mut WorkspaceContext<'_>,
+    name: &str,
+    current: Option<Direction>,
+    offers_none: bool,
+) -> Option<Option<Direction>> {
+    let in_words = |facing: Option<Direction>| facing.map_or("any way".to_owned(), |way| way.name().replace('_', "-"));
+    let all = || Direction::ALL.map(Some).into_iter().chain([None].into_iter().filter(|_| offers_none));
+    let picked = among(&button(ui, name, &in_words(current)), cx, Input::Value, || all().map(in_words).collect())?;
+    all().find(|&facing| in_words(facing) == picked)
 }
 
 /// What is picked from the list that a button opens. An `Input::Word` may also be a new word.

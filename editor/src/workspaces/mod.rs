@@ -1,5 +1,6 @@
-//! The five workspaces, and what the editor asks of each.
+//! The workspaces, and what the editor asks of each.
 
+mod data;
 mod generate;
 mod play;
 mod range;
@@ -25,15 +26,17 @@ pub enum WorkspaceKind {
     Generate,
     Range,
     Play,
+    Data,
 }
 
 impl WorkspaceKind {
-    pub const TABS: [(Self, Command); 5] = [
+    pub const TABS: [(Self, Command); 6] = [
         (Self::Tiles, Command::ShowTiles),
         (Self::Sections, Command::ShowSections),
         (Self::Generate, Command::ShowGenerate),
         (Self::Range, Command::ShowRange),
         (Self::Play, Command::ShowPlay),
+        (Self::Data, Command::ShowData),
     ];
 }
 
@@ -86,6 +89,7 @@ pub struct Workspaces {
     pub generate: generate::Generate,
     pub range: range::Range,
     pub play: play::Play,
+    pub data: data::Data,
 }
 
 impl Workspaces {
@@ -96,6 +100,7 @@ impl Workspaces {
             WorkspaceKind::Generate => &mut self.generate,
             WorkspaceKind::Range => &mut self.range,
             WorkspaceKind::Play => &mut self.play,
+            WorkspaceKind::Data => &mut self.data,
         }
     }
 
@@ -124,13 +129,15 @@ impl Workspaces {
             Kind::Section | Kind::Prefab => self.sections.open(subject.clone(), cell, cx),
             Kind::Theme => self.sections.open_theme(name, cx),
             Kind::Shot => self.range.open_shot(name, cx),
-            _ => self.generate.open(subject),
+            Kind::Location => self.generate.open(name),
+            _ => self.data.open(subject),
         }
         match subject.kind {
             Kind::Tile | Kind::Shape => WorkspaceKind::Tiles,
             Kind::Section | Kind::Prefab | Kind::Theme => WorkspaceKind::Sections,
             Kind::Shot => WorkspaceKind::Range,
-            _ => WorkspaceKind::Generate,
+            Kind::Location => WorkspaceKind::Generate,
+            _ => WorkspaceKind::Data,
         }
     }
 }

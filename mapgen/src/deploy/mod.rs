@@ -137,6 +137,13 @@ impl MarkerChooser<'_> {
         chosen.extend(zone.cells.iter().map(|&cell| Marker::new(MarkerKind::Landing, cell)));
         chosen.extend(spawns.iter().map(|&cell| Marker::new(MarkerKind::Spawn, cell)));
         chosen.extend(objectives.iter().map(|&cell| Marker::new(MarkerKind::Objective, cell)));
+        for faced in self.markers.iter().filter(|marker| marker.facing.is_some()) {
+            if let Some(marker) =
+                chosen.iter_mut().find(|marker| marker.kind == faced.kind && marker.cell == faced.cell)
+            {
+                *marker = *faced;
+            }
+        }
         Ok(chosen)
     }
 
@@ -211,6 +218,6 @@ fn is_in_zone(cell: Cell, centre: Cell) -> bool {
     !are_apart(cell, centre, ZONE_RADIUS + 1)
 }
 
-fn are_apart(one: Cell, other: Cell, distance: i32) -> bool {
+pub(crate) fn are_apart(one: Cell, other: Cell, distance: i32) -> bool {
     one != other && i64::from(one.plan_distance_squared(other)) >= i64::from(distance).pow(2)
 }

@@ -52,6 +52,8 @@ pub enum Conflict {
     ShutIn { kind: MarkerKind, section: String, cell: Cell, area: usize },
     Divided { kind: MarkerKind, area: usize },
     InSight { section: String, cell: Cell },
+    FewEntities { kind: String, needed: usize, apart: u16, found: usize, all: usize },
+    TooManyEntities { most: usize },
 }
 
 impl Conflict {
@@ -188,6 +190,17 @@ impl fmt::Display for Conflict {
                 kind.name(),
                 cells(*area)
             ),
+            Self::FewEntities { kind, needed, found, all, .. } if found == all => {
+                write!(f, "the location asks for {needed} of `{kind}`, and the layout has {all}: place more of them")
+            }
+            Self::FewEntities { kind, needed, apart, found, all } => write!(
+                f,
+                "the location asks for {needed} of `{kind}` {apart} cells apart, and only {found} of the layout's {all} \
+                 are: lower `apart`, or place more of them"
+            ),
+            Self::TooManyEntities { most } => {
+                write!(f, "the map would have more than {most} entities, which is the limit")
+            }
             Self::InSight { section, cell } => {
                 write!(f, "the spawn at cell {cell} of `{section}` can be seen from the landing zone")
             }

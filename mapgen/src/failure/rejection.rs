@@ -34,6 +34,10 @@ pub enum Rejection {
     LandingShutIn,
     #[error("the map has too few spawns or objectives to stand on")]
     TooFewMarkers,
+    #[error("the map has too few of the entities that its location asks for")]
+    TooFewEntities,
+    #[error("the map has too many entities")]
+    TooManyEntities,
 }
 
 /// An attempt that was thrown away.

@@ -128,6 +128,10 @@ impl<'a> Attempts<'a> {
                     let steps = self.log.steps.unwrap_or_default();
                     return Ok(AcceptedAttempt { value, rejections: self.rejected.causes, steps });
                 }
+                // Each further attempt would be as large.
+                Err(attempt) if attempt.cause == Rejection::TooManyEntities => {
+                    return Err(self.failure(Verdict::GaveUp, attempt.explanation));
+                }
                 Err(attempt) => self.rejected.add(attempt),
             }
         }

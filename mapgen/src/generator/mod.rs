@@ -9,12 +9,13 @@ use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use glam::IVec2;
-use loftworks_voxel::{Cell, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset};
+use loftworks_voxel::{Cell, DataTypes, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset, Values};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
 use self::blame::RejectedMap;
 use crate::deploy::deploy;
+use crate::entities::thin_out;
 use crate::failure::{Explanation, RejectedAttempt};
 use crate::footprint::{footprint, is_in_footprint};
 use crate::layout::{CompiledTable, StepLog};
@@ -60,6 +61,9 @@ pub struct Generator {
     themes: Vec<ThemeStamp>,
     /// Whether any part of it has a theme, so that its tile set has far more than one map uses.
     is_themed: bool,
+    types: Arc<DataTypes>,
+    /// The location's, as a map has them.
+    properties: Values,
 }
 
 impl Generator {
@@ -100,9 +104,16 @@ impl Generator {
             .collect();
         let heights = stamps.values().map(|stamp| stamp.size().z).chain(scatters.iter().map(ResolvedScatter::levels));
         let bounds = bounds_of(&stamps);
+        let types = builder.types_used(&tiles, &location.properties);
+        let errors = unsupplied_quotas(&location, &types);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
         Ok(Self {
             name: name.into(),
-            content: content_hash(&location, &sections, &tiles, kit, &builder),
+            content: content_hash(&location, &sections, &tiles, kit, &builder, &types),
+            properties: types.fit_properties(&location.properties),
+            types,
             levels: heights.max().unwrap_or(1),
             themes: builder.theme_stamps(&names, &location.themes, &tiles),
             is_themed: !builder.themes_used.is_empty(),
@@ -234,6 +245,9 @@ impl Generator {
 
     fn stamp(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Map {
         let mut map = Map::new(size, self.tiles.clone());
+        let data = map.data_mut();
+        data.types = Arc::clone(&self.types);
+        data.properties.clone_from(&self.properties);
         plan.build(&mut map, &self.stamps, seed);
         if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name)) {
             for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
@@ -276,6 +290,16 @@ impl Generator {
             return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
         }
         scatter_all(&self.scatters, map, seed);
+        if map.entities().len() + map.placed_sections().len() > Map::MAX_ENTITIES {
+            let explanation = Explanation::of(vec![Conflict::TooManyEntities { most: Map::MAX_ENTITIES }]);
+            return Err(RejectedAttempt { cause: Rejection::TooManyEntities, explanation });
+        }
+        if let Err(conflict) = thin_out(map, location, seed) {
+            return Err(RejectedAttempt {
+                cause: Rejection::TooFewEntities,
+                explanation: Explanation::of(vec![conflict]),
+            });
+        }
         self.finish(map, seed);
         let Some(deployment) = location.deployment else { return Ok(()) };
         deploy(map, deployment, &mut seed.dice("deployment"))
@@ -289,13 +313,27 @@ fn bounds_of(stamps: &BTreeMap<String, ThemedStamp>) -> Kit {
     Kit { sections: sections.collect(), ..Kit::default() }
 }
 
-/// A hash of all that a location's maps depend on. Prefabs and themes add nothing where there are none.
+/// `types` has the kinds that the location's sections and prefabs bring.
+fn unsupplied_quotas(location: &Location, types: &DataTypes) -> Vec<LocationError> {
+    let mut errors = Vec::new();
+    for (row, quota) in location.quotas.iter().enumerate() {
+        if quota.min.unwrap_or(quota.count) > 0 && !types.kinds.contains_key(&quota.kind) {
+            let path = vec!["entity".into(), row.to_string(), "kind".into()];
+            let message = format!("none of the location's sections or prefabs has a `{}`: place some", quota.kind);
+            errors.push(LocationError { path, message, unknown: None });
+        }
+    }
+    errors
+}
+
+/// A hash of all that a location's maps depend on. Prefabs, themes and types add nothing where there are none.
 fn content_hash(
     location: &Location,
     sections: &BTreeMap<&String, &Arc<Section>>,
     tiles: &Tileset,
     kit: &Kit,
     builder: &StampBuilder<'_>,
+    types: &DataTypes,
 ) -> String {
     const ONLY_JSON_KEYS: &str = "content has only keys that JSON allows";
     let sections: BTreeMap<&String, &Section> = sections.iter().map(|(&name, &section)| (name, &**section)).collect();
@@ -307,6 +345,9 @@ fn content_hash(
     serde_json::to_writer(&mut hasher, &(location, sections, rules)).expect(ONLY_JSON_KEYS);
     if !prefabs.is_empty() || !themes.is_empty() {
         serde_json::to_writer(&mut hasher, &(prefabs, themes)).expect(ONLY_JSON_KEYS);
+    }
+    if !types.is_empty() {
+        serde_json::to_writer(&mut hasher, types).expect(ONLY_JSON_KEYS);
     }
     hasher.flush().expect("a hasher takes all that it is given");
     format!("{:016x}", hasher.get_ref().digest())

@@ -5,11 +5,11 @@ mod validate;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use loftworks_voxel::{Orient, Side};
+use loftworks_voxel::{Orient, Side, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::Command;
 use crate::section::{Edges, one_or_many};
+use crate::{Command, EntityQuota};
 
 pub(crate) const fn one() -> u32 {
     1
@@ -88,6 +88,14 @@ pub struct Location {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub themes: Vec<String>,
+    /// How many entities of some kinds a map is to have.
+    #[doc(hidden)]
+    #[serde(default, rename = "entity", skip_serializing_if = "is_default")]
+    pub quotas: Vec<EntityQuota>,
+    /// The game's own properties, which each of its maps has.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub properties: Values,
 }
 
 /// A row of a location's table.
@@ -368,6 +376,8 @@ impl Location {
             script: Vec::new(),
             ground: None,
             themes: Vec::new(),
+            quotas: Vec::new(),
+            properties: Values::new(),
         }
     }
 

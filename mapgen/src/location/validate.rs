@@ -7,7 +7,7 @@ use loftworks_voxel::{Side, Size};
 use super::{LineEnd, Location, LocationError};
 use crate::prefab::MAX_EXPANSION;
 use crate::scatter::{MAX_SCATTERED_PARTS, scattered_prefabs};
-use crate::{Command, CommandKind, Edges, Entry, Kit, Section};
+use crate::{Command, CommandKind, Edges, EntityQuota, Entry, Kit, Section};
 
 /// The most rows in a table.
 const MAX_ROWS: usize = 2000;
@@ -44,6 +44,7 @@ impl Location {
             validator.check_rules();
             validator.check_border_and_lines();
             validator.check_decoration();
+            validator.check_quotas();
             validator.check_script();
             validator.check_scripted_table();
         }
@@ -366,6 +367,33 @@ impl<'a> LocationValidator<'a> {
         }
         if location.deployment.is_some_and(|deployment| deployment.landing == 0) {
             self.report("deployment.landing", "`landing` must be at least 1");
+        }
+    }
+
+    fn check_quotas(&mut self) {
+        let Self { location, kit, .. } = *self;
+        let mut seen = BTreeSet::new();
+        for (row, quota) in location.quotas.iter().enumerate() {
+            let path = |key: &str| format!("entity.{row}.{key}");
+            let name = &quota.kind;
+            self.check_name(&path("kind"), "entity kind", name, kit.types.kinds.keys());
+            if !seen.insert(name) {
+                self.report(&path("kind"), format!("an earlier row asks for `{name}` too: keep one"));
+            }
+            if quota.count > EntityQuota::MAX_COUNT {
+                self.report(&path("count"), format!("`count` is at most {}", EntityQuota::MAX_COUNT));
+            }
+            if quota.per == Some(0) {
+                self.report(&path("per"), "`per` must be at least 1");
+            }
+            if quota.min.is_some_and(|min| min > quota.count) {
+                self.report(&path("min"), "`min` is above `count`");
+            }
+            if let Some(most) = kit.types.kinds.get(name).and_then(|kind| kind.max_per_map)
+                && u32::from(quota.count) > most
+            {
+                self.report(&path("count"), format!("the kind `{name}` allows at most {most} on a map"));
+            }
         }
     }
 

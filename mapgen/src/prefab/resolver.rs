@@ -12,7 +12,7 @@ use crate::{CellBox, PrefabKind, PrefabPlacement, Section};
 
 /// The most prefabs inside one another.
 const MAX_DEPTH: usize = 16;
-/// The most parts, markers and placements that the prefabs of one section may come to.
+/// The most parts, markers, entities and placements that the prefabs of one section may come to.
 pub(crate) const MAX_EXPANSION: u64 = 1_000_000;
 /// The most of them in one whole object.
 const MAX_WHOLE: u64 = 4096;
@@ -198,7 +198,7 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
     fn measure_contents(&mut self, prefab: &'a Section) -> Result<Measure, Unmeasurable<'a>> {
         let [width, depth] = prefab.size.map(|side| u64::from(side.unsigned_abs()));
         let ground = if prefab.ground.is_some() { width * depth } else { 0 };
-        let own = 1 + ground + (prefab.parts.len() + prefab.markers.len()) as u64;
+        let own = 1 + ground + (prefab.parts.len() + prefab.markers.len() + prefab.entities.len()) as u64;
         let mut total = Measure { levels: prefab.levels(), depth: 0, expansion: own };
         for placement in &prefab.placed {
             let mut largest = 1;

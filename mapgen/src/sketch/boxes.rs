@@ -1,10 +1,10 @@
 //! Boxes of cells in a sketch: outlines, rooms, and what is copied, turned and pasted.
 
 use glam::IVec3;
-use loftworks_voxel::{Cell, Marker, MarkerKind, Orient, Place, Side, Slot};
+use loftworks_voxel::{Cell, Marker, Orient, Place, Side, Slot};
 
 use super::{Selection, Sketch};
-use crate::{Choice, Kit, PrefabKind, PrefabPlacement, Section};
+use crate::{Choice, EntityPlacement, Kit, PrefabKind, PrefabPlacement, Section};
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +94,8 @@ pub struct Room {
 pub struct Clip {
     pub(super) extent: IVec3,
     pub(super) parts: Vec<(Place, Choice)>,
-    pub(super) markers: Vec<(Cell, MarkerKind)>,
+    pub(super) markers: Vec<Marker>,
+    pub(super) entities: Vec<EntityPlacement>,
     /// Each with its extent as it lies.
     pub(super) placed: Vec<(PrefabPlacement, IVec3)>,
 }
@@ -110,10 +111,20 @@ impl Clip {
         self.parts.iter().map(move |(place, choice)| ((corner + place.cell.vector()).at(place.slot), choice))
     }
 
-    /// The cells that its markers would be in.
+    /// Its markers as they would lie from a corner.
     #[doc(hidden)]
-    pub fn marked_cells_at(&self, corner: Cell) -> impl Iterator<Item = Cell> {
-        self.markers.iter().map(move |(cell, _)| corner + cell.vector())
+    pub fn markers_at(&self, corner: Cell) -> impl Iterator<Item = Marker> {
+        self.markers.iter().map(move |marker| marker.moved(corner + marker.cell.vector(), Orient::IDENTITY))
+    }
+
+    /// The same for its entities.
+    #[doc(hidden)]
+    pub fn entities_at(&self, corner: Cell) -> Vec<EntityPlacement> {
+        let mut entities = self.entities.clone();
+        for placed in &mut entities {
+            placed.entity.transform(Orient::IDENTITY, |cell| corner + cell.vector());
+        }
+        entities
     }
 
     /// Its prefabs as they would lie from a corner.
@@ -127,23 +138,27 @@ impl Clip {
     pub fn of_placement(placement: &PrefabPlacement, kit: &Kit) -> Option<Self> {
         let placement = PrefabPlacement { at: Cell::new(0, 0, 0), ..placement.clone() };
         let extent = kit.cells_of(&placement)?.extent();
-        Some(Self { extent, parts: Vec::new(), markers: Vec::new(), placed: vec![(placement, extent)] })
+        Some(Self { placed: vec![(placement, extent)], ..Self::empty(extent) })
+    }
+
+    pub(super) fn empty(extent: IVec3) -> Self {
+        Self { extent, parts: Vec::new(), markers: Vec::new(), entities: Vec::new(), placed: Vec::new() }
     }
 
     /// A prefab of all that it has.
-    #[doc(hidden)]
-    pub fn to_prefab(&self, name: &str) -> Section {
+    pub(super) fn to_prefab(&self, name: &str) -> Section {
         let mut prefab = Section::new(name, self.extent.truncate().into());
         prefab.prefab = Some(PrefabKind::Loose);
         for (place, choice) in &self.parts {
             prefab.put(*place, choice.clone());
         }
-        prefab.markers = self.markers.iter().map(|&(cell, kind)| Marker::new(kind, cell)).collect();
+        prefab.markers.clone_from(&self.markers);
+        prefab.entities.clone_from(&self.entities);
         prefab.placed = self.placed_at(Cell::new(0, 0, 0)).collect();
         prefab
     }
 
-    /// The same, turned or mirrored with all its walls, stairs, markers and prefabs.
+    /// The same, turned or mirrored with all its walls, stairs, markers, entities and prefabs.
     #[must_use]
     pub fn oriented(&self, orient: Orient, kit: &Kit) -> Self {
         let plan = self.extent.truncate();
@@ -157,11 +172,16 @@ impl Clip {
                 PrefabPlacement { at: cells.corner(), orient: placement.orient.then(orient), ..placement.clone() };
             (turned, cells.extent())
         };
+        let mut entities = self.entities.clone();
+        for placed in &mut entities {
+            placed.entity.transform(orient, moved);
+        }
         Self {
             placed: self.placed.iter().map(turned_placement).collect(),
+            entities,
             extent: orient.extent(plan).extend(self.extent.z),
             parts: self.parts.iter().map(turned).collect(),
-            markers: self.markers.iter().map(|&(cell, kind)| (moved(cell), kind)).collect(),
+            markers: self.markers.iter().map(|marker| marker.moved(moved(marker.cell), orient)).collect(),
         }
     }
 }
@@ -195,6 +215,7 @@ impl Sketch {
             self.placement_box(index)
                 .is_none_or(|cells| block.contains(cells.corner()) && block.contains(cells.far_corner()))
         });
+        contents.entities.retain(|&index| self.entities()[index].entity.extremes().all(|cell| block.contains(cell)));
         contents
     }
 

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Map, MarkerKind, Place, Size, Tileset};
+use loftworks_voxel::{Cell, DataTypes, Map, Marker, Orient, Place, Size, Tileset};
 
 use super::{CellBox, Sketch};
-use crate::{Choice, Kit, PrefabPlacement, Section, Theme, Variety};
+use crate::{Choice, EntityPlacement, Kit, PrefabPlacement, Section, Theme, Variety};
 
 /// How a sketch differs from its section, in the section's own cells.
 #[doc(hidden)]
@@ -15,16 +15,19 @@ use crate::{Choice, Kit, PrefabPlacement, Section, Theme, Variety};
 #[non_exhaustive]
 pub struct SketchChanges {
     pub parts: Vec<(Place, Option<Choice>)>,
-    pub markers: Vec<(Cell, Option<MarkerKind>)>,
+    pub markers: Vec<(Cell, Option<Marker>)>,
     /// All of them, if any has changed.
     pub placed: Option<Vec<PrefabPlacement>>,
+    /// The same.
+    pub entities: Option<Vec<EntityPlacement>>,
 }
 
 /// What the section had wherever the sketch has been drawn on.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Replaced {
     pub parts: BTreeMap<Place, Option<usize>>,
-    pub markers: BTreeMap<Cell, Option<MarkerKind>>,
+    pub markers: BTreeMap<Cell, Option<Marker>>,
+    pub entities: Option<Vec<EntityPlacement>>,
     pub placed: Option<Vec<PrefabPlacement>>,
 }
 
@@ -35,6 +38,7 @@ pub(super) struct KitAsDrawn {
     paints: BTreeMap<String, Vec<String>>,
     themes: BTreeMap<String, Theme>,
     prefabs: BTreeMap<String, Arc<Section>>,
+    types: Arc<DataTypes>,
 }
 
 fn of_tiles<T: Clone>(tiles: &Tileset, table: &BTreeMap<String, T>) -> BTreeMap<String, T> {
@@ -49,6 +53,7 @@ impl KitAsDrawn {
             paints: of_tiles(tiles, &kit.paints),
             themes: kit.themes.clone(),
             prefabs: kit.prefabs.clone(),
+            types: Arc::clone(&kit.types),
         }
     }
 
@@ -77,14 +82,23 @@ impl Sketch {
             }
         }
         for (&cell, &replaced) in &self.replaced.markers {
-            let kind = self.markers.get(&cell).copied();
-            if kind != replaced {
-                changes.markers.push((cell + offset, kind));
+            let marker = self.marker(cell);
+            if marker != replaced {
+                changes
+                    .markers
+                    .push((cell + offset, marker.map(|marker| marker.moved(cell + offset, Orient::IDENTITY))));
             }
         }
         if self.replaced.placed.as_ref().is_some_and(|replaced| *replaced != self.section.placed) {
             let moved = |one: &PrefabPlacement| PrefabPlacement { at: one.at + offset, ..one.clone() };
             changes.placed = Some(self.section.placed.iter().map(moved).collect());
+        }
+        if self.replaced.entities.as_ref().is_some_and(|replaced| *replaced != self.section.entities) {
+            let mut entities = self.section.entities.clone();
+            for placed in &mut entities {
+                placed.entity.transform(Orient::IDENTITY, |cell| cell + offset);
+            }
+            changes.entities = Some(entities);
         }
         changes
     }
@@ -101,6 +115,7 @@ impl Sketch {
         for (place, part) in self.map.parts() {
             map.set(place, Some(part));
         }
+        map.set_data(Arc::clone(self.map.data()));
         self.map = map;
         self.plot = CellBox::between(self.plot.corner(), Cell { z: levels - 1, ..self.plot.far_corner() });
     }
@@ -130,9 +145,13 @@ impl Sketch {
         }
         self.markers = new.markers_by_cell();
         let has_same_prefabs = self.section.placed == new.placed && self.kit_as_drawn.prefabs == kit.prefabs;
+        let has_same_entities = self.section.entities == new.entities
+            && self.section.properties == new.properties
+            && self.kit_as_drawn.types == kit.types;
         let choices = std::mem::take(&mut self.section.choices);
         self.section = Section { choices, ..new.without_contents() };
-        if !has_same_prefabs || self.prefabs.is_incomplete {
+        if !has_same_prefabs || !has_same_entities || self.prefabs.is_incomplete {
+            self.kit_as_drawn.types = Arc::clone(&kit.types);
             self.kit_as_drawn.prefabs.clone_from(&kit.prefabs);
             self.expand_prefabs(kit);
         }

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod changes;
+mod entities;
 mod placements;
 mod selection;
 mod surroundings;
@@ -9,14 +10,16 @@ mod surroundings;
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{
-    Cell, Map, Marker, MarkerKind, Part, Place, Seed, Side, Size, Slot, Tile, Tileset, TilesetError,
+    Cell, Map, Marker, MarkerKind, Orient, Part, Place, Seed, Side, Size, Slot, Tile, Tileset, TilesetError,
 };
 
 pub use self::boxes::{CellBox, Clip, Room};
 pub use self::changes::SketchChanges;
 use self::changes::{KitAsDrawn, Replaced};
+pub use self::entities::EntityOwner;
 use self::placements::PrefabLayer;
 pub use self::selection::Selection;
+use crate::entities::drop_links_outside;
 use crate::stamp::ChoiceStamp;
 use crate::{Choice, Kit, Section};
 
@@ -36,7 +39,8 @@ pub struct Sketch {
     /// Its `parts` and `markers` are out of date; the two below hold them. All cells are the map's.
     section: Section,
     parts: BTreeMap<Place, usize>,
-    markers: BTreeMap<Cell, MarkerKind>,
+    markers: BTreeMap<Cell, Marker>,
+    entity_owners: Vec<EntityOwner>,
     prefabs: PrefabLayer,
     preview: SketchPreview,
     /// The cells that are the section's own: all of the map, unless it is a prefab that is edited in place.
@@ -76,6 +80,7 @@ impl Sketch {
             section: Section { choices: section.choices.clone(), ..section.without_contents() },
             parts: section.parts.iter().copied().collect(),
             markers: section.markers_by_cell(),
+            entity_owners: Vec::new(),
             prefabs: PrefabLayer::default(),
             preview,
             plot: CellBox::between(origin, origin + (map.size().vector() - 1)),
@@ -167,7 +172,13 @@ impl Sketch {
 
     /// Its markers.
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
-        self.markers.iter().map(|(&cell, &kind)| Marker::new(kind, cell))
+        self.markers.values().copied()
+    }
+
+    /// The marker on a cell.
+    #[doc(hidden)]
+    pub fn marker(&self, cell: Cell) -> Option<Marker> {
+        self.markers.get(&cell).copied()
     }
 
     /// The cells that have changed since this was last asked.
@@ -205,9 +216,16 @@ impl Sketch {
 
     /// Sets or clears a cell's marker.
     pub fn mark(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        let after = if self.plot.contains(cell) { kind } else { None };
+        self.set_marker(cell, kind.map(|kind| Marker::new(kind, cell)));
+    }
+
+    /// The same for a marker that may have a facing. It is put on the cell, whatever its own.
+    #[doc(hidden)]
+    pub fn set_marker(&mut self, cell: Cell, marker: Option<Marker>) {
+        let after =
+            if self.plot.contains(cell) { marker.map(|marker| marker.moved(cell, Orient::IDENTITY)) } else { None };
         let before = match after {
-            Some(kind) => self.markers.insert(cell, kind),
+            Some(marker) => self.markers.insert(cell, marker),
             None => self.markers.remove(&cell),
         };
         if before != after {
@@ -299,6 +317,8 @@ impl Sketch {
         let fits = |cell: Cell| cell.x < size[0] && cell.y < size[1];
         section.parts.retain(|(place, _)| fits(place.cell));
         section.markers.retain(|marker| fits(marker.cell));
+        section.entities.retain(|placed| placed.entity.extremes().all(fits));
+        drop_links_outside(&mut section.entities, self.entities(), self.map.data_types());
         let far_corner =
             |placement: usize| Some(self.placement_box(placement)?.far_corner() + -self.plot.corner().vector());
         let placed = std::mem::take(&mut section.placed).into_iter().enumerate();

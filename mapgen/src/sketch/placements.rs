@@ -116,16 +116,20 @@ impl Sketch {
         stamp.instances(frame, Draws::Shown(self.preview.seed))
     }
 
-    /// Works out what its placements show, and brings the map up to date where that has changed.
+    /// Works out what its placements and entities show, and brings the map up to date where that has changed.
     pub(super) fn expand_prefabs(&mut self, kit: &Kit) {
         let before = std::mem::take(&mut self.prefabs);
-        if !self.section.placed.is_empty() {
+        if self.section.placed.is_empty() {
+            self.show_entities(&[], kit);
+        } else {
             let stamp = self.stamp_of(&self.section.placed.clone(), kit);
             self.grow_to(stamp.size().z);
             let mut resolver = kit.prefab_resolver();
             let outer_themes = usize::from(self.preview.theme.is_some());
             self.prefabs.drawn = vec![None; self.section.placed.len()];
-            for instance in self.instances(&stamp) {
+            let instances = self.instances(&stamp);
+            self.show_entities(&instances, kit);
+            for instance in instances {
                 let Some(index) = instance.placement else { continue };
                 let parts = instance.parts(self.map.tiles());
                 self.prefabs.parts.extend(parts.into_iter().map(|(place, part)| (place, (part, index))));
@@ -147,7 +151,7 @@ impl Sketch {
         }
     }
 
-    /// Turns some placements into plain parts and markers, as they are shown, and returns those. The prefabs inside one
+    /// Turns some placements into plain parts, markers and entities, as they are shown, and returns those. The prefabs inside one
     /// stay prefabs, unless it has a theme that they would lose.
     #[doc(hidden)]
     pub fn explode(&mut self, placements: &[usize], kit: &Kit) -> Selection {
@@ -184,9 +188,14 @@ impl Sketch {
                 exploded.places.insert(place);
             }
             for marker in instance.markers() {
-                self.mark(marker.cell, Some(marker.kind));
+                self.set_marker(marker.cell, Some(marker));
                 exploded.markers.insert(marker.cell);
             }
+            let mut entities = instance.section().entities.clone();
+            for placed in &mut entities {
+                placed.entity.transform(instance.frame.orient, |cell| instance.frame.cell(cell));
+            }
+            exploded.entities.extend(self.add_entities(entities, kit));
         }
         self.remove(&Selection { placements: placements.iter().copied().collect(), ..Selection::default() }, kit);
         let kept = self.section.placed.len();

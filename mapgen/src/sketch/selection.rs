@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_voxel::{Cell, Place};
+use loftworks_voxel::{Cell, Orient, Place};
 
 use super::{CellBox, Clip, Sketch};
-use crate::{Kit, PrefabPlacement};
+use crate::entities::drop_links_outside;
+use crate::{Kit, PrefabPlacement, Section};
 
-/// Some of a sketch's own parts, markers and placements.
+/// Some of a sketch's own parts, markers, entities and placements.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -16,12 +17,14 @@ pub struct Selection {
     pub markers: BTreeSet<Cell>,
     /// Positions among the sketch's.
     pub placements: BTreeSet<usize>,
+    /// The same.
+    pub entities: BTreeSet<usize>,
 }
 
 impl Selection {
     /// How many things it has.
     pub fn count(&self) -> usize {
-        self.places.len() + self.markers.len() + self.placements.len()
+        self.places.len() + self.markers.len() + self.placements.len() + self.entities.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -32,18 +35,21 @@ impl Selection {
         self.places.extend(&other.places);
         self.markers.extend(&other.markers);
         self.placements.extend(&other.placements);
+        self.entities.extend(&other.entities);
     }
 
     pub fn subtract(&mut self, other: &Self) {
         self.places.retain(|place| !other.places.contains(place));
         self.markers.retain(|cell| !other.markers.contains(cell));
         self.placements.retain(|placement| !other.placements.contains(placement));
+        self.entities.retain(|entity| !other.entities.contains(entity));
     }
 
     pub fn includes(&self, other: &Self) -> bool {
         self.places.is_superset(&other.places)
             && self.markers.is_superset(&other.markers)
             && self.placements.is_superset(&other.placements)
+            && self.entities.is_superset(&other.entities)
     }
 }
 
@@ -60,12 +66,16 @@ impl Sketch {
         selection
     }
 
-    /// The parts and markers in a box, and the placements that show a part in it or, if they show none, start in it.
+    /// The parts and markers in a box, the entities that start in it, and the placements that show a part in it or, if
+    /// they show none, start in it.
     #[doc(hidden)]
     pub fn things_in(&self, block: CellBox) -> Selection {
         let mut selection = Selection::default();
         selection.places.extend(self.parts.keys().filter(|place| block.contains(place.cell)));
         selection.markers.extend(self.markers.keys().filter(|&&cell| block.contains(cell)));
+        selection
+            .entities
+            .extend((0..self.entities().len()).filter(|&index| block.contains(self.entities()[index].entity.at)));
         for (index, placement) in self.section.placed.iter().enumerate() {
             let mut places = self.places_of(index).peekable();
             let is_unseen = places.peek().is_none();
@@ -82,6 +92,7 @@ impl Sketch {
         selection.places.retain(|place| self.parts.contains_key(place));
         selection.markers.retain(|cell| self.markers.contains_key(cell));
         selection.placements.retain(|&placement| placement < self.section.placed.len());
+        selection.entities.retain(|&entity| entity < self.entities().len());
     }
 
     /// The cells that a placement may fill, or else the one that it is at.
@@ -96,7 +107,8 @@ impl Sketch {
         let boxes = selection.placements.iter().filter_map(|&index| self.cells_of_placement(index));
         let corners = boxes.flat_map(|cells| [cells.corner(), cells.far_corner()]);
         let cells = selection.places.iter().map(|place| place.cell).chain(selection.markers.iter().copied());
-        CellBox::around(cells.chain(corners))
+        let entities = selection.entities.iter().filter_map(|&index| self.entities().get(index));
+        CellBox::around(cells.chain(corners).chain(entities.flat_map(|placed| placed.entity.extremes())))
     }
 
     /// A copy of a selection, counted from the corner of its bounds.
@@ -107,12 +119,16 @@ impl Sketch {
 
     pub(super) fn copy_within(&self, selection: &Selection, block: CellBox) -> Clip {
         let local = |cell: Cell| Cell::from(cell - block.corner());
-        let mut clip = Clip { extent: block.extent(), parts: Vec::new(), markers: Vec::new(), placed: Vec::new() };
+        let mut clip = Clip::empty(block.extent());
         for &place in &selection.places {
             clip.parts.extend(self.get(place).map(|choice| (local(place.cell).at(place.slot), choice.clone())));
         }
         for &cell in &selection.markers {
-            clip.markers.extend(self.markers.get(&cell).map(|&kind| (local(cell), kind)));
+            clip.markers.extend(self.marker(cell).map(|marker| marker.moved(local(cell), Orient::IDENTITY)));
+        }
+        for mut placed in selection.entities.iter().filter_map(|&index| self.entities().get(index).cloned()) {
+            placed.entity.transform(Orient::IDENTITY, local);
+            clip.entities.push(placed);
         }
         for &index in &selection.placements {
             if let Some(cells) = self.cells_of_placement(index) {
@@ -123,7 +139,17 @@ impl Sketch {
         clip
     }
 
-    /// Takes a selection out.
+    /// A prefab of a selection, and how many references between that and the rest are cut by taking it out.
+    #[doc(hidden)]
+    pub fn prefab_of(&self, selection: &Selection, kit: &Kit) -> Option<(Section, usize)> {
+        let mut prefab = self.copy_selection(selection)?.to_prefab("");
+        let rest = self.entities().iter().enumerate().filter(|(index, _)| !selection.entities.contains(index));
+        let mut rest: Vec<_> = rest.map(|(_, placed)| placed.clone()).collect();
+        let outward = drop_links_outside(&mut prefab.entities, self.entities(), &kit.types);
+        Some((prefab, outward + drop_links_outside(&mut rest, self.entities(), &kit.types)))
+    }
+
+    /// Takes a selection out, with the references to its entities.
     #[doc(hidden)]
     pub fn remove(&mut self, selection: &Selection, kit: &Kit) {
         for &place in &selection.places {
@@ -132,6 +158,7 @@ impl Sketch {
         for &cell in &selection.markers {
             self.mark(cell, None);
         }
+        self.remove_entities(&selection.entities, kit);
         let kept = self.section.placed.iter().enumerate().filter(|(index, _)| !selection.placements.contains(index));
         self.set_placed(kept.map(|(_, placement)| placement.clone()).collect(), kit);
     }
@@ -146,12 +173,23 @@ impl Sketch {
         self.paste_within_levels(clip, corner, kit)
     }
 
-    /// The same in place of a selection. If it has as many placements, they keep their positions in the list.
+    /// The same in place of a selection. If it has as many placements, or entities, they keep their positions in
+    /// their list, and the references to them stay.
     #[doc(hidden)]
     pub fn replace(&mut self, selection: &Selection, clip: &Clip, corner: Cell, kit: &Kit) -> Selection {
         let mut placed = self.section.placed.clone();
+        let mut entities = self.entities().to_vec();
         self.remove(selection, kit);
         let mut pasted = self.paste_selecting(clip, corner, kit);
+        if pasted.entities.len() == selection.entities.len() {
+            for (&index, moved) in selection.entities.iter().zip(clip.entities_at(corner)) {
+                if let Some(placed) = entities.get_mut(index) {
+                    *placed = moved;
+                }
+            }
+            self.set_entities(entities, kit);
+            pasted.entities.clone_from(&selection.entities);
+        }
         if pasted.placements.len() == selection.placements.len() {
             for (&old, &new) in selection.placements.iter().zip(&pasted.placements) {
                 if let Some(placement) = placed.get_mut(old) {
@@ -170,10 +208,11 @@ impl Sketch {
             self.set(place, Some(choice), kit);
             pasted.places.insert(place);
         }
-        for &(cell, kind) in &clip.markers {
-            self.mark(corner + cell.vector(), Some(kind));
-            pasted.markers.insert(corner + cell.vector());
+        for marker in clip.markers_at(corner) {
+            self.set_marker(marker.cell, Some(marker));
+            pasted.markers.insert(marker.cell);
         }
+        pasted.entities = self.add_entities(clip.entities_at(corner), kit);
         let mut placed = self.section.placed.clone();
         for (placement, (_, extent)) in clip.placed_at(corner).zip(&clip.placed) {
             if self.plot.contains(placement.at) && self.plot.contains(placement.at + (extent - 1)) {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use loftworks_voxel::{Marker, TileId, Tileset};
+use loftworks_voxel::{DataTypes, Marker, TileId, Tileset, Values};
 
 use super::choices::ChoiceStamp;
 use super::frame::StampFrame;
 use super::{PlacedStamp, SectionStamp, ThemedStamp};
+use crate::entities::EntityStamps;
 use crate::{Choice, Kit, PrefabResolver, Section};
 
 /// A theme as it applies to some tiles of one tile set.
@@ -35,6 +36,9 @@ pub(crate) struct StampBuilder<'a> {
     /// The themes that have been asked for.
     pub themes_used: BTreeSet<String>,
     before_themes: TileNames,
+    /// The kinds of entity and the properties in the sections that have been stamped.
+    kinds_used: BTreeSet<String>,
+    properties_used: BTreeSet<String>,
 }
 
 impl<'a> StampBuilder<'a> {
@@ -46,12 +50,21 @@ impl<'a> StampBuilder<'a> {
             prefab_stamps: BTreeMap::new(),
             themes_used: BTreeSet::new(),
             before_themes: TileNames::new(),
+            kinds_used: BTreeSet::new(),
+            properties_used: BTreeSet::new(),
         }
     }
 
     /// The prefabs that have been looked up.
     pub fn prefabs_used(&self) -> impl Iterator<Item = &'a Section> {
         self.prefab_tiles.keys().map(|&name| &*self.kit.prefabs[name])
+    }
+
+    /// The types of all that its stamps, some tiles and some more properties can put on a map.
+    pub fn types_used(&self, tiles: &Tileset, more: &Values) -> Arc<DataTypes> {
+        let of_tiles = tiles.iter().flat_map(|(_, tile)| tile.properties.keys());
+        let properties = of_tiles.chain(&self.properties_used).chain(more.keys()).collect();
+        Arc::new(self.kit.types.subset(&self.kinds_used.iter().collect(), &properties))
     }
 
     /// Every tile that a section can put on a map.
@@ -174,8 +187,11 @@ impl<'a> StampBuilder<'a> {
             *count += 1;
         }
         let choice_stamp = |choice: &Choice| ChoiceStamp::new(choice, self.kit, tiles);
+        self.kinds_used.extend(section.entities.iter().map(|placed| placed.entity.kind.clone()));
+        self.properties_used.extend(section.properties.keys().cloned());
         SectionStamp {
             bounds: bounds(section, &placed),
+            entities: EntityStamps::new(section, &self.kit.types),
             choices: section.choices.iter().map(choice_stamp).collect(),
             ground: section.ground.as_ref().map(|ground| choice_stamp(&Choice::tile(ground))),
             section: Arc::clone(section),

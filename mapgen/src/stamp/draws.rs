@@ -1,6 +1,6 @@
 //! How the alternatives among prefabs and themes are decided.
 
-use loftworks_voxel::Seed;
+use loftworks_voxel::{Cell, Seed};
 
 use super::choices::appears;
 use crate::PrefabPlacement;
@@ -27,20 +27,23 @@ pub(crate) enum Optionals {
 impl Draws {
     /// Those of one placement. They depend on where it is, so that adding another changes nothing.
     pub fn for_placement(self, placement: &PrefabPlacement) -> Self {
-        let at = placement.at;
-        let derive = |seed: Seed| seed.derive(at.x as u64).derive(at.y as u64).derive(at.z as u64);
+        self.derived(|seed| at_cell(seed, placement.at))
+    }
+
+    /// The same for an entity, which does not share them with a placement in its cell.
+    pub fn for_entity(self, at: Cell) -> Self {
+        self.derived(|seed| at_cell(seed.for_purpose("entity"), at))
+    }
+
+    /// Those of one of several placements, or entities, that are at one cell.
+    pub fn for_twin(self, earlier_twins: u64) -> Self {
+        self.derived(|seed| seed.derive(earlier_twins))
+    }
+
+    fn derived(self, derive: impl Fn(Seed) -> Seed) -> Self {
         match self {
             Self::Random(seed) => Self::Random(derive(seed)),
             Self::Shown(seed) => Self::Shown(derive(seed)),
-            Self::Numbered(..) => self,
-        }
-    }
-
-    /// Those of one of several placements that are at one cell.
-    pub fn for_twin(self, earlier_twins: u64) -> Self {
-        match self {
-            Self::Random(seed) => Self::Random(seed.derive(earlier_twins)),
-            Self::Shown(seed) => Self::Shown(seed.derive(earlier_twins)),
             Self::Numbered(..) => self,
         }
     }
@@ -75,4 +78,8 @@ impl Draws {
             }
         }
     }
+}
+
+fn at_cell(seed: Seed, at: Cell) -> Seed {
+    seed.derive(at.x as u64).derive(at.y as u64).derive(at.z as u64)
 }

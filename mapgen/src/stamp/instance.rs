@@ -1,6 +1,6 @@
 //! A section and the prefabs that are drawn for it, each ready to give its own parts.
 
-use loftworks_voxel::{Cell, Dice, Map, Marker, Part, Place, Slot, Tileset};
+use loftworks_voxel::{Cell, Dice, GameData, Map, Marker, Part, Place, Slot, Tileset};
 
 use super::{ChoiceStamp, Draws, SectionStamp, StampFrame, ThemeStamp, ThemedStamp, appears};
 use crate::footprint::footprint;
@@ -93,7 +93,13 @@ impl<'a> Instance<'a> {
     }
 
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
-        self.section().markers.iter().map(|marker| Marker::new(marker.kind, self.frame.cell(marker.cell)))
+        self.section().markers.iter().map(|marker| marker.moved(self.frame.cell(marker.cell), self.frame.orient))
+    }
+
+    /// Adds its entities and properties. Returns the position in its section of each entity that it added.
+    pub fn add_game_data(&self, data: &mut GameData) -> Vec<usize> {
+        let levels = if self.section().properties.is_empty() { 1 } else { self.stamp.bounds.levels() };
+        self.stamp.entities.lay(self.section(), levels, self.frame, self.draws, data)
     }
 
     fn own_dice(&self) -> Dice {
@@ -160,7 +166,7 @@ impl<'a> Instance<'a> {
     }
 }
 
-/// Puts instances on a map, with their markers and groups. With dice, the first is laid as a section, on those.
+/// Puts instances on a map, with their markers, entities and groups. With dice, the first is laid as a section, on those.
 pub(crate) fn lay_instances(instances: &[Instance<'_>], map: &mut Map, mut section_dice: Option<&mut Dice>) {
     for run in instances.chunk_by(|one, next| one.group == next.group) {
         let mut places = Vec::new();
@@ -170,6 +176,9 @@ pub(crate) fn lay_instances(instances: &[Instance<'_>], map: &mut Map, mut secti
                 None => instance.lay_as_prefab(map),
             });
             map.markers.extend(instance.markers());
+            if !instance.stamp.entities.is_empty() {
+                instance.add_game_data(map.data_mut());
+            }
         }
         let whole = &run[0];
         if whole.group.is_some()

@@ -20,6 +20,7 @@ pub(crate) use self::draws::Draws;
 pub(crate) use self::frame::StampFrame;
 pub(crate) use self::instance::{Instance, lay_instances};
 pub use self::variations::Variation;
+use crate::entities::EntityStamps;
 use crate::{Kit, Section};
 
 /// A section with its tiles and prefabs looked up in one tile set.
@@ -31,6 +32,7 @@ pub(crate) struct SectionStamp {
     ground: Option<ChoiceStamp>,
     /// For each of the section's placements.
     placed: Vec<PlacedStamp>,
+    entities: EntityStamps,
 }
 
 #[derive(Debug)]
@@ -76,7 +78,7 @@ impl ThemedStamp {
         map.layout.push(placement.clone());
     }
 
-    /// Puts its parts, ground, markers and prefabs on a map. Only its own parts use up the dice.
+    /// Puts its parts, ground, markers, entities and prefabs on a map. Only its own parts use up the dice.
     pub fn put_on(&self, map: &mut Map, placement: &Placement, dice: &mut Dice) {
         let corner = Cell::new(placement.at[0], placement.at[1], placement.level);
         let frame = StampFrame::new(corner, placement.orient, self.section().size);
@@ -108,6 +110,7 @@ impl Kit {
         let stamp = builder.stamp_in_themes(section, themes, &tiles);
         let mut map = stamp.blank_map(&tiles)?;
         let placement = map.layout[0].clone();
+        map.data_mut().types = builder.types_used(&tiles, &section.properties);
         stamp.put_on(&mut map, &placement, dice);
         map.regroup();
         if !builder.themes_used.is_empty() {

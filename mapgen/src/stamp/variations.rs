@@ -152,6 +152,7 @@ fn play_alike(one: &Tile, other: &Tile) -> bool {
     likeness.destroyed.clone_from(&other.destroyed);
     likeness.rubble.clone_from(&other.rubble);
     likeness.takes.clone_from(&other.takes);
+    likeness.properties.clone_from(&other.properties);
     likeness == *other
 }
 

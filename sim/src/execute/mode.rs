@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use loftworks_voxel::{Cell, Direction, Size, Stance};
+use loftworks_voxel::{Cell, Direction, Map, Stance};
 
 use super::FrameBuilder;
 use crate::{
@@ -96,7 +96,6 @@ impl FrameBuilder<'_> {
     /// Puts the units and items on the map. Veterans keep their identity and kills, and are otherwise as new.
     fn add_units_and_items(&mut self) {
         let start = self.state.start.clone();
-        let size = self.state.map.size();
         for team in Team::ALL {
             let veterans: &[Unit] = if team == Team::Attackers { &start.veterans } else { &[] };
             let veterans = veterans.iter().map(|old| (&old.kind, Some(old)));
@@ -113,7 +112,7 @@ impl FrameBuilder<'_> {
                     team,
                     cell,
                     stance: Stance::Standing,
-                    facing: starting_facing(size, cell),
+                    facing: starting_facing(&self.state.map, cell),
                     health: kind.health.get(),
                     time: kind.time,
                     loads: weapons.map(|weapon| Load { ammo: weapon.magazine, spares: weapon.spares }).collect(),
@@ -131,8 +130,12 @@ impl FrameBuilder<'_> {
     }
 }
 
-/// Towards the middle of the map.
-pub(super) fn starting_facing(size: Size, cell: Cell) -> Direction {
+/// As the cell's marker does, or else towards the middle of the map.
+pub(super) fn starting_facing(map: &Map, cell: Cell) -> Direction {
+    if let Some(facing) = map.markers.iter().filter(|marker| marker.cell == cell).find_map(|marker| marker.facing) {
+        return facing;
+    }
+    let size = map.size();
     Direction::towards(Cell::new(size.width() / 2, size.depth() / 2, 0) - cell).unwrap_or(Direction::South)
 }
 

@@ -1,11 +1,12 @@
 //! The map's JSON form, written one tile or part to a line so that it can be read and compared.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Map, Marker, Origin, Part, Placement};
-use crate::{Cell, Orient, Size, Slot, Tile, TileId, Tileset, TilesetError};
+use super::{GameData, Group, Map, Marker, Origin, Part, PlacedSection, Placement};
+use crate::{Cell, DataTypes, Entity, Orient, Size, Slot, Tile, TileId, Tileset, TilesetError, Values};
 
 /// Why text is not a map.
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +21,8 @@ pub enum MapError {
     Tiles(#[from] TilesetError),
     #[error("entry {number} of `{list}`: {cause}")]
     Entry { list: &'static str, number: usize, cause: String },
+    #[error("a reference leads to the entity {0}, and the map has none with that id")]
+    Dangling(String),
 }
 
 #[derive(Deserialize)]
@@ -42,6 +45,14 @@ struct StoredMap {
     markers: Vec<Marker>,
     #[serde(default)]
     groups: Vec<StoredGroup>,
+    #[serde(default)]
+    entities: Vec<Entity>,
+    #[serde(default)]
+    placed: Vec<PlacedSection>,
+    #[serde(default)]
+    properties: Values,
+    #[serde(default)]
+    types: DataTypes,
     origin: Option<Origin>,
 }
 
@@ -61,7 +72,8 @@ type MemberRow = (i32, i32, i32, Slot, u16);
 type DamageRow = (i32, i32, i32, Slot, u32);
 
 impl Map {
-    /// The newest format. [`Map::to_json`] writes format 1 for a map with no groups, so that every release reads it.
+    /// The newest format. [`Map::to_json`] writes format 1 for a map with no groups, entities, properties or facings,
+    /// so that every release reads it.
     pub const FORMAT: u64 = 2;
 
     /// Reads a map of this or any earlier format.
@@ -119,12 +131,14 @@ impl Map {
         if let Some(index) = stored.markers.iter().position(|marker| !size.contains(marker.cell)) {
             return error("markers", index, outside(stored.markers[index].cell));
         }
+        let StoredMap { entities, placed, properties, types, .. } = stored;
+        map.data = Arc::new(checked(GameData { types: Arc::new(types), entities, placed, properties }, size)?);
         Ok(Self { layout: stored.layout, markers: stored.markers, origin: stored.origin, ..map })
     }
 
     /// Writes the map. Equal maps give equal bytes.
     pub fn to_json(&self) -> String {
-        let format = if self.groups().is_empty() { 1 } else { Self::FORMAT };
+        let format = if self.groups().is_empty() && !self.has_game_data() { 1 } else { Self::FORMAT };
         let mut text = format!("{{\n\"format\": {format},\n\"size\": {}", json(&self.size));
         if let Some(origin) = &self.origin {
             text += &format!(",\n\"origin\": {}", json(origin));
@@ -139,7 +153,45 @@ impl Map {
         if !self.groups().is_empty() {
             write_list(&mut text, "groups", self.groups().iter().map(stored_group));
         }
+        if format > 1 {
+            write_game_data(&mut text, &self.data);
+        }
         text + "\n}\n"
+    }
+}
+
+/// The same with its entities in order, unless one is off the map or a reference is in doubt.
+fn checked(mut data: GameData, size: Size) -> Result<GameData, MapError> {
+    let mut ids = BTreeSet::new();
+    for (index, entity) in data.entities.iter().enumerate() {
+        let error = |cause| Err(MapError::Entry { list: "entities", number: index + 1, cause });
+        if entity.size.is_some_and(|sides| sides.iter().any(|&side| side < 1)) {
+            return error("each side of a box is at least 1".into());
+        } else if let Some(cell) = entity.extremes().find(|&cell| !size.contains(cell)) {
+            return error(format!("cell {cell} is outside the {size} map"));
+        } else if !ids.insert(entity.id) {
+            return error(format!("an earlier entity has the id {}", entity.id.0));
+        }
+    }
+    data.entities.sort_by_key(|entity| entity.id);
+    match data.dangling_reference() {
+        Some(reference) => Err(MapError::Dangling(reference.to_string())),
+        None => Ok(data),
+    }
+}
+
+fn write_game_data(text: &mut String, data: &GameData) {
+    if !data.entities.is_empty() {
+        write_list(text, "entities", &data.entities);
+    }
+    if !data.placed.is_empty() {
+        write_list(text, "placed", &data.placed);
+    }
+    if !data.properties.is_empty() {
+        text.push_str(&format!(",\n\"properties\": {}", json(&data.properties)));
+    }
+    if !data.types.is_empty() {
+        text.push_str(&format!(",\n\"types\": {}", json(&*data.types)));
     }
 }
 

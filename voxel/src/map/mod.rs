@@ -1,6 +1,7 @@
 //! The map: parts in cells, with the tables that rays and walking read kept in step.
 
 mod file;
+mod game_data;
 mod groups;
 mod notes;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use file::MapError;
+pub use game_data::{GameData, PlacedSection};
 pub use groups::Group;
 pub use notes::{Marker, MarkerKind, Origin, Placement};
 
@@ -68,6 +70,7 @@ pub struct Map {
     cells: Vec<[PackedPart; 6]>,
     damage: BTreeMap<Place, u32>,
     groups: Arc<groups::Groups>,
+    data: Arc<GameData>,
     solids: [Solids; 2],
     ground: Vec<Ground>,
 }
@@ -84,6 +87,7 @@ impl Map {
             cells: vec![Default::default(); size.volume()],
             damage: BTreeMap::new(),
             groups: Arc::default(),
+            data: Arc::default(),
             solids: [Solids::new(size), Solids::new(size)],
             ground: vec![Ground::EMPTY; size.volume()],
         }

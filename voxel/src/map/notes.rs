@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::tile::is_default;
-use crate::{Cell, Orient, Seed};
+use crate::{Cell, Direction, Orient, Seed};
 
 /// What a marked cell is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub enum MarkerKind {
 }
 
 impl MarkerKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Landing, Self::Spawn, Self::Objective];
+
     /// The name used in files.
     pub const fn name(self) -> &'static str {
         match self {
@@ -37,12 +40,22 @@ pub struct Marker {
     pub kind: MarkerKind,
     /// Where it is.
     pub cell: Cell,
+    /// The way that a unit on it starts by looking, if the designer chose one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Option<Direction>,
 }
 
 impl Marker {
     /// A marker of this kind on this cell.
     pub const fn new(kind: MarkerKind, cell: Cell) -> Self {
-        Self { kind, cell }
+        Self { kind, cell, facing: None }
+    }
+
+    /// The same on another cell, turned.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn moved(self, cell: Cell, orient: Orient) -> Self {
+        Self { kind: self.kind, cell, facing: self.facing.map(|facing| orient.direction(facing)) }
     }
 }
 

@@ -22,7 +22,10 @@ pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
             drawn_as_shapes(source, "since their art is flat", |tile, _| source.art(tile).is_only_flat())
         }
     };
-    [missing_art, unfit_art, lost_fields(export, source), lost_groups(export, source)].into_iter().flatten().collect()
+    [missing_art, unfit_art, lost_fields(export, source), lost_groups(export, source), lost_data(export, source)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn drawn_as_shapes(source: &MapWithArt<'_>, why: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
@@ -48,6 +51,18 @@ fn lost_groups(export: Export, source: &MapWithArt<'_>) -> Option<String> {
         }
     };
     if names.is_empty() { None } else { Some(format!("{loss}: {}.", words::listed(&names, TILES_NAMED))) }
+}
+
+fn lost_data(export: Export, source: &MapWithArt<'_>) -> Option<String> {
+    let map = source.map;
+    let mut names: BTreeSet<&String> = map.entities().iter().map(|entity| &entity.kind).collect();
+    names.extend(
+        map.placed_sections().iter().flat_map(|placed| placed.properties.keys()).chain(map.properties().keys()),
+    );
+    if export != Export::Vox || names.is_empty() {
+        return None;
+    }
+    Some(format!("These entities and properties are not carried: {}.", words::listed(&names, TILES_NAMED)))
 }
 
 fn lost_fields(export: Export, source: &MapWithArt<'_>) -> Option<String> {

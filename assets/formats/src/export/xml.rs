@@ -2,6 +2,7 @@
 
 use std::io;
 
+use quick_xml::escape::escape;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use super::encode::MeasuredBytes;
@@ -43,11 +44,17 @@ impl<'a> XmlWriter<'a> {
 }
 
 fn tag(name: &'static str, attributes: Attributes<'_>) -> BytesStart<'static> {
-    // XML has no way to write most control characters.
-    let is_unwritable = |mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}');
     let mut tag = BytesStart::new(name);
     for &(key, value) in attributes {
-        tag.push_attribute((key, value.to_string().replace(is_unwritable, "\u{fffd}").as_str()));
+        let text = value.to_string().replace(is_unwritable, "\u{fffd}");
+        // A reader would turn these into spaces.
+        let escaped = escape(text).replace('\n', "&#10;").replace('\r', "&#13;").replace('\t', "&#9;");
+        tag.push_attribute((key.as_bytes(), escaped.as_bytes()));
     }
     tag
+}
+
+/// XML has no way to write most control characters.
+pub(super) fn is_unwritable(mark: char) -> bool {
+    (mark < ' ' && !matches!(mark, '\t' | '\n' | '\r')) || matches!(mark, '\u{fffe}' | '\u{ffff}')
 }

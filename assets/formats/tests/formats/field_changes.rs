@@ -91,7 +91,8 @@ impl ValueMaker<'_> {
             Input::List(item) => self.lists(*item, present.and_then(Value::as_array)),
             Input::Tuple(item, length) => self.tuples(*item, length, present.and_then(Value::as_array)),
             Input::Table(fields) => self.tables(fields, present.and_then(Value::as_table)),
-            Input::Keyed(_, item) => self.keyed(*item, present.and_then(Value::as_table)),
+            Input::Keyed(key, item) => self.keyed(*key, *item, present.and_then(Value::as_table)),
+            Input::Value => vec![7.into()],
             Input::Variant(words, _) => words.iter().map(|&word| word.into()).collect(),
             Input::Either(_, plain) => self.values(*plain, present),
             _ => panic!("no values are made for {input:?}"),
@@ -141,9 +142,10 @@ impl ValueMaker<'_> {
     }
 
     /// With the first entry changed, or else with one added.
-    fn keyed(&self, item: Input, present: Option<&Table>) -> Vec<Value> {
+    fn keyed(&self, key: Input, item: Input, present: Option<&Table>) -> Vec<Value> {
         let table = present.cloned().unwrap_or_default();
-        self.with_key_changed(&table, table.keys().next().map_or("other", String::as_str), item)
+        let choices = self.project.choices(key, self.subject);
+        self.with_key_changed(&table, table.keys().chain(&choices).next().map_or("other", String::as_str), item)
     }
 
     fn with_key_changed(&self, table: &Table, key: &str, input: Input) -> Vec<Value> {
@@ -173,6 +175,8 @@ pub fn sample_project() -> Project {
     let rules = "
         damage_type = { bullet = { id = 1 }, explosive = { id = 2 } }
         material.wood = { id = 1, takes = { bullet = 50 } }
+        property.noise = { id = 1, type = 'int' }
+        entity = { lamp = { id = 1 }, post = { id = 2 } }
         theme.paved = { id = 1, swap = { grass = 'tar' } }";
     let yard = format!(
         "size = [10, 10]\nground = 'grass'\nlegend = {{ k = 'kerb' }}\n[[level]]\nnorth = '''\nk.........\n{}'''",

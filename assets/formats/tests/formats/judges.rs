@@ -7,6 +7,9 @@ use loftworks_assets::Project;
 use loftworks_formats::Export;
 use loftworks_voxel::{Map, Size, Tileset};
 
+use serde_json::{Value, json};
+
+use crate::entities::{NOTE, with_entities};
 use crate::exports::likeness;
 use crate::samples::{BUNDLED, awkward, generated};
 
@@ -15,6 +18,8 @@ fn for_each_sample(export: Export, judge: impl Fn(&Project, &Map, &Path)) {
     let (awkward_project, awkward_map) = awkward();
     let mut samples = Vec::from(["farm", "port", "city", "hive"].map(|location| (&*BUNDLED, generated(location))));
     samples.push((&awkward_project, awkward_map));
+    let (entity_project, entity_map) = with_entities();
+    samples.push((&entity_project, entity_map));
     if export == Export::Gltf {
         samples.push((&BUNDLED, Map::new(Size::new(2, 2, 1).unwrap(), Tileset::default())));
     }
@@ -49,6 +54,27 @@ fn tiled_draws_the_map_as_loftworks_does() {
         println!("{:.2}% of the drawn pixels are equal", 100.0 * share);
         assert!(share >= 0.95);
     });
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn tiled_reads_each_entity_with_its_types_and_its_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let (project, map) = with_entities();
+    let path = folder.path().join("map.tmx");
+    Export::Tiled.files(&map, project.catalogue(), &path).unwrap().write().unwrap();
+    let copy = path.with_extension("json");
+    run(Command::new("tiled").env("QT_QPA_PLATFORM", "offscreen").args(["--export-map", "json"]).args([&path, &copy]));
+    let read: Value = serde_json::from_slice(&std::fs::read(copy).unwrap()).unwrap();
+    let layer = read["layers"].as_array().unwrap().iter().find(|layer| layer["name"] == "Level 0 entities").unwrap();
+    let object = |id: u32| layer["objects"].as_array().unwrap().iter().find(|object| object["id"] == id).unwrap();
+    let has = |id: u32, property: Value| object(id)["properties"].as_array().unwrap().contains(&property);
+    assert_eq!(object(1)["name"], "safe");
+    assert!(has(1, json!({ "name": "note", "type": "string", "value": NOTE })), "{}", object(1));
+    assert!(has(1, json!({ "name": "coins", "type": "int", "value": 3 })));
+    assert!(has(1, json!({ "name": "glow", "type": "color", "value": "#ff102030" })));
+    assert!(has(2, json!({ "name": "watches[0]", "type": "object", "value": 1 })));
+    assert_eq!(object(3)["polyline"][2], json!({ "x": 32, "y": 32 }));
 }
 
 #[test]

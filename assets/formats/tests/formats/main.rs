@@ -1,5 +1,6 @@
 //! Art in and maps out.
 
+mod entities;
 mod exports;
 mod field_changes;
 mod groups;

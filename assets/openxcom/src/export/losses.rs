@@ -3,9 +3,11 @@
 //! Each list here has the fields that are written, or whose loss has a note of its own. Any other field of the schema
 //! is reported wherever it is used.
 
+use std::collections::BTreeSet;
+
 use loftworks_assets::{Input, Kind, Presence, Project, Subject, Value};
 use loftworks_formats::fields::{UnwrittenField, unwritten};
-use loftworks_mapgen::Location;
+use loftworks_mapgen::{Kit, Location, Section};
 use loftworks_voxel::{Side, Slot, Tile};
 
 use crate::formats::Record;
@@ -24,6 +26,7 @@ const NEW_TILE_FIELDS: &[&str] = &["art", "slot", "opens"];
 /// Of an imported tile that has no record, such as an open door.
 const RECORDLESS_TILE_FIELDS: &[&str] = &["shape", "sprite", "health"];
 const SECTION_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges", "place", "themes"];
+const PREFAB_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges", "place", "themes", "whole", "health"];
 #[rustfmt::skip]
 const LOCATION_FIELDS: &[&str] = &[
     "description", "module", "table", "script", "limit", "never_adjacent", "always_adjacent", "requires", "not_both",
@@ -71,7 +74,28 @@ pub(super) fn of_location(project: &Project, name: &str, location: &Location, no
             notes.add("adjacency", "the game does not match `edges`, so the labels are lost of", &section.name);
         }
         note_used_fields(project, &Kind::Section.named(&section.name), SECTION_FIELDS, notes);
+        if section.markers.iter().any(|marker| marker.facing.is_some()) {
+            notes.add("fields", "the game turns its own units, so the markers' `facing` is lost in", &section.name);
+        }
+        for prefab in prefabs_in(project.catalogue().kit(), section) {
+            note_used_fields(project, &Kind::Prefab.named(prefab), PREFAB_FIELDS, notes);
+        }
     }
+}
+
+/// Those that a section may lay, at any depth.
+fn prefabs_in<'a>(kit: &'a Kit, section: &'a Section) -> BTreeSet<&'a String> {
+    let mut found = BTreeSet::new();
+    let mut pending = vec![section];
+    while let Some(section) = pending.pop() {
+        let words: BTreeSet<&String> = section.placed.iter().flat_map(|placement| &placement.any).collect();
+        for (name, prefab) in &kit.prefabs {
+            if (words.contains(name) || prefab.tags.iter().any(|tag| words.contains(tag))) && found.insert(name) {
+                pending.push(prefab);
+            }
+        }
+    }
+    found
 }
 
 /// For a tile whose record is made here.

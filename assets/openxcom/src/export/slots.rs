@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use loftworks_mapgen::{Kit, PrefabKind, Section};
-use loftworks_voxel::{Cell, Map, Marker, Orient, Part, Place, Seed, Side, Size, Slot};
+use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Side, Size, Slot};
 
 use crate::import::BARRIER;
 use crate::notes::Notes;
@@ -60,7 +60,7 @@ pub(super) fn fixed_map(kit: &Kit, written: &Arc<Section>, turn: Orient, notes: 
         let orient = if spins { Orient::IDENTITY } else { part.orient.then(turn) };
         turned.set(moved(place.cell).at(turn.slot(place.slot)), Some(Part::new(part.tile, orient)));
     }
-    turned.markers = map.markers.iter().map(|marker| Marker::new(marker.kind, moved(marker.cell))).collect();
+    turned.markers = map.markers.iter().map(|marker| marker.moved(moved(marker.cell), turn)).collect();
     Some(turned)
 }
 

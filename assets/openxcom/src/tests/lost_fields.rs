@@ -26,7 +26,8 @@ fn every_field_of_a_new_tile_is_written_or_reported() {
 
 #[test]
 fn every_edit_of_an_imported_tile_is_written_or_reported() {
-    let (_folder, imported) = sample::imported();
+    let (_folder, mut imported) = sample::imported();
+    imported.project.apply(&loftworks_assets::Edit::Create(Kind::Property.named("noise")), None).unwrap();
     for name in [tile(GRASS), names::opened(&tile(DOOR))] {
         assert_nothing_is_silently_lost(&imported.project, "YARD", &Kind::Tile.named(name), &[]);
     }

@@ -1,4 +1,4 @@
-//! The art of units and items: models that are found by the row's name.
+//! The art of units, items and entities: models that are found by the row's name.
 
 use std::sync::{Arc, LazyLock};
 
@@ -41,7 +41,9 @@ pub(super) fn resolve(
     earlier: Option<&Resolution>,
 ) {
     if let Some(art) = art {
-        resolver.follow(NameTable::Recipes, art, || row.path().key("art"));
+        resolver.follow(NameTable::Recipes, art, || {
+            row.path().key(if row.entity_kind().is_some() { "model" } else { "art" })
+        });
     }
     let mut poses = Poses::default();
     for (pose, suffix) in POSE_SUFFIXES.iter().enumerate() {
@@ -58,7 +60,7 @@ pub(super) fn resolve(
 }
 
 impl Catalogue {
-    /// The art of a type of unit or item, and how to turn it. One that has no model is a plain block.
+    /// The art of a type of unit, item or entity, and how to turn it. One that has no model is a plain block.
     pub fn figure(&self, kind: Kind, name: &str, pose: Pose, facing: Direction) -> (&Arc<Art>, Orient) {
         let row = self.index.get(kind, name).and_then(|row| self.resolution(kind.into(), &row.name));
         let drawn = row.and_then(|row| row.poses.as_ref()?[pose as usize].as_ref());

@@ -37,13 +37,14 @@ impl Catalogue {
         let definition = self.index.find(Kind::Location, name)?;
         let location = self.written_location(name)?;
         let cell = Arc::clone(self.generators.lock().expect("no holder panics").entry(definition.serial).or_default());
-        let make = || match Generator::new(&definition.name, self.with_present_names(location), &self.kit) {
-            Ok(generator) => Ok(Arc::new(generator)),
-            Err(errors) => {
-                let problems = errors.into_iter().map(|error| self.problem_from(definition, error));
-                Err(in_order(self.locate(problems)))
-            }
-        };
+        let make =
+            || match Generator::new(&definition.name, self.with_present_names(&definition.name, location), &self.kit) {
+                Ok(generator) => Ok(Arc::new(generator)),
+                Err(errors) => {
+                    let problems = errors.into_iter().map(|error| self.problem_from(definition, error));
+                    Err(in_order(self.locate(problems)))
+                }
+            };
         cell.get_or_init(make).clone().map_err(Error::Problems)
     }
 
@@ -73,7 +74,7 @@ impl Catalogue {
             || self.index.all(Kind::Location).filter_map(|definition| definition.location()).any(names_one)
     }
 
-    fn with_present_names(&self, written: &Location) -> Location {
+    fn with_present_names(&self, name: &str, written: &Location) -> Location {
         let mut location = written.clone();
         let rename = |kind: Kind, name: &mut String| {
             if let Some(present) = self.index.get(kind, name) {
@@ -95,6 +96,12 @@ impl Catalogue {
         }
         for theme in &mut location.themes {
             rename(Kind::Theme, theme);
+        }
+        for quota in &mut location.quotas {
+            rename(Kind::Entity, &mut quota.kind);
+        }
+        if let Some(resolution) = self.resolution(Kind::Location.into(), name) {
+            location.properties.clone_from(&resolution.properties);
         }
         location
     }
@@ -124,7 +131,7 @@ impl Catalogue {
 
     fn with_placeholders(&self, name: &str) -> Option<Generator> {
         let definition = self.index.get(Kind::Location, name)?;
-        let location = self.with_present_names(definition.location()?);
+        let location = self.with_present_names(&definition.name, definition.location()?);
         let mut kit = (*self.kit).clone();
         // A module that is past the limits must not size a placeholder.
         let module = location.module;

@@ -1,8 +1,11 @@
 //! A project's content with every reference followed. It never changes: an edit or reload makes a new one.
 
 mod art;
+mod entities;
 mod figures;
 mod fitting;
+mod game_types;
+mod game_values;
 mod index;
 mod locations;
 mod problems;
@@ -19,7 +22,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use loftworks_mapgen::{Generator, Kit, REPAINT_MARK, Section};
 use loftworks_sim::Rulebook;
-use loftworks_voxel::{DamageType, Map, Seed, Shape, Slot, Tile, Weapon};
+use loftworks_voxel::{DamageType, DataTypes, FieldType, Map, Seed, Shape, Slot, Tile, Values, Weapon};
 
 pub(crate) use figures::POSE_SUFFIXES;
 pub use figures::Pose;
@@ -82,6 +85,37 @@ impl Catalogue {
     /// The sections, prefabs, themes and tiles.
     pub fn kit(&self) -> &Kit {
         &self.kit
+    }
+
+    /// The kinds of entity, the properties and the tables.
+    pub fn data_types(&self) -> &DataTypes {
+        &self.kit.types
+    }
+
+    /// The names in one of the designer's tables, in its order, or in one of the project's own.
+    #[doc(hidden)]
+    pub fn row_names(&self, table: &str) -> Vec<&String> {
+        match Kind::of_table(table) {
+            Some(kind) => self.names(kind).collect(),
+            None => self.kit.types.tables.get(table).into_iter().flatten().map(|row| &row.name).collect(),
+        }
+    }
+
+    /// Those that a tile, prefab, section or location has been given, under their present names.
+    #[doc(hidden)]
+    pub fn properties_of(&self, subject: &Subject) -> Option<&Values> {
+        match subject.kind {
+            Kind::Tile => Some(&self.kit.tiles.get(&subject.name)?.properties),
+            Kind::Location => Some(&self.resolution(subject.kind.into(), &subject.name)?.properties),
+            _ => Some(&self.drawn(subject)?.properties),
+        }
+    }
+
+    /// The properties that a kind of entry may have.
+    #[doc(hidden)]
+    pub fn properties_for(&self, kind: Kind) -> impl Iterator<Item = (&String, &FieldType)> {
+        let may_go_on = move |name: &str| Some(self.index.exact(Kind::Property, name)?.property()?.may_go_on(kind));
+        self.kit.types.properties.iter().filter(move |(name, _)| may_go_on(name) == Some(true))
     }
 
     /// The battle's rules.

@@ -1,7 +1,8 @@
 //! Brings a map that was made earlier up to date with the project's tiles.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use loftworks_voxel::{Map, Tile};
 
@@ -20,7 +21,20 @@ impl Catalogue {
                 renamed.insert(old, new);
             }
         }
-        Ok(map.with_tiles(|name| self.present_tile(map, name, &renamed))?)
+        let mut refreshed = map.with_tiles(|name| self.present_tile(map, name, &renamed))?;
+        self.add_property_types(&mut refreshed);
+        Ok(refreshed)
+    }
+
+    /// A tile may have gained a property since, and a map says what each of its properties means.
+    fn add_property_types(&self, map: &mut Map) {
+        let used = map.tiles().iter().flat_map(|(_, tile)| tile.properties.keys()).collect();
+        let present = self.kit.types.subset(&BTreeSet::new(), &used);
+        if !present.is_empty() {
+            let types = Arc::make_mut(&mut map.data_mut().types);
+            types.properties.extend(present.properties);
+            types.tables.extend(present.tables);
+        }
     }
 
     fn present_tile(&self, map: &Map, name: &str, renamed: &BTreeMap<&str, String>) -> Option<Tile> {

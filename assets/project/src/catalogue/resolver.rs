@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loftworks_art::{Paint, Recipe, Supplies};
 use loftworks_mapgen::{Section, Theme};
-use loftworks_voxel::Slot;
+use loftworks_voxel::{Slot, Values};
 
 use super::figures::Poses;
 use super::index::Index;
@@ -24,6 +24,8 @@ pub(crate) struct Resolution {
     pub paints: Vec<String>,
     /// A unit's or item's.
     pub poses: Option<Box<Poses>>,
+    /// A location's, as its maps have them.
+    pub properties: Values,
     /// The missing tiles that a section or location needs a placeholder for.
     pub placeholders: Vec<String>,
 }
@@ -56,6 +58,14 @@ impl<'a> Resolver<'a> {
 
     pub fn report(&mut self, problem: RawProblem) {
         self.result.problems.push(problem);
+    }
+
+    /// Resolves another entry, whose problems are its own to report.
+    pub fn quietly<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.result.problems.len();
+        let resolved = resolve(self);
+        self.result.problems.truncate(known);
+        resolved
     }
 
     /// For a tile, use [`Resolver::tile`]; of what is in `Recipes`, only the recipe may be read.

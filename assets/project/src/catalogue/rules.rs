@@ -22,7 +22,7 @@ pub(super) struct Rules {
 pub(super) fn resolve(index: &Index) -> Rules {
     let mut resolver = Resolver::new(index);
     let mut rulebook = Rulebook::default();
-    for definition in Kind::ROWS.iter().flat_map(|&kind| index.all(kind)) {
+    for definition in Kind::OF_BATTLE.iter().flat_map(|&kind| index.all(kind)) {
         let name = definition.name.clone();
         match &definition.body {
             Body::Weapon(row) => rulebook.weapons.extend([(name, armament(&mut resolver, definition, row))]),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use loftworks_mapgen::{Location, PlacementProblem, PlacementProblemKind, PrefabResolver, REPAINT_MARK, Section};
 
 use super::resolver::Resolver;
-use super::themes;
+use super::{entities, game_values, themes};
 use crate::Kind;
 use crate::document::{Definition, NameTable, SectionDocument};
 use crate::problem::{KeyPath, RawProblem};
@@ -37,6 +37,7 @@ pub(super) fn resolve(
         Arc::make_mut(&mut section).themes = themes;
     }
     resolve_placements(resolver, definition, &mut section);
+    entities::resolve(resolver, definition, written, &mut section);
     section
 }
 
@@ -71,7 +72,7 @@ fn placement_problem(row: &KeyPath, kind: &PlacementProblemKind) -> RawProblem {
     RawProblem { at: row.key(key), ..row.error(kind).with_value("Remove the placement", None) }
 }
 
-/// Only its decoration and themes are followed here. The generator reports the rest, and needs it all.
+/// Only its decoration, themes and properties are followed here. The generator reports the rest, and needs it all.
 pub(super) fn resolve_location(resolver: &mut Resolver<'_>, definition: &Definition, location: &Location) {
     for (row, scatter) in location.scatter.iter().enumerate() {
         for (key, tiles) in [("tiles", &scatter.tiles), ("on", &scatter.on)] {
@@ -95,6 +96,7 @@ pub(super) fn resolve_location(resolver: &mut Resolver<'_>, definition: &Definit
         resolver.get(Kind::Prefab, &row.section);
     }
     themes::present_names(resolver, &location.themes, || definition.path().key("themes"));
+    resolver.result.properties = game_values::fitted_properties(resolver, definition, &location.properties);
 }
 
 /// What a tile is called now, if that is another name. One that is missing is reported, and gets a placeholder.

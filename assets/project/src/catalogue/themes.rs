@@ -15,14 +15,16 @@ use crate::{Art, Kind};
 /// The art of repainted tiles, each made when it is first asked for.
 #[derive(Debug, Default)]
 pub(super) struct RepaintedArt {
-    made: elsa::sync::FrozenMap<String, Box<Option<Arc<Art>>>>,
+    made: Arc<elsa::sync::FrozenMap<String, Box<Option<Arc<Art>>>>>,
     /// The latest of each in any catalogue of the project, so that baked sprites outlive an edit.
     latest: Arc<Mutex<HashMap<String, Arc<Art>>>>,
 }
 
 impl RepaintedArt {
-    pub fn for_next_catalogue(&self) -> Self {
-        Self { latest: Arc::clone(&self.latest), ..Self::default() }
+    /// What was made stays good while only sections, prefabs and locations change.
+    pub fn for_next_catalogue<'a>(&self, mut changed: impl Iterator<Item = &'a Arc<Definition>>) -> Self {
+        let is_good = changed.all(|definition| definition.table().kind().is_some_and(Kind::is_file));
+        Self { made: if is_good { Arc::clone(&self.made) } else { Arc::default() }, latest: Arc::clone(&self.latest) }
     }
 }
 

@@ -4,7 +4,7 @@ use loftworks_mapgen::Variety;
 use loftworks_voxel::{Cell, Shape, Slot, Tile, Tileset, TilesetError};
 
 use super::resolver::Resolver;
-use super::rules;
+use super::{game_values, rules};
 use crate::Kind;
 use crate::document::{Definition, TileEntry};
 use crate::problem::KeyPath;
@@ -32,6 +32,7 @@ pub(super) fn resolve(
     tile.destroyed = link(resolver, entry.destroyed.as_deref(), &at, "destroyed");
     tile.rubble = link(resolver, entry.rubble.as_deref(), &at, "rubble");
     tile.opens = link(resolver, entry.opens.as_deref(), &at, "opens");
+    tile.properties = game_values::fitted_properties(resolver, definition, &entry.properties);
     if let Some(blast) = &entry.explosive {
         tile.explosive = Some(rules::blast(resolver, blast, &at.key("explosive")));
     }

@@ -6,12 +6,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use loftworks_mapgen::{Section, Theme, Variety};
-use loftworks_voxel::Tile;
+use loftworks_voxel::{DataTypes, EntityKind, FieldType, TableRow, Tile};
 use rayon::prelude::*;
 
 use super::index::Index;
 use super::resolver::{Resolution, Resolver};
-use super::{Catalogue, figures, rules, sections, themes, tiles};
+use super::{Catalogue, figures, game_types, rules, sections, themes, tiles};
 use crate::document::{Body, Definition, Name, NameTable, Piece};
 use crate::project::{Source, Sources};
 use crate::{Kind, Problem};
@@ -94,10 +94,14 @@ enum KitEntry {
     /// Or a prefab.
     Section(Arc<Section>),
     Theme(Theme),
+    Entity(EntityKind),
+    Property(FieldType),
+    Table(Vec<TableRow>),
 }
 
 impl Catalogue {
     pub(crate) fn updated(&self, sources: &Sources, folder_problems: &Arc<[Problem]>) -> Self {
+        let changes = Changes::between(&self.sources, sources);
         let mut next = Self {
             sources: sources.clone(),
             folder_problems: Arc::clone(folder_problems),
@@ -108,11 +112,11 @@ impl Catalogue {
             placeholders: self.placeholders.clone(),
             rules: Arc::clone(&self.rules),
             generators: Default::default(),
-            repainted: self.repainted.for_next_catalogue(),
+            repainted: self.repainted.for_next_catalogue(changes.all()),
             problems: OnceLock::new(),
             passed_checks: Arc::clone(&self.passed_checks),
         };
-        let changes = Changes::between(&self.sources, sources);
+
         let changed_names = next.update_index(&changes);
         let mut stale: BTreeSet<Name> = changes.all().map(|definition| definition.full_name()).collect();
         stale.extend(next.update_stage_counts(&changes));
@@ -132,7 +136,7 @@ impl Catalogue {
             next.store(name, resolved);
         }
         next.update_placeholders();
-        if stale.iter().any(|name| name.table.kind().is_some_and(|kind| Kind::ROWS.contains(&kind))) {
+        if stale.iter().any(|name| name.table.kind().is_some_and(|kind| Kind::OF_BATTLE.contains(&kind))) {
             next.rules = Arc::new(rules::resolve(&next.index));
         }
         next
@@ -211,6 +215,18 @@ impl Catalogue {
             Body::Material(row) => rules::check_material(&mut resolver, definition, row),
             Body::Unit(row) => figures::resolve(&mut resolver, definition, row.art.as_ref(), earlier),
             Body::Item(row) => figures::resolve(&mut resolver, definition, row.art.as_ref(), earlier),
+            Body::Entity(row) => {
+                kit_entry = Some(KitEntry::Entity(game_types::entity_kind(&mut resolver, definition, row)));
+                if row.model.is_some() {
+                    figures::resolve(&mut resolver, definition, row.model.as_ref(), earlier);
+                }
+            }
+            Body::Property(row) => {
+                kit_entry = Some(KitEntry::Property(game_types::field_type(&mut resolver, row, &definition.path())));
+            }
+            Body::Table(entry) => {
+                kit_entry = Some(KitEntry::Table(game_types::table(&mut resolver, definition, entry)))
+            }
             _ => return None,
         }
         Some((resolver.finish(), kit_entry))
@@ -239,8 +255,15 @@ impl Catalogue {
             Some(KitEntry::Theme(theme)) => {
                 Arc::make_mut(&mut self.kit).themes.insert(name.text.clone(), theme);
             }
+            Some(KitEntry::Entity(kind)) => self.types_mut().kinds.extend([(name.text.clone(), kind)]),
+            Some(KitEntry::Property(field)) => self.types_mut().properties.extend([(name.text.clone(), field)]),
+            Some(KitEntry::Table(rows)) => self.types_mut().tables.extend([(name.text.clone(), rows)]),
             None => {}
         }
+    }
+
+    fn types_mut(&mut self) -> &mut DataTypes {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.kit).types)
     }
 
     fn store_paints(&mut self, tile: &str, paints: &[String]) {
@@ -282,6 +305,12 @@ impl Catalogue {
             Arc::make_mut(&mut self.kit).prefabs.remove(&name.text);
         } else if name.table == Kind::Theme.into() {
             Arc::make_mut(&mut self.kit).themes.remove(&name.text);
+        } else if name.table == Kind::Entity.into() {
+            self.types_mut().kinds.remove(&name.text);
+        } else if name.table == Kind::Property.into() {
+            self.types_mut().properties.remove(&name.text);
+        } else if name.table == Kind::Table.into() {
+            self.types_mut().tables.remove(&name.text);
         }
     }
 

@@ -8,7 +8,10 @@ use loftworks_mapgen::Location;
 use loftworks_sim::{Ability, Faction, ItemType, Mission, UnitType};
 use loftworks_voxel::Shape;
 
-use super::{DamageTypeRow, MaterialRow, PieceText, SectionDocument, ThemeRow, TileEntry, WeaponRow};
+use super::{
+    DamageTypeRow, KindRow, MaterialRow, PieceText, SectionDocument, TableEntry, ThemeRow, TileEntry, TypeRow,
+    WeaponRow,
+};
 use crate::problem::{KeyPath, PathStep};
 use crate::{Kind, SavedShot, Sheet, Subject, Value, VoxScene};
 
@@ -96,6 +99,9 @@ pub(crate) enum Body {
     Item(Box<ItemType>),
     Mission(Box<Mission>),
     Theme(Box<ThemeRow>),
+    Entity(Box<KindRow>),
+    Property(Box<TypeRow>),
+    Table(Box<TableEntry>),
 }
 
 #[derive(Debug)]
@@ -127,6 +133,9 @@ impl Definition {
             Body::Section(ref document) if document.section.prefab.is_some() => Kind::Prefab,
             Body::Section(_) => Kind::Section,
             Body::Theme(_) => Kind::Theme,
+            Body::Entity(_) => Kind::Entity,
+            Body::Property(_) => Kind::Property,
+            Body::Table(_) => Kind::Table,
             Body::Location(_) => Kind::Location,
             Body::Shot(_) => Kind::Shot,
             Body::DamageType(_) => Kind::DamageType,
@@ -163,6 +172,9 @@ impl Definition {
             Body::Item(row) => &row.was,
             Body::Mission(row) => &row.was,
             Body::Theme(row) => &row.was,
+            Body::Entity(row) => &row.was,
+            Body::Property(row) => &row.was,
+            Body::Table(row) => &row.was,
             Body::Section(document) => &document.was,
             _ => &[],
         }
@@ -188,6 +200,9 @@ impl Definition {
             Body::Item(row) => Some(row.id),
             Body::Mission(row) => Some(row.id),
             Body::Theme(row) => Some(row.id),
+            Body::Entity(row) => Some(row.id),
+            Body::Property(row) => row.id,
+            Body::Table(row) => Some(row.id),
             _ => None,
         }
     }
@@ -233,6 +248,18 @@ impl Definition {
 
     pub fn location(&self) -> Option<&Location> {
         if let Body::Location(location) = &self.body { Some(location) } else { None }
+    }
+
+    pub fn entity_kind(&self) -> Option<&KindRow> {
+        if let Body::Entity(row) = &self.body { Some(row) } else { None }
+    }
+
+    pub fn property(&self) -> Option<&TypeRow> {
+        if let Body::Property(row) = &self.body { Some(row) } else { None }
+    }
+
+    pub fn rows(&self) -> Option<&TableEntry> {
+        if let Body::Table(table) = &self.body { Some(table) } else { None }
     }
 
     pub fn shot(&self) -> Option<&SavedShot> {

@@ -107,6 +107,9 @@ pub(super) fn read(file: &Arc<str>, text: &str) -> Result<Vec<(String, Body)>, V
             found.add_rows(rows.item, Body::Item);
             found.add_rows(rows.mission, Body::Mission);
             found.add_rows(rows.theme, Body::Theme);
+            found.add(rows.entity, |row, name| row.checked(&at("entity", name)).map(Body::Entity));
+            found.add(rows.property, |row, name| row.checked(&at("property", name)).map(Body::Property));
+            found.add_rows(rows.table, Body::Table);
         }
     }
     if found.problems.is_empty() {

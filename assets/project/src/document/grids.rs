@@ -3,12 +3,29 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use loftworks_voxel::{MarkerKind, Slot};
+use loftworks_voxel::{Direction, MarkerKind, Slot};
 use memchr::memmem::Finder;
 
 pub(crate) const EMPTY: char = '.';
 pub(crate) const MARKERS: [(char, MarkerKind); 3] =
     [('L', MarkerKind::Landing), ('S', MarkerKind::Spawn), ('O', MarkerKind::Objective)];
+
+/// The first for a direction is the one that is written.
+pub(crate) const FACINGS: [(char, Direction); 13] = [
+    ('^', Direction::North),
+    ('↗', Direction::NorthEast),
+    ('>', Direction::East),
+    ('↘', Direction::SouthEast),
+    ('v', Direction::South),
+    ('↙', Direction::SouthWest),
+    ('<', Direction::West),
+    ('↖', Direction::NorthWest),
+    ('↑', Direction::North),
+    ('→', Direction::East),
+    ('↓', Direction::South),
+    ('V', Direction::South),
+    ('←', Direction::West),
+];
 
 const QUOTES: &str = "'''";
 /// Starts what stands in for a grid. It is for private use, and a file that has it keeps its grids in place.
@@ -19,17 +36,20 @@ const STAND_IN: char = '\u{e000}';
 pub(crate) enum Grid {
     Parts(Slot),
     Markers,
+    /// Of the markers, which are read first.
+    Facings,
 }
 
 impl Grid {
     pub fn all() -> impl Iterator<Item = Self> {
-        Slot::ALL.into_iter().map(Self::Parts).chain([Self::Markers])
+        Slot::ALL.into_iter().map(Self::Parts).chain([Self::Markers, Self::Facings])
     }
 
     pub fn key(self) -> &'static str {
         match self {
             Self::Parts(slot) => slot.name(),
             Self::Markers => "marker",
+            Self::Facings => "facing",
         }
     }
 }

@@ -1,7 +1,9 @@
 //! A project's files, each read alone. Names in them are not followed here.
 
 mod definition;
+mod entities;
 mod entries;
+mod game_data;
 mod grids;
 mod manifest;
 mod pieces;
@@ -15,7 +17,9 @@ use std::sync::Arc;
 
 pub(crate) use definition::{Body, Definition, Name, NameTable, value_at};
 pub(crate) use entries::{ModelEntry, ShapeEntry};
-pub(crate) use grids::{EMPTY, Grid, MARKERS, Outline, grid_rows};
+pub use game_data::ICONS;
+pub(crate) use game_data::{KindRow, TableEntry, TypeRow, why_reserved};
+pub(crate) use grids::{EMPTY, FACINGS, Grid, MARKERS, Outline, grid_rows};
 pub(crate) use manifest::{FORMAT, MANIFEST, check_format, unknown_keys};
 pub(crate) use pieces::{Piece, PieceText};
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, ThemeRow, WeaponRow};

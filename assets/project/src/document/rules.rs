@@ -6,6 +6,7 @@ use std::num::NonZeroU8;
 use loftworks_sim::{Ability, Faction, ItemType, Mission, Smoke, UnitType};
 use serde::Deserialize;
 
+use super::{KindRow, TableEntry, TypeRow};
 use crate::Input::{Flag, Keyed, List, Name, Number, Table, Word};
 use crate::schema::declare_fields;
 use crate::schema::inputs::{EARLIER_NAMES, ID, SMOKE, TILE};
@@ -23,6 +24,9 @@ pub(crate) struct RulesFile {
     pub item: BTreeMap<String, ItemType>,
     pub mission: BTreeMap<String, Mission>,
     pub theme: BTreeMap<String, ThemeRow>,
+    pub entity: BTreeMap<String, KindRow>,
+    pub property: BTreeMap<String, TypeRow>,
+    pub table: BTreeMap<String, TableEntry>,
 }
 
 declare_fields! {

@@ -6,17 +6,18 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use loftworks_mapgen::{Choice, Edges, PrefabKind, Section};
-use loftworks_voxel::{Cell, Marker, MarkerKind, Place, Size, Slot};
+use loftworks_voxel::{Cell, Marker, Place, Size, Slot, Values};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-use super::placements::{OneOrMany, PlaceRow};
+use super::entities::EntityRow;
+use super::placements::{OneOrMany, PlaceRow, read_chance};
 use super::toml_problems::from_toml;
-use super::{EMPTY, Grid, MARKERS, Outline, folder_of, grid_rows, name_of};
+use super::{EMPTY, FACINGS, Grid, MARKERS, Outline, folder_of, grid_rows, name_of};
 use crate::Input::{Either, Flag, Keyed, List, Number, Table, Text, Tuple, Word};
 use crate::problem::{KeyPath, LineFinder, RawProblem};
 use crate::schema::declare_fields;
-use crate::schema::inputs::{CHANCE, EARLIER_NAMES, EDGES, THEMES, TILE};
+use crate::schema::inputs::{CHANCE, EARLIER_NAMES, EDGES, PROPERTIES, THEMES, TILE};
 use crate::{Field, Kind, Problem, Vocabulary};
 
 declare_fields! {
@@ -29,9 +30,11 @@ declare_fields! {
         /// One is drawn each time that it is laid
         themes: OneOrMany = usual(THEMES);
         edges: Edges = usual(EDGES);
+        properties: Values = usual(PROPERTIES);
         legend: BTreeMap<String, Meaning> = usual(Keyed(&Text, &Either(&Table(MeaningTable::FIELDS), &TILE)));
         level: Vec<LevelGrids> = usual(List(&Table(LevelGrids::FIELDS)));
         place: Vec<PlaceRow> = usual(List(&Table(PlaceRow::FIELDS)));
+        entity: Vec<EntityRow> = usual(List(&Table(EntityRow::FIELDS)));
         was: Vec<String> = usual(EARLIER_NAMES).editor_only();
         /// Its parts share their health, and break, explode or fall as one
         whole: bool = usual(Flag);
@@ -67,6 +70,7 @@ declare_fields! {
         west: Option<String> = optional("", Text);
         object: Option<String> = optional("", Text);
         marker: Option<String> = optional("", Text);
+        facing: Option<String> = optional("", Text);
     }
 }
 
@@ -80,6 +84,7 @@ impl LevelGrids {
             Grid::Parts(Slot::West) => &self.west,
             Grid::Parts(Slot::Object) => &self.object,
             Grid::Markers => &self.marker,
+            Grid::Facings => &self.facing,
         };
         text.as_deref()
     }
@@ -105,16 +110,13 @@ impl MeaningTable {
     fn into_choice(self) -> Result<Choice, &'static str> {
         let mut choice = Choice::tile("");
         choice.tiles = self.tile.into_iter().chain(self.any).collect();
-        choice.chance = self.chance.unwrap_or(100);
+        choice.chance = read_chance(self.chance)?;
         choice.turn = self.turn;
         choice.mirror = self.mirror;
         choice.spin = self.spin;
         choice.exact = self.exact;
         if choice.tiles.is_empty() {
             return Err("give a `tile`, or `any` with a list of tiles");
-        }
-        if choice.chance > 100 {
-            return Err("`chance` is a percentage, 0 to 100");
         }
         if choice.turn.is_some_and(|turn| turn > 3) {
             return Err("`turn` counts clockwise quarter turns, 0 to 3");
@@ -161,6 +163,12 @@ fn file_order(Place { cell, slot }: Place) -> (i32, Slot, i32, i32) {
     (cell.z, slot, cell.y, cell.x)
 }
 
+/// Markers are in the file's order too.
+fn marker_position(markers: &[Marker], cell: Cell) -> Option<usize> {
+    let order = |cell: Cell| [cell.z, cell.y, cell.x];
+    markers.binary_search_by_key(&order(cell), |marker| order(marker.cell)).ok()
+}
+
 impl SectionDocument {
     /// Rows that are as `earlier` has them are not read again.
     pub fn read(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
@@ -189,10 +197,9 @@ impl SectionDocument {
         Some(parts[found].1)
     }
 
-    pub fn marker_at(&self, cell: Cell) -> Option<MarkerKind> {
-        let order = |cell: Cell| [cell.z, cell.y, cell.x];
+    pub fn marker_at(&self, cell: Cell) -> Option<Marker> {
         let markers = &self.section.markers;
-        Some(markers[markers.binary_search_by_key(&order(cell), |marker| order(marker.cell)).ok()?].kind)
+        Some(markers[marker_position(markers, cell)?])
     }
 
     fn from_file(
@@ -211,6 +218,13 @@ impl SectionDocument {
                 Err(problem) => problems.push(problem),
             }
         }
+        for (index, row) in file.entity.into_iter().enumerate() {
+            match row.into_placement(|| root.key("entity").index(index)) {
+                Ok(placement) => section.entities.push(placement),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        section.properties = file.properties;
         section.ground = file.ground;
         section.tags = file.tags;
         section.edges = file.edges;
@@ -293,10 +307,13 @@ impl<'a> GridReader<'a> {
     /// Takes a row from the earlier version. Returns whether it could.
     fn copy_row(&mut self, first: Cell, grid: Grid) -> bool {
         let Some(SectionDocument { section: earlier, .. }) = self.earlier else { return false };
+        if grid == Grid::Facings {
+            return false;
+        }
         let Grid::Parts(slot) = grid else {
             let start = earlier.markers.partition_point(|marker| (marker.cell.z, marker.cell.y) < (first.z, first.y));
             let row = earlier.markers[start..].iter().take_while(|one| (one.cell.z, one.cell.y) == (first.z, first.y));
-            self.section.markers.extend(row);
+            self.section.markers.extend(row.map(|marker| Marker::new(marker.kind, marker.cell)));
             return true;
         };
         let start = earlier.parts.partition_point(|&(place, _)| file_order(place) < file_order(first.at(slot)));
@@ -310,6 +327,17 @@ impl<'a> GridReader<'a> {
             self.section.parts.push((place, choice));
         }
         true
+    }
+
+    fn read_facing(&mut self, mark: char, cell: Cell) -> Result<(), String> {
+        let Some(&(_, facing)) = FACINGS.iter().find(|&&(arrow, _)| arrow == mark) else {
+            return Err(format!("`{mark}` is not a facing: write one of ^ > v < ↗ ↘ ↙ ↖, or `.`"));
+        };
+        let Some(position) = marker_position(&self.section.markers, cell) else {
+            return Err(format!("the facing at {cell} has no marker: add one, or write `.`"));
+        };
+        self.section.markers[position].facing = Some(facing);
+        Ok(())
     }
 
     fn read_row(&mut self, row: &str, first: Cell, grid: Grid) -> Result<(), String> {
@@ -337,6 +365,7 @@ impl<'a> GridReader<'a> {
                     };
                     self.section.markers.push(Marker::new(kind, cell));
                 }
+                Grid::Facings => self.read_facing(mark, cell)?,
             }
         }
         Ok(())

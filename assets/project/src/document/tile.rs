@@ -1,12 +1,12 @@
 //! A tile as it is written in `tiles/*.toml`. Its fields are declared here and nowhere else.
 
-use loftworks_voxel::{Shape, Slot, Tile};
+use loftworks_voxel::{Shape, Slot, Tile, Values};
 use serde::Deserialize;
 
 use super::BlastEntry;
 use crate::Input::{self, Choice, Flag, List, Name, Number, Recipe, Table, Tuple, Word};
 use crate::schema::declare_fields;
-use crate::schema::inputs::{EARLIER_NAMES, TILE};
+use crate::schema::inputs::{EARLIER_NAMES, PROPERTIES, TILE};
 use crate::{Kind, Vocabulary};
 
 const SIGHT: &str = "Sight and fire";
@@ -62,6 +62,7 @@ declare_fields! {
         variants: Vec<String> = usual(List(&TILE)).under(VARIETY).generator_only();
         /// Turns a floor or object at random
         spin: bool = usual(Flag).under(VARIETY).generator_only();
+        properties: Values = usual(PROPERTIES);
         /// A flat sprite from a PNG sheet, drawn untouched
         sprite: Option<SpriteEntry> = optional("none", Table(SpriteEntry::FIELDS));
     }

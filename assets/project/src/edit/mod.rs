@@ -1,6 +1,8 @@
 //! Every change that can be made to a project.
 
 mod art;
+mod conversion;
+mod entities;
 mod entries;
 mod files;
 mod grids;
@@ -9,7 +11,10 @@ mod open_file;
 mod painting;
 mod patch;
 mod placements;
+mod plans;
+mod rows;
 mod sections;
+mod table_rows;
 mod templates;
 mod values;
 
@@ -19,8 +24,11 @@ use glam::IVec3;
 use loftworks_mapgen::{Failure, Section, SketchChanges};
 use loftworks_voxel::{Orient, Shape};
 
+pub(crate) use self::conversion::converted;
+pub use self::conversion::to_plain;
 pub(crate) use self::files::admit;
 pub(crate) use self::patch::Patch;
+pub use self::plans::{Loss, Plan};
 pub use self::templates::TileTemplate;
 use self::values::from_plain;
 use crate::problem::PathStep;
@@ -56,7 +64,7 @@ pub enum Edit {
     TurnArt { tile: String, orient: Orient },
     /// Puts a damaged copy of a tile next in its destruction chain.
     DeriveDamage { tile: String },
-    /// Sets a section's size, edges, parts, markers and prefabs.
+    /// Sets a section's size, edges, parts, markers, prefabs and entities.
     Section(Box<Section>),
     /// Adds a section, whose name must be new.
     AddSection(Box<Section>),
@@ -72,9 +80,12 @@ pub enum Edit {
     RemoveFile(String),
     /// Several edits as one step, under a label. Each sees those before it, and if one is refused, all are.
     Many(String, Vec<Edit>),
-    /// Changes some places, markers and placements of a section or prefab, at a cost in step with their number.
+    /// Changes some places, markers, placements and entities of a section or prefab, at a cost in step with their number.
     #[doc(hidden)]
     Draw { subject: Subject, changes: SketchChanges },
+    /// Renames the last key of a path within an entry.
+    #[doc(hidden)]
+    RenameKey { subject: Subject, path: Vec<String>, name: String },
 }
 
 impl Edit {
@@ -105,6 +116,7 @@ impl Edit {
         matches!(
             self,
             Self::Set { .. }
+                | Self::RenameKey { .. }
                 | Self::Delete(_)
                 | Self::Shape { .. }
                 | Self::OwnShape { .. }
@@ -128,6 +140,9 @@ impl Edit {
                     key.map_or("a field".into(), |key| key.to_string().replace('_', " ")),
                     subject.name
                 )
+            }
+            Self::RenameKey { path, name, .. } => {
+                format!("rename {} to {name}", path.last().map_or("a key", String::as_str))
             }
             Self::Create(subject) => format!("add {subject}"),
             Self::Duplicate { subject, .. } => format!("duplicate {subject}"),
@@ -157,6 +172,7 @@ impl Patch<'_> {
     pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         match edit {
             Edit::Set { subject, path, value } => self.set(subject, path, value.as_ref().map(from_plain)),
+            Edit::RenameKey { subject, path, name } => self.rename_key(subject, path, name),
             Edit::Create(subject) => self.create(subject),
             Edit::Duplicate { subject, name } => self.duplicate(subject, name),
             Edit::Rename { subject, name } => self.rename(subject, name),

@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item, Table, Value};
 
 use super::open_file::OpenFile;
 use super::values::{self, Depth};
-use crate::document::{folder_of, name_of};
+use crate::document::{folder_of, name_of, why_reserved};
 use crate::files::{is_same_but_for_case, why_not_portable};
 use crate::problem::PathStep;
 use crate::project::{Contents, FileChanges};
@@ -108,6 +108,19 @@ impl<'a> Patch<'a> {
         })
     }
 
+    /// Renames the last key of a path within an entry, where it stands and with its comments.
+    pub fn rename_key(&mut self, subject: &Subject, path: &[String], name: &str) -> Result<(), Error> {
+        let missing = || Error::NoSuchKey { subject: subject.clone(), path: path.to_vec() };
+        let (old, above) = path.split_last().ok_or_else(missing)?;
+        let table = values::find(self.entry(subject)?, &subject.kind.steps(above)).and_then(Item::as_table_like_mut);
+        let table = table.filter(|table| table.contains_key(old)).ok_or_else(missing)?;
+        if table.contains_key(name) {
+            return Err(Error::BadPartName { name: name.to_owned(), reason: "another has it".into() });
+        }
+        values::rename_key(table, old, name);
+        Ok(())
+    }
+
     /// Adds an entry, in the usual file for its kind.
     pub fn add(&mut self, subject: &Subject, entry: Item) -> Result<(), Error> {
         self.check_name(subject)?;
@@ -190,17 +203,18 @@ impl<'a> Patch<'a> {
         {
             return file;
         }
-        if kind == Kind::Theme { "rules/themes.toml".into() } else { format!("{0}/{0}.toml", kind.folder()) }
+        match kind {
+            Kind::Theme => "rules/themes.toml".into(),
+            Kind::Entity | Kind::Property | Kind::Table => "rules/game.toml".into(),
+            _ => format!("{0}/{0}.toml", kind.folder()),
+        }
     }
 
     /// A name may become a file's name or a word in a recipe, so it must be safe as either on every system.
     fn check_name(&self, &Subject { kind, ref name }: &Subject) -> Result<(), Error> {
         let refuse = |reason: String| Err(Error::BadName { kind, name: name.clone(), reason });
-        if name.is_empty() || !name.chars().all(words::is_plain) {
-            return refuse("use letters, digits, `_` and `-`".into());
-        }
-        if name.len() > MAX_NAME {
-            return refuse(format!("a name has at most {MAX_NAME} bytes"));
+        if let Some(reason) = why_not_a_name(name).or_else(|| why_reserved(kind, name)) {
+            return refuse(reason);
         }
         if kind.is_file() {
             if let Some(reason) = why_not_portable(name) {
@@ -223,6 +237,13 @@ impl<'a> Patch<'a> {
             None => Ok(()),
         }
     }
+}
+
+pub(super) fn why_not_a_name(name: &str) -> Option<String> {
+    if name.is_empty() || !name.chars().all(words::is_plain) {
+        return Some("use letters, digits, `_` and `-`".into());
+    }
+    if name.len() > MAX_NAME { Some(format!("a name has at most {MAX_NAME} bytes")) } else { None }
 }
 
 fn is_blank(document: &DocumentMut) -> bool {

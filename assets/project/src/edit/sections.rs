@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_mapgen::{Choice, Edges, Failure, PrefabKind, Section, SketchChanges};
-use loftworks_voxel::{Cell, MarkerKind, Place, Side, Size};
+use loftworks_voxel::{Cell, Marker, Place, Side, Size};
 use toml_edit::{InlineTable, Value};
 
+use super::entities::values_table;
 use super::grids::GridChanges;
 use super::patch::Patch;
-use crate::document::{EMPTY, Grid, MARKERS, SectionDocument};
+use crate::document::{EMPTY, FACINGS, Grid, MARKERS, SectionDocument};
 use crate::{Error, Kind, Subject};
 
 impl Patch<'_> {
@@ -25,6 +26,9 @@ impl Patch<'_> {
         if let Some(PrefabKind::Whole { health }) = section.prefab {
             self.set(&subject, &["whole"], Some(true.into()))?;
             self.set(&subject, &["health"], health.map(|health| i64::from(health).into()))?;
+        }
+        if !section.properties.is_empty() {
+            self.set(&subject, &["properties"], Some(values_table(&section.properties)))?;
         }
         self.set_section(section)
     }
@@ -61,20 +65,21 @@ impl Patch<'_> {
         for &(place, _) in &section.parts {
             drawing.set_part(place, Some(&section.choices[parts[&place]]));
         }
-        let mut markers: BTreeMap<Cell, Option<MarkerKind>> = old.markers.iter().map(|one| (one.cell, None)).collect();
+        let mut markers: BTreeMap<Cell, Option<Marker>> = old.markers.iter().map(|one| (one.cell, None)).collect();
         // Of several on one cell, the last kind in the table counts.
         for (_, kind) in MARKERS {
-            markers.extend(section.markers.iter().filter(|one| one.kind == kind).map(|one| (one.cell, Some(kind))));
+            markers.extend(section.markers.iter().filter(|one| one.kind == kind).map(|one| (one.cell, Some(*one))));
         }
-        for (cell, kind) in markers {
-            drawing.set_marker(cell, kind);
+        for (cell, marker) in markers {
+            drawing.set_marker(cell, marker);
         }
         self.write_drawing(&subject, drawing)?;
-        self.set_placements(&subject, &old.placed, &section.placed)
+        self.set_rows(&subject, &old.placed, &section.placed)?;
+        self.set_rows(&subject, &old.entities, &section.entities)
     }
 
     pub(super) fn draw(&mut self, subject: &Subject, changes: &SketchChanges) -> Result<(), Error> {
-        let SketchChanges { parts, markers, placed, .. } = changes;
+        let SketchChanges { parts, markers, placed, entities, .. } = changes;
         self.file_of(subject)?;
         let (old, document) = self.written_section(subject).ok_or_else(|| Error::Removed(subject.clone()))?;
         check_bounds(old.size, parts.iter().map(|(place, _)| place.cell).chain(markers.iter().map(|&(cell, _)| cell)))?;
@@ -82,11 +87,17 @@ impl Patch<'_> {
         for (place, choice) in parts {
             drawing.set_part(*place, choice.as_ref());
         }
-        for &(cell, kind) in markers {
-            drawing.set_marker(cell, kind);
+        for &(cell, marker) in markers {
+            drawing.set_marker(cell, marker);
         }
         self.write_drawing(subject, drawing)?;
-        self.set_placements(subject, &old.placed, placed.as_ref().unwrap_or(&old.placed))
+        if let Some(placed) = placed {
+            self.set_rows(subject, &old.placed, placed)?;
+        }
+        if let Some(entities) = entities {
+            self.set_rows(subject, &old.entities, entities)?;
+        }
+        Ok(())
     }
 
     fn set_edges(&mut self, subject: &Subject, old: &Edges, new: &Edges) -> Result<(), Error> {
@@ -170,6 +181,7 @@ impl<'a> SectionDrawing<'a> {
         match grid {
             Grid::Parts(slot) => document.choice_at(cell.at(slot)).map_or(EMPTY, |choice| document.symbols[choice]),
             Grid::Markers => marker_symbol(document.marker_at(cell)),
+            Grid::Facings => facing_symbol(document.marker_at(cell)),
         }
     }
 
@@ -185,8 +197,9 @@ impl<'a> SectionDrawing<'a> {
         self.grids.set(place.cell, grid, old, symbol);
     }
 
-    fn set_marker(&mut self, cell: Cell, kind: Option<MarkerKind>) {
-        self.grids.set(cell, Grid::Markers, self.old_symbol(cell, Grid::Markers), marker_symbol(kind));
+    fn set_marker(&mut self, cell: Cell, marker: Option<Marker>) {
+        self.grids.set(cell, Grid::Markers, self.old_symbol(cell, Grid::Markers), marker_symbol(marker));
+        self.grids.set(cell, Grid::Facings, self.old_symbol(cell, Grid::Facings), facing_symbol(marker));
     }
 
     fn symbol_for(&mut self, choice: &'a Choice) -> char {
@@ -220,7 +233,7 @@ impl<'a> SectionDrawing<'a> {
 
         let mut erased = vec![0_usize; old_symbols.len()];
         let mut symbols = BTreeSet::new();
-        for (cell, grid, new) in self.grids.iter() {
+        for (cell, grid, new) in self.grids.iter().filter(|&(_, grid, _)| grid != Grid::Facings) {
             let old = self.old_symbol(cell, grid);
             if old != EMPTY {
                 filled[cell.z as usize] -= 1;
@@ -242,8 +255,14 @@ impl<'a> SectionDrawing<'a> {
     }
 }
 
-fn marker_symbol(kind: Option<MarkerKind>) -> char {
+fn marker_symbol(marker: Option<Marker>) -> char {
+    let kind = marker.map(|marker| marker.kind);
     MARKERS.iter().find(|&&(_, own)| Some(own) == kind).map_or(EMPTY, |&(letter, _)| letter)
+}
+
+fn facing_symbol(marker: Option<Marker>) -> char {
+    let facing = marker.and_then(|marker| marker.facing);
+    FACINGS.iter().find(|&&(_, own)| Some(own) == facing).map_or(EMPTY, |&(arrow, _)| arrow)
 }
 
 /// The letters of its tile's name, then ASCII, accented Latin, Cyrillic and at last ideographs, which are enough for any section.

@@ -94,8 +94,7 @@ impl Patch<'_> {
     }
 
     pub(super) fn add_standard_rules(&mut self) -> Result<(), Error> {
-        let mut of_battle = Kind::ROWS.iter().filter(|&&kind| kind != Kind::Theme);
-        let has_rows = of_battle.any(|&kind| self.project.catalogue().names(kind).next().is_some());
+        let has_rows = Kind::OF_BATTLE.iter().any(|&kind| self.project.catalogue().names(kind).next().is_some());
         if has_rows || STANDARD_RULES.iter().any(|file| self.project.text(file).is_some()) {
             return Err(Error::HasRules);
         }

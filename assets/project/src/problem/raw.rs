@@ -7,7 +7,7 @@ use loftworks_voxel::{Cell, Slot};
 
 use crate::document::Name;
 use crate::spelling::Speller;
-use crate::{Edit, Fix, Kind, Severity, Subject, Value};
+use crate::{Edit, Fix, Input, Kind, Severity, Subject, Value};
 
 /// One step into a TOML value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,9 +107,42 @@ impl RawProblem {
 
     /// Adds a fix that sets or removes what the problem points at.
     pub fn with_value(self, label: &str, value: Option<Value>) -> Self {
-        let Some(subject) = Subject::at(&self.at) else { return self };
-        let path = self.at.steps[subject.path().len()..].iter().map(PathStep::to_string).collect();
+        let Some((subject, path)) = self.within_entry() else { return self };
         self.with_fix(label, Edit::Set { subject, path, value })
+    }
+
+    /// Adds advice on an unknown word, and a fix that writes the nearest known one or else removes it.
+    pub fn with_nearest<'a>(mut self, word: &str, known: impl IntoIterator<Item = &'a str>, removal: &str) -> Self {
+        let known = Speller::new(known);
+        let nearest = known.nearest(word, None);
+        self.message += &format!("; {}", known.advice(nearest, None));
+        match nearest {
+            Some(nearest) => self.with_value(&format!("Use {nearest}"), Some(nearest.into())),
+            None => self.with_value(removal, None),
+        }
+    }
+
+    /// The same for a problem that points at an unknown key.
+    pub fn with_nearest_key<'a>(mut self, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let Some((subject, path)) = self.within_entry() else { return self };
+        let known = Speller::new(known);
+        let Some(nearest) = path.last().and_then(|key| known.nearest(key, None)) else {
+            return self.with_value("Remove it", None);
+        };
+        self.message += &format!("; {}", known.advice(Some(nearest), None));
+        self.with_fix(&format!("Use {nearest}"), Edit::RenameKey { subject, path, name: nearest.to_owned() })
+    }
+
+    fn within_entry(&self) -> Option<(Subject, Vec<String>)> {
+        let subject = Subject::at(&self.at)?;
+        let path = self.at.steps[subject.path().len()..].iter().map(PathStep::to_string).collect();
+        Some((subject, path))
+    }
+
+    /// Whether it points at the value of a field or property, which can always be left out.
+    fn is_in_game_data(&self) -> bool {
+        let Some((subject, path)) = self.within_entry() else { return false };
+        subject.kind.input_at(&subject.kind.steps(&path)) == Some(Input::Value)
     }
 
     /// Adds advice on an unknown name, and the nearest known one as a fix if it is that of an entry.
@@ -119,7 +152,13 @@ impl RawProblem {
         let own = Subject::at(&self.at).filter(|own| is_alike(own.kind)).map(|own| own.name);
         let nearest = known.nearest(name, own.as_deref());
         self.message += &format!("; {}", known.advice(nearest, own.as_deref()));
-        let (Some(kind), Some(with)) = (kind, nearest) else { return self };
+        let (Some(kind), Some(with)) = (kind, nearest) else {
+            return if self.fix.is_none() && self.is_in_game_data() {
+                self.with_value("Remove it", None)
+            } else {
+                self
+            };
+        };
         let edit = Edit::Replace { subject: kind.named(name), with: with.to_owned(), within: None };
         self.with_fix(&format!("Use {with}"), edit)
     }

@@ -33,6 +33,13 @@ impl Project {
         let prefab_tags = || catalogue.kit().prefabs.values().flat_map(|prefab| &prefab.tags);
         let words: BTreeSet<&String> = match input {
             Input::Choice(words) => return words.iter().map(|&word| word.to_owned()).collect(),
+            Input::Word(Vocabulary::Table) => {
+                return catalogue
+                    .names(Kind::Table)
+                    .cloned()
+                    .chain(Kind::tables().map(|kind| kind.key().into()))
+                    .collect();
+            }
             Input::Name(kind) => catalogue.names(kind).collect(),
             Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
             Input::Word(Vocabulary::SectionTag) if owner.kind == Kind::Prefab => prefab_tags().collect(),
@@ -61,6 +68,8 @@ impl Project {
     pub fn starter(&self, input: Input, owner: &Subject) -> Value {
         match input {
             Input::Flag => false.into(),
+            Input::Colour => "#f2c14e".into(),
+            Input::Value => 0.into(),
             Input::Number(_, _, usual) => usual.into(),
             Input::List(_) => Value::Array(Vec::new()),
             Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),

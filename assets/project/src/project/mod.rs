@@ -2,6 +2,7 @@
 
 mod folder;
 mod forms;
+mod game_values;
 mod history;
 mod journal;
 mod references;
@@ -15,6 +16,8 @@ use std::sync::Arc;
 use loftworks_mapgen::Generator;
 use rayon::prelude::*;
 
+pub use self::game_values::Declaration;
+pub(crate) use self::game_values::WrittenValue;
 pub use folder::folder_stamp;
 pub(crate) use folder::{is_art, is_binary, is_project_name};
 pub(crate) use history::FileChanges;

@@ -32,6 +32,7 @@ impl Mention<'_> {
             (Input::Name(named), _) => named == kind && is_spelt,
             (Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab), Kind::Section) => is_spelt,
             (Input::Word(Vocabulary::TileOrPrefab), Kind::Tile) => is_spelt,
+            (Input::Word(Vocabulary::Table), Kind::Table) => is_spelt,
             (Input::Word(Vocabulary::PrefabOrTag), Kind::Prefab) => is_spelt,
             (Input::Word(Vocabulary::TileOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Tile),
             (Input::Word(Vocabulary::SectionOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Section),
@@ -74,14 +75,34 @@ impl Project {
                 if !within.contains(&owner.kind) {
                     continue;
                 }
-                let mut mentions = Vec::new();
+                let mut mentions = self.rows_mentioned(&owner, value);
                 Input::Table(owner.kind.fields()).find_mentions(value, &owner.path(), &mut mentions);
+
                 for mention in mentions.into_iter().filter(|mention| mention.names(kind, spellings, &self.catalogue)) {
                     references.push(Reference { file, owner: owner.clone(), mention });
                 }
             }
         }
         references
+    }
+
+    /// The entries that the values of an entry's fields and properties name.
+    fn rows_mentioned<'a>(&self, owner: &Subject, entry: &'a Value) -> Vec<Mention<'a>> {
+        let mut mentions = Vec::new();
+        for written in self.values_in(owner, entry) {
+            let table = written.declaration.field_type(&self.catalogue).and_then(|field| field.table.as_deref());
+            let Some(kind) = table.and_then(Kind::of_table) else { continue };
+            for (path, text) in written.names() {
+                mentions.push(Mention {
+                    input: Input::Name(kind),
+                    text,
+                    path: [owner.path(), path].concat(),
+                    is_key: false,
+                });
+            }
+        }
+
+        mentions
     }
 
     /// The other entries that name one, by its present name or an earlier one, or a prefab by one of its tags.

@@ -2,7 +2,7 @@
 //! those types accept.
 
 use super::Input::{self, Choice, Flag, Keyed, List, Name, Number, Table, Text, Tuple, Variant, Word};
-use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, THEMES, TILE};
+use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, PROPERTIES, THEMES, TILE};
 use super::{Field, Kind, Vocabulary};
 
 const ID: Field = Field::required("id", inputs::ID, "");
@@ -145,6 +145,14 @@ pub(super) const LOCATION: &[Field] = &[
     ])), "Decoration, which never blocks a route"),
     Field::optional("ground", "none", TILE, "Fills every floor of level 0 that is still empty at the end"),
     Field::usual("themes", THEMES, "One is drawn for each map, and applies to all of it"),
+    Field::usual("entity", List(&Table(&[
+        Field::required("kind", Name(Kind::Entity), "Drawn from those that the sections bring; the rest are left out"),
+        Field::required("count", Number(0, 1000, 3), "How many a map has"),
+        Field::optional("min", "the same", Number(0, 1000, 1), "The fewest that will do; maps with fewer are thrown away"),
+        Field::optional("per", "the whole map", Number(1, 10_000, 25), "Counts count and min for every so many modules"),
+        Field::usual("apart", Number(0, 1024, 0), "The least distance between two of them, in cells"),
+    ])), "So many entities of a kind, so far apart"),
+    Field::usual("properties", PROPERTIES, ""),
     Field::usual("script", List(&Table(COMMAND_FIELDS)), "Commands that lay the table's sections, in place of its weights and rules"),
 ];
 

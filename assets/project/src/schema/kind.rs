@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::{Field, Input, Vocabulary, core_fields};
 use crate::document::{
-    DamageTypeRow, MaterialRow, ModelEntry, SectionFile, ShapeEntry, ThemeRow, TileEntry, WeaponRow, folder_of, name_of,
+    DamageTypeRow, KindRow, MaterialRow, ModelEntry, SectionFile, ShapeEntry, TableEntry, ThemeRow, TileEntry, TypeRow,
+    WeaponRow, folder_of, name_of,
 };
 use crate::problem::{KeyPath, PathStep};
 use crate::shot::ShotEntry;
@@ -30,6 +31,9 @@ pub enum Kind {
     DamageType,
     Prefab,
     Theme,
+    Entity,
+    Property,
+    Table,
 }
 
 impl Kind {
@@ -51,10 +55,37 @@ impl Kind {
         Self::Material,
         Self::DamageType,
         Self::Theme,
+        Self::Entity,
+        Self::Property,
+        Self::Table,
     ];
 
     /// The data rows of `rules/*.toml`, each of which has a stable `id`.
     pub const ROWS: &[Self] = Self::ALL.split_at(7).1;
+
+    /// The rows that a battle goes by.
+    #[doc(hidden)]
+    pub const OF_BATTLE: &[Self] = Self::ROWS.split_at(8).0;
+
+    /// The rows that declare a game's own data.
+    #[doc(hidden)]
+    pub const OF_GAME: &[Self] = Self::ROWS.split_at(9).1;
+
+    /// The kinds that may have properties.
+    #[doc(hidden)]
+    pub const WITH_PROPERTIES: &[Self] = &[Self::Tile, Self::Prefab, Self::Section, Self::Location];
+
+    /// The kinds that a field can name as its `table`.
+    #[doc(hidden)]
+    pub fn tables() -> impl Iterator<Item = Self> {
+        Self::WITH_PROPERTIES.iter().chain(Self::OF_BATTLE).copied().chain([Self::Theme, Self::Entity])
+    }
+
+    /// The one of [`Kind::tables`] that has this name.
+    #[doc(hidden)]
+    pub fn of_table(name: &str) -> Option<Self> {
+        Self::tables().find(|kind| kind.key() == name)
+    }
 
     /// Whether its entries are drawn in grids: sections and prefabs.
     #[doc(hidden)]
@@ -66,12 +97,14 @@ impl Kind {
     pub const fn noun(self) -> &'static str {
         match self {
             Self::DamageType => "damage type",
+            Self::Entity => "entity kind",
             _ => self.key(),
         }
     }
 
     /// The table that holds its entries in a file.
-    pub(crate) const fn key(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn key(self) -> &'static str {
         match self {
             Self::Shape => "shape",
             Self::Tile => "tile",
@@ -89,6 +122,9 @@ impl Kind {
             Self::DamageType => "damage_type",
             Self::Prefab => "prefab",
             Self::Theme => "theme",
+            Self::Entity => "entity",
+            Self::Property => "property",
+            Self::Table => "table",
         }
     }
 
@@ -125,6 +161,9 @@ impl Kind {
             Self::Section => SectionFile::SECTION_FIELDS,
             Self::Prefab => SectionFile::FIELDS,
             Self::Theme => ThemeRow::FIELDS,
+            Self::Entity => KindRow::FIELDS,
+            Self::Property => TypeRow::FIELDS,
+            Self::Table => TableEntry::FIELDS,
             Self::Location => core_fields::LOCATION,
             Self::Shot => ShotEntry::FIELDS,
             Self::Weapon => WeaponRow::FIELDS,
@@ -144,7 +183,7 @@ impl Kind {
         let mut steps = Vec::new();
         for word in path.iter().map(AsRef::as_ref) {
             let step = match (input, word.parse()) {
-                (Some(Input::List(_) | Input::Tuple(..)), Ok(index)) => PathStep::Index(index),
+                (Some(Input::List(_) | Input::Tuple(..) | Input::Value), Ok(index)) => PathStep::Index(index),
                 _ => word.into(),
             };
             input = input.and_then(|input| input.inside(&step));
@@ -153,9 +192,14 @@ impl Kind {
         steps
     }
 
+    /// What is held where a path leads within one of its entries.
+    pub(crate) fn input_at(self, path: &[PathStep]) -> Option<Input> {
+        path.iter().try_fold(Input::Table(self.fields()), Input::inside)
+    }
+
     /// The kind of entry that is named where a path leads within one of this kind.
     pub(crate) fn named_by(self, path: &[PathStep]) -> Option<Self> {
-        match path.iter().try_fold(Input::Table(self.fields()), Input::inside)?.item() {
+        match self.input_at(path)?.item() {
             Input::Name(kind) => Some(kind),
             Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab) => Some(Self::Section),
             Input::Word(Vocabulary::TileOrPrefab) => Some(Self::Tile),

@@ -32,6 +32,8 @@ pub struct Field {
 
 impl Field {
     const fn new(key: &'static str, input: Input, presence: Presence, help: &'static str) -> Self {
+        // A key that is one of Rust's own words is declared as a raw name.
+        let key = if let [b'r', b'#', ..] = key.as_bytes() { key.split_at(2).1 } else { key };
         Self {
             key,
             input,
@@ -78,6 +80,7 @@ pub(crate) mod inputs {
     pub const EARLIER_NAMES: Input = List(&Text);
     pub const TILE: Input = Name(Kind::Tile);
     pub const THEMES: Input = List(&Name(Kind::Theme));
+    pub const PROPERTIES: Input = Input::Keyed(&Name(Kind::Property), &Input::Value);
     pub const CHANCE: Input = Number(0, 100, 100);
     pub const MAP_SIZE: Input = Tuple(&Number(1, 1024, 50), 2);
     pub use super::core_fields::{EDGES, SMOKE};
@@ -125,6 +128,10 @@ pub enum Input {
     Variant(&'static [&'static str], &'static [Field]),
     /// The first if it is a table, or else the second.
     Either(&'static Input, &'static Input),
+    /// `#rrggbb`.
+    Colour,
+    /// Whatever the designer's own field or property is declared to hold.
+    Value,
 }
 
 /// Where a drop-down's words come from.
@@ -151,6 +158,8 @@ pub enum Vocabulary {
     SectionOrPrefab,
     /// Paints' names, and colours.
     Paint,
+    /// The designer's tables, and the kinds of entry that count as tables.
+    Table,
 }
 
 /// A name in a file.
@@ -178,6 +187,7 @@ impl Input {
                 fields.iter().find(|field| field.key == key).map(|field| field.input)
             }
             (Self::Either(table, _), _) => table.inside(step),
+            (Self::Value, PathStep::Index(_)) => Some(self),
             _ => None,
         }
     }

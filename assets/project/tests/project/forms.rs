@@ -133,7 +133,8 @@ fn fits(input: Input, value: &Value) -> bool {
         (Input::Flag, Value::Boolean(_)) | (Input::Number(..), Value::Float(_)) => true,
         (Input::Number(least, most, _), Value::Integer(number)) => (least..=most).contains(number),
         (Input::Choice(words) | Input::Variant(words, _), Value::String(word)) => words.contains(&word.as_str()),
-        (Input::Text | Input::Recipe | Input::Name(_) | Input::Word(_), Value::String(_)) => true,
+        (Input::Value, _) => true,
+        (Input::Text | Input::Colour | Input::Recipe | Input::Name(_) | Input::Word(_), Value::String(_)) => true,
         (Input::List(item) | Input::Tuple(item, _), Value::Array(items)) => items.iter().all(|one| fits(*item, one)),
         (Input::List(item), Value::String(_)) => fits(*item, value),
         (Input::Table(fields) | Input::Variant(_, fields), Value::Table(table)) => {

@@ -21,6 +21,7 @@ fn assert_equals_a_fresh_load(project: &Project, after: &str) {
     assert_eq!(kept.kit().prefabs, read.kit().prefabs, "{after}");
     assert_eq!(kept.kit().themes, read.kit().themes, "{after}");
     assert_eq!(kept.kit().paints, read.kit().paints, "{after}");
+    assert_eq!(kept.data_types(), read.data_types(), "{after}");
     assert_eq!(kept.rulebook(), read.rulebook(), "{after}");
     assert_eq!(kept.check(), read.check(), "{after}");
     for tile in read.kit().tiles.keys() {
@@ -39,7 +40,7 @@ fn assert_equals_a_fresh_load(project: &Project, after: &str) {
 #[test]
 fn after_each_random_edit_undo_and_redo_the_catalogue_equals_a_fresh_load() {
     for seed in 0..10 {
-        let mut project = sample_with_prefabs();
+        let mut project = sample_with_entities();
         let mut dice = Seed(seed).dice("edits");
         for step in 0..60 {
             let Some(edit) = random_edit(&project, &mut dice) else { continue };
@@ -121,8 +122,7 @@ fn strokes_leave_a_section_holding_just_what_was_drawn_and_only_the_symbols_that
         let mut project = project_of(&files);
         let mut dice = Seed(1).dice("strokes");
         let mut expected = contents(&section(&project, "hut"));
-        let mut markers: BTreeMap<_, _> =
-            section(&project, "hut").markers.iter().map(|one| (one.cell, one.kind)).collect();
+        let mut markers: BTreeMap<_, _> = section(&project, "hut").markers.iter().map(|one| (one.cell, *one)).collect();
         for _ in 0..150 {
             let edit = random_strokes(&project, Kind::Section.named("hut"), &mut dice).unwrap();
             let Edit::Draw { changes, .. } = edit.clone() else { unreachable!() };
@@ -130,15 +130,15 @@ fn strokes_leave_a_section_holding_just_what_was_drawn_and_only_the_symbols_that
                 expected.remove(&place);
                 expected.extend(choice.map(|choice| (place, choice)));
             }
-            for (cell, kind) in changes.markers {
+            for (cell, marker) in changes.markers {
                 markers.remove(&cell);
-                markers.extend(kind.map(|kind| (cell, kind)));
+                markers.extend(marker.map(|marker| (cell, marker)));
             }
             apply(&mut project, edit);
 
             let hut = section(&project_of(&texts(&project)), "hut");
             assert_eq!(contents(&hut), expected);
-            assert_eq!(hut.markers.iter().map(|one| (one.cell, one.kind)).collect::<BTreeMap<_, _>>(), markers);
+            assert_eq!(hut.markers.iter().map(|one| (one.cell, *one)).collect::<BTreeMap<_, _>>(), markers);
             assert!(hut.choices.iter().all(|choice| expected.values().any(|used| used == choice)));
             let text = project.text(HUT).unwrap();
             assert_eq!(text.matches('\n').count(), text.matches(line_break).count());

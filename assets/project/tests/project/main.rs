@@ -1,6 +1,9 @@
 //! Projects as a designer meets them: edited, undone, saved, reloaded, recovered and checked.
 
 mod art;
+mod entities;
+mod entity_edits;
+mod entity_maps;
 mod entries;
 mod folder;
 mod formats;

@@ -2,8 +2,8 @@
 
 use glam::IVec3;
 use loftworks_assets::{Edit, Input, Kind, Project, Subject, TileTemplate, Value};
-use loftworks_mapgen::{Choice, PrefabPlacement, SketchChanges};
-use loftworks_voxel::{Dice, MarkerKind, Orient, Place, Shape, Slot};
+use loftworks_mapgen::{Choice, EntityPlacement, PrefabPlacement, SketchChanges};
+use loftworks_voxel::{Dice, Direction, Entity, Marker, MarkerKind, Orient, Place, Shape, Slot};
 
 use crate::sample::*;
 
@@ -40,8 +40,31 @@ pub fn random_strokes(project: &Project, subject: Subject, dice: &mut Dice) -> O
         choice.mirror = dice.chance(20);
         changes.parts.push((any_place(dice)?, if dice.chance(50) { Some(choice) } else { None }));
     }
-    changes.markers =
-        vec![(any_place(dice)?.cell, *dice.pick(&[None, Some(MarkerKind::Spawn), Some(MarkerKind::Landing)])?)];
+    let mut marker = Marker::new(*dice.pick(MarkerKind::ALL)?, any_place(dice)?.cell);
+    marker.facing = dice.pick(&Direction::ALL).copied().filter(|_| dice.chance(60));
+    changes.markers = vec![(marker.cell, if dice.chance(66) { Some(marker) } else { None })];
+    Some(Edit::Draw { subject, changes })
+}
+
+/// Drops, moves and adds some of its entities. What it adds may have no kind, or a value that its kind has no use for.
+pub fn random_entities(project: &Project, subject: Subject, dice: &mut Dice) -> Option<Edit> {
+    let mut entities = project.catalogue().drawn(&subject)?.entities.clone();
+    entities.retain(|_| dice.chance(85));
+    for placed in &mut entities {
+        if dice.chance(25) {
+            placed.entity.at = any_place(dice)?.cell;
+            placed.entity.facing = *dice.pick(&Direction::ALL)?;
+        }
+    }
+    for _ in 0..dice.below(3) {
+        let mut entity = Entity::new(any_name(project, Kind::Entity, dice)?, any_place(dice)?.cell);
+        if dice.chance(40) {
+            entity.values.insert("radius".into(), i64::from(dice.between(0, 9)).into());
+        }
+        entities.insert(dice.below(entities.len() as u64 + 1) as usize, EntityPlacement::new(entity));
+    }
+    let mut changes = SketchChanges::default();
+    changes.entities = Some(entities);
     Some(Edit::Draw { subject, changes })
 }
 
@@ -69,7 +92,7 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
     let name = short_name(dice);
     let shape = Shape::from_bits(dice.below(u64::MAX));
     let field = dice.pick(kind.fields())?;
-    Some(match dice.below(24) {
+    Some(match dice.below(26) {
         0 => Edit::Create(kind.named(name)),
         1 => Edit::Duplicate { subject, name },
         2 => Edit::Rename { subject, name },
@@ -91,6 +114,7 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
         }
         13 | 14 => random_strokes(project, drawn, dice)?,
         15 | 16 => random_placements(project, drawn, dice)?,
+        17 | 18 => random_entities(project, drawn, dice)?,
         _ => Edit::set(subject, field.key, any_value(project, field.input, dice)?),
     })
 }

@@ -12,6 +12,8 @@ use tempfile::TempDir;
 pub const WALLS: &str = "tiles/walls.toml";
 pub const GROUND: &str = "tiles/ground.toml";
 pub const HUT: &str = "sections/hut.toml";
+pub const POST: &str = "sections/post.toml";
+pub const GAME: &str = "rules/game.toml";
 pub const MEADOW: &str = "locations/meadow.toml";
 
 pub type Texts = BTreeMap<String, String>;
@@ -46,7 +48,20 @@ pub fn sample_with_prefabs() -> Project {
     project_of(&texts)
 }
 
-/// The same with some files added or replaced.
+/// The sample with prefabs, and with a game's own data too.
+pub fn sample_with_entities() -> Project {
+    let mut texts = texts(&sample_with_prefabs());
+    texts.extend(texts_in(&frozen("project-1-entities")));
+    project_of(&texts)
+}
+
+/// That with the first `old` in one file typed as `new`.
+#[track_caller]
+pub fn entities_with(file: &str, old: &str, new: &str) -> Project {
+    retyped(&sample_with_entities(), file, old, new)
+}
+
+/// The sample with prefabs, with some files added or replaced.
 pub fn prefabs_with(files: &[(&str, &str)]) -> Project {
     let mut texts = texts(&sample_with_prefabs());
     for &(file, text) in files {
@@ -58,7 +73,12 @@ pub fn prefabs_with(files: &[(&str, &str)]) -> Project {
 /// The sample with the first `old` in one file typed as `new`.
 #[track_caller]
 pub fn sample_with(file: &str, old: &str, new: &str) -> Project {
-    let mut texts = texts(&sample());
+    retyped(&sample(), file, old, new)
+}
+
+#[track_caller]
+fn retyped(project: &Project, file: &str, old: &str, new: &str) -> Project {
+    let mut texts = texts(project);
     assert!(texts[file].contains(old), "{file} has no `{old}`");
     texts.insert(file.into(), texts[file].replacen(old, new, 1));
     project_of(&texts)

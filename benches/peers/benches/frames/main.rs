@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod entities;
 #[path = "../common/large.rs"]
 mod large;
 mod window;
@@ -33,6 +34,7 @@ fn main() {
         draw_in_section(side, levels, zoom);
     }
     draw_in_prefab();
+    entities::move_among_entities();
     println!("\n| Work | Tiles | Files of tiles | Frames | Median | 99th percentile | Slowest | Afresh |");
     println!("|---|---|---|---|---|---|---|---|");
     let large = large::project(10_000, 500);
@@ -73,6 +75,7 @@ fn draw_in_section(side: i32, levels: i32, zoom: u8) {
     let far = if side > 60 { 150 } else { 30 * usize::from(zoom) };
     print_row("Panning", &subject, drag_round(&mut window, PointerButton::Middle, 20.0, far), drawing);
     print_row("Painting", &subject, drag_round(&mut window, PointerButton::Primary, 10.0, 30), drawing);
+    window.key(Modifiers::COMMAND, Key::Z);
     print_row("Ending a stroke", &subject, end_strokes(&mut window, "sections/whole.toml", 10.0), loading);
 }
 
@@ -154,7 +157,7 @@ fn end_strokes(window: &mut TimedWindow, file: &str, speed: f32) -> Vec<f64> {
             window.frame(vec![Event::PointerMoved(pointer)]);
         }
         times.push(window.button(PointerButton::Primary, pointer, false).max(window.rest(AFTERMATH)));
-        assert_ne!(window.editor.project().text(file).unwrap(), before);
+        assert!(window.editor.project().text(file).unwrap() != before, "the stroke changed nothing");
         window.key(Modifiers::COMMAND, Key::Z);
     }
     times

@@ -4,12 +4,12 @@ mod changes;
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
-use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value};
+use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value, to_plain};
 
 use self::changes::Inner;
 pub use self::changes::draft_card;
 use super::number_field::NumberField;
-use super::picker;
+use super::{picker, value_field};
 use crate::context::WorkspaceContext;
 use crate::theme;
 
@@ -237,6 +237,12 @@ impl<'cx> Form<'_, 'cx> {
                 for field in fields.iter().filter(|field| !field.help.is_empty()) {
                     let inner = value.and_then(|table| table.get(field.key));
                     self.within(ui, field.key, |form, ui| form.field(ui, field, inner, false));
+                }
+            }
+            Input::Colour => {
+                let colour = value.and_then(Value::as_str).unwrap_or_default().into();
+                if let Some(change) = value_field::colour_field(ui, &name, &colour) {
+                    self.set_during(change.value.as_ref().map(to_plain), change.gesture);
                 }
             }
             Input::Keyed(key, item) => self.keyed(ui, *key, *item, value),

@@ -1,4 +1,4 @@
-//! The generated map, with its markers, pins and where a failure points.
+//! The generated map, with its markers, entities, pins and where a failure points.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use super::Generate;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::viewport::{MapPainter, PICKED, marker_colour};
+use crate::viewport::{MapPainter, PICKED, anchor, marker_colour};
 
 impl Generate {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -28,6 +28,8 @@ impl Generate {
             return theme::empty_state(ui, "No map", "The panel on the right says why.", |_| {});
         };
         let frame = self.viewport.open(ui, map, true);
+        self.viewport.show_entities(&frame, map, cx);
+        let entity = frame.pointer.and_then(|position| self.viewport.entities.entity_at(position, |_| true));
         if frame.response.clicked() {
             self.picked = frame.hovered;
         }
@@ -39,9 +41,16 @@ impl Generate {
             .collect();
         self.viewport.paint(&frame, map, Vec::new(), &|place| floors.get(&place).copied());
         self.paint_sections(&frame.map_painter);
-        match frame.hovered {
-            Some(_) => frame.name_hovered(map),
-            None => frame
+        for marker in markers.iter().filter(|marker| marker.cell.z <= self.viewport.view.top_level) {
+            if let Some(facing) = marker.facing {
+                frame.map_painter.facing(anchor(map, marker.cell), facing, marker_colour(marker.kind));
+            }
+        }
+        self.viewport.entities.paint(&frame.map_painter, map, &[], entity);
+        match (entity, frame.hovered) {
+            (Some(index), _) => frame.name_entity(map, &map.entities()[index]),
+            (None, Some(_)) => frame.name_hovered(map),
+            (None, None) => frame
                 .map_painter
                 .footnote("Drag to pan, and scroll to zoom. Click a part to edit its tile or pin its section."),
         }

@@ -1,7 +1,7 @@
 //! The left panel of Generate: which map to make, and the forms behind it.
 
 use egui::{Button, Checkbox, RichText, Ui};
-use loftworks_assets::{Edit, Input, Kind};
+use loftworks_assets::{Input, Kind};
 use loftworks_voxel::Seed;
 
 use super::Generate;
@@ -9,7 +9,7 @@ use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::widgets::number_field::{NumberField, size_field};
-use crate::widgets::{entries, form, picker};
+use crate::widgets::{entries, form, picker, properties};
 
 /// The fields of the first tab. The rest are rules.
 const TABLE_FIELDS: [&str; 5] = ["description", "module", "size", "max_size", "table"];
@@ -19,18 +19,13 @@ pub enum Tab {
     #[default]
     Table,
     Rules,
-    Data,
 }
 
 impl Generate {
     pub(super) fn forms(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         self.request_form(ui, cx);
         ui.separator();
-        theme::choose(
-            ui,
-            &mut self.tab,
-            &[(Tab::Table, "Table"), (Tab::Rules, "Rules"), (Tab::Data, "Weapons and units")],
-        );
+        theme::choose(ui, &mut self.tab, &[(Tab::Table, "Table"), (Tab::Rules, "Rules")]);
         let location = [Kind::Location.named(&self.asked.location)];
         ui.push_id((self.tab as u8, &self.asked.location.clone()), |ui| {
             theme::scrolling(ui, "form", |ui| match self.tab {
@@ -38,8 +33,10 @@ impl Generate {
                     entries::buttons(ui, cx);
                     form::show(ui, cx, &location, |field| TABLE_FIELDS.contains(&field.key));
                 }
-                Tab::Rules => form::show(ui, cx, &location, |field| !TABLE_FIELDS.contains(&field.key)),
-                Tab::Data => self.data_rows(ui, cx),
+                Tab::Rules => {
+                    form::show(ui, cx, &location, |field| !TABLE_FIELDS.contains(&field.key));
+                    properties::show(ui, cx, &location);
+                }
             })
         });
     }
@@ -91,30 +88,5 @@ impl Generate {
             self.asked.unpin();
             self.asked.size = Some(size);
         }
-    }
-
-    fn data_rows(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let catalogue = cx.catalogue();
-        if catalogue.rulebook().missions.is_empty()
-            && catalogue.rulebook().weapons.is_empty()
-            && ui.add(theme::primary("Add the standard rules")).clicked()
-        {
-            cx.edit(Edit::AddStandardRules);
-        }
-        let mut row = self.row.take().unwrap_or_else(|| Kind::Weapon.named(""));
-        // Themes are edited in Sections, where they can be seen.
-        let kinds = Kind::ROWS.iter().copied().filter(|&kind| kind != Kind::Theme);
-        let nouns: Vec<String> = kinds.clone().map(|kind| theme::sentence(kind.noun())).collect();
-        theme::choose(ui, &mut row.kind, &kinds.zip(nouns.iter().map(String::as_str)).collect::<Vec<_>>());
-        if !catalogue.has(&row) {
-            row.name = catalogue.names(row.kind).next().cloned().unwrap_or_default();
-        }
-        theme::heading(ui, row.kind.noun());
-        if !row.name.is_empty() {
-            row.name = picker::entry(ui, cx, row.kind, "Row", &row.name).unwrap_or(row.name);
-        }
-        entries::buttons(ui, cx);
-        ui.push_id(&row, |ui| form::show(ui, cx, std::slice::from_ref(&row), |_| true));
-        self.row = Some(row);
     }
 }

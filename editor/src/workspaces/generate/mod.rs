@@ -58,8 +58,7 @@ pub struct Generate {
     painter: VoxelPainter,
     page: Page,
     tab: Tab,
-    /// The data row on show.
-    row: Option<Subject>,
+
     sheet: ContactSheet,
     survey_page: SurveyPage,
 }
@@ -69,16 +68,10 @@ impl Generate {
         self.report.is_none() && cx.catalogue().locations().next().is_some()
     }
 
-    /// Shows a location or a data row.
-    pub fn open(&mut self, subject: &Subject) {
-        if subject.kind == Kind::Location {
-            self.tab = Tab::Table;
-            self.page = Page::Map;
-            self.choose(&subject.name);
-        } else {
-            self.tab = Tab::Data;
-            self.row = Some(subject.clone());
-        }
+    pub fn open(&mut self, location: &str) {
+        self.tab = Tab::Table;
+        self.page = Page::Map;
+        self.choose(location);
     }
 
     fn choose(&mut self, location: &str) {
@@ -212,7 +205,7 @@ impl Workspace for Generate {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        if cx.catalogue().locations().next().is_none() && self.tab != Tab::Data {
+        if cx.catalogue().locations().next().is_none() {
             let advice = "A location is a table of sections, and the rules by which they are stitched into maps.";
             return theme::empty_state(ui, "No locations yet", advice, |ui| {
                 cx.custom_button(ui, Command::New, theme::primary("New location…"))
@@ -301,20 +294,12 @@ impl Workspace for Generate {
     }
 
     fn kind(&self) -> Option<Kind> {
-        Some(if self.tab == Tab::Data {
-            self.row.as_ref().map_or(Kind::Weapon, |row| row.kind)
-        } else {
-            Kind::Location
-        })
+        Some(Kind::Location)
     }
 
     fn subjects(&self) -> Vec<Subject> {
-        let subject = if self.tab == Tab::Data {
-            self.row.clone()
-        } else {
-            self.started.as_ref().map(|asked| Kind::Location.named(&asked.location))
-        };
-        subject.into_iter().filter(|subject| !subject.name.is_empty()).collect()
+        let name = self.started.as_ref().map(|asked| &asked.location).filter(|name| !name.is_empty());
+        name.map(|name| Kind::Location.named(name)).into_iter().collect()
     }
 
     fn viewport(&mut self) -> Option<&mut Viewport> {

@@ -175,7 +175,7 @@ impl BattleSession {
             if let Some(radius) = expected.blast_radius
                 && let Some(&end) = forecast.path.last()
             {
-                painter.ring(end, radius, theme::ACCENT);
+                painter.ring(end, radius.into(), theme::ACCENT);
             }
         } else if let Some(cell) = pointed.footing {
             painter.mark_cell(map, cell, Color32::WHITE);

@@ -173,7 +173,7 @@ impl Range {
             }
         };
         if let Some(blast) = weapon.and_then(|weapon| weapon.blast) {
-            map_painter.ring(stop, blast.radius, theme::ACCENT);
+            map_painter.ring(stop, blast.radius.into(), theme::ACCENT);
         }
         map_painter.painter.circle_stroke(map_painter.projection.point(to), 4.0, Stroke::new(1.5, Color32::WHITE));
     }

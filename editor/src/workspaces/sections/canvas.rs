@@ -2,14 +2,14 @@
 
 use egui::Ui;
 use loftworks_assets::Kind;
-use loftworks_mapgen::{CellBox, Selection, Sketch};
+use loftworks_mapgen::{CellBox, EntityOwner, Selection, Sketch};
 use loftworks_render::{Figure, Tint};
 use loftworks_voxel::{Cell, Part, Place};
 
 use super::Sections;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::tools::{MAX_PREVIEW_PARTS, PickedBrush, ToolContext};
+use crate::tools::{Hover, MAX_PREVIEW_PARTS, PickedBrush, ToolContext, paint_handles};
 use crate::viewport::{DIMMED, LayerSet, MapPainter, Viewport, ViewportFrame};
 
 const GHOST_OPACITY: u8 = 190;
@@ -49,6 +49,13 @@ impl Sections {
         let revision = cx.revision;
         let mut frame = self.viewport.open(ui, section.map(), false);
         frame.hovered = self.viewport.pick(&frame, section.map(), &|place| section.is_out_of_reach(place));
+        self.viewport.show_entities(&frame, section.map(), cx);
+        let is_in_reach = |index: usize| !section.untouchable.has_entity(section.map().entities()[index].at);
+        let entity_at = |position| self.viewport.entities.entity_at(position, is_in_reach);
+        let hovered = frame.pointer.and_then(entity_at).filter(|_| self.toolbox.uses_selection());
+        let hovered_owner = hovered.and_then(|index| section.sketch().entity_owners().get(index).copied());
+        let projection = frame.map_painter.projection;
+        self.state.hover = frame.pointer.map(|position| Hover { position, projection, entity: hovered_owner });
         let mut tool_cx = ToolContext { section, state: &mut self.state, workspace: cx };
         let stroke = self.toolbox.follow_pointer(&frame, &mut tool_cx);
 
@@ -61,6 +68,8 @@ impl Sections {
             }
         }
         tool_cx.section.update_viewport(&mut self.viewport, catalogue);
+        // The stroke may have changed them.
+        self.viewport.show_entities(&frame, tool_cx.section.map(), tool_cx.workspace);
         self.viewport.highlight(frame.hovered.zip(self.toolbox.hover_tint()));
         let sketch = tool_cx.section.sketch();
         let selection = &tool_cx.state.selection;
@@ -75,7 +84,19 @@ impl Sections {
         }
         paint_missing_prefabs(painter, sketch);
         paint_chances(painter, sketch, tool_cx.state.level);
-        name_hovered(&frame, sketch);
+        let owners = sketch.entity_owners();
+        let hovered = hovered.filter(|&index| owners.get(index).copied() == hovered_owner);
+        let is_selected =
+            |&index: &usize| matches!(owners[index], EntityOwner::Own(own) if selection.entities.contains(&own));
+        let selected: Vec<usize> =
+            if selection.entities.is_empty() { Vec::new() } else { (0..owners.len()).filter(is_selected).collect() };
+        self.viewport.entities.paint(painter, sketch.map(), &selected, hovered);
+        paint_unknown_entities(painter, sketch);
+        paint_handles(painter, &tool_cx);
+        match hovered {
+            Some(index) => frame.name_entity(sketch.map(), &sketch.map().entities()[index]),
+            None => name_hovered(&frame, sketch),
+        }
         if let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section) {
             super::edges::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
         }
@@ -85,7 +106,8 @@ impl Sections {
         if let Some(cell) = self.revealed_cell {
             painter.outline_box(CellBox::between(cell, cell), theme::BAD);
         }
-        if let Some(bounds) = self.tinted.bounds {
+        let is_only_entities = selection.count() == selection.entities.len();
+        if let Some(bounds) = self.tinted.bounds.filter(|_| !is_only_entities) {
             painter.outline_box(bounds, theme::ACCENT);
         }
         if let Some(stroke) = &stroke {
@@ -150,7 +172,7 @@ fn figures(ghosts: &[(Place, Part)], viewport: &Viewport) -> Vec<Figure> {
 
 fn paint_markers(painter: &MapPainter, sketch: &Sketch, selection: &Selection, hidden: &LayerSet) {
     let markers = sketch.markers().chain(sketch.prefab_markers().iter().copied());
-    painter.markers(sketch.map(), markers.filter(|marker| !hidden.has_marker(marker.cell)));
+    painter.markers(sketch.map(), markers.filter(|marker| !hidden.has_entity(marker.cell)));
     for &cell in &selection.markers {
         painter.mark_cell(sketch.map(), cell, egui::Color32::WHITE);
     }
@@ -162,6 +184,18 @@ fn paint_missing_prefabs(painter: &MapPainter, sketch: &Sketch) {
         if sketch.placement_box(index).is_none() {
             painter.plot(placement.at, [1, 1], theme::BAD, &format!("{}?", placement.any.join(" or ")));
         }
+    }
+}
+
+/// Entities whose kinds are missing, which the map leaves out.
+fn paint_unknown_entities(painter: &MapPainter, sketch: &Sketch) {
+    let shown = sketch.entity_owners().partition_point(|owner| matches!(owner, EntityOwner::Own(_)));
+    if shown == sketch.entities().len() {
+        return;
+    }
+    let kinds = &sketch.map().data_types().kinds;
+    for placed in sketch.entities().iter().filter(|placed| !kinds.contains_key(&placed.entity.kind)) {
+        painter.plot(placed.entity.at, [1, 1], theme::BAD, &format!("{}?", placed.entity.kind));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod edges;
+mod entity_panel;
 mod in_place;
 mod layer_panel;
 mod panels;
@@ -102,6 +103,18 @@ impl Sections {
         }
     }
 
+    /// Opens a section or a prefab, and selects one of its entities.
+    pub fn open_entity(&mut self, subject: Subject, index: usize, cx: &WorkspaceContext<'_>) {
+        let cell = cx.catalogue().drawn(&subject).and_then(|section| Some(section.entities.get(index)?.entity.at));
+        self.layers = Layers::default();
+        self.viewport.view.markers = true;
+        self.open(subject, cell, cx);
+        self.revealed_cell = None;
+        let mut selection = Selection::default();
+        selection.entities.extend(cell.map(|_| index));
+        self.toolbox.select(selection, &mut self.state);
+    }
+
     /// Shows a theme on whatever is open, with its swaps.
     pub fn open_theme(&mut self, name: &str, cx: &WorkspaceContext<'_>) {
         let theme = Kind::Theme.named(name);
@@ -125,6 +138,7 @@ impl Sections {
         self.toolbox.abandon_stroke();
         let previous = self.section.take();
         let placed_before = previous.as_ref().map(|open| open.sketch().placed().to_vec()).unwrap_or_default();
+        let entities_before = previous.as_ref().map(|open| open.sketch().entities().len());
         let Some(source) = self.source() else { return };
         self.section = OpenSection::load(source, self.state.level, previous, cx.catalogue(), &mut self.viewport);
         // A placement is selected by its position, which another may have taken.
@@ -136,6 +150,10 @@ impl Sections {
         };
         self.state.selection.placements.retain(is_same);
         if let Some(open) = &self.section {
+            // So is an entity.
+            if entities_before.is_some_and(|count| count != open.sketch().entities().len()) {
+                self.state.selection.entities.clear();
+            }
             open.keep_touchable(&mut self.state.selection);
         }
     }

@@ -8,12 +8,12 @@ use loftworks_mapgen::{Choice, PrefabPlacement, Section};
 use loftworks_voxel::Cell;
 
 use super::placement_panel::health_fields;
-use super::{Sections, layer_panel};
+use super::{Sections, entity_panel, layer_panel};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::widgets::library::Listed;
-use crate::widgets::{entries, form, number_field, picker};
+use crate::widgets::{entries, form, number_field, picker, properties};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum PanelTab {
@@ -25,6 +25,9 @@ pub enum PanelTab {
 
 impl Sections {
     pub(super) fn brush_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        if self.toolbox.fills_panel() {
+            return self.toolbox.options(ui, &mut self.state, cx);
+        }
         ui.vertical(|ui| {
             // Of one height, so that the library does not move under the pointer.
             ui.set_height(132.0);
@@ -58,6 +61,7 @@ impl Sections {
         entries::buttons(ui, cx);
         let Some(section) = cx.catalogue().drawn(&subject) else { return };
         self.placement_card(ui, cx);
+        entity_panel::show(ui, cx, section, &self.state.selection);
         ui.add_space(4.0);
         let layers = if self.layers.untouchable().is_empty() { "Layers" } else { "Layers •" };
         let tabs = [(PanelTab::Fields, "Fields"), (PanelTab::Themes, "Themes"), (PanelTab::Layers, layers)];
@@ -104,10 +108,12 @@ impl Sections {
         if subject.kind == Kind::Section {
             self.replace_row(ui, cx, section);
             self.edge_rows(ui, cx, section);
+            properties::show(ui, cx, std::slice::from_ref(&subject));
             return locations(ui, cx, section);
         }
         health_fields(ui, cx, &subject);
         self.replace_row(ui, cx, section);
+        properties::show(ui, cx, std::slice::from_ref(&subject));
         theme::heading(ui, "Used by");
         let users = cx.users(&subject);
         theme::note_if(ui, users.is_empty(), "Nothing yet. Place it in a section, or scatter it in a location.");

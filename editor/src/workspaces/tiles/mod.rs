@@ -87,6 +87,7 @@ impl Tiles {
             _ => theme::note(ui, format!("The fields show {tile}, and a change goes to all.")),
         }
         form::show_in_groups(ui, cx, &subjects);
+        crate::widgets::properties::show(ui, cx, &subjects);
         theme::heading(ui, "Used by");
         let users = cx.users(&subjects[0]);
         theme::note_if(ui, users.is_empty(), "Nothing yet. Paint it into a section.");

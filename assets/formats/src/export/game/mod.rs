@@ -1,13 +1,18 @@
 //! A sprite atlas and JSON, for a game that has its own engine.
 
+mod data;
+
 mod schema;
 
 use std::path::Path;
 
 use glam::IVec3;
 use loftworks_assets::Sprite;
-use loftworks_voxel::{Cell, DamageType, Dice, Group, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel};
+use loftworks_voxel::{
+    Cell, DamageType, Dice, Direction, Group, Map, Medium, Orient, Point, Seed, Tile, TileId, Voxel,
+};
 
+pub(super) use self::data::{GameEntity, GamePlaced};
 use self::schema::{
     GameAtlas, GameBlast, GameGroup, GameHit, GameMap, GameMarker, GameMovement, GameParts, GamePlace, GameRay,
     GameSection, GameSupport, GameTile,
@@ -20,7 +25,7 @@ use super::{ExportError, Exported, MapWithArt, whole_groups};
 #[rustfmt::skip]
 pub(super) const FIELDS: &[&str] = &[
     "shape", "art", "sprite", "slot", "tags", "see_through", "foliage", "health", "material", "destroyed", "rubble",
-    "explosive", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder",
+    "explosive", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder", "properties",
 ];
 
 const FORMAT: u32 = 1;
@@ -33,7 +38,11 @@ pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported,
     let map = source.map;
     let sprites: Vec<_> = map.tiles().iter().flat_map(|(id, _)| Orient::ALL.map(|orient| (id, orient))).collect();
     let atlas = Atlas::new(source, &sprites)?;
-    let markers = map.markers.iter().map(|one| GameMarker { kind: one.kind.name(), cell: one.cell.vector().into() });
+    let markers = map.markers.iter().map(|one| GameMarker {
+        kind: one.kind.name(),
+        cell: one.cell.vector().into(),
+        facing: one.facing.map(Direction::name),
+    });
     let sections = map.layout.iter().map(|one| GameSection {
         name: &one.section,
         cell: [one.at[0], one.at[1], one.level],
@@ -58,10 +67,16 @@ pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported,
         markers: markers.collect(),
         groups: whole_groups(map).map(|(_, group)| describe_group(group)).collect(),
         sections: sections.collect(),
+        entities: map.entities().iter().map(GameEntity::new).collect(),
+        placed: map.placed_sections().iter().map(GamePlaced::new).collect(),
+        properties: map.properties(),
+        types: map.data_types(),
         rays: test_rays(map),
     };
     let json = encode(|out| Ok(serde_json::to_writer(out, &document)?))?;
-    let schema = encode(|out| Ok(serde_json::to_writer_pretty(out, &schemars::schema_for!(GameMap))?))?;
+    let mut schema = schemars::schema_for!(GameMap).to_value();
+    data::add_types(&mut schema, map.data_types());
+    let schema = encode(|out| Ok(serde_json::to_writer_pretty(out, &schema)?))?;
     Ok(Exported::of([
         (folder.join("game.json"), json),
         (folder.join("game.schema.json"), schema),
@@ -99,6 +114,7 @@ fn describe<'a>(source: &MapWithArt<'a>, atlas: &Atlas<'_>, id: TileId, tile: &'
             ladder: tile.ladder,
             opens: position(&tile.opens),
         },
+        properties: &tile.properties,
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_voxel::Map;
+use loftworks_voxel::{DataTypes, Map, Values};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::data::{AnyValues, GameEntity, GamePlaced};
 use crate::export::parts_in_draw_order;
 
 /// A Loftworks map with all that a game needs to draw it, walk on it, shoot through it and break it.
@@ -33,6 +34,14 @@ pub(super) struct GameMap<'a> {
     pub groups: Vec<GameGroup<'a>>,
     /// The sections that it was laid out from.
     pub sections: Vec<GameSection<'a>>,
+    pub entities: Vec<GameEntity<'a>>,
+    pub placed: Vec<GamePlaced<'a>>,
+    /// The designer's own, of the location.
+    #[schemars(with = "AnyValues")]
+    pub properties: &'a Values,
+    /// The `kinds` of entity, the `properties` and the `tables` that the designer declared, each by name.
+    #[schemars(with = "BTreeMap<String, AnyValues>")]
+    pub types: &'a DataTypes,
     /// Rays with their answers, to test a port of the rule: a solid voxel blocks a ray when its closed box touches
     /// the open segment.
     pub rays: Vec<GameRay>,
@@ -80,6 +89,9 @@ pub(super) struct GameTile<'a> {
     pub explosive: Option<GameBlast>,
     pub support: GameSupport,
     pub movement: GameMovement,
+    /// The designer's own. One that is not listed has its default in `types.properties`.
+    #[schemars(with = "AnyValues")]
+    pub properties: &'a Values,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -171,6 +183,8 @@ pub(super) struct GameMarker {
     /// landing, spawn or objective.
     pub kind: &'static str,
     pub cell: [i32; 3],
+    /// north, north_east, east and so on, if the designer chose one.
+    pub facing: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -21,7 +21,7 @@ use super::encode::{encode, write_png};
 use super::{ExportError, Exported, MapWithArt};
 
 /// The keys of the tile fields that it writes. Foliage has no collision mesh.
-pub(super) const FIELDS: &[&str] = &["shape", "art", "slot", "foliage"];
+pub(super) const FIELDS: &[&str] = &["shape", "art", "slot", "foliage", "properties"];
 
 const NEAREST: u32 = 9728;
 const CLAMP: u32 = 33071;

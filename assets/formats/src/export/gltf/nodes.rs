@@ -1,17 +1,18 @@
-//! The scene's nodes: the parts, a group for each level, the markers, and last the root. Parts' nodes are made as they
+//! The scene's nodes: the parts, a group for each level, the markers, the entities, and last the root. Parts' nodes are made as they
 //! are written, so that no list of them is held.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{Quat, Vec3};
 use loftworks_assets::Model;
-use loftworks_voxel::{Cell, Map, Orient};
+use loftworks_voxel::{Cell, Direction, Map, Orient};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::in_scene;
 use super::meshes::GltfMeshes;
+use crate::export::game::{GameEntity, GamePlaced};
 
 #[derive(Default, Serialize)]
 struct GltfNode {
@@ -43,6 +44,15 @@ impl GltfNode {
         node
     }
 
+    /// Its -z axis looks the way that it faces.
+    fn facing(name: String, cell: Cell, facing: Direction, extras: Value) -> Self {
+        let mut node = Self { extras, ..Self::at(name, cell, Orient::IDENTITY) };
+        if facing != Direction::North {
+            node.rotation = Some(Quat::from_rotation_y(-FRAC_PI_4 * f32::from(facing as u8)).into());
+        }
+        node
+    }
+
     fn group(name: String, children: Vec<u32>) -> Self {
         Self { name, children, ..Self::default() }
     }
@@ -64,11 +74,19 @@ impl<'a> GltfNodes<'a> {
         if !map.markers.is_empty() {
             groups.push(nodes.add_markers());
         }
+        if !map.entities().is_empty() {
+            groups.push(nodes.add_entities());
+        }
         let name = match &map.origin {
             Some(origin) => format!("{} {}", origin.location, origin.seed),
             None => "Map".to_owned(),
         };
-        nodes.add(GltfNode::group(name, groups));
+        let mut root = GltfNode::group(name, groups);
+        if !map.data_types().is_empty() {
+            let placed: Vec<_> = map.placed_sections().iter().map(GamePlaced::new).collect();
+            root.extras = json!({ "properties": map.properties(), "placed": placed, "types": map.data_types() });
+        }
+        nodes.add(root);
         nodes
     }
 
@@ -112,11 +130,25 @@ impl<'a> GltfNodes<'a> {
     fn add_markers(&mut self) -> u32 {
         let mut markers = Vec::new();
         for marker in &self.map.markers {
-            let extras = json!({ "marker": marker.kind.name(), "cell": marker.cell.vector().to_array() });
-            let node = GltfNode::at(marker.kind.name().into(), marker.cell, Orient::IDENTITY);
-            markers.push(self.add(GltfNode { extras, ..node }));
+            let mut extras = json!({ "marker": marker.kind.name(), "cell": marker.cell.vector().to_array() });
+            if let Some(facing) = marker.facing {
+                extras["facing"] = facing.name().into();
+            }
+            let facing = marker.facing.unwrap_or(Direction::North);
+            markers.push(self.add(GltfNode::facing(marker.kind.name().into(), marker.cell, facing, extras)));
         }
         self.add(GltfNode::group("Markers".into(), markers))
+    }
+
+    /// Returns their group.
+    fn add_entities(&mut self) -> u32 {
+        let mut entities = Vec::new();
+        for entity in self.map.entities() {
+            // The id comes last, so that no engine takes the end of a designer's name for an order.
+            let name = format!("{} {}", entity.name.as_ref().unwrap_or(&entity.kind), entity.id.0);
+            entities.push(self.add(GltfNode::facing(name, entity.at, entity.facing, json!(GameEntity::new(entity)))));
+        }
+        self.add(GltfNode::group("Entities".into(), entities))
     }
 }
 
@@ -130,6 +162,9 @@ impl Serialize for GltfNodes<'_> {
             if let Some(number) = self.map.group_number(place) {
                 let group = &self.map.groups()[number];
                 node.extras = json!({ "group": number, "group_name": group.name, "group_health": group.health });
+            }
+            if !tile.properties.is_empty() {
+                node.extras["properties"] = json!(tile.properties);
             }
             if let Some(mesh) = self.meshes.art(part.tile) {
                 node.mesh = Some(mesh);

@@ -1,13 +1,18 @@
 //! An isometric TMX map. Each level has a layer of floors, and an object layer of the other parts in draw order.
 
+mod entities;
+mod properties;
+mod types;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
 use glam::{IVec2, Vec2};
 use loftworks_assets::Sprite;
-use loftworks_voxel::{Cell, Map, Medium, Orient, Part, Slot, TileId};
+use loftworks_voxel::{Cell, Direction, Map, Medium, Orient, Part, Slot, TileId};
 
+use self::properties::{MAP_KEYS, TILE_KEYS};
 use super::atlas::Atlas;
 use super::encode::encode;
 use super::xml::XmlWriter;
@@ -17,7 +22,7 @@ use super::{ExportError, Exported, MapWithArt, parts_in_draw_order};
 #[rustfmt::skip]
 pub(super) const FIELDS: &[&str] = &[
     "shape", "art", "sprite", "slot", "see_through", "foliage", "health", "destroyed", "explosive.power",
-    "explosive.radius", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder",
+    "explosive.radius", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder", "properties",
 ];
 
 /// A cell's diamond. Tiled measures objects' positions along both axes in its height.
@@ -48,9 +53,17 @@ pub(super) fn export(source: &MapWithArt<'_>, path: &Path) -> Result<Exported, E
     let numbers = sprites.into_iter().zip(0..).collect();
     let document = encode(|out| {
         let xml = XmlWriter::new(out)?;
-        TmxWriter { xml, map: source.map, atlas: &atlas, numbers: &numbers, layers: 0, objects: 0 }.write(image_name)
+        // The entities have the first IDs.
+        let objects = source.map.entities().len();
+        TmxWriter { xml, map: source.map, atlas: &atlas, numbers: &numbers, layers: 0, objects }.write(image_name)
     })?;
-    Ok(Exported::of([(path.to_owned(), document), (image_path, atlas.to_png()?)]))
+    let mut exported = Exported::of([(path.to_owned(), document), (image_path, atlas.to_png()?)]);
+    if !source.map.data_types().is_empty() {
+        let types = encode(|out| Ok(serde_json::to_writer_pretty(out, &types::custom_types(source))?))?;
+        exported.files.push((path.with_extension("types.json"), types));
+    }
+    exported.notes = properties::notes(source.map);
+    Ok(exported)
 }
 
 struct TmxWriter<'a> {
@@ -86,12 +99,14 @@ impl TmxWriter<'_> {
             self.property("location", "string", &origin.location)?;
             self.property("seed", "string", origin.seed)?;
         }
+        self.own_properties(self.map.properties(), MAP_KEYS)?;
         self.xml.close()?;
         self.tile_set(image)?;
         for level in 0..size.levels() {
             self.floors(level)?;
             self.walls_and_objects(level)?;
             self.markers(level)?;
+            self.entities(level)?;
         }
         // Tiled sizes its canvas by the layers' offsets, so without this it would crop the top level's sprites.
         self.open_object_layer("Sky", size.levels(), true)?;
@@ -157,6 +172,7 @@ impl TmxWriter<'_> {
         self.property("cost", "int", tile.walking_cost())?;
         self.property("height", "int", tile.height)?;
         self.property("ladder", "bool", tile.ladder)?;
+        self.own_properties(&tile.properties, TILE_KEYS)?;
         self.xml.close()
     }
 
@@ -264,19 +280,24 @@ impl TmxWriter<'_> {
         }
         self.open_object_layer(&format!("Level {level} markers"), level, false)?;
         for marker in markers {
-            self.point(marker.kind.name(), marker.kind.name(), marker.cell.vector().truncate())?;
+            self.point(marker.kind.name(), marker.kind.name(), marker.cell.vector().truncate(), marker.facing)?;
         }
         for placement in placements {
-            self.point("section", &placement.section, placement.at.into())?;
+            self.point("section", &placement.section, placement.at.into(), None)?;
         }
         self.xml.close()
     }
 
-    fn point(&mut self, kind: &str, name: &str, column: IVec2) -> io::Result<()> {
+    fn point(&mut self, kind: &str, name: &str, column: IVec2, facing: Option<Direction>) -> io::Result<()> {
         let at = column * DIAMOND.y + DIAMOND.y / 2;
         self.objects += 1;
         self.xml
             .open("object", &[("id", &self.objects), ("name", &name), ("type", &kind), ("x", &at.x), ("y", &at.y)])?;
+        if let Some(facing) = facing {
+            self.xml.open("properties", &[])?;
+            self.property(entities::FACING, "string", facing.name())?;
+            self.xml.close()?;
+        }
         self.xml.empty("point", &[])?;
         self.xml.close()
     }
