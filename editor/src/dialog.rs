@@ -108,7 +108,11 @@ impl Dialog {
             ui.heading(&self.title);
             ui.label(RichText::new(&self.explanation).color(theme::FAINT));
             ui.add_space(6.0);
-            let entered = self.field.is_some_and(|wanted| self.text_field(ui, wanted));
+            // A click on one of the body's buttons leaves nothing with the focus.
+            let is_unfocused = ui.memory(|memory| memory.focused().is_none()) && !self.is_new;
+            let entered = self.field.is_some_and(|wanted| {
+                self.text_field(ui, wanted) || (is_unfocused && ui.input(|input| input.key_pressed(Key::Enter)))
+            });
             if let Some(body) = &mut self.body {
                 body(ui, cx);
             }

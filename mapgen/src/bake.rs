@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Group, Map, Orient, Place, Seed};
+use loftworks_voxel::{Cell, FieldValue, Group, Map, Orient, Place, Seed};
 
 use crate::{Choice, Kit, PrefabPlacement, Section};
 
@@ -17,6 +17,8 @@ pub struct BakedMap {
     pub loosened: BTreeSet<String>,
     /// Whether the map has properties of its location, sections or prefabs, which one section cannot hold.
     pub drops_properties: bool,
+    /// The fields whose values the entities' kinds no longer take.
+    pub dropped_fields: BTreeSet<String>,
 }
 
 impl BakedMap {
@@ -32,6 +34,12 @@ impl BakedMap {
         if self.drops_properties {
             notes.push("The properties of its location, sections and prefabs are left behind.".into());
         }
+        if !self.dropped_fields.is_empty() {
+            let names = Vec::from_iter(self.dropped_fields.iter().map(String::as_str)).join(", ");
+            notes.push(format!(
+                "These fields have changed since the map was made, so their values are left behind: {names}."
+            ));
+        }
         if notes.is_empty() { None } else { Some(notes.join(" ")) }
     }
 }
@@ -44,7 +52,20 @@ impl Kit {
     #[doc(hidden)]
     pub fn bake(&self, name: &str, map: &Map) -> BakedMap {
         let drops_properties = !map.properties().is_empty() || !map.placed_sections().is_empty();
-        let mut baked = BakedMap { section: Section::from_map(name, map), loosened: BTreeSet::new(), drops_properties };
+        let mut baked = BakedMap {
+            section: Section::from_map(name, map),
+            loosened: BTreeSet::new(),
+            drops_properties,
+            dropped_fields: BTreeSet::new(),
+        };
+        for entity in baked.section.entities.iter_mut().map(|placed| &mut placed.entity) {
+            let Some(kind) = self.types.kinds.get(&entity.kind) else { continue };
+            let is_taken =
+                |name: &String, value: &FieldValue| kind.fields.get(name).is_some_and(|field| field.fit(value).is_ok());
+            baked
+                .dropped_fields
+                .extend(entity.values.extract_if(.., |name, value| !is_taken(name, value)).map(|(name, _)| name));
+        }
         let mut looks = BTreeMap::new();
         let mut placed_parts = BTreeSet::new();
         for group in map.groups() {

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_voxel::{Cell, Dice, Entity, Map, Orient, Place, Placement, Slot};
+use loftworks_voxel::{Cell, Dice, Map, Orient, Place, Placement, Slot};
 
+use crate::CellBox;
+use crate::entities::clear_game_data;
 use crate::footprint::{footprint, is_in_footprint};
 use crate::stamp::ThemedStamp;
 use crate::{Overlay, Section};
@@ -75,22 +77,17 @@ fn draw_offset(slack: i32, dice: &mut Dice) -> i32 {
     if slack < 2 { 0 } else { dice.between(1, slack - 1) }
 }
 
-/// Leaves only the ground's floors. A whole object or an entity that reaches in goes altogether.
+/// Leaves only the ground's floors. A whole object that reaches in goes altogether, with the entities on it.
 fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
-    map.markers.retain(|marker| !is_in_footprint(corner, size, [marker.cell.x, marker.cell.y]));
+    let far_corner = Cell::new(corner[0] + size[0] - 1, corner[1] + size[1] - 1, map.size().levels() - 1);
+    clear_game_data(map, CellBox::between(Cell::new(corner[0], corner[1], 0), far_corner));
     let is_inside = |place: &Place| is_in_footprint(corner, size, [place.cell.x, place.cell.y]);
     let mut cut: Vec<Place> = Vec::new();
     for group in map.groups().iter().filter(|group| group.parts.iter().any(|(place, _)| is_inside(place))) {
         cut.extend(group.parts.iter().map(|&(place, _)| place));
     }
     let cut_cells: BTreeSet<Cell> = cut.iter().map(|place| place.cell).collect();
-    map.retain_entities(|entity| !reaches_into(entity, corner, size) && !cut_cells.contains(&entity.at));
-    if !map.placed_sections().is_empty() {
-        map.data_mut().placed.retain(|placed| {
-            let at = [placed.at.x, placed.at.y];
-            !placed.prefab || !overlap([at, [placed.size[0], placed.size[1]]], [corner, size])
-        });
-    }
+    map.retain_entities(|entity| entity.size.is_some() || !cut_cells.contains(&entity.at));
     for place in cut.into_iter().filter(|place| place.cell.z > 0 || place.slot != Slot::Floor) {
         map.set(place, None);
     }
@@ -104,16 +101,4 @@ fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
             }
         }
     }
-}
-
-fn reaches_into(entity: &Entity, corner: [i32; 2], size: [i32; 2]) -> bool {
-    let [width, depth, _] = entity.size.unwrap_or([1; 3]);
-    entity.points().any(|cell| overlap([[cell.x, cell.y], [width, depth]], [corner, size]))
-}
-
-/// Each rectangle is a corner and a size.
-fn overlap([corner, size]: [[i32; 2]; 2], [other_corner, other_size]: [[i32; 2]; 2]) -> bool {
-    (0..2).all(|axis| {
-        corner[axis] < other_corner[axis] + other_size[axis] && other_corner[axis] < corner[axis] + size[axis]
-    })
 }

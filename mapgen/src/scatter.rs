@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, DataTypes, Dice, Entity, Map, Orient, Part, Seed, Slot, Tile, Tileset};
+use loftworks_voxel::{Cell, Dice, Map, Orient, Part, Seed, Slot, Tile, Tileset};
 
+use crate::entities::cells_kept_clear;
 use crate::field::SeededNoise;
 use crate::footprint::footprint;
 use crate::stamp::{Draws, StampBuilder, StampFrame, ThemedStamp, TileNames, TileVariants, appears, lay_instances};
@@ -122,24 +123,6 @@ impl ResolvedScatter {
             }
         })
     }
-}
-
-/// Each entity's own cells and, if its kind asks, the ground within its box and along its path.
-fn cells_kept_clear(entities: &[Entity], types: &DataTypes) -> BTreeSet<Cell> {
-    let mut cells: BTreeSet<Cell> = entities.iter().flat_map(Entity::points).collect();
-    for entity in entities.iter().filter(|entity| types.kinds.get(&entity.kind).is_some_and(|kind| kind.keeps_clear)) {
-        if entity.at.z == 0 {
-            cells.extend(CellBox::between(entity.at, Cell { z: 0, ..entity.far_corner() }).cells());
-        }
-        for (from, to) in entity.points().zip(&entity.path) {
-            let way = to.vector() - from.vector();
-            let steps = way.abs().max_element();
-            cells.extend(
-                (1..steps).map(|step| from + (2 * way * step + steps).div_euclid(glam::IVec3::splat(2 * steps))),
-            );
-        }
-    }
-    cells
 }
 
 pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed) {

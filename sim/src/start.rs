@@ -1,6 +1,6 @@
 //! The start state, which opens a mission and archives those before it.
 
-use loftworks_voxel::{Cell, Map, Seed};
+use loftworks_voxel::{Cell, Direction, Map, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::zones::{CellsNeeded, Zones};
@@ -64,6 +64,9 @@ pub(crate) struct Start {
     pub recruits: [Vec<String>; 2],
     /// Where each side may deploy; its units start on the first cells.
     pub zones: [Vec<Cell>; 2],
+    /// The cells whose markers say which way a unit on them starts by looking.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facings: Vec<(Cell, Direction)>,
     /// Where the mission's items lie.
     pub objectives: Vec<Cell>,
     pub next_id: u32,
@@ -128,6 +131,19 @@ impl Start {
         };
         let recruits = [attackers, defenders];
         let mission = name.to_owned();
-        Ok(Self { seed: setup.seed, mission, factions, veterans, recruits, zones, objectives, next_id, archive, rules })
+        let facings = map.markers.iter().filter_map(|marker| Some((marker.cell, marker.facing?))).collect();
+        Ok(Self {
+            seed: setup.seed,
+            mission,
+            factions,
+            veterans,
+            recruits,
+            zones,
+            facings,
+            objectives,
+            next_id,
+            archive,
+            rules,
+        })
     }
 }

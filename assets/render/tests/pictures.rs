@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3};
 use loftworks_assets::{Art, Project};
-use loftworks_render::{Camera, Figure, Looks, Rect, Scene, Tint};
+use loftworks_render::{Camera, Decoration, Figure, Looks, Rect, Scene, Tint};
 use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Shape, Size, Slot, Tile, Tileset};
 
 fn farmhouse() -> (Map, Looks) {
@@ -37,6 +37,30 @@ fn the_pick_owns_the_drawn_pixel_at_every_turn_and_zoom() {
             assert_eq!(frame.rgba().as_chunks::<4>().0[41 * 20 + 20], picked.map_or([0; 4], |_| [1, 2, 3, 255]));
         }
     }
+}
+
+#[test]
+fn a_line_is_solid_in_front_of_a_block_and_not_behind_it_and_its_blocks_of_pixels_join_up() {
+    const COLOUR: [u8; 3] = [255, 0, 255];
+    let tiles = Tileset::new(vec![Tile::new("block", Slot::Object, Shape::FULL)]).unwrap();
+    let mut map = Map::new(Size::new(3, 3, 1).unwrap(), tiles.clone());
+    map.set(Cell::new(1, 1, 0).at(Slot::Object), Some(Part::new(tiles.id("block").unwrap(), Orient::IDENTITY)));
+    let looks = Looks::new(map.tiles(), Project::empty().catalogue());
+    let camera = Camera::new(Orient::IDENTITY, 2);
+    let bounds = camera.bounds(map.size());
+    let solid_over_the_block = |y: i32| {
+        let line = [Decoration::line(camera, map.size(), [0, 2].map(|x| Cell::new(x, y, 0).point_at(14)), COLOUR)];
+        let mut scene = Scene::new(&map, &looks, camera);
+        scene.decorations = &line;
+        let whole = scene.draw(bounds);
+        let mut count = 0;
+        for (pixel, colour) in pixels(bounds).zip(whole.rgba().as_chunks::<4>().0) {
+            assert_eq!(scene.draw(Rect::at(pixel, IVec2::ONE)).rgba(), colour);
+            count += usize::from(colour[..3] == COLOUR && whole.part_at(pixel).is_some());
+        }
+        count
+    };
+    assert_eq!((solid_over_the_block(0), solid_over_the_block(2) > 20), (0, true));
 }
 
 #[test]

@@ -80,7 +80,10 @@ fn a_box_is_dragged_out_and_resized_by_a_corner() {
     let [from, to] = [[5, 4], [8, 7]].map(|[x, y]| window.at(Cell::new(x, y, 0).corner() + glam::IVec3::Z * 32));
     drag(&mut window, from, to);
     window.fill_in("Zone levels", "2");
-    assert_eq!((entities(&window)[0].at, entities(&window)[0].size), (Cell::new(2, 2, 0), Some([6, 5, 2])));
+    let from = badge(&mut window, 0);
+    let way = ground(&mut window, [2, 3]) - ground(&mut window, [3, 3]);
+    drag(&mut window, from, from + way);
+    assert_eq!((entities(&window)[0].at, entities(&window)[0].size), (Cell::new(1, 2, 0), Some([6, 5, 2])));
 }
 
 #[test]
@@ -116,9 +119,14 @@ fn a_link_is_dragged_or_picked_and_goes_when_its_end_does() {
     window.click_cell([8, 8, 0], Slot::Floor);
     window.expect("allows 1 in a section");
     window.click_at(lamp);
-    window.fill_in("Entity name", "porch");
+    window.click("Entity name");
+    window.write("porch");
+    let other = badge(&mut window, 0);
+    window.click_at(other);
     assert_eq!(lights(&window), "porch, lamp");
+    window.click_at(lamp);
     window.key(Key::Delete);
+    window.expect("That cut 1 link");
     assert_eq!(lights(&window), "lamp");
     assert_eq!(window.catalogue().problems(), []);
 }
@@ -172,7 +180,9 @@ fn a_table_a_kind_and_a_property_are_made_key_by_key_and_the_list_finds_what_was
     window.fill_in("New row", "rare");
     window.click("Entity kinds");
     window.click("New entity kind…");
-    window.enter("chest");
+    window.write("chest");
+    window.click("Point");
+    window.key(Key::Enter);
     window.click("New field…");
     window.write("loot");
     window.pick("Type of the new one", "row of tier");
@@ -181,6 +191,13 @@ fn a_table_a_kind_and_a_property_are_made_key_by_key_and_the_list_finds_what_was
     window.ctrl(Key::A);
     window.type_keys("#33AA55\n");
     assert_eq!(window.catalogue().data_types().kinds["chest"].colour, "#33aa55");
+    assert!(
+        window
+            .project()
+            .text("rules/game.toml")
+            .unwrap()
+            .contains("\nfields.loot = { type = \"row\", table = \"tier\" }\n")
+    );
 
     window.go_to("field");
     window.key(Key::M);

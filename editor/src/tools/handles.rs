@@ -7,7 +7,7 @@ use loftworks_voxel::{Cell, Direction, Entity, EntityForm, FieldValue, Point, Va
 
 use super::{Hover, ToolContext};
 use crate::theme;
-use crate::viewport::{MapPainter, Projection, anchor};
+use crate::viewport::{MapPainter, Projection, anchor, foot_of};
 use crate::widgets::value_field::{link_names, name_targets};
 
 /// In points.
@@ -58,7 +58,7 @@ fn handles(cx: &ToolContext<'_, '_>, projection: Projection) -> Vec<(Handle, Pos
     let Some((_, entity)) = subject(cx) else { return Vec::new() };
     let map = cx.section.map();
     let kind = cx.kit().types.kinds.get(&entity.kind);
-    let feet = anchor(map, entity.at);
+    let feet = foot_of(map, &entity);
     let badge = projection.point(feet) - Vec2::Y * 15.0;
     let mut handles = Vec::new();
     match kind.map_or(EntityForm::Point, |kind| kind.form) {
@@ -103,7 +103,11 @@ fn handles(cx: &ToolContext<'_, '_>, projection: Projection) -> Vec<(Handle, Pos
 }
 
 pub fn handle_under(cx: &ToolContext<'_, '_>) -> Option<Handle> {
-    let Hover { position, projection, .. } = cx.state.hover?;
+    let Hover { position, projection, entity } = cx.state.hover?;
+    // Its own badge is for moving it, whatever lies under that.
+    if matches!(entity, Some(EntityOwner::Own(index)) if cx.state.selection.entities.contains(&index)) {
+        return None;
+    }
     let near = handles(cx, projection).into_iter().filter(|(_, place)| place.distance(position) <= REACH);
     near.min_by(|one, other| one.1.distance(position).total_cmp(&other.1.distance(position))).map(|(handle, _)| handle)
 }
@@ -214,7 +218,7 @@ impl Handle {
         let Some(((_, entity), hover)) = subject(cx).zip(cx.state.hover) else { return };
         let map = cx.section.map();
         if matches!(self, Self::Link(_)) {
-            let from = painter.projection.point(anchor(map, entity.at));
+            let from = painter.projection.point(foot_of(map, &entity));
             painter.painter.line_segment([from, hover.position], Stroke::new(2.0, Color32::WHITE));
         } else if let Some(entity) = self.dragged(entity, cx) {
             paint_outline(painter, cx, &entity, Color32::WHITE);

@@ -287,7 +287,15 @@ impl OpenSection {
     }
 
     pub fn remove(&mut self, selection: &Selection, kit: &Kit) {
+        let items =
+            |placed: &EntityPlacement| placed.entity.values.values().map(|value| value.items().len()).sum::<usize>();
+        let kept = self.sketch.entities().iter().enumerate().filter(|(index, _)| !selection.entities.contains(index));
+        let before: usize = kept.map(|(_, placed)| items(placed)).sum();
         self.sketch.remove(selection, kit);
+        let cut = before.saturating_sub(self.sketch.entities().iter().map(items).sum());
+        if cut > 0 {
+            self.news = Some(format!("That cut {} to it, which Undo brings back", theme::counted(cut, "link")));
+        }
     }
 
     /// Lays a copy over what is there, and returns what it has added.

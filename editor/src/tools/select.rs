@@ -2,7 +2,7 @@
 
 use egui::{Color32, Key, PointerButton, Ui};
 use glam::IVec3;
-use loftworks_mapgen::{CellBox, Choice, Clip, PrefabPlacement, Selection};
+use loftworks_mapgen::{CellBox, Choice, Clip, EntityOwner, PrefabPlacement, Selection};
 use loftworks_voxel::{Cell, Orient, Place, Slot};
 
 use super::context::preview_of;
@@ -104,7 +104,9 @@ impl Tool for SelectTool {
             painter.outline_box(to, Color32::WHITE);
         } else if stroke.is_pressed && self.held.is_none() && way(stroke) != IVec3::ZERO {
             painter.outline_box(shown_box(stroke, cx), Color32::WHITE);
-        } else if let Some(thing) = cx.section.sketch().bounds_of(&cx.thing_at(stroke.hovered_part, stroke.end.cell)) {
+        } else if cx.state.hover.is_none_or(|hover| !matches!(hover.entity, Some(EntityOwner::Own(_))))
+            && let Some(thing) = cx.section.sketch().bounds_of(&cx.thing_at(stroke.hovered_part, stroke.end.cell))
+        {
             painter.plot(thing.corner(), thing.extent().truncate().into(), Color32::WHITE, "");
         }
     }

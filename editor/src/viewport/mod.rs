@@ -15,7 +15,7 @@ use loftworks_assets::Catalogue;
 use loftworks_render::{Decoration, Figure, Looks, Scene, Tint};
 use loftworks_voxel::{Cell, Entity, Map, Orient, Place, Point, Size, ValueType, Voxel};
 
-pub use entities::{EntityOverlay, anchor, paint_badge, paint_icon};
+pub use entities::{EntityOverlay, anchor, foot_of, paint_badge, paint_icon};
 pub use layers::{Layer, LayerSet, Layers};
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};

@@ -40,7 +40,10 @@ pub fn type_in_words(field: &FieldType) -> String {
 pub fn type_picker(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, name: &str, field: &FieldType) -> Option<FieldType> {
     let catalogue = cx.catalogue();
     let choices = || {
-        let tables = catalogue.names(Kind::Table).map(String::as_str).chain(Kind::tables().map(|kind| kind.key()));
+        let tables = catalogue
+            .names(Kind::Table)
+            .map(String::as_str)
+            .chain(Kind::tables().filter(|&kind| catalogue.names(kind).next().is_some()).map(|kind| kind.key()));
         let plain = PLAIN_TYPES.iter().map(|&(_, words)| words.to_owned());
         plain.chain(tables.map(|table| format!("{ROW_OF}{table}"))).collect()
     };
@@ -94,6 +97,7 @@ fn typed_dialog(
     let shared = Rc::clone(&chosen);
     let body = move |ui: &mut Ui, cx: &mut WorkspaceContext<'_>| {
         let picked = theme::row(ui, "Type", "", |ui| type_picker(ui, cx, "the new one", &shared.borrow()));
+        theme::note(ui, "For a drop-down of your own words, add a table in Data, and choose a row of that.");
         if let Some(field) = picked {
             shared.replace(field);
         }

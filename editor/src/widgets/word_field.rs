@@ -18,6 +18,11 @@ struct Entered {
     text: String,
     in_place_of: String,
     refusal: Option<String>,
+    shown_in_pass: u64,
+}
+
+fn is_leaving(input: &egui::InputState, field: egui::Rect) -> bool {
+    input.pointer.any_pressed() && input.pointer.interact_pos().is_some_and(|position| !field.contains(position))
 }
 
 impl WordField<'_> {
@@ -25,7 +30,11 @@ impl WordField<'_> {
     pub fn show<T>(self, ui: &mut Ui, value: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
         let id = ui.make_persistent_id(self.name);
         let entered: Option<Entered> = ui.data(|data| data.get_temp(id));
-        let untouched = || Entered { text: value.to_owned(), in_place_of: value.to_owned(), refusal: None };
+        let untouched =
+            || Entered { text: value.to_owned(), in_place_of: value.to_owned(), refusal: None, shown_in_pass: 0 };
+        let pass = ui.ctx().cumulative_pass_nr();
+        // What went out of sight half typed must not be applied when it comes back.
+        let entered = entered.filter(|entered| entered.refusal.is_some() || entered.shown_in_pass + 1 >= pass);
         let mut entered = entered.filter(|entered| entered.in_place_of == value).unwrap_or_else(untouched);
         let colour = if entered.refusal.is_some() { theme::BAD } else { theme::TEXT };
         let edit =
@@ -40,11 +49,14 @@ impl WordField<'_> {
         if response.changed() {
             entered.refusal = if text == value { None } else { read(text).err() };
         }
+        // A click elsewhere may take the field away before it loses the focus.
+        let is_left = !response.has_focus() || ui.input(|input| is_leaving(input, response.rect));
         match &entered.refusal {
             Some(refusal) => response.show_tooltip_text(RichText::new(theme::sentence(refusal)).color(theme::BAD)),
-            None if !response.has_focus() => return read(text).ok(),
+            None if is_left => return read(text).ok(),
             None => {}
         }
+        entered.shown_in_pass = pass;
         ui.data_mut(|data| data.insert_temp(id, entered));
         None
     }

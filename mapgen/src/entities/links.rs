@@ -70,11 +70,19 @@ pub(crate) fn drop_links_outside(kept: &mut [EntityPlacement], before: &[EntityP
     if gone.is_empty() { 0 } else { drop_links(kept, types, |name| gone.contains(name)) }
 }
 
-/// Adds copies under names of their own. A reference among them leads to the copy, and one to an entity that the
-/// section does not have is dropped.
-pub(crate) fn add_copies(entities: &mut Vec<EntityPlacement>, mut copies: Vec<EntityPlacement>, types: &DataTypes) {
+/// Adds copies under names of their own. A reference among them leads to the copy, and any other is dropped
+/// unless they are copies of the section's own.
+pub(crate) fn add_copies(
+    entities: &mut Vec<EntityPlacement>,
+    mut copies: Vec<EntityPlacement>,
+    are_its_own: bool,
+    types: &DataTypes,
+) {
     let mut names = EntityNames::of(entities);
-    let mut renamed: BTreeMap<String, String> = names.taken.iter().map(|name| (name.clone(), name.clone())).collect();
+    let mut renamed: BTreeMap<String, String> = BTreeMap::new();
+    if are_its_own {
+        renamed.extend(names.taken.iter().map(|name| (name.clone(), name.clone())));
+    }
     for name in copies.iter_mut().filter_map(|copy| copy.entity.name.as_mut()) {
         let new = names.claim(name);
         renamed.insert(std::mem::replace(name, new.clone()), new);

@@ -1,5 +1,6 @@
 //! Entities as sections hold them. Within a section a reference is the other's name, and on a map it is an id.
 
+mod ground;
 mod links;
 mod quotas;
 mod stamp;
@@ -7,6 +8,7 @@ mod stamp;
 use loftworks_voxel::{Cell, Entity, Size};
 use serde::Serialize;
 
+pub(crate) use self::ground::{cells_kept_clear, clear_game_data};
 pub use self::links::EntityNames;
 pub(crate) use self::links::{add_copies, drop_links_outside, placements_of};
 pub use self::quotas::EntityQuota;

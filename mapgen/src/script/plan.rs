@@ -6,6 +6,8 @@ use glam::IVec3;
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Orient, Part, Placement, Seed, Side, Size, Slot};
 
 use super::Tunnel;
+use crate::CellBox;
+use crate::entities::clear_game_data;
 use crate::footprint::{footprint, is_in_footprint};
 use crate::stamp::ThemedStamp;
 
@@ -128,10 +130,10 @@ fn clear_parts(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
 
 impl VesselSite {
     fn lay_vessel(&self, map: &mut Map, stamps: &BTreeMap<String, ThemedStamp>, seed: Seed) {
-        let is_under = |cell: Cell| cell.z <= self.level + 1 && is_in_footprint(self.at, self.size, [cell.x, cell.y]);
-        map.markers.retain(|marker| !is_under(marker.cell));
-        let Some((name, _)) = &self.vessel else { return };
         let [x, y] = self.at;
+        let far_corner = Cell::new(x + self.size[0] - 1, y + self.size[1] - 1, self.level + 1);
+        clear_game_data(map, CellBox::between(Cell::new(x, y, 0), far_corner));
+        let Some((name, _)) = &self.vessel else { return };
         let has_floor = |&z: &i32| map.tile(Cell::new(x, y, z).at(Slot::Floor)).is_some();
         let mut placement = Placement::new(name, self.at, Orient::IDENTITY);
         placement.overlay = true;

@@ -96,6 +96,8 @@ pub struct Clip {
     pub(super) parts: Vec<(Place, Choice)>,
     pub(super) markers: Vec<Marker>,
     pub(super) entities: Vec<EntityPlacement>,
+    /// The name of what its entities were copied from, where their links to others still mean something.
+    pub(super) source: String,
     /// Each with its extent as it lies.
     pub(super) placed: Vec<(PrefabPlacement, IVec3)>,
 }
@@ -142,7 +144,14 @@ impl Clip {
     }
 
     pub(super) fn empty(extent: IVec3) -> Self {
-        Self { extent, parts: Vec::new(), markers: Vec::new(), entities: Vec::new(), placed: Vec::new() }
+        Self {
+            extent,
+            parts: Vec::new(),
+            markers: Vec::new(),
+            entities: Vec::new(),
+            source: String::new(),
+            placed: Vec::new(),
+        }
     }
 
     /// A prefab of all that it has.
@@ -177,6 +186,7 @@ impl Clip {
             placed.entity.transform(orient, moved);
         }
         Self {
+            source: self.source.clone(),
             placed: self.placed.iter().map(turned_placement).collect(),
             entities,
             extent: orient.extent(plan).extend(self.extent.z),

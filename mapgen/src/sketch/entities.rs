@@ -55,13 +55,18 @@ impl Sketch {
     }
 
     /// Adds those of some copies that lie within the section, and returns their positions.
-    pub(super) fn add_entities(&mut self, mut copies: Vec<EntityPlacement>, kit: &Kit) -> BTreeSet<usize> {
+    pub(super) fn add_entities(
+        &mut self,
+        mut copies: Vec<EntityPlacement>,
+        are_its_own: bool,
+        kit: &Kit,
+    ) -> BTreeSet<usize> {
         copies.retain(|copy| copy.entity.extremes().all(|cell| self.plot.contains(cell)));
         if copies.is_empty() {
             return BTreeSet::new();
         }
         let mut entities = self.entities().to_vec();
-        add_copies(&mut entities, copies, &kit.types);
+        add_copies(&mut entities, copies, are_its_own, &kit.types);
         let added = (self.entities().len()..entities.len()).collect();
         self.set_entities(entities, kit);
         added

@@ -195,7 +195,7 @@ impl Sketch {
             for placed in &mut entities {
                 placed.entity.transform(instance.frame.orient, |cell| instance.frame.cell(cell));
             }
-            exploded.entities.extend(self.add_entities(entities, kit));
+            exploded.entities.extend(self.add_entities(entities, false, kit));
         }
         self.remove(&Selection { placements: placements.iter().copied().collect(), ..Selection::default() }, kit);
         let kept = self.section.placed.len();

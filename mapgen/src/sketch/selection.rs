@@ -129,6 +129,7 @@ impl Sketch {
         for mut placed in selection.entities.iter().filter_map(|&index| self.entities().get(index).cloned()) {
             placed.entity.transform(Orient::IDENTITY, local);
             clip.entities.push(placed);
+            clip.source.clone_from(&self.section.name);
         }
         for &index in &selection.placements {
             if let Some(cells) = self.cells_of_placement(index) {
@@ -212,7 +213,7 @@ impl Sketch {
             self.set_marker(marker.cell, Some(marker));
             pasted.markers.insert(marker.cell);
         }
-        pasted.entities = self.add_entities(clip.entities_at(corner), kit);
+        pasted.entities = self.add_entities(clip.entities_at(corner), clip.source == self.section.name, kit);
         let mut placed = self.section.placed.clone();
         for (placement, (_, extent)) in clip.placed_at(corner).zip(&clip.placed) {
             if self.plot.contains(placement.at) && self.plot.contains(placement.at + (extent - 1)) {

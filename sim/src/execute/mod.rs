@@ -117,7 +117,7 @@ impl FrameBuilder<'_> {
     }
 
     fn put_at_start(&mut self, unit: UnitId, cell: Cell) {
-        let facing = mode::starting_facing(&self.state.map, cell);
+        let facing = mode::starting_facing(self.state, cell);
         let unit = self.unit(unit);
         unit.cell = cell;
         unit.facing = facing;

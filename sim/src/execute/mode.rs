@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use loftworks_voxel::{Cell, Direction, Map, Stance};
+use loftworks_voxel::{Cell, Direction, Stance};
 
 use super::FrameBuilder;
 use crate::{
@@ -112,7 +112,7 @@ impl FrameBuilder<'_> {
                     team,
                     cell,
                     stance: Stance::Standing,
-                    facing: starting_facing(&self.state.map, cell),
+                    facing: starting_facing(self.state, cell),
                     health: kind.health.get(),
                     time: kind.time,
                     loads: weapons.map(|weapon| Load { ammo: weapon.magazine, spares: weapon.spares }).collect(),
@@ -131,11 +131,11 @@ impl FrameBuilder<'_> {
 }
 
 /// As the cell's marker does, or else towards the middle of the map.
-pub(super) fn starting_facing(map: &Map, cell: Cell) -> Direction {
-    if let Some(facing) = map.markers.iter().filter(|marker| marker.cell == cell).find_map(|marker| marker.facing) {
+pub(super) fn starting_facing(state: &State, cell: Cell) -> Direction {
+    if let Some(&(_, facing)) = state.start.facings.iter().find(|&&(marked, _)| marked == cell) {
         return facing;
     }
-    let size = map.size();
+    let size = state.map.size();
     Direction::towards(Cell::new(size.width() / 2, size.depth() / 2, 0) - cell).unwrap_or(Direction::South)
 }
 

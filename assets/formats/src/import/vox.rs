@@ -159,8 +159,10 @@ impl<'a> ObjectCutter<'a> {
         let catalogue = self.project.catalogue();
         let prefab = catalogue.kit().prefabs.get(name)?;
         let is_of_file = |tile: &str| catalogue.tags(tile).iter().any(|tag| tag == self.family);
-        let is_as_imported =
-            prefab.placed.is_empty() && prefab.markers.is_empty() && prefab.tile_names().all(is_of_file);
+        let is_as_imported = prefab.placed.is_empty()
+            && prefab.markers.is_empty()
+            && prefab.entities.is_empty()
+            && prefab.tile_names().all(is_of_file);
         if is_as_imported && !prefab.parts.is_empty() { Some(prefab) } else { None }
     }
 

@@ -11,7 +11,7 @@ use super::game_values::{self, Targets};
 use super::resolver::Resolver;
 use crate::document::{Definition, NameTable};
 use crate::problem::{KeyPath, RawProblem};
-use crate::{Edit, Kind};
+use crate::{Edit, Kind, Severity};
 
 /// A kind that a section names, with its present name.
 type NamedKind<'a> = (&'a str, EntityKind);
@@ -54,7 +54,7 @@ pub(super) fn resolve(
         *count += 1;
         if let Some(most) = kind.max_per_section.filter(|most| *count > *most) {
             let message = format!("this is one `{name}` too many: the kind allows {most} in a section or prefab");
-            resolver.report(removable(&at(), "kind", message));
+            resolver.report(RawProblem { severity: Severity::Warning, ..removable(&at(), "kind", message) });
         }
         if let Some(cell) = placed.cell_outside(written.size) {
             let [width, depth] = written.size;

@@ -11,7 +11,7 @@ use crate::problem::KeyPath;
 use crate::{Edit, Kind, words};
 
 /// For kinds that name no colour, by their ids.
-const COLOURS: [&str; 8] = ["#e8705f", "#f2c14e", "#5fb3e8", "#7fd67a", "#c78bf0", "#f09a4f", "#5fd6c4", "#f08bc0"];
+const COLOURS: [&str; 8] = ["#e8705f", "#f2c14e", "#5fb3e8", "#e8e8f0", "#c78bf0", "#f09a4f", "#5fd6c4", "#f08bc0"];
 
 pub(super) fn entity_kind(resolver: &mut Resolver<'_>, definition: &Definition, row: &KindRow) -> EntityKind {
     let at = definition.path();

@@ -59,10 +59,15 @@ impl Catalogue {
 
     /// A missing name is no news while a file that may hold it cannot be read.
     fn raw_problems(&self) -> impl Iterator<Item = &RawProblem> {
-        let resolutions = self.resolutions.values().flat_map(|table| table.values());
-        let all = resolutions.flat_map(|one| &one.problems).chain(&self.index.clashes).chain(&self.rules.problems);
+        let all = self.found_in_resolving(Severity::Error).chain(&self.index.clashes).chain(&self.rules.problems);
         let unread: Vec<&str> = self.unread_folders().collect();
         all.filter(move |raw| raw.missing.as_ref().is_none_or(|name| !unread.iter().any(|&one| name.table.is_in(one))))
+    }
+
+    /// Its warnings stop nothing, so only [`Catalogue::check`] lists them.
+    pub(crate) fn found_in_resolving(&self, severity: Severity) -> impl Iterator<Item = &RawProblem> {
+        let resolutions = self.resolutions.values().flat_map(|table| table.values());
+        resolutions.flat_map(|one| &one.problems).filter(move |raw| raw.severity == severity)
     }
 
     fn unread_folders(&self) -> impl Iterator<Item = &str> {

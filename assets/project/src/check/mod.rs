@@ -11,7 +11,7 @@ use loftworks_mapgen::Conflict;
 pub(crate) use self::cache::PassedChecks;
 use crate::document::{Definition, MANIFEST, unknown_keys};
 use crate::problem::{RawProblem, in_order};
-use crate::{Catalogue, Error, Kind, Problem};
+use crate::{Catalogue, Error, Kind, Problem, Severity};
 
 impl Catalogue {
     /// Every problem in the project, errors first.
@@ -26,6 +26,7 @@ impl Catalogue {
             raw.extend(self.index.all(Kind::Shot).flat_map(|shot| shots::check(self, shot)));
         }
         raw.extend(names::earlier_names_held_twice(self));
+        raw.extend(self.found_in_resolving(Severity::Warning).cloned());
 
         let mut problems = self.problems().to_vec();
         problems.extend(self.folder_problems.iter().cloned());

@@ -74,6 +74,7 @@ declare_fields! {
     struct TableEntry {
         id: u16 = required(ID);
         was: Vec<String> = usual(EARLIER_NAMES).editor_only();
+        next_id: Option<u16> = optional("", ID);
         rows: Vec<RowEntry> = usual(List(&Table(RowEntry::FIELDS)));
     }
 }
@@ -115,11 +116,11 @@ impl TypeRow {
 }
 
 impl TableEntry {
-    /// One above those in use or, if the highest is taken, the first gap.
+    /// One above any that a row has had or, if there is none so high, the first gap.
     pub fn free_id(&self) -> u16 {
         let highest = self.rows.iter().map(|row| row.id).max().unwrap_or(0);
         let gap = || (0..u16::MAX).find(|&id| self.rows.iter().all(|row| row.id != id)).unwrap_or(0);
-        highest.checked_add(1).unwrap_or_else(gap)
+        highest.checked_add(1).map_or_else(gap, |id| id.max(self.next_id.unwrap_or(0)))
     }
 
     /// The row that has a name now, or else had it.

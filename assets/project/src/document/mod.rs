@@ -102,9 +102,15 @@ impl Document {
         match folder_of(file) {
             MANIFEST => check_format(text).map(|()| Self::default()),
             "sections" | "prefabs" => {
-                let earlier = earlier.and_then(|earlier| earlier.definitions().next()?.section());
-                let section = SectionDocument::read(file, text, earlier)?;
-                Ok(Self::of_one(file, section.outline.text.clone(), name_of(file), Body::Section(section)))
+                let earlier = earlier.and_then(|earlier| earlier.definitions().next());
+                let section = SectionDocument::read(file, text, earlier.and_then(|earlier| earlier.section()))?;
+                // Most strokes change only grids, so the outline's plain TOML need not be read again.
+                let same = earlier
+                    .map(|earlier| Arc::clone(&earlier.piece))
+                    .filter(|piece| piece.text == section.outline.text);
+                let outline = same.unwrap_or_else(|| PieceText::new(section.outline.text.clone()));
+                let entries = vec![(name_of(file).to_owned(), Body::Section(section))];
+                Ok(Self { pieces: vec![Piece::of_text(&file.into(), outline, entries)] })
             }
             "locations" => Ok(Self::of_one(file, text.as_str(), name_of(file), Body::Location(from_toml(file, text)?))),
             _ => {

@@ -37,7 +37,10 @@ pub(crate) struct Piece {
 
 impl Piece {
     pub fn new(file: &Arc<str>, text: impl Into<String>, entries: Vec<(String, Body)>) -> Arc<Self> {
-        let text = PieceText::new(text);
+        Self::of_text(file, PieceText::new(text), entries)
+    }
+
+    pub fn of_text(file: &Arc<str>, text: Arc<PieceText>, entries: Vec<(String, Body)>) -> Arc<Self> {
         let definitions = entries.into_iter().map(|(name, body)| Definition::new(name, file, body, &text)).collect();
         Arc::new(Self { text, definitions })
     }

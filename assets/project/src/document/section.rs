@@ -18,7 +18,10 @@ use crate::Input::{Either, Flag, Keyed, List, Number, Table, Text, Tuple, Word};
 use crate::problem::{KeyPath, LineFinder, RawProblem};
 use crate::schema::declare_fields;
 use crate::schema::inputs::{CHANCE, EARLIER_NAMES, EDGES, PROPERTIES, THEMES, TILE};
-use crate::{Field, Kind, Problem, Vocabulary};
+use crate::{Field, Kind, Problem, Severity, Vocabulary};
+
+/// In bytes. Reading and editing TOML takes about a hundred times its size in memory.
+const MAX_OUTLINE_WITH_ENTITIES: usize = 8 << 20;
 
 declare_fields! {
     struct SectionFile {
@@ -173,6 +176,10 @@ impl SectionDocument {
     /// Rows that are as `earlier` has them are not read again.
     pub fn read(file: &str, text: &Arc<String>, earlier: Option<&Self>) -> Result<Self, Vec<Problem>> {
         let mut outline = Outline::new(text);
+        if outline.text.len() > MAX_OUTLINE_WITH_ENTITIES && outline.text.contains("entity") {
+            let message = "a file with entities has at most 8 MB outside its grids: move some into prefabs";
+            return Err(vec![Problem::with_file(Severity::Error, file, message)]);
+        }
         let has_every_grid = |written: &SectionFile| {
             let grids = written.level.iter().flat_map(|level| Grid::all().filter_map(|grid| level.get(grid)));
             grids.filter_map(|grid| outline.taken_out(grid)).count() == outline.count()

@@ -1,18 +1,51 @@
-//! An entity as an `[[entity]]` row.
+//! Writes a section's entities, each as an `[[entity]]` row.
 
-use loftworks_mapgen::EntityPlacement;
-use loftworks_voxel::{Direction, Values};
+use loftworks_mapgen::{EntityPlacement, Section};
+use loftworks_voxel::{Direction, FieldValue, ValueType, Values};
 use toml_edit::{InlineTable, Value};
 
+use super::patch::Patch;
 use super::rows::Row;
 use super::to_plain;
 use super::values::from_plain;
+use crate::{Error, Subject};
+
+impl Patch<'_> {
+    /// A property that led to one that goes no longer does.
+    pub(super) fn set_entities(
+        &mut self,
+        subject: &Subject,
+        old: &Section,
+        new: &[EntityPlacement],
+    ) -> Result<(), Error> {
+        let has = |entities: &[EntityPlacement], item: &FieldValue| {
+            entities.iter().any(|placed| placed.entity.name.as_deref() == item.as_text())
+        };
+        let types = &self.project.catalogue().data_types().properties;
+        for (name, value) in &old.properties {
+            if types.get(name).is_none_or(|property| property.holds != ValueType::Entity) {
+                continue;
+            }
+            let kept = value
+                .with_items(|item| if has(&old.entities, item) && !has(new, item) { None } else { Some(item.clone()) });
+            if kept != *value {
+                let kept = if kept.items().is_empty() { None } else { Some(from_plain(&to_plain(&kept))) };
+                self.set(subject, &["properties", name], kept)?;
+            }
+        }
+        self.set_rows(subject, &old.entities, new)
+    }
+}
 
 impl Row for EntityPlacement {
     const KEY: &'static str = "entity";
 
     fn is_like(&self, other: &Self) -> bool {
         self.entity.kind == other.entity.kind
+    }
+
+    fn is_in_place_of(&self, other: &Self) -> bool {
+        self.is_like(other) && self.entity.at == other.entity.at && self.entity.name == other.entity.name
     }
 
     fn to_table(&self) -> InlineTable {

@@ -12,6 +12,10 @@ impl Row for PrefabPlacement {
         self.any == other.any || self.at == other.at
     }
 
+    fn is_in_place_of(&self, other: &Self) -> bool {
+        self.any == other.any && self.at == other.at
+    }
+
     fn to_table(&self) -> InlineTable {
         let mut row = InlineTable::new();
         row.insert("any", self.any.iter().collect());

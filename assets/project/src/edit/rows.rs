@@ -14,6 +14,9 @@ pub(super) trait Row: PartialEq {
 
     /// Whether it may be the other, changed.
     fn is_like(&self, other: &Self) -> bool;
+
+    /// Whether it surely is.
+    fn is_in_place_of(&self, other: &Self) -> bool;
 }
 
 impl Patch<'_> {
@@ -24,7 +27,7 @@ impl Patch<'_> {
             let has_spare_rows = old.len() - index > new.len() - kept;
             match new.get(kept) {
                 Some(wanted) if wanted == row => {}
-                Some(wanted) if !has_spare_rows && wanted.is_like(row) => {
+                Some(wanted) if wanted.is_in_place_of(row) || (!has_spare_rows && wanted.is_like(row)) => {
                     self.change_keys(subject, &path, &row.to_table(), &wanted.to_table())?;
                 }
                 Some(wanted) if !has_spare_rows => self.set(subject, &path, Some(wanted.to_table().into()))?,

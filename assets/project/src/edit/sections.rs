@@ -75,7 +75,7 @@ impl Patch<'_> {
         }
         self.write_drawing(&subject, drawing)?;
         self.set_rows(&subject, &old.placed, &section.placed)?;
-        self.set_rows(&subject, &old.entities, &section.entities)
+        self.set_entities(&subject, old, &section.entities)
     }
 
     pub(super) fn draw(&mut self, subject: &Subject, changes: &SketchChanges) -> Result<(), Error> {
@@ -95,7 +95,7 @@ impl Patch<'_> {
             self.set_rows(subject, &old.placed, placed)?;
         }
         if let Some(entities) = entities {
-            self.set_rows(subject, &old.entities, entities)?;
+            self.set_entities(subject, old, entities)?;
         }
         Ok(())
     }

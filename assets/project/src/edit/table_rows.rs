@@ -65,6 +65,8 @@ impl Project {
         let entry = self.table_entry(table)?;
         let mut steps = Steps::default();
         steps.set(&Kind::Table.named(table), &["rows", &row_position(entry, name)?.to_string()], None);
+        // A game may have stored its id, so no later row is to have that.
+        steps.set(&Kind::Table.named(table), &["next_id"], Some(i64::from(entry.free_id()).into()));
         let is_the_row =
             |item: &FieldValue| item.as_text().and_then(|text| entry.row(text)).is_some_and(|row| row.name == name);
         for written in self.values_from(table) {

@@ -68,7 +68,14 @@ pub(super) fn set(item: &mut Item, path: &[PathStep], value: Option<Value>, dept
                 return Some(());
             }
             let is_row = depth == Depth::Top && value.as_ref().is_some_and(Value::is_inline_table);
+            let has_own_lines = item.as_table().is_some_and(|table| !table.is_dotted());
             let inner = item.as_table_like_mut()?.entry(key).or_insert_with(|| match rest {
+                // Tables within tables would make one long line.
+                [PathStep::Key(_), PathStep::Key(_), ..] if has_own_lines => {
+                    let mut dotted = toml_edit::Table::new();
+                    dotted.set_dotted(true);
+                    Item::Table(dotted)
+                }
                 [PathStep::Index(_)] if is_row => toml_edit::array(),
                 [PathStep::Index(_), ..] => toml_edit::value(toml_edit::Array::new()),
                 _ => toml_edit::value(InlineTable::new()),

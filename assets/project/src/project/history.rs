@@ -64,6 +64,8 @@ impl Project {
         let result = self.make(edit, &mut before).and_then(|()| approve(&catalogue, &self.catalogue));
         if result.is_ok() {
             self.add_step(edit.label(), contents(before), gesture);
+            // Freeing a catalogue takes milliseconds, which a frame cannot spare.
+            rayon::spawn(move || drop(catalogue));
         } else {
             self.replace(before);
             self.catalogue = catalogue;

@@ -69,11 +69,22 @@ fn a_kind_that_is_like_no_other_can_be_added_by_its_fix() {
 }
 
 #[test]
-fn one_entity_past_the_limit_of_a_section_is_an_error() {
-    let project = entities_with(POST, "kind = \"patrol\"", "kind = \"switch\"");
-    let errors: Vec<_> = project.catalogue().problems().iter().filter(|one| one.severity == Severity::Error).collect();
-    assert_eq!(errors.len(), 1);
-    assert_mentions(&errors[0].message, "one `switch` too many");
+fn one_entity_past_the_limit_of_a_section_is_a_warning() {
+    let project = entities_with(
+        POST,
+        "kind = \"lamp\"\nname = \"spare\"",
+        "kind = \"switch\"\nat = [3, 1]\n[[entity]]\nkind = \"lamp\"\nname = \"spare\"",
+    );
+    let [warning] = &project.catalogue().check()[..] else { panic!("{:?}", project.catalogue().check()) };
+    assert_eq!(warning.severity, Severity::Warning);
+    assert_mentions(&warning.message, "one `switch` too many");
+    assert!(project.sound_catalogue().is_ok());
+}
+
+#[test]
+fn a_file_with_too_many_entities_is_refused_before_it_is_read() {
+    let project = entities_with(POST, "[[place]]", &"[[entity]]\nkind = 'lamp'\nat = [0, 0]\n".repeat(240_000));
+    assert_mentions(&project.catalogue().problems()[0].message, "at most 8 MB");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Edits of entities, and of the kinds, fields and tables behind them.
 
 use loftworks_assets::{Declaration, Edit, Kind, Plan, Project};
-use loftworks_mapgen::SketchChanges;
-use loftworks_voxel::{Direction, EntityForm, FieldType, FieldValue, Seed, ValueType};
+use loftworks_mapgen::{Selection, Sketch, SketchChanges};
+use loftworks_voxel::{Cell, Direction, EntityForm, FieldType, FieldValue, Seed, ValueType};
 
 use crate::random_edits::random_entities;
 use crate::sample::*;
@@ -166,4 +166,51 @@ fn values_follow_every_other_rename() {
     assert!(project.plan_entity_name(&Kind::Section.named("post"), 0, "").is_err());
     assert_mentions(&refusal(&mut project, Edit::Create(Kind::Entity.named("spawn"))), "is a marker");
     assert_mentions(&refusal(&mut project, Edit::Create(Kind::Table.named("weapon"))), "table of every weapon");
+}
+
+#[test]
+fn the_id_of_a_removed_row_is_not_given_again() {
+    let mut project = sample_with_entities();
+    let removal = project.plan_row_removal("loot_tier", "rare").unwrap();
+    apply(&mut project, removal.edit);
+    let addition = project.plan_new_row("loot_tier", "junk").unwrap();
+    apply(&mut project, addition);
+    assert_eq!(project.catalogue().data_types().tables["loot_tier"][1].id, 3);
+}
+
+fn only_entity(index: usize) -> Selection {
+    let mut selection = Selection::default();
+    selection.entities.insert(index);
+    selection
+}
+
+#[test]
+fn removing_an_entity_drops_the_links_to_it_and_leaves_other_rows_their_comments() {
+    let mut project =
+        entities_with(POST, "[[entity]]\nkind = \"switch\"", "# The breaker.\n[[entity]]\nkind = \"switch\"");
+    for (index, stays) in
+        [(1, "# The breaker.\n[[entity]]\nkind = \"switch\""), (1, "properties = { loot = \"rare\" }")]
+    {
+        let kit = project.catalogue().kit();
+        let mut sketch = Sketch::previewing(&kit.sections["post"], 1, kit, Default::default()).unwrap();
+        sketch.remove(&only_entity(index), kit);
+        apply(&mut project, Edit::Draw { subject: Kind::Section.named("post"), changes: sketch.changes() });
+        assert_eq!(project.catalogue().problems(), []);
+        assert_mentions(project.text(POST).unwrap(), stays);
+    }
+}
+
+#[test]
+fn a_pasted_link_leads_on_only_within_the_section_that_it_was_copied_from() {
+    let mut project = sample_with_entities();
+    apply(&mut project, Edit::Duplicate { subject: Kind::Section.named("post"), name: "other".into() });
+    let kit = project.catalogue().kit();
+    let sketch = |name: &str| Sketch::previewing(&kit.sections[name], 1, kit, Default::default()).unwrap();
+    let switch = sketch("post").copy_selection(&only_entity(2)).unwrap();
+    let links = ["post", "other"].map(|name| {
+        let mut sketch = sketch(name);
+        sketch.paste_selecting(&switch, Cell::new(3, 3, 0), kit);
+        sketch.entities()[6].entity.value("lights").map(FieldValue::to_string)
+    });
+    assert_eq!(links, [Some("gate, spare".into()), None]);
 }

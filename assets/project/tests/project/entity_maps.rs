@@ -163,3 +163,58 @@ fn a_map_of_format_2_keeps_its_entities() {
     assert_eq!((lamp.name.as_deref(), &lamp.values["radius"]), (Some("gate"), &FieldValue::Int(7)));
     assert_eq!(map.markers[0].facing, Some(Direction::East));
 }
+
+#[test]
+fn a_unit_starts_by_looking_the_way_that_its_marker_faces() {
+    let project = sample_with_entities();
+    let map = camp(1);
+    let battle = project.catalogue().battle(map.clone(), &loftworks_sim::Setup::new(Seed(1))).unwrap();
+    let mut on_markers = 0;
+    for unit in battle.state().units() {
+        if let Some(marker) = map.markers.iter().find(|marker| marker.cell == unit.cell) {
+            assert_eq!(Some(unit.facing), marker.facing);
+            on_markers += 1;
+        }
+    }
+    assert!(on_markers > 0);
+}
+
+#[test]
+fn an_overlay_or_a_vessel_takes_the_place_of_points_and_paths_but_not_of_a_wider_zone() {
+    let lawn = "size = [4, 4]\nground = 'grass'\nentity = [
+        { kind = 'lamp', at = [1, 1] }, { kind = 'patrol', at = [0, 1], path = [[3, 1]] }, { kind = 'exit', at = [0, 0], size = [4, 4] }]";
+    let kinds_left = |rules: &str| {
+        let mut texts = texts(&sample_with_entities());
+        texts.insert("sections/lawn.toml".into(), lawn.into());
+        texts.insert("sections/bed.toml".into(), "size = [2, 2]\nground = 'moss'".into());
+        texts.insert("locations/park.toml".into(), format!("module = 4\nsize = [4, 4]\n{rules}"));
+        let map = project_of(&texts).location("park").unwrap().generate(Seed(1)).unwrap();
+        map.entities().iter().map(|entity| entity.kind.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds_left("table = [{ section = 'lawn' }]\noverlay = [{ section = 'bed', on = 'lawn' }]"), ["exit"]);
+    let landing = "table = [{ section = 'lawn', groups = [0, 1] }, { section = 'hut', terrain = 'ships' }]
+        script = [{ type = 'add_ufo', vessel = 'ships', required = true }]";
+    assert_eq!(kinds_left(landing), [""; 0]);
+}
+
+#[test]
+fn a_baked_map_keeps_its_links_and_says_which_values_no_longer_fit() {
+    let map = camp(1);
+    let mut project = sample_with_entities();
+    let flicker = loftworks_assets::Declaration::Field { kind: "lamp".into(), name: "flicker".into() };
+    let removal = project.plan_removal(&flicker);
+    apply(&mut project, removal.edit);
+    let baked = project.catalogue().kit().bake("whole", &map);
+    assert_mentions(&baked.note().unwrap(), "left behind: flicker");
+    apply(&mut project, Edit::AddSection(Box::new(baked.section)));
+    let again = project.sound_catalogue().unwrap().section_map("whole", Seed(0)).unwrap();
+    let links = |map: &Map| -> Vec<(Cell, Cell)> {
+        let ends = |switch: &Entity| -> Vec<_> {
+            let lamps =
+                switch.values["lights"].items().iter().map(|item| map.entity(item.as_entity().unwrap()).unwrap());
+            lamps.map(|lamp| (switch.at, lamp.at)).collect()
+        };
+        map.entities_of("switch").flat_map(ends).collect()
+    };
+    assert_eq!((again.entities().len(), links(&again)), (map.entities().len(), links(&map)));
+}

@@ -1,12 +1,13 @@
 //! Frames on a map that has 10,000 entities, each beside the same on the same map with none.
 
+use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Vec2};
 use loftworks_assets::{Edit, Project};
 use loftworks_mapgen::{EntityPlacement, Section};
 use loftworks_voxel::{Cell, Direction, Entity, Seed};
 
 use crate::window::TimedWindow;
-use crate::{MIDDLE, common, drag_round, draw_afresh, end_strokes, load_afresh, print_row};
+use crate::{AFTERMATH, MIDDLE, common, drag_round, draw_afresh, load_afresh, print_row};
 
 const ENTITIES: usize = 10_000;
 const SIDE: i32 = 150;
@@ -77,8 +78,26 @@ pub fn move_among_entities() {
         for _ in 0..3 {
             window.key(Modifiers::NONE, Key::Equals);
         }
-        window.key(Modifiers::NONE, Key::B);
-        crate::choose_first_tile(&mut window);
-        print_row("Ending a stroke", &subject("1"), end_strokes(&mut window, "sections/whole.toml", 10.0), loading);
+        print_row("Placing an entity", &subject("1"), place_entities(&mut window), loading);
     }
+}
+
+/// For each, the slowest frame from the letting go on.
+fn place_entities(window: &mut TimedWindow) -> Vec<f64> {
+    let count = |window: &TimedWindow| window.editor.project().catalogue().kit().sections["whole"].entities.len();
+    let kind = window.find(Role::Button, "bench_zone");
+    window.button(PointerButton::Primary, kind, true);
+    window.button(PointerButton::Primary, kind, false);
+    let mut times = Vec::new();
+    // A click that lands on another entity only selects it.
+    for step in 0..40 {
+        let before = count(window);
+        let pointer = MIDDLE + Vec2::angled(step as f32) * 200.0;
+        window.button(PointerButton::Primary, pointer, true);
+        let time = window.button(PointerButton::Primary, pointer, false).max(window.rest(AFTERMATH));
+        if count(window) > before {
+            times.push(time);
+        }
+    }
+    times
 }

@@ -20,7 +20,7 @@ use loftworks_voxel::{Cell, Map, Seed, Slot};
 use self::window::TimedWindow;
 
 const FRAMES: usize = 600;
-const STROKES: usize = 20;
+const STROKES: usize = 10;
 /// How many frames after an edit count as its own.
 const AFTERMATH: usize = 10;
 const MIDDLE: Pos2 = Pos2::new(700.0, 450.0);
@@ -150,7 +150,7 @@ fn end_strokes(window: &mut TimedWindow, file: &str, speed: f32) -> Vec<f64> {
     for stroke in 0..STROKES {
         window.settle();
         let before = window.editor.project().text(file).unwrap().to_owned();
-        let mut pointer = MIDDLE + Vec2::new(-15.0, 1.7 * stroke as f32 - 16.5) * speed;
+        let mut pointer = MIDDLE + Vec2::new(-15.0, 3.4 * stroke as f32 - 16.5) * speed;
         window.button(PointerButton::Primary, pointer, true);
         for _ in 0..30 {
             pointer.x += speed;

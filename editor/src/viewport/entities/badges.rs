@@ -4,16 +4,17 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, Vec2};
 
 use loftworks_voxel::{Entity, EntityForm, EntityKind, FieldValue, Map, ValueType};
 
-use super::{EntityOverlay, RADIUS, anchor, paint_icon};
+use super::{EntityOverlay, RADIUS, foot_of, paint_icon};
 use crate::theme;
 use crate::viewport::MapPainter;
 
+const LABEL_MARGIN: Vec2 = Vec2::new(4.0, 1.0);
 /// In characters.
 const LONGEST_LABEL: usize = 28;
 /// With more selected, none has its rings and its label.
 const MOST_DETAILED: usize = 40;
-/// The zoom from which every entity has its label, where there is room.
-const LABEL_ZOOM: f32 = 2.0;
+/// With more in view, only those that are singled out have labels.
+const MOST_LABELLED: usize = 200;
 
 /// A kind with no icon has the first letter of its name.
 pub fn paint_badge(painter: &Painter, centre: Pos2, name: &str, kind: &EntityKind, colour: Color32) {
@@ -53,7 +54,7 @@ impl EntityOverlay {
                 paint_rings(painter, map, entity, kind, pin.colour);
             }
             if is_detailed || kind.form == EntityForm::Point {
-                painter.facing(anchor(map, entity.at), entity.facing, pin.colour);
+                painter.facing(foot_of(map, entity), entity.facing, pin.colour);
             }
             painter.painter.line_segment([feet, head], Stroke::new(2.0, pin.colour));
             if is_detailed || is_selected(pin.index) {
@@ -64,7 +65,7 @@ impl EntityOverlay {
                 );
             }
             paint_badge(&painter.painter, head, &entity.kind, kind, pin.colour);
-            if is_detailed || painter.projection.voxel() >= LABEL_ZOOM {
+            if is_detailed || self.in_view.len() <= MOST_LABELLED {
                 labels.extend(label(entity, kind, is_detailed).map(|text| (!is_detailed, head, text)));
             }
         }
@@ -73,19 +74,24 @@ impl EntityOverlay {
         self.paint_labels(painter, labels);
     }
 
-    /// One that would cover a badge or an earlier label is left out, unless it is the first and was asked for.
+    /// Each goes on the first side of its badge where it covers no other badge or label. With no such side it is left out,
+    /// unless it is singled out.
     fn paint_labels(&self, painter: &MapPainter, labels: Vec<(bool, Pos2, String)>) {
         let mut taken: Vec<Rect> = Vec::new();
         for (is_minor, head, text) in labels {
             let galley = painter.painter.layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
-            let rect = Align2::CENTER_BOTTOM.anchor_size(head - Vec2::Y * (RADIUS + 6.0), galley.size());
-            let card = rect.expand2(Vec2::new(4.0, 1.0));
-            let covers = |&(pin, feet): &(usize, Pos2)| card.expand(RADIUS).contains(self.head(&self.pins[pin], feet));
-            if taken.iter().any(|other| other.intersects(card)) || (is_minor && self.in_view.iter().any(covers)) {
-                continue;
-            }
+            let sides =
+                [(Align2::CENTER_BOTTOM, -Vec2::Y), (Align2::RIGHT_CENTER, -Vec2::X), (Align2::LEFT_CENTER, Vec2::X)];
+            let cards = sides
+                .map(|(align, way)| align.anchor_size(head + way * (RADIUS + 4.0), galley.size() + 2.0 * LABEL_MARGIN));
+            let is_free = |card: &&Rect| {
+                let covers =
+                    |&(pin, feet): &(usize, Pos2)| card.expand(RADIUS).contains(self.head(&self.pins[pin], feet));
+                !taken.iter().any(|other| other.intersects(**card)) && !self.in_view.iter().any(covers)
+            };
+            let Some(&card) = cards.iter().find(is_free).or(cards.first().filter(|_| !is_minor)) else { continue };
             painter.painter.rect_filled(card, 3, theme::BACKDROP.gamma_multiply(0.85));
-            painter.painter.galley(rect.min, galley, theme::TEXT);
+            painter.painter.galley(card.min + LABEL_MARGIN, galley, theme::TEXT);
             taken.push(card);
         }
     }
@@ -95,7 +101,7 @@ fn paint_rings(painter: &MapPainter, map: &Map, entity: &Entity, kind: &EntityKi
     for (name, _) in kind.fields.iter().filter(|(_, field)| field.drawn && field.holds.is_number()) {
         let radii = entity.value(name).map_or(&[][..], FieldValue::items).iter().filter_map(FieldValue::as_float);
         for radius in radii.filter(|radius| (0.1..=1024.0).contains(radius)) {
-            painter.ring(anchor(map, entity.at), radius as f32, colour);
+            painter.ring(foot_of(map, entity), radius as f32, colour);
         }
     }
 }

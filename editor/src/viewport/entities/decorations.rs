@@ -5,7 +5,7 @@ use loftworks_assets::{Catalogue, Kind, Pose};
 use loftworks_render::{Camera, Decoration, Figure};
 use loftworks_voxel::{Cell, Entity, EntityKind, FieldValue, Map, Point, ValueType};
 
-use super::anchor;
+use super::{anchor, foot_of};
 
 /// In world units.
 const ARROW_LENGTH: f32 = 80.0;
@@ -36,7 +36,7 @@ impl Drawing<'_> {
         for (name, _) in kind.fields.iter().filter(|(_, field)| field.holds == ValueType::Entity) {
             let ids = entity.value(name).map_or(&[][..], FieldValue::items).iter().filter_map(FieldValue::as_entity);
             for target in ids.filter_map(|id| map.entity(id)).filter(|target| target.at != entity.at) {
-                self.arch(anchor(map, entity.at), anchor(map, target.at), colour);
+                self.arch(foot_of(map, entity), foot_of(map, target), colour);
             }
         }
         if kind.model.is_some() {

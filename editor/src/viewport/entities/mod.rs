@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use egui::{Color32, Pos2};
-use glam::Vec2;
+use glam::{IVec3, Vec2};
 use loftworks_assets::Catalogue;
 use loftworks_render::{Camera, Decoration};
 use loftworks_voxel::{Cell, Entity, EntityKind, GameData, Map, Point, Size, ValueType};
@@ -29,6 +29,11 @@ const MOST_BADGES: usize = 500;
 /// Where an entity on a cell is drawn: just above what a unit would stand on.
 pub fn anchor(map: &Map, cell: Cell) -> Point {
     cell.point_at(map.standing_height(cell).max(1) + 1)
+}
+
+/// What its badge stands on. That of a box is in the middle, clear of its corners' handles.
+pub fn foot_of(map: &Map, entity: &Entity) -> Point {
+    anchor(map, entity.at) + (entity.far_corner() - entity.at).with_z(0) * Cell::UNITS / 2
 }
 
 /// That of its kind, unless it has a colour of its own to be drawn in.
@@ -96,14 +101,14 @@ impl EntityOverlay {
         self.source = Some(Source { data, camera, size: map.size(), hidden: hidden.clone(), revision });
         let is_shown = |entity: &Entity| entity.at.z <= camera.top_level && !hidden.has_entity(entity.at);
         let kinds: &BTreeMap<String, EntityKind> = &map.data_types().kinds;
-        let mut stacks: HashMap<Cell, u8> = HashMap::new();
+        let mut stacks: HashMap<IVec3, u8> = HashMap::new();
         let mut drawing = decorations::Drawing { map, camera, catalogue, decorations: Vec::new() };
         self.pins.clear();
         for (index, entity) in map.entities().iter().enumerate().filter(|(_, entity)| is_shown(entity)) {
             let Some(kind) = kinds.get(&entity.kind) else { continue };
             let colour = colour_of(entity, kind);
-            let stack = stacks.entry(entity.at).or_default();
-            let feet = camera.project(map.size(), anchor(map, entity.at));
+            let stack = stacks.entry(foot_of(map, entity).vector()).or_default();
+            let feet = camera.project(map.size(), foot_of(map, entity));
             self.pins.push(Pin { index, feet, colour: theme::rgb(colour), stacked: *stack });
             *stack = stack.saturating_add(1);
             drawing.add(entity, kind, colour);

@@ -7,7 +7,7 @@ use loftworks_voxel::{FieldType, FieldValue, ValueType};
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::widgets::declarations::{carry_out, type_picker};
+use crate::widgets::declarations::{carry_out, type_in_words, type_picker};
 use crate::widgets::value_field::ValueField;
 use crate::widgets::word_field::WordField;
 use crate::widgets::{form, picker};
@@ -63,7 +63,12 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, declaration: &Declaratio
         }
     }
     if let Some(new) = retyped {
-        carry_out(cx, &format!("Change what {name} holds?"), cx.project.plan_retype(declaration, &new));
+        let list = if new.list { ", as a list" } else { "" };
+        carry_out(
+            cx,
+            &format!("Change {name} to {}{list}?", type_in_words(&new)),
+            cx.project.plan_retype(declaration, &new),
+        );
     }
     let help = |ui: &mut Ui| form::text_box(ui, &format!("Help of {name}"), &field.help, |edit| edit.desired_rows(1));
     if let Some((text, gesture)) = theme::row(ui, "Help", "Its tooltip", help) {

@@ -35,6 +35,9 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
     theme::row(ui, "Icon", "With none, its badge has its first letter", |ui| icons(ui, cx, subject, kind));
     form::show(ui, cx, std::slice::from_ref(subject), |field| !["help", "colour"].contains(&field.key));
     theme::heading(ui, "Fields");
+    if ui.button("New field…").clicked() {
+        cx.open(declarations::new_field(name, cx.project));
+    }
     for (field_name, field) in &kind.fields {
         let declaration = Declaration::Field { kind: name.clone(), name: field_name.clone() };
         ui.push_id(field_name, |ui| {
@@ -42,9 +45,6 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
         });
     }
     theme::note_if(ui, kind.fields.is_empty(), "A field is a value that each entity of this kind has.");
-    if ui.button("New field…").clicked() {
-        cx.open(declarations::new_field(name, cx.project));
-    }
 }
 
 fn icons(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, kind: &EntityKind) {

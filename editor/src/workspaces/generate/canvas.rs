@@ -31,7 +31,7 @@ impl Generate {
         self.viewport.show_entities(&frame, map, cx);
         let entity = frame.pointer.and_then(|position| self.viewport.entities.entity_at(position, |_| true));
         if frame.response.clicked() {
-            self.picked = frame.hovered;
+            self.picked = entity.map(|index| map.entities()[index].at.at(Slot::Floor)).or(frame.hovered);
         }
         self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
         let markers = if self.viewport.view.markers { &map.markers[..] } else { &[] };
@@ -40,13 +40,14 @@ impl Generate {
             .map(|marker| (marker.cell.at(Slot::Floor), Tint::new(theme::channels(marker_colour(marker.kind)), 150)))
             .collect();
         self.viewport.paint(&frame, map, Vec::new(), &|place| floors.get(&place).copied());
-        self.paint_sections(&frame.map_painter);
+
         for marker in markers.iter().filter(|marker| marker.cell.z <= self.viewport.view.top_level) {
             if let Some(facing) = marker.facing {
                 frame.map_painter.facing(anchor(map, marker.cell), facing, marker_colour(marker.kind));
             }
         }
         self.viewport.entities.paint(&frame.map_painter, map, &[], entity);
+        self.paint_sections(&frame.map_painter);
         match (entity, frame.hovered) {
             (Some(index), _) => frame.name_entity(map, &map.entities()[index]),
             (None, Some(_)) => frame.name_hovered(map),
