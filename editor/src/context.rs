@@ -26,6 +26,15 @@ pub struct WorkspaceContext<'a> {
     pub egui: &'a egui::Context,
 }
 
+#[derive(Clone)]
+struct KnownUsers {
+    users: Vec<Subject>,
+    /// That they were looked up in.
+    revision: u64,
+    /// The revision in which they were last asked for.
+    asked_at: u64,
+}
+
 /// The revision of the project that something was last brought up to.
 #[derive(Default)]
 pub struct SeenRevision(Option<u64>);
@@ -42,18 +51,24 @@ impl<'a> WorkspaceContext<'a> {
         self.project.catalogue()
     }
 
-    /// The entries that name one. They are looked up once for each revision.
+    /// The entries that name one. After an edit they are a frame behind, and during a drag they wait for its end.
     pub fn users(&self, subject: &Subject) -> Vec<Subject> {
         let id = egui::Id::unique("users").with(subject);
-        let known: Option<(u64, Vec<Subject>)> = self.egui.data(|data| data.get_temp(id));
-        if let Some((revision, users)) = known
-            && revision == self.revision
-        {
-            return users;
-        }
-        let users: Vec<Subject> = self.project.users(subject).into_iter().collect();
-        self.egui.data_mut(|data| data.insert_temp(id, (self.revision, users.clone())));
-        users
+        let known: Option<KnownUsers> = self.egui.data(|data| data.get_temp(id));
+        let known = match known {
+            Some(known) if known.revision == self.revision => return known.users,
+            Some(known) if known.asked_at + 1 == self.revision => {
+                self.egui.request_repaint();
+                known
+            }
+            _ => KnownUsers {
+                users: self.project.users(subject).into_iter().collect(),
+                revision: self.revision,
+                asked_at: 0,
+            },
+        };
+        self.egui.data_mut(|data| data.insert_temp(id, KnownUsers { asked_at: self.revision, ..known.clone() }));
+        known.users
     }
 
     /// Seconds on the window's clock.

@@ -51,7 +51,7 @@ impl Drafts {
     pub fn value<'a>(&'a self, project: &'a Project, subject: &Subject, key: &str) -> Option<&'a Value> {
         match self.0.get(subject).and_then(|draft| draft.values.get(key)) {
             Some(entered) => entered.as_ref(),
-            None => project.form_value(subject)?.get(key),
+            None => project.form_fields(subject)?.get(key),
         }
     }
 

@@ -21,6 +21,7 @@ impl Model {
     pub const BLOCK: IVec3 = IVec3::new(4, 4, 6);
 
     /// How solid it looks, as the art of a tile in this slot.
+    #[doc(hidden)]
     pub fn bulk(&self, slot: Slot) -> Bulk {
         let mut bulk = Bulk { cover: [0; 64], drawn: Shape::EMPTY, filled: Shape::EMPTY };
         for (block, cover) in Shape::FULL.voxels().zip(&mut bulk.cover) {

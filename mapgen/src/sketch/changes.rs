@@ -163,8 +163,14 @@ impl Sketch {
 /// What `new` has in each place where `old` differs. It is quickest if both list their parts as a file does.
 fn changed_parts(old: &Section, new: &Section) -> BTreeMap<Place, Option<Choice>> {
     let file_order = |Place { cell, slot }: Place| (cell.z, slot, cell.y, cell.x);
-    let same_choice: Vec<Option<usize>> =
-        old.choices.iter().map(|choice| new.choices.iter().position(|other| other == choice)).collect();
+    // A legend keeps its order, so each search starts where the last one ended.
+    let mut same_choice: Vec<Option<usize>> = Vec::new();
+    let mut next = 0;
+    for choice in &old.choices {
+        let found = (next..new.choices.len()).chain(0..next).find(|&index| new.choices[index] == *choice);
+        next = found.map_or(next, |index| index + 1);
+        same_choice.push(found);
+    }
     let mut changed = BTreeMap::new();
     let mut old_parts = old.parts.iter().copied().peekable();
     for &(place, choice) in &new.parts {

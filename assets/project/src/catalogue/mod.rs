@@ -211,7 +211,12 @@ impl Catalogue {
     /// Each tile's name, in order, with whether it is such a piece.
     #[doc(hidden)]
     pub fn tiles_and_pieces(&self) -> impl Iterator<Item = (&String, bool)> {
-        self.tile_entries().map(|(name, entry)| (name, entry.fragment || self.stage_counts.contains_key(name)))
+        // Both are in order, so they are walked together.
+        let mut stages = self.stage_counts.keys().peekable();
+        self.tile_entries().map(move |(name, entry)| {
+            while stages.next_if(|&stage| stage < name).is_some() {}
+            (name, entry.fragment || stages.peek() == Some(&name))
+        })
     }
 
     /// A tile's art. A tile that sections name and the project lacks has a placeholder's.

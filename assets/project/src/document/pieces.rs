@@ -16,11 +16,18 @@ use crate::{Problem, Value};
 pub(crate) struct PieceText {
     pub text: String,
     value: OnceLock<Option<Value>>,
+    head: OnceLock<Option<Value>>,
 }
 
 impl PieceText {
     pub fn new(text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { text: text.into(), value: OnceLock::new() })
+        Arc::new(Self { text: text.into(), ..Self::default() })
+    }
+
+    /// At least the keys that come before its first header, which in a large section are a small part of it.
+    pub fn head(&self) -> Option<&Value> {
+        let read = || self.text[..self.text.find("\n[")? + 1].parse().ok().map(Value::Table);
+        self.head.get_or_init(read).as_ref().or_else(|| self.value())
     }
 
     /// As plain TOML, read on first use.

@@ -23,6 +23,14 @@ impl Project {
         if source.problems.is_empty() { definition.value() } else { value_at(source.value()?, &subject.path()) }
     }
 
+    /// As little of that as has every field with a row in a form.
+    #[doc(hidden)]
+    pub fn form_fields(&self, subject: &Subject) -> Option<&Value> {
+        let definition = self.catalogue.index.exact(subject.kind, &subject.name)?;
+        let is_sound = self.sources.get(&*definition.file)?.problems.is_empty();
+        if is_sound && subject.kind.is_drawn() { definition.piece.head() } else { self.form_value(subject) }
+    }
+
     /// The choices for a drop-down, in order. `owner` is the entry that the form is for.
     #[doc(hidden)]
     pub fn choices(&self, input: Input, owner: &Subject) -> Vec<String> {

@@ -27,20 +27,31 @@ const MIDDLE: Pos2 = Pos2::new(700.0, 450.0);
 /// The legs of a drag that ends where it began.
 const ROUND: [[f32; 2]; 8] = [[1., 0.], [0., 0.5], [-1., 0.], [-1., 0.], [0., -0.5], [0., -0.5], [1., 0.], [0., 0.5]];
 
+/// Words after `--` choose among its parts.
 fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_chosen = |part: &str| words.is_empty() || words.iter().any(|word| word == part);
     println!("| Work | Map | Zoom | Frames | Median | 99th percentile | Slowest | Afresh |");
     println!("|---|---|---|---|---|---|---|---|");
-    for (side, levels, zoom) in [(60, 4, 1), (60, 4, 2), (500, 8, 1)] {
-        draw_in_section(side, levels, zoom);
+    for (part, side, levels, zoom) in [("small", 60, 4, 1), ("small", 60, 4, 2), ("large", 500, 8, 1)] {
+        if is_chosen(part) {
+            draw_in_section(side, levels, zoom);
+        }
     }
-    draw_in_prefab();
-    entities::move_among_entities();
-    println!("\n| Work | Tiles | Files of tiles | Frames | Median | 99th percentile | Slowest | Afresh |");
-    println!("|---|---|---|---|---|---|---|---|");
-    let large = large::project(10_000, 500);
-    let in_one_file = large::with_tiles_in_one_file(&large);
-    for project in [Project::bundled(), large, in_one_file] {
-        drag_a_field(project);
+    if is_chosen("prefab") {
+        draw_in_prefab();
+    }
+    if is_chosen("entities") {
+        entities::move_among_entities();
+    }
+    if is_chosen("fields") {
+        println!("\n| Work | Tiles | Files of tiles | Frames | Median | 99th percentile | Slowest | Afresh |");
+        println!("|---|---|---|---|---|---|---|---|");
+        let large = large::project(10_000, 500);
+        let in_one_file = large::with_tiles_in_one_file(&large);
+        for project in [Project::bundled(), large, in_one_file] {
+            drag_a_field(project);
+        }
     }
 }
 

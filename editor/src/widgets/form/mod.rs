@@ -15,7 +15,7 @@ use crate::theme;
 
 /// Shows those fields of the first subject that `is_shown` picks. A change goes to them all.
 pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject], is_shown: impl Fn(&Field) -> bool) {
-    let Some(first) = subjects.first().filter(|first| cx.project.form_value(first).is_some()) else { return };
+    let Some(first) = subjects.first().filter(|first| cx.project.form_fields(first).is_some()) else { return };
     for field in first.kind.fields().iter().filter(|field| !field.help.is_empty() && is_shown(field)) {
         let mut form = Form { cx, subjects, key: field.key, path: Vec::new() };
         let value = form.shown();

@@ -57,7 +57,7 @@ impl Sections {
 /// Whether a prefab is one object and, if it is, its health.
 pub(super) fn health_fields(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, prefab: &Subject) {
     let is_whole = cx.catalogue().drawn(prefab).is_some_and(|drawn| drawn.prefab != Some(PrefabKind::Loose));
-    let has_health = cx.project.form_value(prefab).is_some_and(|value| value.get("health").is_some());
+    let has_health = cx.project.form_fields(prefab).is_some_and(|value| value.get("health").is_some());
     let is_shown = |field: &Field| field.key == "whole" || (field.key == "health" && (is_whole || has_health));
     form::show(ui, cx, std::slice::from_ref(prefab), is_shown);
 }
