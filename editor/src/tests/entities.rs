@@ -225,3 +225,29 @@ fn a_table_a_kind_and_a_property_are_made_key_by_key_and_the_list_finds_what_was
     window.click("chest in field at 4,4,0");
     window.expect("Edit its kind");
 }
+
+#[test]
+fn a_kind_can_be_drawn_as_one_of_the_tiles() {
+    let mut window = two_lamps();
+    let models = |window: &mut TestWindow| {
+        let editor = window.editor();
+        editor.spaces.get(editor.preferences.space).viewport().unwrap().entities.decorations().len()
+    };
+    assert_eq!(models(&mut window), 0);
+    window.click("Edit its kind");
+    window.pick("Model", "crate");
+    window.click("Sections");
+    assert_eq!(models(&mut window), 2);
+}
+
+#[test]
+fn the_list_of_a_kind_leads_to_each_of_its_entities() {
+    let mut window = TestWindow::new(loftworks_assets::Project::bundled());
+    window.go_to("guard_post");
+    window.photograph("data");
+    window.fill_in("Find by name, kind, section or value", "track_yard");
+    window.click_containing("guard_post in track_yard");
+    window.key(Key::M);
+    window.expect("Edit its kind");
+    window.photograph("entities");
+}

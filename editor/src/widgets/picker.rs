@@ -97,7 +97,7 @@ fn takes_new_words(input: Input) -> bool {
 /// The kinds of entry with pictures that a word may name, the likeliest first.
 fn pictured_kinds(input: Input) -> &'static [Kind] {
     match input {
-        Input::Name(Kind::Tile) => &[Kind::Tile],
+        Input::Name(Kind::Tile | Kind::Model) => &[Kind::Tile],
         Input::Name(Kind::Section) => &[Kind::Section],
         Input::Name(Kind::Prefab) | Input::Word(Vocabulary::PrefabOrTag) => &[Kind::Prefab],
         Input::Word(Vocabulary::TileOrPrefab) => &[Kind::Tile, Kind::Prefab],

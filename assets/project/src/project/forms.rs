@@ -48,6 +48,9 @@ impl Project {
                     .chain(Kind::tables().map(|kind| kind.key().into()))
                     .collect();
             }
+            Input::Name(Kind::Model) if owner.kind == Kind::Entity => {
+                return catalogue.index.choices(NameTable::Recipes).into_iter().map(str::to_owned).collect();
+            }
             Input::Name(kind) => catalogue.names(kind).collect(),
             Input::Word(Vocabulary::SectionOrTag) => catalogue.sections().chain(tags()).collect(),
             Input::Word(Vocabulary::SectionTag) if owner.kind == Kind::Prefab => prefab_tags().collect(),

@@ -218,3 +218,23 @@ fn a_baked_map_keeps_its_links_and_says_which_values_no_longer_fit() {
     };
     assert_eq!((again.entities().len(), links(&again)), (map.entities().len(), links(&map)));
 }
+
+#[test]
+fn each_bundled_location_has_lamps_posts_patrols_and_one_way_out() {
+    let project = loftworks_assets::Project::bundled();
+    for location in project.catalogue().locations() {
+        let map = project.location(location).unwrap().generate(Seed(7)).unwrap();
+        let [lamps, posts, patrols, exits] =
+            ["lamp", "guard_post", "patrol", "extraction"].map(|kind| map.entities_of(kind).count());
+        assert!(
+            lamps > 0 && posts > 0 && patrols > 0 && exits == 1,
+            "{location}: {lamps}, {posts}, {patrols}, {exits}"
+        );
+        for lamp in map.entities_of("lamp") {
+            assert!(
+                lamp.value("colour").and_then(FieldValue::as_colour).is_some()
+                    && lamp.values["radius"].as_int() > Some(0)
+            );
+        }
+    }
+}

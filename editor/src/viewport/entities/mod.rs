@@ -74,7 +74,7 @@ pub struct EntityOverlay {
 }
 
 impl EntityOverlay {
-    pub(super) fn decorations(&self) -> &[Decoration] {
+    pub fn decorations(&self) -> &[Decoration] {
         &self.decorations
     }
 
