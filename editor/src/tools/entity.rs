@@ -185,6 +185,7 @@ impl Tool for EntityTool {
         match self.stroke_use {
             StrokeUse::Selects => {
                 self.select.release(stroke, cx);
+                // A box of Select's also takes parts and prefabs. Here, only a click on its badge selects a prefab.
                 cx.state.selection.places.clear();
                 if stroke.start.cell != stroke.end.cell && cx.state.selection.count() > 1 {
                     cx.state.selection.placements.clear();
