@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use loftworks_assets::{Edit, Gesture, Stage, Subject, read_map};
-use loftworks_formats::{ArtFile, Cutting};
+use loftworks_formats::{ArtFile, Cutting, SpriteImport};
 use loftworks_voxel::{Cell, Map};
 
 use crate::app::Editor;
 use crate::commands::Command;
 use crate::dialog::Dialog;
 use crate::drafts::FieldChange;
-use crate::import_export::art;
+
 use crate::output_files::OutputFile;
 use crate::shell::Message;
 use crate::theme;
@@ -28,6 +28,8 @@ pub enum EditorAction {
     DiscardDraft(Subject),
     /// Goes to where an entry is edited, and for a section to one of its cells.
     Reveal(Subject, Option<Cell>),
+    /// Opens a prefab in the voxel painter.
+    PaintPrefab(Subject),
     /// Opens a section or a prefab, and selects its entity at this position.
     RevealEntity(Subject, usize),
     TestFire(Stage),
@@ -47,10 +49,13 @@ pub enum EditorAction {
     Write(PathBuf, OutputFile),
     OpenMap(PathBuf),
     OpenBattle(PathBuf),
-    /// Asks how to cut up a file of art.
-    OpenArt(PathBuf),
+    /// Asks how to cut up files or folders of art.
+    OpenArt(Vec<PathBuf>),
+    ImportSprites(Box<SpriteImport>),
+    /// Asks what to make of a seamless picture.
+    OpenTexture(PathBuf),
     ImportArt(ArtFile, Cutting),
-    ExportMap(loftworks_formats::Export, Arc<Map>, PathBuf),
+    ExportMap(loftworks_formats::Export, Arc<Map>, PathBuf, Option<u8>),
     ExportMod {
         location: String,
         game: Vec<PathBuf>,
@@ -149,6 +154,10 @@ impl Editor {
                 self.spaces.sections.open_entity(subject, index, &self.services.context());
                 self.preferences.space = WorkspaceKind::Sections;
             }
+            EditorAction::PaintPrefab(prefab) => {
+                self.spaces.tiles.select([prefab]);
+                self.preferences.space = WorkspaceKind::Tiles;
+            }
             EditorAction::TestFire(stage) => {
                 let map = Arc::new(self.services.project.catalogue().stage_map(&stage)?);
                 self.test_fire(SharedMap { map, stage: Some(stage) });
@@ -161,9 +170,13 @@ impl Editor {
             EditorAction::Tell(text) => self.tell(text),
             EditorAction::ReportError(text) => self.report_error(text),
             EditorAction::Refuse(reason) => bail!(reason),
-            EditorAction::OpenArt(path) => self.dialog = Some(art::options(&path, &self.services.egui)?),
+            EditorAction::OpenArt(paths) => self.open_art(paths)?,
+            EditorAction::ImportSprites(sprites) => self.import_sprites(*sprites),
+            EditorAction::OpenTexture(path) => {
+                self.dialog = Some(crate::widgets::families::create(&self.services.project, Some(path)))
+            }
             EditorAction::ImportArt(art, cutting) => self.import_art(art, cutting),
-            EditorAction::ExportMap(format, map, path) => self.export_map(format, map, path),
+            EditorAction::ExportMap(format, map, path, zoom) => self.export_map(format, map, path, zoom),
             EditorAction::ExportMod { location, game, folder } => self.export_mod(location, game, folder),
             EditorAction::AskToClose(reason) => self.ask_to_close(reason)?,
             EditorAction::Close(reason) => self.close(reason)?,

@@ -147,7 +147,7 @@ impl Editor {
 
     /// Draws one frame, and then applies what was asked for in it.
     pub fn show(&mut self, ui: &mut Ui) {
-        self.services.textures.next_frame();
+        self.services.textures.next_frame(self.services.project.catalogue());
         self.end_modal_job_if_done();
         self.follow_disk();
         self.intercept_closing();

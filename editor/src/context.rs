@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Button, Image, Ui};
-use loftworks_assets::{Catalogue, Edit, Project, Subject};
+use loftworks_assets::{Catalogue, Edit, Kind, Project, Subject};
 use loftworks_voxel::Orient;
 
 use crate::action::EditorAction;
@@ -96,6 +96,19 @@ impl<'a> WorkspaceContext<'a> {
     pub fn thumbnail(&mut self, section: &Subject, turn: Orient, size: [f32; 2]) -> Option<Image<'static>> {
         let texture = self.textures.section(self.egui, self.project.catalogue(), self.revision, section, turn)?;
         Some(Image::new(texture).fit_to_exact_size(size.into()))
+    }
+
+    /// That of a tile, a family, a paint or a model, so many points to an art voxel.
+    pub fn picture(&mut self, subject: &Subject, scale: f32) -> Option<Image<'static>> {
+        let catalogue = self.catalogue();
+        match subject.kind {
+            Kind::Tile => self.textures.tile(self.egui, catalogue, &subject.name, scale),
+            Kind::Family => self.textures.tile(self.egui, catalogue, catalogue.emblem(&subject.name)?, scale),
+            _ => {
+                let art = self.textures.preview(self.project, self.revision, subject)?;
+                Some(self.textures.sprite(self.egui, &art, Orient::IDENTITY, scale))
+            }
+        }
     }
 
     pub fn button(&mut self, ui: &mut Ui, command: Command) {

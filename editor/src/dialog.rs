@@ -53,6 +53,9 @@ pub struct Dialog {
     way_out: Option<&'static str>,
     pub error: Option<String>,
     is_new: bool,
+    width: f32,
+    /// Whether Enter gives the first answer though there is no text field.
+    takes_enter: bool,
 }
 
 impl Dialog {
@@ -67,6 +70,8 @@ impl Dialog {
             way_out: Some("Cancel"),
             error: None,
             is_new: true,
+            width: 540.0,
+            takes_enter: false,
         }
     }
 
@@ -95,6 +100,11 @@ impl Dialog {
         self
     }
 
+    /// For a body that is a small editor, with fields of its own.
+    pub fn wide(self) -> Self {
+        Self { width: 900.0, takes_enter: true, ..self }
+    }
+
     pub fn way_out(self, way_out: Option<&'static str>) -> Self {
         Self { way_out, ..self }
     }
@@ -104,15 +114,21 @@ impl Dialog {
         let frame = egui::Frame::popup(&cx.egui.global_style()).inner_margin(18);
         // With one id for all, a dialog would creep from its predecessor's size to its own.
         let shown = Modal::new(Id::unique(("dialog", &self.title))).frame(frame).show(cx.egui, |ui| {
-            ui.set_width(540.0);
+            ui.set_width(self.width);
             ui.heading(&self.title);
             ui.label(RichText::new(&self.explanation).color(theme::FAINT));
             ui.add_space(6.0);
             // A click on one of the body's buttons leaves nothing with the focus.
             let is_unfocused = ui.memory(|memory| memory.focused().is_none()) && !self.is_new;
-            let entered = self.field.is_some_and(|wanted| {
-                self.text_field(ui, wanted) || (is_unfocused && ui.input(|input| input.key_pressed(Key::Enter)))
-            });
+            let is_entered = self.takes_enter
+                && self.field.is_none()
+                && !egui::Popup::is_any_open(ui.ctx())
+                && ui.memory(|memory| memory.focused().is_none())
+                && ui.input(|input| input.key_pressed(Key::Enter));
+            let entered = is_entered
+                || self.field.is_some_and(|wanted| {
+                    self.text_field(ui, wanted) || (is_unfocused && ui.input(|input| input.key_pressed(Key::Enter)))
+                });
             if let Some(body) = &mut self.body {
                 body(ui, cx);
             }

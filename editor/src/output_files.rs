@@ -38,15 +38,20 @@ pub fn open_dialog(command: Command) -> Dialog {
 }
 
 /// What to do with something that was dropped on the window.
-fn dropped(path: PathBuf) -> EditorAction {
+/// The first says what they are. Only art can come in several.
+fn dropped(paths: Vec<PathBuf>) -> EditorAction {
+    let path = paths[0].clone();
     if path.is_dir() && loftworks_openxcom::is_mod(&path) {
         return EditorAction::Ask(Box::new(openxcom::chooser(Some(path))));
     }
-    if path.is_dir() {
+    if path.join("loftworks.toml").exists() {
         return EditorAction::AskToClose(CloseReason::Open(path));
     }
+    if path.is_dir() {
+        return EditorAction::OpenArt(paths);
+    }
     match path.extension().and_then(|extension| extension.to_str()).map(str::to_lowercase).as_deref() {
-        Some("png" | "vox") => EditorAction::OpenArt(path),
+        Some("png" | "vox" | "ase" | "aseprite") => EditorAction::OpenArt(paths),
         Some("json") => {
             let question = Dialog::new("Open file", "")
                 .field(Wanted::FileToRead(JSON), &path.to_string_lossy())
@@ -55,7 +60,7 @@ fn dropped(path: PathBuf) -> EditorAction {
             EditorAction::Ask(Box::new(question))
         }
         _ => EditorAction::ReportError(
-            "Drop a project's or a mod's folder, a PNG sheet, a .vox file, a map or a battle".into(),
+            "Drop a project's or a mod's folder, pictures or a folder of them, a .vox file, a map or a battle".into(),
         ),
     }
 }
@@ -98,8 +103,12 @@ impl Editor {
     }
 
     pub(crate) fn take_dropped_files(&mut self) {
-        if let Some(path) = self.services.egui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
-            self.services.queue.push(dropped(path));
+        let paths: Vec<PathBuf> = self
+            .services
+            .egui
+            .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !paths.is_empty() {
+            self.services.queue.push(dropped(paths));
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{ColorImage, Image, TextureFilter, TextureHandle, TextureOptions, Vec2};
+use egui::{ColorImage, Image, Rect, TextureFilter, TextureHandle, TextureOptions, Ui, Vec2};
 use glam::IVec2;
-use loftworks_assets::{Art, Catalogue, Sprite, Subject};
+use loftworks_assets::{Art, Catalogue, Kind, LevelHeight, Project, Sprite, Subject};
 use loftworks_mapgen::{Section, Theme};
 use loftworks_render::{Camera, Looks, Picture, Scene};
 use loftworks_voxel::{Orient, Seed, Shape, Tile};
@@ -34,12 +34,15 @@ struct SpriteKey {
     art_address: usize,
     orient: Orient,
     zoom: u8,
+    level_height: LevelHeight,
 }
 
 struct SpriteTexture {
     /// Keeps the art's address from being used again.
     _art: Arc<Art>,
     texture: TextureHandle,
+    /// What the texture covers, in cells' frames from the corner of its own.
+    covered: Rect,
     last_used_frame: u64,
 }
 
@@ -73,15 +76,19 @@ impl ThumbnailSources {
 #[derive(Default)]
 pub struct Textures {
     frame: u64,
+    level_height: LevelHeight,
     sprites: HashMap<SpriteKey, SpriteTexture>,
     blocks: HashMap<(Shape, [u8; 3]), Arc<Art>>,
     thumbnails: HashMap<(Subject, Orient), Thumbnail>,
+    /// Those of paints and models, each with the revision that it is of.
+    previews: HashMap<Subject, (u64, Option<Arc<Art>>)>,
     /// One thumbnail is drawn in a frame.
     has_drawn_thumbnail: bool,
 }
 
 impl Textures {
-    pub fn next_frame(&mut self) {
+    pub fn next_frame(&mut self, catalogue: &Catalogue) {
+        self.level_height = catalogue.level_height();
         self.frame += 1;
         self.has_drawn_thumbnail = false;
         if self.frame.is_multiple_of(KEPT_FRAMES) {
@@ -90,23 +97,64 @@ impl Textures {
         }
     }
 
-    /// A sprite so many points to an art voxel, baked for the screen's density.
+    /// A sprite in a cell's frame, so many points to an art voxel. One that sticks out of that is shrunk to fit.
     pub fn sprite(&mut self, context: &egui::Context, art: &Arc<Art>, orient: Orient, scale: f32) -> Image<'static> {
-        let zoom = (scale * context.pixels_per_point()).ceil().min(Sprite::MAX_ZOOM.into()) as u8;
-        let key = SpriteKey { art_address: Arc::as_ptr(art).addr(), orient, zoom };
+        let texture = self.baked(context, art, orient, scale).texture.id();
+        Image::new((texture, Vec2::from(Sprite::SIZE.as_vec2().to_array()) * scale))
+    }
+
+    /// Paints a sprite at its true size, given where its cell's frame is.
+    pub fn paint_sprite(&mut self, ui: &Ui, art: &Arc<Art>, orient: Orient, frame: Rect) {
+        let baked = self.baked(ui.ctx(), art, orient, frame.width() / Sprite::SIZE.x as f32);
+        let rect = Rect::from_min_max(
+            frame.lerp_inside(baked.covered.min.to_vec2()),
+            frame.lerp_inside(baked.covered.max.to_vec2()),
+        );
+        Image::new((baked.texture.id(), rect.size())).paint_at(ui, rect);
+    }
+
+    /// For the screen's density, and padded to the proportions of a cell's frame.
+    fn baked(&mut self, context: &egui::Context, art: &Arc<Art>, orient: Orient, scale: f32) -> &SpriteTexture {
+        let zoom = (scale * context.pixels_per_point()).ceil().clamp(1.0, Sprite::MAX_ZOOM.into()) as u8;
+        let level_height = self.level_height;
+        let key = SpriteKey { art_address: Arc::as_ptr(art).addr(), orient, zoom, level_height };
         let cached = self.sprites.entry(key).or_insert_with(|| {
-            let sprite = art.sprite(orient, zoom);
-            let size = sprite.size().to_array().map(|side| side as usize);
-            let image = ColorImage::from_rgba_premultiplied(size, &sprite.to_rgba());
+            let sprite = art.sprite_at(orient, zoom, level_height);
+            let steps = (sprite.size() + IVec2::new(3, 4)) / IVec2::new(4, 5);
+            let size = steps.max_element() * IVec2::new(4, 5);
+            let inset = (size - sprite.size()) / IVec2::new(2, 1);
+            let mut rgba = vec![0; 4 * size.element_product() as usize];
+            for (y, row) in (inset.y..).zip(sprite.to_rgba().chunks(4 * sprite.size().x as usize)) {
+                rgba[4 * (y * size.x + inset.x) as usize..][..row.len()].copy_from_slice(row);
+            }
+            let image = ColorImage::from_rgba_unmultiplied(size.as_usizevec2().into(), &rgba);
+            let share = |pixel: IVec2| (pixel.as_vec2() / (Sprite::SIZE * i32::from(zoom)).as_vec2()).to_array().into();
+            let corner = sprite.offset() - inset;
+            let covered = Rect::from_min_max(share(corner), share(corner + size));
             let texture = context.load_texture("sprite", image, SPRITE_FILTER);
-            SpriteTexture { _art: Arc::clone(art), texture, last_used_frame: 0 }
+            SpriteTexture { _art: Arc::clone(art), texture, covered, last_used_frame: 0 }
         });
         cached.last_used_frame = self.frame;
-        Image::new((cached.texture.id(), Vec2::from(Sprite::SIZE.as_vec2().to_array()) * scale))
+        cached
     }
 
     pub fn blocks(&mut self, shape: Shape, colour: [u8; 3]) -> Arc<Art> {
         Arc::clone(self.blocks.entry((shape, colour)).or_insert_with(|| Arc::new(Art::from_shape(shape, colour))))
+    }
+
+    /// A paint's swatch, or what a model draws.
+    pub fn preview(&mut self, project: &Project, revision: u64, subject: &Subject) -> Option<Arc<Art>> {
+        let known = self.previews.get(subject);
+        if let Some((_, art)) = known.filter(|(own, _)| *own == revision) {
+            return art.clone();
+        }
+        let art = match subject.kind {
+            Kind::Paint => project.catalogue().swatch(&subject.name),
+            _ => project.catalogue().preview(subject, project.value(subject)?.get("recipe")?.as_str()?),
+        };
+        let art = art.map(|art| art.or_equal(known.and_then(|(_, earlier)| earlier.as_ref())));
+        self.previews.insert(subject.clone(), (revision, art.clone()));
+        art
     }
 
     /// A tile's art or, if it has none, its shape.
@@ -160,4 +208,13 @@ fn draw_section(catalogue: &Catalogue, section: &Section, turn: Orient) -> Optio
     let looks = Looks::new(map.tiles(), catalogue);
     let zoom = if section.size[0] + section.size[1] <= SMALL_SIDES { 2 } else { 1 };
     Some(Scene::new(&map, &looks, Camera::new(turn, zoom)).picture().ok()?.shrunk_to(THUMBNAIL))
+}
+
+/// A small scene that is made of a family's tiles.
+pub fn family_sample(catalogue: &Catalogue, family: &str, zoom: u8) -> Option<Picture> {
+    let map = catalogue.family_sample(family)?;
+    let looks = Looks::new(map.tiles(), catalogue);
+    let mut scene = Scene::new(&map, &looks, Camera::new(Orient::IDENTITY, zoom));
+    scene.shadows = true;
+    Some(scene.picture().ok()?.trimmed())
 }

@@ -271,3 +271,10 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
     line
 }
+
+/// Paints a picture in the middle of an area, shrunk if it must be.
+pub fn paint_fitted(ui: &Ui, picture: &egui::TextureHandle, area: Rect) {
+    let scale = (area.size() / picture.resolution_vec2()).min_elem().min(1.0);
+    egui::Image::new(picture)
+        .paint_at(ui, Rect::from_center_size(area.center().round(), picture.resolution_vec2() * scale));
+}

@@ -17,9 +17,9 @@ use super::output::{Output, counted};
   loftworks export openxcom CULTA --out my-mod")]
 pub enum ExportCommand {
     /// A folder with a sprite atlas, the rules' data as JSON, and its schema
-    Game(MapTo),
+    Game(SpritesTo),
     /// An isometric .tmx map, with its tile set's picture beside it
-    Tiled(MapTo),
+    Tiled(SpritesTo),
     /// A .glb scene with collision meshes and markers
     Gltf(MapTo),
     /// A MagicaVoxel .vox scene
@@ -46,12 +46,21 @@ pub struct MapTo {
     out: PathBuf,
 }
 
+#[derive(clap::Args)]
+pub struct SpritesTo {
+    #[command(flatten)]
+    paths: MapTo,
+    /// A cell is 32 pixels wide for each step, 1 to 8 [default: as sharp as the map's own sprites]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
+    zoom: Option<u8>,
+}
+
 pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Result<()> {
-    let (format, MapTo { map, out }) = match command {
-        ExportCommand::Game(paths) => (Export::Game, paths),
-        ExportCommand::Tiled(paths) => (Export::Tiled, paths),
-        ExportCommand::Gltf(paths) => (Export::Gltf, paths),
-        ExportCommand::Vox(paths) => (Export::Vox, paths),
+    let (format, MapTo { map, out }, zoom) = match command {
+        ExportCommand::Game(SpritesTo { paths, zoom }) => (Export::Game, paths, *zoom),
+        ExportCommand::Tiled(SpritesTo { paths, zoom }) => (Export::Tiled, paths, *zoom),
+        ExportCommand::Gltf(paths) => (Export::Gltf, paths, None),
+        ExportCommand::Vox(paths) => (Export::Vox, paths, None),
         ExportCommand::Openxcom { location, out, game } => {
             let made = loftworks_openxcom::export(project, location, game)?;
             made.write(out)?;
@@ -67,7 +76,7 @@ pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Res
             return Ok(());
         }
     };
-    let exported = format.files(&read_map(map)?, project.sound_catalogue()?, out)?;
+    let exported = format.files_at_zoom(&read_map(map)?, project.sound_catalogue()?, out, zoom)?;
     exported.check_inputs(project, Some(map))?;
     exported.write()?;
     for note in &exported.notes {

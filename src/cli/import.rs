@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::{Subcommand, value_parser};
-use loftworks_formats::{ArtFile, Cutting, Slicing};
+use clap::Subcommand;
+
 use loftworks_openxcom::Terrain;
-use loftworks_voxel::Slot;
+
 use serde_json::json;
 
-use super::args::{pair, size};
+use super::import_art::{self, FamilyArgs, SheetArgs, VoxArgs};
 use super::output::{Output, counted};
 
 #[derive(Subcommand)]
@@ -32,54 +32,20 @@ pub enum ImportCommand {
         #[arg(long, value_name = "DIR", requires = "terrain")]
         out: Option<PathBuf>,
     },
-    /// Add a tile for each sprite of a PNG sheet
-    #[command(after_help = "Example:\n  loftworks import sheet walls.png --size 64x80 --spacing 2 --facings 4")]
-    Sheet {
-        #[command(flatten)]
-        art: Art,
-        /// Each sprite's width and height, in pixels
-        #[arg(long, value_name = "WxH", value_parser = size, default_value = "32x40")]
-        size: [i32; 2],
-        /// The gap at the sheet's left and top
-        #[arg(long, value_name = "N", default_value_t = 0)]
-        margin: u16,
-        /// The gap between sprites
-        #[arg(long, value_name = "N", default_value_t = 0)]
-        spacing: u16,
-        /// The pixel of a sprite that lies on the middle of the cell's floor [default: it stands on its bottom edge]
-        #[arg(long, value_name = "X,Y", value_parser = pair)]
-        anchor: Option<[i32; 2]>,
-        /// How wide a cell is drawn [default: as wide as a sprite]
-        #[arg(long, value_name = "N")]
-        cell_width: Option<u16>,
-        /// floor, north, east, south, west or object [default: judged by each outline]
-        #[arg(long)]
-        slot: Option<Slot>,
-        /// How many sprites in a row show one tile, each a quarter turn clockwise from the last
-        #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
-        facings: u8,
-    },
+    /// Add a tile for each sprite of some pictures; files that end in _N, _E, _S and _W are one tile's facings
+    #[command(after_help = "Examples:
+  loftworks import sheet dungeon-pack --level-height 156
+  loftworks import sheet walls.png --size 64x80 --spacing 2 --facings 4")]
+    Sheet(SheetArgs),
     /// Add a tile for each object of a MagicaVoxel file, cutting up those that are larger than a cell
     #[command(after_help = "Example:\n  loftworks import vox chapel.vox --as-one")]
-    Vox {
-        #[command(flatten)]
-        art: Art,
-        /// Take the whole scene as one model
-        #[arg(long)]
-        as_one: bool,
-    },
-}
-
-#[derive(clap::Args)]
-pub struct Art {
-    /// The file, which is copied into the project's `art` folder
-    file: PathBuf,
-    /// What the tiles' names start with [default: the file's]
-    #[arg(long)]
-    name: Option<String>,
-    /// Replace the project's art of that name, and keep its tiles
-    #[arg(long)]
-    replace: bool,
+    Vox(VoxArgs),
+    /// Add all the tiles that one material gives
+    #[command(after_help = "Examples:
+  loftworks import family sandstone --colour '#c9a06a'
+  loftworks import family moss --texture moss.png --makes ground
+  loftworks import family slate --starter slate")]
+    Family(FamilyArgs),
 }
 
 pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -> Result<()> {
@@ -88,47 +54,10 @@ pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -
             openxcom(folders, terrain, out, output)
         }
         ImportCommand::Openxcom { ref folders, .. } => list_terrains(folders, output),
-        ImportCommand::Sheet { ref art, size, margin, spacing, anchor, cell_width, slot, facings } => {
-            let mut slicing = Slicing::default();
-            slicing.size = size.into();
-            slicing.margin = margin.into();
-            slicing.spacing = spacing.into();
-            slicing.anchor = anchor.map(Into::into);
-            slicing.cell_width = cell_width.map(Into::into);
-            slicing.slot = slot;
-            slicing.facings = facings;
-            add_art(project, art, Cutting::Sheet(slicing), output)
-        }
-        ImportCommand::Vox { ref art, as_one } => {
-            add_art(project, art, if as_one { Cutting::VoxScene } else { Cutting::VoxObjects }, output)
-        }
+        ImportCommand::Sheet(ref args) => import_art::sheet(project, args, output),
+        ImportCommand::Vox(ref args) => import_art::vox(project, args, output),
+        ImportCommand::Family(ref args) => import_art::family(project, args, output),
     }
-}
-
-fn add_art(folder: Option<&Path>, art: &Art, cutting: Cutting, output: Output) -> Result<()> {
-    let mut project = super::project::on_disk(folder)?;
-    let mut file = ArtFile::read(&art.file)?;
-    file.name = art.name.clone().unwrap_or(file.name);
-    file.replace = art.replace;
-    let import = loftworks_formats::Import::new(&project, &file, cutting)?;
-    project.apply(&import.edit, None)?;
-    project.save()?;
-    for skipped in &import.skipped {
-        output.message(format_args!("Skipped {skipped}."));
-    }
-    let mut prefabs = String::new();
-    if !import.prefabs.is_empty() {
-        prefabs = format!(" and {}", counted(import.prefabs.len(), "prefab"));
-    }
-    output.message(format_args!(
-        "Added {}{prefabs}. To change the art, edit {}.",
-        counted(import.tiles.len(), "tile"),
-        import.file
-    ));
-    let loftworks_formats::Import { file, tiles, prefabs, sections, skipped, .. } = &import;
-    let document =
-        || json!({ "file": file, "tiles": tiles, "prefabs": prefabs, "sections": sections, "skipped": skipped });
-    Ok(output.result(document, || import.tiles.join("\n"))?)
 }
 
 fn openxcom(folders: &[PathBuf], terrain: &str, out: &Path, output: Output) -> Result<()> {

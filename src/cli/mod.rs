@@ -5,6 +5,7 @@ mod battle;
 mod export;
 mod generate;
 mod import;
+mod import_art;
 mod output;
 mod project;
 mod render;

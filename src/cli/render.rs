@@ -22,7 +22,7 @@ pub fn render(project: &Project, args: &Render, output: Output) -> Result<()> {
         scene.shapes = args.shapes;
         let stand_ins = loftworks_assets::words::listed(scene.stand_ins(), 5);
         if !stand_ins.is_empty() {
-            output.message(format_args!("Drawn as shapes, for want of a sprite at this angle: {stand_ins}."));
+            output.message(format_args!("Drawn from another angle, for want of a sprite at this one: {stand_ins}."));
         }
         scene.picture()
     };

@@ -5,7 +5,9 @@ use std::ops::Range;
 use glam::{IVec2, IVec3, Vec2, Vec3};
 use loftworks_voxel::Slot;
 
+use super::LevelHeight;
 use super::model::{Model, Speck};
+use super::sheet::squares;
 
 /// From the upper left of the screen.
 const TO_SUN: Vec3 = Vec3::new(-0.41, 0.41, 0.82);
@@ -97,15 +99,16 @@ impl Sprite {
         rgba
     }
 
-    pub(super) fn bake(model: &Model, zoom: u8) -> Self {
-        let size = Self::SIZE * i32::from(zoom);
+    pub(super) fn bake(model: &Model, zoom: u8, level: LevelHeight) -> Self {
+        let scale = i32::from(zoom);
+        let offset = IVec2::new(0, (Model::SIZE.z * scale - level.rise(scale)).min(0));
+        let size = Self::SIZE * scale - offset;
         let width = size.x as usize;
         let top = model.top();
-        let pixel_centres = (0..size.y).flat_map(|y| {
-            (0..size.x).map(move |x| (IVec2::new(x, y).as_vec2() + 0.5) / f32::from(zoom) - Self::ORIGIN.as_vec2())
-        });
+        let stretch = level.stretch(scale);
+        let centre = |pixel: IVec2| (pixel.as_vec2() + 0.5) / f32::from(zoom) - Self::ORIGIN.as_vec2();
         let sightings: Vec<Option<Sighting>> =
-            pixel_centres.map(|screen| look(model, screen.x, screen.y, top)).collect();
+            squares(offset, offset + size).map(|pixel| look(model, centre(pixel), top, stretch)).collect();
 
         let mut lit_faces = vec![None; 3 * Model::SIZE.element_product() as usize];
         let outline = usize::from(zoom).div_ceil(3);
@@ -128,29 +131,33 @@ impl Sprite {
                 (colour * if outlined { OUTLINE_SHADE } else { 1.0 }).to_array().map(|channel| channel as u8);
             pixels[index] = [red, green, blue, ((seen.nearness * Self::NEARNESS_STEPS as f32).round() as u8).max(1)];
         }
-        Self::new(IVec2::ZERO, size, pixels, None)
+        Self::new(offset, size, pixels, None)
     }
 }
 
 /// x + y + z of the point of a model that is seen at a place on the screen.
-pub(super) fn nearness_at(model: &Model, screen: Vec2, top: i32) -> Option<f32> {
-    look(model, screen.x, screen.y, top).map(|seen| seen.nearness)
+pub(super) fn nearness_at(model: &Model, screen: Vec2, top: i32, stretch: f32) -> Option<f32> {
+    look(model, screen, top, stretch).map(|seen| seen.nearness)
 }
 
-/// Follows a pixel's ray, which runs down the diagonal (-1, -1, -1), to the first filled voxel below `top`.
-fn look(model: &Model, screen_x: f32, screen_y: f32, top: i32) -> Option<Sighting> {
-    let on_ground = Vec3::new(screen_y + screen_x / 2.0, screen_y - screen_x / 2.0, 0.0);
-    // It starts just outside the model. Pixel centres never lie on a voxel's edge.
-    let start = on_ground + (Model::SIZE.with_z(top).as_vec3() - on_ground).min_element() + 1.0 / 64.0;
+/// Follows a pixel's ray to the first filled voxel below `top`. With no stretch it runs down the diagonal (-1, -1, -1).
+fn look(model: &Model, screen: Vec2, top: i32, stretch: f32) -> Option<Sighting> {
+    let on_ground = Vec3::new(screen.y + screen.x / 2.0, screen.y - screen.x / 2.0, 0.0);
+    // How far the ray goes while it crosses one voxel along each axis.
+    let crossing = Vec3::new(1.0, 1.0, stretch);
+    let distance = ((Model::SIZE.with_z(top).as_vec3() - on_ground) * crossing).min_element();
+    // It starts just outside the model.
+    let start = on_ground + distance / crossing + 1.0 / 64.0 / crossing;
+    let nearing = crossing.recip().element_sum();
     let mut voxel = start.floor().as_ivec3();
-    let mut gaps = start.fract_gl();
+    let mut gaps = start.fract_gl() * crossing;
     while voxel.min_element() >= 0 {
         let face = gaps.min_position();
         voxel[face] -= 1;
         if let Some(speck) = model.get(voxel) {
-            return Some(Sighting { voxel, speck, face, nearness: start.element_sum() - 3.0 * gaps[face] });
+            return Some(Sighting { voxel, speck, face, nearness: start.element_sum() - nearing * gaps[face] });
         }
-        gaps[face] += 1.0;
+        gaps[face] += crossing[face];
     }
     None
 }

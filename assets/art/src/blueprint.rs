@@ -1,16 +1,17 @@
 //! A recipe with its names followed, and the model that it draws.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use glam::{IVec3, Vec3};
-use loftworks_voxel::Orient;
+use glam::{IVec2, IVec3, Vec3};
+use loftworks_voxel::{Orient, Slot};
 
 use super::model::{Model, Speck};
 use super::noise::{cloud, speck};
 use super::paint::{Colour, Paint};
 use super::recipe::{DrawStep, Mode, Recipe, StepKind};
 use super::vox::VoxScene;
+use super::{Sheet, Wear};
 
 const MAX_DEPTH: usize = 12;
 /// Enough for a step for each voxel of a cell, over a drawn model.
@@ -48,14 +49,18 @@ enum Layer {
     DrawStep(DrawStep, Option<Arc<Paint>>, Transform),
     /// A used model is drawn apart, so that its cuts touch only itself.
     Group(Blueprint),
+    /// The same, in the columns that are still empty.
+    Under(Blueprint),
     Voxels(Model, Transform),
+    Wear(Wear, Slot),
 }
 
 impl Layer {
     fn move_by(&mut self, outer: Transform) {
         match self {
             Self::DrawStep(_, _, transform) | Self::Voxels(_, transform) => *transform = transform.within(outer),
-            Self::Group(group) => {
+            Self::Wear(..) => {}
+            Self::Group(group) | Self::Under(group) => {
                 for layer in &mut group.0 {
                     layer.move_by(outer);
                 }
@@ -76,6 +81,8 @@ pub trait Supplies<'a> {
     fn repainted(&mut self, name: &str) -> String;
     /// The recipe of the model or tile with a name.
     fn recipe(&mut self, name: &str) -> Option<&'a Recipe>;
+    /// A picture.
+    fn sheet(&mut self, file: &str) -> Option<&'a Sheet>;
     /// A MagicaVoxel file.
     fn scene(&mut self, file: &str) -> Option<&'a VoxScene>;
 }
@@ -145,18 +152,21 @@ impl<'a> Expansion<'a, '_> {
                         layer.move_by(turn);
                     }
                 }
-                StepKind::Vox { file, object, cell } => match self.cut_vox(file, object.as_deref(), *cell) {
-                    Ok(model) => layers.push(Layer::Voxels(model, transform)),
-                    Err(kind) => self.report(step.row, kind),
-                },
-                StepKind::Use { name, orient, shift, swaps } => {
+                StepKind::Vox { file, object, cell, shift } => {
+                    match self.cut_vox(file, object.as_deref(), *cell, *shift) {
+                        Ok(model) => layers.push(Layer::Voxels(model, transform)),
+                        Err(kind) => self.report(step.row, kind),
+                    }
+                }
+                StepKind::Use { name, orient, shift, swaps, is_under } => {
                     let Some(used) = self.supplies.recipe(name) else {
                         self.report(step.row, RecipeProblemKind::NoRecipe(name.clone()));
                         continue;
                     };
                     self.uses.push(Use { name, swaps });
                     let inner = Transform { orient: *orient, shift: *shift }.within(transform);
-                    layers.push(Layer::Group(self.expand(used, inner)?));
+                    let group = self.expand(used, inner)?;
+                    layers.push(if *is_under { Layer::Under(group) } else { Layer::Group(group) });
                     self.uses.pop();
                 }
             }
@@ -174,15 +184,25 @@ impl<'a> Expansion<'a, '_> {
             return Arc::new(Paint::plain(colour));
         }
         if let Some(paint) = self.supplies.paint(name) {
-            return Arc::clone(paint);
+            let Some(file) = paint.texture() else { return Arc::clone(paint) };
+            // A picture that is missing is the paint's own problem.
+            return Arc::new(
+                self.supplies.sheet(file).map_or_else(Paint::placeholder, |sheet| paint.with_texture(sheet)),
+            );
         }
         self.report(row, RecipeProblemKind::NoPaint(name.clone()));
         Arc::new(Paint::placeholder())
     }
 
-    fn cut_vox(&mut self, file: &str, object: Option<&str>, cell: IVec3) -> Result<Model, RecipeProblemKind> {
+    fn cut_vox(
+        &mut self,
+        file: &str,
+        object: Option<&str>,
+        cell: IVec3,
+        shift: IVec3,
+    ) -> Result<Model, RecipeProblemKind> {
         let scene = self.supplies.scene(file).ok_or_else(|| RecipeProblemKind::NoScene(file.to_owned()))?;
-        scene.cut(object, cell).ok_or_else(|| RecipeProblemKind::NoObject {
+        scene.cut(object, cell, shift).ok_or_else(|| RecipeProblemKind::NoObject {
             file: file.to_owned(),
             object: object.unwrap_or_default().to_owned(),
             known: (0..scene.objects().len()).map(|index| scene.handle(index)).collect(),
@@ -208,6 +228,13 @@ impl Blueprint {
         (blueprint.unwrap_or_default(), problems)
     }
 
+    /// The same, damaged as a tile in this slot would be.
+    #[must_use]
+    pub fn worn(mut self, wear: Wear, slot: Slot) -> Self {
+        self.0.push(Layer::Wear(wear, slot));
+        self
+    }
+
     pub(crate) fn build(&self) -> Model {
         let mut model = Model::empty();
         for layer in &self.0 {
@@ -216,6 +243,14 @@ impl Blueprint {
                 Layer::Voxels(own, transform) => {
                     for (voxel, speck) in own.specks() {
                         model.set(transform.outward(voxel), Some(speck));
+                    }
+                }
+                Layer::Wear(wear, slot) => model = model.worn(*wear, *slot),
+                Layer::Under(group) => {
+                    let taken: HashSet<IVec2> = model.specks().map(|(voxel, _)| voxel.truncate()).collect();
+                    for (voxel, speck) in group.build().specks().filter(|(voxel, _)| !taken.contains(&voxel.truncate()))
+                    {
+                        model.set(voxel, Some(speck));
                     }
                 }
                 Layer::Group(group) => {
@@ -230,8 +265,8 @@ impl Blueprint {
 }
 
 fn draw(model: &mut Model, drawing: &DrawStep, paint: Option<&Paint>, transform: Transform) {
-    let DrawStep { mode, ref solid, rough, fill, seed, grain } = *drawing;
-    let reach = solid.overhang() + rough as i32;
+    let DrawStep { mode, ref solid, rough, ragged, fill, seed, finish } = *drawing;
+    let reach = solid.overhang() + (rough + ragged) as i32;
     let corners = [solid.low - reach, solid.high - 1 + reach].map(|corner| transform.outward(corner));
     let mut low = corners[0].min(corners[1]);
     let mut high = corners[0].max(corners[1]) + 1;
@@ -242,10 +277,16 @@ fn draw(model: &mut Model, drawing: &DrawStep, paint: Option<&Paint>, transform:
     for voxel in Model::voxels_between(low, high) {
         let own = transform.inward(voxel);
         let sample = solid.sample(own, seed);
-        let lump = if rough > 0.0 { (cloud(own, IVec3::splat(LUMP), seed ^ 7) - 0.5) * 2.0 * rough } else { 0.0 };
+        let lump = |at: IVec3, depth: f32| {
+            if depth > 0.0 { (cloud(at, IVec3::splat(LUMP), seed ^ 7) - 0.5) * 2.0 * depth } else { 0.0 }
+        };
+        let lump = lump(own, rough) + lump(own.with_z(0), ragged);
         let inside = sample.depth + lump >= 0.0 && (fill >= 1.0 || speck(own, seed ^ 3) < fill);
-        let painted =
-            |normal| paint.map(|paint| Speck::new(paint.colour(own, sample.height, seed, grain), normal, paint.glow));
+        let painted = |normal| {
+            paint.map(|paint| {
+                Speck::new(paint.colour(sample.in_pattern, sample.height, seed, finish), normal, paint.glow)
+            })
+        };
         match (mode, inside, model.get(voxel)) {
             (Mode::Add, true, _) => model.set(voxel, painted(turn(transform.orient, sample.normal))),
             (Mode::Tint, true, Some(old)) => model.set(voxel, painted(old.normal())),

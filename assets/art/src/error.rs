@@ -25,4 +25,6 @@ pub enum ArtError {
     BadVox(String),
     #[error("the limit is {objects} objects and {voxels} voxels")]
     VoxTooLarge { objects: usize, voxels: usize },
+    #[error("a level is {} to {} pixels high at this cell width, not {height}", cell_width / 4, cell_width * 2)]
+    LevelHeight { height: i32, cell_width: i32 },
 }

@@ -7,14 +7,18 @@ mod bulk;
 mod cast;
 mod error;
 mod flat;
+mod level_height;
 mod model;
 mod noise;
 mod paint;
 mod recipe;
+mod recipe_help;
 mod sheet;
 mod silhouette;
 mod solid;
+mod texture;
 mod vox;
+mod wear;
 
 use std::sync::{Arc, OnceLock};
 
@@ -31,15 +35,21 @@ pub use cast::Cast;
 pub use error::ArtError;
 #[doc(hidden)]
 pub use flat::Flat;
+#[doc(hidden)]
+pub use level_height::LevelHeight;
 pub use model::Model;
 #[doc(hidden)]
 pub use paint::Paint;
 #[doc(hidden)]
-pub use recipe::{Recipe, SyntaxError, range, used_models, with_models_renamed};
+pub use recipe::{Recipe, SyntaxError, range};
+#[doc(hidden)]
+pub use recipe_help::{STEPS, StepHelp, Typing, WordKind, named_in, recipe_words, span_meant, with_renamed};
 #[doc(hidden)]
 pub use sheet::{Cut, Cutout, Sheet};
 #[doc(hidden)]
 pub use vox::{VoxObject, VoxScene};
+#[doc(hidden)]
+pub use wear::Wear;
 
 #[derive(Debug, PartialEq)]
 enum ArtSource {
@@ -59,7 +69,10 @@ type SpriteCache = [[OnceLock<Sprite>; 8]; Sprite::MAX_ZOOM as usize];
 pub struct Art {
     source: ArtSource,
     model: OnceLock<Model>,
+    /// A flat sprite's, with its wear done.
+    worn: OnceLock<Box<Flat>>,
     sprites: SpriteCache,
+    stretched_sprites: elsa::sync::FrozenMap<(Orient, u8, LevelHeight), Box<Sprite>>,
     sprites_from_above: OnceLock<Box<SpriteCache>>,
     casts: [OnceLock<Box<Cast>>; 8],
 }
@@ -75,7 +88,9 @@ impl Art {
         Self {
             source,
             model: OnceLock::new(),
+            worn: OnceLock::new(),
             sprites: Default::default(),
+            stretched_sprites: Default::default(),
             sprites_from_above: OnceLock::new(),
             casts: Default::default(),
         }
@@ -105,22 +120,32 @@ impl Art {
     }
 
     fn flat(&self) -> Option<&Flat> {
-        if let ArtSource::Flat(flat) = &self.source { Some(flat) } else { None }
+        let ArtSource::Flat(flat) = &self.source else { return None };
+        match flat.wear {
+            Some(wear) => Some(self.worn.get_or_init(|| Box::new(flat.worn(wear)))),
+            None => Some(flat),
+        }
     }
 
     /// Whether it is a flat sprite with no recipe, so that its model is only a stand-in made from its shape.
     pub fn is_only_flat(&self) -> bool {
-        self.flat().is_some_and(|flat| flat.drawn.is_none())
+        matches!(&self.source, ArtSource::Flat(flat) if flat.drawn.is_none())
     }
 
-    /// Whether it is drawn as that stand-in when turned this way, for want of a sprite.
+    /// Whether none of its sprites, even flipped or moved, shows its shape as that is when turned this way.
     pub fn lacks_sprite(&self, orient: Orient) -> bool {
-        self.is_only_flat() && self.flat().is_some_and(|flat| flat.cutout(orient).is_none())
+        self.flat().is_some_and(|flat| flat.facing(orient).is_some_and(|one| flat.mismatch(one, orient) != (false, 0)))
+    }
+
+    /// How many pixels wide its own sprites draw a cell. None for a model, which is as sharp as it is asked to be.
+    #[doc(hidden)]
+    pub fn cell_width(&self) -> Option<i32> {
+        if let ArtSource::Flat(flat) = &self.source { Some(flat.front.trimmed().cell_width) } else { None }
     }
 
     /// The corners of what its sprites can cover at zoom 1, from the corner of the cell's 32x40 frame.
     pub fn reach(&self) -> [IVec2; 2] {
-        let cutouts = Orient::ALL.into_iter().filter_map(|orient| self.flat()?.cutout(orient)).map(Cutout::reach);
+        let cutouts = Orient::ALL.into_iter().filter_map(|orient| self.flat()?.facing(orient)).map(flat::Facing::reach);
         cutouts.fold([IVec2::ZERO, Sprite::SIZE], |[low, high], [start, end]| [low.min(start), high.max(end)])
     }
 
@@ -160,22 +185,37 @@ impl Art {
             ArtSource::Diagonal(blueprint) => blueprint.build().turned_an_eighth(),
             ArtSource::Model(model) => model.clone(),
             ArtSource::Shape(shape, colour) => Model::from_shape(*shape, *colour),
-            ArtSource::Flat(flat) => flat.stand_in(),
+            ArtSource::Flat(_) => self.flat().map_or_else(Model::empty, Flat::stand_in),
         })
     }
 
     /// The sprite of the model turned this way. The zoom is kept within 1 and [`Sprite::MAX_ZOOM`].
     pub fn sprite(&self, orient: Orient, zoom: u8) -> &Sprite {
         let zoom = zoom.clamp(1, Sprite::MAX_ZOOM);
-        self.sprites[usize::from(zoom - 1)][usize::from(orient.number())].get_or_init(|| {
-            let model = self.model().turned(orient);
-            if let Some(flat) = self.flat()
-                && let Some(cutout) = flat.cutout(orient)
-            {
-                return Sprite::flat(cutout, &model, orient.slot(flat.slot), zoom);
-            }
-            Sprite::bake(&model, zoom)
-        })
+        self.sprites[usize::from(zoom - 1)][usize::from(orient.number())]
+            .get_or_init(|| self.bake(orient, zoom, LevelHeight::USUAL))
+    }
+
+    /// The same where levels are drawn so high.
+    #[doc(hidden)]
+    pub fn sprite_at(&self, orient: Orient, zoom: u8, level: LevelHeight) -> &Sprite {
+        if level == LevelHeight::USUAL {
+            return self.sprite(orient, zoom);
+        }
+        let zoom = zoom.clamp(1, Sprite::MAX_ZOOM);
+        let key = (orient, zoom, level);
+        let known = self.stretched_sprites.get(&key);
+        known.unwrap_or_else(|| self.stretched_sprites.insert(key, Box::new(self.bake(orient, zoom, level))))
+    }
+
+    fn bake(&self, orient: Orient, zoom: u8, level: LevelHeight) -> Sprite {
+        let model = self.model().turned(orient);
+        if let Some(flat) = self.flat()
+            && let Some(facing) = flat.facing(orient)
+        {
+            return Sprite::flat(facing, &model, orient.slot(flat.slot), zoom, level);
+        }
+        Sprite::bake(&model, zoom, level)
     }
 
     /// The same as it is seen from straight above. A flat sprite shows its stand-in.

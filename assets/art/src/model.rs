@@ -62,6 +62,12 @@ impl Model {
         self.set(voxel, colour.map(|colour| Speck::new(colour, Vec3::ZERO, false)));
     }
 
+    /// Fills a voxel with a colour that ignores the light.
+    #[doc(hidden)]
+    pub fn light(&mut self, voxel: IVec3, colour: [u8; 3]) {
+        self.set(voxel, Some(Speck::new(colour, Vec3::ZERO, true)));
+    }
+
     fn index(voxel: IVec3) -> Option<usize> {
         if voxel.as_uvec3().cmpge(Self::SIZE.as_uvec3()).any() {
             return None;

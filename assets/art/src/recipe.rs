@@ -6,13 +6,12 @@ use std::ops::RangeInclusive;
 use glam::IVec3;
 use loftworks_voxel::{Orient, Side};
 
-use super::paint::Colour;
-use super::solid::{Solid, SolidForm};
+use super::paint::{Colour, Finish, Lay};
+use super::recipe_help::STEPS;
+use super::solid::{Roof, Solid, SolidForm};
 
 /// Coordinates may lie outside the cell, so that one model can be cut into several tiles.
 const COORDINATES: RangeInclusive<i32> = -256..=256;
-const COMMANDS: [&str; 13] =
-    ["box", "ball", "cylinder", "cone", "slope", "line", "tufts", "use", "vox", "tint", "cut", "keep", "turn"];
 
 /// Steps that draw a model.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,21 +55,22 @@ pub(super) struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum StepKind {
     /// `paint` is a paint's name or a colour; `cut` and `keep` have none.
-    Draw {
-        drawing: DrawStep,
-        paint: Option<String>,
-    },
+    Draw { drawing: DrawStep, paint: Option<String> },
     Use {
         name: String,
         orient: Orient,
         shift: IVec3,
         swaps: BTreeMap<String, String>,
+        /// Whether it fills only the columns in which nothing is drawn yet.
+        is_under: bool,
     },
     /// One cell's worth of an object in a MagicaVoxel file, or of its whole scene.
     Vox {
         file: String,
         object: Option<String>,
         cell: IVec3,
+        /// How far the object is moved before it is cut into cells.
+        shift: IVec3,
     },
     /// Turns all that has been drawn so far.
     Turn(Orient),
@@ -82,11 +82,12 @@ pub(super) struct DrawStep {
     pub solid: Solid,
     /// How far, in voxels, lumps and hollows move the surface.
     pub rough: f32,
+    /// The same, by as much at every height.
+    pub ragged: f32,
     /// The share of voxels that it touches.
     pub fill: f32,
     pub seed: u32,
-    /// In place of its paint's.
-    pub grain: Option<u8>,
+    pub finish: Finish,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,28 +112,23 @@ impl Recipe {
         }
         Ok(Self { steps })
     }
+
+    /// Its steps above a line.
+    pub fn above(&self, row: usize) -> Self {
+        Self { steps: self.steps.iter().filter(|step| step.row < row).cloned().collect() }
+    }
 }
 
-fn used_model(line: &str) -> Option<&str> {
-    let mut words = Words::new(line)?.plain;
-    if words.next()? == "use" { words.next() } else { None }
+/// The words before a line's comment, which starts at a `#` that is not a colour's.
+pub(super) fn words_of(line: &str) -> impl Iterator<Item = &str> {
+    let is_comment =
+        |word: &str| word.starts_with('#') && !word.chars().nth(1).is_some_and(|next| next.is_ascii_hexdigit());
+    line.split_whitespace().take_while(move |word| !is_comment(word) && !line.trim_start().starts_with('#'))
 }
 
-/// The models and tiles that a recipe's text names.
-pub fn used_models(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(used_model)
-}
-
-/// A recipe's text with some of those names replaced.
-pub fn with_models_renamed(text: &str, old: &[&str], new: &str) -> String {
-    let rename = |line: &str| match used_model(line).filter(|name| old.contains(name)) {
-        Some(name) => {
-            let start = name.as_ptr().addr() - line.as_ptr().addr();
-            format!("{}{new}{}", &line[..start], &line[start + name.len()..])
-        }
-        None => line.to_owned(),
-    };
-    text.split_inclusive('\n').map(rename).collect()
+/// Anywhere else, such a word is the name of a tile or a paint.
+pub(super) fn is_flag(word: &str, after: &[&str]) -> bool {
+    matches!((word, after), ("mirror" | "under", ["use", _]) | ("mirror", ["turn", ..]))
 }
 
 /// A line's plain words in order, and its `key=value` options.
@@ -144,19 +140,15 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// None for a blank line. A comment starts at a `#` that is not a colour's.
+    /// None for a blank line.
     fn new(line: &'a str) -> Option<Self> {
-        let is_comment =
-            |word: &str| word.starts_with('#') && !word.chars().nth(1).is_some_and(|next| next.is_ascii_hexdigit());
-        let words = line.split_whitespace().take_while(|word| !is_comment(word) && !line.trim_start().starts_with('#'));
+        let words = words_of(line);
         let mut plain = Vec::new();
         let mut options = BTreeMap::new();
         for word in words {
-            // Anywhere else, `mirror` is the name of a tile or a paint.
-            let is_flag = word == "mirror" && matches!(plain[..], ["use", _] | ["turn", ..]);
             if let Some((key, value)) = word.split_once('=') {
                 options.insert(key, value);
-            } else if is_flag {
+            } else if is_flag(word, &plain) {
                 options.insert(word, "");
             } else {
                 plain.push(word);
@@ -174,7 +166,8 @@ impl<'a> Words<'a> {
             "vox" => {
                 let first = self.next("a file, such as art/barrel.vox")?;
                 let file = self.plain.by_ref().fold(first.to_owned(), |start, word| format!("{start} {word}"));
-                StepKind::Vox { file, object: self.option("object").map(str::to_owned), cell: self.triple("cell")? }
+                let object = self.option("object").map(str::to_owned);
+                StepKind::Vox { file, object, cell: self.triple("cell")?, shift: self.triple("move")? }
             }
             "turn" => {
                 let quarters = self.next("0 to 3 quarter turns")?.parse().ok().filter(|quarters| *quarters < 4);
@@ -210,7 +203,7 @@ impl<'a> Words<'a> {
                 swaps.insert(old.to_owned(), paint_name(new)?);
             }
         }
-        Ok(StepKind::Use { name, orient, shift: self.triple("move")?, swaps })
+        Ok(StepKind::Use { name, orient, shift: self.triple("move")?, swaps, is_under: self.option("under").is_some() })
     }
 
     fn draw(&mut self, mode: Mode, form: Option<&'a str>) -> Result<StepKind, SyntaxError> {
@@ -224,10 +217,20 @@ impl<'a> Words<'a> {
             Mode::Cut | Mode::Keep => None,
         };
         let rough = self.number("rough", 0..=16)?.unwrap_or(0) as f32;
+        let ragged = self.number("ragged", 0..=16)?.unwrap_or(0) as f32;
         let fill = self.number("fill", 0..=100)?.unwrap_or(100) as f32 / 100.0;
         let seed = self.number("seed", 0..=i32::MAX)?.unwrap_or(0) as u32;
         let grain = self.number("grain", 0..=100)?.map(|grain| grain as u8);
-        Ok(StepKind::Draw { drawing: DrawStep { mode, solid, rough, fill, seed, grain }, paint })
+        let light = self.number("light", 0..=200)?.unwrap_or(100) as u8;
+        let lay = match self.option("lay") {
+            Some("flat") => Some(Lay::Flat),
+            Some("upright") => Some(Lay::Upright),
+            Some(other) => return Err(format!("`{other}` is not flat or upright").into()),
+            None if matches!(solid.form, SolidForm::Roof(_)) => Some(Lay::Flat),
+            None => None,
+        };
+        let finish = Finish { grain, light, lay };
+        Ok(StepKind::Draw { drawing: DrawStep { mode, solid, rough, ragged, fill, seed, finish }, paint })
     }
 
     fn line(&mut self) -> Result<Solid, String> {
@@ -253,12 +256,6 @@ impl<'a> Words<'a> {
             }
             "slope" => {
                 let up = self.option("up").unwrap_or("north");
-                let side = |name: &str| {
-                    Side::ALL
-                        .into_iter()
-                        .find(|side| side.to_string() == name)
-                        .ok_or(format!("`{name}` is not north, east, south or west"))
-                };
                 let sides = up.split(['+', '|']).map(side).collect::<Result<_, _>>()?;
                 SolidForm::Slope {
                     up: sides,
@@ -266,8 +263,23 @@ impl<'a> Words<'a> {
                     thick: self.number("thick", 1..=32)?.map(|thick| thick as f32),
                 }
             }
+            "roof" => {
+                let mut down = Vec::new();
+                for way in self.option("down").unwrap_or("south").split(',') {
+                    let (one, other) = way.split_once('_').unwrap_or((way, way));
+                    down.push([side(one)?, side(other)?]);
+                }
+                let thick = self.number("thick", 1..=32)?.map(|thick| thick as f32);
+                SolidForm::Roof(Roof { down, thick, ridges: self.number("ridges", 1..=16)?.map(|width| width as f32) })
+            }
             "tufts" => SolidForm::Tufts { density: self.number("density", 0..=100)?.unwrap_or(20) as f32 / 100.0 },
-            _ => return Err(SyntaxError::unknown(format!("`{name}` is not a command"), name, &COMMANDS)),
+            _ => {
+                return Err(SyntaxError::unknown(
+                    format!("`{name}` is not a command"),
+                    name,
+                    &STEPS.map(|step| step.word),
+                ));
+            }
         };
         let x = range(self.next("an x range, such as 0..16")?)?;
         let y = range(self.next("a y range, such as 0..16")?)?;
@@ -291,6 +303,11 @@ impl<'a> Words<'a> {
     fn triple(&mut self, key: &'static str) -> Result<IVec3, String> {
         self.option(key).map_or(Ok(IVec3::ZERO), triple)
     }
+}
+
+fn side(name: &str) -> Result<Side, String> {
+    let found = Side::ALL.into_iter().find(|side| side.to_string() == name);
+    found.ok_or_else(|| format!("`{name}` is not north, east, south or west"))
 }
 
 fn paint_name(word: &str) -> Result<String, String> {

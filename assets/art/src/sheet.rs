@@ -1,21 +1,23 @@
 //! PNG sprite sheets, and the sprites that are cut from them.
 
 use std::io::Cursor;
+use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, UVec4, Vec2};
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, RgbaImage};
 
-use crate::{ArtError, Sprite};
+use crate::texture::Texture;
+use crate::{ArtError, LevelHeight, Sprite};
 
 /// The middle of a cell's floor in a 32x40 sprite.
-const FLOOR_MIDDLE: IVec2 = IVec2::new(Sprite::ORIGIN.x, Sprite::ORIGIN.y + 8);
+pub(super) const FLOOR_MIDDLE: IVec2 = IVec2::new(Sprite::ORIGIN.x, Sprite::ORIGIN.y + 8);
 /// How many cell widths a sprite may measure on each side.
 const MAX_CELLS: i32 = 8;
 
 /// A picture that holds sprites.
 #[derive(Clone, Debug)]
-pub struct Sheet(RgbaImage);
+pub struct Sheet(RgbaImage, OnceLock<Arc<Texture>>);
 
 /// How a sprite is cut from a sheet and stood on its cell, in the sheet's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,17 +29,22 @@ pub struct Cut {
     pub anchor: IVec2,
     /// How wide a cell is drawn.
     pub cell_width: i32,
+    /// How tall a level is drawn.
+    pub level: LevelHeight,
+    /// The colour that stands for nothing.
+    pub key: Option<[u8; 3]>,
 }
 
 impl Cut {
     /// A sprite that is centred on its cell, with its bottom edge on the cell's near corner.
     pub fn new(size: IVec2, cell_width: i32) -> Self {
-        Self { size, anchor: IVec2::new(size.x / 2, size.y.saturating_sub(cell_width / 4)), cell_width }
+        let anchor = IVec2::new(size.x / 2, size.y.saturating_sub(cell_width / 4));
+        Self { size, anchor, cell_width, level: LevelHeight::USUAL, key: None }
     }
 
     /// Refuses numbers that are past the limits.
     pub fn check(self) -> Result<(), ArtError> {
-        let Self { size, anchor, cell_width } = self;
+        let Self { size, anchor, cell_width, .. } = self;
         let most = cell_width.saturating_mul(MAX_CELLS);
         if !(8..=512).contains(&cell_width) {
             return Err(ArtError::CellWidth(cell_width));
@@ -64,7 +71,7 @@ impl Sheet {
         if width.max(height) > Self::MAX_SIDE {
             return Err(ArtError::SheetTooLarge { width, height });
         }
-        Ok(Self(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8()))
+        Ok(Self(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8(), OnceLock::new()))
     }
 
     /// Width and height in pixels.
@@ -77,6 +84,18 @@ impl Sheet {
         &self.0
     }
 
+    /// One pixel, which is clear if it has the key's colour. It must be on the sheet.
+    pub fn pixel(&self, at: IVec2, key: Option<[u8; 3]>) -> [u8; 4] {
+        let pixel @ [red, green, blue, alpha] = self.0.get_pixel(at.x as u32, at.y as u32).0;
+        // What a clear pixel's colour happens to be must not make two sprites differ.
+        if alpha == 0 || key == Some([red, green, blue]) { [0; 4] } else { pixel }
+    }
+
+    /// The whole picture, as a paint samples it.
+    pub(crate) fn texture(&self) -> &Arc<Texture> {
+        self.1.get_or_init(|| Arc::new(Texture::new(&self.0)))
+    }
+
     /// The sprite whose top left corner is `at`.
     pub fn cut(&self, at: IVec2, cut: Cut) -> Result<Cutout, ArtError> {
         cut.check()?;
@@ -84,11 +103,7 @@ impl Sheet {
         if at.min_element() < 0 || at.cmpgt(self.size() - size).any() {
             return Err(ArtError::OffSheet { at, size, sheet: self.size() });
         }
-        let pixel = |offset: IVec2| self.0.get_pixel((at.x + offset.x) as u32, (at.y + offset.y) as u32).0;
-        let (low, high) = filled_box(squares(IVec2::ZERO, size).filter(|&offset| pixel(offset)[3] != 0));
-        // What a clear pixel's colour happens to be must not make two sprites differ.
-        let pixels = squares(low, high).map(pixel).map(|pixel| if pixel[3] == 0 { [0; 4] } else { pixel }).collect();
-        Ok(Cutout { cut: Cut { size: high - low, anchor: cut.anchor - low, ..cut }, pixels })
+        Ok(Cutout::new(cut, |offset| self.pixel(at + offset, cut.key)))
     }
 }
 
@@ -105,11 +120,31 @@ fn filled_box(filled: impl Iterator<Item = IVec2>) -> (IVec2, IVec2) {
 /// One sprite of a sheet, without its clear border.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cutout {
-    cut: Cut,
-    pixels: Vec<[u8; 4]>,
+    pub(super) cut: Cut,
+    pub(super) pixels: Vec<[u8; 4]>,
 }
 
 impl Cutout {
+    pub(super) fn new(cut: Cut, pixel: impl Fn(IVec2) -> [u8; 4]) -> Self {
+        let (low, high) = filled_box(squares(IVec2::ZERO, cut.size).filter(|&offset| pixel(offset)[3] != 0));
+        let pixels = squares(low, high).map(pixel).collect();
+        Self { cut: Cut { size: high - low, anchor: cut.anchor - low, ..cut }, pixels }
+    }
+
+    /// Its size and anchor, without the clear border.
+    pub fn trimmed(&self) -> Cut {
+        self.cut
+    }
+
+    pub(super) fn level(&self) -> LevelHeight {
+        self.cut.level
+    }
+
+    /// In pixels at zoom 1.
+    pub(super) fn drawn_width(&self) -> f32 {
+        self.cut.size.x as f32 * self.magnification(1)
+    }
+
     /// Whether every pixel is clear.
     pub fn is_blank(&self) -> bool {
         self.pixels.is_empty()
@@ -120,19 +155,17 @@ impl Cutout {
         (Sprite::SIZE.x * zoom) as f32 / self.cut.cell_width as f32
     }
 
-    /// The corners of what it and its cell cover at zoom 1, from the corner of the cell's 32x40 frame.
-    pub(super) fn reach(&self) -> [IVec2; 2] {
+    /// The corners of what it covers at zoom 1, from the corner of the cell's 32x40 frame.
+    pub(super) fn drawn_corners(&self) -> Option<[IVec2; 2]> {
         if self.is_blank() {
-            return [IVec2::ZERO, Sprite::SIZE];
+            return None;
         }
         let on_screen = |pixel: IVec2| (pixel - self.cut.anchor).as_vec2() * self.magnification(1);
-        [
-            (on_screen(IVec2::ZERO).floor().as_ivec2() + FLOOR_MIDDLE).min(IVec2::ZERO),
-            (on_screen(self.cut.size).ceil().as_ivec2() + FLOOR_MIDDLE).max(Sprite::SIZE),
-        ]
+        Some([on_screen(IVec2::ZERO).floor(), on_screen(self.cut.size).ceil()].map(|at| at.as_ivec2() + FLOOR_MIDDLE))
     }
 
-    fn get(&self, pixel: IVec2) -> [u8; 4] {
+    /// One of its own pixels, from its top left corner. Any beyond it is clear.
+    pub fn get(&self, pixel: IVec2) -> [u8; 4] {
         let inside = pixel.as_uvec2().cmplt(self.cut.size.as_uvec2()).all();
         if inside { self.pixels[(pixel.y * self.cut.size.x + pixel.x) as usize] } else { [0; 4] }
     }

@@ -11,3 +11,5 @@ pub mod outputs;
 
 pub use export::{Export, Exported};
 pub use import::{ArtFile, Cutting, Import, Slicing};
+#[doc(hidden)]
+pub use import::{PlannedSprite, SpriteImport, SpriteOptions, SpriteUse};

@@ -16,6 +16,7 @@ mod check;
 mod document;
 mod edit;
 mod error;
+mod family;
 mod files;
 mod problem;
 mod project;
@@ -28,11 +29,15 @@ pub mod words;
 pub use battles::BattleSurvey;
 pub use catalogue::{Catalogue, Pose, Suggestion};
 #[doc(hidden)]
+pub use catalogue::{Membership, PrefabModel, RecipeMistake};
+#[doc(hidden)]
 pub use document::ICONS;
 pub use edit::{Edit, TileTemplate};
 #[doc(hidden)]
 pub use edit::{Loss, Plan, to_plain};
 pub use error::Error;
+#[doc(hidden)]
+pub use family::{NewFamily, Starter, Surface, TileSet, standard_shape};
 #[doc(hidden)]
 pub use files::{behind_links, refuse_clashing_outputs, refuse_overwriting};
 pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
@@ -40,7 +45,10 @@ pub use files::{read_battle, read_map, read_rays, write_battle, write_map};
 pub use files::{read_file, undo_unfinished_writes, write_file, write_files, write_together};
 pub use loftworks_art::{Art, ArtError, Model, Sprite};
 #[doc(hidden)]
-pub use loftworks_art::{Bulk, Cast, Cut, Cutout, Sheet, VoxObject, VoxScene};
+pub use loftworks_art::{
+    Bulk, Cast, Cut, Cutout, LevelHeight, Recipe, STEPS, Sheet, Typing, VoxObject, VoxScene, Wear, WordKind,
+    recipe_words,
+};
 pub use problem::{Fix, Problem, Severity};
 #[doc(hidden)]
 pub use project::{Declaration, Journal, Snapshot, folder_stamp};

@@ -17,6 +17,16 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, most: usize) -> Str
     }
 }
 
+/// A colour as files write it.
+pub fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// The colour that `#rrggbb` stands for.
+pub fn colour(word: &str) -> Option<[u8; 3]> {
+    loftworks_art::Paint::of_colour(word).map(|paint| paint.mean_colour())
+}
+
 /// The first of `stem`, `stem_2`, `stem_3` and so on that is free.
 pub fn free_name(stem: &str, mut is_taken: impl FnMut(&str) -> bool) -> String {
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));

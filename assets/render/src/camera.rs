@@ -1,7 +1,7 @@
 //! Where things land on the screen.
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
-use loftworks_assets::{Art, Model, Sprite};
+use loftworks_assets::{Art, LevelHeight, Model, Sprite};
 use loftworks_voxel::{Cell, Orient, Point, Size};
 
 /// A block of pixels, from `min` up to but not including `max`.
@@ -47,6 +47,9 @@ pub struct Camera {
     /// Whether it looks straight down, with pixel 0,0 at the top left.
     #[doc(hidden)]
     pub is_top_down: bool,
+    /// A scene gives it that of its project.
+    #[doc(hidden)]
+    pub level_height: LevelHeight,
 }
 
 impl Default for Camera {
@@ -58,7 +61,7 @@ impl Default for Camera {
 impl Camera {
     /// One that shows every level.
     pub const fn new(turn: Orient, zoom: u8) -> Self {
-        Self { turn, zoom, top_level: Size::MAX_LEVELS, is_top_down: false }
+        Self { turn, zoom, top_level: Size::MAX_LEVELS, is_top_down: false, level_height: LevelHeight::USUAL }
     }
 
     /// The same with the levels above this one cut away.
@@ -73,8 +76,11 @@ impl Camera {
         if self.is_top_down {
             return Rect::at(IVec2::ZERO, extent * self.cell_frame());
         }
-        let min = IVec2::new(-16 * extent.y, -Model::SIZE.z * size.levels());
-        Rect { min: min * self.scale(), max: IVec2::new(16 * extent.x, 8 * extent.element_sum()) * self.scale() }
+        let top = self.rise() * (size.levels() - 1) + self.rise().max(Model::SIZE.z * self.scale());
+        Rect {
+            min: IVec2::new(-16 * extent.y * self.scale(), -top),
+            max: IVec2::new(16 * extent.x, 8 * extent.element_sum()) * self.scale(),
+        }
     }
 
     /// The pixels that one cell's sprites can cover.
@@ -90,7 +96,7 @@ impl Camera {
         }
         let margin = 8;
         // A shadow reaches as far to the right as its caster is high, and as far down as the ground.
-        let reach = IVec2::new(cell.z + 1, cell.z) * Model::SIZE.z;
+        let reach = IVec2::new((cell.z + 1) * Model::SIZE.z, cell.z * (Model::SIZE.z + self.level_height.headroom()));
         Rect { min: own.min - margin * self.scale(), max: own.max + (reach + margin) * self.scale() }
     }
 
@@ -98,14 +104,15 @@ impl Camera {
     pub fn project(self, size: Size, point: Point) -> Vec2 {
         let turned = self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());
         let Vec3 { x, y, z } = turned.as_vec3() / Cell::ART_VOXEL as f32;
-        let unzoomed = if self.is_top_down { Vec2::new(x, y) } else { Vec2::new(x - y, (x + y) / 2.0 - z) };
+        let unzoomed =
+            if self.is_top_down { Vec2::new(x, y) } else { Vec2::new(x - y, (x + y) / 2.0 - z * self.stretch()) };
         unzoomed * self.scale() as f32
     }
 
     /// The point at a height, in world units, that lands on a pixel.
     pub fn unproject(self, size: Size, pixel: Vec2, height: i32) -> Point {
         let screen = pixel / self.scale() as f32 * Cell::ART_VOXEL as f32;
-        let half_sum = screen.y + height as f32;
+        let half_sum = screen.y + height as f32 * self.stretch();
         let slanted = Vec2::new(half_sum + screen.x / 2.0, half_sum - screen.x / 2.0);
         let turned = if self.is_top_down { screen } else { slanted }.round().as_ivec2().extend(height);
         self.turn.inverse().point(turned, self.extent(size) * Cell::UNITS.truncate()).into()
@@ -115,6 +122,15 @@ impl Camera {
         self.zoom.clamp(1, Sprite::MAX_ZOOM).into()
     }
 
+    /// The pixels between one level and the next.
+    pub(crate) fn rise(self) -> i32 {
+        self.level_height.rise(self.scale())
+    }
+
+    fn stretch(self) -> f32 {
+        self.level_height.stretch(self.scale())
+    }
+
     /// The size of a cell's sprites.
     pub(crate) fn cell_frame(self) -> IVec2 {
         self.scale() * if self.is_top_down { Model::SIZE.truncate() } else { Sprite::SIZE }
@@ -122,7 +138,11 @@ impl Camera {
 
     /// Some art as it sees it, given the orientation after its own turn.
     pub(crate) fn sprite(self, art: &Art, orient: Orient) -> &Sprite {
-        if self.is_top_down { art.sprite_from_above(orient, self.zoom) } else { art.sprite(orient, self.zoom) }
+        if self.is_top_down {
+            art.sprite_from_above(orient, self.zoom)
+        } else {
+            art.sprite_at(orient, self.zoom, self.level_height)
+        }
     }
 
     /// How much each axis counts towards nearness.
@@ -137,10 +157,10 @@ impl Camera {
 
     /// The top left pixel of the sprites of a cell, given after turning.
     pub(crate) fn sprite_corner(self, turned: IVec3) -> IVec2 {
-        let IVec3 { x, y, z } = turned * Model::SIZE;
+        let IVec3 { x, y, .. } = turned * Model::SIZE;
         if self.is_top_down {
             return IVec2::new(x, y) * self.scale();
         }
-        (IVec2::new(x - y, (x + y) / 2 - z) - Sprite::ORIGIN) * self.scale()
+        (IVec2::new(x - y, (x + y) / 2) - Sprite::ORIGIN) * self.scale() - IVec2::Y * turned.z * self.rise()
     }
 }

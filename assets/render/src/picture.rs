@@ -61,6 +61,16 @@ impl Picture {
         Self(image::imageops::thumbnail(&self.0, size.x, size.y))
     }
 
+    /// The same without its clear border.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn trimmed(&self) -> Self {
+        let drawn =
+            self.0.enumerate_pixels().filter(|(.., pixel)| pixel[3] != 0).map(|(x, y, _)| [glam::UVec2::new(x, y); 2]);
+        let [low, last] = drawn.reduce(|[low, last], [at, _]| [low.min(at), last.max(at)]).unwrap_or_default();
+        Self(image::imageops::crop_imm(&self.0, low.x, low.y, last.x - low.x + 1, last.y - low.y + 1).to_image())
+    }
+
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Result<Vec<u8>, PictureError> {
         let mut bytes = Vec::new();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{IVec2, IVec3};
-use loftworks_assets::{Art, Catalogue, Model, Sprite};
+use loftworks_assets::{Art, Catalogue, LevelHeight, Model, Sprite};
 use loftworks_voxel::{Cell, Map, Orient, Place, Shape, Slot, Tile, TileId, Tileset};
 use rayon::prelude::*;
 
@@ -39,13 +39,16 @@ pub struct Looks {
     shapes: Vec<Arc<Art>>,
     /// How far any sprite reaches past its cell's frame at zoom 1: to the left and up, and to the right and down.
     overhang: [IVec2; 2],
+    level_height: LevelHeight,
 }
 
 impl Looks {
     /// Finds art by tile name. A tile with none is drawn as its shape.
     pub fn new(tiles: &Tileset, catalogue: &Catalogue) -> Self {
         let mut blocks = BlockArtCache::default();
-        let mut looks = Self::default();
+        let level_height = catalogue.level_height();
+        let overhang = [IVec2::Y * level_height.headroom(), IVec2::ZERO];
+        let mut looks = Self { level_height, overhang, ..Self::default() };
         for (_, tile) in tiles.iter() {
             let art = match catalogue.art(&tile.name) {
                 Some(art) => Arc::clone(art),
@@ -66,6 +69,12 @@ impl Looks {
         Rect { min: rect.min - before, max: rect.max + after }
     }
 
+    /// How tall its project draws a level.
+    #[doc(hidden)]
+    pub fn level_height(&self) -> LevelHeight {
+        self.level_height
+    }
+
     /// What one of the tiles is drawn with.
     pub fn art(&self, tile: TileId) -> Option<&Arc<Art>> {
         self.art.get(tile.index())
@@ -82,7 +91,9 @@ impl Looks {
         let starts_with = |longer: &[Arc<Art>], start: &[Arc<Art>]| {
             longer.len() >= start.len() && longer.iter().zip(start).all(|(one, other)| one.looks_like(other))
         };
-        starts_with(&self.art, &other.art) && starts_with(&self.shapes, &other.shapes)
+        self.level_height == other.level_height
+            && starts_with(&self.art, &other.art)
+            && starts_with(&self.shapes, &other.shapes)
     }
 
     /// The colour in which a tile's shape is shown: by what it stops.
@@ -155,7 +166,7 @@ impl<'a> Scene<'a> {
         Self {
             map,
             looks,
-            camera,
+            camera: Camera { level_height: looks.level_height, ..camera },
             shadows: false,
             shapes: false,
             near_walls: true,
@@ -225,7 +236,7 @@ impl<'a> Scene<'a> {
         let mut bounds = camera.bounds(size);
         if self.looks.overhang != [IVec2::ZERO; 2] && !camera.is_top_down {
             for (part, art) in self.shown() {
-                let sprite = art.sprite(part.orient, camera.zoom);
+                let sprite = camera.sprite(art, part.orient);
                 let corner = camera.cell_bounds(size, part.place.cell).min + sprite.offset();
                 bounds = Rect { min: bounds.min.min(corner), max: bounds.max.max(corner + sprite.size()) };
             }
@@ -233,7 +244,7 @@ impl<'a> Scene<'a> {
         bounds
     }
 
-    /// The tiles that are drawn as their shapes somewhere, since they have no sprite for the angle.
+    /// The tiles that have no sprite for some angle at which they are seen, so that another stands in for it.
     pub fn stand_ins(&self) -> BTreeSet<&str> {
         let lacking = self.shown().filter(|(part, art)| art.lacks_sprite(part.orient));
         lacking.filter_map(|(part, _)| Some(self.map.tile(part.place)?.name.as_str())).collect()
@@ -306,7 +317,10 @@ impl<'a> Scene<'a> {
         for z in self.levels() {
             // A sprite is two columns of 16 pixels wide, and five rows of 8 tall.
             // A cell's row is x + y, and its column is x - y.
-            let rows = (low.y.div_euclid(8) + 3 * z - 1).max(0)..=(high.y.div_euclid(8) + 3 * z + 3).min(last_row);
+            let lift = z * self.camera.rise();
+            let first = (low.y + lift / scale.y).div_euclid(8) - 1;
+            let last = (high.y + (lift + scale.y - 1) / scale.y).div_euclid(8) + 3;
+            let rows = first.max(0)..=last.min(last_row);
             for row in rows {
                 for column in low.x.div_euclid(16)..=high.x.div_euclid(16) + 1 {
                     if (row + column) % 2 == 0 {

@@ -7,7 +7,7 @@ use loftworks_assets::{Cast, Model, Sprite};
 use loftworks_voxel::Slot;
 
 use crate::raster::NOTHING;
-use crate::{Raster, Scene};
+use crate::{Camera, Raster, Scene};
 
 /// Points are in sixteenths of an art voxel.
 const FINE: i32 = 16;
@@ -117,7 +117,7 @@ fn sun_ray(point: IVec3) -> IVec2 {
 }
 
 pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
-    let points = points_shown(raster, scene.camera.scale());
+    let points = points_shown(raster, scene.camera);
     if points.is_empty() {
         return;
     }
@@ -140,7 +140,10 @@ pub(crate) fn shade(scene: &Scene<'_>, raster: &mut Raster) {
 }
 
 /// Each pixel that shows something, with the point that it shows.
-fn points_shown(raster: &Raster, scale: i32) -> Vec<(u32, IVec3)> {
+fn points_shown(raster: &Raster, camera: Camera) -> Vec<(u32, IVec3)> {
+    let scale = camera.scale();
+    let usual_rise = i64::from(Model::SIZE.z * scale);
+    let rise = i64::from(camera.rise());
     let min = raster.rect.min;
     let size = raster.rect.size();
     let fine = |pixel: i32| ((2 * pixel + 1) * FINE).div_euclid(2 * scale);
@@ -153,7 +156,11 @@ fn points_shown(raster: &Raster, scale: i32) -> Vec<(u32, IVec3)> {
                 continue;
             }
             let nearness = nearness * (FINE / Sprite::NEARNESS_STEPS);
-            let sum = (screen_y + nearness) * 2 / 3;
+            let sum = if rise == usual_rise {
+                (screen_y + nearness) * 2 / 3
+            } else {
+                ((i64::from(screen_y) * usual_rise + i64::from(nearness) * rise) * 2 / (2 * rise + usual_rise)) as i32
+            };
             points.push((pixel as u32, IVec3::new((sum + screen_x) >> 1, (sum - screen_x) >> 1, nearness - sum)));
         }
     }

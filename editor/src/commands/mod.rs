@@ -120,7 +120,8 @@ commands! {
         Quit: "Quit", ctrl(Key::Q), "Close the editor";
     }
     Menu::Import => {
-        ImportArt: "Import art…", ctrl(Key::I), "Make tiles of a PNG sprite sheet or a MagicaVoxel file";
+        ImportArt: "Import art…", ctrl(Key::I), "Make tiles of PNG, Aseprite or MagicaVoxel files";
+LevelHeight: "Level height…", None, "Draw levels as high as your own sprites do, so that they meet";
         ImportOpenxcom: "Import an OpenXcom terrain…", None, "Make a project of a terrain in the game or a mod";
         InferSupports: "Infer supports", None, "Let imported tiles, which come in anchored, stand on each other and fall";
     }
@@ -135,7 +136,8 @@ commands! {
         Undo: "Undo", ctrl(Key::Z), "Take back the last edit";
         Redo: "Redo", ctrl_shift(Key::Z), "Make the edit again";
         New: "New…", ctrl(Key::N), "Add a tile, section, prefab or location";
-        Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
+        NewFamily: "New family…", ctrl_shift(Key::F), "Add all the tiles that one material gives";
+Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
         Rename: "Rename…", key(Key::F2), "Give it another name; everything that uses it follows";
         Delete: "Delete…", None, "Remove it from the project, after seeing what uses it";
         Turn: "Turn", key(Key::R), "Turn the brush, selection, shape or model clockwise";
@@ -166,7 +168,9 @@ commands! {
     }
     Menu::Own(WorkspaceKind::Tiles) => {
         FitShapes: "Fit shape to art", key(Key::F), "Give each selected tile the shape that suits its art best";
-        DeriveDamage: "Add damaged stage", None, "Put a battered copy of the tile next in its destruction chain";
+        DeriveDamage: "Add damaged stage", None, "Add the next of cracked, broken and rubble to the end of the chain";
+        CompleteChains: "Add all stages", None, "Give each selected tile the damaged stages that it lacks";
+        DeriveTile: "Make a tile like this…", None, "Add a tile that follows this one, and states only what differs";
     }
     Menu::Own(WorkspaceKind::Sections) => {
         ToggleCutaway: "Cutaway", key(Key::C), "Hide the levels above the one being drawn";

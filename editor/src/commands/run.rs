@@ -1,7 +1,7 @@
 //! The commands that belong to no one workspace.
 
 use anyhow::Result;
-use loftworks_assets::Subject;
+use loftworks_assets::{Kind, Subject};
 use loftworks_openxcom::is_imported;
 
 use crate::action::CloseReason;
@@ -45,7 +45,7 @@ impl Editor {
             Command::Quit | Command::Palette | Command::Shortcuts => Status::Ready,
             Command::Reload => Status::when(project.folder().is_some(), "The bundled project has no folder yet"),
             Command::SaveMap | Command::SavePicture => Status::when(has_map, "No map is shown"),
-            Command::ImportArt | Command::ImportOpenxcom => Status::Ready,
+            Command::ImportArt | Command::ImportOpenxcom | Command::LevelHeight | Command::NewFamily => Status::Ready,
             Command::InferSupports => Status::when(is_imported(project), "The project has no imported terrain"),
             Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
                 Status::when(has_map, "No map is shown")
@@ -108,6 +108,8 @@ impl Editor {
             Command::SaveMap | Command::SavePicture | Command::SaveBattle => {
                 self.dialog = self.write_dialog(command)?
             }
+            Command::LevelHeight => self.dialog = Some(art::level_height(project)),
+            Command::NewFamily => self.dialog = Some(entries::create(Kind::Family, project)),
             Command::ImportArt => self.dialog = Some(art::choose_file()),
             Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
             Command::InferSupports => self.infer_supports(),

@@ -3,6 +3,8 @@
 pub mod art;
 pub mod maps;
 pub mod openxcom;
+mod sprite_board;
+mod sprites;
 
 use egui::{ScrollArea, Ui};
 

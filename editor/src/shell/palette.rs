@@ -81,7 +81,10 @@ impl Palette {
             detail: entry.keys(cx.egui),
             action: EditorAction::Run(entry.command),
         });
-        let kinds = [Kind::Location, Kind::Section, Kind::Prefab, Kind::Tile, Kind::Shot].iter().chain(Kind::ROWS);
+        let kinds = [Kind::Location, Kind::Section, Kind::Prefab, Kind::Tile, Kind::Family, Kind::Shot]
+            .iter()
+            .chain(Kind::ROWS)
+            .chain(&[Kind::Paint, Kind::Model]);
         let entries = kinds.flat_map(|&kind| {
             let names = cx.catalogue().names(kind);
             names.map(move |name| PaletteRow {

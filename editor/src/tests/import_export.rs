@@ -44,7 +44,7 @@ fn crate_map(project: &Project) -> Map {
 }
 
 #[test]
-fn a_dropped_sheet_is_sliced_as_one_step_to_undo() {
+fn a_dropped_picture_is_added_as_one_step_to_undo() {
     let project = hamlet();
     let folder = tempfile::tempdir().unwrap();
     let map = crate_map(&project);
@@ -54,12 +54,9 @@ fn a_dropped_sheet_is_sliced_as_one_step_to_undo() {
     std::fs::write(&path, picture.to_png().unwrap()).unwrap();
     let mut window = TestWindow::new(project);
     drop_on(&mut window, &path);
-    window.text_containing("2 columns and 2 rows");
-    window.fill_in("Sprite width", "64");
-    window.fill_in("Sprite height", "80");
-    window.text_containing("1 column and 1 row");
+    window.expect("1 sprite.");
     window.click("Add tiles");
-    assert!(window.catalogue().art("props_01_01").unwrap().sprite(Orient::IDENTITY, 2).to_rgba() == picture.rgba());
+    assert!(window.catalogue().art("props").unwrap().sprite(Orient::IDENTITY, 2).to_rgba() == picture.rgba());
     assert_eq!(window.project().undo_label(), Some("Import props"));
 }
 

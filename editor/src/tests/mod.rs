@@ -1,9 +1,11 @@
 //! Workflows, driven by clicks and keys.
 
 mod entities;
+mod families;
 mod fields;
 mod generate;
 mod import_export;
+mod painter;
 mod play;
 mod prefabs;
 mod range;

@@ -140,6 +140,7 @@ impl Viewport {
         if !looks.extends(&self.looks) {
             self.redraw();
         }
+        self.view.level_height = looks.level_height();
         self.looks = looks;
     }
 

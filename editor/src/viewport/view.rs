@@ -2,6 +2,7 @@
 
 use egui::{Pos2, Rect};
 use glam::{IVec2, Vec2};
+use loftworks_assets::LevelHeight;
 use loftworks_render::Camera;
 use loftworks_voxel::{Cell, Orient, Point, Size};
 
@@ -21,6 +22,7 @@ pub struct View {
     pub shadows: bool,
     pub markers: bool,
     pub near_walls: bool,
+    pub level_height: LevelHeight,
 }
 
 impl Default for View {
@@ -35,6 +37,7 @@ impl Default for View {
             shadows: true,
             markers: true,
             near_walls: true,
+            level_height: LevelHeight::USUAL,
         }
     }
 }
@@ -47,6 +50,7 @@ impl View {
     pub fn camera(self) -> Camera {
         let mut camera = Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level);
         camera.is_top_down = self.is_top_down;
+        camera.level_height = self.level_height;
         camera
     }
 

@@ -51,6 +51,7 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
     let dialog = Dialog::new(format!("New {}", kind.noun()), NAMING).field(Wanted::Name, &name);
     match kind {
         Kind::Tile => create_tile(dialog),
+        Kind::Family => super::families::create(project, None),
         Kind::Entity => declarations::new_kind(project, true),
         Kind::Property => declarations::new_property(None, project),
         Kind::Section => {

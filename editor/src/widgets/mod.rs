@@ -2,6 +2,7 @@
 
 pub mod declarations;
 pub mod entries;
+pub mod families;
 pub mod form;
 pub mod inspector;
 pub mod library;
@@ -9,5 +10,6 @@ pub mod number_field;
 pub mod painter;
 pub mod picker;
 pub mod properties;
+pub mod recipe_editor;
 pub mod value_field;
 pub mod word_field;

@@ -39,6 +39,18 @@ pub fn list(button: &Response, cx: &mut WorkspaceContext<'_>, input: Input, owne
     among(button, cx, input, || project.choices(input, owner))
 }
 
+/// The same for the field that some keys lead to, which is offered only the tiles that suit it.
+pub fn fitting(
+    button: &Response,
+    cx: &mut WorkspaceContext<'_>,
+    input: Input,
+    owner: &Subject,
+    path: &[String],
+) -> Option<String> {
+    let project = cx.project;
+    among(button, cx, input, || project.fitting_choices(input, owner, path))
+}
+
 pub fn among(
     button: &Response,
     cx: &mut WorkspaceContext<'_>,
@@ -50,19 +62,29 @@ pub fn among(
         ui.set_width(WIDTH);
         let mut choices = choices();
         let takes_new = takes_new_words(input);
+        let takes_colours = input == Input::Word(Vocabulary::Paint);
         let mut search = String::new();
         if !button.clicked() {
             search = ui.data(|data| data.get_temp(button.id)).unwrap_or_default();
         }
         let mut picked = None;
         // Even a short list takes the keys, or typing a name would run shortcuts behind it.
-        if takes_new || !choices.is_empty() {
-            theme::search_field(ui, &mut search, if takes_new { "Search, or type a new word" } else { "Search" })
-                .request_focus();
+        if takes_new || takes_colours || !choices.is_empty() {
+            theme::search_field(
+                ui,
+                &mut search,
+                match (takes_new, takes_colours) {
+                    (true, _) => "Search, or type a new word",
+                    (_, true) => "Search, or type #rrggbb",
+                    _ => "Search",
+                },
+            )
+            .request_focus();
             choices.retain(|choice| theme::matches(&search, choice));
             let word = search.trim().to_owned();
             let is_known = choices.contains(&word);
-            let is_new = takes_new && !is_known && !word.is_empty();
+            let is_colour = takes_colours && loftworks_assets::words::colour(&word).is_some();
+            let is_new = (takes_new || is_colour) && !is_known && !word.is_empty();
             if ui.input(|input| input.key_pressed(Key::Enter)) {
                 picked = if is_known || is_new { Some(word.clone()) } else { choices.first().cloned() };
             }

@@ -201,3 +201,16 @@ impl ValueField<'_> {
         allowed.map(|(entity, name)| format!("{name} ({})", entity.at)).collect()
     }
 }
+
+/// A swatch that opens a chooser. Returns the new `#rrggbb`, and a gesture that lasts as long as one drag in it.
+pub fn colour_button(ui: &mut Ui, name: &str, word: &str) -> Option<(String, Gesture)> {
+    let mut colour = loftworks_assets::words::colour(word).unwrap_or_default();
+    let chooser = |ui: &mut Ui| {
+        ui.spacing_mut().interact_size.x = 26.0;
+        theme::named(ui.color_edit_button_srgb(&mut colour), name).on_hover_text(word)
+    };
+    let response = ui.scope(chooser).inner;
+    let pressed_at = ui.input(|input| input.pointer.press_start_time().map(f64::to_bits));
+    let gesture = Gesture(response.id.with(pressed_at).value());
+    Some((loftworks_assets::words::hex(colour), gesture)).filter(|(new, _)| response.changed() && new != word)
+}

@@ -121,11 +121,11 @@ impl Workspaces {
     pub fn reveal(&mut self, subject: &Subject, cell: Option<Cell>, cx: &mut WorkspaceContext<'_>) -> WorkspaceKind {
         let name = subject.name.as_str();
         match subject.kind {
-            Kind::Tile => match cx.drafts.get(subject) {
-                Some(draft) => self.tiles.open_draft(name, draft.last_key),
-                None => self.tiles.select([name]),
-            },
-            Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(String::as_str)),
+            Kind::Tile | Kind::Family | Kind::Paint | Kind::Model => {
+                self.tiles.select([subject.clone()]);
+                self.tiles.open_draft(cx.drafts.get(subject).map_or("", |draft| draft.last_key));
+            }
+            Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(|tile| Kind::Tile.named(tile))),
             Kind::Section | Kind::Prefab => self.sections.open(subject.clone(), cell, cx),
             Kind::Theme => self.sections.open_theme(name, cx),
             Kind::Shot => self.range.open_shot(name, cx),
@@ -133,7 +133,7 @@ impl Workspaces {
             _ => self.data.open(subject),
         }
         match subject.kind {
-            Kind::Tile | Kind::Shape => WorkspaceKind::Tiles,
+            Kind::Tile | Kind::Family | Kind::Paint | Kind::Model | Kind::Shape => WorkspaceKind::Tiles,
             Kind::Section | Kind::Prefab | Kind::Theme => WorkspaceKind::Sections,
             Kind::Shot => WorkspaceKind::Range,
             Kind::Location => WorkspaceKind::Generate,

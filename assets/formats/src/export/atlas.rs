@@ -1,4 +1,4 @@
-//! Sprites at zoom 1, in a grid of equal frames.
+//! Sprites in a grid of equal frames.
 
 use glam::IVec2;
 use image::{RgbaImage, imageops};
@@ -20,35 +20,71 @@ pub(super) struct Atlas<'a> {
     pub rows: i32,
     /// The size of each frame.
     pub frame: IVec2,
-    /// Where a cell's own 32x40 frame starts in it. It has as much to spare on the right as on the left.
+    /// Where a cell's own frame starts in it. It has as much to spare on the right as on the left.
     pub inset: IVec2,
+    pub zoom: i32,
+    /// The pixels between one level and the next.
+    pub rise: i32,
 }
 
 impl<'a> Atlas<'a> {
+    /// With no zoom asked for, it is as sharp as the sharpest sprite, or as near to that as fits.
     pub fn new(source: &'a MapWithArt<'_>, wanted: &[(TileId, Orient)]) -> Result<Self, ExportError> {
+        let mut zoom = source.zoom.unwrap_or_else(|| source.own_zoom());
+        loop {
+            match Self::at_zoom(source, wanted, zoom) {
+                Err(_) if source.zoom.is_none() && zoom > 1 => zoom /= 2,
+                result => return result,
+            }
+        }
+    }
+
+    fn at_zoom(source: &'a MapWithArt<'_>, wanted: &[(TileId, Orient)], zoom: u8) -> Result<Self, ExportError> {
+        let level = source.looks.level_height();
+        let scale = i32::from(zoom);
         // Whole rows of eight keep a tile's orientations together.
         let columns = (wanted.len().isqrt() as i32 / 8 + 1) * 8;
         let rows = wanted.len().div_ceil(columns as usize).max(1) as i32;
-        let mut atlas = Self { sprites: Vec::new(), columns, rows, frame: Sprite::SIZE, inset: IVec2::ZERO };
+        let mut atlas = Self {
+            sprites: Vec::new(),
+            columns,
+            rows,
+            frame: Sprite::SIZE * scale,
+            inset: IVec2::ZERO,
+            zoom: scale,
+            rise: level.rise(scale),
+        };
+        atlas.check_size()?;
         for batch in wanted.chunks(BATCH) {
             let baked: Vec<&Sprite> =
-                batch.par_iter().map(|&(tile, orient)| source.art(tile).sprite(orient, 1)).collect();
+                batch.par_iter().map(|&(tile, orient)| source.art(tile).sprite_at(orient, zoom, level)).collect();
             for sprite in baked {
                 atlas.add(sprite);
             }
-            if atlas.size().max_element() > MAX_SIDE {
-                return Err(ExportError::AtlasTooLarge { size: atlas.size(), limit: MAX_SIDE });
-            }
+            atlas.check_size()?;
         }
         Ok(atlas)
+    }
+
+    fn check_size(&self) -> Result<(), ExportError> {
+        if self.size().max_element() > MAX_SIDE {
+            return Err(ExportError::AtlasTooLarge { size: self.size(), limit: MAX_SIDE });
+        }
+        Ok(())
+    }
+
+    /// What to say if the designer's own sprites come out smaller than they are.
+    pub fn note(&self, source: &MapWithArt<'_>) -> Option<String> {
+        let own = source.widest_cell().filter(|&own| source.zoom.is_none() && own > self.zoom * Sprite::SIZE.x)?;
+        Some(format!("Sprites that draw a cell {own} pixels wide are shrunk to {}.", self.zoom * Sprite::SIZE.x))
     }
 
     /// Widens every frame if the sprite needs it.
     fn add(&mut self, sprite: &'a Sprite) {
         let before = self.inset.max(-sprite.offset());
-        let after = (self.frame - self.inset).max(sprite.offset() + sprite.size()) - Sprite::SIZE;
+        let after = (self.frame - self.inset).max(sprite.offset() + sprite.size()) - Sprite::SIZE * self.zoom;
         self.inset = before.with_x(before.x.max(after.x));
-        self.frame = self.inset + Sprite::SIZE + after.with_x(self.inset.x);
+        self.frame = self.inset + Sprite::SIZE * self.zoom + after.with_x(self.inset.x);
         self.sprites.push(sprite);
     }
 

@@ -13,13 +13,15 @@ const TILES_NAMED: usize = 5;
 
 pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
     let has_no_art = |tile: TileId, _| source.catalogue.art(&source.map.tiles()[tile].name).is_none();
-    let missing_art = drawn_as_shapes(source, "since the project has no art for them", has_no_art);
+    let missing_art = drawn_otherwise(source, "as shapes, since the project has no art for them", has_no_art);
     let unfit_art = match export {
         Export::Game | Export::Tiled => {
-            drawn_as_shapes(source, "for want of a turned sprite", |tile, orient| source.art(tile).lacks_sprite(orient))
+            drawn_otherwise(source, "from another angle, for want of a turned sprite", |tile, orient| {
+                source.art(tile).lacks_sprite(orient)
+            })
         }
         Export::Gltf | Export::Vox => {
-            drawn_as_shapes(source, "since their art is flat", |tile, _| source.art(tile).is_only_flat())
+            drawn_otherwise(source, "as shapes, since their art is flat", |tile, _| source.art(tile).is_only_flat())
         }
     };
     [missing_art, unfit_art, lost_fields(export, source), lost_groups(export, source), lost_data(export, source)]
@@ -28,13 +30,13 @@ pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
         .collect()
 }
 
-fn drawn_as_shapes(source: &MapWithArt<'_>, why: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
+fn drawn_otherwise(source: &MapWithArt<'_>, how: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
     let tiles = source.used.iter().filter(|&&(tile, orient)| applies(tile, orient));
     let names: BTreeSet<&str> = tiles.map(|&(tile, _)| source.map.tiles()[tile].name.as_str()).collect();
     if names.is_empty() {
         return None;
     }
-    Some(format!("Drawn as shapes, {why}: {}.", words::listed(&names, TILES_NAMED)))
+    Some(format!("Drawn {how}: {}.", words::listed(&names, TILES_NAMED)))
 }
 
 fn lost_groups(export: Export, source: &MapWithArt<'_>) -> Option<String> {

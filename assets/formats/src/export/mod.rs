@@ -57,7 +57,19 @@ impl Export {
 
     /// Makes the files for a map that is to be written to `out`.
     pub fn files(self, map: &Map, catalogue: &Catalogue, out: &Path) -> Result<Exported, Error> {
-        let source = MapWithArt::new(map, catalogue);
+        self.files_at_zoom(map, catalogue, out, None)
+    }
+
+    /// The same with sprites at a zoom of 1 to 8. With none, they are as sharp as the map's own sprites.
+    pub fn files_at_zoom(
+        self,
+        map: &Map,
+        catalogue: &Catalogue,
+        out: &Path,
+        zoom: Option<u8>,
+    ) -> Result<Exported, Error> {
+        let zoom = zoom.map(|zoom| zoom.clamp(1, Sprite::MAX_ZOOM));
+        let source = MapWithArt { zoom, ..MapWithArt::new(map, catalogue) };
         let mut exported = match self {
             Self::Game => game::export(&source, out),
             Self::Tiled => tiled::export(&source, out),
@@ -128,6 +140,7 @@ struct MapWithArt<'a> {
     looks: Looks,
     /// Each tile on the map, in each of the ways that it is turned.
     used: BTreeSet<(TileId, Orient)>,
+    zoom: Option<u8>,
 }
 
 impl<'a> MapWithArt<'a> {
@@ -137,11 +150,21 @@ impl<'a> MapWithArt<'a> {
         for (_, part) in map.parts() {
             used.insert((part.tile, part.orient));
         }
-        Self { map, catalogue, looks: Looks::new(map.tiles(), catalogue), used }
+        Self { map, catalogue, looks: Looks::new(map.tiles(), catalogue), used, zoom: None }
     }
 
     fn art(&self, tile: TileId) -> &Art {
         self.looks.art(tile).expect("the looks are those of the map's tiles")
+    }
+
+    /// The most pixels that any of its flat sprites gives to a cell's width.
+    fn widest_cell(&self) -> Option<i32> {
+        self.used.iter().filter_map(|&(tile, _)| self.art(tile).cell_width()).max()
+    }
+
+    fn own_zoom(&self) -> u8 {
+        let zoom = (self.widest_cell().unwrap_or(1) + Sprite::SIZE.x - 1) / Sprite::SIZE.x;
+        zoom.min(Sprite::MAX_ZOOM.into()) as u8
     }
 
     fn used_tiles(&self) -> BTreeSet<TileId> {

@@ -20,6 +20,14 @@ pub(super) enum ImportError {
     TooManySprites { count: i32, limit: i32 },
     #[error("every sprite is blank: check the size, margin and spacing")]
     AllBlank,
+    #[error("this {}x{} picture is too wide for one sprite, and has no even grid: give its sprites' size", .0.x, .0.y)]
+    NoGrid(IVec2),
+    #[error("it holds no PNG or Aseprite file")]
+    NoPictures,
+    #[error("that is more than the limit of {0} pictures")]
+    TooManyPictures(usize),
+    #[error("this is not a readable Aseprite file: {0}")]
+    BadAseprite(String),
     #[error("it has no voxels")]
     NoVoxels,
     #[error("it has no voxels outside {}", skipped.join(" and "))]

@@ -1,10 +1,18 @@
 //! Turns a file of art into tiles.
 
+mod aseprite;
+mod edges;
 mod error;
+mod family;
+mod guess;
 mod large_sprite;
+mod pictures;
 mod sheet;
+mod sprite_tiles;
+mod sprites;
 mod tiles;
 mod vox;
+mod vox_changes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,9 +21,10 @@ use loftworks_assets::{Edit, Error, Project, read_file, words};
 
 use self::error::ImportError;
 pub use self::sheet::Slicing;
+pub use self::sprites::{PlannedSprite, SpriteImport, SpriteOptions, SpriteUse};
 
 /// Leaves room in a tile's name for an object's and a cell's.
-const MAX_LETTERS: usize = 20;
+const MAX_LETTERS: usize = 60;
 
 /// A PNG sheet or a `.vox` file that is on its way into a project.
 #[derive(Clone, Debug)]
@@ -63,7 +72,7 @@ impl Import {
     /// Plans the tiles that the project does not have yet.
     pub fn new(project: &Project, art: &ArtFile, cutting: Cutting) -> Result<Self, Error> {
         match cutting {
-            Cutting::Sheet(slicing) => Self::sheet(project, art, &slicing),
+            Cutting::Sheet(slicing) => SpriteImport::of_sheet(project, art, slicing)?.import(project),
             Cutting::VoxObjects | Cutting::VoxScene => Self::vox(project, art, cutting == Cutting::VoxScene),
         }
     }
@@ -72,7 +81,8 @@ impl Import {
 /// Letters, digits, `_` and `-`, as names in a project are.
 fn plain_name(text: &str) -> String {
     let words = text.split(|mark: char| !mark.is_alphanumeric() && mark != '-').filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_").chars().take(MAX_LETTERS).collect()
+    let name = words.collect::<Vec<_>>().join("_");
+    name[..name.floor_char_boundary(MAX_LETTERS)].to_owned()
 }
 
 impl ArtFile {
@@ -89,11 +99,19 @@ impl ArtFile {
 
     /// The project's name for it, and the edits that put it there. Art that the project already holds stays as it is.
     fn copy_into(&self, project: &Project, extension: &str) -> Result<(String, Vec<Edit>), Error> {
-        let is_plain = (1..=MAX_LETTERS).contains(&self.name.chars().count()) && self.name.chars().all(words::is_plain);
-        if !is_plain || words::is_device(&self.name) {
-            return Err(self.error(ImportError::BadName { name: self.name.clone(), limit: MAX_LETTERS }));
+        self.check_name(&self.name)?;
+        self.copy_to(project, format!("art/{}.{extension}", self.name))
+    }
+
+    fn check_name(&self, name: &str) -> Result<(), Error> {
+        let is_plain = (1..=MAX_LETTERS).contains(&name.len()) && name.chars().all(words::is_plain);
+        if is_plain && !words::is_device(name) {
+            return Ok(());
         }
-        let wanted = format!("art/{}.{extension}", self.name);
+        Err(self.error(ImportError::BadName { name: name.to_owned(), limit: MAX_LETTERS }))
+    }
+
+    fn copy_to(&self, project: &Project, wanted: String) -> Result<(String, Vec<Edit>), Error> {
         let file = project.files().find(|file| file.to_lowercase() == wanted.to_lowercase()).cloned().unwrap_or(wanted);
         let is_taken = project.bytes(&file).is_some();
         let is_same = |other: &&String| {

@@ -13,6 +13,7 @@ pub(super) struct NewTiles<'a> {
     /// The tag of all the tiles, and the start of the names of their files and shapes.
     family: &'a str,
     tiles: Table,
+    families: Table,
     shapes: BTreeMap<Shape, String>,
 }
 
@@ -24,7 +25,7 @@ pub(super) enum NewArt {
 
 impl<'a> NewTiles<'a> {
     pub fn new(project: &'a Project, family: &'a str) -> Self {
-        Self { project, family, tiles: Table::new(), shapes: BTreeMap::new() }
+        Self { project, family, tiles: Table::new(), families: Table::new(), shapes: BTreeMap::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -35,7 +36,7 @@ impl<'a> NewTiles<'a> {
         self.tiles.iter().map(|(name, _)| name.to_owned()).collect()
     }
 
-    /// Adds a tile that can be shot apart, under this name or the next free one.
+    /// Adds a tile under this name or the next free one. Any but a floor can be shot apart.
     pub fn add(&mut self, name: &str, slot: Slot, bulk: &Bulk, art: NewArt) -> String {
         let catalogue = self.project.catalogue();
         let is_taken = |name: &str| {
@@ -51,7 +52,10 @@ impl<'a> NewTiles<'a> {
         tile["slot"] = value(slot.name());
         tile["shape"] = value(shape_name);
         tile["tags"] = value(toml_edit::Array::from_iter([self.family]));
-        tile["health"] = value(if slot == Slot::Object { 30 } else { 60 });
+        // A floor may be the ground, in which a blast must leave no hole.
+        if slot != Slot::Floor {
+            tile["health"] = value(if slot == Slot::Object { 30 } else { 60 });
+        }
         if slot == Slot::Floor || !(shape & Shape::layer(3)).is_empty() {
             tile["supportive"] = value(true);
         }
@@ -66,23 +70,32 @@ impl<'a> NewTiles<'a> {
         name
     }
 
-    /// Sets a flag of a tile that has been added. Any other tile is left as it is.
-    pub fn set_flag(&mut self, tile: &str, key: &str) {
+    /// Sets a key of a tile that has been added. Any other tile is left as it is.
+    pub fn set(&mut self, tile: &str, key: &str, new: impl Into<toml_edit::Value>) {
         if let Some(tile) = self.tiles.get_mut(tile) {
-            tile[key] = value(true);
+            tile[key] = value(new);
         }
     }
 
-    /// Marks a tile as a fragment of a prefab. One of a single object also holds up the rest of it.
-    pub fn make_fragment(&mut self, tile: &str, span_in_object: Option<i32>) {
-        self.set_flag(tile, "fragment");
-        if let Some(span) = span_in_object
-            && let Some(tile) = self.tiles.get_mut(tile)
-        {
-            tile["supportive"] = value(true);
-            if span > 0 {
-                tile["span"] = value(i64::from(span.min(loftworks_voxel::Tile::MAX_SPAN.into())));
-            }
+    /// Adds a family that only gathers tiles, under this name or the next free one.
+    pub fn add_family(&mut self, stem: &str, beside: Option<&str>, names: Vec<(&str, String)>) {
+        let is_taken =
+            |name: &str| self.families.contains_key(name) || self.project.catalogue().has(&Kind::Family.named(name));
+        let name = free_name(stem, is_taken);
+        let mut family = Table::from_iter(beside.map(|beside| ("beside", beside)));
+        family["names"] = value(InlineTable::from_iter(names));
+        self.families[&name] = Item::Table(family);
+    }
+
+    /// Marks a tile as a fragment of a prefab, which holds up the rest of it, and whose gaps are meant.
+    pub fn make_fragment(&mut self, tile: &str, span: i32) {
+        self.set(tile, "fragment", true);
+        self.set(tile, "supportive", true);
+        if span > 0 {
+            self.set(tile, "span", i64::from(span.min(loftworks_voxel::Tile::MAX_SPAN.into())));
+        }
+        if self.tiles.get(tile).is_some_and(|tile| !matches!(tile["slot"].as_str(), Some("floor" | "object"))) {
+            self.set(tile, "opening", true);
         }
     }
 
@@ -115,20 +128,22 @@ impl<'a> NewTiles<'a> {
         }
         let mut edits = Vec::new();
         if !shapes.is_empty() {
-            edits.push(self.new_file("shapes", "shape", shapes));
+            edits.push(self.new_file("shapes", [("shape", shapes)]));
         }
         if !self.tiles.is_empty() {
-            edits.push(self.new_file("tiles", "tile", self.tiles.clone()));
+            edits.push(self.new_file("tiles", [("tile", self.tiles.clone()), ("family", self.families.clone())]));
         }
         edits
     }
 
-    fn new_file(&self, folder: &str, key: &str, mut entries: Table) -> Edit {
+    fn new_file(&self, folder: &str, tables: impl IntoIterator<Item = (&'static str, Table)>) -> Edit {
         let path = |stem: &str| format!("{folder}/{stem}.toml");
         let is_taken = |stem: &str| self.project.files().any(|file| file.to_lowercase() == path(stem).to_lowercase());
-        entries.set_implicit(true);
         let mut document = DocumentMut::new();
-        document[key] = Item::Table(entries);
+        for (key, mut entries) in tables {
+            entries.set_implicit(true);
+            document[key] = Item::Table(entries);
+        }
         Edit::AddFile { file: path(&free_name(self.family, is_taken)), bytes: document.to_string().as_bytes().into() }
     }
 }

@@ -9,9 +9,12 @@ use loftworks_mapgen::{Choice, PrefabKind, PrefabPlacement, Section};
 use loftworks_voxel::{Cell, Place, Size, Slot};
 
 use super::tiles::{NewArt, NewTiles};
+use super::vox_changes::{VoxChanges, earlier_shift};
 use super::{ArtFile, Import, ImportError, plain_name};
 
 const MAX_CELLS: usize = 2048;
+/// The bytes of an object's name that go into its tiles' names.
+const MAX_LABEL: usize = 20;
 /// The most cells that a model fills if it is taken for one object.
 const MAX_WHOLE: usize = 24;
 /// The furthest cell that a recipe can name.
@@ -48,13 +51,25 @@ impl Import {
     pub(super) fn vox(project: &Project, art: &ArtFile, as_one: bool) -> Result<Self, Error> {
         let scene = VoxScene::from_bytes(&art.bytes).map_err(|error| art.error(error))?;
         let (file, mut edits) = art.copy_into(project, "vox")?;
-        let objects: Vec<(Option<String>, &VoxObject)> = if as_one {
-            vec![(None, scene.joined())]
-        } else {
-            scene.objects().iter().enumerate().map(|(index, object)| (Some(scene.handle(index)), object)).collect()
+        let changes = if edits.is_empty() { VoxChanges::default() } else { VoxChanges::new(project, &file, &scene) };
+        let mut project = project.detached();
+        project.apply(&Edit::Many(String::new(), changes.edits.clone()), None)?;
+        let project = &project;
+        edits.extend(changes.edits);
+
+        let own = scene.objects().iter().enumerate().filter(|(_, object)| !object.is_later_frame());
+        let mut objects: Vec<(Option<usize>, &VoxObject)> = own.map(|(index, object)| (Some(index), object)).collect();
+        if as_one && objects.len() == scene.objects().len() {
+            objects = vec![(None, scene.joined())];
+        }
+        let shift_of = |&(index, object): &(Option<usize>, &VoxObject)| {
+            let handle = index.map(|index| scene.handle(index));
+            let tightening = || Some(object.tightening()).filter(|shift| shift.abs().max_element() <= MAX_REACH);
+            earlier_shift(project, &file, handle.as_deref()).or_else(tightening).unwrap_or_default()
         };
-        let mut skipped: Vec<String> = scene.skipped().cloned().collect();
-        match objects.iter().map(|(_, object)| object.cells().len()).sum() {
+        let shifts: Vec<IVec3> = objects.iter().map(shift_of).collect();
+        let mut skipped: Vec<String> = scene.skipped().cloned().chain(changes.note).collect();
+        match objects.iter().zip(&shifts).map(|((_, object), &shift)| object.cells_moved(shift).len()).sum() {
             0 if skipped.is_empty() => return Err(art.error(ImportError::NoVoxels)),
             0 => return Err(art.error(ImportError::OnlySkippedVoxels { skipped })),
             1..=MAX_CELLS => {}
@@ -62,13 +77,25 @@ impl Import {
         }
 
         let mut cutter = ObjectCutter::new(project, &art.name, &file);
-        for (handle, object) in &objects {
-            let label = object.name().map(plain_name).filter(|name| !name.is_empty()).or(handle.clone());
+        for (&(index, object), shift) in objects.iter().zip(shifts) {
+            let handle = index.map(|index| scene.handle(index));
+            let earlier = index.and_then(|index| changes.earlier_handles.get(index)?.clone());
+            // A new object must not take the number of one that was there before.
+            let is_renumbered = art.replace && !changes.earlier_handles.is_empty() && earlier.is_none();
+            let is_taken = |number: &usize| {
+                let name = format!("{}_{number}", art.name);
+                [Kind::Tile, Kind::Prefab].iter().any(|kind| project.catalogue().has(&kind.named(&name)))
+            };
+            let free = || (index? + 1..).find(|number| !is_taken(number)).map(|number| number.to_string());
+            let number = if is_renumbered { free() } else { earlier.or(handle.clone()) };
+            let label = object.name().map(plain_name).filter(|name| !name.is_empty()).or(number);
             let name = match label {
-                Some(label) if objects.len() > 1 => format!("{}_{label}", art.name),
+                Some(label) if objects.len() > 1 => {
+                    format!("{}_{}", art.name, &label[..label.floor_char_boundary(MAX_LABEL)])
+                }
                 _ => art.name.clone(),
             };
-            cutter.add_object(&name, handle.as_deref(), object).map_err(|error| art.error(error))?;
+            cutter.add_object(&name, handle.as_deref(), object, shift).map_err(|error| art.error(error))?;
         }
         if cutter.repeated > 0 {
             skipped.push(format!("cells that repeat another, and share its tile: {}", cutter.repeated));
@@ -124,11 +151,17 @@ impl<'a> ObjectCutter<'a> {
     }
 
     /// `handle` is the word by which a recipe picks the object.
-    fn add_object(&mut self, name: &str, handle: Option<&str>, object: &VoxObject) -> Result<(), ImportError> {
-        let is_cut = object.cells().len() > 1;
+    fn add_object(
+        &mut self,
+        name: &str,
+        handle: Option<&str>,
+        object: &VoxObject,
+        shift: IVec3,
+    ) -> Result<(), ImportError> {
+        let is_cut = object.cells_moved(shift).len() > 1;
         let tiles_before = self.tiles.count();
         let mut parts = Vec::new();
-        for (cell, model) in object.cells() {
+        for (cell, model) in object.cells_moved(shift) {
             if cell.max_element() > MAX_REACH || cell.z >= Size::MAX_LEVELS {
                 return Err(ImportError::TooLarge { side: MAX_REACH, levels: Size::MAX_LEVELS });
             }
@@ -138,6 +171,9 @@ impl<'a> ObjectCutter<'a> {
             }
             if cell != IVec3::ZERO {
                 step += &format!(" cell={},{},{}", cell.x, cell.y, cell.z);
+            }
+            if shift != IVec3::ZERO {
+                step += &format!(" move={},{},{}", shift.x, shift.y, shift.z);
             }
             let tile_name = if is_cut { format!("{name}_{}_{}_{}", cell.x, cell.y, cell.z) } else { name.to_owned() };
             let (tile, slot) = self.tile_for(&tile_name, step, model);
@@ -206,7 +242,7 @@ impl<'a> ObjectCutter<'a> {
         let mut prefab = Section::new(self.tiles.prefab_name(name, &self.prefabs), [extent.x, extent.y]);
         prefab.prefab = Some(if is_whole { PrefabKind::Whole { health: None } } else { PrefabKind::Loose });
         for (place, tile) in parts {
-            self.tiles.make_fragment(&tile, if is_whole { Some(extent.truncate().max_element() - 1) } else { None });
+            self.tiles.make_fragment(&tile, extent.truncate().max_element() - 1);
             prefab.put(place, Choice::tile(tile));
         }
         prefab

@@ -84,6 +84,7 @@ impl ValueMaker<'_> {
                 [present + 1, present * 2, present / 2, usual].map(|number| number.clamp(least, most).into()).into()
             }
             Input::Text => vec!["other".into()],
+            Input::Colour => vec!["#102030".into()],
             Input::Recipe => vec!["box 2..9 3..7 0..11 #2080f0".into()],
             Input::Choice(_) | Input::Name(_) | Input::Word(_) => {
                 self.project.choices(input, self.subject).into_iter().map(Value::from).collect()

@@ -10,4 +10,5 @@ mod lost_fields;
 mod outputs;
 mod samples;
 mod sheets;
+mod sprites;
 mod vox;

@@ -9,7 +9,7 @@ use loftworks_voxel::{Orient, Shape, Slot};
 use crate::samples::{apply, art_file, png, row_of};
 
 /// A floor, a north wall, a west wall and a block, as the templates draw them.
-fn drawn(zoom: u8) -> Vec<RgbaImage> {
+pub fn drawn(zoom: u8) -> Vec<RgbaImage> {
     let mut project = Project::empty();
     for (name, template) in
         [("floor", TileTemplate::Floor), ("wall", TileTemplate::Wall), ("block", TileTemplate::Block)]
@@ -34,7 +34,7 @@ fn imported(sheet: Vec<u8>, slicing: &Slicing) -> (Project, Import) {
     (project, import)
 }
 
-fn shown(project: &Project, tile: &str, turn: u8, zoom: u8) -> Vec<u8> {
+pub fn shown(project: &Project, tile: &str, turn: u8, zoom: u8) -> Vec<u8> {
     project.catalogue().art(tile).unwrap().sprite(Orient::turn(turn), zoom).to_rgba()
 }
 
@@ -110,7 +110,7 @@ fn facings_show_one_tile_from_its_other_sides() {
     let (project, import) = imported(png(row_of(&sprites, 0, 0)), &slicing);
     assert_eq!(import.tiles, ["My_tiles_01_01", "My_tiles_01_03"]);
     assert!(shown(&project, &import.tiles[1], 1, 1) == *sprites[3].as_raw());
-    assert!(project.catalogue().art(&import.tiles[1]).unwrap().lacks_sprite(Orient::turn(2)));
+    assert!(!project.catalogue().art(&import.tiles[1]).unwrap().lacks_sprite(Orient::turn(2)));
 }
 
 #[test]

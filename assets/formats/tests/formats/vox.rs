@@ -187,6 +187,45 @@ fn saving_the_file_again_redraws_its_tiles_and_a_second_import_adds_nothing() {
 }
 
 #[test]
+fn a_small_model_on_a_large_canvas_is_one_tile() {
+    let is_inside = |at: [u8; 3]| at[..2].iter().all(|axis| (15..25).contains(axis)) && at[2] < 10;
+    let small = model([40; 3], |at| if is_inside(at) { Some(1) } else { None });
+    let (project, import) = imported(&scene(vec![small], &[], &[PLAIN]), false);
+    assert_eq!(import.tiles, ["kit"]);
+    assert_eq!(voxels(&project, "kit").len(), 1000);
+}
+
+#[test]
+fn an_old_animation_is_one_tile_and_its_other_frames_are_listed() {
+    let mut file = bytes(&scene([1, 2, 3].map(|colour| one_voxel([0; 3], colour)).into(), &[], &[]));
+    let pack = [*b"PACK", 4_u32.to_le_bytes(), [0; 4], 3_u32.to_le_bytes()].concat();
+    file.splice(20..20, pack);
+    let children = (file.len() as u32 - 20).to_le_bytes();
+    file[16..20].copy_from_slice(&children);
+    let import = cut_up(&Project::empty(), &art_file("flag.vox", &file), false).unwrap();
+    assert_eq!(import.tiles, ["flag"]);
+    assert!(import.skipped.concat().contains("frame"), "{:?}", import.skipped);
+}
+
+#[test]
+fn replacing_a_file_keeps_each_tile_on_its_own_object() {
+    let kit = |colours: [u8; 3]| {
+        let models = colours.map(|colour| model([colour; 3], move |_| Some(colour)));
+        let frames: [Pairs; 3] = [&[("_t", "0 0 0")], &[("_t", "40 0 0")], &[("_t", "80 0 0")]];
+        scene(models.into(), &[], &[0, 1, 2].map(|model| SceneObject { model, frame: frames[model as usize], ..PLAIN }))
+    };
+    let (mut project, first) = imported(&kit([4, 6, 8]), false);
+    let mut edited = art_file("kit.vox", &bytes(&kit([6, 8, 10])));
+    edited.replace = true;
+    let second = cut_up(&project, &edited, false).unwrap();
+    apply(&mut project, &second);
+
+    let colours = first.tiles.iter().chain(&second.tiles).map(|tile| voxels(&project, tile)[0].1[0]);
+    assert_eq!(Vec::from_iter(colours), [4, 6, 8, 10]);
+    assert!(second.skipped.iter().any(|note| note.contains("missing") && note.contains(&first.tiles[0])));
+}
+
+#[test]
 fn damaged_files_are_refused_or_read_and_never_panic() {
     let sound = scene(
         vec![marked(), model([3, 3, 3], |_| Some(1))],

@@ -103,7 +103,7 @@ impl<'a> RecordMaker<'a> {
         let art = self.catalogue.art(&tile.name).map_or(&plain, |art| art);
         let framed = self.framed(tile, art.sprite(orient, 1), least_raised);
         if art.lacks_sprite(orient) {
-            self.notes.add("sprites", "drawn as shapes, for want of a turned sprite", &tile.name);
+            self.notes.add("sprites", "drawn from another angle, for want of a turned sprite", &tile.name);
         }
         (std::array::from_fn(|at| self.colour(framed.colours[at])), framed.raised)
     }

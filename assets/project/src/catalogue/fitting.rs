@@ -42,6 +42,22 @@ impl Catalogue {
         on_sheet.map(|sprite| [sprite.at.into(), sprite.size.map_or(Sprite::SIZE, Into::into)]).collect()
     }
 
+    /// Each recipe that draws from a `.vox` file, with the tile or model that has it.
+    #[doc(hidden)]
+    pub fn recipes_drawn_from(&self, file: &str) -> Vec<(crate::Subject, &str)> {
+        let mut recipes = Vec::new();
+        for definition in self.written.all(Kind::Tile).chain(self.written.all(Kind::Model)) {
+            let Some(keys) =
+                definition.recipe().filter(|_| definition.piece.text.contains(file)).and(definition.value())
+            else {
+                continue;
+            };
+            let recipe = keys.get("art").or(keys.get("recipe")).and_then(crate::Value::as_str).unwrap_or_default();
+            recipes.extend(definition.subject().filter(|_| recipe.contains(file)).map(|subject| (subject, recipe)));
+        }
+        recipes
+    }
+
     /// A tile whose recipe starts with this `vox` step.
     #[doc(hidden)]
     pub fn tile_drawn_by(&self, step: &str) -> Option<&loftworks_voxel::Tile> {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::derived::Derived;
 use crate::document::{Definition, NameTable};
 use crate::problem::RawProblem;
 use crate::project::Sources;
-use crate::{Error, Kind};
+use crate::{Error, Kind, LevelHeight};
 
 /// The definitions of one table.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,7 @@ pub(crate) struct Index {
     tagged: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// Names and ids that are used twice.
     pub clashes: Vec<RawProblem>,
+    pub level_height: LevelHeight,
 }
 
 impl Index {
@@ -60,6 +62,7 @@ impl Index {
             tables: tables.into_iter().map(|(table, names)| (table, Arc::new(names))).collect(),
             tagged: Arc::new(tagged),
             clashes,
+            level_height: LevelHeight::USUAL,
         }
     }
 
@@ -76,6 +79,26 @@ impl Index {
             Arc::make_mut(names).present.insert(new.name.clone(), Arc::clone(new));
         }
         is_same_entry
+    }
+
+    /// The same with the derived tiles and shapes, which `unchanged` has already if it is given.
+    pub(super) fn with_derived(&self, derived: &Derived, unchanged: Option<&Self>) -> Self {
+        let mut index = self.clone();
+        index.clashes.extend(derived.clashes.iter().cloned());
+        for (kind, definitions) in [(Kind::Tile, &derived.tiles), (Kind::Shape, &derived.shapes)] {
+            if let Some(names) = unchanged.and_then(|unchanged| unchanged.tables.get(&kind.into())) {
+                index.tables.insert(kind.into(), Arc::clone(names));
+            } else if !definitions.is_empty() {
+                let names = Arc::make_mut(index.tables.entry(kind.into()).or_default());
+                for (name, definition) in definitions {
+                    names.present.insert(name.clone(), Arc::clone(definition));
+                    for earlier in definition.earlier_names() {
+                        names.earlier.entry(earlier.clone()).or_insert_with(|| name.clone());
+                    }
+                }
+            }
+        }
+        index
     }
 
     fn table(&self, table: NameTable) -> &Names {

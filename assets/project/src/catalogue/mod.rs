@@ -1,13 +1,16 @@
 //! A project's content with every reference followed. It never changes: an edit or reload makes a new one.
 
 mod art;
+mod derived;
 mod entities;
+mod families;
 mod figures;
 mod fitting;
 mod game_types;
 mod game_values;
 mod index;
 mod locations;
+mod previews;
 mod problems;
 mod refresh;
 mod resolver;
@@ -22,11 +25,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use loftworks_mapgen::{Generator, Kit, REPAINT_MARK, Section};
 use loftworks_sim::Rulebook;
-use loftworks_voxel::{DamageType, DataTypes, FieldType, Map, Seed, Shape, Slot, Tile, Values, Weapon};
+use loftworks_voxel::{DamageType, DataTypes, FieldType, Map, Seed, Shape, Tile, Values, Weapon};
 
+pub use families::Membership;
 pub(crate) use figures::POSE_SUFFIXES;
 pub use figures::Pose;
 pub use fitting::Suggestion;
+pub use previews::{PrefabModel, RecipeMistake};
 
 use self::index::Index;
 use self::resolver::Resolution;
@@ -44,6 +49,9 @@ pub struct Catalogue {
     pub(crate) sources: Sources,
     /// What the project's folder holds that could not be read, or is not looked at.
     pub(crate) folder_problems: Arc<[Problem]>,
+    /// What the files say, and with that what families and `like` make of it.
+    written: Index,
+    derived: Arc<derived::Derived>,
     pub(crate) index: Index,
     resolutions: BTreeMap<NameTable, Arc<BTreeMap<String, Arc<Resolution>>>>,
     /// How many tiles name each as what they break or fall into.
@@ -65,6 +73,8 @@ impl Catalogue {
         Self {
             sources: Sources::new(),
             folder_problems: Arc::default(),
+            written: Index::default(),
+            derived: Arc::default(),
             index: Index::default(),
             resolutions: BTreeMap::new(),
             stage_counts: Arc::default(),
@@ -272,14 +282,16 @@ impl Catalogue {
         Ok(self.index.find(Kind::Shot, name)?.shot().expect("the table holds shots"))
     }
 
-    /// The ground to give a new section: the one that most sections have, or else any floor.
-    pub fn usual_ground(&self) -> Option<&str> {
-        let mut users: BTreeMap<&String, usize> = BTreeMap::new();
-        for ground in self.kit.sections.values().filter_map(|section| section.ground.as_ref()) {
-            *users.entry(ground).or_default() += 1;
-        }
-        let floors = self.kit.tiles.values().filter(|tile| tile.slot == Slot::Floor);
-        floors.max_by_key(|tile| (users.get(&tile.name), tile.health.is_none())).map(|tile| tile.name.as_str())
+    /// How tall a level is drawn.
+    #[doc(hidden)]
+    pub fn level_height(&self) -> crate::LevelHeight {
+        self.index.level_height
+    }
+
+    /// The file that a tile's sprite is cut from.
+    #[doc(hidden)]
+    pub fn sheet_of(&self, tile: &str) -> Option<&String> {
+        Some(&self.index.exact(Kind::Tile, tile)?.tile()?.sprite.as_ref()?.file)
     }
 
     /// Each tile as it is written.

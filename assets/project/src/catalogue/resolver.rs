@@ -10,7 +10,7 @@ use super::figures::Poses;
 use super::index::Index;
 use crate::document::{Body, Definition, Name, NameTable};
 use crate::problem::{KeyPath, RawProblem};
-use crate::{Art, Kind, VoxScene};
+use crate::{Art, Kind, LevelHeight, Sheet, VoxScene};
 
 /// What came of following an entry's references.
 #[derive(Debug, Default)]
@@ -54,6 +54,10 @@ impl<'a> Resolver<'a> {
         self.result.looked_up.dedup();
         self.result.paints.sort();
         self.result
+    }
+
+    pub fn level_height(&self) -> LevelHeight {
+        self.index.level_height
     }
 
     pub fn report(&mut self, problem: RawProblem) {
@@ -118,12 +122,12 @@ impl<'a> Resolver<'a> {
 }
 
 fn outline(definition: &Definition) -> Option<TileOutline<'_>> {
-    Some(TileOutline { name: &definition.name, slot: definition.tile()?.slot })
+    Some(TileOutline { name: &definition.name, slot: definition.tile()?.slot() })
 }
 
 impl<'a> Supplies<'a> for Resolver<'a> {
     fn paint(&mut self, name: &str) -> Option<&'a Arc<Paint>> {
-        if let Body::Paint(paint) = &self.get(NameTable::Paints, name)?.body { Some(paint) } else { None }
+        if let Body::Paint(paint) = &self.get(Kind::Paint, name)?.body { Some(paint) } else { None }
     }
 
     fn repainted(&mut self, name: &str) -> String {
@@ -141,6 +145,10 @@ impl<'a> Supplies<'a> for Resolver<'a> {
 
     fn recipe(&mut self, name: &str) -> Option<&'a Recipe> {
         self.get(NameTable::Recipes, name)?.recipe()
+    }
+
+    fn sheet(&mut self, file: &str) -> Option<&'a Sheet> {
+        if let Body::Sheet(sheet) = &self.get(NameTable::Sheets, file)?.body { Some(sheet) } else { None }
     }
 
     fn scene(&mut self, file: &str) -> Option<&'a VoxScene> {

@@ -59,9 +59,9 @@ pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, row:
     theme
 }
 
-fn is_paint(resolver: &mut Resolver<'_>, word: &str, at: &KeyPath) -> bool {
+pub(super) fn is_paint(resolver: &mut Resolver<'_>, word: &str, at: &KeyPath) -> bool {
     if !word.starts_with('#') {
-        return resolver.follow(NameTable::Paints, word, || at.clone()).is_some();
+        return resolver.follow(Kind::Paint, word, || at.clone()).is_some();
     }
     let is_colour = Paint::of_colour(word).is_some();
     if !is_colour {
@@ -98,8 +98,15 @@ impl Catalogue {
     /// The mean colour of a paint, or a colour as a recipe writes it.
     #[doc(hidden)]
     pub fn paint_colour(&self, word: &str) -> Option<[u8; 3]> {
-        match self.index.exact(NameTable::Paints, word).map(|paint| &paint.body) {
-            Some(Body::Paint(paint)) => Some(paint.mean_colour()),
+        match self.index.exact(Kind::Paint, word).map(|paint| &paint.body) {
+            Some(Body::Paint(paint)) => match paint
+                .texture()
+                .and_then(|file| self.index.exact(NameTable::Sheets, file))
+                .map(|sheet| &sheet.body)
+            {
+                Some(Body::Sheet(sheet)) => Some(paint.with_texture(sheet).mean_colour()),
+                _ => Some(paint.mean_colour()),
+            },
             _ => Paint::of_colour(word).map(|paint| paint.mean_colour()),
         }
     }

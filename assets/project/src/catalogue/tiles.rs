@@ -3,6 +3,7 @@
 use loftworks_mapgen::Variety;
 use loftworks_voxel::{Cell, Shape, Slot, Tile, Tileset, TilesetError};
 
+use super::derived::MAX_LIKES;
 use super::resolver::Resolver;
 use super::{game_values, rules};
 use crate::Kind;
@@ -27,7 +28,13 @@ pub(super) fn resolve(
     is_stage: bool,
 ) -> (Tile, Variety) {
     let at = definition.path();
-    let shape = resolver.follow(Kind::Shape, &entry.shape, || at.key("shape")).and_then(Definition::shape);
+    check_likeness(resolver, definition, entry);
+    let mut shape = None;
+    if !entry.shape.is_empty() {
+        shape = resolver.follow(Kind::Shape, &entry.shape, || at.key("shape")).and_then(Definition::shape);
+    } else if entry.slot.is_some() {
+        resolver.report(at.error("this tile needs a `shape`, or a tile that it is `like`"));
+    }
     let mut tile = entry.to_tile(&definition.name, shape.unwrap_or(PLACEHOLDER_SHAPE));
     tile.destroyed = link(resolver, entry.destroyed.as_deref(), &at, "destroyed");
     tile.rubble = link(resolver, entry.rubble.as_deref(), &at, "rubble");
@@ -52,6 +59,35 @@ pub(super) fn resolve(
     (tile, variety(resolver, entry, &at))
 }
 
+fn check_likeness(resolver: &mut Resolver<'_>, definition: &Definition, entry: &TileEntry) {
+    let at = definition.path();
+    let has_like = link(resolver, entry.like.as_deref(), &at, "like").is_some();
+    if definition.derivation.as_ref().is_some_and(|derivation| derivation.has_loop) {
+        let message = format!("`like` leads round in a circle, or through more than {MAX_LIKES} tiles");
+        resolver.report(at.key("like").error(message).with_value("Remove it", None));
+    } else if entry.slot.is_none() && (has_like || entry.like.is_none()) {
+        let problem = at.key("slot").error("this tile needs a `slot`, or a tile that it is `like`");
+        resolver.report(problem.with_value("Make it an object", Some("object".into())));
+    }
+    let written = definition.derivation.as_ref().map_or(Some(entry), |derivation| derivation.written.as_ref()?.tile());
+    for (index, key) in written.into_iter().flat_map(|written| written.without.iter().enumerate()) {
+        let keys = || TileEntry::FIELDS.iter().map(|field| field.key);
+        if keys().all(|known| known != key) {
+            let problem = at.key("without").index(index).error(format!("a tile has no field `{key}`"));
+            resolver.report(problem.with_nearest(key, keys(), "Remove it"));
+        }
+    }
+}
+
+/// A missing name that a tile only inherits is reported once, where it is written.
+pub(super) fn keep_own_problems(resolver: &mut Resolver<'_>, definition: &Definition) {
+    let Some(derivation) = &definition.derivation else { return };
+    let own = derivation.written.as_ref().map_or("", |written| &written.piece.text);
+    let is_own = |name: &str| !name.is_empty() && own.contains(name);
+
+    resolver.result.problems.retain(|problem| problem.missing.as_ref().is_none_or(|name| is_own(&name.text)));
+}
+
 /// The present name of the tile that a field names.
 fn link(resolver: &mut Resolver<'_>, name: Option<&str>, at: &KeyPath, key: &str) -> Option<String> {
     Some(resolver.follow_tile(name?, || at.key(key))?.name.clone())
@@ -63,7 +99,7 @@ fn variety(resolver: &mut Resolver<'_>, entry: &TileEntry, at: &KeyPath) -> Vari
     for (index, written) in entry.variants.iter().enumerate() {
         let at = || at.key("variants").index(index);
         let Some(variant) = resolver.follow_tile(written, at) else { continue };
-        if variant.slot == entry.slot {
+        if variant.slot == entry.slot() {
             variety.variants.push(variant.name.clone());
         } else {
             let problem = at().error(format!("the variant `{written}` is in another slot"));

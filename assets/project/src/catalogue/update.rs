@@ -9,10 +9,11 @@ use loftworks_mapgen::{Section, Theme, Variety};
 use loftworks_voxel::{DataTypes, EntityKind, FieldType, TableRow, Tile};
 use rayon::prelude::*;
 
+use super::derived::Derived;
 use super::index::Index;
 use super::resolver::{Resolution, Resolver};
-use super::{Catalogue, figures, game_types, rules, sections, themes, tiles};
-use crate::document::{Body, Definition, Name, NameTable, Piece};
+use super::{Catalogue, families, figures, game_types, rules, sections, themes, tiles};
+use crate::document::{Body, Definition, MANIFEST, Name, NameTable, Piece, level_height};
 use crate::project::{Source, Sources};
 use crate::{Kind, Problem};
 
@@ -88,6 +89,23 @@ fn tables_changed(old: &Definition, new: &Definition) -> Vec<NameTable> {
     tables
 }
 
+/// What a name led to before a change, and what it leads to now.
+type Versions = [Option<Arc<Definition>>; 2];
+
+/// The names that may now lead to something else.
+fn names_changed(versions: &Versions) -> Vec<Name> {
+    match versions {
+        [Some(old), Some(new)]
+            if old.file == new.file
+                && old.earlier_names() == new.earlier_names()
+                && old.prefab_tags() == new.prefab_tags() =>
+        {
+            names_in(&tables_changed(old, new), new)
+        }
+        _ => versions.iter().flatten().flat_map(|definition| names_in(&tables_of(definition), definition)).collect(),
+    }
+}
+
 /// What an entry adds to the kit.
 enum KitEntry {
     Tile(Tile, Variety),
@@ -105,7 +123,9 @@ impl Catalogue {
         let mut next = Self {
             sources: sources.clone(),
             folder_problems: Arc::clone(folder_problems),
-            index: self.index.clone(),
+            written: self.written.clone(),
+            derived: Arc::clone(&self.derived),
+            index: Index::default(),
             resolutions: self.resolutions.clone(),
             stage_counts: Arc::clone(&self.stage_counts),
             kit: Arc::clone(&self.kit),
@@ -117,9 +137,19 @@ impl Catalogue {
             passed_checks: Arc::clone(&self.passed_checks),
         };
 
-        let changed_names = next.update_index(&changes);
-        let mut stale: BTreeSet<Name> = changes.all().map(|definition| definition.full_name()).collect();
-        stale.extend(next.update_stage_counts(&changes));
+        let mut stale = next.update_index(self, &changes);
+        let versions = stale
+            .iter()
+            .map(|name| [&self.index, &next.index].map(|index| index.exact(name.table, &name.text).cloned()));
+        let versions: Vec<Versions> = versions.collect();
+        let mut changed_names = BTreeSet::new();
+        if !self.resolutions.is_empty() {
+            changed_names.extend(versions.iter().flat_map(names_changed));
+        }
+        stale.extend(next.update_stage_counts(&versions));
+        if next.index.level_height != self.index.level_height {
+            stale.extend(next.index.all(Kind::Tile).map(|tile| tile.full_name()));
+        }
         if !changed_names.is_empty() {
             for (&table, resolutions) in &self.resolutions {
                 for (name, resolution) in resolutions.iter() {
@@ -142,34 +172,33 @@ impl Catalogue {
         next
     }
 
-    /// Returns the names that may now lead to something else.
-    fn update_index(&mut self, changes: &Changes<'_>) -> BTreeSet<Name> {
-        let pairs = || changes.removed.iter().zip(&changes.added);
-        if changes.removed.len() == changes.added.len() && pairs().all(|(old, new)| self.index.replace(old, new)) {
-            return pairs().flat_map(|(old, new)| names_in(&tables_changed(old, new), new)).collect();
+    /// Returns the names whose definitions may have changed.
+    fn update_index(&mut self, earlier: &Self, changes: &Changes<'_>) -> BTreeSet<Name> {
+        let mut pairs = changes.removed.iter().zip(&changes.added);
+        if changes.removed.len() != changes.added.len() || !pairs.all(|(old, new)| self.written.replace(old, new)) {
+            self.written = Index::new(&self.sources);
         }
-        let old_index = std::mem::replace(&mut self.index, Index::new(&self.sources));
-        if self.resolutions.is_empty() {
-            return BTreeSet::new();
+        let mut names: BTreeSet<Name> = changes.all().map(|definition| definition.full_name()).collect();
+        let is_about_tiles = |name: &Name| matches!(name.table.kind(), Some(Kind::Tile | Kind::Family | Kind::Shape));
+        if names.iter().any(is_about_tiles) {
+            self.derived = Arc::new(Derived::new(&self.written, &earlier.derived));
+            names.extend(self.derived.differences(&earlier.derived).map(|definition| definition.full_name()));
+            self.index = self.written.with_derived(&self.derived, None);
+        } else {
+            self.index = self.written.with_derived(&self.derived, Some(&earlier.index));
         }
-        // Where a name is defined twice, one that did not change may have begun or ceased to count.
-        let mut names = BTreeSet::new();
-        for changed in changes.all() {
-            let counted = [&old_index, &self.index].map(|index| index.exact(changed.table(), &changed.name));
-            for definition in counted.into_iter().flatten() {
-                names.extend(names_in(&tables_of(definition), definition));
-            }
-        }
+        self.index.level_height = level_height(self.sources.get(MANIFEST).and_then(|manifest| manifest.value()));
         names
     }
 
     /// Returns the tiles that have become a stage of some chain, or ceased to be one.
-    fn update_stage_counts(&mut self, changes: &Changes<'_>) -> Vec<Name> {
-        let stages = |definitions: &[&'_ Arc<Definition>]| -> Vec<String> {
-            definitions.iter().filter_map(|one| one.tile()).flat_map(|tile| tile.stages()).cloned().collect()
+    fn update_stage_counts(&mut self, versions: &[Versions]) -> Vec<Name> {
+        let stages = |version: usize| -> Vec<String> {
+            let tiles = versions.iter().filter_map(|both| both[version].as_ref()?.tile());
+            tiles.flat_map(|tile| tile.stages()).cloned().collect()
         };
-        let removed = stages(&changes.removed);
-        let added = stages(&changes.added);
+        let removed = stages(0);
+        let added = stages(1);
         if removed == added {
             return Vec::new();
         }
@@ -206,6 +235,11 @@ impl Catalogue {
                 kit_entry = Some(KitEntry::Tile(tile, variety));
                 let art = super::art::of_tile(&mut resolver, definition, entry);
                 resolver.result.art = art.map(|art| art.or_equal(earlier.and_then(|earlier| earlier.art.as_ref())));
+                tiles::keep_own_problems(&mut resolver, definition);
+            }
+            Body::Family(family) => families::resolve(&mut resolver, definition, family),
+            Body::Paint(paint) => {
+                resolver.follow(NameTable::Sheets, paint.texture()?, || definition.path().key("texture"));
             }
             Body::Section(document) => {
                 kit_entry = Some(KitEntry::Section(sections::resolve(&mut resolver, definition, document)));

@@ -12,6 +12,7 @@ use super::{
     DamageTypeRow, KindRow, MaterialRow, PieceText, SectionDocument, TableEntry, ThemeRow, TileEntry, TypeRow,
     WeaponRow,
 };
+use crate::family::Family;
 use crate::problem::{KeyPath, PathStep};
 use crate::{Kind, SavedShot, Sheet, Subject, Value, VoxScene};
 
@@ -23,7 +24,6 @@ pub(crate) enum NameTable {
     Recipes,
     /// Many prefabs may have one.
     PrefabTags,
-    Paints,
     /// By their files' names.
     Sheets,
     /// By their files' names.
@@ -36,7 +36,7 @@ impl NameTable {
             Self::Entries(kind) => kind.noun(),
             Self::Recipes => "model or tile with art",
             Self::PrefabTags => "tag",
-            Self::Paints => "paint",
+
             Self::Sheets => "sheet",
             Self::Scenes => ".vox file",
         }
@@ -85,6 +85,7 @@ pub(crate) enum Body {
     Tile(Box<TileEntry>, Option<Recipe>),
     Model(Recipe),
     Paint(Arc<Paint>),
+    Family(Arc<Family>),
     Sheet(Sheet),
     Scene(Box<VoxScene>),
     Section(SectionDocument),
@@ -113,18 +114,56 @@ pub(crate) struct Definition {
     pub piece: Arc<PieceText>,
     /// No other definition has the same, so it tells whether something has been read again.
     pub serial: u64,
+    /// For one that is not all written down.
+    pub derivation: Option<Box<Derivation>>,
+}
+
+/// How a tile came from a family or from another tile, or a shape from the standard ones.
+#[derive(Debug)]
+pub(crate) struct Derivation {
+    /// All its keys.
+    pub value: Value,
+    /// Those that it would have if it stated none.
+    pub base: toml::Table,
+    /// Its own entry, if it has one.
+    pub written: Option<Arc<Definition>>,
+    /// The family that makes it, and its role there.
+    pub member: Option<(Arc<Definition>, &'static str)>,
+    /// The serials of all that it was made from.
+    pub inputs: Vec<u64>,
+    pub has_loop: bool,
 }
 
 impl Definition {
     pub fn new(name: String, file: &Arc<str>, body: Body, piece: &Arc<PieceText>) -> Arc<Self> {
+        Arc::new(Self::unshared(name, file, body, piece))
+    }
+
+    fn unshared(name: String, file: &Arc<str>, body: Body, piece: &Arc<PieceText>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let serial = MADE.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { name, file: Arc::clone(file), body, piece: Arc::clone(piece), serial })
+        Self { name, file: Arc::clone(file), body, piece: Arc::clone(piece), serial, derivation: None }
+    }
+
+    /// One whose problems are shown at another.
+    pub fn derived(name: &str, home: &Self, body: Body, derivation: Derivation) -> Arc<Self> {
+        let derivation = Some(Box::new(derivation));
+        Arc::new(Self { derivation, ..Self::unshared(name.to_owned(), &home.file, body, &home.piece) })
+    }
+
+    /// Whether no file has an entry for it.
+    pub fn is_unwritten(&self) -> bool {
+        self.derivation.as_ref().is_some_and(|derivation| derivation.written.is_none())
+    }
+
+    pub fn family(&self) -> Option<&Arc<Family>> {
+        if let Body::Family(family) = &self.body { Some(family) } else { None }
     }
 
     pub fn table(&self) -> NameTable {
         let kind = match self.body {
-            Body::Paint(_) => return NameTable::Paints,
+            Body::Paint(_) => Kind::Paint,
+            Body::Family(_) => Kind::Family,
             Body::Sheet(_) => return NameTable::Sheets,
             Body::Scene(_) => return NameTable::Scenes,
             Body::Shape(_) => Kind::Shape,
@@ -154,7 +193,7 @@ impl Definition {
         self.table().name(&self.name)
     }
 
-    /// None for a paint or a file of art, which no edit names.
+    /// None for a file of art, which no edit names.
     pub fn subject(&self) -> Option<Subject> {
         Some(self.table().kind()?.named(&self.name))
     }
@@ -163,6 +202,7 @@ impl Definition {
         match &self.body {
             Body::Tile(entry, _) => &entry.was,
             Body::Location(location) => &location.was,
+            Body::Family(family) => &family.entry.was,
             Body::DamageType(row) => &row.was,
             Body::Material(row) => &row.was,
             Body::Weapon(row) => &row.was,
@@ -212,14 +252,17 @@ impl Definition {
         let root = KeyPath::file(Arc::clone(&self.file));
         match self.table() {
             NameTable::Entries(kind) => root.join(kind.path(&self.name)),
-            NameTable::Paints => root.key("paint").key(&self.name),
+
             _ => root,
         }
     }
 
     /// As plain TOML. A section's grids are left out.
     pub fn value(&self) -> Option<&Value> {
-        value_at(self.piece.value()?, &self.path().steps)
+        match &self.derivation {
+            Some(derivation) => Some(&derivation.value),
+            None => value_at(self.piece.value()?, &self.path().steps),
+        }
     }
 
     pub fn tile(&self) -> Option<&TileEntry> {

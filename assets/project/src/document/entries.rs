@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::toml_problems::from_toml;
 use super::{Body, RulesFile, TileEntry, folder_of};
+use crate::family::{Family, FamilyEntry};
 use crate::problem::{KeyPath, LineFinder, RawProblem};
 use crate::schema::declare_fields;
 use crate::spelling::Speller;
@@ -36,6 +37,7 @@ struct ShapesFile {
 #[serde(default, deny_unknown_fields)]
 struct TilesFile {
     tile: BTreeMap<String, TileEntry>,
+    family: BTreeMap<String, FamilyEntry>,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,10 +83,21 @@ pub(super) fn read(file: &Arc<str>, text: &str) -> Result<Vec<(String, Body)>, V
             let shape = Shape::from_grid(&entry.voxels);
             shape.map(Body::Shape).map_err(|error| at("shape", name).key("voxels").row(error.line()).error(error))
         }),
-        "tiles" => found.add(from_toml::<TilesFile>(file, text)?.tile, |entry, name| {
-            let recipe = entry.art.as_ref().map(|art| read_recipe(art, || at("tile", name).key("art"))).transpose()?;
-            Ok(Body::Tile(Box::new(entry), recipe))
-        }),
+        "tiles" => {
+            let TilesFile { tile, family } = from_toml(file, text)?;
+            found.add(tile, |entry, name| {
+                let recipe = entry.art.as_ref().map(|art| read_recipe(art, || at("tile", name).key("art")));
+                Ok(Body::Tile(Box::new(entry), recipe.transpose()?))
+            });
+            found.add(family, |entry, name| {
+                for (key, paint) in entry.paints() {
+                    if let Some(why) = paint.and_then(|paint| why_no_paint(paint)) {
+                        return Err(at("family", name).key(key).error(why));
+                    }
+                }
+                Ok(Body::Family(Arc::new(Family::new(name, entry))))
+            });
+        }
         "art" => {
             let PaintsAndModelsFile { paint, model } = from_toml(file, text)?;
             found.add(paint, |paint, name| {
@@ -117,6 +130,17 @@ pub(super) fn read(file: &Arc<str>, text: &str) -> Result<Vec<(String, Body)>, V
     }
     let lines = LineFinder::new(text, 0);
     Err(found.problems.into_iter().map(|problem| lines.locate(problem)).collect())
+}
+
+/// It becomes a word of each member's recipe.
+fn why_no_paint(word: &str) -> Option<String> {
+    if word.starts_with('#') && Paint::of_colour(word).is_none() {
+        Some(format!("`{word}` is not a colour: write it as #rrggbb"))
+    } else if word.is_empty() || word.contains(|mark: char| mark.is_whitespace() || mark == '=') {
+        Some(format!("`{word}` is neither a paint's name nor a colour"))
+    } else {
+        None
+    }
 }
 
 fn read_recipe(text: &str, at: impl FnOnce() -> KeyPath) -> Result<Recipe, RawProblem> {

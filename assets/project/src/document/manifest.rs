@@ -6,7 +6,7 @@ use super::toml_problems::from_toml;
 use crate::error::CONFLICT;
 use crate::files::conflict_line;
 use crate::problem::{KeyPath, LineFinder};
-use crate::{Problem, Severity};
+use crate::{ArtError, LevelHeight, Problem, Severity, Value};
 
 pub(crate) const MANIFEST: &str = "loftworks.toml";
 /// The project format that this version writes.
@@ -17,6 +17,35 @@ pub(crate) const FORMAT: u64 = 1;
 struct Manifest {
     #[expect(dead_code, reason = "`check_format` reads it")]
     format: u64,
+    #[serde(default)]
+    #[expect(dead_code, reason = "`level_height` reads it")]
+    art: Option<ArtScale>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "ArtPixels")]
+struct ArtScale(LevelHeight);
+
+/// How the project's own sprites draw a cell.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ArtPixels {
+    cell_width: i32,
+    level_height: i32,
+}
+
+impl TryFrom<ArtPixels> for ArtScale {
+    type Error = ArtError;
+
+    fn try_from(pixels: ArtPixels) -> Result<Self, ArtError> {
+        LevelHeight::new(pixels.level_height, pixels.cell_width).map(Self)
+    }
+}
+
+/// The usual one, if the manifest has none that reads.
+pub(crate) fn level_height(manifest: Option<&Value>) -> LevelHeight {
+    let scale = manifest.and_then(|manifest| manifest.get("art")?.clone().try_into::<ArtScale>().ok());
+    scale.map_or(LevelHeight::USUAL, |scale| scale.0)
 }
 
 /// Other keys are let through, since a newer format may have them and its number is the better message.

@@ -15,12 +15,12 @@ mod toml_problems;
 
 use std::sync::Arc;
 
-pub(crate) use definition::{Body, Definition, Name, NameTable, value_at};
+pub(crate) use definition::{Body, Definition, Derivation, Name, NameTable, value_at};
 pub(crate) use entries::{ModelEntry, ShapeEntry};
 pub use game_data::ICONS;
 pub(crate) use game_data::{KindRow, TableEntry, TypeRow, why_reserved};
 pub(crate) use grids::{EMPTY, FACINGS, Grid, MARKERS, Outline, grid_rows};
-pub(crate) use manifest::{FORMAT, MANIFEST, check_format, unknown_keys};
+pub(crate) use manifest::{FORMAT, MANIFEST, check_format, level_height, unknown_keys};
 pub(crate) use pieces::{Piece, PieceText};
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, ThemeRow, WeaponRow};
 pub(crate) use section::{SectionDocument, SectionFile};

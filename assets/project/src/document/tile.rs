@@ -1,5 +1,6 @@
 //! A tile as it is written in `tiles/*.toml`. Its fields are declared here and nowhere else.
 
+use loftworks_art::Wear;
 use loftworks_voxel::{Shape, Slot, Tile, Values};
 use serde::Deserialize;
 
@@ -18,10 +19,13 @@ const VARIETY: &str = "Variety";
 declare_fields! {
     struct TileEntry {
         was: Vec<String> = usual(EARLIER_NAMES).editor_only();
-        shape: String = required(Name(Kind::Shape));
+        /// It has every field of that tile which it does not state itself
+        like: Option<String> = optional("no other tile", TILE).editor_only();
+        without: Vec<String> = usual(List(&Input::Text)).editor_only();
+        shape: String = usual(Name(Kind::Shape)).needed();
         art: Option<String> = optional("", Recipe);
         /// Where it is drawn unturned; walls are drawn on the north
-        slot: Slot = required(Choice(&["floor", "north", "east", "south", "west", "object"]));
+        slot: Option<Slot> = usual(Choice(&["floor", "north", "east", "south", "west", "object"])).needed();
         /// Words to find it by
         tags: Vec<String> = usual(List(&Word(Vocabulary::TileTag))).editor_only();
         /// It is only a piece of a prefab, so the library hides it
@@ -40,6 +44,9 @@ declare_fields! {
         destroyed: Option<String> = optional("nothing", TILE).under(DAMAGE);
         /// What it leaves after a fall
         rubble: Option<String> = optional("from its chain", TILE).under(DAMAGE);
+        /// Damage that is worked out from its art
+        wear: Option<Wear> =
+            optional("none", Choice(&["cracked", "broken", "holed", "scorched", "rubble"])).under(DAMAGE).editor_only();
         /// The blast when it is destroyed or falls
         explosive: Option<BlastEntry> = optional("no", Table(BlastEntry::FIELDS)).under(DAMAGE);
         /// Carries what is on it or beside it
@@ -69,9 +76,14 @@ declare_fields! {
 }
 
 impl TileEntry {
+    /// One that has none has a problem, and is an object meanwhile.
+    pub fn slot(&self) -> Slot {
+        self.slot.unwrap_or(Slot::Object)
+    }
+
     /// The rules' tile, but for what needs another entry.
     pub fn to_tile(&self, name: &str, shape: Shape) -> Tile {
-        let mut tile = Tile::new(name, self.slot, shape);
+        let mut tile = Tile::new(name, self.slot(), shape);
         tile.see_through = self.see_through;
         tile.foliage = self.foliage;
         tile.opening = self.opening;
@@ -109,7 +121,9 @@ declare_fields! {
         anchor: Option<[i32; 2]> = optional("centred", ANCHOR);
         /// How many pixels wide the sheet draws a cell
         cell_width: Option<i32> = optional("32", Number(8, 512, 32));
-        /// Sprites of the tile turned other ways
+        /// The colour that stands for nothing
+key: Option<ColourKey> = optional("none", Input::Colour);
+/// Sprites of the tile turned other ways
         facings: Vec<FacingEntry> = usual(List(&Table(FacingEntry::FIELDS)));
     }
 }
@@ -120,7 +134,9 @@ declare_fields! {
         turn: Quarters = required(Number(0, 3, 1));
         /// Mirrored before it is turned
         mirror: bool = usual(Flag);
-        /// Its top left pixel on the sheet
+        /// The PNG file that it is in
+file: Option<String> = optional("the same", Word(Vocabulary::Sheet));
+/// Its top left pixel on the sheet
         at: [i32; 2] = required(PIXEL);
         /// Width and height in pixels
         size: Option<[i32; 2]> = optional("the same", SPRITE_SIZE);
@@ -138,5 +154,17 @@ impl TryFrom<i64> for Quarters {
 
     fn try_from(turn: i64) -> Result<Self, String> {
         if (0..4).contains(&turn) { Ok(Self(turn as u8)) } else { Err(format!("`turn` is 0 to 3, not {turn}")) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct ColourKey(pub [u8; 3]);
+
+impl TryFrom<String> for ColourKey {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        crate::words::colour(&word).map(Self).ok_or_else(|| format!("`{word}` is not a colour: write it as #rrggbb"))
     }
 }

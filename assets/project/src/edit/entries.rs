@@ -1,13 +1,13 @@
 //! Edits of whole entries: creating, duplicating, renaming, and making references name another.
 
-use loftworks_art::with_models_renamed;
+use loftworks_art::with_renamed;
 use loftworks_voxel::Shape;
 use toml_edit::Item;
 
 use super::patch::Patch;
 use super::values::{self, Depth, from_plain};
 use crate::catalogue::POSE_SUFFIXES;
-use crate::project::Reference;
+use crate::project::{Reference, word_for};
 use crate::{Error, Input, Kind, SavedShot, Subject, Value, Vocabulary};
 
 impl Patch<'_> {
@@ -25,7 +25,11 @@ impl Patch<'_> {
     }
 
     /// Adds an entry, with its keys in the schema's order.
-    fn add_plain(&mut self, subject: &Subject, entry: &Value) -> Result<(), Error> {
+    pub(super) fn add_plain(&mut self, subject: &Subject, entry: &Value) -> Result<(), Error> {
+        if subject.kind == Kind::Family {
+            self.check_name(subject)?;
+            self.check_members(&subject.name, entry)?;
+        }
         let fields = subject.kind.fields().iter();
         let fields = fields.filter_map(|field| Some((field.key, from_plain(entry.get(field.key)?))));
         self.add(subject, Item::Table(fields.collect()))
@@ -40,6 +44,8 @@ impl Patch<'_> {
                 self.borrow_shape("floor")?;
                 self.set(subject, &["shape"], Some("floor".into()))
             }
+            Kind::Paint => self.set(subject, &["colours"], Some(["#b05c40"].into_iter().collect())),
+            Kind::Model => self.set(subject, &["recipe"], Some(values::text("box 2..14 2..14 0..12 #b05c40\n"))),
             Kind::Shot => self.set(subject, &["tile"], Some(first(Kind::Tile).map_or("", String::as_str).into())),
             Kind::Faction => self.set(subject, &["squad"], Some(first(Kind::Unit).into_iter().collect())),
             _ => Ok(()),
@@ -49,8 +55,18 @@ impl Patch<'_> {
 
     pub(super) fn duplicate(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
         let copy = subject.kind.named(name);
+        if self.derived(subject).is_some_and(|(_, derivation)| derivation.member.is_some()) {
+            self.add(&copy, toml_edit::table())?;
+            return self.write_out(subject, &copy);
+        }
         self.copy_entry(subject, name)?;
         self.set(&copy, &["was"], None)?;
+        if subject.kind == Kind::Family {
+            self.set(&copy, &["names"], None)?;
+            let mut keys = self.project.value(subject).and_then(Value::as_table).cloned().unwrap_or_default();
+            keys.remove("names");
+            self.check_members(name, &keys.into())?;
+        }
         self.keep_figure(subject, &copy)?;
         self.number(&copy)
     }
@@ -99,6 +115,12 @@ impl Patch<'_> {
         for (old, new) in &moves {
             self.repoint(old, new, Kind::ALL)?;
         }
+        if subject.kind == Kind::Family {
+            self.rename_members(subject, name)?;
+        }
+        if let Some((family, role)) = self.maker(subject) {
+            self.set(&family, &["names", role], Some(name.into()))?;
+        }
         for (old, new) in &moves {
             self.move_entry(old, new)?;
         }
@@ -141,7 +163,10 @@ impl Patch<'_> {
                 let kept = was.iter().filter(|earlier| **earlier != renamed.name && **earlier != old.name);
                 self.set(renamed, &["was"], Some(kept.chain([&old.name]).collect()))?;
             } else if let Some(index) = was.iter().position(|earlier| *earlier == old.name) {
-                self.set(&old.kind.named(&entry.name), &["was", &index.to_string()], None)?;
+                // One that a member has from its family's earlier names yields to a written one by itself.
+                if entry.value().and_then(|keys| keys.get("was")?.get(index)).is_some() {
+                    self.set(&old.kind.named(&entry.name), &["was", &index.to_string()], None)?;
+                }
             }
         }
         Ok(())
@@ -171,7 +196,7 @@ impl Patch<'_> {
                 }
             } else if mention.input == Input::Recipe {
                 let recipe = values::find(root, path).and_then(|recipe| recipe.as_str()).unwrap_or_default();
-                let recipe = values::text(&with_models_renamed(recipe, &spellings, name));
+                let recipe = values::text(&with_renamed(recipe, word_for(subject.kind), &spellings, name));
                 values::set(root, path, Some(recipe), Depth::Inner);
             } else {
                 values::set(root, path, Some(mention.renamed(subject.kind, &spellings, name).into()), Depth::Inner);

@@ -2,10 +2,12 @@
 
 mod art;
 mod conversion;
+mod damage;
 mod entities;
 mod entries;
 mod files;
 mod grids;
+mod inheritance;
 mod lists;
 mod open_file;
 mod painting;
@@ -62,7 +64,7 @@ pub enum Edit {
     Paint { tile: String, voxels: Vec<(IVec3, Option<[u8; 3]>)> },
     /// Turns or mirrors a tile's model.
     TurnArt { tile: String, orient: Orient },
-    /// Puts a damaged copy of a tile next in its destruction chain.
+    /// Adds the next damaged stage to the end of a tile's destruction chain.
     DeriveDamage { tile: String },
     /// Sets a section's size, edges, parts, markers, prefabs and entities.
     Section(Box<Section>),
@@ -86,6 +88,18 @@ pub enum Edit {
     /// Renames the last key of a path within an entry.
     #[doc(hidden)]
     RenameKey { subject: Subject, path: Vec<String>, name: String },
+    /// Adds an entry with these keys.
+    #[doc(hidden)]
+    Add { subject: Subject, entry: Value },
+    /// Fills voxels of a tile, a model or a prefab, each with a paint's name or `#rrggbb`, or clears them.
+    #[doc(hidden)]
+    PaintVoxels { subject: Subject, voxels: Vec<(IVec3, Option<String>)> },
+    /// Gives each of these tiles every damaged stage that its chain lacks.
+    #[doc(hidden)]
+    CompleteChains(Vec<String>),
+    /// Draws levels as high as art does that has these sizes, in pixels.
+    #[doc(hidden)]
+    LevelHeight { height: i32, cell_width: i32 },
 }
 
 impl Edit {
@@ -122,6 +136,7 @@ impl Edit {
                 | Self::OwnShape { .. }
                 | Self::Paint { .. }
                 | Self::TurnArt { .. }
+                | Self::Add { .. }
         )
     }
 
@@ -144,7 +159,10 @@ impl Edit {
             Self::RenameKey { path, name, .. } => {
                 format!("rename {} to {name}", path.last().map_or("a key", String::as_str))
             }
-            Self::Create(subject) => format!("add {subject}"),
+            Self::PaintVoxels { subject, .. } => format!("paint {}", subject.name),
+            Self::CompleteChains(_) => "add destruction chains".into(),
+            Self::LevelHeight { .. } => "set the level height".into(),
+            Self::Create(subject) | Self::Add { subject, .. } => format!("add {subject}"),
             Self::Duplicate { subject, .. } => format!("duplicate {subject}"),
             Self::Rename { subject, name } => format!("rename {subject} to {name}"),
             Self::Delete(subject) => format!("delete {subject}"),
@@ -176,7 +194,10 @@ impl Patch<'_> {
             Edit::Create(subject) => self.create(subject),
             Edit::Duplicate { subject, name } => self.duplicate(subject, name),
             Edit::Rename { subject, name } => self.rename(subject, name),
-            Edit::Delete(subject) => self.remove(subject),
+            Edit::Delete(subject) => self.delete(subject),
+            Edit::Add { subject, entry } => self.add_plain(subject, entry),
+            Edit::PaintVoxels { subject, voxels } => self.paint(subject, voxels),
+            Edit::LevelHeight { height, cell_width } => self.set_level_height(*height, *cell_width),
             Edit::Replace { subject, with, within } => {
                 self.repoint(subject, with, within.as_ref().map_or(Kind::ALL, std::slice::from_ref))
             }
@@ -187,9 +208,19 @@ impl Patch<'_> {
                 self.set(&Kind::Tile.named(tile), &["shape"], Some(name.into()))
             }
             Edit::NewTile { name, template, colour } => self.new_tile(name, *template, *colour),
-            Edit::Paint { tile, voxels } => self.paint(tile, voxels),
-            Edit::TurnArt { tile, orient } => self.turn_art(tile, *orient),
-            Edit::DeriveDamage { tile } => self.derive_damage(tile),
+            Edit::Paint { tile, voxels } => {
+                let voxels: Vec<_> =
+                    voxels.iter().map(|&(voxel, colour)| (voxel, colour.map(crate::words::hex))).collect();
+                self.paint(&Kind::Tile.named(tile), &voxels)
+            }
+            Edit::TurnArt { tile, orient } => self.turn_art(&Kind::Tile.named(tile), *orient),
+            Edit::DeriveDamage { tile } => self.add_stages(tile, 1),
+            Edit::CompleteChains(tiles) => {
+                for tile in tiles.iter().filter(|tile| self.project.catalogue().next_stage(tile).is_some()) {
+                    self.add_stages(tile, usize::MAX)?;
+                }
+                Ok(())
+            }
             Edit::Section(section) => self.set_section(section),
             Edit::Draw { subject, changes } => self.draw(subject, changes),
             Edit::AddSection(section) => self.add_section(section),

@@ -68,6 +68,9 @@ impl OpenFile {
 
     fn joined_pieces(&self) -> String {
         let Some(source) = &self.source else { return String::new() };
+        if source.pieces().is_empty() {
+            return source.text().to_owned();
+        }
         let mut text = String::with_capacity(if source.is_in_pieces() { source.text().len() + 1024 } else { 0 });
         for piece in source.pieces() {
             match self.pieces.get(&Arc::as_ptr(&piece.text)) {

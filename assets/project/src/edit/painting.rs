@@ -9,19 +9,17 @@ use crate::Model;
 
 const HEADING: &str = "# Painted voxels\n";
 
-/// A colour, or none for a voxel that is cleared.
-type VoxelColour = Option<[u8; 3]>;
-type PaintedVoxels = BTreeMap<[i32; 3], VoxelColour>;
-
-pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
+/// With a paint's name or `#rrggbb`, or none if it is cleared.
+pub(super) type PaintedVoxel = (IVec3, Option<String>);
+type PaintedVoxels = BTreeMap<[i32; 3], Option<String>>;
 
 /// A recipe, which is empty or ends its last line, with some voxels painted over it.
-pub(super) fn painted(recipe: &str, voxels: &[(IVec3, VoxelColour)]) -> String {
+pub(super) fn painted(recipe: &str, voxels: &[PaintedVoxel]) -> String {
     let earlier = recipe.rsplit_once(HEADING).and_then(|(drawn, steps)| Some((drawn, read(steps)?)));
     let (drawn, mut painted) = earlier.unwrap_or((recipe, PaintedVoxels::new()));
-    painted.extend(voxels.iter().filter(|(voxel, _)| is_inside(*voxel)).map(|&(voxel, colour)| (voxel.into(), colour)));
+    painted.extend(
+        voxels.iter().filter(|(voxel, _)| is_inside(*voxel)).map(|(voxel, paint)| (voxel.to_array(), paint.clone())),
+    );
     if painted.is_empty() { recipe.to_owned() } else { format!("{drawn}{HEADING}{}", write(painted)) }
 }
 
@@ -35,10 +33,8 @@ fn read(steps: &str) -> Option<PaintedVoxels> {
     for step in steps.lines() {
         let (ranges, colour) = match step.split_whitespace().collect::<Vec<_>>()[..] {
             ["cut", "box", x, y, z] => ([x, y, z], None),
-            ["box", x, y, z, colour, "grain=0"] => {
-                let [_, colour @ ..] = u32::from_str_radix(colour.strip_prefix('#')?, 16).ok()?.to_be_bytes();
-                ([x, y, z], Some(colour))
-            }
+            ["box", x, y, z, colour, "grain=0"] if colour.starts_with('#') => ([x, y, z], Some(colour.to_owned())),
+            ["box", x, y, z, paint] if !paint.starts_with('#') => ([x, y, z], Some(paint.to_owned())),
             _ => return None,
         };
         let [x, y, z] = ranges.map(|word| loftworks_art::range(word).ok());
@@ -47,14 +43,14 @@ fn read(steps: &str) -> Option<PaintedVoxels> {
         if !is_inside(low) || !is_inside(high - 1) {
             return None;
         }
-        painted.extend(Model::voxels_between(low, high).map(|voxel| (voxel.into(), colour)));
+        painted.extend(Model::voxels_between(low, high).map(|voxel| (voxel.into(), colour.clone())));
     }
     Some(painted)
 }
 
 fn write(mut painted: PaintedVoxels) -> String {
     let mut steps = String::new();
-    while let Some((&first, &colour)) = painted.first_key_value() {
+    while let Some((first, colour)) = painted.pop_first() {
         let low = IVec3::from(first);
         let mut high = low + 1;
         for axis in IVec3::AXES {
@@ -73,7 +69,8 @@ fn write(mut painted: PaintedVoxels) -> String {
             _ => format!("{}..{}", low[axis], high[axis]),
         });
         steps += &match colour {
-            Some(colour) => format!("box {x} {y} {z} {} grain=0\n", hex(colour)),
+            Some(colour) if colour.starts_with('#') => format!("box {x} {y} {z} {colour} grain=0\n"),
+            Some(paint) => format!("box {x} {y} {z} {paint}\n"),
             None => format!("cut box {x} {y} {z}\n"),
         };
     }

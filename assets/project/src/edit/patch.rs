@@ -1,6 +1,6 @@
 //! Changes to files' text that keep their comments, order and line endings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, Table, Value};
@@ -26,11 +26,21 @@ pub(crate) struct Patch<'a> {
     whole: FileChanges,
     /// The files of entries that this patch has made; none for those that it has removed.
     homes: BTreeMap<Subject, Option<String>>,
+    /// The members whose entries it has removed, as they no longer differ.
+    unwritten: BTreeSet<Subject>,
+    pub(super) added_shapes: BTreeMap<loftworks_voxel::Shape, String>,
 }
 
 impl<'a> Patch<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, files: BTreeMap::new(), whole: FileChanges::new(), homes: BTreeMap::new() }
+        Self {
+            project,
+            files: BTreeMap::new(),
+            whole: FileChanges::new(),
+            homes: BTreeMap::new(),
+            unwritten: BTreeSet::new(),
+            added_shapes: BTreeMap::new(),
+        }
     }
 
     pub fn finish(self) -> FileChanges {
@@ -93,13 +103,32 @@ impl<'a> Patch<'a> {
         words::free_name(stem, |name| self.exists(&kind.named(name)))
     }
 
+    /// One that no file has yet, such as a family's member, is begun.
     pub fn entry(&mut self, subject: &Subject) -> Result<&mut Item, Error> {
+        if !self.homes.contains_key(subject)
+            && let Some((definition, _)) = self.derived(subject).filter(|(definition, _)| definition.is_unwritten())
+        {
+            match definition.shape() {
+                Some(shape) => {
+                    let keys = Table::from_iter([("voxels", values::text(&shape.to_grid()))]);
+                    self.insert(subject, Item::Table(keys), self.usual_file(subject))?;
+                }
+                None => self.insert(subject, toml_edit::table(), definition.file.to_string())?,
+            }
+        } else if self.unwritten.remove(subject) {
+            self.insert(subject, toml_edit::table(), self.file_of(subject)?)?;
+        }
         let root = self.document_with(&self.file_of(subject)?, subject)?.as_item_mut();
         values::find(root, &subject.path()).ok_or_else(|| Error::Removed(subject.clone()))
     }
 
-    /// Sets or removes what a path of keys and list positions leads to within an entry.
-    pub fn set(&mut self, subject: &Subject, path: &[impl AsRef<str>], value: Option<Value>) -> Result<(), Error> {
+    /// As [`Patch::set`], with no regard to what the entry inherits.
+    pub(super) fn set_written(
+        &mut self,
+        subject: &Subject,
+        path: &[impl AsRef<str>],
+        value: Option<Value>,
+    ) -> Result<(), Error> {
         let steps = subject.kind.steps(path);
         let depth = if subject.kind.is_file() { Depth::Top } else { Depth::Inner };
         values::set(self.entry(subject)?, &steps, value, depth).ok_or_else(|| Error::NoSuchKey {
@@ -124,7 +153,9 @@ impl<'a> Patch<'a> {
     /// Adds an entry, in the usual file for its kind.
     pub fn add(&mut self, subject: &Subject, entry: Item) -> Result<(), Error> {
         self.check_name(subject)?;
-        self.insert(subject, entry, self.usual_file(subject))
+        let like = entry.get("like").and_then(Item::as_str).filter(|_| subject.kind == Kind::Tile);
+        let beside = like.and_then(|like| self.file_of(&Kind::Tile.named(like)).ok());
+        self.insert(subject, entry, beside.unwrap_or_else(|| self.usual_file(subject)))
     }
 
     fn insert(&mut self, subject: &Subject, entry: Item, file: String) -> Result<(), Error> {
@@ -156,6 +187,9 @@ impl<'a> Patch<'a> {
     /// Gives an entry another name, where it stands and with its comments.
     pub fn move_entry(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
         let moved = subject.kind.named(name);
+        if !subject.kind.is_file() {
+            self.entry(subject)?;
+        }
         let file = self.file_of(subject)?;
         self.homes.insert(subject.clone(), None);
         if subject.kind.is_file() {
@@ -176,6 +210,15 @@ impl<'a> Patch<'a> {
         let file = format!("{}/{}.toml", beside.rsplit_once('/').unwrap_or_default().0, subject.name);
         self.files.insert(file.clone(), Some(opened));
         self.homes.insert(subject.clone(), Some(file));
+        Ok(())
+    }
+
+    /// Removes a member's entry, and leaves the member.
+    pub(super) fn unwrite(&mut self, member: &Subject) -> Result<(), Error> {
+        let file = self.file_of(member)?;
+        self.remove(member)?;
+        self.homes.insert(member.clone(), Some(file));
+        self.unwritten.insert(member.clone());
         Ok(())
     }
 
@@ -205,13 +248,16 @@ impl<'a> Patch<'a> {
         }
         match kind {
             Kind::Theme => "rules/themes.toml".into(),
+            Kind::Paint => "art/paints.toml".into(),
+            Kind::Model => "art/models.toml".into(),
+            Kind::Family => "tiles/families.toml".into(),
             Kind::Entity | Kind::Property | Kind::Table => "rules/game.toml".into(),
             _ => format!("{0}/{0}.toml", kind.folder()),
         }
     }
 
     /// A name may become a file's name or a word in a recipe, so it must be safe as either on every system.
-    fn check_name(&self, &Subject { kind, ref name }: &Subject) -> Result<(), Error> {
+    pub(super) fn check_name(&self, &Subject { kind, ref name }: &Subject) -> Result<(), Error> {
         let refuse = |reason: String| Err(Error::BadName { kind, name: name.clone(), reason });
         if let Some(reason) = why_not_a_name(name).or_else(|| why_reserved(kind, name)) {
             return refuse(reason);

@@ -1,7 +1,7 @@
 //! What a project can be started with: ready-made tiles, and the standard rules.
 
-use super::painting::hex;
 use super::patch::Patch;
+use crate::words::hex;
 use crate::{Error, Kind, Project};
 
 /// The bundled files that make up the standard rules. They name nothing outside themselves.
@@ -84,13 +84,13 @@ impl Patch<'_> {
         Ok(())
     }
 
-    /// Copies a shape from the bundled library, unless the project has one of that name.
+    /// Adds a standard shape, unless the project has one of that name.
     pub(super) fn borrow_shape(&mut self, name: &str) -> Result<(), Error> {
         if self.exists(&Kind::Shape.named(name)) {
             return Ok(());
         }
-        let library = Project::from_texts([("shapes/basic.toml", bundled("shapes/basic.toml"))]);
-        self.set_shape(name, library.catalogue().shape(name)?)
+        let unknown = || Error::unknown("standard shape", name, []);
+        self.set_shape(name, crate::family::standard_shape(name).ok_or_else(unknown)?)
     }
 
     pub(super) fn add_standard_rules(&mut self) -> Result<(), Error> {

@@ -186,7 +186,7 @@ fn set_row(rows: &mut ArrayOfTables, index: usize, row: InlineTable) {
 }
 
 /// Whether two values mean the same, however they are spelt.
-fn is_same(one: &Value, other: &Value) -> bool {
+pub(super) fn is_same(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::String(one), Value::String(other)) => one.value() == other.value(),
         (Value::Integer(one), Value::Integer(other)) => one.value() == other.value(),

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use loftworks_voxel::Slot;
+
 use super::{Project, is_art};
 use crate::document::{NameTable, value_at};
+use crate::family::role_slot;
 use crate::{Input, Kind, Presence, Subject, Value, Vocabulary};
 
 impl Project {
@@ -20,7 +23,11 @@ impl Project {
     pub fn form_value(&self, subject: &Subject) -> Option<&Value> {
         let definition = self.catalogue.index.exact(subject.kind, &subject.name)?;
         let source = self.sources.get(&*definition.file)?;
-        if source.problems.is_empty() { definition.value() } else { value_at(source.value()?, &subject.path()) }
+        if source.problems.is_empty() || definition.derivation.is_some() {
+            definition.value()
+        } else {
+            value_at(source.value()?, &subject.path())
+        }
     }
 
     /// As little of that as has every field with a row in a form.
@@ -58,7 +65,8 @@ impl Project {
             Input::Word(Vocabulary::PrefabOrTag) => prefabs().chain(prefab_tags()).collect(),
             Input::Word(Vocabulary::TileOrPrefab) => catalogue.tiles().chain(prefabs()).chain(prefab_tags()).collect(),
             Input::Word(Vocabulary::SectionOrPrefab) => catalogue.sections().chain(prefabs()).collect(),
-            Input::Word(Vocabulary::Paint) => catalogue.index.all(NameTable::Paints).map(|paint| &paint.name).collect(),
+            Input::Word(Vocabulary::Paint) => catalogue.index.all(Kind::Paint).map(|paint| &paint.name).collect(),
+            Input::Word(Vocabulary::Role) => crate::family::roles().collect(),
             Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
             Input::Word(Vocabulary::Label) => sections()
                 .flat_map(|section| loftworks_voxel::Side::ALL.map(|side| section.edges.side(side)))
@@ -74,6 +82,33 @@ impl Project {
         words.into_iter().filter(|word| !word.is_empty()).cloned().collect()
     }
 
+    /// The same for the field that some keys lead to, with only the tiles whose slots suit it.
+    #[doc(hidden)]
+    pub fn fitting_choices(&self, input: Input, owner: &Subject, path: &[String]) -> Vec<String> {
+        let mut choices = self.choices(input, owner);
+        let slot_of = |tile: &str| self.catalogue.tile(tile).ok().map(|tile| tile.slot);
+        let own = slot_of(&owner.name);
+        let keys: Vec<&str> = path.iter().map(String::as_str).collect();
+        let fits = |slot: Slot| match (owner.kind, &keys[..]) {
+            (Kind::Tile, ["variants", ..]) => Some(slot) == own,
+            (Kind::Tile, ["opens"]) => slot.side().is_some(),
+            (Kind::Tile, ["rubble"]) => slot == Slot::Object,
+            (Kind::Tile, ["destroyed"]) => Some(slot) == own || slot == Slot::Object,
+            (Kind::Theme, ["swap", old]) => slot_of(old).is_none_or(|old| old == slot),
+            (Kind::Family, ["names", role]) => {
+                role_slot(role).is_none_or(|usual| usual.side().is_some() && slot.side().is_some() || usual == slot)
+            }
+            (_, [.., "ground" | "beside"]) => slot == Slot::Floor,
+            (Kind::Location, ["scatter", ..]) => slot.side().is_none(),
+            _ => true,
+        };
+        if matches!(input, Input::Name(Kind::Tile) | Input::Word(Vocabulary::TileOrPrefab)) {
+            let is_owner = |tile: &str| owner.kind == Kind::Tile && tile == owner.name;
+            choices.retain(|tile| !is_owner(tile) && slot_of(tile).is_none_or(fits));
+        }
+        choices
+    }
+
     /// A value to start a field with: its usual one, or the first choice other than the entry itself.
     #[doc(hidden)]
     pub fn starter(&self, input: Input, owner: &Subject) -> Value {
@@ -82,6 +117,7 @@ impl Project {
             Input::Colour => "#f2c14e".into(),
             Input::Value => 0.into(),
             Input::Number(_, _, usual) => usual.into(),
+            Input::List(Input::Colour) => vec![self.starter(Input::Colour, owner)].into(),
             Input::List(_) => Value::Array(Vec::new()),
             Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),
             Input::Keyed(..) => Value::Table(toml::Table::new()),

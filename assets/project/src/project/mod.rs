@@ -23,7 +23,7 @@ pub(crate) use folder::{is_art, is_binary, is_project_name};
 pub(crate) use history::FileChanges;
 pub use history::Gesture;
 pub use journal::{Journal, Snapshot};
-pub(crate) use references::Reference;
+pub(crate) use references::{Reference, word_for};
 pub(crate) use source::{Contents, Source, Sources};
 
 use self::folder::FolderContents;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_art::used_models;
+use loftworks_art::{WordKind, named_in};
 use loftworks_mapgen::REPAINT_MARK;
 
 use super::{Project, Source};
@@ -16,6 +16,11 @@ pub(crate) struct Reference<'a> {
     pub file: &'a str,
     pub owner: Subject,
     pub mention: Mention<'a>,
+}
+
+/// Where in a recipe an entry of a kind is named.
+pub(crate) fn word_for(kind: Kind) -> WordKind {
+    if kind == Kind::Paint { WordKind::Paint } else { WordKind::Model }
 }
 
 impl Mention<'_> {
@@ -36,7 +41,10 @@ impl Mention<'_> {
             (Input::Word(Vocabulary::PrefabOrTag), Kind::Prefab) => is_spelt,
             (Input::Word(Vocabulary::TileOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Tile),
             (Input::Word(Vocabulary::SectionOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Section),
-            (Input::Recipe, Kind::Tile | Kind::Model) => used_models(self.text).any(|used| spellings.contains(&used)),
+            (Input::Word(Vocabulary::Paint), Kind::Paint) => is_spelt,
+            (Input::Recipe, Kind::Tile | Kind::Model | Kind::Paint) => {
+                named_in(self.text, word_for(kind)).any(|used| spellings.contains(&used))
+            }
             _ => false,
         }
     }
@@ -115,7 +123,14 @@ impl Project {
             spellings.extend(definition.prefab_tags().iter().map(String::as_str));
         }
         let owners = self.references(subject.kind, &spellings, Kind::ALL).into_iter().map(|reference| reference.owner);
-        figures.chain(owners.filter(|owner| owner != subject)).collect()
+        let mut users: BTreeSet<Subject> = figures.chain(owners.filter(|owner| owner != subject)).collect();
+        if subject.kind == Kind::Family && self.catalogue.has(subject) {
+            let members = self.catalogue.family(&subject.name).into_iter().flat_map(|family| family.members());
+            let members: Vec<&str> = members.map(|(_, name)| name.as_str()).collect();
+            let owners = self.references(Kind::Tile, &members, Kind::ALL).into_iter().map(|reference| reference.owner);
+            users.extend(owners.filter(|owner| owner != subject && !members.contains(&owner.name.as_str())));
+        }
+        users
     }
 }
 

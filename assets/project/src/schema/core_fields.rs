@@ -227,3 +227,24 @@ pub(super) const ITEM: &[Field] = &[
 
 pub(super) const FACTION: &[Field] =
     &[ID, WAS, Field::required("squad", List(&Name(Kind::Unit)), "The type of each unit that it sends")];
+
+pub(super) const PAINT: &[Field] = &[
+    Field::usual("pattern", Choice(&["speckle", "mottle", "blocks", "stripes", "fade"]), "How the colours are laid"),
+    Field::usual("colours", List(&Input::Colour), "Mottle and fade run through them in order").needed(),
+    Field::optional("texture", "none", Word(Vocabulary::Sheet), "A seamless picture, in place of the pattern"),
+    Field::usual(
+        "size",
+        List(&Number(1, 255, 4)),
+        "A block's length and width, a stripe's width, or a patch's x, y and z",
+    ),
+    Field::usual(
+        "axes",
+        Choice(&["hz", "zh", "xy", "yx", "xz", "zx", "yz", "zy"]),
+        "The way that blocks run, and then the way that they stack; h follows any upright face",
+    ),
+    Field::optional("joint", "none", Input::Colour, "The mortar between blocks"),
+    Field::optional("stagger", "half a block", Number(0, 255, 2), "How far each course is moved along"),
+    Field::usual("shade", Number(-100, 100, 0), "The percentage by which a course darkens towards its start"),
+    Field::usual("grain", Number(0, 100, 3), "The percentage by which voxels differ at random"),
+    Field::usual("glow", Flag, "It ignores the light"),
+];

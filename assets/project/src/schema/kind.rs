@@ -7,6 +7,7 @@ use crate::document::{
     DamageTypeRow, KindRow, MaterialRow, ModelEntry, SectionFile, ShapeEntry, TableEntry, ThemeRow, TileEntry, TypeRow,
     WeaponRow, folder_of, name_of,
 };
+use crate::family::FamilyEntry;
 use crate::problem::{KeyPath, PathStep};
 use crate::shot::ShotEntry;
 
@@ -34,6 +35,8 @@ pub enum Kind {
     Entity,
     Property,
     Table,
+    Paint,
+    Family,
 }
 
 impl Kind {
@@ -42,6 +45,8 @@ impl Kind {
         Self::Shape,
         Self::Tile,
         Self::Model,
+        Self::Paint,
+        Self::Family,
         Self::Section,
         Self::Prefab,
         Self::Location,
@@ -61,7 +66,7 @@ impl Kind {
     ];
 
     /// The data rows of `rules/*.toml`, each of which has a stable `id`.
-    pub const ROWS: &[Self] = Self::ALL.split_at(7).1;
+    pub const ROWS: &[Self] = Self::ALL.split_at(9).1;
 
     /// The rows that a battle goes by.
     #[doc(hidden)]
@@ -125,14 +130,16 @@ impl Kind {
             Self::Entity => "entity",
             Self::Property => "property",
             Self::Table => "table",
+            Self::Paint => "paint",
+            Self::Family => "family",
         }
     }
 
     pub(crate) const fn folder(self) -> &'static str {
         match self {
             Self::Shape => "shapes",
-            Self::Tile => "tiles",
-            Self::Model => "art",
+            Self::Tile | Self::Family => "tiles",
+            Self::Model | Self::Paint => "art",
             Self::Section => "sections",
             Self::Prefab => "prefabs",
             Self::Location => "locations",
@@ -158,6 +165,8 @@ impl Kind {
             Self::Shape => ShapeEntry::FIELDS,
             Self::Tile => TileEntry::FIELDS,
             Self::Model => ModelEntry::FIELDS,
+            Self::Paint => core_fields::PAINT,
+            Self::Family => FamilyEntry::FIELDS,
             Self::Section => SectionFile::SECTION_FIELDS,
             Self::Prefab => SectionFile::FIELDS,
             Self::Theme => ThemeRow::FIELDS,
@@ -203,6 +212,7 @@ impl Kind {
             Input::Name(kind) => Some(kind),
             Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab) => Some(Self::Section),
             Input::Word(Vocabulary::TileOrPrefab) => Some(Self::Tile),
+            Input::Word(Vocabulary::Paint) => Some(Self::Paint),
             Input::Word(Vocabulary::PrefabOrTag) => Some(Self::Prefab),
             _ => None,
         }

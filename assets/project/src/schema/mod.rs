@@ -58,6 +58,11 @@ impl Field {
         Self::new(key, input, Presence::Optional(without), help)
     }
 
+    /// For a key that a file may leave out only if it gets it from another entry.
+    pub(crate) const fn needed(self) -> Self {
+        Self { presence: Presence::Required, ..self }
+    }
+
     pub(crate) const fn under(self, group: &'static str) -> Self {
         Self { group, ..self }
     }
@@ -160,6 +165,8 @@ pub enum Vocabulary {
     Paint,
     /// The designer's tables, and the kinds of entry that count as tables.
     Table,
+    /// What a member is to its family, such as its door.
+    Role,
 }
 
 /// A name in a file.

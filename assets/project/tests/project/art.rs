@@ -105,36 +105,56 @@ fn art_turns_as_shapes_do_and_turning_back_restores_the_file() {
 }
 
 #[test]
-fn a_damaged_stage_goes_next_in_the_chain_and_a_second_one_is_holed() {
-    let mut project = sample();
-    apply(&mut project, Edit::DeriveDamage { tile: "brick".into() });
-    apply(&mut project, Edit::DeriveDamage { tile: "brick_damaged".into() });
+fn damaged_stages_are_cracked_then_broken_then_rubble() {
+    let mut project = templates();
+    for _ in 0..3 {
+        apply(&mut project, Edit::DeriveDamage { tile: "wall".into() });
+    }
+    assert_mentions(&refusal(&mut project, Edit::DeriveDamage { tile: "wall".into() }), "is complete");
     let tile = |name: &str| project.catalogue().tile(name).unwrap();
     let chain: Vec<_> =
-        std::iter::successors(Some(tile("brick")), |stage| stage.destroyed.as_deref().map(tile)).collect();
+        std::iter::successors(Some(tile("wall")), |stage| stage.destroyed.as_deref().map(tile)).collect();
     assert_eq!(
-        Vec::from_iter(chain.iter().map(|stage| (stage.name.as_str(), stage.health.unwrap_or(0), stage.opening))),
+        Vec::from_iter(chain.iter().map(|stage| (stage.name.as_str(), stage.slot.name(), stage.supportive))),
         [
-            ("brick", 40, false),
-            ("brick_damaged", 20, false),
-            ("brick_broken", 10, true),
-            ("cracked", 20, false),
-            ("rubble", 0, false)
+            ("wall", "north", true),
+            ("wall_cracked", "north", true),
+            ("wall_broken", "north", false),
+            ("wall_rubble", "object", false)
         ]
     );
     assert!(chain[2].shape.count() < chain[1].shape.count());
-    assert!(colours(&project, "brick") != colours(&project, "brick_damaged"));
+    assert!(colours(&project, "wall") != colours(&project, "wall_cracked"));
     assert_clean(&project);
 }
 
 #[test]
 fn damaged_stages_of_every_template_agree_with_their_shapes() {
     let mut project = templates();
-    for tile in Vec::from_iter(project.catalogue().tiles().cloned()) {
-        apply(&mut project, Edit::DeriveDamage { tile: tile.clone() });
-        apply(&mut project, Edit::DeriveDamage { tile: format!("{tile}_damaged") });
-    }
+    let tiles = Vec::from_iter(project.catalogue().tiles().cloned());
+    apply(&mut project, Edit::CompleteChains(tiles.clone()));
+    assert!(tiles.iter().all(|tile| project.catalogue().next_stage(tile).is_none()));
     assert_clean(&project);
+}
+
+#[test]
+fn painting_a_prefab_across_cells_leaves_a_tile_that_is_used_elsewhere_as_it_was() {
+    let mut project = sample_with_prefabs();
+    let shared = section(&project, "hut").choices[0].tiles[0].clone();
+    let mut cart = project.catalogue().kit().prefabs["cart"].as_ref().clone();
+    cart.parts.clear();
+    cart.put(place(0, 0, 0, loftworks_voxel::Slot::Object), loftworks_mapgen::Choice::tile(&shared));
+    apply(&mut project, Edit::Section(cart.into()));
+    let before = project.catalogue().art(&shared).cloned();
+    let line: Vec<IVec3> = (0..32).map(|step| IVec3::new(8, step, 23)).collect();
+    let size = project.catalogue().prefab_model("cart").unwrap().size;
+    let line: Vec<IVec3> = line.into_iter().map(|at| if size.y > 16 { at } else { IVec3::new(at.y, 8, 23) }).collect();
+    let voxels = line.iter().map(|&at| (at, Some("#0a141e".to_owned()))).collect();
+    apply(&mut project, Edit::PaintVoxels { subject: Kind::Prefab.named("cart"), voxels });
+
+    let model = project.catalogue().prefab_model("cart").unwrap();
+    assert!(line.iter().all(|at| model.voxels[at].0 == [10, 20, 30]));
+    assert!(before.as_ref() == project.catalogue().art(&shared));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod entities;
 mod entity_edits;
 mod entity_maps;
 mod entries;
+mod families;
 mod folder;
 mod formats;
 mod forms;

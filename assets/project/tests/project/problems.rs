@@ -222,7 +222,7 @@ fn every_misspelt_key_and_value_in_a_file_is_reported_at_once_and_nothing_else()
                  [tile.c]\nslot = 'floor'\n";
     let location = "modul = 4\nsize = [8, 'x']\n[[table]]\nsektion = 'a'\n[[table]]\nsection = 'a'\nmax = -1\n";
     for (file, text, lines) in
-        [("tiles/a.toml", tiles, &[4, 6, 7, 8, 9][..]), ("locations/a.toml", location, &[1, 2, 4, 7])]
+        [("tiles/a.toml", tiles, &[4, 6, 7, 8][..]), ("locations/a.toml", location, &[1, 2, 4, 7])]
     {
         let problems = loftworks_assets::Project::from_texts([(file, text)]).catalogue().check();
         assert_eq!(problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), lines, "{problems:#?}");

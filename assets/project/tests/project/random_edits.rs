@@ -1,7 +1,7 @@
 //! Edits of every sort, drawn at random for the property tests.
 
 use glam::IVec3;
-use loftworks_assets::{Edit, Input, Kind, Project, Subject, TileTemplate, Value};
+use loftworks_assets::{Edit, Input, Kind, NewFamily, Project, Starter, Subject, TileTemplate, Value};
 use loftworks_mapgen::{Choice, EntityPlacement, PrefabPlacement, SketchChanges};
 use loftworks_voxel::{Dice, Direction, Entity, Marker, MarkerKind, Orient, Place, Shape, Slot};
 
@@ -92,7 +92,7 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
     let name = short_name(dice);
     let shape = Shape::from_bits(dice.below(u64::MAX));
     let field = dice.pick(kind.fields())?;
-    Some(match dice.below(26) {
+    Some(match dice.below(28) {
         0 => Edit::Create(kind.named(name)),
         1 => Edit::Duplicate { subject, name },
         2 => Edit::Rename { subject, name },
@@ -115,6 +115,8 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
         13 | 14 => random_strokes(project, drawn, dice)?,
         15 | 16 => random_placements(project, drawn, dice)?,
         17 | 18 => random_entities(project, drawn, dice)?,
+        19 => NewFamily { name, ..NewFamily::of(dice.pick(Starter::all())?, project) }.edit(project),
+        20 => Edit::CompleteChains(vec![tile]),
         _ => Edit::set(subject, field.key, any_value(project, field.input, dice)?),
     })
 }

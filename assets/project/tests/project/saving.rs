@@ -75,7 +75,7 @@ fn files_with_windows_line_ends_get_the_same_edits_and_keep_their_line_ends() {
 #[test]
 fn a_save_that_cannot_write_any_one_file_leaves_the_old_project_whole_and_the_edits_in_hand() {
     let new_files =
-        ["art/art.toml", "locations/new.toml", "sections/shed.toml", "shots/shots.toml", "tiles/tiles.toml"];
+        ["art/models.toml", "locations/new.toml", "sections/shed.toml", "shots/shots.toml", "tiles/tiles.toml"];
     for blocked in new_files {
         let (folder, mut project) = sample_on_disk();
         apply(&mut project, rename(Kind::Section.named("hut"), "shed"));

@@ -121,7 +121,7 @@ impl Form<'_, '_> {
 pub fn draft_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, key: &str) {
     let Some(draft) = cx.drafts.get(subject).filter(|draft| draft.last_key == key) else { return };
     theme::card(ui, theme::BAD, |ui| {
-        if key == "art" {
+        if matches!(key, "art" | "recipe") {
             ui.label(RichText::new(draft.excerpt.trim_start_matches("art = ").trim_matches(['"', '\''])).monospace());
         }
         ui.colored_label(

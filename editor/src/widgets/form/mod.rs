@@ -4,7 +4,7 @@ mod changes;
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
-use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value, to_plain};
+use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value, Vocabulary, to_plain, words};
 
 use self::changes::Inner;
 pub use self::changes::draft_card;
@@ -87,7 +87,9 @@ fn items(value: Option<&Value>) -> &[Value] {
 /// Whether it needs rows of its own, and not just a place beside its label.
 fn is_tall(input: Input) -> bool {
     match input {
-        Input::List(item) => !matches!(item, Input::Name(_) | Input::Word(_) | Input::Choice(_)),
+        Input::List(item) => {
+            !matches!(item, Input::Name(_) | Input::Word(_) | Input::Choice(_) | Input::Colour | Input::Number(..))
+        }
         other => matches!(other, Input::Table(_) | Input::Keyed(..)),
     }
 }
@@ -115,6 +117,47 @@ impl<'cx> Form<'_, 'cx> {
     /// What screen readers call the control.
     fn name(&self) -> String {
         theme::words(&self.words().join(" "))
+    }
+
+    fn pick(&mut self, button: &egui::Response, input: Input) -> Option<String> {
+        let path = self.words();
+        picker::fitting(button, self.cx, input, &self.subjects[0], &path)
+    }
+
+    /// A paint, or a plain colour in its place.
+    fn paint(&mut self, ui: &mut Ui, input: Input, word: &str) {
+        let colour = self.cx.catalogue().paint_colour(word).map(words::hex).unwrap_or_default();
+        if let Some(change) = value_field::colour_button(ui, &format!("{} colour", self.name()), &colour) {
+            self.set_during(Some(change.0.into()), Some(change.1));
+        }
+        let button = picker::button(ui, &self.name(), word);
+        if let Some(word) = self.pick(&button, input) {
+            self.set(Some(word.into()));
+        }
+    }
+
+    /// A few colours or numbers on one line.
+    fn short_list(&mut self, ui: &mut Ui, item: Input, values: &[Value]) {
+        for (index, value) in values.iter().enumerate() {
+            self.within(ui, index, |form, ui| match value.as_str() {
+                Some(colour) => {
+                    if let Some((colour, gesture)) = value_field::colour_button(ui, &form.name(), colour) {
+                        form.set_during(Some(colour.into()), Some(gesture));
+                    }
+                }
+                None => form.input(ui, item, Some(value)),
+            });
+        }
+        if theme::named(ui.button("+"), &format!("Add to {}", self.name())).on_hover_text("Add one").clicked() {
+            self.set_inner(values.len(), values.last().cloned().unwrap_or_else(|| self.starter(item)));
+        }
+        if !values.is_empty()
+            && theme::named(ui.button("−"), &format!("Take from {}", self.name()))
+                .on_hover_text("Remove the last")
+                .clicked()
+        {
+            self.within(ui, values.len() - 1, |form, _| form.set(None));
+        }
     }
 
     fn starter(&self, input: Input) -> Value {
@@ -163,9 +206,9 @@ impl<'cx> Form<'_, 'cx> {
         let button = Button::new(RichText::new(without).italics().color(theme::FAINT));
         let button = theme::named(ui.add(button), &self.name());
         let value = match input {
-            Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
-                picker::list(&button, self.cx, input, &self.subjects[0]).map(Value::from)
-            }
+            // A plain colour is a better start than none, in a project that has no paints yet.
+            Input::Word(Vocabulary::Paint) => Some(self.starter(Input::Colour)).filter(|_| button.clicked()),
+            Input::Name(_) | Input::Word(_) | Input::Choice(_) => self.pick(&button, input).map(Value::from),
             _ => self.start(&button, input),
         };
         if value.is_some() {
@@ -178,7 +221,7 @@ impl<'cx> Form<'_, 'cx> {
         let Input::Table([first @ Field { input: Input::Name(_) | Input::Word(_), .. }, ..]) = input else {
             return if button.clicked() { Some(self.starter(input)) } else { None };
         };
-        let word = picker::list(button, self.cx, first.input, &self.subjects[0])?;
+        let word = self.pick(button, first.input)?;
         let mut table = self.starter(input);
         table.as_table_mut()?.insert(first.key.into(), word.into());
         Some(table)
@@ -219,14 +262,16 @@ impl<'cx> Form<'_, 'cx> {
                     self.set_during(Some(change.value.into()), Some(change.gesture));
                 }
             }
+            Input::Word(Vocabulary::Paint) => self.paint(ui, input, value.and_then(Value::as_str).unwrap_or_default()),
             Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
                 let shown = value.map_or_else(|| self.starter(input), Value::clone);
                 let button = picker::button(ui, &name, shown.as_str().unwrap_or_default());
-                if let Some(word) = picker::list(&button, self.cx, input, &self.subjects[0]) {
+                if let Some(word) = self.pick(&button, input) {
                     self.set(Some(word.into()));
                 }
             }
             Input::List(item) if is_tall(input) => self.rows(ui, *item, items(value)),
+            Input::List(item @ (Input::Colour | Input::Number(..))) => self.short_list(ui, *item, items(value)),
             Input::List(item) => self.chips(ui, *item, items(value)),
             Input::Tuple(item, length) => {
                 for index in 0..length {
@@ -265,7 +310,7 @@ impl<'cx> Form<'_, 'cx> {
             }
         }
         let adder = theme::named(ui.button("+"), &format!("Add to {}", self.name()));
-        if let Some(word) = picker::list(&adder, self.cx, item, &self.subjects[0]) {
+        if let Some(word) = self.pick(&adder, item) {
             self.toggle_word(words, &word.into(), None);
         }
     }
@@ -301,7 +346,7 @@ impl<'cx> Form<'_, 'cx> {
             }
         }
         let adder = theme::named(ui.button("Add…"), &format!("Add to {}", self.name()));
-        if let Some(name) = picker::list(&adder, self.cx, key, &self.subjects[0])
+        if let Some(name) = self.pick(&adder, key)
             && value.is_none_or(|table| table.get(&name).is_none())
         {
             self.set_inner(name.as_str(), self.starter(item));

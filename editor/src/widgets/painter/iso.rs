@@ -6,11 +6,12 @@ use egui::accesskit::Role;
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
 };
-use glam::IVec3;
-use loftworks_assets::{Art, Model, Sprite};
+use glam::{IVec3, Vec3};
+use loftworks_assets::{Art, Sprite};
 use loftworks_voxel::{Orient, Side};
 
-use super::{Grid, VoxelColour, VoxelPainter, pressed_button};
+use super::tools::VoxelBox;
+use super::{Grid, VoxelPainter, pressed_button};
 use crate::context::WorkspaceContext;
 use crate::theme;
 
@@ -32,12 +33,15 @@ const CUBE_SIDES: [CubeSide; 3] = [
 #[derive(Clone, Copy)]
 struct GridProjection {
     origin: Pos2,
-    scale: f32,
+    /// Points for each voxel, along each axis.
+    scale: Vec3,
+    /// After turning.
     size: IVec3,
     turn: Orient,
 }
 
 /// One side of one voxel, on the screen.
+#[derive(Clone, Copy)]
 struct VoxelFace {
     voxel: IVec3,
     side: CubeSide,
@@ -55,8 +59,8 @@ impl VoxelFace {
 
 impl GridProjection {
     fn point(self, corner: IVec3) -> Pos2 {
-        let art = (corner * Model::SIZE / self.size).as_vec3();
-        self.origin + Vec2::new(art.x - art.y, (art.x + art.y) / 2.0 - art.z) * self.scale
+        let Vec3 { x, y, z } = corner.as_vec3() * self.scale;
+        self.origin + Vec2::new(x - y, (x + y) / 2.0 - z)
     }
 
     fn unturned(self, voxel: IVec3) -> IVec3 {
@@ -69,42 +73,81 @@ impl GridProjection {
         VoxelFace { voxel, side, corners }
     }
 
-    fn voxels(self) -> impl Iterator<Item = IVec3> {
-        let size = self.size;
-        (0..size.element_product())
-            .map(move |index| IVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y))
+    fn turned(self, voxel: IVec3) -> IVec3 {
+        self.turn.square(voxel, self.turn.extent(self.size.truncate()))
     }
 
-    /// The floor and the two far sides, as faces of the voxels just outside.
-    fn backdrop(self) -> Vec<VoxelFace> {
-        let mut faces = Vec::new();
+    /// Fits a grid, and what sticks out of its cell's frame by so much, into an area.
+    fn fitted(area: Rect, grid: Grid<'_>, turn: Orient, stretch: f32, [low, high]: [Vec2; 2]) -> Self {
+        let size = turn.extent(grid.size().truncate()).extend(grid.size().z);
+        let voxel = grid.voxel_size().as_vec3() * Vec3::new(1.0, 1.0, stretch);
+        let Vec3 { x, y, z } = size.as_vec3() * voxel;
+        let covered =
+            Rect::from_min_max(Vec2::new(-y, -z).min(low).to_pos2(), Vec2::new(x, (x + y) / 2.0).max(high).to_pos2());
+        let scale = ((area.size() - Vec2::new(70.0, 30.0)) / covered.size()).min_elem().floor().max(1.0);
+        Self { origin: (area.center() - covered.center().to_vec2() * scale).round(), scale: voxel * scale, size, turn }
+    }
+
+    /// The face of the floor or a far side at a point, as that of the voxel just outside.
+    fn backdrop_at(self, point: Pos2) -> Option<VoxelFace> {
+        let screen = point - self.origin;
+        let on_ground = Vec3::new(screen.y + screen.x / 2.0, screen.y - screen.x / 2.0, 0.0);
+        let hit = on_ground - on_ground.min_element();
+        let side = CUBE_SIDES[2 - on_ground.min_position()];
+        let voxel = (hit / self.scale).as_ivec3();
+        Some(self.face(voxel - side.normal, side)).filter(|_| voxel.cmplt(self.size).all())
+    }
+
+    /// With lines so many voxels apart.
+    fn paint_backdrop(self, painter: &Painter, pitch: IVec3) {
         for side in CUBE_SIDES {
-            for voxel in self.voxels().filter(|voxel| voxel.dot(side.normal) == 0) {
-                faces.push(self.face(voxel - side.normal, side));
-            }
-        }
-        faces
-    }
-
-    /// The open faces up to level `top`, from back to front. `colour_of` takes the grid's own voxels.
-    fn faces(self, top: i32, colour_of: impl Fn(IVec3) -> VoxelColour) -> Vec<(VoxelFace, [u8; 3])> {
-        let colour_at = |voxel: IVec3| if voxel.z <= top { colour_of(self.unturned(voxel)) } else { None };
-        let mut faces = Vec::new();
-        for voxel in self.voxels() {
-            let Some(colour) = colour_at(voxel) else { continue };
-            for side in CUBE_SIDES {
-                if colour_at(voxel + side.normal).is_none() {
-                    faces.push((self.face(voxel, side), colour));
+            let [along, up] = side.edges.map(|edge| edge * self.size);
+            let corners = [IVec3::ZERO, along, along + up, up].map(|corner| self.point(corner));
+            painter.add(Shape::convex_polygon(corners.into(), theme::PANEL.gamma_multiply(side.light), Stroke::NONE));
+            for (edge, across) in [(side.edges[0], up), (side.edges[1], along)] {
+                for step in (0..=self.size.dot(edge)).step_by(pitch.dot(edge) as usize) {
+                    painter.line_segment(
+                        [edge * step, edge * step + across].map(|end| self.point(end)),
+                        Stroke::new(0.7, theme::CONTROL),
+                    );
                 }
             }
         }
+    }
+
+    /// The open faces of some voxels up to level `top`, from back to front.
+    fn faces(
+        self,
+        voxels: Vec<IVec3>,
+        top: i32,
+        colour_of: impl Fn(IVec3) -> Option<[u8; 3]>,
+    ) -> Vec<(VoxelFace, [u8; 3])> {
+        let colour_at = |voxel: IVec3| if voxel.z <= top { colour_of(self.unturned(voxel)) } else { None };
+        let mut faces = Vec::new();
+        for voxel in voxels.into_iter().map(|voxel| self.turned(voxel)) {
+            let Some(colour) = colour_at(voxel) else { continue };
+            for side in CUBE_SIDES.into_iter().filter(|side| colour_at(voxel + side.normal).is_none()) {
+                faces.push((self.face(voxel, side), colour));
+            }
+        }
+        faces.sort_by_key(|(face, _)| [face.voxel.z, face.voxel.y, face.voxel.x]);
         faces
     }
 
-    /// The nearest face of a grid or its backdrop at a point.
-    fn face_at(self, point: Pos2, grid: Grid<'_>, top: i32) -> Option<VoxelFace> {
-        let cubes = self.faces(top, |voxel| grid.get(voxel)).into_iter().map(|(face, _)| face);
-        self.backdrop().into_iter().chain(cubes).rfind(|face| face.contains(point))
+    fn paint_box(self, painter: &Painter, selection: VoxelBox) {
+        let [one, other] = [selection.low, selection.high].map(|corner| self.turned(corner));
+        let low = one.min(other);
+        let extent = one.max(other) + 1 - low;
+        for side in CUBE_SIDES {
+            let [along, up] = side.edges.map(|edge| edge * extent);
+            let corners =
+                [IVec3::ZERO, along, along + up, up].map(|corner| self.point(low + side.normal * extent + corner));
+            painter.add(Shape::convex_polygon(
+                corners.into(),
+                theme::FRIEND.gamma_multiply(0.12),
+                Stroke::new(1.5, theme::FRIEND),
+            ));
+        }
     }
 
     fn paint_compass(self, painter: &Painter) {
@@ -132,75 +175,89 @@ impl VoxelPainter {
     ) {
         let response = ui.interact(area, ui.make_persistent_id("iso"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The tile"));
-        let sprite = Vec2::from(Sprite::SIZE.as_vec2().to_array());
-        let scale = ((area.size() - Vec2::new(70.0, 30.0)) / sprite).min_elem().floor().max(2.0);
-        let frame = Rect::from_center_size(area.center().round(), sprite * scale);
-        let origin = frame.min + Vec2::from(Sprite::ORIGIN.as_vec2().to_array()) * scale;
-        let projection = GridProjection { origin, scale, size: grid.size(), turn: self.turn };
+        let vector = |pixels: glam::IVec2| Vec2::from(pixels.as_vec2().to_array());
+        let reach = art.map_or([Vec2::ZERO; 2], |art| art.reach().map(|corner| vector(corner - Sprite::ORIGIN)));
+        let stretch = cx.catalogue().level_height().stretch(Sprite::MAX_ZOOM.into());
+        let projection = GridProjection::fitted(area, grid, self.turn, stretch, reach);
+        let scale = projection.scale.x / grid.voxel_size().x as f32;
 
         // The pointer meets the grid as it was before the stroke, or a drag would build towards the eye.
-        let hovered = response.hover_pos().and_then(|pointer| projection.face_at(pointer, grid, top));
+        let mut faces = projection.faces(grid.filled(), top, |voxel| grid.get(voxel));
+        let hovered = response.hover_pos().and_then(|pointer| {
+            let cube = faces.iter().map(|(face, _)| *face).rfind(|face| face.contains(pointer));
+            cube.or_else(|| projection.backdrop_at(pointer))
+        });
         if let Some(face) = &hovered
             && let Some(button) = pressed_button(&response)
         {
+            let behind = projection.unturned(face.voxel);
+            let erases = button == PointerButton::Secondary || (response.drag_stopped_by(PointerButton::Secondary));
+            let is_before = self.builds(grid, erases) || !grid.contains(behind);
+            let voxel = if is_before { projection.unturned(face.voxel + face.side.normal) } else { behind };
             if ui.input(|input| input.modifiers.alt) {
-                self.colour = grid.get(projection.unturned(face.voxel)).unwrap_or(self.colour);
+                self.take_colour(grid, behind);
             } else {
-                self.begin_stroke(grid, button == PointerButton::Secondary);
-                let builds =
-                    self.stroke.as_ref().is_some_and(|stroke| stroke.colour.is_some()) && !self.recolours(grid);
-                let voxel = if builds { face.voxel + face.side.normal } else { face.voxel };
-                self.paint_voxel(grid, projection.unturned(voxel));
+                self.begin_stroke(grid, voxel, erases);
+                self.continue_stroke(grid, voxel, false);
             }
+        }
+        if let Some(stroke) = &self.stroke {
+            let added = stroke.voxels.keys().copied().filter(|&voxel| grid.get(voxel).is_none());
+            faces = projection
+                .faces(grid.filled().into_iter().chain(added).collect(), top, |voxel| self.shown_colour(grid, voxel));
         }
 
         let painter = ui.painter_at(area);
-        for face in projection.backdrop() {
-            painter.add(Shape::convex_polygon(
-                face.corners.into(),
-                theme::PANEL.gamma_multiply(face.side.light),
-                Stroke::new(0.5, theme::CONTROL),
-            ));
-        }
+        projection.paint_backdrop(
+            &painter,
+            if scale < 6.0 && !grid.is_shape() { loftworks_assets::Model::SIZE } else { IVec3::ONE },
+        );
         if let Some(art) = art {
-            cx.textures.sprite(cx.egui, art, self.turn, scale).paint_at(ui, frame);
+            let frame =
+                Rect::from_min_size(projection.origin - vector(Sprite::ORIGIN) * scale, vector(Sprite::SIZE) * scale);
+            cx.textures.paint_sprite(ui, art, self.turn, frame);
         }
-        self.paint_cubes(&painter, projection, grid, art.is_some(), top);
+        paint_cubes(&painter, projection, grid, faces, art.is_some());
+        if let Some(selection) = self.shown_selection(grid) {
+            projection.paint_box(&painter, selection);
+        }
         if let Some(face) = hovered {
             painter.add(Shape::closed_line(face.corners.into(), Stroke::new(2.0, Color32::WHITE)));
         }
         projection.paint_compass(&painter);
     }
+}
 
-    fn paint_cubes(&self, painter: &Painter, projection: GridProjection, grid: Grid<'_>, is_over_art: bool, top: i32) {
-        let mut mesh = Mesh::default();
-        for (face, colour) in projection.faces(top, |voxel| self.shown_colour(grid, voxel)) {
-            let is_wrong = grid.contradicts_art(projection.unturned(face.voxel));
-            let colour = if is_wrong { theme::BAD } else { theme::rgb(colour) };
-            let lit = Color32::BLACK.lerp_to_gamma(colour, face.side.light);
-            if let Grid::Shape(..) = grid {
-                let fill = if is_over_art { lit.gamma_multiply(0.28) } else { lit };
-                let rim = if is_over_art { colour } else { theme::BACKDROP };
-                painter.add(Shape::convex_polygon(face.corners.into(), fill, Stroke::new(1.0, rim)));
-            } else {
-                let first = mesh.vertices.len() as u32;
-                for corner in face.corners {
-                    mesh.colored_vertex(corner, lit);
-                }
-                mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+fn paint_cubes(
+    painter: &Painter,
+    projection: GridProjection,
+    grid: Grid<'_>,
+    faces: Vec<(VoxelFace, [u8; 3])>,
+    is_over_art: bool,
+) {
+    let mut mesh = Mesh::default();
+    for (face, colour) in faces {
+        let is_wrong = grid.contradicts_art(projection.unturned(face.voxel));
+        let colour = if is_wrong { theme::BAD } else { theme::rgb(colour) };
+        let lit = Color32::BLACK.lerp_to_gamma(colour, face.side.light);
+        if grid.is_shape() {
+            let fill = if is_over_art { lit.gamma_multiply(0.28) } else { lit };
+            let rim = if is_over_art { colour } else { theme::BACKDROP };
+            painter.add(Shape::convex_polygon(face.corners.into(), fill, Stroke::new(1.0, rim)));
+        } else {
+            let first = mesh.vertices.len() as u32;
+            for corner in face.corners {
+                mesh.colored_vertex(corner, lit);
             }
+            mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         }
-        painter.add(mesh);
-
-        // Empty voxels that the art fills are outlined.
-        for voxel in projection.voxels() {
-            let own = projection.unturned(voxel);
-            if grid.contradicts_art(own) && grid.get(own).is_none() {
-                for side in CUBE_SIDES {
-                    let corners = projection.face(voxel, side).corners;
-                    painter.add(Shape::closed_line(corners.into(), Stroke::new(1.0, theme::BAD)));
-                }
-            }
+    }
+    painter.add(mesh);
+    // Empty voxels that the art fills are outlined.
+    for voxel in grid.wrong().voxels().filter(|&voxel| grid.get(voxel).is_none()) {
+        for side in CUBE_SIDES {
+            let corners = projection.face(projection.turned(voxel), side).corners;
+            painter.add(Shape::closed_line(corners.into(), Stroke::new(1.0, theme::BAD)));
         }
     }
 }

@@ -59,7 +59,7 @@ impl Default for Sections {
             section: None,
             seen: SeenRevision::default(),
             viewport: Viewport::default(),
-            library: Library::with_prefabs(),
+            library: Library::default(),
             toolbox: Toolbox::default(),
             state: DrawingState { cuts_away: true, ..DrawingState::default() },
             tinted: TintedSelection::default(),

@@ -12,7 +12,7 @@ use super::{Sections, entity_panel, layer_panel};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::widgets::library::Listed;
+
 use crate::widgets::{entries, form, number_field, picker, properties};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,9 +34,9 @@ impl Sections {
             self.toolbox.options(ui, &mut self.state, cx);
         });
         let places_prefabs = self.toolbox.places_prefabs();
-        let is_in_brush = |entry: Listed<'_>| match (entry.kind, &self.state.brush, &self.state.prefab_brush) {
-            (Kind::Tile, Some(brush), _) => !places_prefabs && brush.tiles.contains(entry.name),
-            (Kind::Prefab, _, Some(brush)) => places_prefabs && brush.any.contains(entry.name),
+        let is_in_brush = |entry: &Subject| match (entry.kind, &self.state.brush, &self.state.prefab_brush) {
+            (Kind::Tile, Some(brush), _) => !places_prefabs && brush.tiles.contains(&entry.name),
+            (Kind::Prefab, _, Some(brush)) => places_prefabs && brush.any.contains(&entry.name),
             _ => false,
         };
         let Some(Subject { kind, name }) = self.library.show(ui, cx, is_in_brush) else { return };
@@ -118,7 +118,12 @@ impl Sections {
         let users = cx.users(&subject);
         theme::note_if(ui, users.is_empty(), "Nothing yet. Place it in a section, or scatter it in a location.");
         entries::links(ui, cx, &users);
-        cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
+        ui.horizontal(|ui| {
+            cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
+            if ui.button("Paint its model").on_hover_text("Paint its voxels across all its cells").clicked() {
+                cx.ask(crate::action::EditorAction::PaintPrefab(subject.clone()));
+            }
+        });
     }
 
     fn size_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {

@@ -1,18 +1,19 @@
 //! The middle of the Tiles workspace, where a shape or a model is painted, or a recipe written.
 
-use egui::{CentralPanel, Frame, Panel, Slider, Ui};
-use glam::IVec3;
-use loftworks_assets::{Edit, Kind, Model, Suggestion, Value};
+use std::sync::Arc;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+use loftworks_assets::{Art, Edit, Kind, PrefabModel, Subject, Suggestion};
 use loftworks_voxel::{Orient, Shape, Tile};
 
 use super::fitting;
-use crate::action::EditorAction;
+use super::model_controls::ModelControls;
+use super::recipe::RecipePane;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
-use crate::drafts::FieldChange;
 use crate::theme;
-use crate::widgets::painter::{Grid, PaintMode, VoxelPainter};
-use crate::widgets::{form, inspector};
+use crate::widgets::inspector;
+use crate::widgets::painter::{Grid, PaintTool, VoxelPainter};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum CanvasMode {
@@ -22,36 +23,40 @@ pub enum CanvasMode {
     Recipe,
 }
 
-/// What is slow to work out about the tile on show.
-struct ShapeFit {
-    tile: String,
+/// What is slow to work out about the entry on show.
+struct Studied {
+    subject: Subject,
+    revision: u64,
     suggestions: Vec<Suggestion>,
     wrong: Shape,
+    prefab: Option<PrefabModel>,
 }
 
+/// It shows a tile, a model or a prefab.
 #[derive(Default)]
 pub struct TileCanvas {
     pub mode: CanvasMode,
-    painter: VoxelPainter,
+    pub painter: VoxelPainter,
+    pub controls: ModelControls,
+    recipe: RecipePane,
     hides_art: bool,
-    /// The level of the model that the slice shows.
-    level: i32,
-    cuts_away: bool,
-    shape_fit: Option<ShapeFit>,
+    studied: Option<Studied>,
+}
+
+fn modes(kind: Kind) -> &'static [(CanvasMode, &'static str)] {
+    const ALL: [(CanvasMode, &str); 3] =
+        [(CanvasMode::Shape, "Shape"), (CanvasMode::Model, "Model"), (CanvasMode::Recipe, "Recipe")];
+    match kind {
+        Kind::Tile => &ALL,
+        Kind::Model => &ALL[1..],
+        _ => &ALL[1..2],
+    }
 }
 
 impl TileCanvas {
-    pub fn forget_shape_fit(&mut self) {
-        self.shape_fit = None;
-    }
-
-    pub fn change_view(&mut self, command: Command) {
-        match command {
-            Command::TurnLeft => self.painter.turn = self.painter.turn.then(Orient::turn(3)),
-            Command::TurnRight => self.painter.turn = self.painter.turn.then(Orient::turn(1)),
-            Command::LevelUp => self.level = (self.level + 1).min(Model::SIZE.z - 1),
-            _ => self.level = (self.level - 1).max(0),
-        }
+    /// The chosen one, unless that kind of entry has none such.
+    pub fn mode_for(&self, kind: Kind) -> CanvasMode {
+        if modes(kind).iter().any(|(mode, _)| *mode == self.mode) { self.mode } else { CanvasMode::Model }
     }
 
     pub fn orient(&self, cx: &mut WorkspaceContext<'_>, tile: &str, orient: Orient) {
@@ -61,160 +66,142 @@ impl TileCanvas {
         }
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile) {
+    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
         theme::toolbar(ui, "tile tools", |ui| {
-            theme::choose(
-                ui,
-                &mut self.mode,
-                &[(CanvasMode::Shape, "Shape"), (CanvasMode::Model, "Model"), (CanvasMode::Recipe, "Recipe")],
-            );
+            let mode = self.mode_for(subject.kind);
+            self.mode = theme::choice(ui, mode, modes(subject.kind)).unwrap_or(self.mode);
             ui.add_space(10.0);
-            cx.button(ui, Command::Turn);
-            cx.button(ui, Command::Mirror);
-            for (label, is_solid) in [("Fill", true), ("Empty", false)] {
-                let help = if self.mode == CanvasMode::Shape {
-                    "Every voxel of the shape"
-                } else {
-                    "The level that the slice shows"
-                };
-                if self.mode != CanvasMode::Recipe && ui.button(label).on_hover_text(help).clicked() {
-                    self.fill(cx, tile, is_solid);
+            if subject.kind == Kind::Tile {
+                cx.button(ui, Command::Turn);
+                cx.button(ui, Command::Mirror);
+            }
+            for (label, shape) in [("Fill", Shape::FULL), ("Empty", Shape::EMPTY)] {
+                if mode == CanvasMode::Shape && ui.button(label).on_hover_text("Every voxel of the shape").clicked() {
+                    inspector::reshape(cx, &subject.name, shape);
                 }
             }
             ui.add_space(10.0);
             cx.button(ui, Command::TurnLeft);
             cx.button(ui, Command::TurnRight);
-            ui.add_space(10.0);
-            cx.custom_button(ui, Command::TestFire, egui::Button::new("Test-fire"));
+            if subject.kind != Kind::Model {
+                ui.add_space(10.0);
+                cx.custom_button(ui, Command::TestFire, egui::Button::new("Test-fire"));
+            }
         });
     }
 
-    fn fill(&self, cx: &mut WorkspaceContext<'_>, tile: &Tile, is_solid: bool) {
-        if self.mode == CanvasMode::Shape {
-            return inspector::reshape(cx, &tile.name, if is_solid { Shape::FULL } else { Shape::EMPTY });
-        }
-        let level = Model::voxels_between(IVec3::Z * self.level, Model::SIZE.with_z(self.level + 1));
-        let colour = if is_solid { Some(self.painter.colour) } else { None };
-        cx.edit(Edit::Paint { tile: tile.name.clone(), voxels: level.map(|voxel| (voxel, colour)).collect() });
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile, selected: &[String]) {
+    fn study(&mut self, cx: &WorkspaceContext<'_>, subject: &Subject) -> Studied {
         let catalogue = cx.catalogue();
-        let art = cx.textures.art(catalogue, tile);
-        self.shape_fit.take_if(|shape_fit| shape_fit.tile != tile.name);
-        let shape_fit = self.shape_fit.take().unwrap_or_else(|| ShapeFit {
-            tile: tile.name.clone(),
-            suggestions: catalogue.suggest_shapes(&tile.name),
-            wrong: catalogue.disagreement(&tile.name).unwrap_or(Shape::EMPTY),
-        });
-        let grid = if self.mode == CanvasMode::Shape {
-            Grid::Shape(tile.shape, shape_fit.wrong)
-        } else {
-            Grid::Model(art.model())
-        };
-        let controls = |ui: &mut Ui| match self.mode {
-            CanvasMode::Shape => self.shape_controls(ui, cx, tile, grid, &shape_fit, selected),
-            CanvasMode::Model => self.model_controls(ui, grid),
-            CanvasMode::Recipe => recipe(ui, cx, &tile.name),
-        };
-        let width = (ui.available_width() * 0.45).clamp(230.0, 380.0).floor();
-        let side =
-            Panel::right("canvas controls").frame(theme::padded().fill(theme::CARD)).resizable(false).exact_size(width);
-        side.show(ui, |ui| theme::scrolling(ui, "controls", controls));
-        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
-            let area = ui.max_rect();
-            if self.mode == CanvasMode::Recipe {
-                let scale = (area.size() / egui::vec2(36.0, 44.0)).min_elem().floor();
-                ui.put(area, cx.textures.sprite(cx.egui, &art, self.painter.turn, scale));
-                return;
-            }
-            let under =
-                if self.mode == CanvasMode::Shape && !self.hides_art { catalogue.art(&tile.name) } else { None };
-            let top = if self.mode == CanvasMode::Model && self.cuts_away { self.level } else { i32::MAX };
-            self.painter.iso(ui, cx, area.with_max_y(area.max.y - 24.0), grid, under, top);
-            let hint = "Left button adds, right button removes";
-            let hint =
-                ui.painter().layout(hint.into(), egui::FontId::proportional(12.0), theme::FAINT, area.width() - 12.0);
-            let corner = area.center_bottom() - egui::vec2(hint.size().x / 2.0, hint.size().y + 7.0);
-            ui.painter().galley(corner, hint, theme::FAINT);
-        });
-        if self.mode == CanvasMode::Shape {
-            if let Some(shape) = self.painter.finish_shape(ui, tile.shape) {
-                inspector::reshape(cx, &tile.name, shape);
-            }
-        } else if let Some(voxels) = self.painter.finish(ui) {
-            cx.edit(Edit::Paint { tile: tile.name.clone(), voxels });
+        match self.studied.take() {
+            Some(known) if known.subject == *subject && known.revision == cx.revision => return known,
+            Some(known) if known.subject != *subject => self.painter.let_go(),
+            _ => {}
         }
-        self.shape_fit = Some(shape_fit);
+        let tile = if subject.kind == Kind::Tile { subject.name.as_str() } else { "" };
+        Studied {
+            subject: subject.clone(),
+            revision: cx.revision,
+            suggestions: catalogue.suggest_shapes(tile),
+            wrong: catalogue.disagreement(tile).unwrap_or(Shape::EMPTY),
+            prefab: Some(&subject.name)
+                .filter(|_| subject.kind == Kind::Prefab)
+                .and_then(|name| catalogue.prefab_model(name)),
+        }
     }
 
-    fn shape_controls(
+    /// `selected` are the tiles that a change of shape goes to.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, selected: &[String]) {
+        let studied = self.study(cx, subject);
+        let catalogue = cx.catalogue();
+        let tile = catalogue.tile(&subject.name).ok().filter(|_| subject.kind == Kind::Tile);
+        let art = match tile {
+            Some(tile) => Some(cx.textures.art(catalogue, tile)),
+            None if subject.kind == Kind::Model => cx.textures.preview(cx.project, cx.revision, subject),
+            None => None,
+        };
+        match (self.mode_for(subject.kind), tile, &art, &studied.prefab) {
+            (CanvasMode::Shape, Some(tile), ..) => self.shape(ui, cx, tile, &studied, selected),
+            (CanvasMode::Recipe, _, Some(art), _) => self.recipe(ui, cx, subject, art),
+            (_, _, Some(art), _) => self.model(ui, cx, subject, Grid::Model(art.model())),
+            (.., Some(prefab)) => self.model(ui, cx, subject, Grid::Prefab(prefab)),
+            _ => {
+                let advice =
+                    format!("A prefab of up to {} cells a side can be painted as one model.", PrefabModel::MAX_SIDE);
+                theme::empty_state(ui, "This is too large", &advice, |_| {});
+            }
+        }
+        self.studied = Some(studied);
+    }
+
+    fn shape(
         &mut self,
         ui: &mut Ui,
         cx: &mut WorkspaceContext<'_>,
         tile: &Tile,
-        grid: Grid<'_>,
-        shape_fit: &ShapeFit,
+        studied: &Studied,
         selected: &[String],
     ) {
-        theme::heading(ui, "Slices, from above");
-        self.painter.shape_slices(ui, grid, ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor());
-        if !shape_fit.wrong.is_empty() {
-            let text = format!(
-                "The art disagrees in {}, marked red.",
-                theme::counted(shape_fit.wrong.count() as usize, "voxel")
-            );
-            ui.label(egui::RichText::new(text).small().color(theme::BAD));
+        let grid = Grid::Shape(tile.shape, studied.wrong);
+        side_panel(ui, 0.45, |ui| {
+            theme::heading(ui, "Slices, from above");
+            let side = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor();
+            self.painter.shape_slices(ui, grid, side);
+            if !studied.wrong.is_empty() {
+                let text = format!(
+                    "The art disagrees in {}, marked red.",
+                    theme::counted(studied.wrong.count() as usize, "voxel")
+                );
+                ui.label(egui::RichText::new(text).small().color(theme::BAD));
+            }
+            ui.checkbox(&mut self.hides_art, "Hide the art");
+            inspector::sharing(ui, cx, &tile.name, true);
+            fitting::show(ui, cx, tile, &studied.suggestions, selected);
+        });
+        let under = cx.catalogue().art(&tile.name).filter(|_| !self.hides_art);
+        stage(ui, "Left button adds, right button removes", |ui, area| {
+            self.painter.iso(ui, cx, area, grid, under, i32::MAX)
+        });
+        if let Some(shape) = self.painter.finish_shape(ui, tile.shape) {
+            inspector::reshape(cx, &tile.name, shape);
         }
-        ui.checkbox(&mut self.hides_art, "Hide the art");
-        inspector::sharing(ui, cx, &tile.name, true);
-        fitting::show(ui, cx, tile, &shape_fit.suggestions, selected);
     }
 
-    fn model_controls(&mut self, ui: &mut Ui, grid: Grid<'_>) {
-        theme::heading(ui, "Brush");
-        theme::choose(
-            ui,
-            &mut self.painter.mode,
-            &[(PaintMode::Add, "Add"), (PaintMode::Recolour, "Recolour"), (PaintMode::Erase, "Erase")],
-        );
-        theme::swatches(ui, &mut self.painter.colour);
-        theme::note(ui, "Alt and a click takes a colour from the model.");
-        theme::heading(ui, "Slice, from above");
-        ui.horizontal_wrapped(|ui| {
-            theme::named(ui.add(Slider::new(&mut self.level, 0..=Model::SIZE.z - 1).show_value(false)), "Level");
-            ui.label(format!("Level {}", self.level));
-            ui.checkbox(&mut self.cuts_away, "Cut away");
+    fn model(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, grid: Grid<'_>) {
+        let mut changes = None;
+        side_panel(ui, 0.45, |ui| changes = self.controls.show(ui, cx, &mut self.painter, grid));
+        let hint = PaintTool::ALL[self.painter.tool as usize].2;
+        stage(ui, hint, |ui, area| self.painter.iso(ui, cx, area, grid, None, self.controls.top()));
+        if let Some(voxels) = changes.or_else(|| self.painter.finish(ui)) {
+            cx.edit(Edit::PaintVoxels { subject: subject.clone(), voxels });
+        }
+    }
+
+    fn recipe(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, art: &Arc<Art>) {
+        let mut lit = None;
+        side_panel(ui, 0.6, |ui| lit = self.recipe.show(ui, cx, subject));
+        let hint = if lit.is_some() { "What this line draws is lit, and what it removes is red" } else { "" };
+        stage(ui, hint, |ui, area| {
+            let scale = (area.size() / egui::vec2(36.0, 44.0)).min_elem().floor();
+            ui.put(area, cx.textures.sprite(cx.egui, lit.as_ref().unwrap_or(art), self.painter.turn, scale));
         });
-        self.painter.slice(ui, grid, self.level, (ui.available_width() / 16.0).floor() * 16.0);
     }
 }
 
-/// The text goes into the project whenever it reads, even if it names a paint or a model that is still to be made.
-fn recipe(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str) {
-    let subject = Kind::Tile.named(tile);
-    let text = cx.drafts.value(cx.project, &subject, "art").and_then(Value::as_str).unwrap_or_default();
-    theme::heading(ui, "Recipe");
-    let typed =
-        ui.push_id(tile, |ui| form::text_box(ui, "Recipe text", text, |edit| edit.code_editor().desired_rows(12)));
-    if let Some((text, gesture)) = typed.inner {
-        cx.ask(EditorAction::ChangeField(Box::new(FieldChange {
-            subjects: vec![subject.clone()],
-            key: "art",
-            value: Some(text.as_str().into()),
-            edit: Edit::set(subject.clone(), "art", text),
-            gesture: Some(gesture),
-            may_break: true,
-        })));
-    }
-    form::draft_card(ui, cx, &subject, "art");
-    if cx.drafts.get(&subject).is_none() {
-        for problem in cx.catalogue().problems_of(&subject) {
-            ui.colored_label(theme::BAD, theme::sentence(&problem.message));
-        }
-    }
-    theme::note(
-        ui,
-        "One step on each line, such as `box 0..16 0..4 0..24 #a0522d`. Painting the model adds steps at the end.",
-    );
+fn side_panel(ui: &mut Ui, share: f32, contents: impl FnOnce(&mut Ui)) {
+    let width = (ui.available_width() * share).clamp(230.0, 850.0 * share).floor();
+    let side =
+        Panel::right("canvas controls").frame(theme::padded().fill(theme::CARD)).resizable(false).exact_size(width);
+    side.show(ui, |ui| theme::scrolling(ui, "controls", contents));
+}
+
+/// The middle, over a line of advice.
+pub fn stage(ui: &mut Ui, hint: &str, contents: impl FnOnce(&mut Ui, egui::Rect)) {
+    CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
+        let area = ui.max_rect();
+        contents(ui, area.with_max_y(area.max.y - 24.0));
+        let hint =
+            ui.painter().layout(hint.into(), egui::FontId::proportional(12.0), theme::FAINT, area.width() - 12.0);
+        let corner = area.center_bottom() - egui::vec2(hint.size().x / 2.0, hint.size().y + 7.0);
+        ui.painter().galley(corner, hint, theme::FAINT);
+    });
 }

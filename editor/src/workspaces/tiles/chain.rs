@@ -60,7 +60,11 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile) {
                 None => {}
             }
             ui.add_space(12.0);
-            cx.button(ui, Command::DeriveDamage);
+            ui.vertical(|ui| {
+                ui.add_space(16.0);
+                cx.button(ui, Command::DeriveDamage);
+                cx.button(ui, Command::CompleteChains);
+            });
         });
     });
     ui.add_space(4.0);

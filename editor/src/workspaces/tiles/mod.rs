@@ -1,96 +1,156 @@
-//! The Tiles workspace: the library, the voxel painter, the destruction chain and a tile's fields.
+//! The Tiles workspace: tiles, and the families, paints and models that they are made from.
 
 mod canvas;
 mod chain;
+mod family;
 mod fitting;
+mod model_controls;
+mod paint;
+mod recipe;
 
 use std::sync::Arc;
 
 use egui::{Modifiers, Panel, RichText, Ui};
-use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
+use loftworks_assets::{Edit, Kind, Project, Stage, Subject, Table};
 use loftworks_voxel::Orient;
 
 use self::canvas::{CanvasMode, TileCanvas};
+use self::family::FamilyPage;
 use super::{SharedMap, Workspace};
 use crate::commands::{Command, Status};
-use crate::context::{SeenRevision, WorkspaceContext};
+use crate::context::WorkspaceContext;
+use crate::dialog::{Dialog, Wanted};
 use crate::theme;
 use crate::widgets::library::Library;
 use crate::widgets::{entries, form};
 
-#[derive(Default)]
-pub struct Tiles {
+const TABS: [(Kind, &str); 4] =
+    [(Kind::Tile, "Tiles"), (Kind::Family, "Families"), (Kind::Paint, "Paints"), (Kind::Model, "Models")];
+
+/// One tab's list. That of tiles has the prefabs too.
+struct Tab {
     library: Library,
-    /// The one on show is first.
-    selected: Vec<String>,
+    /// The one on show is first. Only tiles can be several.
+    selected: Vec<Subject>,
+}
+
+pub struct Tiles {
+    tabs: [Tab; 4],
+    tab: usize,
     canvas: TileCanvas,
-    seen: SeenRevision,
+    family_page: FamilyPage,
+}
+
+impl Default for Tiles {
+    fn default() -> Self {
+        let tabs = TABS.map(|(kind, _)| Tab { library: Library::of(kind), selected: Vec::new() });
+        Self { tabs, tab: 0, canvas: TileCanvas::default(), family_page: FamilyPage::default() }
+    }
+}
+
+impl Tab {
+    /// Ctrl adds or drops one, and Shift takes all up to it.
+    fn click(&mut self, subject: Subject, modifiers: Modifiers) {
+        let tiles: Vec<&Subject> = self.library.listed().filter(|listed| listed.kind == Kind::Tile).collect();
+        let position = |subject: &Subject| tiles.iter().position(|other| *other == subject);
+        let ends = self.selected.first().and_then(position).zip(position(&subject));
+        if let Some((from, to)) = ends.filter(|_| modifiers.shift) {
+            self.selected = tiles[from.min(to)..=from.max(to)].iter().copied().cloned().collect();
+            if to < from {
+                self.selected.reverse();
+            }
+        } else if !modifiers.command || self.selected.iter().chain([&subject]).any(|one| one.kind != Kind::Tile) {
+            self.selected = vec![subject];
+        } else if !self.selected.contains(&subject) {
+            self.selected.push(subject);
+        } else if self.selected.len() > 1 {
+            self.selected.retain(|other| *other != subject);
+        }
+    }
+}
+
+fn tile_like(tile: &Subject, project: &Project) -> Dialog {
+    let like = Table::from_iter([("like".into(), tile.name.as_str().into())]);
+    Dialog::new(format!("A tile like {}", tile.name), "It follows that tile in every field that you do not change.")
+        .field(Wanted::Name, &entries::free_name(project, Kind::Tile, &tile.name))
+        .answer("Add", move |name| {
+            let subject = Kind::Tile.named(name);
+            entries::then_reveal(Edit::Add { subject: subject.clone(), entry: like.clone().into() }, subject)
+        })
 }
 
 impl Tiles {
-    pub fn select<'a>(&mut self, tiles: impl IntoIterator<Item = &'a str>) {
-        self.selected = tiles.into_iter().map(str::to_owned).collect();
-        if let Some(first) = self.selected.first() {
-            self.library.seek(Kind::Tile.named(first));
-        }
+    /// Goes to the tab of the first.
+    pub fn select(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+        let selected: Vec<Subject> = subjects.into_iter().collect();
+        let Some(first) = selected.first() else { return };
+        self.tab = TABS.iter().position(|(kind, _)| *kind == first.kind).unwrap_or(0);
+        self.tabs[self.tab].library.seek(first.clone());
+        self.tabs[self.tab].selected = selected;
     }
 
-    /// The same for one whose form holds something that is not applied, which is brought into view.
-    pub fn open_draft(&mut self, tile: &str, key: &str) {
-        self.select([tile]);
-        if key == "art" {
+    /// Brings into view the field of the entry on show that holds something which is not applied.
+    pub fn open_draft(&mut self, key: &str) {
+        if matches!(key, "art" | "recipe") {
             self.canvas.mode = CanvasMode::Recipe;
         }
     }
 
-    /// Ctrl adds or drops one, and Shift takes all up to it.
-    fn click(&mut self, tile: String, modifiers: Modifiers, cx: &WorkspaceContext<'_>) {
-        let listed = self.library.listed(cx.catalogue());
-        let position = |name: &String| listed.iter().position(|other| other.name == name);
-        if modifiers.shift
-            && let Some(from) = self.selected.first().and_then(position)
-            && let Some(to) = position(&tile)
-        {
-            self.selected = listed[from.min(to)..=from.max(to)].iter().map(|entry| entry.name.clone()).collect();
-            if to < from {
-                self.selected.reverse();
-            }
-        } else if !modifiers.command {
-            self.selected = vec![tile];
-        } else if !self.selected.contains(&tile) {
-            self.selected.push(tile);
-        } else if self.selected.len() > 1 {
-            self.selected.retain(|other| *other != tile);
-        }
+    fn shown(&self) -> Option<&Subject> {
+        self.tabs[self.tab].selected.first()
+    }
+
+    fn selected_tiles(&self) -> Vec<String> {
+        let tiles = self.tabs[self.tab].selected.iter().filter(|subject| subject.kind == Kind::Tile);
+        tiles.map(|tile| tile.name.clone()).collect()
     }
 
     fn library_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        theme::heading(ui, "Tiles");
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (index, (_, label)) in TABS.into_iter().enumerate() {
+                if theme::named(ui.selectable_label(self.tab == index, label), &format!("{label} tab")).clicked() {
+                    self.tab = index;
+                }
+            }
+        });
         entries::buttons(ui, cx);
-        if let Some(tile) = self.library.show(ui, cx, |tile| self.selected.contains(tile.name)) {
-            self.click(tile.name, ui.input(|input| input.modifiers), cx);
+        let Tab { library, selected } = &mut self.tabs[self.tab];
+        if let Some(subject) = library.show(ui, cx, |subject| selected.contains(subject)) {
+            self.tabs[self.tab].click(subject, ui.input(|input| input.modifiers));
         }
     }
 
-    fn fields(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str) {
+    fn fields(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, shown: &Subject) {
         let subjects = self.subjects();
         ui.add_space(6.0);
-        ui.add(
-            egui::Label::new(
-                RichText::new(if subjects.len() > 1 { theme::counted(subjects.len(), "tile") } else { tile.into() })
-                    .heading(),
-            )
-            .truncate(),
-        );
-        match subjects.len() {
-            1 => theme::note(ui, "Ctrl or Shift selects several at once."),
-            _ => theme::note(ui, format!("The fields show {tile}, and a change goes to all.")),
+        let title = if subjects.len() > 1 { theme::counted(subjects.len(), "tile") } else { shown.name.clone() };
+        ui.add(egui::Label::new(RichText::new(title).heading()).truncate());
+        match shown.kind {
+            Kind::Tile => {
+                match subjects.len() {
+                    1 => theme::note(ui, "Ctrl or Shift selects several at once."),
+                    _ => theme::note(ui, format!("The fields show {}, and a change goes to all.", shown.name)),
+                }
+                family::membership(ui, cx, shown);
+                form::show_in_groups(ui, cx, &subjects);
+                crate::widgets::properties::show(ui, cx, &subjects);
+            }
+            Kind::Family => family::fields(ui, cx, shown),
+            Kind::Paint => paint::fields(ui, cx, shown),
+            Kind::Prefab => {
+                theme::note(
+                    ui,
+                    "What you paint goes to the tile in each cell. One that is used elsewhere is copied first.",
+                );
+                entries::links(ui, cx, std::slice::from_ref(shown));
+            }
+            _ => theme::note(ui, format!("Any recipe can draw it with `use {}`.", shown.name)),
         }
-        form::show_in_groups(ui, cx, &subjects);
-        crate::widgets::properties::show(ui, cx, &subjects);
         theme::heading(ui, "Used by");
-        let users = cx.users(&subjects[0]);
-        theme::note_if(ui, users.is_empty(), "Nothing yet. Paint it into a section.");
+        let users = cx.users(shown);
+        theme::note_if(ui, users.is_empty(), "Nothing yet.");
         entries::links(ui, cx, &users);
     }
 }
@@ -98,79 +158,117 @@ impl Tiles {
 impl Workspace for Tiles {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
-        if self.seen.catch_up(cx) {
-            self.canvas.forget_shape_fit();
-        }
-        self.selected.retain(|tile| catalogue.has(&Kind::Tile.named(tile)));
-        if self.selected.is_empty() {
+        let kind = TABS[self.tab].0;
+        let Tab { library, selected } = &mut self.tabs[self.tab];
+        selected.retain(|subject| catalogue.has(subject));
+        if selected.is_empty() {
             let is_window = |name: &&String| {
-                let tile = catalogue.tile(name);
-                !catalogue.is_piece(name)
-                    && tile.is_ok_and(|tile| tile.opening && tile.supportive && tile.health.is_some())
+                let tile = catalogue.tile(name).ok().filter(|_| kind == Kind::Tile && !catalogue.is_piece(name));
+                tile.is_some_and(|tile| tile.opening && tile.supportive && tile.health.is_some() && !tile.is_passable())
             };
-            self.select(catalogue.tiles().find(is_window).or(catalogue.tiles().next()).map(String::as_str));
+            selected.extend(
+                catalogue.names(kind).find(is_window).or(catalogue.names(kind).next()).map(|name| kind.named(name)),
+            );
+            if let Some(first) = selected.first() {
+                library.seek(first.clone());
+            }
         }
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let Some(name) = self.selected.first().cloned() else {
-            let advice = "A tile is one floor, wall or object: its art, the shape that stops shots, and how it breaks.";
+        if TABS.iter().all(|(kind, _)| cx.catalogue().names(*kind).next().is_none() || *kind == Kind::Model)
+            && self.tab == 0
+        {
+            let advice =
+                "A family is every wall, roof or slope that one material gives. Or drop your own sprites here.";
             return theme::empty_state(ui, "No tiles yet", advice, |ui| {
-                cx.custom_button(ui, Command::New, theme::primary("New tile…"))
+                cx.custom_button(ui, Command::NewFamily, theme::primary("New family…"));
+                cx.button(ui, Command::ImportArt);
+                cx.custom_button(ui, Command::New, egui::Button::new("New tile…"));
+            });
+        }
+        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.library_panel(ui, cx));
+        let Some(shown) = self.shown().cloned() else {
+            let (kind, label) = TABS[self.tab];
+            return theme::empty_state(ui, &format!("No {} yet", label.to_lowercase()), "", |ui| {
+                cx.custom_button(ui, Command::New, theme::primary(&format!("New {}…", kind.noun())));
             });
         };
-        theme::side_panel(Panel::left("tile library"), 290.0).show(ui, |ui| self.library_panel(ui, cx));
         theme::side_panel(Panel::right("tile fields"), 320.0)
-            .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, cx, &name)));
-        match cx.catalogue().tile(&name) {
-            Ok(tile) => {
-                self.canvas.toolbar(ui, cx, tile);
-                Panel::bottom("chain").frame(theme::padded()).show(ui, |ui| chain::show(ui, cx, tile));
-                self.canvas.show(ui, cx, tile, &self.selected);
+            .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, cx, &shown)));
+        match shown.kind {
+            Kind::Family => self.family_page.show(ui, cx, &shown.name),
+            Kind::Paint => paint::show(ui, cx, &shown),
+            _ => {
+                self.canvas.toolbar(ui, cx, &shown);
+                if let Some(tile) = cx.catalogue().tile(&shown.name).ok().filter(|_| shown.kind == Kind::Tile) {
+                    Panel::bottom("chain").frame(theme::padded()).show(ui, |ui| chain::show(ui, cx, tile));
+                }
+                self.canvas.show(ui, cx, &shown, &self.selected_tiles());
             }
-            Err(error) => theme::empty_state(ui, "This tile has a problem", &theme::sentence(error), |ui| {
-                cx.button(ui, Command::ToggleProblems)
-            }),
         }
     }
 
     fn status(&self, command: Command, project: &Project) -> Option<Status> {
-        let tile = self.selected.first().and_then(|name| project.catalogue().tile(name).ok());
-        let has_art = || self.selected.iter().any(|tile| project.catalogue().art(tile).is_some());
+        let catalogue = project.catalogue();
+        let tiles = self.selected_tiles();
+        let kind = self.shown().map(|shown| shown.kind).filter(|kind| !matches!(kind, Kind::Family | Kind::Paint));
+        let has_art = || tiles.iter().any(|tile| catalogue.art(tile).is_some());
+        let lacks_stage = |tile: &String| catalogue.next_stage(tile).is_some();
         Some(match command {
-            Command::Turn | Command::Mirror | Command::TurnLeft | Command::TurnRight => {
-                Status::when(tile.is_some(), "No tile is selected")
+            Command::TurnLeft | Command::TurnRight => Status::when(kind.is_some(), "No tile or model is shown"),
+            Command::Turn | Command::Mirror | Command::DeriveTile => {
+                Status::when(!tiles.is_empty(), "No tile is selected")
+            }
+            Command::TestFire if !matches!(kind, Some(Kind::Tile | Kind::Prefab)) => {
+                Status::Refused("No tile is selected")
             }
             Command::FitShapes => Status::when(has_art(), "The tile has no art"),
-            Command::DeriveDamage => Status::when(tile.is_some() && has_art(), "The tile has no art"),
-            Command::LevelUp | Command::LevelDown => {
-                Status::when(self.canvas.mode == CanvasMode::Model, "Only a model is cut away")
-            }
+            Command::DeriveDamage | Command::CompleteChains if !has_art() => Status::Refused("The tile has no art"),
+            Command::DeriveDamage => Status::when(lacks_stage(&tiles[0]), "Its chain is complete"),
+            Command::CompleteChains => Status::when(tiles.iter().any(lacks_stage), "Its chain is complete"),
+            Command::Cancel => Status::when(self.canvas.painter.has_selection(), "Nothing is selected"),
+            Command::LevelUp | Command::LevelDown => Status::when(
+                kind.is_some_and(|kind| self.canvas.mode_for(kind) == CanvasMode::Model),
+                "Only a model is cut away",
+            ),
             _ => return None,
         })
     }
 
     fn run(&mut self, command: Command, cx: &mut WorkspaceContext<'_>) {
-        let Some(tile) = self.selected.first() else { return };
+        let Some(shown) = self.shown().cloned() else { return };
+        let painter = &mut self.canvas.painter;
         match command {
-            Command::Turn => self.canvas.orient(cx, tile, Orient::turn(1)),
-            Command::Mirror => self.canvas.orient(cx, tile, Orient::new(0, true)),
-            Command::FitShapes => fitting::fit_all(cx, &self.selected),
-            Command::DeriveDamage => cx.edit(Edit::DeriveDamage { tile: tile.clone() }),
-            _ => self.canvas.change_view(command),
+            Command::TurnLeft => painter.turn = painter.turn.then(Orient::turn(3)),
+            Command::TurnRight => painter.turn = painter.turn.then(Orient::turn(1)),
+            Command::Cancel => painter.let_go(),
+            Command::LevelUp => self.canvas.controls.level += 1,
+            Command::LevelDown => self.canvas.controls.level -= 1,
+            Command::Turn => self.canvas.orient(cx, &shown.name, Orient::turn(1)),
+            Command::Mirror => self.canvas.orient(cx, &shown.name, Orient::new(0, true)),
+            Command::FitShapes => fitting::fit_all(cx, &self.selected_tiles()),
+            Command::DeriveDamage => cx.edit(Edit::DeriveDamage { tile: shown.name }),
+            Command::CompleteChains => cx.edit(Edit::CompleteChains(self.selected_tiles())),
+            Command::DeriveTile => cx.open(tile_like(&shown, cx.project)),
+            _ => {}
         }
     }
 
     fn kind(&self) -> Option<Kind> {
-        Some(Kind::Tile)
+        Some(TABS[self.tab].0)
     }
 
     fn subjects(&self) -> Vec<Subject> {
-        self.selected.iter().map(|tile| Kind::Tile.named(tile)).collect()
+        self.tabs[self.tab].selected.clone()
     }
 
     fn shared_map(&self, project: &Project) -> Option<SharedMap> {
-        let stage = Stage::Tile(self.selected.first()?.clone());
+        let stage = match self.shown()? {
+            Subject { kind: Kind::Tile, name } => Stage::Tile(name.clone()),
+            Subject { kind: Kind::Prefab, name } => Stage::Prefab(name.clone()),
+            _ => return None,
+        };
         Some(SharedMap { map: Arc::new(project.catalogue().stage_map(&stage).ok()?), stage: Some(stage) })
     }
 }

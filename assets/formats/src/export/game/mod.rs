@@ -57,10 +57,10 @@ pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported,
         atlas: GameAtlas {
             image: IMAGE,
             frame: atlas.frame.into(),
-            origin: (atlas.inset + Sprite::ORIGIN).into(),
-            east: [16, 8],
-            south: [-16, 8],
-            up: [0, -Cell::HEIGHT],
+            origin: (atlas.inset + Sprite::ORIGIN * atlas.zoom).into(),
+            east: [16 * atlas.zoom, 8 * atlas.zoom],
+            south: [-16 * atlas.zoom, 8 * atlas.zoom],
+            up: [0, -atlas.rise],
         },
         tiles: map.tiles().iter().map(|(id, tile)| describe(source, &atlas, id, tile)).collect(),
         parts: GameParts(map),
@@ -77,11 +77,13 @@ pub(super) fn export(source: &MapWithArt<'_>, folder: &Path) -> Result<Exported,
     let mut schema = schemars::schema_for!(GameMap).to_value();
     data::add_types(&mut schema, map.data_types());
     let schema = encode(|out| Ok(serde_json::to_writer_pretty(out, &schema)?))?;
-    Ok(Exported::of([
+    let mut exported = Exported::of([
         (folder.join("game.json"), json),
         (folder.join("game.schema.json"), schema),
         (folder.join(IMAGE), atlas.to_png()?),
-    ]))
+    ]);
+    exported.notes.extend(atlas.note(source));
+    Ok(exported)
 }
 
 fn describe<'a>(source: &MapWithArt<'a>, atlas: &Atlas<'_>, id: TileId, tile: &'a Tile) -> GameTile<'a> {

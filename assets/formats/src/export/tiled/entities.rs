@@ -6,16 +6,13 @@ use std::io;
 use glam::IVec2;
 use loftworks_voxel::{Entity, EntityForm, EntityId, PlacedSection};
 
-use super::{DIAMOND, TmxWriter};
+use super::TmxWriter;
 
 /// What an object has no attribute for. The colon keeps these names apart from those of fields.
 pub(super) const FACING: &str = "loftworks:facing";
 const LEVELS: &str = "loftworks:levels";
 const PATH_LEVELS: &str = "loftworks:path_levels";
 const ORIENT: &str = "loftworks:orient";
-
-/// A cell's side, as objects measure it.
-const SIDE: i32 = DIAMOND.y;
 
 impl TmxWriter<'_> {
     /// 0 is no object.
@@ -48,7 +45,7 @@ impl TmxWriter<'_> {
         match entity.size {
             Some(size) => self.open_rectangle(id, name, &entity.kind, column, size)?,
             None => {
-                let at = column * SIDE + SIDE / 2;
+                let at = column * self.side() + self.side() / 2;
                 let attributes: [(&str, &dyn ToString); _] =
                     [("id", &id), ("name", &name), ("type", &entity.kind), ("x", &at.x), ("y", &at.y)];
                 self.xml.open("object", &attributes)?;
@@ -63,7 +60,7 @@ impl TmxWriter<'_> {
         self.values(&entity.values, kind.map_or(&BTreeMap::new(), |kind| &kind.fields), &[])?;
         self.xml.close()?;
         if !entity.path.is_empty() || kind.is_some_and(|kind| kind.form == EntityForm::Path) {
-            let offsets = entity.points().map(|cell| (cell.vector().truncate() - column) * SIDE);
+            let offsets = entity.points().map(|cell| (cell.vector().truncate() - column) * self.side());
             let points: Vec<String> = offsets.map(|offset| format!("{},{}", offset.x, offset.y)).collect();
             self.xml.empty("polyline", &[("points", &points.join(" "))])?;
         } else if entity.size.is_none() {
@@ -91,10 +88,10 @@ impl TmxWriter<'_> {
                 ("id", &id),
                 ("name", &name),
                 ("type", &class),
-                ("x", &(column.x * SIDE)),
-                ("y", &(column.y * SIDE)),
-                ("width", &(width * SIDE)),
-                ("height", &(depth * SIDE)),
+                ("x", &(column.x * self.side())),
+                ("y", &(column.y * self.side())),
+                ("width", &(width * self.side())),
+                ("height", &(depth * self.side())),
             ],
         )?;
         self.xml.open("properties", &[])?;

@@ -25,9 +25,6 @@ pub(super) const FIELDS: &[&str] = &[
     "explosive.radius", "supportive", "span", "anchored", "height", "passable", "cost", "opens", "ladder", "properties",
 ];
 
-/// A cell's diamond. Tiled measures objects' positions along both axes in its height.
-const DIAMOND: IVec2 = IVec2::new(32, 16);
-
 /// The map's tiles as they are turned, and what they can become, since a game that breaks a part needs that too.
 pub(super) fn sprites(source: &MapWithArt<'_>) -> BTreeSet<(TileId, Orient)> {
     let tiles = source.map.tiles();
@@ -63,6 +60,7 @@ pub(super) fn export(source: &MapWithArt<'_>, path: &Path) -> Result<Exported, E
         exported.files.push((path.with_extension("types.json"), types));
     }
     exported.notes = properties::notes(source.map);
+    exported.notes.extend(atlas.note(source));
     Ok(exported)
 }
 
@@ -78,6 +76,11 @@ struct TmxWriter<'a> {
 }
 
 impl TmxWriter<'_> {
+    /// The height of a cell's diamond, in which Tiled measures objects' positions along both axes.
+    fn side(&self) -> i32 {
+        16 * self.atlas.zoom
+    }
+
     fn write(mut self, image: &str) -> io::Result<()> {
         let size = self.map.size();
         self.xml.open(
@@ -88,8 +91,8 @@ impl TmxWriter<'_> {
                 ("renderorder", &"right-down"),
                 ("width", &size.width()),
                 ("height", &size.depth()),
-                ("tilewidth", &DIAMOND.x),
-                ("tileheight", &DIAMOND.y),
+                ("tilewidth", &(2 * self.side())),
+                ("tileheight", &self.side()),
                 ("infinite", &0),
             ],
         )?;
@@ -133,7 +136,8 @@ impl TmxWriter<'_> {
                 ("objectalignment", &"bottom"),
             ],
         )?;
-        self.xml.empty("tileoffset", &[("x", &-inset.x), ("y", &(frame.y - inset.y - Sprite::SIZE.y))])?;
+        self.xml
+            .empty("tileoffset", &[("x", &-inset.x), ("y", &(frame.y - inset.y - Sprite::SIZE.y * self.atlas.zoom))])?;
         self.xml.empty("image", &[("source", &image), ("width", &size.x), ("height", &size.y)])?;
         for (&(tile, orient), number) in self.numbers {
             self.xml.open("tile", &[("id", number)])?;
@@ -208,7 +212,7 @@ impl TmxWriter<'_> {
                 ("width", &size.width()),
                 ("height", &size.depth()),
                 ("offsetx", &0),
-                ("offsety", &(-Cell::HEIGHT * level)),
+                ("offsety", &(-self.atlas.rise * level)),
             ],
         )?;
         self.xml.open("data", &[("encoding", &"csv")])?;
@@ -227,7 +231,7 @@ impl TmxWriter<'_> {
                 ("draworder", &"index"),
                 ("visible", &u8::from(is_visible)),
                 ("offsetx", &0),
-                ("offsety", &(-Cell::HEIGHT * level)),
+                ("offsety", &(-self.atlas.rise * level)),
             ],
         )
     }
@@ -238,7 +242,7 @@ impl TmxWriter<'_> {
         // An object hangs from its cell's near corner, already centred, so the tile set's offset is undone.
         let undo = Vec2::new(0.5, -0.5) * self.atlas.inset.x as f32;
         for (place, part) in parts_in_draw_order(self.map, level).filter(|(place, _)| place.slot != Slot::Floor) {
-            let at = ((place.cell.vector().truncate() + 1) * DIAMOND.y).as_vec2() + undo;
+            let at = ((place.cell.vector().truncate() + 1) * self.side()).as_vec2() + undo;
             self.objects += 1;
             let attributes: [(&str, &dyn ToString); _] = [
                 ("id", &self.objects),
@@ -289,7 +293,7 @@ impl TmxWriter<'_> {
     }
 
     fn point(&mut self, kind: &str, name: &str, column: IVec2, facing: Option<Direction>) -> io::Result<()> {
-        let at = column * DIAMOND.y + DIAMOND.y / 2;
+        let at = column * self.side() + self.side() / 2;
         self.objects += 1;
         self.xml
             .open("object", &[("id", &self.objects), ("name", &name), ("type", &kind), ("x", &at.x), ("y", &at.y)])?;

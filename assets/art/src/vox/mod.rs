@@ -1,11 +1,16 @@
 //! MagicaVoxel files: the visible objects of a scene, turned and placed as its graph says.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod chunks;
+mod object;
+
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use dot_vox::{Dict, DotVoxData, SceneNode};
 use glam::{IVec3, Vec3};
 
+use self::chunks::{Chunks, Material};
+pub use self::object::VoxObject;
 use super::model::{Model, Speck};
 use crate::ArtError;
 
@@ -22,17 +27,6 @@ pub struct VoxScene {
     objects: Vec<VoxObject>,
     skipped: BTreeSet<String>,
     joined: OnceLock<VoxObject>,
-}
-
-/// One model where the scene puts it, or the whole scene as one.
-#[derive(Debug, Default)]
-pub struct VoxObject {
-    name: Option<String>,
-    /// The corners of the model's canvas, with y running south.
-    canvas: [IVec3; 2],
-    voxels: Vec<(IVec3, Speck)>,
-    /// The positions in `voxels` of those in each cell.
-    by_cell: OnceLock<BTreeMap<[i32; 3], Vec<u32>>>,
 }
 
 /// A turn, given as where each axis goes, and then a shift.
@@ -77,37 +71,28 @@ fn damaged(cause: impl std::fmt::Display) -> ArtError {
     ArtError::BadVox(cause.to_string())
 }
 
-struct ChunkCounts {
-    models: usize,
-    nodes: usize,
+/// The frame that some attributes are for.
+fn frame_number(attributes: &Dict) -> u32 {
+    attributes.get("_f").and_then(|frame| frame.trim().parse().ok()).unwrap_or(0)
 }
 
-/// How many models and scene nodes the file's chunks promise. The reader passes over a damaged chunk in silence,
-/// and follows nested ones to any depth.
-fn promised(bytes: &[u8]) -> Result<ChunkCounts, ArtError> {
-    const FIRST_CHILD: usize = 20;
-    if !bytes.starts_with(b"VOX ") {
-        return Err(damaged("it does not start with `VOX `"));
+/// That of a position in the palette.
+fn material(file: &DotVoxData, chunks: &Chunks, index: usize) -> Material {
+    let id = index as u32 + 1;
+    let Some(material) = file.materials.iter().find(|material| material.id == id) else {
+        return chunks.old_materials.get(&id).copied().unwrap_or(Material::Plain);
+    };
+    match material.material_type() {
+        Some("_emit") if material.emission().or(material.weight()) != Some(0.0) => Material::Glows,
+        Some("_blend") if material.emission().is_some_and(|strength| strength > 0.0) => Material::Glows,
+        Some("_glass" | "_metal" | "_blend" | "_media") => Material::Undrawn,
+        _ => Material::Plain,
     }
-    let mut start = FIRST_CHILD;
-    let mut counts = ChunkCounts { models: 0, nodes: 0 };
-    while start < bytes.len() {
-        let header = bytes[start..].as_chunks::<4>().0.first_chunk::<3>();
-        let Some([id, length, [0, 0, 0, 0]]) = header else {
-            return Err(damaged(format!("the chunk at byte {start} is damaged")));
-        };
-        match id {
-            b"XYZI" => counts.models += 1,
-            b"nTRN" | b"nGRP" | b"nSHP" => counts.nodes += 1,
-            _ => {}
-        }
-        start = (start + 12).saturating_add(u32::from_le_bytes(*length) as usize);
-    }
-    if start > bytes.len() { Err(damaged("it is cut short")) } else { Ok(counts) }
 }
 
 struct SceneWalk<'a> {
     file: &'a DotVoxData,
+    chunks: &'a Chunks,
     specks: Vec<Speck>,
     scene: VoxScene,
     nodes: usize,
@@ -123,11 +108,17 @@ impl SceneWalk<'_> {
             return Err(damaged(format!("its scene holds itself, or is past {MAX_DEPTH} levels or {MAX_NODES} nodes")));
         }
         let file = self.file;
-        match file.scenes.get(node as usize).ok_or_else(|| damaged(format!("its scene has no node {node}")))? {
+        match self
+            .chunks
+            .nodes
+            .get(&node)
+            .and_then(|&at| file.scenes.get(at))
+            .ok_or_else(|| damaged(format!("its scene has no node {node}")))?
+        {
             SceneNode::Transform { attributes, frames, child, layer_id } => {
                 let name = attributes.get("_name").map(String::as_str).or(name);
                 let was_hidden = self.is_hidden;
-                if let Some(layer) = file.layers.get(*layer_id as usize)
+                if let Some(layer) = self.chunks.layers.get(layer_id).and_then(|&at| file.layers.get(at))
                     && layer.hidden()
                 {
                     let layer = layer.name().unwrap_or_else(|| layer_id.to_string());
@@ -138,8 +129,8 @@ impl SceneWalk<'_> {
                     self.is_hidden = true;
                 }
                 self.note_frames(frames.len());
-                let own =
-                    frames.first().map_or(Some(NodeTransform::IDENTITY), |one| NodeTransform::read(&one.attributes));
+                let first = frames.iter().min_by_key(|frame| frame_number(&frame.attributes));
+                let own = first.map_or(Some(NodeTransform::IDENTITY), |one| NodeTransform::read(&one.attributes));
                 let own = own.ok_or_else(|| damaged(format!("node {node} has an impossible turn or position")))?;
                 self.visit(*child, own.within(outer), name, depth + 1)?;
                 self.is_hidden = was_hidden;
@@ -151,7 +142,7 @@ impl SceneWalk<'_> {
             }
             SceneNode::Shape { models, .. } => {
                 self.note_frames(models.len());
-                if let Some(model) = models.first() {
+                if let Some(model) = models.iter().min_by_key(|model| frame_number(&model.attributes)) {
                     self.place(model.model_id as usize, outer, name)?;
                 }
             }
@@ -195,7 +186,9 @@ impl SceneWalk<'_> {
         }
         let corners = [placed(IVec3::ZERO), placed(size - 1)];
         let canvas = [corners[0].min(corners[1]), corners[0].max(corners[1]) + 1];
-        self.scene.objects.push(VoxObject { name: name.map(str::to_owned), canvas, voxels, by_cell: OnceLock::new() });
+        let is_later_frame = self.chunks.is_packed && self.file.scenes.is_empty() && index > 0;
+        let name = name.map(str::to_owned);
+        self.scene.objects.push(VoxObject { name, canvas, voxels, is_later_frame, ..VoxObject::default() });
         Ok(())
     }
 }
@@ -203,18 +196,25 @@ impl SceneWalk<'_> {
 impl VoxScene {
     /// Reads a `.vox` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ArtError> {
-        let counts = promised(bytes)?;
-        let file = dot_vox::load_bytes(bytes).map_err(damaged)?;
-        if counts.models != file.models.len() || counts.nodes != file.scenes.len() {
-            return Err(damaged("one of its models or scene nodes is damaged"));
+        let chunks = Chunks::read(bytes)?;
+        let file = dot_vox::load_bytes(&chunks.readable).map_err(damaged)?;
+        let counts = [chunks.models, chunks.nodes.len(), chunks.layers.len()];
+        if counts != [file.models.len(), file.scenes.len(), file.layers.len()] {
+            return Err(damaged("one of its models, layers or scene nodes is damaged"));
         }
-        let kind =
-            |index: usize| file.materials.iter().find(|material| material.id as usize == index + 1)?.material_type();
         let speck = |(index, colour): (usize, &dot_vox::Color)| {
-            Speck::new([colour.r, colour.g, colour.b], Vec3::ZERO, kind(index) == Some("_emit"))
+            Speck::new([colour.r, colour.g, colour.b], Vec3::ZERO, material(&file, &chunks, index) == Material::Glows)
         };
         let specks = file.palette.iter().take(256).enumerate().map(speck).collect();
-        let mut walk = SceneWalk { file: &file, specks, scene: Self::default(), nodes: 0, is_hidden: false, voxels: 0 };
+        let mut walk = SceneWalk {
+            file: &file,
+            chunks: &chunks,
+            specks,
+            scene: Self::default(),
+            nodes: 0,
+            is_hidden: false,
+            voxels: 0,
+        };
         if file.scenes.is_empty() {
             // Such models have no places, so they stand in a row on the ground.
             let mut east = 0;
@@ -228,8 +228,12 @@ impl VoxScene {
             walk.visit(0, NodeTransform::IDENTITY, None, 0)?;
         }
         let used: BTreeSet<u8> = file.models.iter().flat_map(|model| &model.voxels).map(|voxel| voxel.i).collect();
-        if used.into_iter().any(|index| matches!(kind(index.into()), Some("_glass" | "_metal" | "_blend" | "_media"))) {
+        if used.into_iter().any(|index| material(&file, &chunks, index.into()) == Material::Undrawn) {
             walk.scene.skipped.insert("glass, metal and cloud materials, which are drawn as plain colours".into());
+        }
+        match walk.scene.objects.iter().filter(|object| object.is_later_frame).count() {
+            0 => {}
+            later => walk.scene.skipped.extend([format!("animation frames after the first: {later}")]),
         }
         Ok(walk.scene)
     }
@@ -264,54 +268,18 @@ impl VoxScene {
         name.filter(is_word).filter(is_own).map_or_else(|| (index + 1).to_string(), str::to_owned)
     }
 
+    /// The position of the object that a recipe picks by a word.
+    pub fn position(&self, handle: &str) -> Option<usize> {
+        let number = handle.parse::<usize>().ok().filter(|number| (1..=self.objects.len()).contains(number));
+        number.map(|number| number - 1).or_else(|| self.objects.iter().position(|object| object.name() == Some(handle)))
+    }
+
     /// One cell's worth of an object, or of the whole scene.
-    pub(super) fn cut(&self, handle: Option<&str>, cell: IVec3) -> Option<Model> {
-        let Some(handle) = handle else { return Some(self.joined().cut(cell)) };
-        let numbered = || self.objects.get(handle.parse::<usize>().ok()?.checked_sub(1)?);
-        let object =
-            numbered().or_else(|| self.objects.iter().find(|object| object.name.as_deref() == Some(handle)))?;
-        Some(object.cut(cell))
-    }
-}
-
-impl VoxObject {
-    /// Its name in the scene.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// The canvas's point that lies on the north-west corner of cell 0,0,0. A canvas smaller than a cell is
-    /// centred, unless it is a thin wall, which goes against the north or west side.
-    fn origin(&self) -> IVec3 {
-        let size = self.canvas[1] - self.canvas[0];
-        let is_wall = size.x.min(size.y) <= Model::BLOCK.x && size.x.max(size.y) >= Model::SIZE.x;
-        let spare = (Model::SIZE - size).max(IVec3::ZERO).with_z(0);
-        self.canvas[0] - if is_wall { IVec3::ZERO } else { spare / 2 }
-    }
-
-    /// What it has in each cell that it fills.
-    pub fn cells(&self) -> impl ExactSizeIterator<Item = (IVec3, Model)> {
-        self.sorted().keys().map(|&cell| (cell.into(), self.cut(cell.into())))
-    }
-
-    fn sorted(&self) -> &BTreeMap<[i32; 3], Vec<u32>> {
-        self.by_cell.get_or_init(|| {
-            let origin = self.origin();
-            let mut cells = BTreeMap::<_, Vec<u32>>::new();
-            for (index, (voxel, _)) in (0..).zip(&self.voxels) {
-                cells.entry((voxel - origin).div_euclid(Model::SIZE).to_array()).or_default().push(index);
-            }
-            cells
-        })
-    }
-
-    fn cut(&self, cell: IVec3) -> Model {
-        let corner = self.origin() + cell * Model::SIZE;
-        let mut model = Model::empty();
-        for &index in self.sorted().get(&cell.to_array()).into_iter().flatten() {
-            let (voxel, speck) = self.voxels[index as usize];
-            model.set(voxel - corner, Some(speck));
-        }
-        model
+    pub(super) fn cut(&self, handle: Option<&str>, cell: IVec3, shift: IVec3) -> Option<Model> {
+        let object = match handle {
+            Some(handle) => &self.objects[self.position(handle)?],
+            None => self.joined(),
+        };
+        Some(object.cut(cell, shift))
     }
 }

@@ -1,0 +1,133 @@
+//! Follows a family's references, and says which tile has which role in it.
+
+use loftworks_voxel::Slot;
+
+use super::resolver::Resolver;
+use super::{Catalogue, themes};
+use crate::document::{Definition, NameTable};
+use crate::family::{Family, member_name, roles};
+use crate::{Kind, Subject, Value};
+
+/// What a tile gets from a family or from another tile.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Membership<'a> {
+    /// The family that it is in, and its role there.
+    pub family: Option<(&'a String, &'a String)>,
+    /// The keys in which it differs from what it would be given, each with that.
+    pub overrides: Vec<(&'a String, Option<&'a Value>)>,
+}
+
+pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, family: &Family) {
+    let at = definition.path();
+    let entry = &family.entry;
+    for (key, paint) in entry.paints() {
+        if let Some(paint) = paint {
+            themes::is_paint(resolver, paint, &at.key(key));
+        }
+    }
+    if let Some(material) = &entry.material {
+        resolver.follow(Kind::Material, material, || at.key("material"));
+    }
+    if let Some(beside) = &entry.beside {
+        // Only a family with a paint draws its edges from that tile's recipe.
+        let table = if entry.paint.is_some() { NameTable::Recipes } else { Kind::Tile.into() };
+        resolver.follow(table, beside, || at.key("beside"));
+    }
+    let omitted = entry.omit.iter().enumerate().map(|(index, role)| (role, at.key("omit").index(index)));
+    for (role, at) in omitted.chain(entry.names.keys().map(|role| (role, at.key("names").key(role)))) {
+        if roles().all(|known| known != role) {
+            let problem = at.error(format!("no member has the role `{role}`"));
+            let known = crate::spelling::Speller::new(roles().map(String::as_str));
+            resolver.report(problem.suggesting(None, role, &known).with_value("Remove it", None));
+        }
+    }
+    for (role, name) in &entry.names {
+        resolver.follow_tile(name, || at.key("names").key(role));
+    }
+}
+
+impl Catalogue {
+    pub(crate) fn family(&self, name: &str) -> Option<&Family> {
+        self.index.get(Kind::Family, name)?.family().map(|family| &**family)
+    }
+
+    /// A family's roles, each with its tile: first those that it makes, in their usual order.
+    #[doc(hidden)]
+    pub fn members(&self, family: &str) -> Vec<(&str, &String)> {
+        let Some(family) = self.family(family) else { return Vec::new() };
+        let mut members: Vec<(&str, &String)> = family.members().collect();
+        for (role, tile) in &family.entry.names {
+            if members.iter().all(|(made, _)| made != role) && self.index.get(Kind::Tile, tile).is_some() {
+                members.push((role, tile));
+            }
+        }
+        members
+    }
+
+    /// A small scene that is made of a family's tiles.
+    #[doc(hidden)]
+    pub fn family_sample(&self, family: &str) -> Option<loftworks_voxel::Map> {
+        self.stage_map(&crate::Stage::Tile(self.emblem(family)?.clone())).ok()
+    }
+
+    /// The member that shows a family best.
+    #[doc(hidden)]
+    pub fn emblem(&self, family: &str) -> Option<&String> {
+        let tiles = &self.family(family)?.tiles;
+        let roles = ["window", "roof_high_hip", "stairs", "slope_low_corner", "wall", "ground"];
+        roles.into_iter().find_map(|role| tiles.get(role)).or(tiles.values().next())
+    }
+
+    /// Each tile that is in a family, with that.
+    #[doc(hidden)]
+    pub fn tiles_in_families(&self) -> impl Iterator<Item = (&String, &String)> {
+        let families = self.index.all(Kind::Family).filter_map(|one| Some((&one.name, one.family()?)));
+        families.flat_map(|(name, family)| family.tiles.values().map(move |tile| (tile, name)))
+    }
+
+    /// What a tile gets from a family or from another tile.
+    #[doc(hidden)]
+    pub fn membership(&self, tile: &str) -> Membership<'_> {
+        let mut membership = Membership::default();
+        for definition in self.index.all(Kind::Family) {
+            let found = definition.family().and_then(|family| family.tiles.iter().find(|(_, name)| *name == tile));
+            membership.family = membership.family.or(found.map(|(role, _)| (&definition.name, role)));
+        }
+        if let Some(derivation) = self.index.exact(Kind::Tile, tile).and_then(|tile| tile.derivation.as_ref())
+            && let Some(keys) = derivation.value.as_table()
+        {
+            let all = keys.keys().chain(derivation.base.keys().filter(|key| !keys.contains_key(*key)));
+            let differing = all.filter(|key| keys.get(*key) != derivation.base.get(*key));
+            let own = differing.filter(|key| !matches!(key.as_str(), "like" | "was"));
+            membership.overrides = own.map(|key| (key, derivation.base.get(key))).collect();
+        }
+        membership
+    }
+
+    /// Whether a new family of this name might clash with anything.
+    pub(crate) fn has_family_or_member(&self, name: &str) -> bool {
+        let is_taken = |member: String| [Kind::Tile, Kind::Model, Kind::Prefab].map(|kind| kind.named(&member));
+        let members = roles().flat_map(|role| is_taken(member_name(name, role)));
+        members.chain([Kind::Family.named(name)]).any(|subject: Subject| self.has(&subject))
+    }
+
+    /// The ground to give a new section: the one that most sections have, or else a family's, or else any floor.
+    pub fn usual_ground(&self) -> Option<&str> {
+        let users = |tile: &str| self.kit.sections.values().filter(|one| one.ground.as_deref() == Some(tile)).count();
+        let grounds: std::collections::BTreeSet<&String> =
+            self.kit.sections.values().filter_map(|section| section.ground.as_ref()).collect();
+        let is_floor = |name: &&String| self.kit.tiles.get(*name).is_some_and(|tile| tile.slot == Slot::Floor);
+        let commonest = grounds.into_iter().filter(is_floor).max_by_key(|name| users(name));
+        let of_families = self.index.all(Kind::Family).filter_map(|family| family.family()?.tiles.get("ground"));
+        let dry = of_families.filter(is_floor).min_by_key(|name| self.kit.tiles[*name].walking_cost());
+        let floors = self.kit.tiles.keys().filter(is_floor);
+        let any = || floors.max_by_key(|name| (!self.is_piece(name), self.kit.tiles[*name].health.is_none()));
+        commonest.or(dry).or_else(any).map(String::as_str)
+    }
+
+    /// That, if it is true ground and a recipe can draw it.
+    pub(crate) fn usual_land(&self) -> Option<&str> {
+        let ground = self.usual_ground()?;
+        self.index.get(NameTable::Recipes, ground).filter(|_| self.kit.tiles[ground].span == 0).map(|_| ground)
+    }
+}
