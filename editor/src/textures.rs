@@ -65,7 +65,8 @@ impl ThumbnailSources {
     fn new(section: &Arc<Section>, catalogue: &Catalogue) -> Self {
         let kit = catalogue.kit();
         let sections: Vec<_> = [section].into_iter().chain(kit.prefabs_within(section)).cloned().collect();
-        let art = sections.iter().flat_map(|one| one.tile_names()).map(|tile| catalogue.art(tile).cloned()).collect();
+        let art =
+            sections.iter().flat_map(|one| kit.own_tile_names(one)).map(|tile| catalogue.art(&tile).cloned()).collect();
         let placed = sections.iter().flat_map(|one| &one.placed).flat_map(|placement| &placement.themes);
         let themes = sections.iter().flat_map(|one| &one.themes).chain(placed);
         let themes = themes.map(|theme| kit.themes.get(theme).cloned()).collect();

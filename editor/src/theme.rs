@@ -200,8 +200,15 @@ pub fn channels(colour: Color32) -> [u8; 3] {
     [colour.r(), colour.g(), colour.b()]
 }
 
-/// A tile's name, with any themes that repaint it in words.
+/// A tile's name, with any themes that repaint it, or grounds that it meets, in words.
 pub fn tile_name(name: &str) -> String {
+    if let Some(blend) = loftworks_mapgen::Blend::parse(name) {
+        return format!(
+            "{} beside {}",
+            tile_name(&blend.ground),
+            listed(blend.others.iter().map(|(_, tile)| tile_name(tile)))
+        );
+    }
     match name.split_once(loftworks_mapgen::REPAINT_MARK) {
         Some((tile, themes)) => format!("{tile} ({})", themes.replace(loftworks_mapgen::REPAINT_MARK, ", ")),
         None => name.to_owned(),

@@ -107,6 +107,7 @@ impl Kit {
             && prefab.markers.is_empty()
             && prefab.entities.is_empty()
             && prefab.ground.is_none()
+            && !prefab.has_derived_parts()
             && prefab.choices.iter().all(is_sure)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use loftworks_voxel::{DataTypes, Tile, Tileset, TilesetError};
 use serde::Serialize;
 
-use crate::{Section, Theme};
+use crate::{FamilyTiles, Section, Theme};
 
 /// How a tile varies wherever it is placed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -40,6 +40,9 @@ pub struct Kit {
     /// The kinds of entity, the properties and the tables.
     #[doc(hidden)]
     pub types: Arc<DataTypes>,
+    /// The families that terrain and buildings are drawn with.
+    #[doc(hidden)]
+    pub families: Arc<BTreeMap<String, FamilyTiles>>,
 }
 
 impl Kit {

@@ -2,9 +2,13 @@
 //! they can be played, and explains why when they cannot be made. It touches no file, clock or window.
 
 mod bake;
+mod blend;
+mod building;
 mod deploy;
+mod derived;
 mod entities;
 mod failure;
+mod family;
 mod field;
 mod footprint;
 mod generator;
@@ -20,16 +24,26 @@ mod script;
 mod section;
 mod sketch;
 mod stamp;
+mod surround;
 mod survey;
+mod terrain;
 mod theme;
 
 #[doc(hidden)]
 pub use bake::BakedMap;
 #[doc(hidden)]
+pub use blend::{BLEND_MARK, Blend};
+#[doc(hidden)]
+pub use building::{Building, BuildingRoom, Opening, Ridge, RoofForm, Stairs, WallKind};
+#[doc(hidden)]
+pub use derived::{Shortfall, ShortfallKind};
+#[doc(hidden)]
 pub use entities::{EntityNames, EntityPlacement, EntityQuota};
 #[doc(hidden)]
 pub use failure::Remedy;
 pub use failure::{Conflict, Failure, Rejection, Verdict};
+#[doc(hidden)]
+pub use family::FamilyTiles;
 pub use generator::{Generated, Generator, draw_location};
 pub use kit::{Kit, Variety};
 pub use layout::SolverStep;
@@ -51,5 +65,7 @@ pub use sketch::{CellBox, Clip, EntityOwner, Room, Selection, Sketch, SketchChan
 #[doc(hidden)]
 pub use stamp::Variation;
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};
+#[doc(hidden)]
+pub use terrain::{Column, Sculpt, Terrain};
 #[doc(hidden)]
 pub use theme::{REPAINT_MARK, Theme};

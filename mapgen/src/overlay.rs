@@ -8,6 +8,7 @@ use crate::CellBox;
 use crate::entities::clear_game_data;
 use crate::footprint::{footprint, is_in_footprint};
 use crate::stamp::ThemedStamp;
+use crate::terrain::Landscape;
 use crate::{Overlay, Section};
 
 pub(crate) fn fits(overlay: &Section, host: &Section, rotate: bool) -> bool {
@@ -31,6 +32,7 @@ pub(crate) fn lay_all<'a>(
     stamps: &BTreeMap<String, ThemedStamp>,
     map: &mut Map,
     dice: &mut Dice,
+    mut landscape: Option<&mut Landscape<'_>>,
 ) -> Result<(), &'a Overlay> {
     let mut hosts = if overlays.is_empty() { Vec::new() } else { map.layout.clone() };
     for overlay in overlays {
@@ -40,12 +42,18 @@ pub(crate) fn lay_all<'a>(
         let stamp = &stamps[&overlay.section];
         let options = ways_to_lie(overlay, &hosts, stamps);
         let Some(&OverlayFit { host, orient, slack }) = dice.pick(&options) else { return Err(overlay) };
-        let [left, top] = hosts.remove(host).at;
+        let host = hosts.remove(host);
+        let [left, top] = host.at;
         let at = [left + draw_offset(slack[0], dice), top + draw_offset(slack[1], dice)];
         clear(map, at, stamp.extent(orient));
         let mut placement = Placement::new(&overlay.section, at, orient);
         placement.overlay = true;
-        stamp.put_on(map, &placement, dice);
+        if let Some(landscape) = &landscape {
+            let [width, depth] = stamp.extent(orient);
+            let ground = landscape.level([at[0] + width / 2, at[1] + depth / 2]);
+            placement.level = (ground - stamp.section().terrain.level).max(0);
+        }
+        stamp.put_on(map, &placement, dice, landscape.as_deref_mut());
         map.layout.push(placement);
     }
     Ok(())

@@ -9,7 +9,8 @@ use crate::entities::cells_kept_clear;
 use crate::field::SeededNoise;
 use crate::footprint::footprint;
 use crate::stamp::{Draws, StampBuilder, StampFrame, ThemedStamp, TileNames, TileVariants, appears, lay_instances};
-use crate::{CellBox, Choice, Field, Kit, Location, Scatter, Section};
+use crate::terrain::Landscape;
+use crate::{BLEND_MARK, CellBox, Choice, Field, Kit, Location, Scatter, Section};
 
 /// The most parts of a prefab that is scattered, since it is worked out for each cell that draws it.
 pub(crate) const MAX_SCATTERED_PARTS: u64 = 2000;
@@ -72,7 +73,11 @@ impl ResolvedScatter {
         tiles: &Tileset,
     ) -> Self {
         let floors: BTreeSet<&str> = scatter.on.iter().flat_map(|name| kit.with_variants(name)).collect();
-        let is_floor = |tile: &Tile| floors.contains(tile.name.as_str()) || floors.contains(kit.unpainted(&tile.name));
+        let is_floor = |tile: &Tile| {
+            // What is scattered may be a floor, which would break an edge between two grounds.
+            floors.contains(tile.name.as_str())
+                || (floors.contains(kit.unpainted(&tile.name)) && !tile.name.contains(BLEND_MARK))
+        };
         let mut items = Vec::new();
         for word in &scatter.tiles {
             let prefabs = scattered_prefabs(word, kit);
@@ -109,7 +114,7 @@ impl ResolvedScatter {
     }
 
     fn is_on_its_floor(&self, map: &Map, cell: Cell) -> bool {
-        matches!(map.tiles_in(cell).next(), Some((Slot::Floor, floor, _)) if self.on[floor.index()])
+        matches!(map.tiles_in(cell).next(), Some((Slot::Floor, floor, _)) if self.on.get(floor.index()) == Some(&true))
     }
 
     fn draw(&self, tiles: &Tileset, dice: &mut Dice) -> Option<Scattered<'_>> {
@@ -125,7 +130,7 @@ impl ResolvedScatter {
     }
 }
 
-pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed) {
+pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: Seed, landscape: Option<&Landscape<'_>>) {
     let mut marked: BTreeSet<Cell> = map.markers.iter().map(|marker| marker.cell).collect();
     marked.extend(cells_kept_clear(map.entities(), map.data_types()));
     let size = map.size();
@@ -137,7 +142,7 @@ pub(crate) fn scatter_all(scatters: &[ResolvedScatter], map: &mut Map, seed: See
             .as_ref()
             .map(|patches| (SeededNoise::new(&patches.name, patches.field, seed), patches.above));
         for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
-            let cell = Cell::new(x, y, 0);
+            let cell = Cell::new(x, y, landscape.map_or(0, |landscape| landscape.level([x, y])));
             if !scatter.is_on_its_floor(ground.map, cell) {
                 continue;
             }
@@ -182,14 +187,14 @@ impl ScatteredGround<'_> {
         seed: Seed,
     ) {
         let [width, depth] = prefab.extent(orient);
-        let corner = Cell::new(middle.x - (width - 1) / 2, middle.y - (depth - 1) / 2, 0);
-        let plot = CellBox::between(corner, Cell::new(corner.x + width - 1, corner.y + depth - 1, 0));
+        let corner = Cell::new(middle.x - (width - 1) / 2, middle.y - (depth - 1) / 2, middle.z);
+        let plot = CellBox::between(corner, Cell::new(corner.x + width - 1, corner.y + depth - 1, middle.z));
         if !plot.cells().all(|cell| self.map.size().contains(cell) && self.has_open_sky(cell)) {
             return;
         }
         let instances = prefab.instances(StampFrame::new(corner, orient, prefab.section().size), Draws::Random(seed));
         let cells = instances.iter().flat_map(|one| one.choices().map(|(place, _)| one.frame.cell(place.cell)));
-        let feet: Vec<Cell> = cells.filter(|cell| cell.z == 0).collect();
+        let feet: Vec<Cell> = cells.filter(|cell| cell.z == middle.z).collect();
         let stands_on_its_floors = feet.iter().all(|&cell| scatter.is_on_its_floor(self.map, cell));
         if stands_on_its_floors && CellBox::around(feet).is_none_or(|feet| self.can_be_walked_round(feet)) {
             let earlier = self.map.entities().len();
@@ -200,7 +205,7 @@ impl ScatteredGround<'_> {
     }
 
     fn has_open_sky(&self, cell: Cell) -> bool {
-        (1..self.map.size().levels()).all(|z| self.map.tiles_in(Cell { z, ..cell }).next().is_none())
+        (cell.z + 1..self.map.size().levels()).all(|z| self.map.tiles_in(Cell { z, ..cell }).next().is_none())
     }
 
     /// Whether some unmarked cells and the ring round them are flat, open ground under open sky, so that any route

@@ -9,7 +9,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::location::is_default;
-use crate::{EntityPlacement, Kit, PrefabKind, PrefabPlacement};
+use crate::{Building, EntityPlacement, Kit, PrefabKind, PrefabPlacement, Terrain};
 
 /// A hand-made piece of a map.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -51,6 +51,14 @@ pub struct Section {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "is_default")]
     pub properties: Values,
+    /// The kinds and heights of its ground, which lies under all else.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub terrain: Terrain,
+    /// They stand on the terrain, under its parts.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub buildings: Vec<Building>,
     /// The levels that its prefabs can fill, in a stamp's bounds.
     #[serde(skip)]
     pub(crate) prefab_levels: i32,
@@ -167,12 +175,14 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 }
 
 impl Section {
-    /// Whether it has the same parts, markers, entities and prefabs as another, however each lists them.
+    /// Whether it has the same contents as another, however each lists them.
     pub fn holds_the_same(&self, other: &Self) -> bool {
         self.choices_by_place() == other.choices_by_place()
             && self.markers_by_cell() == other.markers_by_cell()
             && self.placed == other.placed
             && self.entities == other.entities
+            && self.terrain == other.terrain
+            && self.buildings == other.buildings
     }
 
     fn choices_by_place(&self) -> BTreeMap<Place, Option<&Choice>> {
@@ -226,11 +236,13 @@ impl Section {
             prefab: self.prefab,
             entities: self.entities.clone(),
             properties: self.properties.clone(),
+            terrain: self.terrain.clone(),
+            buildings: self.buildings.clone(),
             ..Self::new(&self.name, self.size)
         }
     }
 
-    /// The same with all that is in it moved.
+    /// The same with all that is in it moved, but for its terrain.
     pub(crate) fn moved_by(mut self, offset: IVec3) -> Self {
         if offset != IVec3::ZERO {
             let parts = self.parts.iter_mut().map(|(place, _)| &mut place.cell);
@@ -240,6 +252,9 @@ impl Section {
             }
             for placed in &mut self.entities {
                 placed.entity.transform(Orient::IDENTITY, |cell| cell + offset);
+            }
+            for building in &mut self.buildings {
+                building.transform(Orient::IDENTITY, |cell| cell + offset);
             }
         }
         self
@@ -255,12 +270,13 @@ impl Section {
         }
     }
 
-    /// How many levels its own parts, markers and entities use; at least 1.
+    /// How many levels it uses, but for its prefabs; at least 1.
     pub fn levels(&self) -> i32 {
         let cells = self.parts.iter().map(|(place, _)| place.cell).chain(self.markers.iter().map(|marker| marker.cell));
         let entities = self.entities.iter().filter(|placed| placed.cell_outside(self.size).is_none());
         let cells = cells.chain(entities.flat_map(|placed| placed.entity.extremes()));
-        (cells.map(|cell| cell.z).fold(0, i32::max) + 1).max(self.prefab_levels)
+        let highest = cells.map(|cell| cell.z).fold(self.terrain.greatest_height() / Terrain::STEPS, i32::max);
+        self.buildings.iter().map(Building::levels).fold(highest + 1, i32::max).max(self.prefab_levels)
     }
 
     pub(crate) fn marked_cells(&self, kind: MarkerKind) -> impl Iterator<Item = Cell> {

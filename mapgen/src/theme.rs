@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use loftworks_voxel::Tile;
 use serde::Serialize;
 
-use crate::Kit;
+use crate::{BLEND_MARK, Blend, Kit};
 
 /// What stands between a tile's name and each theme that repaints it.
 #[doc(hidden)]
@@ -27,10 +27,10 @@ pub struct Theme {
 }
 
 impl Kit {
-    /// The name of the kit's tile that a repainted one is made from; any other name is its own.
+    /// The name of the kit's tile that a repainted or blended one is made from; any other name is its own.
     #[doc(hidden)]
     pub fn unpainted<'a>(&self, name: &'a str) -> &'a str {
-        match name.split_once(REPAINT_MARK) {
+        match name.split_once([REPAINT_MARK, BLEND_MARK]) {
             Some((plain, _)) if !self.tiles.contains_key(name) => plain,
             _ => name,
         }
@@ -38,7 +38,8 @@ impl Kit {
 
     /// The themes in a repainted tile's name, in the order in which they apply.
     fn repaints<'a>(&self, name: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-        name[self.unpainted(name).len()..].split(REPAINT_MARK).skip(1)
+        let marks = &name[self.unpainted(name).len()..];
+        marks.split(BLEND_MARK).take(1).flat_map(|own| own.split(REPAINT_MARK).skip(1))
     }
 
     /// A tile of the kit, or a repainted one.
@@ -59,6 +60,12 @@ impl Kit {
     /// The name of the tile that a theme turns one into.
     #[doc(hidden)]
     pub fn themed(&self, name: &str, theme: &str) -> String {
+        if let Some(mut blend) = Blend::parse(name).filter(|_| !self.tiles.contains_key(name)) {
+            for tile in blend.tiles_mut() {
+                *tile = self.themed(tile, theme);
+            }
+            return blend.to_string();
+        }
         let plain = self.unpainted(name);
         let swapped = self.themes.get(theme).and_then(|theme| self.swapped(plain, theme));
         let swapped = swapped.filter(|new| self.tiles.contains_key(*new));

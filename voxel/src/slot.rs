@@ -21,6 +21,12 @@ pub enum Side {
 }
 
 impl Side {
+    /// The same way, among all eight.
+    #[doc(hidden)]
+    pub const fn direction(self) -> Direction {
+        Direction::ALL[2 * self as usize]
+    }
+
     /// Clockwise from north.
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 

@@ -85,6 +85,17 @@ impl Sprite {
         (span.start as i32, &self.pixels[(y * self.size.x) as usize..][span])
     }
 
+    /// One pixel of the cell's frame with its alpha, unless it is clear.
+    pub(super) fn pixel(&self, at: IVec2) -> Option<([u8; 4], u8)> {
+        let own = at - self.offset;
+        if own.as_uvec2().cmpge(self.size.as_uvec2()).any() {
+            return None;
+        }
+        let index = (own.y * self.size.x + own.x) as usize;
+        let alpha = self.alphas.as_ref().map_or(u8::MAX, |alphas| alphas[index]);
+        Some((self.pixels[index], alpha)).filter(|(pixel, _)| pixel[3] != 0)
+    }
+
     /// Red, green, blue and alpha, row by row.
     pub fn to_rgba(&self) -> Vec<u8> {
         let mut rgba = Vec::with_capacity(4 * self.pixels.len());

@@ -2,6 +2,7 @@
 
 mod above;
 mod bake;
+mod blend;
 mod blueprint;
 mod bulk;
 mod cast;
@@ -59,6 +60,7 @@ enum ArtSource {
     Shape(Shape, [u8; 3]),
     Model(Model),
     Flat(Box<Flat>),
+    Blend(blend::Blend),
 }
 
 /// By zoom and orientation.
@@ -119,6 +121,12 @@ impl Art {
         Self::new(ArtSource::Flat(Box::new(flat)))
     }
 
+    /// A floor into which others reach, each with a bit for every direction that it comes from.
+    #[doc(hidden)]
+    pub fn blended(ground: Arc<Self>, others: Vec<(u8, Arc<Self>)>) -> Self {
+        Self::new(ArtSource::Blend(blend::Blend { ground, others }))
+    }
+
     fn flat(&self) -> Option<&Flat> {
         let ArtSource::Flat(flat) = &self.source else { return None };
         match flat.wear {
@@ -140,11 +148,18 @@ impl Art {
     /// How many pixels wide its own sprites draw a cell. None for a model, which is as sharp as it is asked to be.
     #[doc(hidden)]
     pub fn cell_width(&self) -> Option<i32> {
-        if let ArtSource::Flat(flat) = &self.source { Some(flat.front.trimmed().cell_width) } else { None }
+        match &self.source {
+            ArtSource::Flat(flat) => Some(flat.front.trimmed().cell_width),
+            ArtSource::Blend(blend) => blend.arts().filter_map(|art| art.cell_width()).max(),
+            _ => None,
+        }
     }
 
     /// The corners of what its sprites can cover at zoom 1, from the corner of the cell's 32x40 frame.
     pub fn reach(&self) -> [IVec2; 2] {
+        if let ArtSource::Blend(blend) = &self.source {
+            return blend.ground.reach();
+        }
         let cutouts = Orient::ALL.into_iter().filter_map(|orient| self.flat()?.facing(orient)).map(flat::Facing::reach);
         cutouts.fold([IVec2::ZERO, Sprite::SIZE], |[low, high], [start, end]| [low.min(start), high.max(end)])
     }
@@ -184,6 +199,7 @@ impl Art {
             ArtSource::Recipe(blueprint) => blueprint.build(),
             ArtSource::Diagonal(blueprint) => blueprint.build().turned_an_eighth(),
             ArtSource::Model(model) => model.clone(),
+            ArtSource::Blend(blend) => blend.model(),
             ArtSource::Shape(shape, colour) => Model::from_shape(*shape, *colour),
             ArtSource::Flat(_) => self.flat().map_or_else(Model::empty, Flat::stand_in),
         })
@@ -209,6 +225,11 @@ impl Art {
     }
 
     fn bake(&self, orient: Orient, zoom: u8, level: LevelHeight) -> Sprite {
+        if let ArtSource::Blend(blend) = &self.source
+            && let Some(sprite) = blend.flat_sprite(orient, zoom, level)
+        {
+            return sprite;
+        }
         let model = self.model().turned(orient);
         if let Some(flat) = self.flat()
             && let Some(facing) = flat.facing(orient)

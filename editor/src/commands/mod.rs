@@ -183,7 +183,8 @@ Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
         MakePrefab: "Make prefab", key(Key::P), "Turn the selection into one thing that can be placed anywhere";
         EditInPlace: "Edit in place", key(Key::Enter), "Draw in the selected prefab, among its surroundings; every copy follows";
         LeavePrefab: "Leave the prefab", None, "Go back to what holds the prefab; Escape does so too";
-        Explode: "Explode", ctrl(Key::B), "Turn the selected prefabs into plain parts";
+        Explode: "Explode", ctrl(Key::B), "Turn the selected prefabs and buildings into plain parts";
+        ExplodeTerrain: "Explode the terrain", None, "Turn all the painted and raised ground into plain parts, with the buildings on it";
         Shuffle: "Shuffle", key(Key::N), "Show another draw among the prefabs and their themes";
         ShowInMap: "Show a map with it", None, "Find a seed whose map has this section";
     }

@@ -6,6 +6,7 @@ mod fields;
 mod generate;
 mod import_export;
 mod painter;
+mod places;
 mod play;
 mod prefabs;
 mod range;

@@ -17,11 +17,15 @@ fn places(window: &TestWindow, section: &str) -> Vec<Place> {
     window.parts(section).into_iter().map(|(place, _)| place).collect()
 }
 
+/// Walls and a roof that are drawn by hand. It leaves `planks` in the brush.
 fn hut(window: &mut TestWindow) {
-    window.key(Key::O);
-    window.pick("Room Wall", "wall");
-    window.pick("Room Roof", "planks");
+    window.click("tile wall");
+    window.key(Key::U);
     window.drag_cells([2, 2, 0], [4, 3, 0], Slot::Floor);
+    window.click("tile planks");
+    window.key(Key::PageUp);
+    window.drag_cells([2, 2, 1], [4, 3, 1], Slot::Floor);
+    window.key(Key::PageDown);
 }
 
 #[test]

@@ -1,60 +1,52 @@
 //! The steps of docs/tutorial.md, which also make its pictures.
 
-use egui::Key;
+use egui::{Key, PointerButton};
 use loftworks_assets::Project;
 use loftworks_sim::Phase;
-use loftworks_voxel::Slot;
+use loftworks_voxel::{Side, Slot};
 
+use super::families::add_family;
 use super::window::{TestWindow, hamlet};
 
-fn add_tile(window: &mut TestWindow, name: &str, template: &str, colour: &str) {
-    window.ctrl(Key::N);
-    window.write(name);
-    window.click(template);
-    window.click(colour);
-    window.click("Add");
-}
-
 fn make_tiles(window: &mut TestWindow) {
-    let tiles = [
-        ("grass", "Floor", "Grass"),
-        ("planks", "Deck", "Wood"),
-        ("crate", "Block", "Sand"),
-        ("door", "Door", "Wood"),
-        ("wall", "Wall", "Brick"),
-        ("window", "Window", "Brick"),
-    ];
-    for (name, template, colour) in tiles {
-        add_tile(window, name, template, colour);
+    for starter in ["Grass", "Dirt", "Water", "Hedge", "Slate", "Brick"] {
+        add_family(window, starter);
     }
-    window.click("Add damaged stage");
     window.photograph("tutorial-tiles");
 }
 
-fn draw_sections(window: &mut TestWindow) {
+fn draw_meadow(window: &mut TestWindow) {
     window.key(Key::Num2);
     window.ctrl(Key::N);
     window.enter("meadow");
-    window.click("tile crate");
-    for cell in [[2, 2, 0], [3, 2, 0], [7, 6, 0]] {
-        window.click_cell(cell, Slot::Floor);
-    }
+    window.key(Key::J);
+    window.click("family water");
+    window.drag_cells([6, 7, 0], [7, 6, 0], Slot::Floor);
+    window.key(Key::K);
+    window.drag_cells([3, 3, 0], [3, 3, 0], Slot::Floor);
+    window.photograph("tutorial-ground");
+}
 
+fn draw_cottage(window: &mut TestWindow) {
     window.ctrl(Key::N);
-    window.enter("hut");
+    window.enter("cottage");
     window.key(Key::O);
-    window.pick("Room Wall", "wall");
-    window.pick("Room Floor", "planks");
-    window.pick("Room Roof", "planks");
-    window.drag_cells([3, 3, 0], [6, 6, 0], Slot::Floor);
-    window.key(Key::B);
-    for (tile, cell, side) in
-        [("window", [5, 7, 0], Slot::North), ("window", [5, 3, 0], Slot::North), ("door", [7, 4, 0], Slot::West)]
-    {
-        window.click(&format!("tile {tile}"));
-        let on_the_wall = window.over(cell, side) - egui::Vec2::Y * 30.0;
-        window.click_at(on_the_wall);
-    }
+    window.click("Storeys 2");
+    window.drag_cells([1, 1, 0], [5, 3, 0], Slot::Floor);
+    window.drag_cells([3, 6, 0], [1, 4, 0], Slot::Floor);
+    window.click("Room storeys 1");
+    let [from, to] = [5, 7].map(|x| window.on_wall([x, 2, 0], Side::East));
+    window.drag_with(PointerButton::Primary, from, to);
+    window.click_at(to);
+
+    window.key(Key::J);
+    window.click("family dirt");
+    window.click("1");
+    window.drag_cells([2, 7, 0], [2, 9, 0], Slot::Floor);
+    window.click("family hedge");
+    window.click("Straight");
+    window.drag_cells([4, 8, 0], [9, 4, 0], Slot::Floor);
+    window.key(Key::O);
     window.photograph("tutorial-section");
 }
 
@@ -63,10 +55,10 @@ fn make_location(window: &mut TestWindow) {
     window.ctrl(Key::N);
     window.enter("village");
     window.pick("Add to Table", "meadow");
-    window.pick("Add to Table", "hut");
+    window.pick("Add to Table", "cottage");
     window.fill_in("Size 0", "30");
     window.fill_in("Size 1", "30");
-    window.click("hut");
+    window.click("cottage");
     window.fill_in("Table 1 min", "2");
     window.photograph("tutorial-location");
 }
@@ -81,7 +73,8 @@ fn an_empty_project_becomes_a_battle_without_a_text_file_being_touched() {
     window.click("Start empty");
     window.click("Discard changes");
     make_tiles(&mut window);
-    draw_sections(&mut window);
+    draw_meadow(&mut window);
+    draw_cottage(&mut window);
     make_location(&mut window);
 
     window.key(Key::T);
@@ -92,7 +85,7 @@ fn an_empty_project_becomes_a_battle_without_a_text_file_being_touched() {
     window.ctrl(Key::S);
     window.photograph("tutorial-battle");
     assert_eq!(window.editor().spaces.play.battle().unwrap().state().game().phase, Phase::During);
-    let count = |tile| window.parts("hut").iter().filter(|(_, name)| name == tile).count();
-    assert_eq!(["wall", "window", "door", "planks"].map(count), [13, 2, 1, 32]);
+    let rooms = &window.catalogue().kit().sections["cottage"].buildings[0].rooms;
+    assert_eq!(Vec::from_iter(rooms.iter().map(|room| (room.size, room.storeys))), [([7, 3], 2), ([3, 3], 1)]);
     assert_eq!(Project::open(&root).unwrap().catalogue().check(), []);
 }

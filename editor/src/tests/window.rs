@@ -295,6 +295,11 @@ impl TestWindow {
         self.drag_with(PointerButton::Primary, from, to);
     }
 
+    /// Low on a wall that stands on an edge.
+    pub fn on_wall(&mut self, [x, y, z]: [i32; 3], side: loftworks_voxel::Side) -> Pos2 {
+        self.at(Cell::new(x, y, z).point_at(6) + side.offset() * 128)
+    }
+
     pub fn click_cell(&mut self, cell: [i32; 3], slot: Slot) {
         self.drag_cells(cell, cell, slot);
     }

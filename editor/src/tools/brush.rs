@@ -31,6 +31,10 @@ impl Tool for BrushTool {
         cx.brush_preview(unpainted_places(stroke, cx))
     }
 
+    fn follows_the_ground(&self) -> bool {
+        true
+    }
+
     fn snaps_to_walls(&self) -> bool {
         true
     }

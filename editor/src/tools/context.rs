@@ -119,6 +119,22 @@ impl<'w> ToolContext<'_, 'w> {
         self.section.commit(verb, Vec::new(), self.workspace);
     }
 
+    /// Raises the whole section by a level, and the level being drawn with it. Returns whether it could.
+    pub fn make_room_to_dig(&mut self) -> bool {
+        let is_raised = self.section.make_room_to_dig(self.kit());
+        if is_raised {
+            self.state.level += 1;
+            self.tell(
+                "The section is a level higher now, so that it can be dug. On a map its ground meets its neighbours'",
+            );
+        } else {
+            self.tell(
+                "A prefab cannot be dug below the ground that it stands on, nor a section that is as tall as can be",
+            );
+        }
+        is_raised
+    }
+
     /// What the brush would put in some places.
     pub fn brush_preview(&self, places: impl IntoIterator<Item = Place>) -> Vec<(Place, Choice)> {
         let Some(brush) = &self.state.brush else { return Vec::new() };
@@ -149,6 +165,7 @@ impl<'w> ToolContext<'_, 'w> {
     fn onto_standing_wall(&self, place: Place) -> Place {
         let Some(side) = place.slot.side() else { return place };
         let opposite = place.cell.beside(side).at(side.opposite().slot());
-        if self.section.get(place).is_none() && self.section.get(opposite).is_some() { opposite } else { place }
+        let has_wall = |place: Place| self.section.get(place).or(self.section.sketch().derived_choice(place)).is_some();
+        if !has_wall(place) && has_wall(opposite) { opposite } else { place }
     }
 }

@@ -24,6 +24,11 @@ impl Tool for EyedropperTool {
         }
         // The ground is on the map without being one of the section's parts.
         let shown = cx.section.map().tile(place).map(|tile| Choice::tile(cx.kit().unpainted(&tile.name)));
+        let shown = sketch
+            .derived_choice(place)
+            .filter(|choice| cx.kit().tiles.contains_key(&choice.tiles[0]))
+            .cloned()
+            .or(shown);
         let Some(mut choice) = cx.section.get(place).cloned().or(shown) else { return };
         if place.slot.side().is_some() {
             // A wall must be free to face whichever edge it is put on next.

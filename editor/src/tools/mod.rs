@@ -1,7 +1,10 @@
 //! The drawing tools of the Sections workspace. A new tool is a file in this folder and a line in the list below.
 
+mod area;
 mod brush_options;
+mod building_panel;
 mod context;
+mod family_list;
 mod handles;
 mod kind_list;
 mod open_section;
@@ -45,11 +48,13 @@ macro_rules! tools {
 
 // In the order of the toolbar and the Draw menu.
 tools! {
+    Ground: ground::GroundTool,
+    Height: height::HeightTool,
+    Building: building::BuildingTool,
     Brush: brush::BrushTool,
     Line: line::LineTool,
     Rectangle: rectangle::RectangleTool,
     Fill: fill::FillTool,
-    Room: room::RoomTool,
     Eraser: eraser::EraserTool,
     Eyedropper: eyedropper::EyedropperTool,
     Select: select::SelectTool,
@@ -105,6 +110,24 @@ pub trait Tool {
     /// The panel above the library.
     fn options(&mut self, ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
         brush_options::show(ui, state, cx);
+    }
+
+    /// More of that panel, for a tool that fills it and changes the section from there.
+    fn section_options(&mut self, _ui: &mut Ui, _cx: &mut ToolContext<'_, '_>) {}
+
+    /// Whether a stroke goes up and down with the ground, and does not stay on the level where it began.
+    fn follows_the_ground(&self) -> bool {
+        false
+    }
+
+    /// Whether it works on the ground, whichever level is being drawn.
+    fn draws_on_the_ground(&self) -> bool {
+        false
+    }
+
+    /// Whether the cutaway is off when it is chosen.
+    fn shows_roofs(&self) -> bool {
+        false
     }
 
     /// Whether its options take the place of the library.

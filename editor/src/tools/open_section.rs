@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use loftworks_assets::{Catalogue, Edit, Subject};
 use loftworks_mapgen::{
-    CellBox, Choice, Clip, EntityPlacement, Kit, PrefabPlacement, Section, Selection, Sketch, SketchChanges,
-    SketchPreview,
+    Building, CellBox, Choice, Clip, EntityPlacement, Kit, PrefabPlacement, Section, Selection, Sketch, SketchChanges,
+    SketchPreview, Terrain,
 };
 use loftworks_voxel::{Cell, Map, Marker, Part, Place, Size, Slot};
 
@@ -119,7 +119,11 @@ impl OpenSection {
     pub fn resize(&self, size: [i32; 2], module: i32, cx: &mut WorkspaceContext<'_>) {
         let section = self.sketch.resized(size, module);
         let count = |section: &Section| {
-            section.parts.len() + section.markers.len() + section.placed.len() + section.entities.len()
+            section.buildings.len()
+                + section.parts.len()
+                + section.markers.len()
+                + section.placed.len()
+                + section.entities.len()
         };
         let cut = count(&self.section).saturating_sub(count(&section));
         let holders = cx.catalogue().kit().holders_after_resize(&self.section, size);
@@ -148,6 +152,13 @@ impl OpenSection {
     /// The cells that can be drawn in.
     pub fn plot(&self) -> CellBox {
         self.sketch.plot()
+    }
+
+    /// The map's level of its highest ground.
+    pub fn highest_ground(&self) -> i32 {
+        let floors =
+            self.sketch.buildings().iter().filter_map(|building| building.rooms.iter().map(|room| room.at.z).min());
+        floors.fold(self.plot().corner().z + self.sketch.terrain().greatest_height() / Terrain::STEPS, i32::max)
     }
 
     /// What is painted in a place. The section's ground and prefabs are not counted.
@@ -270,6 +281,11 @@ impl OpenSection {
     pub fn erase(&mut self, place: Place, kit: &Kit) {
         if let Some(prefab) = self.prefab_at(place) {
             self.news = Some(format!("Removed the prefab {prefab}. {HOW_TO_EDIT}"));
+        } else if self.get(place).is_none() && self.sketch.derived_choice(place).is_some() {
+            let tool = if self.sketch.building_at(place).is_some() { "Building" } else { "Ground or the Height" };
+            self.news =
+                Some(format!("That part follows what the {tool} tool drew. Change it there, or Explode it first"));
+            return;
         }
         self.sketch.remove(&self.sketch.thing_at(place), kit);
     }
@@ -328,8 +344,34 @@ impl OpenSection {
         self.sketch.set_placed(placed, kit);
     }
 
-    pub fn explode(&mut self, placements: &[usize], kit: &Kit) -> Selection {
-        self.sketch.explode(placements, kit)
+    /// Turns the prefabs and the buildings of a selection into plain parts, and returns those.
+    pub fn explode(&mut self, selection: &Selection, kit: &Kit) -> Selection {
+        let mut parts = self.sketch.explode_buildings(&selection.buildings, kit);
+        parts.add(&self.sketch.explode(&Vec::from_iter(selection.placements.iter().copied()), kit));
+        parts
+    }
+
+    pub fn explode_terrain(&mut self, kit: &Kit) {
+        self.sketch.explode_terrain(kit);
+    }
+
+    pub fn set_terrain(&mut self, terrain: Terrain, kit: &Kit) {
+        self.sketch.set_terrain(terrain, kit);
+    }
+
+    pub fn make_room_to_dig(&mut self, kit: &Kit) -> bool {
+        self.sketch.make_room_to_dig(kit)
+    }
+
+    /// Unless they are past the limits.
+    pub fn set_buildings(&mut self, buildings: Vec<Building>, kit: &Kit) {
+        if buildings.iter().all(Building::is_small_enough)
+            && buildings.iter().map(Building::cell_count).sum::<u64>() <= Building::MAX_CELLS
+        {
+            self.sketch.redraw_buildings(buildings, kit);
+        } else {
+            self.news = Some("That would make the building larger than one can be".into());
+        }
     }
 
     /// Has the viewport draw again what has changed since this was last called.

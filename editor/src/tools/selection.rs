@@ -65,7 +65,7 @@ pub fn note_on_hidden(block: CellBox, cx: &ToolContext<'_, '_>) -> Option<String
 pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     let sketch = cx.section.sketch();
     let Some((mut prefab, links_cut)) = sketch.prefab_of(&cx.state.selection, cx.kit()) else { return };
-    let Some(bounds) = sketch.bounds_of(&cx.state.selection) else { return };
+    let Some(bounds) = sketch.prefab_bounds(&cx.state.selection) else { return };
     prefab.name = name_for(&prefab, cx.workspace.project);
 
     let mut note = note_on_hidden(bounds, cx).unwrap_or_default();
@@ -92,6 +92,9 @@ fn name_for(prefab: &Section, project: &Project) -> String {
         let words = prefab.choices[choice].tiles.first().and_then(|tile| kit.unpainted(tile).split('_').next());
         *counts.entry((place.slot != Slot::Floor, words.unwrap_or_default())).or_default() += 1;
     }
+    for building in &prefab.buildings {
+        *counts.entry((true, &building.style)).or_default() += building.cell_count() as usize;
+    }
     let commonest = counts.into_iter().max_by_key(|&((is_upright, _), count)| (is_upright, count));
     let word = commonest.map(|((_, word), _)| word).filter(|word| word.chars().all(char::is_alphanumeric));
     let stem = match word {
@@ -103,13 +106,16 @@ fn name_for(prefab: &Section, project: &Project) -> String {
 }
 
 pub fn explode(cx: &mut ToolContext<'_, '_>) {
-    let placements: Vec<usize> = std::mem::take(&mut cx.state.selection.placements).into_iter().collect();
+    let exploded = cx.state.selection.clone();
+    let placements = &exploded.placements;
+    cx.state.selection.placements.clear();
+    cx.state.selection.buildings.clear();
     let placed = cx.section.sketch().placed();
     let is_random = |index: &usize| placed.get(*index).is_some_and(|one| one.chance < 100 || one.any.len() > 1);
     let was_random = placements.iter().any(is_random);
     let shown = placements.iter().filter_map(|&index| cx.kit().prefabs.get(cx.section.sketch().prefab_shown(index)?.0));
     let had_properties = shown.into_iter().any(|prefab| !prefab.properties.is_empty());
-    let parts = cx.section.explode(&placements, cx.kit());
+    let parts = cx.section.explode(&exploded, cx.kit());
     cx.state.selection.add(&parts);
     cx.commit("explode");
     if had_properties {
@@ -117,6 +123,13 @@ pub fn explode(cx: &mut ToolContext<'_, '_>) {
     } else if was_random {
         cx.tell("What was shown is now on every map");
     }
+}
+
+pub fn explode_terrain(cx: &mut ToolContext<'_, '_>) {
+    cx.state.selection = Selection::default();
+    cx.section.explode_terrain(cx.kit());
+    cx.commit("explode the terrain");
+    cx.tell("The terrain and the buildings are plain parts now, which blend with nothing");
 }
 
 pub fn options(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {

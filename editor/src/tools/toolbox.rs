@@ -24,11 +24,18 @@ pub struct Toolbox {
     tools: Vec<Box<dyn Tool>>,
     chosen: ToolId,
     active: Option<ActiveStroke>,
+    /// Whether the cutaway was on before a tool that shows roofs was chosen.
+    had_cutaway: bool,
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
-        Self { tools: ToolId::ALL.iter().map(|id| id.create()).collect(), chosen: ToolId::Brush, active: None }
+        Self {
+            tools: ToolId::ALL.iter().map(|id| id.create()).collect(),
+            chosen: ToolId::Brush,
+            active: None,
+            had_cutaway: false,
+        }
     }
 }
 
@@ -67,6 +74,10 @@ impl Toolbox {
 
     pub fn options(&mut self, ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
         self.tool_mut(self.chosen).options(ui, state, cx);
+    }
+
+    pub fn section_options(&mut self, ui: &mut Ui, cx: &mut ToolContext<'_, '_>) {
+        self.tool_mut(self.chosen).section_options(ui, cx);
     }
 
     pub fn set_brush(&mut self, choice: Choice, state: &mut DrawingState, kit: &Kit) {
@@ -111,7 +122,10 @@ impl Toolbox {
             Command::Tool(id) => Status::switch(id == self.chosen),
             Command::Turn | Command::Mirror => self.tool(self.chosen).orient_status(state),
             Command::Cut | Command::Copy | Command::Clear | Command::MakePrefab => selection::status(state),
-            Command::Explode => Status::when(!state.selection.placements.is_empty(), "No prefab is selected"),
+            Command::Explode => {
+                let count = state.selection.placements.len() + state.selection.buildings.len();
+                Status::when(count > 0, "No prefab or building is selected")
+            }
             Command::Paste => Status::when(state.clipboard.is_some(), "Nothing has been copied"),
             Command::SelectAll | Command::Cancel => Status::Ready,
             _ => return None,
@@ -127,6 +141,7 @@ impl Toolbox {
             Command::Clear => selection::clear(cx),
             Command::MakePrefab => selection::make_prefab(cx),
             Command::Explode => selection::explode(cx),
+            Command::ExplodeTerrain => selection::explode_terrain(cx),
             Command::Cut => {
                 selection::copy(cx);
                 selection::clear(cx);
@@ -145,6 +160,11 @@ impl Toolbox {
     }
 
     fn choose(&mut self, id: ToolId, state: &mut DrawingState) {
+        match [self.chosen, id].map(|tool| self.tool(tool).shows_roofs()) {
+            [false, true] => self.had_cutaway = std::mem::take(&mut state.cuts_away),
+            [true, false] => state.cuts_away |= self.had_cutaway,
+            _ => {}
+        }
         self.chosen = id;
         if !self.tool(id).uses_selection() {
             state.selection = Selection::default();
@@ -192,21 +212,33 @@ impl Toolbox {
         self.active = Some(ActiveStroke { tool, stroke });
     }
 
-    /// The wall under the pointer if the tool snaps to it, and otherwise the floor of the level.
+    /// The wall under the pointer if the tool snaps to it, and otherwise the floor of the level, or of the ground where
+    /// that is higher.
     fn pointed_edge(&self, frame: &ViewportFrame, cx: &ToolContext<'_, '_>) -> Option<CellEdge> {
         let pointer = frame.pointer?;
         let level = cx.state.level;
         if let Some(Place { cell, slot }) = frame.hovered
             && let Some(side) = slot.side()
-            && cell.z == level
+            && cell.z == level.max(cx.section.sketch().ground_level(cell))
             && self.tool(self.chosen).snaps_to_walls()
             && cx.state.is_brush_a_wall(cx.kit())
             && self.active.is_none_or(|active| active.stroke.first_part == frame.hovered)
         {
             return Some(CellEdge { cell, side, pointed: cell });
         }
-        let point = frame.map_painter.projection.ground(pointer, level * Cell::UNITS.z + Cell::ART_VOXEL);
-        let edge = CellEdge::nearest(point, level, cx.section.plot());
+        let point_on = |z: i32| frame.map_painter.projection.ground(pointer, z * Cell::UNITS.z + Cell::ART_VOXEL);
+        let edge_on = |z: i32| CellEdge::nearest(point_on(z), z, cx.section.plot());
+        let tool = self.tool(self.active.map_or(self.chosen, |active| active.tool));
+        let level = match self.active {
+            Some(active) if !tool.follows_the_ground() => active.stroke.start.cell.z,
+            _ => {
+                let lowest = if tool.draws_on_the_ground() { cx.section.plot().corner().z } else { level };
+                let is_ground = |z: &i32| cx.section.sketch().ground_level(edge_on(*z).cell) >= *z;
+                (lowest + 1..=cx.section.highest_ground()).rev().find(is_ground).unwrap_or(lowest)
+            }
+        };
+        let point = point_on(level);
+        let edge = edge_on(level);
         let is_near = edge.cell.plan_distance_squared(point.cell()) <= 2;
         let is_on_entity =
             cx.state.hover.is_some_and(|hover| hover.entity.is_some()) || handles::handle_under(cx).is_some();

@@ -280,6 +280,18 @@ impl Viewport {
         figures: Vec<Figure>,
         tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
     ) {
+        self.paint_without(frame, map, figures, tints, &|_| false);
+    }
+
+    /// The same without some parts. It must be told to redraw when they are others.
+    pub fn paint_without(
+        &mut self,
+        frame: &ViewportFrame,
+        map: &Map,
+        figures: Vec<Figure>,
+        tints: &(dyn Fn(Place) -> Option<Tint> + Sync),
+        is_left_out: &(dyn Fn(Place) -> bool + Sync),
+    ) {
         let projection = frame.map_painter.projection;
         self.chunks.set_camera(projection.camera);
         if !self.view.has_same_switches(self.drawn_view) {
@@ -298,10 +310,9 @@ impl Viewport {
         scene.decorations = self.entities.decorations();
         scene.figures = &self.figures;
         scene.tints = Some(&tint_of);
-        let is_hidden = |place| self.hidden.has_part(place);
-        if !self.hidden.is_empty() {
-            scene.is_hidden = Some(&is_hidden);
-        }
+        let hides_layers = !self.hidden.is_empty();
+        let is_hidden = |place| is_left_out(place) || (hides_layers && self.hidden.has_part(place));
+        scene.is_hidden = Some(&is_hidden);
         self.chunks.paint(&frame.map_painter.painter, &scene, projection);
     }
 

@@ -92,20 +92,22 @@ impl FamilyQuestion {
             let field = TextEdit::singleline(&mut answers.family.name).desired_width(200.0).margin([6, 4]);
             self.is_named |= theme::named(ui.add(field), "Name").changed();
         });
-        theme::row(ui, "Makes", "The sets of tiles that it gives", |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+        let sets = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(3.0);
             for set in TileSet::ALL {
                 let makes = &mut answers.family.makes;
                 let is_on = makes.contains(&set);
                 let button = ui.add(Button::new(theme::sentence(set.name())).selected(is_on));
                 if theme::named(button, &format!("Makes {}", set.name())).clicked() {
-                    // Ground and water have the same roles, and neither is built with.
-                    makes.retain(|other| *other != set && (is_on || !(other.is_terrain() || set.is_terrain())));
+                    // Only walls, floors and roofs go together.
+                    let is_built = |set: TileSet| !set.is_terrain() && !set.is_line();
+                    makes.retain(|other| *other != set && (is_on || (is_built(*other) && is_built(set))));
                     makes.extend(Some(set).filter(|_| !is_on));
                     makes.sort();
                 }
             }
-        });
+        };
+        theme::row(ui, "Makes", "The sets of tiles that it gives", |ui| ui.horizontal_wrapped(sets));
         let ways = [
             (MadeOf::Starter, "As it is"),
             (MadeOf::Colour, "A colour"),
@@ -184,11 +186,21 @@ impl FamilyQuestion {
 
 /// With a picture, it starts as made of that.
 pub fn create(project: &Project, picture: Option<PathBuf>) -> Dialog {
+    dialog(project, &Starter::all()[0], picture, true)
+}
+
+/// The same from a tool that needs a set, which stays in the designer's hand.
+pub fn create_in_passing(project: &Project, makes: TileSet) -> Dialog {
+    let starter = Starter::all().iter().find(|starter| starter.makes.contains(&makes));
+    dialog(project, starter.unwrap_or(&Starter::all()[0]), None, false)
+}
+
+fn dialog(project: &Project, starter: &'static Starter, picture: Option<PathBuf>, goes_to_it: bool) -> Dialog {
     let mut gallery = Project::empty();
     let starters = Starter::all().iter().map(|starter| NewFamily::of(starter, &gallery).edit(&gallery)).collect();
     gallery.apply(&loftworks_assets::Edit::Many(String::new(), starters), None).expect("the starters are tested");
     let mut answers = Answers {
-        family: NewFamily::of(&Starter::all()[0], project),
+        family: NewFamily::of(starter, project),
         made_of: if picture.is_some() { MadeOf::Picture } else { MadeOf::Starter },
         colour: [208, 182, 128],
         paint: String::new(),
@@ -207,6 +219,7 @@ pub fn create(project: &Project, picture: Option<PathBuf>) -> Dialog {
     let dialog =
         Dialog::new("New family", "One material gives a whole set of tiles, which follow it when it changes.").wide();
     dialog.body(move |ui, cx| asked.borrow_mut().show(ui, cx)).answer("Add", move |_| match &question.borrow().trial {
+        Some((_, Ok((import, _)))) if !goes_to_it => vec![EditorAction::Edit(import.edit.clone(), None)],
         Some((answers, Ok((import, _)))) => {
             super::entries::then_reveal(import.edit.clone(), Kind::Family.named(&answers.family.name))
         }

@@ -121,6 +121,7 @@ fn pictured_kinds(input: Input) -> &'static [Kind] {
     match input {
         Input::Name(Kind::Tile | Kind::Model) => &[Kind::Tile],
         Input::Name(Kind::Section) => &[Kind::Section],
+        Input::Name(Kind::Family) => &[Kind::Family],
         Input::Name(Kind::Prefab) | Input::Word(Vocabulary::PrefabOrTag) => &[Kind::Prefab],
         Input::Word(Vocabulary::TileOrPrefab) => &[Kind::Tile, Kind::Prefab],
         Input::Word(Vocabulary::SectionOrPrefab) => &[Kind::Section, Kind::Prefab],
@@ -132,7 +133,7 @@ fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[Str
     let kinds = pictured_kinds(input);
     let height: f32 = match kinds {
         [] => 24.0,
-        [Kind::Tile, ..] => 40.0,
+        [Kind::Tile | Kind::Family, ..] => 40.0,
         _ => 56.0,
     };
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -147,7 +148,7 @@ fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[Str
             for choice in &choices[rows] {
                 let subject = kinds.iter().map(|kind| kind.named(choice)).find(|subject| cx.catalogue().has(subject));
                 let picture = subject.and_then(|subject| match subject.kind {
-                    Kind::Tile => cx.textures.tile(cx.egui, cx.project.catalogue(), choice, 1.0),
+                    Kind::Tile | Kind::Family => cx.picture(&subject, 1.0),
                     _ => cx.thumbnail(&subject, Orient::IDENTITY, [height * 1.35, height]),
                 });
                 let colour =

@@ -27,9 +27,7 @@ pub(crate) fn cells_kept_clear(entities: &[Entity], types: &DataTypes) -> BTreeS
     let mut cells: BTreeSet<Cell> = entities.iter().flat_map(Entity::points).collect();
     for entity in entities.iter().filter(|entity| keeps_clear(entity, types)) {
         cells.extend(cells_along(entity));
-        if entity.at.z == 0 {
-            cells.extend(CellBox::between(entity.at, Cell { z: 0, ..entity.far_corner() }).cells());
-        }
+        cells.extend(CellBox::between(entity.at, entity.far_corner()).lowest_level().cells());
     }
     cells
 }

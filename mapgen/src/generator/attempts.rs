@@ -147,7 +147,7 @@ impl<'a> Attempts<'a> {
         let planned = match method {
             LayoutMethod::Solver(solver) => solver
                 .lay_out(seed, &request.pinned_from, SolverEffort::Full, &mut self.log)
-                .map(|layout| BuildPlan::of(self.size, layout)),
+                .map(|layout| BuildPlan::of(self.size, self.generator.made_flush(layout))),
             LayoutMethod::Script(script) => script
                 .run(self.size, seed, &request.pins, &mut self.log)
                 .map_err(|explanation| (Verdict::GaveUp, explanation)),

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod blame;
+mod landscaping;
 mod turn_trials;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
 use self::blame::RejectedMap;
+use self::landscaping::Landscaping;
 use crate::deploy::deploy;
 use crate::entities::thin_out;
 use crate::failure::{Explanation, RejectedAttempt};
@@ -22,6 +24,7 @@ use crate::layout::{CompiledTable, StepLog};
 use crate::scatter::{ResolvedScatter, scatter_all};
 use crate::script::{BuildPlan, CompiledScript};
 use crate::stamp::{Draws, StampBuilder, ThemeStamp, ThemedStamp, TileNames};
+use crate::terrain::Landscape;
 use crate::{
     Cancel, Conflict, Failure, Kit, Location, LocationError, Rejection, Request, Section, SolverStep, overlay,
 };
@@ -59,11 +62,12 @@ pub struct Generator {
     stamps: BTreeMap<String, ThemedStamp>,
     scatters: Vec<ResolvedScatter>,
     themes: Vec<ThemeStamp>,
-    /// Whether any part of it has a theme, so that its tile set has far more than one map uses.
-    is_themed: bool,
+    /// Whether it has themes or terrain, so that its tile set has far more than one map uses.
+    has_spare_tiles: bool,
     types: Arc<DataTypes>,
     /// The location's, as a map has them.
     properties: Values,
+    landscaping: Option<Landscaping>,
 }
 
 impl Generator {
@@ -86,6 +90,11 @@ impl Generator {
         for section in sections.values() {
             names.extend(builder.tile_names(section));
         }
+        let used: Vec<&Arc<Section>> = sections.values().copied().collect();
+        let landscaping = Landscaping::new(&location, &used, kit);
+        if let Some(landscaping) = &landscaping {
+            names.extend(landscaping.tile_names(&used, &mut builder));
+        }
         for scatter in &location.scatter {
             names.extend(ResolvedScatter::tile_names(scatter, kit, &mut builder));
         }
@@ -102,10 +111,21 @@ impl Generator {
             .iter()
             .map(|row| ResolvedScatter::new(row, &location, kit, &mut builder, &tiles))
             .collect();
-        let heights = stamps.values().map(|stamp| stamp.size().z).chain(scatters.iter().map(ResolvedScatter::levels));
+        let scattered = scatters.iter().map(ResolvedScatter::levels).fold(1, i32::max);
+        let levels = match &landscaping {
+            Some(landscaping) => {
+                let height = |stamp: &ThemedStamp| stamp.size().z - stamp.section().terrain.level;
+                let laid = location.overlays.iter().map(|overlay| height(&stamps[&overlay.section]));
+                landscaping.map_levels(stamps.values().map(height).fold(1, i32::max), laid.fold(scattered, i32::max))
+            }
+            None => stamps.values().map(|stamp| stamp.size().z).fold(scattered, i32::max),
+        };
         let bounds = bounds_of(&stamps);
         let types = builder.types_used(&tiles, &location.properties);
-        let errors = unsupplied_quotas(&location, &types);
+        let mut errors = unsupplied_quotas(&location, &types);
+        if levels > Size::MAX_LEVELS && landscaping.is_some() {
+            errors.push(too_tall(&stamps, levels));
+        }
         if !errors.is_empty() {
             return Err(errors);
         }
@@ -114,9 +134,10 @@ impl Generator {
             content: content_hash(&location, &sections, &tiles, kit, &builder, &types),
             properties: types.fit_properties(&location.properties),
             types,
-            levels: heights.max().unwrap_or(1),
+            levels,
             themes: builder.theme_stamps(&names, &location.themes, &tiles),
-            is_themed: !builder.themes_used.is_empty(),
+            has_spare_tiles: !builder.themes_used.is_empty() || landscaping.is_some(),
+            landscaping,
             script: CompiledScript::new(&location, &bounds),
             table: CompiledTable::new(location, &bounds),
             stamps,
@@ -176,9 +197,14 @@ impl Generator {
     /// Some of the location's sections on an otherwise empty map, to show a failure or a step of the solver.
     pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
         let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
-        let plan = BuildPlan::of([width, depth], known.cloned().collect());
-        let mut map = self.stamp(&plan, Size::new(width, depth, self.levels).ok()?, seed);
-        self.finish(&mut map, seed);
+        let plan = BuildPlan::of([width, depth], self.made_flush(known.cloned().collect()));
+        let size = Size::new(width, depth, self.levels).ok()?;
+        let mut landscape = self.landscape(size);
+        let mut map = self.stamp(&plan, size, seed, landscape.as_mut());
+        if let Some(landscape) = &landscape {
+            landscape.lay(&mut map, seed);
+        }
+        self.finish(&mut map, seed, landscape.as_ref());
         Some(map)
     }
 
@@ -243,13 +269,19 @@ impl Generator {
         [width * module, depth * module]
     }
 
-    fn stamp(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Map {
+    fn landscape(&self, size: Size) -> Option<Landscape<'_>> {
+        Some(Landscape::new(size, self.location().ground.as_deref(), &self.landscaping.as_ref()?.kit))
+    }
+
+    fn stamp(&self, plan: &BuildPlan, size: Size, seed: Seed, landscape: Option<&mut Landscape<'_>>) -> Map {
         let mut map = Map::new(size, self.tiles.clone());
         let data = map.data_mut();
         data.types = Arc::clone(&self.types);
         data.properties.clone_from(&self.properties);
-        plan.build(&mut map, &self.stamps, seed);
-        if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name)) {
+        plan.build(&mut map, &self.stamps, seed, landscape);
+        if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name))
+            && self.landscaping.is_none()
+        {
             for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
                 let place = Cell::new(x, y, 0).at(Slot::Floor);
                 if map.tile(place).is_none() {
@@ -262,19 +294,23 @@ impl Generator {
     }
 
     /// Applies the theme of the whole map, and settles its groups and its tiles.
-    fn finish(&self, map: &mut Map, seed: Seed) {
+    fn finish(&self, map: &mut Map, seed: Seed, landscape: Option<&Landscape<'_>>) {
         map.regroup();
         if let Some(theme) = Draws::Random(seed).pick("theme", &self.themes) {
             map.swap_tiles(&theme.swaps);
+            if let Some(landscape) = landscape {
+                landscape.apply_theme(map, &theme.name, self.tiles.iter().len());
+            }
         }
-        if self.is_themed {
+        if self.has_spare_tiles {
             map.drop_unused_tiles();
         }
     }
 
     fn build(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Result<Map, RejectedAttempt> {
-        let mut map = self.stamp(plan, size, seed);
-        match self.decorate_and_deploy(&mut map, seed) {
+        let mut landscape = self.landscape(size);
+        let mut map = self.stamp(plan, size, seed, landscape.as_mut());
+        match self.decorate_and_deploy(&mut map, seed, landscape) {
             Ok(()) => Ok(map),
             Err(mut attempt) => {
                 attempt.explanation.partial = map.layout;
@@ -283,13 +319,23 @@ impl Generator {
         }
     }
 
-    fn decorate_and_deploy(&self, map: &mut Map, seed: Seed) -> Result<(), RejectedAttempt> {
+    fn decorate_and_deploy(
+        &self,
+        map: &mut Map,
+        seed: Seed,
+        mut landscape: Option<Landscape<'_>>,
+    ) -> Result<(), RejectedAttempt> {
         let location = self.location();
-        if let Err(overlay) = overlay::lay_all(&location.overlays, &self.stamps, map, &mut seed.dice("overlays")) {
+        if let Err(overlay) =
+            overlay::lay_all(&location.overlays, &self.stamps, map, &mut seed.dice("overlays"), landscape.as_mut())
+        {
             let conflict = Conflict::NoFreeHost { overlay: overlay.section.clone(), on: overlay.on.clone() };
             return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
         }
-        scatter_all(&self.scatters, map, seed);
+        if let Some(landscape) = &landscape {
+            landscape.lay(map, seed);
+        }
+        scatter_all(&self.scatters, map, seed, landscape.as_ref());
         if map.entities().len() + map.placed_sections().len() > Map::MAX_ENTITIES {
             let explanation = Explanation::of(vec![Conflict::TooManyEntities { most: Map::MAX_ENTITIES }]);
             return Err(RejectedAttempt { cause: Rejection::TooManyEntities, explanation });
@@ -300,7 +346,7 @@ impl Generator {
                 explanation: Explanation::of(vec![conflict]),
             });
         }
-        self.finish(map, seed);
+        self.finish(map, seed, landscape.as_ref());
         let Some(deployment) = location.deployment else { return Ok(()) };
         deploy(map, deployment, &mut seed.dice("deployment"))
             .map_err(|unplayable| RejectedMap { generator: self, map, deployment }.explain(unplayable))
@@ -311,6 +357,19 @@ impl Generator {
 fn bounds_of(stamps: &BTreeMap<String, ThemedStamp>) -> Kit {
     let sections = stamps.iter().map(|(name, stamp)| (name.clone(), Arc::clone(stamp.bounds())));
     Kit { sections: sections.collect(), ..Kit::default() }
+}
+
+fn too_tall(stamps: &BTreeMap<String, ThemedStamp>, levels: i32) -> LocationError {
+    let most = |measure: fn(&ThemedStamp) -> i32| {
+        stamps.iter().max_by_key(|(_, stamp)| measure(stamp)).map_or("", |(name, _)| name)
+    };
+    let message = format!(
+        "its maps would have {levels} levels, and the most is {}: `{}` is the tallest, and `{}` is dug deepest",
+        Size::MAX_LEVELS,
+        most(|stamp| stamp.size().z - stamp.section().terrain.level),
+        most(|stamp| stamp.section().terrain.level),
+    );
+    LocationError { path: vec!["table".into()], message, unknown: None }
 }
 
 /// `types` has the kinds that the location's sections and prefabs bring.
@@ -326,7 +385,7 @@ fn unsupplied_quotas(location: &Location, types: &DataTypes) -> Vec<LocationErro
     errors
 }
 
-/// A hash of all that a location's maps depend on. Prefabs, themes and types add nothing where there are none.
+/// A hash of all that a location's maps depend on. Prefabs, themes, types and families add nothing where there are none.
 fn content_hash(
     location: &Location,
     sections: &BTreeMap<&String, &Arc<Section>>,
@@ -342,12 +401,24 @@ fn content_hash(
     let themes: Vec<_> = builder.themes_used.iter().filter_map(|name| kit.themes.get_key_value(name)).collect();
 
     let mut hasher = BufWriter::new(Xxh3::new());
-    serde_json::to_writer(&mut hasher, &(location, sections, rules)).expect(ONLY_JSON_KEYS);
+    serde_json::to_writer(&mut hasher, &(location, &sections, rules)).expect(ONLY_JSON_KEYS);
     if !prefabs.is_empty() || !themes.is_empty() {
         serde_json::to_writer(&mut hasher, &(prefabs, themes)).expect(ONLY_JSON_KEYS);
     }
     if !types.is_empty() {
         serde_json::to_writer(&mut hasher, types).expect(ONLY_JSON_KEYS);
+    }
+    let mut named: Vec<&str> = sections.values().flat_map(|section| section.family_names()).collect();
+    for prefab in builder.prefabs_used() {
+        named.extend(prefab.family_names());
+    }
+    let grounds = sections.values().filter_map(|section| section.ground.as_ref()).chain(&location.ground);
+    named.extend(grounds.filter_map(|tile| kit.family_of_ground(tile)).map(String::as_str));
+    let styles: Vec<_> = named.iter().filter_map(|&name| kit.families.get(name)).collect();
+    named.extend(styles.iter().flat_map(|style| [&style.flooring, &style.roofing]).flatten().map(String::as_str));
+    if !named.is_empty() {
+        let families: BTreeMap<_, _> = named.into_iter().filter_map(|name| kit.families.get_key_value(name)).collect();
+        serde_json::to_writer(&mut hasher, &families).expect(ONLY_JSON_KEYS);
     }
     hasher.flush().expect("a hasher takes all that it is given");
     format!("{:016x}", hasher.get_ref().digest())

@@ -1,6 +1,6 @@
 //! Finds every problem in a location that does not depend on a seed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Side, Size};
 
@@ -116,6 +116,9 @@ impl<'a> LocationValidator<'a> {
             if kit.tile(tile).is_none() {
                 self.report(path, format!("section `{name}` uses the tile `{tile}`, which does not exist"));
             }
+        }
+        for family in section.family_names().into_iter().filter(|family| !kit.families.contains_key(*family)) {
+            self.report(path, format!("section `{name}` uses the family `{family}`, which does not exist"));
         }
         fits_a_map
     }
@@ -312,6 +315,15 @@ impl<'a> LocationValidator<'a> {
             if is_used {
                 self.report(key, format!("a location with a script cannot have `{key}`"));
             }
+        }
+        let sections = location.table.iter().filter_map(|entry| self.kit.sections.get(&entry.section));
+        let by_depth: BTreeMap<i32, &String> = sections.map(|one| (one.terrain.level, &one.name)).collect();
+        if let [first, .., last] = Vec::from_iter(by_depth.values())[..] {
+            let message = format!(
+                "`{last}` is dug deeper than `{first}`, and a script does not make their ground meet: give all its \
+                 sections one `terrain.level`"
+            );
+            self.report("table", message);
         }
         for (row, entry) in location.table.iter().enumerate() {
             let Entry { groups, terrain, height, .. } = entry.clone();

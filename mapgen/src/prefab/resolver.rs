@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use loftworks_voxel::Size;
 
-use crate::{CellBox, PrefabKind, PrefabPlacement, Section};
+use crate::{Building, CellBox, PrefabKind, PrefabPlacement, Section};
 
 /// The most prefabs inside one another.
 const MAX_DEPTH: usize = 16;
@@ -198,7 +198,9 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
     fn measure_contents(&mut self, prefab: &'a Section) -> Result<Measure, Unmeasurable<'a>> {
         let [width, depth] = prefab.size.map(|side| u64::from(side.unsigned_abs()));
         let ground = if prefab.ground.is_some() { width * depth } else { 0 };
-        let own = 1 + ground + (prefab.parts.len() + prefab.markers.len() + prefab.entities.len()) as u64;
+        let derived =
+            prefab.terrain.most_parts(prefab.size) + 4 * prefab.buildings.iter().map(Building::cell_count).sum::<u64>();
+        let own = 1 + ground + derived + (prefab.parts.len() + prefab.markers.len() + prefab.entities.len()) as u64;
         let mut total = Measure { levels: prefab.levels(), depth: 0, expansion: own };
         for placement in &prefab.placed {
             let mut largest = 1;

@@ -10,6 +10,7 @@ use crate::CellBox;
 use crate::entities::clear_game_data;
 use crate::footprint::{footprint, is_in_footprint};
 use crate::stamp::ThemedStamp;
+use crate::terrain::Landscape;
 
 /// All that a script decided, in cells.
 #[derive(Debug)]
@@ -89,10 +90,18 @@ impl BuildPlan {
         laid.cloned().collect()
     }
 
-    pub fn build(&self, map: &mut Map, stamps: &BTreeMap<String, ThemedStamp>, seed: Seed) {
+    pub fn build(
+        &self,
+        map: &mut Map,
+        stamps: &BTreeMap<String, ThemedStamp>,
+        seed: Seed,
+        mut landscape: Option<&mut Landscape<'_>>,
+    ) {
         for step in &self.steps {
             match step {
-                BuildStep::Lay(placement) => stamps[&placement.section].lay(map, placement, seed),
+                BuildStep::Lay(placement) => {
+                    stamps[&placement.section].lay(map, placement, seed, landscape.as_deref_mut())
+                }
                 BuildStep::Dig(opening) => opening.cut(map),
                 BuildStep::Clear { corner, size } => clear_parts(map, *corner, *size),
             }
@@ -141,7 +150,7 @@ impl VesselSite {
         for (place, _) in &stamps[name].section().parts {
             map.set((place.cell + IVec3::new(x, y, placement.level)).at(Slot::Object), None);
         }
-        stamps[name].lay(map, &placement, seed);
+        stamps[name].lay(map, &placement, seed, None);
     }
 }
 

@@ -4,7 +4,7 @@ use glam::IVec3;
 use loftworks_voxel::{Cell, Marker, Orient, Place, Side, Slot};
 
 use super::{Selection, Sketch};
-use crate::{Choice, EntityPlacement, Kit, PrefabKind, PrefabPlacement, Section};
+use crate::{Building, Choice, EntityPlacement, Kit, PrefabKind, PrefabPlacement, Section};
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +100,7 @@ pub struct Clip {
     pub(super) source: String,
     /// Each with its extent as it lies.
     pub(super) placed: Vec<(PrefabPlacement, IVec3)>,
+    pub(super) buildings: Vec<Building>,
 }
 
 impl Clip {
@@ -151,6 +152,7 @@ impl Clip {
             entities: Vec::new(),
             source: String::new(),
             placed: Vec::new(),
+            buildings: Vec::new(),
         }
     }
 
@@ -163,6 +165,7 @@ impl Clip {
         }
         prefab.markers.clone_from(&self.markers);
         prefab.entities.clone_from(&self.entities);
+        prefab.buildings.clone_from(&self.buildings);
         prefab.placed = self.placed_at(Cell::new(0, 0, 0)).collect();
         prefab
     }
@@ -185,7 +188,12 @@ impl Clip {
         for placed in &mut entities {
             placed.entity.transform(orient, moved);
         }
+        let mut buildings = self.buildings.clone();
+        for building in &mut buildings {
+            building.transform(orient, moved);
+        }
         Self {
+            buildings,
             source: self.source.clone(),
             placed: self.placed.iter().map(turned_placement).collect(),
             entities,
@@ -226,6 +234,8 @@ impl Sketch {
                 .is_none_or(|cells| block.contains(cells.corner()) && block.contains(cells.far_corner()))
         });
         contents.entities.retain(|&index| self.entities()[index].entity.extremes().all(|cell| block.contains(cell)));
+        let is_inside = |bounds: CellBox| block.contains(bounds.corner()) && block.contains(bounds.far_corner());
+        contents.buildings.retain(|&index| self.buildings()[index].bounds().is_some_and(is_inside));
         contents
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use loftworks_voxel::{Cell, DataTypes, Map, Marker, Orient, Place, Size, Tileset};
 
 use super::{CellBox, Sketch};
-use crate::{Choice, EntityPlacement, Kit, PrefabPlacement, Section, Theme, Variety};
+use crate::{Building, Choice, EntityPlacement, FamilyTiles, Kit, PrefabPlacement, Section, Terrain, Theme, Variety};
 
 /// How a sketch differs from its section, in the section's own cells.
 #[doc(hidden)]
@@ -20,6 +20,8 @@ pub struct SketchChanges {
     pub placed: Option<Vec<PrefabPlacement>>,
     /// The same.
     pub entities: Option<Vec<EntityPlacement>>,
+    pub terrain: Option<Terrain>,
+    pub buildings: Option<Vec<Building>>,
 }
 
 /// What the section had wherever the sketch has been drawn on.
@@ -29,6 +31,7 @@ pub(super) struct Replaced {
     pub markers: BTreeMap<Cell, Option<Marker>>,
     pub entities: Option<Vec<EntityPlacement>>,
     pub placed: Option<Vec<PrefabPlacement>>,
+    pub intent: Option<(Terrain, Vec<Building>)>,
 }
 
 /// All that a sketch's map took from the kit, but for the tiles, which the map has.
@@ -39,6 +42,7 @@ pub(super) struct KitAsDrawn {
     themes: BTreeMap<String, Theme>,
     prefabs: BTreeMap<String, Arc<Section>>,
     types: Arc<DataTypes>,
+    families: Arc<BTreeMap<String, FamilyTiles>>,
 }
 
 fn of_tiles<T: Clone>(tiles: &Tileset, table: &BTreeMap<String, T>) -> BTreeMap<String, T> {
@@ -54,6 +58,7 @@ impl KitAsDrawn {
             themes: kit.themes.clone(),
             prefabs: kit.prefabs.clone(),
             types: Arc::clone(&kit.types),
+            families: Arc::clone(&kit.families),
         }
     }
 
@@ -66,6 +71,7 @@ impl KitAsDrawn {
         tiles.iter().all(|(_, tile)| kit.tile(&tile.name).is_some_and(|now| *now == *tile))
             && self.variety == of_tiles(tiles, &kit.variety)
             && self.themes == kit.themes
+            && self.families == kit.families
             && (kit.themes.is_empty() || self.paints == of_tiles(tiles, &kit.paints))
     }
 }
@@ -99,6 +105,18 @@ impl Sketch {
                 placed.entity.transform(Orient::IDENTITY, |cell| cell + offset);
             }
             changes.entities = Some(entities);
+        }
+        if let Some((terrain, buildings)) = &self.replaced.intent {
+            if *terrain != self.section.terrain {
+                changes.terrain = Some(self.section.terrain.clone());
+            }
+            if *buildings != self.section.buildings {
+                let mut buildings = self.section.buildings.clone();
+                for building in &mut buildings {
+                    building.transform(Orient::IDENTITY, |cell| cell + offset);
+                }
+                changes.buildings = Some(buildings);
+            }
         }
         changes
     }
@@ -143,6 +161,7 @@ impl Sketch {
         for (place, choice) in parts {
             self.set(place, choice.as_ref(), kit);
         }
+        self.follow_intent(new.terrain.clone(), new.buildings.clone(), kit);
         self.markers = new.markers_by_cell();
         let has_same_prefabs = self.section.placed == new.placed && self.kit_as_drawn.prefabs == kit.prefabs;
         let has_same_entities = self.section.entities == new.entities

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod changes;
+mod derived;
 mod entities;
 mod placements;
 mod selection;
@@ -16,6 +17,7 @@ use loftworks_voxel::{
 pub use self::boxes::{CellBox, Clip, Room};
 pub use self::changes::SketchChanges;
 use self::changes::{KitAsDrawn, Replaced};
+use self::derived::DerivedLayers;
 pub use self::entities::EntityOwner;
 use self::placements::PrefabLayer;
 pub use self::selection::Selection;
@@ -42,6 +44,7 @@ pub struct Sketch {
     markers: BTreeMap<Cell, Marker>,
     entity_owners: Vec<EntityOwner>,
     prefabs: PrefabLayer,
+    derived: DerivedLayers,
     preview: SketchPreview,
     /// The cells that are the section's own: all of the map, unless it is a prefab that is edited in place.
     plot: CellBox,
@@ -82,6 +85,7 @@ impl Sketch {
             markers: section.markers_by_cell(),
             entity_owners: Vec::new(),
             prefabs: PrefabLayer::default(),
+            derived: DerivedLayers::default(),
             preview,
             plot: CellBox::between(origin, origin + (map.size().vector() - 1)),
             surroundings: None,
@@ -93,10 +97,14 @@ impl Sketch {
     }
 
     fn show_all(&mut self, kit: &Kit) {
+        let mut derived = BTreeSet::new();
+        if self.section.has_derived_parts() {
+            derived = self.derive(glam::IVec2::ZERO, self.section.size.into(), kit);
+        }
         self.expand_prefabs(kit);
         let ground = self.plot.lowest_level().cells().map(|cell| cell.at(Slot::Floor));
         let around = self.surroundings.iter().flat_map(BTreeMap::keys);
-        let places: Vec<Place> = ground.chain(self.parts.keys().chain(around).copied()).collect();
+        let places: Vec<Place> = ground.chain(self.parts.keys().chain(around).chain(&derived).copied()).collect();
         let mut stamps = BTreeMap::new();
         for place in places {
             let part = self.part_shown(place, kit, &mut stamps);
@@ -264,6 +272,9 @@ impl Sketch {
                 kit,
             );
         }
+        if let Some(choice) = self.derived.choice(place) {
+            return self.draw(place, &look_up(choice), kit);
+        }
         if let Some(ground) = &self.section.ground
             && self.is_ground_floor(place)
         {
@@ -308,7 +319,9 @@ impl Sketch {
 
     /// Whether a wall stands on either side of an edge.
     fn has_wall(&self, cell: Cell, side: Side) -> bool {
-        Map::edge(cell, side).iter().any(|place| self.parts.contains_key(place))
+        Map::edge(cell, side)
+            .iter()
+            .any(|&place| self.parts.contains_key(&place) || self.derived.choice(place).is_some())
     }
 
     /// The section at another size, growing or cut at its east and south. Lists of edge labels are fitted to `module`.
@@ -317,6 +330,11 @@ impl Sketch {
         let fits = |cell: Cell| cell.x < size[0] && cell.y < size[1];
         section.parts.retain(|(place, _)| fits(place.cell));
         section.markers.retain(|marker| fits(marker.cell));
+        section.terrain.cut_to(size);
+        for building in &mut section.buildings {
+            building.cut_to(size);
+        }
+        section.buildings.retain(|building| !building.rooms.is_empty());
         section.entities.retain(|placed| placed.entity.extremes().all(fits));
         drop_links_outside(&mut section.entities, self.entities(), self.map.data_types());
         let far_corner =

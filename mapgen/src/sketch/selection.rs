@@ -8,7 +8,7 @@ use super::{CellBox, Clip, Sketch};
 use crate::entities::drop_links_outside;
 use crate::{Kit, PrefabPlacement, Section};
 
-/// Some of a sketch's own parts, markers, entities and placements.
+/// Some of a sketch's own parts, markers, entities, placements and buildings.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,12 +19,14 @@ pub struct Selection {
     pub placements: BTreeSet<usize>,
     /// The same.
     pub entities: BTreeSet<usize>,
+    /// The same.
+    pub buildings: BTreeSet<usize>,
 }
 
 impl Selection {
     /// How many things it has.
     pub fn count(&self) -> usize {
-        self.places.len() + self.markers.len() + self.placements.len() + self.entities.len()
+        self.places.len() + self.markers.len() + self.placements.len() + self.entities.len() + self.buildings.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,6 +38,7 @@ impl Selection {
         self.markers.extend(&other.markers);
         self.placements.extend(&other.placements);
         self.entities.extend(&other.entities);
+        self.buildings.extend(&other.buildings);
     }
 
     pub fn subtract(&mut self, other: &Self) {
@@ -43,6 +46,7 @@ impl Selection {
         self.markers.retain(|cell| !other.markers.contains(cell));
         self.placements.retain(|placement| !other.placements.contains(placement));
         self.entities.retain(|entity| !other.entities.contains(entity));
+        self.buildings.retain(|building| !other.buildings.contains(building));
     }
 
     pub fn includes(&self, other: &Self) -> bool {
@@ -50,11 +54,12 @@ impl Selection {
             && self.markers.is_superset(&other.markers)
             && self.placements.is_superset(&other.placements)
             && self.entities.is_superset(&other.entities)
+            && self.buildings.is_superset(&other.buildings)
     }
 }
 
 impl Sketch {
-    /// What is shown in a place: the whole of a placement, or one part. The ground is nothing.
+    /// What is shown in a place: the whole of a placement or a building, or one part. The ground is nothing.
     #[doc(hidden)]
     pub fn thing_at(&self, place: Place) -> Selection {
         let mut selection = Selection::default();
@@ -62,12 +67,14 @@ impl Sketch {
             selection.placements.insert(placement);
         } else if self.parts.contains_key(&place) {
             selection.places.insert(place);
+        } else {
+            selection.buildings.extend(self.building_at(place));
         }
         selection
     }
 
-    /// The parts and markers in a box, the entities that start in it, and the placements that show a part in it or, if
-    /// they show none, start in it.
+    /// The parts and markers in a box, the entities that start in it, the buildings whose rooms stand within its
+    /// columns, and the placements that show a part in it or, if they show none, start in it.
     #[doc(hidden)]
     pub fn things_in(&self, block: CellBox) -> Selection {
         let mut selection = Selection::default();
@@ -76,6 +83,17 @@ impl Sketch {
         selection
             .entities
             .extend((0..self.entities().len()).filter(|&index| block.contains(self.entities()[index].entity.at)));
+        for (index, building) in self.section.buildings.iter().enumerate() {
+            let is_inside = |cell: Cell| block.contains(Cell { z: block.corner().z, ..cell });
+            let is_boxed = |bounds: CellBox| {
+                is_inside(bounds.corner())
+                    && is_inside(bounds.far_corner())
+                    && block.corner().z <= bounds.far_corner().z
+            };
+            if building.bounds().is_some_and(is_boxed) {
+                selection.buildings.insert(index);
+            }
+        }
         for (index, placement) in self.section.placed.iter().enumerate() {
             let mut places = self.places_of(index).peekable();
             let is_unseen = places.peek().is_none();
@@ -93,6 +111,7 @@ impl Sketch {
         selection.markers.retain(|cell| self.markers.contains_key(cell));
         selection.placements.retain(|&placement| placement < self.section.placed.len());
         selection.entities.retain(|&entity| entity < self.entities().len());
+        selection.buildings.retain(|&building| building < self.section.buildings.len());
     }
 
     /// The cells that a placement may fill, or else the one that it is at.
@@ -105,7 +124,8 @@ impl Sketch {
     #[doc(hidden)]
     pub fn bounds_of(&self, selection: &Selection) -> Option<CellBox> {
         let boxes = selection.placements.iter().filter_map(|&index| self.cells_of_placement(index));
-        let corners = boxes.flat_map(|cells| [cells.corner(), cells.far_corner()]);
+        let buildings = selection.buildings.iter().filter_map(|&index| self.section.buildings.get(index)?.bounds());
+        let corners = boxes.chain(buildings).flat_map(|cells| [cells.corner(), cells.far_corner()]);
         let cells = selection.places.iter().map(|place| place.cell).chain(selection.markers.iter().copied());
         let entities = selection.entities.iter().filter_map(|&index| self.entities().get(index));
         CellBox::around(cells.chain(corners).chain(entities.flat_map(|placed| placed.entity.extremes())))
@@ -131,6 +151,10 @@ impl Sketch {
             clip.entities.push(placed);
             clip.source.clone_from(&self.section.name);
         }
+        for mut building in selection.buildings.iter().filter_map(|&index| self.section.buildings.get(index).cloned()) {
+            building.transform(Orient::IDENTITY, local);
+            clip.buildings.push(building);
+        }
         for &index in &selection.placements {
             if let Some(cells) = self.cells_of_placement(index) {
                 let placement = &self.section.placed[index];
@@ -140,10 +164,19 @@ impl Sketch {
         clip
     }
 
+    /// The cells of a prefab of a selection, which has room for the eaves of its buildings.
+    #[doc(hidden)]
+    pub fn prefab_bounds(&self, selection: &Selection) -> Option<CellBox> {
+        let bounds = self.bounds_of(selection)?;
+        let parts = selection.buildings.iter().flat_map(|&building| self.places_of_building(building));
+        let columns = parts.map(|place| Cell { z: bounds.corner().z, ..place.cell });
+        CellBox::around(columns.chain([bounds.corner(), bounds.far_corner()]))
+    }
+
     /// A prefab of a selection, and how many references between that and the rest are cut by taking it out.
     #[doc(hidden)]
     pub fn prefab_of(&self, selection: &Selection, kit: &Kit) -> Option<(Section, usize)> {
-        let mut prefab = self.copy_selection(selection)?.to_prefab("");
+        let mut prefab = self.copy_within(selection, self.prefab_bounds(selection)?).to_prefab("");
         let rest = self.entities().iter().enumerate().filter(|(index, _)| !selection.entities.contains(index));
         let mut rest: Vec<_> = rest.map(|(_, placed)| placed.clone()).collect();
         let outward = drop_links_outside(&mut prefab.entities, self.entities(), &kit.types);
@@ -160,6 +193,8 @@ impl Sketch {
             self.mark(cell, None);
         }
         self.remove_entities(&selection.entities, kit);
+        let kept = self.section.buildings.iter().enumerate().filter(|(index, _)| !selection.buildings.contains(index));
+        self.set_buildings(kept.map(|(_, building)| building.clone()).collect(), kit);
         let kept = self.section.placed.iter().enumerate().filter(|(index, _)| !selection.placements.contains(index));
         self.set_placed(kept.map(|(_, placement)| placement.clone()).collect(), kit);
     }
@@ -222,6 +257,17 @@ impl Sketch {
             }
         }
         self.set_placed(placed, kit);
+
+        let mut buildings = self.section.buildings.clone();
+        for mut building in clip.buildings.iter().cloned() {
+            building.transform(Orient::IDENTITY, |cell| corner + cell.vector());
+            let fits = |bounds: CellBox| self.plot.contains(bounds.corner()) && self.plot.contains(bounds.far_corner());
+            if building.bounds().is_some_and(fits) {
+                pasted.buildings.insert(buildings.len());
+                buildings.push(building);
+            }
+        }
+        self.set_buildings(buildings, kit);
         self.trim(&mut pasted);
         pasted
     }

@@ -48,6 +48,10 @@ impl Sketch {
     #[doc(hidden)]
     pub fn is_surroundings(&self, place: Place) -> bool {
         let is_ground = self.section.ground.is_some() && self.is_ground_floor(place);
-        self.surroundings.is_some() && !is_ground && self.get(place).is_none() && self.placement_at(place).is_none()
+        self.surroundings.is_some()
+            && !is_ground
+            && self.get(place).is_none()
+            && self.derived.choice(place).is_none()
+            && self.placement_at(place).is_none()
     }
 }

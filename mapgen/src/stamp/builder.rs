@@ -7,7 +7,7 @@ use loftworks_voxel::{DataTypes, Marker, TileId, Tileset, Values};
 
 use super::choices::ChoiceStamp;
 use super::frame::StampFrame;
-use super::{PlacedStamp, SectionStamp, ThemedStamp};
+use super::{DerivedStamp, PlacedStamp, SectionStamp, ThemedStamp};
 use crate::entities::EntityStamps;
 use crate::{Choice, Kit, PrefabResolver, Section};
 
@@ -87,8 +87,9 @@ impl<'a> StampBuilder<'a> {
 
     /// The same before the section's own themes.
     pub fn unthemed_tile_names(&mut self, section: &Section) -> TileNames {
-        let own = section.tile_names().flat_map(|name| self.kit.with_variants(name));
-        let mut names: TileNames = own.map(str::to_owned).collect();
+        let own = self.kit.own_tile_names(section);
+        let mut names: TileNames =
+            own.iter().flat_map(|name| self.kit.with_variants(name)).map(str::to_owned).collect();
         let mut seen = BTreeSet::new();
         for (placement, prefabs) in section.placed.iter().zip(self.resolver.resolve(section).alternatives) {
             for prefab in prefabs {
@@ -194,6 +195,8 @@ impl<'a> StampBuilder<'a> {
             entities: EntityStamps::new(section, &self.kit.types),
             choices: section.choices.iter().map(choice_stamp).collect(),
             ground: section.ground.as_ref().map(|ground| choice_stamp(&Choice::tile(ground))),
+            terrain: DerivedStamp::new(&self.kit.terrain_parts(section), self.kit, tiles),
+            buildings: DerivedStamp::new(&self.kit.building_parts(section), self.kit, tiles),
             section: Arc::clone(section),
             placed,
         }

@@ -19,6 +19,8 @@ pub(crate) struct Instance<'a> {
     pub is_alternative: bool,
     /// The position of the outermost whole prefab that it is, or lies in.
     group: Option<usize>,
+    /// False if its ground and terrain are laid with the whole map's.
+    pub has_ground: bool,
 }
 
 impl ThemedStamp {
@@ -33,6 +35,7 @@ impl ThemedStamp {
             placement: None,
             is_alternative: false,
             group: None,
+            has_ground: true,
         };
         self.add_instances(outermost, &mut instances);
         instances
@@ -62,6 +65,7 @@ impl ThemedStamp {
                     placement: own.placement.or(Some(index)),
                     is_alternative: placed.alternatives.len() > 1,
                     group: own.group,
+                    has_ground: true,
                 };
                 prefab.add_instances(inner, instances);
             }
@@ -77,9 +81,20 @@ impl<'a> Instance<'a> {
     /// The floors that its ground fills, in its own cells.
     fn ground_places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
         let size = self.section().size;
-        self.stamp.ground.iter().flat_map(move |ground| {
+        let has_ground = self.has_ground;
+        self.stamp.ground.iter().filter(move |_| has_ground).flat_map(move |ground| {
             footprint([0, 0], size).map(move |[x, y]| (Cell::new(x, y, 0).at(Slot::Floor), ground))
         })
+    }
+
+    fn derived_places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
+        let terrain = Some(&self.stamp.terrain).filter(|_| self.has_ground);
+        terrain.into_iter().chain([&self.stamp.buildings]).flat_map(super::DerivedStamp::places)
+    }
+
+    /// Of two in one place, the later counts.
+    fn places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
+        self.ground_places().chain(self.derived_places()).chain(self.painted_places())
     }
 
     fn painted_places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
@@ -87,9 +102,9 @@ impl<'a> Instance<'a> {
         stamp.section.parts.iter().filter_map(|&(place, choice)| Some((place, stamp.choices.get(choice)?)))
     }
 
-    /// Its ground and then its parts, in its own cells.
+    /// Its ground, its derived parts and then its painted ones, in its own cells.
     pub fn choices(&self) -> impl Iterator<Item = (Place, &'a Choice)> + use<'a> {
-        self.ground_places().chain(self.painted_places()).map(|(place, stamp)| (place, &stamp.choice))
+        self.places().map(|(place, stamp)| (place, &stamp.choice))
     }
 
     pub fn markers(&self) -> impl Iterator<Item = Marker> {
@@ -127,7 +142,7 @@ impl<'a> Instance<'a> {
     pub fn parts(&self, tiles: &Tileset) -> Vec<(Place, Part)> {
         let mut dice = self.own_dice();
         let mut parts = Vec::new();
-        for (place, choice) in self.ground_places().chain(self.painted_places()) {
+        for (place, choice) in self.places() {
             if let Some(part) = self.draw(choice, place.slot, tiles, &mut dice) {
                 parts.push((self.frame.place(place), part));
             }
@@ -138,7 +153,10 @@ impl<'a> Instance<'a> {
     /// A section's ground yields to the floors that are on the map already, such as those under an overlay.
     fn lay_as_section(&self, map: &mut Map, dice: &mut Dice) -> Vec<Place> {
         let mut laid = Vec::new();
-        for (own, choice) in self.painted_places() {
+        let mut derived_dice = self.own_dice();
+        let derived = self.derived_places().map(|place| (place, true));
+        for ((own, choice), is_derived) in derived.chain(self.painted_places().map(|place| (place, false))) {
+            let dice = if is_derived { &mut derived_dice } else { &mut *dice };
             if let Some(part) = self.draw(choice, own.slot, map.tiles(), dice) {
                 map.set(self.frame.place(own), Some(part));
                 if self.group.is_some() {

@@ -1,5 +1,5 @@
-//! The one way from a section to parts: its ground, its own parts, its prefabs, and then its theme. A later step wins
-//! a slot. The generator, the editor, the checks and the exports all go through it.
+//! The one way from a section to parts: its ground and terrain, its buildings, its own parts, its prefabs, and then its
+//! theme. A later step wins a slot. The generator, the editor, the checks and the exports all go through it.
 
 mod builder;
 mod choices;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec3;
-use loftworks_voxel::{Cell, Dice, Map, Orient, Placement, Seed, Size, Tileset};
+use loftworks_voxel::{Cell, Dice, Map, Orient, Place, Placement, Seed, Size, Tileset};
 
 pub(crate) use self::builder::{StampBuilder, ThemeStamp, TileNames};
 pub(crate) use self::choices::{ChoiceStamp, TileVariants, appears};
@@ -20,7 +20,9 @@ pub(crate) use self::draws::Draws;
 pub(crate) use self::frame::StampFrame;
 pub(crate) use self::instance::{Instance, lay_instances};
 pub use self::variations::Variation;
+use crate::derived::DerivedParts;
 use crate::entities::EntityStamps;
+use crate::terrain::Landscape;
 use crate::{Kit, Section};
 
 /// A section with its tiles and prefabs looked up in one tile set.
@@ -30,9 +32,29 @@ pub(crate) struct SectionStamp {
     bounds: Arc<Section>,
     choices: Vec<ChoiceStamp>,
     ground: Option<ChoiceStamp>,
+    terrain: DerivedStamp,
+    buildings: DerivedStamp,
     /// For each of the section's placements.
     placed: Vec<PlacedStamp>,
     entities: EntityStamps,
+}
+
+/// Derived parts with their tiles looked up.
+#[derive(Debug)]
+struct DerivedStamp {
+    choices: Vec<ChoiceStamp>,
+    parts: Vec<(Place, usize)>,
+}
+
+impl DerivedStamp {
+    fn new(derived: &DerivedParts, kit: &Kit, tiles: &Tileset) -> Self {
+        let choices = derived.choices.iter().map(|choice| ChoiceStamp::new(choice, kit, tiles)).collect();
+        Self { choices, parts: derived.parts.clone() }
+    }
+
+    fn places(&self) -> impl Iterator<Item = (Place, &ChoiceStamp)> {
+        self.parts.iter().map(|&(place, choice)| (place, &self.choices[choice]))
+    }
 }
 
 #[derive(Debug)]
@@ -71,19 +93,25 @@ impl ThemedStamp {
     }
 
     /// Puts it on a map and adds it to the layout. Dice of its own keep its props the same whatever is laid elsewhere.
-    pub fn lay(&self, map: &mut Map, placement: &Placement, seed: Seed) {
+    pub fn lay(&self, map: &mut Map, placement: &Placement, seed: Seed, landscape: Option<&mut Landscape<'_>>) {
         let [x, y] = placement.at.map(|cell| cell as u64);
         let level = (placement.level as u64) << 32;
-        self.put_on(map, placement, &mut seed.derive(x).derive(y | level).dice("stamp"));
+        self.put_on(map, placement, &mut seed.derive(x).derive(y | level).dice("stamp"), landscape);
         map.layout.push(placement.clone());
     }
 
     /// Puts its parts, ground, markers, entities and prefabs on a map. Only its own parts use up the dice.
-    pub fn put_on(&self, map: &mut Map, placement: &Placement, dice: &mut Dice) {
+    /// If there is a landscape, its ground is left to that.
+    pub fn put_on(&self, map: &mut Map, placement: &Placement, dice: &mut Dice, landscape: Option<&mut Landscape<'_>>) {
         let corner = Cell::new(placement.at[0], placement.at[1], placement.level);
         let frame = StampFrame::new(corner, placement.orient, self.section().size);
         let seed = Seed(dice.clone().below(u64::MAX));
-        lay_instances(&self.instances(frame, Draws::Random(seed)), map, Some(dice));
+        let mut instances = self.instances(frame, Draws::Random(seed));
+        if let Some(landscape) = landscape {
+            landscape.add(self.section(), frame, instances[0].themes.first().map(|theme| theme.name.as_str()));
+            instances[0].has_ground = false;
+        }
+        lay_instances(&instances, map, Some(dice));
     }
 
     /// An empty map that is just large enough for it.
@@ -111,7 +139,7 @@ impl Kit {
         let mut map = stamp.blank_map(&tiles)?;
         let placement = map.layout[0].clone();
         map.data_mut().types = builder.types_used(&tiles, &section.properties);
-        stamp.put_on(&mut map, &placement, dice);
+        stamp.put_on(&mut map, &placement, dice, None);
         map.regroup();
         if !builder.themes_used.is_empty() {
             map.drop_unused_tiles();
@@ -119,11 +147,11 @@ impl Kit {
         Some(map)
     }
 
-    /// A section with the prefabs that a seed draws for it as parts and markers of its own. Each prefab is in one
-    /// of its themes, and the section in none.
+    /// A section with its terrain, its buildings and the prefabs that a seed draws for it as parts and markers of its
+    /// own. Each prefab is in one of its themes, and the section in none.
     #[doc(hidden)]
     pub fn flattened(&self, section: &Arc<Section>, seed: Seed) -> Section {
-        let mut flat = Section { placed: Vec::new(), themes: Vec::new(), ..Section::clone(section) };
+        let mut flat = Section { placed: Vec::new(), themes: Vec::new(), ..self.exploded(section) };
         let stamp = StampBuilder::new(self).stamp_in_themes(section, &[], &Tileset::default());
         let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, section.size);
         let mut inner = BTreeMap::new();

@@ -109,7 +109,7 @@ fn describe(instances: &[Instance<'_>], tiles: &Tileset) -> Vec<String> {
 /// How far [`Draws::Numbered`] must count for a section before its themes. `known` holds the counts of prefabs.
 fn count_variations<'a>(contents: &'a SectionStamp, tiles: &Tileset, known: &mut BTreeMap<&'a str, usize>) -> usize {
     let mut most = 1;
-    for choice in contents.choices.iter().chain(&contents.ground) {
+    for choice in contents.choices.iter().chain(&contents.ground).chain(&contents.buildings.choices) {
         most = most.max(count_tiles(choice, tiles));
     }
     for placed in &contents.placed {

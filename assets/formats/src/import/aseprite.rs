@@ -7,7 +7,7 @@ use asefile::AsepriteFile;
 use image::{ImageFormat, RgbaImage, imageops};
 use loftworks_assets::{Error, Sheet, words};
 
-use super::pictures::MAX_PICTURES;
+use super::pictures::{MAX_PICTURES, MAX_PIXELS};
 use super::{ArtFile, ImportError, plain_name};
 
 /// Each picture with its name, and how many frames are left out.
@@ -19,8 +19,12 @@ fn pictures(bytes: &[u8], stem: &str) -> Result<Pictures, ImportError> {
     if file.width().max(file.height()) > Sheet::MAX_SIDE as usize {
         return Err(ImportError::BadAseprite(format!("the limit is {} pixels a side", Sheet::MAX_SIDE)));
     }
-    if frames as usize > MAX_PICTURES {
-        return Err(ImportError::TooManyPictures(MAX_PICTURES));
+    let counts = [file.slices().len(), file.num_tags() as usize, frames as usize];
+    let count = counts.into_iter().find(|&count| count > 0).unwrap_or(0);
+    // Each picture is cut from a whole frame.
+    let most = MAX_PICTURES.min(MAX_PIXELS as usize / (file.width() * file.height()).max(1));
+    if count > most {
+        return Err(ImportError::TooManyPictures(most));
     }
     let frame = |index: u32| {
         let picture = file.frame(index.min(frames.saturating_sub(1))).image();

@@ -10,7 +10,7 @@ use super::{ArtFile, ImportError};
 
 pub(super) const MAX_PICTURES: usize = 4096;
 /// All the pictures of one import are held in memory at once.
-const MAX_PIXELS: i64 = 1 << 28;
+pub(super) const MAX_PIXELS: i64 = 1 << 28;
 /// What a name ends with, for each quarter turn clockwise.
 const FACINGS: [[&str; 4]; 3] = [["n", "e", "s", "w"], ["ne", "se", "sw", "nw"], ["north", "east", "south", "west"]];
 

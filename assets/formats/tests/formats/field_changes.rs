@@ -186,6 +186,9 @@ pub fn sample_project() -> Project {
     let road = "size = [10, 10]\nground = 'tar'\nedges = { north = 'road', south = 'road' }";
     let park = "module = 10\nsize = [50, 50]\nfield.damp = { scale = 30 }
         table = [{ section = 'lawn' }, { section = 'yard' }, { section = 'road' }]";
+    let families = "
+        family.clay = { paint = '#b06040', makes = ['walls', 'floors', 'roofs'] }
+        family.sand = { paint = '#d0c080', makes = ['ground'] }";
     let red = noisy_sheet(0);
     let green = noisy_sheet(1);
     let files: [(&str, &[u8]); _] = [
@@ -198,6 +201,7 @@ pub fn sample_project() -> Project {
         ("prefabs/patch.toml", b"size = [1, 1]\nground = 'tar'"),
         ("sections/yard.toml", yard.as_bytes()),
         ("sections/road.toml", road.as_bytes()),
+        ("tiles/families.toml", families.as_bytes()),
         ("locations/park.toml", park.as_bytes()),
         ("art/red.png", &red),
         ("art/green.png", &green),

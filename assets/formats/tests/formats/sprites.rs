@@ -154,6 +154,17 @@ fn a_picture_that_cannot_be_read_is_named_and_stops_the_import() {
 }
 
 #[test]
+fn an_aseprite_file_of_too_many_pixels_is_refused_before_it_is_drawn() {
+    const FRAMES: u16 = 300;
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let mut bytes = words(&[0, 0, 0xA5E0, FRAMES, 4096, 4096, 32]);
+    bytes.resize(128, 0);
+    bytes.extend(words(&[16, 0, 0xF1FA, 0, 100, 0, 0, 0]).repeat(FRAMES.into()));
+    let error = read(&Project::empty(), &[("big.aseprite", bytes)]).err().unwrap().to_string();
+    assert!(error.contains("big.aseprite") && error.contains("16"), "{error}");
+}
+
+#[test]
 fn a_texture_becomes_the_paint_of_a_family() {
     let mut project = Project::empty();
     let family = NewFamily::of(Starter::plain(&[]), &project);

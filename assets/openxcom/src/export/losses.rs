@@ -25,8 +25,10 @@ const TILE_FIELDS: &[&str] = &[
 const NEW_TILE_FIELDS: &[&str] = &["art", "slot", "opens"];
 /// Of an imported tile that has no record, such as an open door.
 const RECORDLESS_TILE_FIELDS: &[&str] = &["shape", "sprite", "health"];
-const SECTION_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges", "place", "themes"];
-const PREFAB_FIELDS: &[&str] = &["size", "ground", "legend", "level", "edges", "place", "themes", "whole", "health"];
+const SECTION_FIELDS: &[&str] =
+    &["size", "ground", "legend", "level", "edges", "place", "themes", "terrain", "building"];
+const PREFAB_FIELDS: &[&str] =
+    &["size", "ground", "legend", "level", "edges", "place", "themes", "whole", "health", "terrain", "building"];
 #[rustfmt::skip]
 const LOCATION_FIELDS: &[&str] = &[
     "description", "module", "table", "script", "limit", "never_adjacent", "always_adjacent", "requires", "not_both",

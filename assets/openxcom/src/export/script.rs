@@ -51,7 +51,7 @@ fn is_small(section: &Section) -> bool {
 
 /// Whether every floor can be walked on, since the game lands a craft on any part of a block.
 fn is_dry(section: &Section, kit: &Kit) -> bool {
-    let mut tiles = section.tile_names().filter_map(|name| kit.tiles.get(name));
+    let mut tiles = kit.own_tile_names(section).into_iter().filter_map(|name| kit.tiles.get(&name));
     tiles.all(|tile| tile.slot != Slot::Floor || tile.is_passable())
 }
 

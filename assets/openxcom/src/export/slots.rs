@@ -72,6 +72,14 @@ fn note_prefabs_and_themes(kit: &Kit, section: &Section, notes: &mut Notes) {
             &section.name,
         );
     }
+    if section.has_derived_parts() {
+        let message = "blocks hold only parts, so each `building` and the `terrain` become parts, with no blends at its seams, in";
+        notes.add("generator", message, &section.name);
+    }
+    if section.terrain.level > 0 {
+        let message = "the game lays every block on level 0, so ground that can be dug stands above its neighbours' in";
+        notes.add("generator", message, &section.name);
+    }
     if !section.themes.is_empty() {
         notes.add("generator", "a block has one look, so `themes` are left out of", &section.name);
     }

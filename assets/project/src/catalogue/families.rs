@@ -1,12 +1,13 @@
 //! Follows a family's references, and says which tile has which role in it.
 
+use loftworks_mapgen::FamilyTiles;
 use loftworks_voxel::Slot;
 
 use super::resolver::Resolver;
 use super::{Catalogue, themes};
 use crate::document::{Definition, NameTable};
 use crate::family::{Family, member_name, roles};
-use crate::{Kind, Subject, Value};
+use crate::{Kind, Subject, TileSet, Value};
 
 /// What a tile gets from a family or from another tile.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Membership<'a> {
     pub overrides: Vec<(&'a String, Option<&'a Value>)>,
 }
 
-pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, family: &Family) {
+pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, family: &Family) -> FamilyTiles {
     let at = definition.path();
     let entry = &family.entry;
     for (key, paint) in entry.paints() {
@@ -44,6 +45,22 @@ pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, fami
     for (role, name) in &entry.names {
         resolver.follow_tile(name, || at.key("names").key(role));
     }
+
+    let mut tiles = FamilyTiles::default();
+    for (role, name) in &family.tiles {
+        tiles.tiles.extend(resolver.tile(name).map(|tile| (role.clone(), tile.name.clone())));
+    }
+    let mut present_name = |key: &str, name: &Option<String>| {
+        Some(resolver.follow(Kind::Family, name.as_ref()?, || at.key(key))?.name.clone())
+    };
+    tiles.flooring = present_name("flooring", &entry.flooring);
+    tiles.roofing = present_name("roofing", &entry.roofing);
+    tiles.beside = entry.beside.as_ref().and_then(|name| Some(resolver.tile(name)?.name.clone()));
+    tiles.is_water = entry.makes.contains(&TileSet::Water);
+    tiles.has_own_edges = entry.paint.is_none();
+    tiles.roof = entry.roof;
+    tiles.window_every = entry.window_every;
+    tiles
 }
 
 impl Catalogue {
@@ -64,17 +81,11 @@ impl Catalogue {
         members
     }
 
-    /// A small scene that is made of a family's tiles.
-    #[doc(hidden)]
-    pub fn family_sample(&self, family: &str) -> Option<loftworks_voxel::Map> {
-        self.stage_map(&crate::Stage::Tile(self.emblem(family)?.clone())).ok()
-    }
-
     /// The member that shows a family best.
     #[doc(hidden)]
     pub fn emblem(&self, family: &str) -> Option<&String> {
         let tiles = &self.family(family)?.tiles;
-        let roles = ["window", "roof_high_hip", "stairs", "slope_low_corner", "wall", "ground"];
+        let roles = ["window", "roof_high_hip", "stairs", "wall", "ground", "line_bend"];
         roles.into_iter().find_map(|role| tiles.get(role)).or(tiles.values().next())
     }
 
@@ -118,8 +129,12 @@ impl Catalogue {
             self.kit.sections.values().filter_map(|section| section.ground.as_ref()).collect();
         let is_floor = |name: &&String| self.kit.tiles.get(*name).is_some_and(|tile| tile.slot == Slot::Floor);
         let commonest = grounds.into_iter().filter(is_floor).max_by_key(|name| users(name));
-        let of_families = self.index.all(Kind::Family).filter_map(|family| family.family()?.tiles.get("ground"));
-        let dry = of_families.filter(is_floor).min_by_key(|name| self.kit.tiles[*name].walking_cost());
+        let of_families = self.kit.families.values().filter_map(|family| Some((family, family.tiles.get("ground")?)));
+        // The first that was added has no ground beside it.
+        let dry = of_families
+            .min_by_key(|(family, _)| (family.is_water, family.beside.is_some()))
+            .map(|(_, tile)| tile)
+            .filter(is_floor);
         let floors = self.kit.tiles.keys().filter(is_floor);
         let any = || floors.max_by_key(|name| (!self.is_piece(name), self.kit.tiles[*name].health.is_none()));
         commonest.or(dry).or_else(any).map(String::as_str)

@@ -4,6 +4,7 @@ mod art;
 mod derived;
 mod entities;
 mod families;
+mod family_samples;
 mod figures;
 mod fitting;
 mod game_types;
@@ -23,7 +24,7 @@ mod update;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use loftworks_mapgen::{Generator, Kit, REPAINT_MARK, Section};
+use loftworks_mapgen::{BLEND_MARK, Generator, Kit, REPAINT_MARK, Section};
 use loftworks_sim::Rulebook;
 use loftworks_voxel::{DamageType, DataTypes, FieldType, Map, Seed, Shape, Tile, Values, Weapon};
 
@@ -237,7 +238,7 @@ impl Catalogue {
             Some(&YARD_ART)
         } else if tile == locations::MISSING_SECTION || self.placeholders.contains(self.kit.unpainted(tile)) {
             Some(&art::PLACEHOLDER)
-        } else if tile.contains(REPAINT_MARK) {
+        } else if tile.contains([REPAINT_MARK, BLEND_MARK]) {
             self.repainted_art(tile)
         } else {
             None

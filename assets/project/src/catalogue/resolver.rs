@@ -112,6 +112,15 @@ impl<'a> Resolver<'a> {
         if prefab.name != word && self.index.tagged(word).next().is_none() { Some(&prefab.name) } else { None }
     }
 
+    /// Notes that it depends on whichever families have a tile as their plain ground.
+    pub fn families_with_ground(&mut self, tile: &str) {
+        for definition in self.index.all(Kind::Family) {
+            if definition.family().and_then(|family| family.tiles.get("ground")).is_some_and(|ground| ground == tile) {
+                self.get(Kind::Family, &definition.name);
+            }
+        }
+    }
+
     pub fn tile(&mut self, name: &str) -> Option<TileOutline<'a>> {
         outline(self.get(Kind::Tile, name)?)
     }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use loftworks_mapgen::{Location, PlacementProblem, PlacementProblemKind, PrefabResolver, REPAINT_MARK, Section};
+use loftworks_mapgen::{
+    Blend, Location, PlacementProblem, PlacementProblemKind, PrefabResolver, REPAINT_MARK, Section,
+};
 
 use super::resolver::Resolver;
 use super::{entities, game_values, themes};
@@ -36,9 +38,47 @@ pub(super) fn resolve(
     if themes != written.themes {
         Arc::make_mut(&mut section).themes = themes;
     }
+    resolve_families(resolver, definition, document, &mut section);
     resolve_placements(resolver, definition, &mut section);
     entities::resolve(resolver, definition, written, &mut section);
     section
+}
+
+/// One that is missing keeps its name and its place, and gives no parts.
+fn resolve_families(
+    resolver: &mut Resolver<'_>,
+    definition: &Definition,
+    document: &SectionDocument,
+    section: &mut Arc<Section>,
+) {
+    for (symbol, written) in &document.terrain_legend {
+        let found =
+            resolver.follow(Kind::Family, written, || definition.path().key("terrain").key("legend").key(symbol));
+        if let Some(family) = found.filter(|family| family.name != *written) {
+            Arc::make_mut(section).terrain.replace_family(written, &family.name);
+        }
+    }
+    for (index, written) in document.section.buildings.iter().enumerate() {
+        let keys = [
+            ("style", Some(&written.style)),
+            ("flooring", written.flooring.as_ref()),
+            ("roofing", written.roofing.as_ref()),
+        ];
+        let mut building = written.clone();
+        for ((key, _), name) in keys.into_iter().filter(|(_, name)| name.is_some()).zip(building.families_mut()) {
+            if let Some(family) =
+                resolver.follow(Kind::Family, name, || definition.path().key("building").index(index).key(key))
+            {
+                name.clone_from(&family.name);
+            }
+        }
+        if building != *written {
+            Arc::make_mut(section).buildings[index] = building;
+        }
+    }
+    if let Some(ground) = section.ground.as_ref().filter(|_| section.has_derived_parts()) {
+        resolver.families_with_ground(ground);
+    }
 }
 
 fn resolve_placements(resolver: &mut Resolver<'_>, definition: &Definition, section: &mut Arc<Section>) {
@@ -101,6 +141,18 @@ pub(super) fn resolve_location(resolver: &mut Resolver<'_>, definition: &Definit
 
 /// What a tile is called now, if that is another name. One that is missing is reported, and gets a placeholder.
 fn renamed_tile(resolver: &mut Resolver<'_>, written: &str, at: impl Fn() -> KeyPath) -> Option<String> {
+    let Some(mut blend) = Blend::parse(written).filter(|_| resolver.tile(written).is_none()) else {
+        return renamed_unblended_tile(resolver, written, at);
+    };
+    for tile in blend.tiles_mut() {
+        if let Some(present) = renamed_unblended_tile(resolver, tile, &at) {
+            *tile = present;
+        }
+    }
+    Some(blend.to_string()).filter(|present| present != written)
+}
+
+fn renamed_unblended_tile(resolver: &mut Resolver<'_>, written: &str, at: impl Fn() -> KeyPath) -> Option<String> {
     let is_repainted = written.contains(REPAINT_MARK) && resolver.tile(written).is_none();
     let mut words = written.splitn(if is_repainted { usize::MAX } else { 1 }, REPAINT_MARK);
     let plain = words.next()?;

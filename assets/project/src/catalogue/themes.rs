@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use loftworks_art::Paint;
-use loftworks_mapgen::{REPAINT_MARK, Theme};
+use loftworks_mapgen::{Blend, REPAINT_MARK, Theme};
 
 use super::Catalogue;
 use super::resolver::Resolver;
@@ -12,7 +12,7 @@ use crate::document::{Body, Definition, NameTable, ThemeRow};
 use crate::problem::KeyPath;
 use crate::{Art, Kind};
 
-/// The art of repainted tiles, each made when it is first asked for.
+/// The art of repainted and blended tiles, each made when it is first asked for.
 #[derive(Debug, Default)]
 pub(super) struct RepaintedArt {
     made: Arc<elsa::sync::FrozenMap<String, Box<Option<Arc<Art>>>>>,
@@ -36,6 +36,13 @@ pub(super) fn paint_key(word: &str) -> String {
 /// The swaps that can be made, with tiles under their present names.
 pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, row: &ThemeRow) -> Theme {
     let mut theme = Theme::default();
+    for (old, new) in &row.families {
+        let at = || definition.path().key("families").key(old);
+        let [old, new] = [old, new].map(|name| resolver.follow(Kind::Family, name, at));
+        if let (Some(old), Some(new)) = (old, new) {
+            swap_families(resolver, [old, new], &mut theme);
+        }
+    }
     for (old, new) in &row.swap {
         let at = || definition.path().key("swap").key(old);
         let (Some(old), Some(new)) = (resolver.follow_tile(old, at), resolver.follow_tile(new, at)) else { continue };
@@ -57,6 +64,27 @@ pub(super) fn resolve(resolver: &mut Resolver<'_>, definition: &Definition, row:
         }
     }
     theme
+}
+
+/// Swaps each member for the one in the same role, and likewise the members of two styles' floors and roofs.
+fn swap_families<'a>(resolver: &mut Resolver<'a>, styles: [&'a Definition; 2], theme: &mut Theme) {
+    let [old, new] = styles.map(|style| {
+        let entry = style.family().map(|family| &family.entry);
+        let others = [entry.and_then(|entry| entry.flooring.as_ref()), entry.and_then(|entry| entry.roofing.as_ref())];
+        let [flooring, roofing] = others.map(|name| resolver.get(Kind::Family, name?));
+        [flooring.unwrap_or(style), roofing.unwrap_or(style), style]
+    });
+    for (old, new) in old.into_iter().zip(new).filter_map(|(old, new)| old.family().zip(new.family())) {
+        for (role, name) in &old.tiles {
+            if let Some(old) = resolver.tile(name)
+                && let Some(new) = new.tiles.get(role).and_then(|name| resolver.tile(name))
+                && old.slot == new.slot
+                && old.name != new.name
+            {
+                theme.tiles.insert(old.name.clone(), new.name.clone());
+            }
+        }
+    }
 }
 
 pub(super) fn is_paint(resolver: &mut Resolver<'_>, word: &str, at: &KeyPath) -> bool {
@@ -81,10 +109,16 @@ pub(super) fn present_names(resolver: &mut Resolver<'_>, themes: &[String], at: 
 }
 
 impl Catalogue {
-    /// What a tile of a map is called now, even if it is a repainted one. None if the project has lost it.
+    /// What a tile of a map is called now, even if it is repainted or blended. None if the project has lost it.
     pub(super) fn present_tile_name(&self, name: &str) -> Option<String> {
         if let Some(tile) = self.index.get(Kind::Tile, name) {
             return Some(tile.name.clone());
+        }
+        if let Some(mut blend) = Blend::parse(name) {
+            for tile in blend.tiles_mut() {
+                *tile = self.present_tile_name(tile)?;
+            }
+            return Some(blend.to_string());
         }
         let mut words = name.split(REPAINT_MARK);
         let mut present = self.index.get(Kind::Tile, words.next()?)?.name.clone();
@@ -111,7 +145,7 @@ impl Catalogue {
         }
     }
 
-    /// The art of a name such as `car@blue`.
+    /// The art of a name such as `car@blue` or `sand~1~rock`.
     pub(super) fn repainted_art(&self, name: &str) -> Option<&Arc<Art>> {
         if let Some(known) = self.repainted.made.get(name) {
             return known.as_ref();
@@ -126,6 +160,10 @@ impl Catalogue {
     }
 
     fn repaint(&self, name: &str) -> Option<Art> {
+        if let Some(Blend { ground, others }) = Blend::parse(name) {
+            let others = others.iter().filter_map(|(ways, tile)| Some((*ways, Arc::clone(self.art(tile)?))));
+            return Some(Art::blended(Arc::clone(self.art(&ground)?), others.collect()));
+        }
         let mut words = name.split(REPAINT_MARK);
         let definition = self.index.get(Kind::Tile, words.next()?)?;
         let mut resolver = Resolver::new(&self.index);

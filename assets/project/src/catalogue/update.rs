@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use loftworks_mapgen::{Section, Theme, Variety};
+use loftworks_mapgen::{FamilyTiles, Section, Theme, Variety};
 use loftworks_voxel::{DataTypes, EntityKind, FieldType, TableRow, Tile};
 use rayon::prelude::*;
 
@@ -112,6 +112,7 @@ enum KitEntry {
     /// Or a prefab.
     Section(Arc<Section>),
     Theme(Theme),
+    Family(FamilyTiles),
     Entity(EntityKind),
     Property(FieldType),
     Table(Vec<TableRow>),
@@ -237,7 +238,9 @@ impl Catalogue {
                 resolver.result.art = art.map(|art| art.or_equal(earlier.and_then(|earlier| earlier.art.as_ref())));
                 tiles::keep_own_problems(&mut resolver, definition);
             }
-            Body::Family(family) => families::resolve(&mut resolver, definition, family),
+            Body::Family(family) => {
+                kit_entry = Some(KitEntry::Family(families::resolve(&mut resolver, definition, family)))
+            }
             Body::Paint(paint) => {
                 resolver.follow(NameTable::Sheets, paint.texture()?, || definition.path().key("texture"));
             }
@@ -289,10 +292,13 @@ impl Catalogue {
             Some(KitEntry::Theme(theme)) => {
                 Arc::make_mut(&mut self.kit).themes.insert(name.text.clone(), theme);
             }
+            Some(KitEntry::Family(family)) if self.kit.families.get(&name.text) != Some(&family) => {
+                Arc::make_mut(&mut Arc::make_mut(&mut self.kit).families).insert(name.text.clone(), family);
+            }
             Some(KitEntry::Entity(kind)) => self.types_mut().kinds.extend([(name.text.clone(), kind)]),
             Some(KitEntry::Property(field)) => self.types_mut().properties.extend([(name.text.clone(), field)]),
             Some(KitEntry::Table(rows)) => self.types_mut().tables.extend([(name.text.clone(), rows)]),
-            None => {}
+            Some(KitEntry::Family(_)) | None => {}
         }
     }
 
@@ -337,6 +343,8 @@ impl Catalogue {
             Arc::make_mut(&mut self.kit).sections.remove(&name.text);
         } else if name.table == Kind::Prefab.into() {
             Arc::make_mut(&mut self.kit).prefabs.remove(&name.text);
+        } else if name.table == Kind::Family.into() {
+            Arc::make_mut(&mut Arc::make_mut(&mut self.kit).families).remove(&name.text);
         } else if name.table == Kind::Theme.into() {
             Arc::make_mut(&mut self.kit).themes.remove(&name.text);
         } else if name.table == Kind::Entity.into() {

@@ -1,5 +1,6 @@
 //! The deeper checks of a project: one small validator for each kind of problem, which owns its fix.
 
+mod buildings;
 mod cache;
 mod names;
 mod sections;

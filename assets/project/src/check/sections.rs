@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_mapgen::{Kit, PrefabKind, Section};
+use loftworks_mapgen::{Kit, PrefabKind, Section, Terrain};
 use loftworks_voxel::{Cell, CellSet, Map, Marker, MarkerKind, Place, Seed, Tile};
 
+use super::buildings::{self, stairs_to_nowhere, unreachable_rooms};
 use crate::document::Definition;
 use crate::problem::{KeyPath, RawProblem};
 use crate::{Catalogue, Edit, Kind, Subject};
 
 /// A section with its choices made.
-struct CheckedSection<'a> {
+pub(super) struct CheckedSection<'a> {
     kit: &'a Kit,
-    section: &'a Section,
-    map: Map,
+    pub section: &'a Section,
+    pub map: Map,
     /// What was drawn, in words.
     circumstances: Vec<String>,
     at: KeyPath,
@@ -21,8 +22,15 @@ struct CheckedSection<'a> {
 
 type Validator = fn(&CheckedSection<'_>) -> Option<RawProblem>;
 
-const VALIDATORS: [Validator; 5] =
-    [floating_parts, leaking_walls, misplaced_tiles, buried_markers, unreachable_markers];
+const VALIDATORS: [Validator; 7] = [
+    floating_parts,
+    leaking_walls,
+    misplaced_tiles,
+    buried_markers,
+    unreachable_markers,
+    unreachable_rooms,
+    stairs_to_nowhere,
+];
 
 pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
     let subject = definition.subject()?;
@@ -36,6 +44,8 @@ pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Ve
 
     let mut problems = ignored_keys(definition, section);
     problems.extend(idle_choices(kit, definition, section));
+    problems.extend(buildings::shortfalls(kit, definition, section));
+    problems.extend(buildings::prefabs_on_uneven_ground(kit, definition, section));
     // Only a rolled map has parts that are turned at random.
     problems.extend(validate(kit, definition, section, variations.chain([(rolled, Vec::new())])));
     Some(problems)
@@ -143,25 +153,29 @@ impl CheckedSection<'_> {
         self.section.parts.iter().any(|&(own, _)| own == place)
     }
 
-    /// A warning on the row of the grid that holds a cell or, if it is not drawn there, on its placement.
-    fn warning(&self, cell: Cell, grid: Option<&str>, mut message: String, count: usize) -> RawProblem {
+    /// A warning on the row of the grid that holds a cell or, if it is not drawn there, on its placement or its building.
+    pub fn warning(&self, cell: Cell, grid: Option<&str>, mut message: String, count: usize) -> RawProblem {
         if count > 1 {
             message += &format!(" (and {} more)", count - 1);
         }
         if !self.circumstances.is_empty() {
             message = format!("{}, {message}", self.circumstances.join(" and "));
         }
-        let at = match (grid, self.placement_over(cell)) {
-            (None, Some(placement)) => self.at.key("place").index(placement),
+        let is_under = |building: &loftworks_mapgen::Building| {
+            building.rooms.iter().any(|room| room.cells().contains(Cell { z: room.at.z, ..cell }))
+        };
+        let at = match (grid, self.placement_over(cell), self.section.buildings.iter().rposition(is_under)) {
+            (None, Some(placement), _) => self.at.key("place").index(placement),
+            (None, None, Some(building)) => self.at.key("building").index(building),
             _ => self.at.key("level").index(cell.z as usize).key(grid.unwrap_or("floor")).row(cell.y as usize),
         };
         RawProblem { cell: Some(cell), ..at.warning(message) }
     }
 
-    fn about_parts(&self, places: &[Place], what: &str) -> Option<RawProblem> {
+    pub fn about_parts(&self, places: &[Place], what: &str) -> Option<RawProblem> {
         let place = *places.first()?;
         let name = self.map.tile(place).map_or("the wall", |tile| self.kit.unpainted(&tile.name));
-        let grid = if self.is_of_a_prefab(place) { None } else { Some(place.slot.name()) };
+        let grid = if self.is_painted(place) { Some(place.slot.name()) } else { None };
         Some(self.warning(place.cell, grid, format!("`{name}` at {place} {what}"), places.len()))
     }
 
@@ -181,6 +195,9 @@ impl CheckedSection<'_> {
     fn with_removal(&self, problem: RawProblem, label: &str, places: &[Place]) -> RawProblem {
         if self.is_of_a_prefab(places[0]) {
             return problem.with_value("Remove the placement", None);
+        }
+        if !self.is_painted(places[0]) {
+            return problem;
         }
         let mut section = self.section.clone();
         let places: BTreeSet<&Place> = places.iter().collect();
@@ -239,19 +256,27 @@ fn buried_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     checked.about_markers(&buried.copied().collect::<Vec<_>>(), "no unit can stand on")
 }
 
-/// A marker must connect to the section's rim or, as in a hand-made map, to a landing marker. A prefab's are judged
-/// where it is placed.
+/// Whether some cells reach the usual ground at the section's rim or, as in a hand-made map, a landing marker. If
+/// none of the rim is at that height, any will do.
+pub(super) fn is_open(cells: &CellSet, map: &Map, section: &Section) -> bool {
+    let [width, depth] = section.size;
+    let terrain = &section.terrain;
+    let is_rim = |[x, y]: [i32; 2]| x == 0 || y == 0 || x == width - 1 || y == depth - 1;
+    let is_rim_reshaped = terrain.reshaped_columns().filter(|&at| is_rim(at)).count() as i32 >= 2 * (width + depth - 2);
+    let is_way_out = |cell: Cell| {
+        let level = if is_rim_reshaped { terrain.height([cell.x, cell.y]) / Terrain::STEPS } else { terrain.level };
+        is_rim([cell.x, cell.y]) && (cell.z == level || (is_rim_reshaped && cell.z == terrain.level))
+    };
+    cells.iter().any(is_way_out)
+        || map.markers.iter().any(|one| one.kind == MarkerKind::Landing && cells.contains(one.cell))
+}
+
+/// A prefab's markers are judged where it is placed.
 fn unreachable_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     if checked.section.prefab.is_some() {
         return None;
     }
     let map = &checked.map;
-    let size = map.size();
-    let is_rim = |cell: Cell| cell.x == 0 || cell.y == 0 || cell.x == size.width() - 1 || cell.y == size.depth() - 1;
-    let is_open = |ground: &CellSet| {
-        ground.iter().any(|cell| cell.z == 0 && is_rim(cell))
-            || map.markers.iter().any(|marker| marker.kind == MarkerKind::Landing && ground.contains(marker.cell))
-    };
     let mut grounds: Vec<(CellSet, bool)> = Vec::new();
     let mut cut_off = Vec::new();
     for marker in map.markers.iter().filter(|marker| map.can_stand(marker.cell)) {
@@ -259,7 +284,7 @@ fn unreachable_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
             Some(&(_, open)) => open,
             None => {
                 let ground = map.connected(marker.cell);
-                let open = is_open(&ground);
+                let open = is_open(&ground, map, checked.section);
                 grounds.push((ground, open));
                 open
             }

@@ -1,5 +1,6 @@
 //! A project's files, each read alone. Names in them are not followed here.
 
+mod buildings;
 mod definition;
 mod entities;
 mod entries;
@@ -10,6 +11,7 @@ mod pieces;
 mod placements;
 mod rules;
 mod section;
+mod terrain;
 mod tile;
 mod toml_problems;
 
@@ -24,6 +26,7 @@ pub(crate) use manifest::{FORMAT, MANIFEST, check_format, level_height, unknown_
 pub(crate) use pieces::{Piece, PieceText};
 pub(crate) use rules::{BlastEntry, DamageTypeRow, MaterialRow, RulesFile, ThemeRow, WeaponRow};
 pub(crate) use section::{SectionDocument, SectionFile};
+pub(crate) use terrain::HEIGHT_RADIX;
 pub(crate) use tile::{SpriteEntry, TileEntry};
 
 use self::toml_problems::from_toml;

@@ -51,6 +51,8 @@ declare_fields! {
         was: Vec<String> = usual(EARLIER_NAMES).editor_only();
         /// The tile that takes each one's place
         swap: BTreeMap<String, String> = usual(Keyed(&TILE, &TILE));
+        /// The family that takes each one's place, with its floors and its roof
+        families: BTreeMap<String, String> = usual(Keyed(&Name(Kind::Family), &Name(Kind::Family)));
         /// The paint or colour that takes each one's place
         paints: BTreeMap<String, String> = usual(Keyed(&Word(Vocabulary::Paint), &Word(Vocabulary::Paint)));
     }

@@ -5,13 +5,15 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use loftworks_mapgen::{Choice, Edges, PrefabKind, Section};
+use loftworks_mapgen::{Building, Choice, Edges, PrefabKind, Section};
 use loftworks_voxel::{Cell, Marker, Place, Size, Slot, Values};
 use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
+use super::buildings::BuildingRow;
 use super::entities::EntityRow;
 use super::placements::{OneOrMany, PlaceRow, read_chance};
+use super::terrain::TerrainTable;
 use super::toml_problems::from_toml;
 use super::{EMPTY, FACINGS, Grid, MARKERS, Outline, folder_of, grid_rows, name_of};
 use crate::Input::{Either, Flag, Keyed, List, Number, Table, Text, Tuple, Word};
@@ -34,6 +36,8 @@ declare_fields! {
         themes: OneOrMany = usual(THEMES);
         edges: Edges = usual(EDGES);
         properties: Values = usual(PROPERTIES);
+        terrain: TerrainTable = usual(Table(TerrainTable::FIELDS));
+        building: Vec<BuildingRow> = usual(List(&Table(BuildingRow::FIELDS)));
         legend: BTreeMap<String, Meaning> = usual(Keyed(&Text, &Either(&Table(MeaningTable::FIELDS), &TILE)));
         level: Vec<LevelGrids> = usual(List(&Table(LevelGrids::FIELDS)));
         place: Vec<PlaceRow> = usual(List(&Table(PlaceRow::FIELDS)));
@@ -157,8 +161,16 @@ pub(crate) struct SectionDocument {
     pub outline: Outline,
     /// A prefab's earlier names.
     pub was: Vec<String>,
+    /// The family that each symbol of its terrain stands for.
+    pub terrain_legend: BTreeMap<String, String>,
     /// As the outline has them.
     levels: Vec<LevelGrids>,
+}
+
+/// A legend's key.
+pub(super) fn read_symbol(key: &str) -> Result<char, String> {
+    let symbol = key.parse::<char>().ok().filter(|&symbol| symbol != EMPTY && !symbol.is_whitespace());
+    symbol.ok_or_else(|| format!("`{key}` cannot be a symbol: use one character, other than `.` or a space"))
 }
 
 /// What parts are sorted by.
@@ -237,20 +249,32 @@ impl SectionDocument {
         section.edges = file.edges;
         let mut symbols = Vec::new();
         for (key, Meaning(choice)) in file.legend {
-            match key.parse::<char>() {
-                Ok(symbol) if symbol != EMPTY && !symbol.is_whitespace() => {
+            match read_symbol(&key) {
+                Ok(symbol) => {
                     symbols.push(symbol);
                     section.choices.push(choice);
                 }
-                _ => {
-                    let message = format!("`{key}` cannot be a symbol: use one character, other than `.` or a space");
-                    problems.push(root.key("legend").key(&key).error(message));
-                }
+                Err(message) => problems.push(root.key("legend").key(&key).error(message)),
             }
         }
         if let Err(error) = Size::new(file.size[0], file.size[1], file.level.len().max(1) as i32) {
             problems.push(root.key("size").error(error));
             return Err(problems);
+        }
+
+        match file.terrain.to_terrain(file.size, &root.key("terrain")) {
+            Ok(terrain) => section.terrain = terrain,
+            Err(problem) => problems.push(problem),
+        }
+        for (index, row) in file.building.into_iter().enumerate() {
+            match row.into_building(file.size, &root.key("building").index(index)) {
+                Ok(building) => section.buildings.push(building),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        if section.buildings.iter().map(Building::cell_count).sum::<u64>() > Building::MAX_CELLS {
+            let message = format!("the rooms of one section come to at most {} cells", Building::MAX_CELLS);
+            problems.push(root.key("building").error(message));
         }
 
         let earlier = earlier.filter(|earlier| earlier.section.size == file.size);
@@ -267,7 +291,14 @@ impl SectionDocument {
         if !problems.is_empty() {
             return Err(problems);
         }
-        Ok(Self { section: section.into(), symbols, outline, was: file.was, levels: file.level })
+        Ok(Self {
+            section: section.into(),
+            symbols,
+            outline,
+            was: file.was,
+            terrain_legend: file.terrain.legend,
+            levels: file.level,
+        })
     }
 }
 

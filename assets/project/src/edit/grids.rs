@@ -105,7 +105,7 @@ impl Patch<'_> {
 }
 
 /// A grid's text with some of its symbols replaced. Those outside it are left out.
-fn with_symbols(grid: &str, symbols: &Symbols) -> String {
+pub(super) fn with_symbols(grid: &str, symbols: &Symbols) -> String {
     let mut text = String::with_capacity(grid.len());
     let mut copied = 0;
     for (y, (_, row)) in (0..).zip(grid_rows(grid)) {

@@ -1,6 +1,7 @@
 //! Every change that can be made to a project.
 
 mod art;
+mod buildings;
 mod conversion;
 mod damage;
 mod entities;
@@ -18,6 +19,7 @@ mod rows;
 mod sections;
 mod table_rows;
 mod templates;
+mod terrain;
 mod values;
 
 use std::sync::Arc;
@@ -66,7 +68,7 @@ pub enum Edit {
     TurnArt { tile: String, orient: Orient },
     /// Adds the next damaged stage to the end of a tile's destruction chain.
     DeriveDamage { tile: String },
-    /// Sets a section's size, edges, parts, markers, prefabs and entities.
+    /// Sets a section's size, edges and contents.
     Section(Box<Section>),
     /// Adds a section, whose name must be new.
     AddSection(Box<Section>),
@@ -82,7 +84,7 @@ pub enum Edit {
     RemoveFile(String),
     /// Several edits as one step, under a label. Each sees those before it, and if one is refused, all are.
     Many(String, Vec<Edit>),
-    /// Changes some places, markers, placements and entities of a section or prefab, at a cost in step with their number.
+    /// Changes some of the contents of a section or prefab, at a cost in step with how much.
     #[doc(hidden)]
     Draw { subject: Subject, changes: SketchChanges },
     /// Renames the last key of a path within an entry.

@@ -57,6 +57,11 @@ impl Patch<'_> {
         self.set(&subject, &["size"], Some(section.size.map(i64::from).into_iter().collect()))?;
         self.set_edges(&subject, &old.edges, &section.edges)?;
 
+        if section.terrain != old.terrain || (section.size != old.size && !old.terrain.is_empty()) {
+            self.set_terrain(&subject, &section.terrain, section.size)?;
+        }
+        self.set_rows(&subject, &old.buildings, &section.buildings)?;
+
         let mut drawing = SectionDrawing::new(old, document, section.size);
         let parts: BTreeMap<Place, usize> = section.parts.iter().copied().collect();
         for &(place, _) in old.parts.iter().filter(|(place, _)| !parts.contains_key(place)) {
@@ -79,10 +84,17 @@ impl Patch<'_> {
     }
 
     pub(super) fn draw(&mut self, subject: &Subject, changes: &SketchChanges) -> Result<(), Error> {
-        let SketchChanges { parts, markers, placed, entities, .. } = changes;
+        let SketchChanges { parts, markers, placed, entities, terrain, buildings, .. } = changes;
         self.file_of(subject)?;
         let (old, document) = self.written_section(subject).ok_or_else(|| Error::Removed(subject.clone()))?;
         check_bounds(old.size, parts.iter().map(|(place, _)| place.cell).chain(markers.iter().map(|&(cell, _)| cell)))?;
+        if let Some(terrain) = terrain {
+            self.set_terrain(subject, terrain, old.size)?;
+        }
+        if let Some(buildings) = buildings {
+            self.set_rows(subject, &old.buildings, buildings)?;
+        }
+
         let mut drawing = SectionDrawing::new(old, Some(document), old.size);
         for (place, choice) in parts {
             drawing.set_part(*place, choice.as_ref());
@@ -207,7 +219,8 @@ impl<'a> SectionDrawing<'a> {
         let symbol = match known.find(|symbol| self.legend[symbol] == choice) {
             Some(symbol) => symbol,
             None => {
-                let symbol = symbols_for(choice).find(|symbol| !self.legend.contains_key(symbol)).unwrap_or(EMPTY);
+                let name = choice.tiles.first().map_or("", String::as_str);
+                let symbol = symbols_for(name).find(|symbol| !self.legend.contains_key(symbol)).unwrap_or(EMPTY);
                 self.legend.insert(symbol, choice);
                 self.added_symbols.push((symbol, choice));
                 symbol
@@ -265,9 +278,9 @@ fn facing_symbol(marker: Option<Marker>) -> char {
     FACINGS.iter().find(|&&(_, own)| Some(own) == facing).map_or(EMPTY, |&(arrow, _)| arrow)
 }
 
-/// The letters of its tile's name, then ASCII, accented Latin, Cyrillic and at last ideographs, which are enough for any section.
-fn symbols_for(choice: &Choice) -> impl Iterator<Item = char> {
-    let initials = choice.tiles.iter().take(1).flat_map(|name| name.rsplit('_')).filter_map(|word| word.chars().next());
+/// The initials of a name, then ASCII, accented Latin, Cyrillic and at last ideographs, which are enough for any section.
+pub(super) fn symbols_for(name: &str) -> impl Iterator<Item = char> {
+    let initials = name.rsplit('_').filter_map(|word| word.chars().next());
     let ranges = [
         'a'..='z',
         'A'..='Z',

@@ -6,6 +6,7 @@ mod templates;
 use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_art::{WordKind, recipe_words};
+use loftworks_mapgen::RoofForm;
 
 pub use self::starters::{NewFamily, Starter, Surface};
 use self::templates::Template;
@@ -20,6 +21,7 @@ const PAINT: Input = Word(Vocabulary::Paint);
 const ROLE: Input = Word(Vocabulary::Role);
 const USUAL_HEALTH: u32 = 80;
 const BUILT: &str = "Walls, floors and roofs";
+const STYLE: &str = "As a style of building";
 const GROUND: &str = "Ground";
 const MEMBERS: &str = "Members";
 
@@ -53,6 +55,14 @@ declare_fields! {
         floor: Option<String> = optional("the same", PAINT).under(BUILT);
         /// The ridges and hips of roofs
         ridge: Option<String> = optional("the same", PAINT).under(BUILT);
+        /// The family that its buildings take their floors and stairs from
+        flooring: Option<String> = optional("its own", Name(Kind::Family)).under(STYLE);
+        /// The family that they take their roofs from
+        roofing: Option<String> = optional("its own", Name(Kind::Family)).under(STYLE);
+        /// The roof that a building gets with this style
+        roof: Option<RoofForm> = optional("as it is", Choice(&RoofForm::NAMES)).under(STYLE);
+        /// The cells of wall for each window; 0 for none
+        window_every: Option<u8> = optional("2", Number(0, 16, 2)).under(STYLE);
         /// The ground that its edges and corners give way to
         beside: Option<String> = optional("bare soil", TILE).under(GROUND);
         /// Blades that grow on it

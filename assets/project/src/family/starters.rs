@@ -22,7 +22,7 @@ pub struct Starter {
 }
 
 impl Starter {
-    /// Those for walls come first, then roofs, then ground.
+    /// Those for walls come first, then roofs, ground and lines.
     pub fn all() -> &'static [Self] {
         #[derive(Deserialize)]
         struct StartersFile {
@@ -45,6 +45,9 @@ impl Starter {
         let name = match makes {
             [TileSet::Roofs] => "Clay",
             [TileSet::Water] => "Water",
+            [TileSet::Hedges] => "Hedge",
+            [TileSet::Fences] => "Fence",
+            [TileSet::Barriers] => "Sandbags",
             [TileSet::Ground, ..] => "Dirt",
             _ => "Stone",
         };

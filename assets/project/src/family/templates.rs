@@ -18,13 +18,17 @@ pub enum TileSet {
     Roofs,
     Ground,
     Water,
+    Hedges,
+    Fences,
+    Barriers,
 }
 
 impl TileSet {
     /// As files spell them.
-    pub const NAMES: [&str; 5] = ["walls", "floors", "roofs", "ground", "water"];
+    pub const NAMES: [&str; 8] = ["walls", "floors", "roofs", "ground", "water", "hedges", "fences", "barriers"];
     /// In the same order.
-    pub const ALL: [Self; 5] = [Self::Walls, Self::Floors, Self::Roofs, Self::Ground, Self::Water];
+    pub const ALL: [Self; 8] =
+        [Self::Walls, Self::Floors, Self::Roofs, Self::Ground, Self::Water, Self::Hedges, Self::Fences, Self::Barriers];
 
     /// As files spell it.
     pub fn name(self) -> &'static str {
@@ -36,9 +40,15 @@ impl TileSet {
         matches!(self, Self::Ground | Self::Water)
     }
 
+    /// Whether it is drawn as a line.
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Hedges | Self::Fences | Self::Barriers)
+    }
+
     pub(super) fn templates(self) -> impl Iterator<Item = &'static Template> {
         let shared = if self.is_terrain() { "fringes" } else { "heaps" };
-        TEMPLATES[self.name()].iter().chain(&TEMPLATES[shared])
+        let joins = if self.is_line() { &TEMPLATES["joins"][..] } else { &[] };
+        TEMPLATES[self.name()].iter().chain(joins).chain(&TEMPLATES[shared])
     }
 }
 
@@ -55,6 +65,7 @@ static TEMPLATES: LazyLock<BTreeMap<String, Vec<Template>>> = LazyLock::new(|| {
         include_str!("floors.toml"),
         include_str!("roofs.toml"),
         include_str!("ground.toml"),
+        include_str!("lines.toml"),
     ];
     let sets: BTreeMap<String, Vec<Table>> = toml::from_str(&files.concat()).expect("the templates are tested");
     let mut templates = BTreeMap::new();

@@ -102,6 +102,12 @@ impl Project {
             (Kind::Location, ["scatter", ..]) => slot.side().is_none(),
             _ => true,
         };
+        let families = &self.catalogue.kit().families;
+        match keys[..] {
+            ["flooring"] => choices.retain(|name| families.get(name).is_some_and(|one| one.tile("floor").is_some())),
+            ["roofing"] => choices.retain(|name| families.get(name).is_some_and(|one| one.tile("roof_flat").is_some())),
+            _ => {}
+        }
         if matches!(input, Input::Name(Kind::Tile) | Input::Word(Vocabulary::TileOrPrefab)) {
             let is_owner = |tile: &str| owner.kind == Kind::Tile && tile == owner.name;
             choices.retain(|tile| !is_owner(tile) && slot_of(tile).is_none_or(fits));

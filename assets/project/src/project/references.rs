@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loftworks_art::{WordKind, named_in};
-use loftworks_mapgen::REPAINT_MARK;
+use loftworks_mapgen::{BLEND_MARK, REPAINT_MARK};
 
 use super::{Project, Source};
 use crate::catalogue::POSE_SUFFIXES;
@@ -30,8 +30,8 @@ impl Mention<'_> {
         // Where a word may be either, a tile or a section comes before a prefab.
         let is_a = |kind: Kind| catalogue.index.get(kind, self.text).is_some();
         match (self.input, kind) {
-            (Input::Name(Kind::Tile), Kind::Tile | Kind::Theme) if !is_a(Kind::Tile) && self.is_repainted_tile() => {
-                self.repainted_words(kind).any(|(_, word)| spellings.contains(&word))
+            (Input::Name(Kind::Tile), Kind::Tile | Kind::Theme) if !is_a(Kind::Tile) && self.is_compound_tile() => {
+                self.compound_words(kind).any(|(_, word)| spellings.contains(&word))
             }
             (Input::Name(Kind::Model), Kind::Tile) => is_spelt,
             (Input::Name(named), _) => named == kind && is_spelt,
@@ -49,28 +49,31 @@ impl Mention<'_> {
         }
     }
 
-    /// Whether it is a name such as `car@blue`.
-    fn is_repainted_tile(&self) -> bool {
-        self.input == Input::Name(Kind::Tile) && self.text.contains(REPAINT_MARK)
+    /// Whether it is a name such as `car@blue` or `sand~1~rock`.
+    fn is_compound_tile(&self) -> bool {
+        self.input == Input::Name(Kind::Tile) && self.text.contains([REPAINT_MARK, BLEND_MARK])
     }
 
-    /// The tile or else the themes in such a name, each with its position.
-    fn repainted_words(&self, kind: Kind) -> impl Iterator<Item = (usize, &str)> {
-        self.text.split(REPAINT_MARK).enumerate().filter(move |&(position, _)| (position == 0) == (kind == Kind::Tile))
+    /// The tiles or else the themes in such a name, each with the byte at which it starts.
+    fn compound_words(&self, kind: Kind) -> impl Iterator<Item = (usize, &str)> {
+        let tiles = self.text.split(BLEND_MARK).step_by(2);
+        let words = tiles.flat_map(|tile| tile.split(REPAINT_MARK).enumerate());
+        let words = words.filter(move |&(position, _)| (position == 0) == (kind == Kind::Tile));
+        words.map(|(_, word)| (word.as_ptr().addr() - self.text.as_ptr().addr(), word))
     }
 
     /// What it is to say once an entry that it names is called something else.
     pub(crate) fn renamed(&self, kind: Kind, spellings: &[&str], name: &str) -> String {
-        if spellings.contains(&self.text) || !self.is_repainted_tile() {
+        if spellings.contains(&self.text) || !self.is_compound_tile() {
             return name.to_owned();
         }
-        let mut words: Vec<&str> = self.text.split(REPAINT_MARK).collect();
-        for (position, word) in self.repainted_words(kind) {
+        let mut renamed = self.text.to_owned();
+        for (start, word) in Vec::from_iter(self.compound_words(kind)).into_iter().rev() {
             if spellings.contains(&word) {
-                words[position] = name;
+                renamed.replace_range(start..start + word.len(), name);
             }
         }
-        words.join(&REPAINT_MARK.to_string())
+        renamed
     }
 }
 

@@ -30,6 +30,19 @@ fn art_of_format_1_is_cut_from_its_files() {
 }
 
 #[test]
+fn families_ground_and_buildings_of_format_1_give_the_map_that_they_first_gave() {
+    let project = Project::open(&frozen("project-1-places")).unwrap();
+    assert_clean(&project);
+    assert_eq!(["clay_window", "buttress"].map(|tile| health(&project, tile)), [Some(12), Some(200)]);
+    let described = |map: Map| {
+        let parts = map.parts().map(|(place, part)| (place, part.orient, map.tile(place).unwrap().clone()));
+        parts.collect::<Vec<_>>()
+    };
+    let now = project.location("common").unwrap().generate(Seed(7)).unwrap();
+    assert!(described(now) == described(read_map(&frozen("map-places.json")).unwrap()));
+}
+
+#[test]
 fn maps_at_the_stated_limits_are_written_read_and_traced() {
     let tiles = sample().catalogue().kit().tileset(["brick"]).unwrap();
     for [width, depth, levels] in [[1000, 1000, 8], [200, 200, 32]] {

@@ -1,6 +1,7 @@
 //! Projects as a designer meets them: edited, undone, saved, reloaded, recovered and checked.
 
 mod art;
+mod buildings;
 mod entities;
 mod entity_edits;
 mod entity_maps;
@@ -23,4 +24,5 @@ mod sample;
 mod saving;
 mod sections;
 mod shots;
+mod terrain;
 mod undo;

@@ -2,7 +2,9 @@
 
 use glam::IVec3;
 use loftworks_assets::{Edit, Input, Kind, NewFamily, Project, Starter, Subject, TileTemplate, Value};
-use loftworks_mapgen::{Choice, EntityPlacement, PrefabPlacement, SketchChanges};
+use loftworks_mapgen::{
+    Building, BuildingRoom, CellBox, Choice, EntityPlacement, PrefabPlacement, Sculpt, SketchChanges,
+};
 use loftworks_voxel::{Dice, Direction, Entity, Marker, MarkerKind, Orient, Place, Shape, Slot};
 
 use crate::sample::*;
@@ -80,6 +82,27 @@ fn random_placements(project: &Project, subject: Subject, dice: &mut Dice) -> Op
     Some(Edit::Draw { subject, changes })
 }
 
+/// Paints and raises a column, or adds a room, in a family that may well be of the wrong sort.
+fn random_intent(project: &Project, subject: Subject, dice: &mut Dice) -> Option<Edit> {
+    let section = project.catalogue().drawn(&subject)?;
+    let family = any_name(project, Kind::Family, dice)?;
+    let cell = any_place(dice)?.cell;
+    let mut changes = SketchChanges::default();
+    if dice.chance(50) {
+        let mut terrain = section.terrain.clone();
+        terrain.grounds.insert([cell.x, cell.y], family.into());
+        terrain.sculpt(Sculpt::Dune, &[[cell.y, cell.x]], 0, section.size);
+        changes.terrain = Some(terrain);
+    } else {
+        let mut buildings = section.buildings.clone();
+        buildings.retain(|_| dice.chance(80));
+        let room = BuildingRoom::new(CellBox::between(cell, any_place(dice)?.cell));
+        Building::add_room_to(&mut buildings, room, &Building::new(family));
+        changes.buildings = Some(buildings);
+    }
+    Some(Edit::Draw { subject, changes })
+}
+
 pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
     let kind = if dice.chance(40) { Kind::Tile } else { *dice.pick(Kind::ALL)? };
     let subject = kind.named(any_name(project, kind, dice)?);
@@ -92,7 +115,7 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
     let name = short_name(dice);
     let shape = Shape::from_bits(dice.below(u64::MAX));
     let field = dice.pick(kind.fields())?;
-    Some(match dice.below(28) {
+    Some(match dice.below(31) {
         0 => Edit::Create(kind.named(name)),
         1 => Edit::Duplicate { subject, name },
         2 => Edit::Rename { subject, name },
@@ -117,6 +140,7 @@ pub fn random_edit(project: &Project, dice: &mut Dice) -> Option<Edit> {
         17 | 18 => random_entities(project, drawn, dice)?,
         19 => NewFamily { name, ..NewFamily::of(dice.pick(Starter::all())?, project) }.edit(project),
         20 => Edit::CompleteChains(vec![tile]),
+        21..=23 => random_intent(project, drawn, dice)?,
         _ => Edit::set(subject, field.key, any_value(project, field.input, dice)?),
     })
 }

@@ -5,6 +5,7 @@ mod common;
 mod entities;
 #[path = "../common/large.rs"]
 mod large;
+mod places;
 mod window;
 
 use std::hint::black_box;
@@ -43,6 +44,10 @@ fn main() {
     }
     if is_chosen("entities") {
         entities::move_among_entities();
+    }
+    if is_chosen("places") {
+        places::drag_walls_and_hills();
+        places::change_materials();
     }
     if is_chosen("fields") {
         println!("\n| Work | Tiles | Files of tiles | Frames | Median | 99th percentile | Slowest | Afresh |");

@@ -32,7 +32,9 @@ impl TintedSelection {
             return;
         }
         let in_prefabs = selection.placements.iter().flat_map(|&placement| sketch.places_of(placement));
-        let cells: Vec<Cell> = selection.places.iter().copied().chain(in_prefabs).map(|place| place.cell).collect();
+        let in_buildings = selection.buildings.iter().flat_map(|&building| sketch.places_of_building(building));
+        let cells: Vec<Cell> =
+            selection.places.iter().copied().chain(in_prefabs).chain(in_buildings).map(|place| place.cell).collect();
         if cells.len() + self.cells.len() > MOST_CELLS_REDRAWN {
             viewport.redraw();
         } else {
@@ -48,7 +50,10 @@ impl Sections {
         let catalogue = cx.catalogue();
         let revision = cx.revision;
         let mut frame = self.viewport.open(ui, section.map(), false);
-        frame.hovered = self.viewport.pick(&frame, section.map(), &|place| section.is_out_of_reach(place));
+        let cutaway = self.drawn_cutaway.filter(|&level| level < self.viewport.view.top_level);
+        let is_ignored =
+            |place: Place| section.is_out_of_reach(place) || is_cut_away(place.cell, cutaway, section.sketch());
+        frame.hovered = self.viewport.pick(&frame, section.map(), &is_ignored);
         self.viewport.show_entities(&frame, section.map(), cx);
         let is_in_reach = |index: usize| !section.untouchable.has_entity(section.map().entities()[index].at);
         let entity_at = |position| self.viewport.entities.entity_at(position, is_in_reach);
@@ -75,7 +80,14 @@ impl Sections {
         let selection = &tool_cx.state.selection;
         self.tinted.update(selection, revision, sketch, &mut self.viewport);
         let figures = figures(&ghosts, &self.viewport);
-        self.viewport.paint(&frame, sketch.map(), figures, &|place| tint_of(place, sketch, selection));
+        let is_hidden = |place: Place| is_cut_away(place.cell, cutaway, sketch);
+        self.viewport.paint_without(
+            &frame,
+            sketch.map(),
+            figures,
+            &|place| tint_of(place, sketch, selection),
+            &is_hidden,
+        );
 
         let painter = &frame.map_painter;
         painter.grid(tool_cx.state.level, sketch.plot());
@@ -83,6 +95,7 @@ impl Sections {
             paint_markers(painter, sketch, selection, &self.layers.hidden);
         }
         paint_missing_prefabs(painter, sketch);
+        paint_gaps(painter, sketch);
         paint_chances(painter, sketch, tool_cx.state.level);
         let owners = sketch.entity_owners();
         let hovered = hovered.filter(|&index| owners.get(index).copied() == hovered_owner);
@@ -140,6 +153,22 @@ impl Sections {
     }
 }
 
+/// The cutaway follows the ground, so that it shows a hill whole and the inside of a house on top of it.
+fn is_cut_away(cell: Cell, cutaway: Option<i32>, sketch: &Sketch) -> bool {
+    cutaway.is_some_and(|level| cell.z > level && cell.z > sketch.ground_level(cell))
+}
+
+/// Where terrain and buildings cannot be made as they were meant. The first says why.
+fn paint_gaps(painter: &MapPainter, sketch: &Sketch) {
+    for shortfall in sketch.shortfalls().take(MAX_PREVIEW_PARTS) {
+        painter.plot(shortfall.cell, [1, 1], theme::BAD, "");
+    }
+    if let Some(shortfall) = sketch.shortfalls().next() {
+        painter
+            .banner(&theme::sentence(format!("where it is marked, {}", shortfall.kind)).replace('`', ""), theme::BAD);
+    }
+}
+
 fn tint_of(place: Place, sketch: &Sketch, selection: &Selection) -> Option<Tint> {
     if sketch.is_surroundings(place) {
         return Some(DIMMED);
@@ -149,7 +178,10 @@ fn tint_of(place: Place, sketch: &Sketch, selection: &Selection) -> Option<Tint>
     }
     let is_selected = match sketch.placement_at(place) {
         Some(placement) => selection.placements.contains(&placement),
-        None => selection.places.contains(&place),
+        None => {
+            selection.places.contains(&place)
+                || sketch.building_at(place).is_some_and(|index| selection.buildings.contains(&index))
+        }
     };
     if is_selected { Some(SELECTED) } else { None }
 }

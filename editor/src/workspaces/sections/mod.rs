@@ -43,6 +43,8 @@ pub struct Sections {
     state: DrawingState,
     tinted: TintedSelection,
     layers: Layers,
+    /// The level above which parts were last left out.
+    drawn_cutaway: Option<i32>,
     tab: PanelTab,
     /// The cell that a problem or a failure has pointed at.
     revealed_cell: Option<Cell>,
@@ -64,6 +66,7 @@ impl Default for Sections {
             state: DrawingState { cuts_away: true, ..DrawingState::default() },
             tinted: TintedSelection::default(),
             layers: Layers::default(),
+            drawn_cutaway: None,
             tab: PanelTab::default(),
             revealed_cell: None,
             edge: (Side::North, 0),
@@ -88,10 +91,10 @@ impl Sections {
             if self.subject.as_ref().is_none_or(|old| old.kind != subject.kind) {
                 self.state.cuts_away = subject.kind == Kind::Section;
             }
+            self.state.level = cx.catalogue().drawn(&subject).map_or(0, |section| section.terrain.level);
             self.subject = Some(subject);
             self.section = None;
             self.preview = SketchPreview::default();
-            self.state.level = 0;
             self.edge.1 = 0;
         }
         self.state.selection = Selection::default();
@@ -139,6 +142,8 @@ impl Sections {
         let previous = self.section.take();
         let placed_before = previous.as_ref().map(|open| open.sketch().placed().to_vec()).unwrap_or_default();
         let entities_before = previous.as_ref().map(|open| open.sketch().entities().len());
+        let buildings_before = previous.as_ref().map(|open| open.sketch().buildings().len());
+        let ground_before = previous.as_ref().map(|open| open.sketch().terrain().level);
         let Some(source) = self.source() else { return };
         self.section = OpenSection::load(source, self.state.level, previous, cx.catalogue(), &mut self.viewport);
         // A placement is selected by its position, which another may have taken.
@@ -154,6 +159,12 @@ impl Sections {
             if entities_before.is_some_and(|count| count != open.sketch().entities().len()) {
                 self.state.selection.entities.clear();
             }
+            if buildings_before != Some(open.sketch().buildings().len()) {
+                self.state.selection.buildings.clear();
+            }
+            // Undo may take back the level that digging added.
+            let rise = ground_before.map_or(0, |before| open.sketch().terrain().level - before);
+            self.state.level = (self.state.level + rise).max(0);
             open.keep_touchable(&mut self.state.selection);
         }
     }
@@ -232,7 +243,12 @@ impl Workspace for Sections {
             }
         }
         self.follow_layers();
-        self.viewport.view.top_level = if self.state.cuts_away { self.state.level } else { Size::MAX_LEVELS };
+        let highest_ground = self.section.as_ref().map_or(0, OpenSection::highest_ground);
+        let cutaway = Some(self.state.level).filter(|_| self.state.cuts_away);
+        self.viewport.view.top_level = cutaway.map_or(Size::MAX_LEVELS, |level| level.max(highest_ground));
+        if std::mem::replace(&mut self.drawn_cutaway, cutaway) != cutaway {
+            self.viewport.redraw();
+        }
         self.state.view_turn = self.viewport.view.camera().turn;
     }
 
@@ -269,6 +285,9 @@ impl Workspace for Sections {
             Command::Undo if self.toolbox.is_in_stroke() => Status::Ready,
             Command::ShowInMap => Status::when(self.subject.as_ref()?.kind == Kind::Section, "This is a prefab"),
             Command::EditInPlace => self.edit_in_place_status(),
+            Command::ExplodeTerrain => {
+                Status::when(!open.sketch().terrain().is_empty(), "No ground is painted or raised here")
+            }
             Command::LeavePrefab => Status::when(!self.hosts.is_empty(), "No prefab is being edited in place"),
             Command::Shuffle => Status::when(!open.sketch().placed().is_empty(), "No prefab is placed here"),
             _ => return self.toolbox.status(command, &self.state),

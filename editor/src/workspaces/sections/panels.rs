@@ -12,6 +12,7 @@ use super::{Sections, entity_panel, layer_panel};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
+use crate::tools::ToolContext;
 
 use crate::widgets::{entries, form, number_field, picker, properties};
 
@@ -26,7 +27,11 @@ pub enum PanelTab {
 impl Sections {
     pub(super) fn brush_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         if self.toolbox.fills_panel() {
-            return self.toolbox.options(ui, &mut self.state, cx);
+            self.toolbox.options(ui, &mut self.state, cx);
+            if let Some(section) = &mut self.section {
+                self.toolbox.section_options(ui, &mut ToolContext { section, state: &mut self.state, workspace: cx });
+            }
+            return;
         }
         ui.vertical(|ui| {
             // Of one height, so that the library does not move under the pointer.

@@ -89,6 +89,9 @@ fn theme_editor(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, s
             });
         });
     });
+    for (old, new) in written_swaps(cx, subject, "families") {
+        family_row(ui, cx, subject, old, new);
+    }
     for (old, new) in written_swaps(cx, subject, "swap") {
         tile_row(ui, cx, subject, old, new);
     }
@@ -96,7 +99,18 @@ fn theme_editor(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, s
         paint_row(ui, cx, subject, old, new);
     }
 
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        let kit = catalogue.kit();
+        let families = || {
+            let tiles = tiles_in(section, catalogue);
+            let used = kit.families.iter().filter(|(_, family)| family.tiles.values().any(|tile| tiles.contains(tile)));
+            used.map(|(name, _)| name.clone()).collect()
+        };
+        let button =
+            picker::button(ui, "Swap a family", "Swap a family").on_hover_text("A building's style, or a ground");
+        if let Some(old) = picker::among(&button, cx, Input::Name(Kind::Family), families) {
+            set_swap(cx, subject, ["families", &old], Some(&old), None);
+        }
         let unswapped =
             || tiles_in(section, catalogue).into_iter().filter(|tile| !swaps.tiles.contains_key(tile)).collect();
         let button = picker::button(ui, "Swap a tile", "Swap a tile");
@@ -126,8 +140,8 @@ fn written_swaps<'a>(cx: &WorkspaceContext<'a>, subject: &Subject, key: &str) ->
 fn tiles_in(section: &Section, catalogue: &Catalogue) -> BTreeSet<String> {
     let kit = catalogue.kit();
     let prefabs = kit.prefabs_within(section);
-    let names = prefabs.iter().flat_map(|prefab| prefab.tile_names()).chain(section.tile_names());
-    names.map(|name| kit.unpainted(name).to_owned()).collect()
+    let names = prefabs.iter().flat_map(|prefab| kit.own_tile_names(prefab)).chain(kit.own_tile_names(section));
+    names.map(|name| kit.unpainted(&name).to_owned()).collect()
 }
 
 /// Those that are not swapped yet, with the ones that cover most tiles first.
@@ -172,6 +186,24 @@ fn swap_row(ui: &mut Ui, old: &str, new: impl FnOnce(&mut Ui)) -> bool {
         .inner
     };
     ui.push_id(old, |ui| ui.horizontal(line).inner).inner
+}
+
+/// It offers the families that have the main role of the old one.
+fn family_row(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, old: &str, new: &str) {
+    let kit = cx.catalogue().kit();
+    let has = |role: &&str| kit.families.get(old).is_some_and(|family| family.tile(role).is_some());
+    let role = ["wall", "roof_flat", "ground", "line"].into_iter().find(has).unwrap_or("floor");
+    let is_dropped = swap_row(ui, old, |ui| {
+        let button = picker::button(ui, &format!("Family for {old}"), new);
+        if let Some(family) =
+            picker::among(&button, cx, Input::Name(Kind::Family), || kit.families_with(role).cloned().collect())
+        {
+            set_swap(cx, subject, ["families", old], Some(&family), None);
+        }
+    });
+    if is_dropped {
+        set_swap(cx, subject, ["families", old], None, None);
+    }
 }
 
 fn tile_row(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, old: &str, new: &str) {

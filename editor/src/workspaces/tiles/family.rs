@@ -68,6 +68,8 @@ pub fn fields(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, family: &Subject) {
         theme::heading(ui, "Its paint");
         super::paint::fields(ui, cx, &paint);
     }
+    let members = cx.catalogue().kit().families.get(&family.name);
+    let has = |role: &str| members.is_some_and(|members| members.tile(role).is_some());
     let is_built = makes("walls") || makes("floors") || makes("roofs");
     let is_used = |key: &str| match key {
         "door" => makes("walls") || makes("floors"),
@@ -77,9 +79,12 @@ pub fn fields(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, family: &Subject) {
         "growth" | "rock" => makes("ground"),
         _ => true,
     };
-    for (group, is_shown) in
-        [("Walls, floors and roofs", is_built), ("Ground", !is_built || makes("ground")), ("Members", true)]
-    {
+    for (group, is_shown) in [
+        ("Walls, floors and roofs", is_built),
+        ("As a style of building", has("wall")),
+        ("Ground", has("ground")),
+        ("Members", true),
+    ] {
         if is_shown {
             theme::heading(ui, group);
             form::show(ui, cx, subjects, |field| field.group == group && is_used(field.key));
