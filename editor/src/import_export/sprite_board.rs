@@ -31,9 +31,15 @@ const CELL_WIDTH: f32 = 72.0;
 pub struct SpriteBoard {
     brush: SpriteUse,
     /// What the designer has said of the sprite at a pixel of a picture, which outlasts cutting again.
-    marks: HashMap<(usize, IVec2), SpriteUse>,
+    marks: HashMap<(usize, IVec2), (SpriteUse, Option<usize>)>,
     textures: HashMap<(usize, Option<[u8; 3]>), TextureHandle>,
-    edge_captions: HashMap<usize, String>,
+    /// For each sprite, the way in which it lies.
+    ways: Vec<Option<usize>>,
+    /// The sprite whose ways the right button has asked for.
+    asked: Option<usize>,
+    is_new: bool,
+    /// What is said of the sprite under the pointer.
+    pointed: String,
     /// On the board, which may scroll meanwhile.
     drag_start: Option<Vec2>,
 }
@@ -44,7 +50,10 @@ impl Default for SpriteBoard {
             brush: SpriteUse::Ground,
             marks: HashMap::new(),
             textures: HashMap::new(),
-            edge_captions: HashMap::new(),
+            ways: Vec::new(),
+            asked: None,
+            is_new: true,
+            pointed: String::new(),
             drag_start: None,
         }
     }
@@ -124,9 +133,9 @@ impl SpriteBoard {
     pub fn follow(&mut self, import: &mut SpriteImport) {
         for sprite in &mut import.sprites {
             let (picture, at, _) = sprite.front();
-            sprite.used_as = self.marks.get(&(picture, at)).copied().unwrap_or(sprite.used_as);
+            (sprite.used_as, sprite.way) = self.marks.get(&(picture, at)).copied().unwrap_or((sprite.used_as, None));
         }
-        self.edge_captions = import.edge_captions().into_iter().collect();
+        self.ways = import.ways();
     }
 
     pub fn show(&mut self, ui: &mut Ui, import: &mut SpriteImport) {
@@ -146,7 +155,11 @@ impl SpriteBoard {
         );
         let height = (ui.ctx().content_rect().height() - 360.0).clamp(160.0, 520.0);
         egui::Frame::new().fill(theme::BACKDROP).corner_radius(4).inner_margin(4).show(ui, |ui| {
-            let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+            let mut area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+            if std::mem::take(&mut self.is_new) {
+                area = area.vertical_scroll_offset(0.0);
+                self.follow(import);
+            }
             area.show(ui, |ui| self.board(ui, import));
         });
     }
@@ -158,11 +171,17 @@ impl SpriteBoard {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The sprites"));
         let origin = area.min.to_vec2();
         let pointer = response.interact_pointer_pos().map(|pointer| pointer - origin);
+        if response.secondary_clicked() {
+            self.asked = layout.sprites.iter().position(|(frame, ..)| pointer.is_some_and(|at| frame.contains(at)));
+        }
+        let is_right_button = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
+        let pointer = pointer.filter(|_| !is_right_button);
         if let Some(pointer) = pointer {
             self.drag_start.get_or_insert(pointer.to_vec2());
         }
         let dragged = self.drag_start.zip(pointer).map(|(start, pointer)| Rect::from_two_pos(start.to_pos2(), pointer));
 
+        self.pointed.clear();
         let key = import.options().key;
         for &(picture, whole, shown) in
             layout.pictures.iter().filter(|(.., shown)| ui.is_rect_visible(shown.translate(origin)))
@@ -185,7 +204,7 @@ impl SpriteBoard {
                     let floor = [[-0.5, 0.0], [0.0, -0.25], [0.5, 0.0], [0.0, 0.25]]
                         .map(|corner| middle + origin + Vec2::from(corner) * cell_width);
                     ui.painter().add(egui::Shape::closed_line(floor.into(), Stroke::new(1.0, theme::FRIEND)));
-                    node.show_tooltip_text(format!("{name}, with {}", theme::counted(sprite.facings(), "facing")));
+                    self.pointed = format!("{name}, with {}", theme::counted(sprite.facings(), "facing"));
                 }
             }
         }
@@ -195,12 +214,47 @@ impl SpriteBoard {
                 import.sprites.iter().zip(&layout.sprites).filter(|(_, (frame, ..))| dragged.intersects(*frame))
             {
                 let (picture, at, _) = sprite.front();
-                self.marks.insert((picture, at), self.brush);
+                self.marks.insert((picture, at), (self.brush, None));
             }
             self.follow(import);
         }
         if !response.is_pointer_button_down_on() {
             self.drag_start = None;
+        }
+        response.context_menu(|ui| self.offer_ways(ui, import));
+    }
+
+    fn offer_ways(&mut self, ui: &mut Ui, import: &mut SpriteImport) {
+        let Some((index, sprite)) = self.asked.and_then(|index| Some((index, import.sprites.get(index)?))) else {
+            return ui.close();
+        };
+        let (used_as, (picture, at, _)) = (sprite.used_as, sprite.front());
+        theme::aside(
+            ui,
+            match used_as {
+                SpriteUse::GroundEdge => "Where it has the first ground. North is up and to the right",
+                _ if used_as.ways().is_empty() => "Only a wall or an edge has a side",
+                _ => "The side that it stands on. North is up and to the right",
+            },
+        );
+        for (row, ways) in used_as.ways().chunks(4).enumerate() {
+            ui.horizontal(|ui| {
+                for (way, name) in (4 * row..).zip(ways) {
+                    if ui.add(Button::new(theme::sentence(name)).selected(self.ways[index] == Some(way))).clicked() {
+                        self.marks.insert((picture, at), (used_as, Some(way)));
+                        self.follow(import);
+                    }
+                }
+            });
+        }
+    }
+
+    /// The name of the sprite under the pointer, or else what can be done.
+    pub fn hint(&self) -> &str {
+        if self.pointed.is_empty() {
+            "Drag over sprites to say what they are. The right button corrects the side of a wall or an edge."
+        } else {
+            &self.pointed
         }
     }
 
@@ -210,10 +264,12 @@ impl SpriteBoard {
         let fill =
             if used_as == SpriteUse::Nothing { theme::BACKDROP.gamma_multiply(0.8) } else { Color32::TRANSPARENT };
         painter.rect(frame.shrink(1.0), 3, fill, Stroke::new(1.0, colour.gamma_multiply(0.6)), StrokeKind::Inside);
-        let caption = match self.edge_captions.get(&index) {
-            Some(caption) if used_as == SpriteUse::GroundEdge => caption,
-            _ if used_as == SpriteUse::GroundEdge => "edge?",
-            _ => label,
+        let way = self.ways.get(index).copied().flatten().and_then(|way| used_as.ways().get(way));
+        let caption = match way {
+            Some(way) if used_as == SpriteUse::GroundEdge => (*way).to_owned(),
+            Some(side) => format!("{label} {}", side[..1].to_uppercase()),
+            None if used_as == SpriteUse::GroundEdge => "which edge?".to_owned(),
+            None => label.to_owned(),
         };
         let text = painter.layout_no_wrap(theme::sentence(caption), FontId::proportional(10.5), colour);
         let rect = Align2::CENTER_BOTTOM.anchor_size(frame.center_bottom() - Vec2::Y * 2.0, text.size());

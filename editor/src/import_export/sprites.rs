@@ -114,10 +114,7 @@ impl SpriteQuestion {
             Some(failure) => drop(ui.colored_label(theme::BAD, failure)),
             None => theme::note(
                 ui,
-                format!(
-                    "{}. Drag over sprites to say what they are.",
-                    theme::counted(self.import.sprites.len(), "sprite")
-                ),
+                format!("{}. {}", theme::counted(self.import.sprites.len(), "sprite"), self.board.hint()),
             ),
         }
         ui.horizontal(|ui| {

@@ -65,6 +65,11 @@ impl Tool for GroundTool {
     }
 
     fn options(&mut self, ui: &mut Ui, _: &mut DrawingState, cx: &mut WorkspaceContext<'_>) {
+        if self.family.is_none() {
+            let catalogue = cx.catalogue();
+            let usual = catalogue.usual_ground().and_then(|tile| catalogue.kit().family_of_ground(tile));
+            self.family = catalogue.kit().families_with("ground").find(|&family| Some(family) != usual).cloned();
+        }
         theme::heading(ui, "Ground");
         self.area.options(ui, !self.draws_a_line(cx.catalogue().kit()));
         theme::note(ui, "The right button takes it away. A path or a stream is a ground of width 1 or 2.");

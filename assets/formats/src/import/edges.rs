@@ -16,8 +16,18 @@ pub(super) struct Edge {
     pub sprite: usize,
     pub ground: usize,
     pub beside: usize,
-    pub role: &'static str,
-    pub turn: u8,
+    /// Among [`SpriteUse::ways`].
+    pub way: usize,
+}
+
+impl Edge {
+    pub fn role(self) -> &'static str {
+        ["nook", "edge", "corner"][self.way / 4]
+    }
+
+    pub fn turn(self) -> u8 {
+        (self.way % 4) as u8
+    }
 }
 
 /// The mean colour of a patch of a floor's top.
@@ -66,32 +76,22 @@ impl SpriteImport {
                 nearest.map(|(_, sprites)| sprites[0])
             };
             let corners: Vec<usize> = CORNERS.into_iter().map(nearest).collect::<Option<_>>()?;
-            let beside = *corners.iter().min()?;
-            let ground = *corners.iter().max().filter(|&&ground| ground != beside)?;
+            let chosen = self.sprites[sprite].way.filter(|&way| way < SpriteUse::GroundEdge.ways().len());
+            let mut pair = [*corners.iter().min()?, *corners.iter().max()?];
+            if pair[0] == pair[1] {
+                let other = grounds.iter().map(|(_, sprites)| sprites[0]).find(|&other| other != pair[0]);
+                pair[1] = other.filter(|_| chosen.is_some())?;
+                pair.sort_unstable();
+            }
+            let [beside, ground] = pair;
             // Unturned, the ground beside is in the north-west, and for a wider role on one or both sides of that.
-            let roles = [
-                ("nook", [true, false, false, false]),
-                ("edge", [true, true, false, false]),
-                ("corner", [true, true, false, true]),
-            ];
-            let shows =
-                |pattern: &[bool; 4], turn: usize| (0..4).all(|at| (corners[(at + turn) % 4] == beside) == pattern[at]);
-            let (role, turn) =
-                roles.iter().find_map(|(role, pattern)| Some((*role, (0..4).find(|&turn| shows(pattern, turn))?)))?;
-            Some(Edge { sprite, ground, beside, role, turn: turn as u8 })
+            let patterns = [[true, false, false, false], [true, true, false, false], [true, true, false, true]];
+            let shows = |way: &usize| (0..4).all(|at| (corners[(at + way) % 4] == beside) == patterns[way / 4][at]);
+            Some(Edge { sprite, ground, beside, way: chosen.or((0..4 * patterns.len()).find(shows))? })
         };
         (0..self.sprites.len())
             .filter(|&index| self.sprites[index].used_as == SpriteUse::GroundEdge)
             .filter_map(edge)
             .collect()
-    }
-
-    /// For each edge sprite that is understood, its position, its role and the side or corner that it faces.
-    pub fn edge_captions(&self) -> Vec<(usize, String)> {
-        let caption = |edge: Edge| {
-            let ways = if edge.role == "edge" { ["N", "E", "S", "W"] } else { ["NW", "NE", "SE", "SW"] };
-            (edge.sprite, format!("{} {}", edge.role, ways[usize::from(edge.turn)]))
-        };
-        self.edges().into_iter().map(caption).collect()
     }
 }

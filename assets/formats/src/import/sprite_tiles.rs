@@ -10,7 +10,7 @@ use toml_edit::{Array, InlineTable};
 use super::edges::Edge;
 use super::large_sprite::LargeSprite;
 use super::sheet::pair;
-use super::sprites::{Frame, SIDES};
+use super::sprites::Frame;
 use super::tiles::{NewArt, NewTiles};
 use super::{Import, ImportError, PlannedSprite, SpriteImport, SpriteUse};
 
@@ -58,7 +58,7 @@ fn sprite_entry(frames: &[Frame], files: &[String]) -> InlineTable {
 
 impl PlannedSprite {
     fn slot_and_shape(&self) -> (Slot, Shape) {
-        let side = || self.slot.side().or(self.cutout().likeliest(&SIDES).side()).unwrap_or(Side::North);
+        let side = || self.side();
         let standard =
             |name: &str| Orient::between(Side::North, side()).shape(standard_shape(name).unwrap_or_default());
         match self.used_as {
@@ -160,11 +160,11 @@ impl TileWriter<'_> {
         self.tiles.add_family(&self.import.name, None, [("wall", wall)].into_iter().chain(others).collect());
     }
 
-    /// Each ground that has edges gets a family, in which the sprites of one role are the facings of one tile.
-    fn add_edges(&mut self, edges: &[Edge]) {
+    /// Each ground gets a family, so that it can be painted. Its edges of one role are the facings of one tile.
+    fn add_grounds(&mut self, edges: &[Edge]) {
         let mut by_ground: BTreeMap<[usize; 2], BTreeMap<&str, Vec<Edge>>> = BTreeMap::new();
         for &edge in edges {
-            by_ground.entry([edge.ground, edge.beside]).or_default().entry(edge.role).or_default().push(edge);
+            by_ground.entry([edge.ground, edge.beside]).or_default().entry(edge.role()).or_default().push(edge);
         }
         for (pair, roles) in by_ground {
             let [Some(ground), Some(beside)] = pair.map(|index| self.made.get(&index).cloned()) else { continue };
@@ -176,20 +176,25 @@ impl TileWriter<'_> {
         }
         for (_, sprites) in self.import.grounds() {
             let names: Vec<&String> = sprites.iter().filter_map(|index| self.made.get(index)).collect();
-            if names.len() > 1 && edges.iter().any(|edge| [edge.ground, edge.beside].contains(&sprites[0])) {
+            let has_edges = edges.iter().any(|edge| edge.ground == sprites[0]);
+            let is_one_ground = has_edges || edges.iter().any(|edge| edge.beside == sprites[0]);
+            if names.len() > 1 && is_one_ground {
                 self.tiles.set(names[0], "variants", Array::from_iter(names[1..].iter().copied()));
+            }
+            for &name in names.iter().take(if is_one_ground { usize::from(!has_edges) } else { names.len() }) {
+                self.tiles.add_family(name, None, vec![("ground", name.clone())]);
             }
         }
     }
 
     /// Further sprites that face the same way make variants. Returns the first tile.
     fn add_edge_tiles(&mut self, stem: &str, edges: &[Edge]) -> String {
-        let by_turn = [0, 1, 2, 3].map(|turn| edges.iter().filter(|edge| edge.turn == turn).collect::<Vec<_>>());
+        let by_turn = [0, 1, 2, 3].map(|turn| edges.iter().filter(|edge| edge.turn() == turn).collect::<Vec<_>>());
         let mut names = Vec::new();
         for variant in 0..by_turn.iter().map(Vec::len).max().unwrap_or(0) {
             let frame = |edges: &Vec<&Edge>| {
                 let edge = edges.get(variant).or(edges.first())?;
-                Some(Frame { turn: edge.turn, ..self.import.sprites[edge.sprite].frames[0].clone() })
+                Some(Frame { turn: edge.turn(), ..self.import.sprites[edge.sprite].frames[0].clone() })
             };
             let frames: Vec<Frame> = by_turn.iter().filter_map(frame).collect();
             let art = NewArt::Sprite(sprite_entry(&frames, &self.files));
@@ -252,7 +257,7 @@ impl SpriteImport {
         for &index in new.iter().filter(|&&index| edges.iter().all(|edge| edge.sprite != index)) {
             writer.add(index);
         }
-        writer.add_edges(&edges);
+        writer.add_grounds(&edges);
         let door = writer.hang_doors();
         writer.add_wall_family(door);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use loftworks_assets::{Cut, Cutout, Error, LevelHeight, Project, Sheet, Sprite};
-use loftworks_voxel::Slot;
+use loftworks_voxel::{Side, Slot};
 use rayon::prelude::*;
 
 use super::pictures::{self, Facings, Picture};
@@ -14,7 +14,7 @@ use super::{ArtFile, ImportError, Slicing, guess, plain_name};
 
 /// How many pictures a guess looks at.
 const SAMPLES: usize = 24;
-pub(super) const SIDES: [Slot; 4] = [Slot::West, Slot::North, Slot::East, Slot::South];
+const SIDES: [Slot; 4] = [Slot::West, Slot::North, Slot::East, Slot::South];
 
 /// How pictures are cut, in their own pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,22 @@ pub enum SpriteUse {
     Nothing,
 }
 
+impl SpriteUse {
+    /// The ways in which such a sprite can lie: a wall's sides, or where an edge has the other ground.
+    pub fn ways(self) -> &'static [&'static str] {
+        #[rustfmt::skip]
+        const OF_EDGES: [&str; 12] = [
+            "nook NW", "nook NE", "nook SE", "nook SW", "edge N", "edge E", "edge S", "edge W",
+            "corner NW", "corner NE", "corner SE", "corner SW",
+        ];
+        match self {
+            Self::GroundEdge => &OF_EDGES,
+            Self::Wall | Self::Window | Self::Doorway => &["north", "east", "south", "west"],
+            Self::Ground | Self::UpperFloor | Self::Object | Self::Nothing => &[],
+        }
+    }
+}
+
 /// One sprite on one picture.
 #[derive(Clone, Debug)]
 pub(super) struct Frame {
@@ -70,6 +86,8 @@ pub(super) struct Frame {
 pub struct PlannedSprite {
     /// What it becomes.
     pub used_as: SpriteUse,
+    /// Which of its use's [`SpriteUse::ways`] it is drawn in, if that is not left to a guess.
+    pub way: Option<usize>,
     /// The end of its name, or all of it if there are several pictures.
     pub(super) label: String,
     /// The one that its outline suggests, or that was asked for.
@@ -87,6 +105,12 @@ impl PlannedSprite {
     /// Its unturned sprite.
     pub fn cutout(&self) -> &Cutout {
         &self.frames[0].cutout
+    }
+
+    /// The side that it stands on, if it is a wall.
+    pub(super) fn side(&self) -> Side {
+        let chosen = self.way.and_then(|way| Side::ALL.get(way).copied());
+        chosen.or(self.slot.side()).or_else(|| self.cutout().likeliest(&SIDES).side()).unwrap_or(Side::North)
     }
 
     /// How many sides it is drawn from.
@@ -200,6 +224,16 @@ impl SpriteImport {
         self.options
     }
 
+    /// For each sprite, which of its use's [`SpriteUse::ways`] it lies in. An edge has none if that cannot be guessed.
+    pub fn ways(&self) -> Vec<Option<usize>> {
+        let is_wall = |sprite: &PlannedSprite| sprite.used_as.ways().len() == Side::ALL.len();
+        let mut ways: Vec<_> = self.sprites.iter().map(|one| is_wall(one).then(|| one.side() as usize)).collect();
+        for edge in self.edges() {
+            ways[edge.sprite] = Some(edge.way);
+        }
+        ways
+    }
+
     /// What one of its sprites is to be called, unless that is taken.
     pub fn name_of(&self, sprite: &PlannedSprite) -> String {
         match sprite.label.strip_prefix('_') {
@@ -291,7 +325,7 @@ impl SpriteImport {
             let front = frames.first().filter(|front| !front.cutout.is_blank())?;
             let slot = options.slot.unwrap_or_else(|| likely_slot(&label, &front.cutout));
             frames.retain(|frame| !frame.cutout.is_blank());
-            Some(PlannedSprite { used_as: likely_use(&label, slot), label, slot, frames })
+            Some(PlannedSprite { used_as: likely_use(&label, slot), way: None, label, slot, frames })
         };
         cut.sprites = planned.into_par_iter().filter_map(plan).collect();
         cut.blank = count - cut.sprites.len();

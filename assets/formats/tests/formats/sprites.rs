@@ -116,6 +116,13 @@ fn a_wall_with_one_facing_shows_its_mirror_image_and_an_object_itself() {
 }
 
 #[test]
+fn a_wall_stands_on_the_side_that_the_designer_gives_it() {
+    let mut import = guessed(&[("wall.png", png(drawn(1)[1].clone()))]);
+    import.sprites[0].way = Some(2);
+    assert_eq!(added(&import).0.catalogue().tile("wall").unwrap().slot, Slot::South);
+}
+
+#[test]
 fn ground_cannot_be_shot_away_and_walls_get_stages_that_differ() {
     let sprites = drawn(2);
     let mut import = guessed(&[("paving.png", png(sprites[0].clone())), ("wall.png", png(sprites[1].clone()))]);
@@ -138,10 +145,17 @@ fn sprites_that_are_marked_as_edges_get_their_roles_and_turns_from_their_colours
     for sprite in &mut import.sprites[2..] {
         sprite.used_as = SpriteUse::GroundEdge;
     }
-    assert_eq!(import.edge_captions(), [(2, "edge E".to_owned()), (3, "nook NW".to_owned())]);
+    let names = |import: &SpriteImport| {
+        Vec::from_iter(import.ways().iter().flatten().map(|&way| SpriteUse::GroundEdge.ways()[way]))
+    };
+    assert_eq!(names(&import), ["edge E", "nook NW"]);
+    import.sprites[3].way = Some(9);
+    assert_eq!(names(&import), ["edge E", "corner NE"]);
     let (project, _) = added(&import);
+    assert_eq!(Vec::from_iter(project.catalogue().kit().families_with("ground")), ["a_grass", "b_water"]);
+    assert_eq!(project.catalogue().usual_ground(), Some("a_grass"));
     let roles = Vec::from_iter(project.catalogue().members("b_water").into_iter().map(|(role, _)| role));
-    assert_eq!(roles, ["edge", "ground", "nook"]);
+    assert_eq!(roles, ["corner", "edge", "ground"]);
 }
 
 #[test]

@@ -215,7 +215,12 @@ impl VoxelPainter {
             PaintTool::Line => tools::line(stroke.start, voxel).collect(),
             PaintTool::Fill if stroke.voxels.is_empty() => tools::patch(grid, stroke.start).into_iter().collect(),
             PaintTool::Fill | PaintTool::Select => return,
-            PaintTool::Pencil => tools::line(if joins_up && last.z == voxel.z { last } else { voxel }, voxel).collect(),
+            PaintTool::Pencil => {
+                // Recolouring adds no voxels, so it cannot bridge a gap in the model.
+                let joins_up =
+                    (joins_up && last.z == voxel.z) || (self.mode == PaintMode::Recolour && !grid.is_shape());
+                tools::line(if joins_up { last } else { voxel }, voxel).collect()
+            }
         };
         if tool != PaintTool::Pencil {
             stroke.voxels.clear();
