@@ -192,6 +192,12 @@ pub fn gauge(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     painter.rect_filled(rect.with_max_x(rect.min.x + rect.width() * share.clamp(0.0, 1.0)), 1, colour);
 }
 
+/// The colour that always goes with an edge's label or a tag.
+pub fn label_colour(label: &str) -> Color32 {
+    let hue = loftworks_voxel::Seed(0).dice(label).below(360) as f32 / 360.0;
+    egui::ecolor::HsvaGamma { h: hue, s: 0.55, v: 1.0, a: 1.0 }.into()
+}
+
 pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

@@ -13,7 +13,7 @@ use crate::{Choice, Kit, Section};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShortfallKind {
-    #[error("`{family}` has no `{role}` tile")]
+    #[error("`{family}` has no `{role}` tile: choose another family, or give it one under Names")]
     NoRole { family: String, role: String },
     #[error("`{family}` has no edge tile for ground that meets it on these sides")]
     NoEdge { family: String },

@@ -19,6 +19,7 @@ mod neighbours;
 mod overlay;
 mod prefab;
 mod request;
+mod routes;
 mod scatter;
 mod script;
 mod section;
@@ -50,6 +51,8 @@ pub use layout::SolverStep;
 pub use location::{
     Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
 };
+#[doc(hidden)]
+pub use location::{Enclosure, Patch, Path, Plan, PlanRegion, Relief, Requirement, Requirements};
 #[doc(hidden)]
 pub use prefab::{
     PlacementProblem, PlacementProblemKind, PrefabKind, PrefabPlacement, PrefabResolver, ResolvedPlacements,

@@ -22,6 +22,11 @@ impl Location {
             if is_listed || self.rule_against_touching(section, other).is_some() {
                 continue;
             }
+            let faced =
+                || self.must_face.iter().filter(|[front, _]| Some(front.as_str()) == label).map(|[_, word]| word);
+            if faced().count() > 0 && !faced().any(|word| section.answers_to(word) || other.answers_to(word)) {
+                continue;
+            }
             let fits = |orient: &Orient| can_meet(label, other.edges.side(orient.inverse().side(side.opposite())));
             if let Some(orient) = entry.orients().find(fits) {
                 found.push((other, orient));

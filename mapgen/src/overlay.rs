@@ -6,7 +6,7 @@ use loftworks_voxel::{Cell, Dice, Map, Orient, Place, Placement, Slot};
 
 use crate::CellBox;
 use crate::entities::clear_game_data;
-use crate::footprint::{footprint, is_in_footprint};
+use crate::footprint::{footprint, is_in_footprint, turned_footprint};
 use crate::stamp::ThemedStamp;
 use crate::terrain::Landscape;
 use crate::{Overlay, Section};
@@ -31,6 +31,7 @@ pub(crate) fn lay_all<'a>(
     overlays: &'a [Overlay],
     stamps: &BTreeMap<String, ThemedStamp>,
     map: &mut Map,
+    turn: Orient,
     dice: &mut Dice,
     mut landscape: Option<&mut Landscape<'_>>,
 ) -> Result<(), &'a Overlay> {
@@ -40,19 +41,24 @@ pub(crate) fn lay_all<'a>(
             continue;
         }
         let stamp = &stamps[&overlay.section];
-        let options = ways_to_lie(overlay, &hosts, stamps);
+        let size = [map.size().width(), map.size().depth()];
+        let mut options = ways_to_lie(overlay, &hosts, stamps);
+        options.retain(|fit| {
+            let host = &hosts[fit.host];
+            let [at, extent] =
+                turned_footprint(host.at, stamps[&host.section].extent(host.orient), turn.inverse(), size);
+            overlay.region.is_none_or(|region| region.holds(at, extent, turn.extent(size.into()).into()))
+        });
         let Some(&OverlayFit { host, orient, slack }) = dice.pick(&options) else { return Err(overlay) };
         let host = hosts.remove(host);
         let [left, top] = host.at;
         let at = [left + draw_offset(slack[0], dice), top + draw_offset(slack[1], dice)];
-        clear(map, at, stamp.extent(orient));
+        let [width, depth] = stamp.extent(orient);
+        let ground = landscape.as_ref().map_or(0, |landscape| landscape.level([at[0] + width / 2, at[1] + depth / 2]));
+        clear(map, at, [width, depth], ground);
         let mut placement = Placement::new(&overlay.section, at, orient);
         placement.overlay = true;
-        if let Some(landscape) = &landscape {
-            let [width, depth] = stamp.extent(orient);
-            let ground = landscape.level([at[0] + width / 2, at[1] + depth / 2]);
-            placement.level = (ground - stamp.section().terrain.level).max(0);
-        }
+        placement.level = (ground - stamp.section().terrain.level).max(0);
         stamp.put_on(map, &placement, dice, landscape.as_deref_mut());
         map.layout.push(placement);
     }
@@ -86,7 +92,7 @@ fn draw_offset(slack: i32, dice: &mut Dice) -> i32 {
 }
 
 /// Leaves only the ground's floors. A whole object that reaches in goes altogether, with the entities on it.
-fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
+fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2], ground: i32) {
     let far_corner = Cell::new(corner[0] + size[0] - 1, corner[1] + size[1] - 1, map.size().levels() - 1);
     clear_game_data(map, CellBox::between(Cell::new(corner[0], corner[1], 0), far_corner));
     let is_inside = |place: &Place| is_in_footprint(corner, size, [place.cell.x, place.cell.y]);
@@ -96,14 +102,14 @@ fn clear(map: &mut Map, corner: [i32; 2], size: [i32; 2]) {
     }
     let cut_cells: BTreeSet<Cell> = cut.iter().map(|place| place.cell).collect();
     map.retain_entities(|entity| entity.size.is_some() || !cut_cells.contains(&entity.at));
-    for place in cut.into_iter().filter(|place| place.cell.z > 0 || place.slot != Slot::Floor) {
+    for place in cut.into_iter().filter(|place| place.cell.z != ground || place.slot != Slot::Floor) {
         map.set(place, None);
     }
     for [x, y] in footprint(corner, size) {
         for z in 0..map.size().levels() {
             let cell = Cell::new(x, y, z);
             for (slot, ..) in map.tiles_in(cell) {
-                if z > 0 || slot != Slot::Floor {
+                if z != ground || slot != Slot::Floor {
                     map.set(cell.at(slot), None);
                 }
             }

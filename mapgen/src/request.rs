@@ -35,6 +35,9 @@ pub struct Request {
     pub pinned_from: Vec<Placement>,
     /// Whether to keep the solver's steps for replay.
     pub record: bool,
+    /// The position of the one plan to follow, with the map unturned, so that a designer can see it at work.
+    #[doc(hidden)]
+    pub plan: Option<usize>,
     /// Stops the work.
     pub cancel: Cancel,
 }

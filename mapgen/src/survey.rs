@@ -7,6 +7,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::generator::{LinePattern, MeasuredLayout};
 use crate::{Failure, Generated, Generator, Rejection, Request};
 
 /// How many standing cells are tried against each other for the longest sight line.
@@ -36,6 +37,18 @@ pub struct Survey {
     pub longest_sight_line: Option<Range>,
     /// The shortest walk from the landing zone to a spawn, in cells of plain ground.
     pub walking_distance: Option<Range>,
+    /// How many maps follow each of the location's plans.
+    #[doc(hidden)]
+    pub plans: BTreeMap<String, u64>,
+    /// The percentage of fronts that face as they must or should, if there are any.
+    #[doc(hidden)]
+    pub fronts_facing: Option<f64>,
+    /// The percentage of maps in the commonest pattern of lines, by the sides that they reach and their junctions.
+    #[doc(hidden)]
+    pub commonest_lines: Option<f64>,
+    /// The percentage of a map's sections, by area, that lie off its commonest level, if there is relief.
+    #[doc(hidden)]
+    pub off_level: Option<Range>,
 }
 
 /// A seed that gave no map.
@@ -61,6 +74,9 @@ pub struct Share {
     pub actual: f64,
     /// How many were laid.
     pub count: u64,
+    /// The percentage of maps that have it.
+    #[doc(hidden)]
+    pub maps: f64,
     /// The first seed whose map has it.
     pub seed: Option<Seed>,
 }
@@ -97,6 +113,10 @@ struct MapSample {
     cover_density: Option<f64>,
     longest_sight_line: Option<f64>,
     walking_distance: Option<f64>,
+    plan: Option<String>,
+    fronts: [u64; 2],
+    lines: LinePattern,
+    off_level: f64,
 }
 
 impl Generator {
@@ -112,7 +132,7 @@ impl Generator {
                 return None;
             }
             Some(match outcome {
-                Ok(generated) => Either::Left(MapSample::new(seed, generated, &weights)),
+                Ok(generated) => Either::Left(MapSample::new(self, seed, generated, &weights)),
                 Err(mut failure) => {
                     failure.partial = Vec::new();
                     Either::Right(SurveyFailure { seed, failure: *failure })
@@ -122,16 +142,18 @@ impl Generator {
         let (samples, failed): (Vec<MapSample>, Vec<SurveyFailure>) =
             (0..count).into_par_iter().map(try_seed).while_some().collect();
 
-        let mut rejections = BTreeMap::new();
-        for &cause in samples.iter().flat_map(|sample| &sample.rejections) {
-            *rejections.entry(cause).or_insert(0) += 1;
-        }
+        let [facing, fronts] = [0, 1].map(|index| samples.iter().map(|sample| sample.fronts[index]).sum());
+        let patterns = counted(samples.iter().map(|sample| &sample.lines).filter(|lines| !lines.is_empty()));
         Survey {
             location: self.name().to_owned(),
             first_seed: request.seed,
             seeds: (samples.len() + failed.len()) as u64,
             failed,
-            rejections,
+            rejections: counted(samples.iter().flat_map(|sample| &sample.rejections).copied()),
+            plans: counted(samples.iter().filter_map(|sample| sample.plan.clone())),
+            fronts_facing: (fronts > 0).then(|| percent(facing, fronts)),
+            commonest_lines: patterns.into_values().max().map(|most| percent(most, samples.len() as u64)),
+            off_level: range(&samples, |sample| self.location().relief.as_ref().map(|_| sample.off_level)),
             distinct_layouts: samples.iter().map(|sample| sample.layout_hash).collect::<BTreeSet<_>>().len(),
             sections: shares(&weights, &samples),
             cover_density: range(&samples, |sample| sample.cover_density),
@@ -164,10 +186,19 @@ fn shares(weights: &[(&str, u64)], samples: &[MapSample]) -> Vec<Share> {
             weight: percent(weight, all_weight),
             actual: percent(count, all_uses),
             count,
+            maps: percent(samples.iter().filter(|sample| sample.uses[index] > 0).count() as u64, samples.len() as u64),
             seed: samples.iter().find(|sample| sample.uses[index] > 0).map(|sample| sample.seed),
         });
     }
     shares
+}
+
+fn counted<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, u64> {
+    let mut counts = BTreeMap::new();
+    for item in items {
+        *counts.entry(item).or_insert(0) += 1;
+    }
+    counts
 }
 
 fn percent(part: u64, whole: u64) -> f64 {
@@ -185,9 +216,16 @@ fn range(samples: &[MapSample], measure: impl Fn(&MapSample) -> Option<f64>) -> 
 }
 
 impl MapSample {
-    fn new(seed: Seed, Generated { map, rejections, .. }: Generated, sections: &[(&str, u64)]) -> Self {
+    fn new(generator: &Generator, seed: Seed, generated: Generated, sections: &[(&str, u64)]) -> Self {
+        let Generated { map, rejections, plan, .. } = generated;
+        let measured = MeasuredLayout::new(generator, &map.layout);
+        let [off_level, modules] = measured.off_level();
         let layout = serde_json::to_vec(&map.layout).expect("a layout has only keys that JSON allows");
-        let counted = || map.layout.iter().filter(|laid| !laid.overlay || laid.level > 0);
+        let counted = || {
+            map.layout
+                .iter()
+                .filter(|laid| !laid.overlay || (laid.level > 0 && !generator.location().script.is_empty()))
+        };
         let uses = sections.iter().map(|(name, _)| counted().filter(|laid| laid.section == *name).count() as u64);
         let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
         let has_cover = |&&cell: &&Cell| {
@@ -201,6 +239,10 @@ impl MapSample {
             cover_density: Some(percent(footings.iter().filter(has_cover).count() as u64, footings.len() as u64)),
             longest_sight_line: longest_sight_line(&map, &footings, seed),
             walking_distance: walking_distance(&map),
+            plan,
+            fronts: measured.fronts(),
+            lines: measured.line_pattern(),
+            off_level: percent(off_level, modules),
         }
     }
 }

@@ -118,6 +118,9 @@ pub struct Generate {
     /// Width and depth in cells [default: the location's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[i32; 2]>,
+    /// Give the map the sections that this mission type asks for
+    #[arg(long, value_name = "NAME")]
+    pub mission: Option<String>,
     /// The map file to write
     #[arg(long, value_name = "MAP", value_parser = json_path)]
     pub out: PathBuf,

@@ -20,7 +20,7 @@ pub fn generate(project: &Project, args: &Generate, output: Output) -> Result<()
     let named =
         args.location.as_ref().or(earlier.as_ref().and_then(|map| map.origin.as_ref()).map(|origin| &origin.location));
     let location = named.map_or_else(|| catalogue.draw_location(seed), |name| Ok(name))?;
-    let generator = catalogue.location(location)?;
+    let generator = catalogue.mission_location(location, args.mission.as_deref())?;
     let request = match &earlier {
         None => Request::new(seed).sized(args.size),
         Some(map) => {
@@ -50,6 +50,6 @@ pub fn generate(project: &Project, args: &Generate, output: Output) -> Result<()
         map.size(),
         counted(map.layout.len(), "section")
     ));
-    let summary = || json!({ "location": location, "seed": seed, "size": map.size(), "layout": map.layout, "rejections": generated.rejections });
+    let summary = || json!({ "location": location, "seed": seed, "size": map.size(), "layout": map.layout, "rejections": generated.rejections, "plan": generated.plan });
     Ok(output.result(summary, String::new)?)
 }

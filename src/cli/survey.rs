@@ -23,7 +23,7 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
     let catalogue = project.sound_catalogue()?;
     let outputs: Vec<&Path> = [args.png.as_deref(), args.heat.as_deref()].into_iter().flatten().collect();
     project.refuse_clashing_outputs(&outputs, &[])?;
-    let generator = catalogue.location(&args.location)?;
+    let generator = catalogue.mission_location(&args.location, args.forces.mission.as_deref())?;
     let request = |number: u64| Request::new(Seed(args.first_seed.wrapping_add(number))).sized(args.size);
     let bar = ProgressBar::new(args.seeds);
     let survey = generator.survey(&request(0), args.seeds, || bar.inc(1));
@@ -89,12 +89,13 @@ fn table(survey: &Survey) -> String {
     }
 
     let width = survey.sections.iter().map(|share| share.section.chars().count()).fold(26, usize::max);
-    lines.push(format!("{:width$} {:>8} {:>8} {:>8}  First seed", "Section", "Weight", "Actual", "Count"));
+    lines
+        .push(format!("{:width$} {:>8} {:>8} {:>8} {:>8}  First seed", "Section", "Weight", "Actual", "Count", "Maps"));
     for share in &survey.sections {
         let seed = share.seed.map_or("never appears".into(), |seed| seed.to_string());
         lines.push(format!(
-            "{:width$} {:>7.1}% {:>7.1}% {:>8}  {seed}",
-            share.section, share.weight, share.actual, share.count
+            "{:width$} {:>7.1}% {:>7.1}% {:>8} {:>7.1}%  {seed}",
+            share.section, share.weight, share.actual, share.count, share.maps
         ));
     }
 
@@ -103,11 +104,15 @@ fn table(survey: &Survey) -> String {
         ("Cover density, %", survey.cover_density),
         ("Longest sight line, cells", survey.longest_sight_line),
         ("Walk between sides, cells", survey.walking_distance),
+        ("Off the commonest level, %", survey.off_level),
     ];
     for (name, range) in measures {
         lines.extend(range.map(|Range { min, mean, max, .. }| {
             format!("{name:width$} {:>8.1} {mean:>8.1} {:>8.1}  {}, {}", min.value, max.value, min.seed, max.seed)
         }));
     }
+    let shares = [("Fronts facing as asked", survey.fronts_facing), ("Commonest run of lines", survey.commonest_lines)];
+    lines.extend(shares.iter().filter_map(|(name, share)| Some(format!("{name:width$} {:>7.1}%", (*share)?))));
+    lines.extend(survey.plans.iter().map(|(plan, count)| format!("{:width$} {count:>8}", format!("Plan {plan}"))));
     lines.join("\n")
 }

@@ -296,12 +296,14 @@ impl Size {
         Area::whole(self).cells()
     }
 
-    pub(crate) const fn volume(self) -> usize {
+    #[doc(hidden)]
+    pub const fn volume(self) -> usize {
         (self.0.x * self.0.y * self.0.z) as usize
     }
 
     /// Where a cell's data is stored. A column's levels lie together.
-    pub(crate) const fn index(self, cell: Cell) -> Option<usize> {
+    #[doc(hidden)]
+    pub const fn index(self, cell: Cell) -> Option<usize> {
         if self.contains(cell) { Some(((cell.y * self.0.x + cell.x) * self.0.z + cell.z) as usize) } else { None }
     }
 }

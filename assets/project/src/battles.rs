@@ -86,7 +86,7 @@ impl Catalogue {
         setup: &Setup,
         progress: impl Fn() + Sync,
     ) -> Result<BattleSurvey, Error> {
-        let generator = self.location(location)?;
+        let generator = self.mission_location(location, setup.mission.as_deref())?;
         let setup = self.current_setup(setup)?;
         let fight = |number: u64| {
             if request.cancel.is_cancelled() {

@@ -169,7 +169,8 @@ impl Editor {
         self.came_from = if space == WorkspaceKind::Play { WorkspaceKind::Generate } else { space };
         let source = if self.spaces.get(space).map().is_some() { space } else { WorkspaceKind::Generate };
         if let Some(shared_map) = self.spaces.get(source).shared_map(&self.services.project) {
-            self.spaces.play.enter(shared_map, &self.services.context());
+            let mission = self.spaces.generate.mission().filter(|_| source == WorkspaceKind::Generate);
+            self.spaces.play.enter(shared_map, mission, &self.services.context());
             self.preferences.space = WorkspaceKind::Play;
         }
     }

@@ -157,8 +157,9 @@ fn a_name_in_a_dialog_stays_while_it_is_refused() {
 #[test]
 fn no_click_that_adds_something_to_a_form_leaves_the_project_with_an_error() {
     let tile = ["Sprite", "Material", "Explosive", "Destroyed"].map(|field| ("wall", None, field));
-    let table = ["Max size", "Add to Table"].map(|field| ("hamlet", None, field));
-    let rules = ["Deployment", "Ground"].map(|field| ("hamlet", Some("Rules"), field));
+    let table = ["Max size"].map(|field| ("hamlet", None, field));
+    let rules = [("Battle", "Deployment"), ("Land", "Ground"), ("Land", "Relief"), ("Rules", "Enclosure")]
+        .map(|(tab, field)| ("hamlet", Some(tab), field));
     for (entry, tab, button) in tile.into_iter().chain(table).chain(rules) {
         let mut window =
             TestWindow::new(with(hamlet(), Edit::set(Kind::Location.named("hamlet"), "size", vec![60, 60])));

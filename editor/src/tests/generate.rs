@@ -13,6 +13,10 @@ fn a_new_editor_opens_on_a_farm_and_a_typed_seed_gives_the_librarys_map() {
     let mut window = TestWindow::new(Project::bundled());
     assert_eq!(window.map().origin.unwrap().location, "farm");
     window.photograph("generate");
+    window.click("Table");
+    window.click("row barn");
+    window.photograph("table");
+    window.click("One map");
     window.fill_in("Seed", "18446744073709551615");
     let expected = window.project().location("farm").unwrap().generate(Seed(u64::MAX)).unwrap();
     assert!(window.map().parts().eq(expected.parts()));
@@ -21,10 +25,11 @@ fn a_new_editor_opens_on_a_farm_and_a_typed_seed_gives_the_librarys_map() {
 #[test]
 fn the_map_follows_the_table_as_it_is_edited() {
     let mut window = TestWindow::new(hamlet());
-    window.click("yard");
-    window.fill_in("Table 1 min", "9");
+    window.click("Table");
+    window.fill_in("yard min", "9");
     assert!(window.map().layout.iter().all(|placement| placement.section == "yard"));
-    window.click("Remove Table 1");
+    window.click("row yard");
+    window.click("Remove from the table");
     assert!(window.map().layout.iter().all(|placement| placement.section == "field"));
 }
 

@@ -5,6 +5,7 @@ mod families;
 mod fields;
 mod generate;
 mod import_export;
+mod locations;
 mod painter;
 mod places;
 mod play;

@@ -54,12 +54,14 @@ fn make_location(window: &mut TestWindow) {
     window.key(Key::Num3);
     window.ctrl(Key::N);
     window.enter("village");
-    window.pick("Add to Table", "meadow");
-    window.pick("Add to Table", "cottage");
+    window.click("Add sections…");
+    window.click("Choose all these");
+    window.click("Add");
     window.fill_in("Size 0", "30");
     window.fill_in("Size 1", "30");
-    window.click("cottage");
-    window.fill_in("Table 1 min", "2");
+    window.click("Table");
+    window.fill_in("cottage min", "2");
+    window.click("One map");
     window.photograph("tutorial-location");
 }
 

@@ -59,6 +59,7 @@ tools! {
     Eyedropper: eyedropper::EyedropperTool,
     Select: select::SelectTool,
     Entity: entity::EntityTool,
+    Edges: edges::EdgesTool,
     Paste: paste::PasteTool,
     Prefab: prefab::PrefabTool,
 }

@@ -1,6 +1,7 @@
 //! Controls that more than one workspace uses.
 
 pub mod declarations;
+pub mod edge_labels;
 pub mod entries;
 pub mod families;
 pub mod form;

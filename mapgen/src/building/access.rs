@@ -190,8 +190,8 @@ impl<'a> Access<'a> {
         }
     }
 
-    /// Each detached part gets a front door, and a large one a back door too. Neither moves when the designer adds
-    /// another, and either can be walled up if there is still a way in.
+    /// Each detached part gets a front door, and a large one a back door too. The designer's own in the same wall
+    /// takes the place of one, and either can be walled up if there is still a way in.
     fn add_entrances(&mut self, runs: &[(Side, Vec<Cell>)], site: Site<'_>) {
         let columns = self.plan.spans.keys().map(|&[x, y]| Cell::new(x, y, 0));
         let parts =
@@ -219,7 +219,12 @@ impl<'a> Access<'a> {
             let is_large = parts.values().filter(|own| *own == part).count() >= LEAST_CELLS_FOR_BACK_DOOR;
             let back = places(Some(front.1.opposite())).next().filter(|_| is_large);
             let is_unchosen = |&(cell, side): &(Cell, Side)| !self.chosen.contains(&cell.at(side.slot()));
-            let mut doors: Vec<_> = [Some(front), back].into_iter().flatten().filter(is_unchosen).collect();
+            let has_door_near = |&(cell, side): &(Cell, Side)| {
+                let run = ways_in.iter().find(|(own, cells)| *own == side && cells.contains(&cell));
+                run.is_some_and(|(_, cells)| cells.iter().any(|cell| self.walls[&cell.at(side.slot())].can_be_passed()))
+            };
+            let usual = [Some(front), back].into_iter().flatten();
+            let mut doors: Vec<_> = usual.filter(|door| is_unchosen(door) && !has_door_near(door)).collect();
             if doors.is_empty() && places(None).all(|(cell, side)| !self.walls[&cell.at(side.slot())].can_be_passed()) {
                 doors.extend(places(None).find(is_unchosen));
             }

@@ -54,6 +54,13 @@ pub enum Conflict {
     InSight { section: String, cell: Cell },
     FewEntities { kind: String, needed: usize, apart: u16, found: usize, all: usize },
     TooManyEntities { most: usize },
+    MustFace { section: String, label: String, faced: String },
+    InPlan { plan: String },
+    NoMarkersIn { kind: MarkerKind, within: String },
+    FewMarkersIn { kind: MarkerKind, within: String, needed: u32, found: usize },
+    Stranded { section: String, level: i32 },
+    FewRoutes { kind: MarkerKind, needed: u8 },
+    FewLoops { needed: usize, found: usize },
 }
 
 impl Conflict {
@@ -200,6 +207,33 @@ impl fmt::Display for Conflict {
             ),
             Self::TooManyEntities { most } => {
                 write!(f, "the map would have more than {most} entities, which is the limit")
+            }
+            Self::MustFace { section, label, faced } => {
+                write!(f, "the `{label}` edge of `{section}` must face a `{faced}`")
+            }
+            Self::InPlan { plan } => write!(f, "the map was laid to the plan `{plan}`"),
+            Self::NoMarkersIn { kind, within } => {
+                write!(f, "`deployment` requires {} markers in `{within}`, which has none", kind.name())
+            }
+            Self::FewMarkersIn { kind, within, needed, found } => write!(
+                f,
+                "`deployment` requires {needed} of the {} markers to be in `{within}`, and {found} there can be used",
+                kind.name()
+            ),
+            Self::Stranded { section, level } => write!(
+                f,
+                "no unit can walk to most of `{section}`, on level {level}: leave room for a slope along the sections' \
+                 edges, or lower `cliffs`"
+            ),
+            Self::FewRoutes { kind, needed } => {
+                write!(
+                    f,
+                    "too few {} markers can be reached from the landing zone by {needed} separate routes",
+                    kind.name()
+                )
+            }
+            Self::FewLoops { needed, found } => {
+                write!(f, "`enclosure` asks for {needed} loops, and the layout has {found}")
             }
             Self::InSight { section, cell } => {
                 write!(f, "the spawn at cell {cell} of `{section}` can be seen from the landing zone")

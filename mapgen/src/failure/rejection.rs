@@ -38,6 +38,12 @@ pub enum Rejection {
     TooFewEntities,
     #[error("the map has too many entities")]
     TooManyEntities,
+    #[error("too few markers lie in the sections where they are required")]
+    Requirement,
+    #[error("the relief cuts a section off")]
+    Stranded,
+    #[error("the map has too few routes or loops")]
+    FewRoutes,
 }
 
 /// An attempt that was thrown away.

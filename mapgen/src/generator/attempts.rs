@@ -1,8 +1,9 @@
 //! Lays a location out on one derived seed after another until a map is accepted, or says why none was.
 
-use loftworks_voxel::{MarkerKind, Seed, Size};
+use loftworks_voxel::{MarkerKind, Placement, Seed, Size};
 
 use super::Generator;
+use super::arrangement::Arrangement;
 use super::turn_trials::TurnTrials;
 use crate::deploy::{MarkerSupply, impossible_demands};
 use crate::failure::{Explanation, RejectedAttempt, RejectionTally};
@@ -12,6 +13,8 @@ use crate::{Conflict, Failure, Rejection, Remedy, Request, SolverStep, Verdict};
 
 /// Attempts at a playable map before giving up.
 const MAX_ATTEMPTS: u64 = 40;
+/// So many share a plan and a turn, so that a plan whose maps are often rejected still gets its share.
+const ATTEMPTS_PER_PLAN: u64 = 10;
 
 /// How a location is laid out.
 pub(super) enum LayoutMethod<'a> {
@@ -21,10 +24,15 @@ pub(super) enum LayoutMethod<'a> {
 
 impl<'a> LayoutMethod<'a> {
     /// An error here means that no seed can give a layout.
-    pub fn new(generator: &'a Generator, size: [i32; 2], request: &Request) -> Result<Self, Explanation> {
+    pub fn new(
+        generator: &'a Generator,
+        size: [i32; 2],
+        Arrangement { plan, turn }: Arrangement,
+        pins: &[Placement],
+    ) -> Result<Self, Explanation> {
         Ok(match &generator.script {
             Some(script) => Self::Script(script),
-            None => Self::Solver(Box::new(LayoutSolver::new(&generator.table, size, &request.pins)?)),
+            None => Self::Solver(Box::new(LayoutSolver::new(&generator.tables[plan], size, turn, pins)?)),
         })
     }
 
@@ -57,6 +65,7 @@ impl<'a> LayoutMethod<'a> {
 /// What the accepted attempt made, and how it came about.
 pub(super) struct AcceptedAttempt<T> {
     pub value: T,
+    pub plan: usize,
     pub rejections: Vec<Rejection>,
     pub steps: Vec<SolverStep>,
 }
@@ -66,6 +75,7 @@ pub(super) struct Attempts<'a> {
     generator: &'a Generator,
     request: &'a Request,
     size: [i32; 2],
+    arrangement: Arrangement,
     log: StepLog,
     rejected: RejectionTally,
     seeds_without_layout: Vec<Seed>,
@@ -77,6 +87,7 @@ impl<'a> Attempts<'a> {
             generator,
             request,
             size: request.size.unwrap_or_else(|| generator.draw_size(request.seed)),
+            arrangement: Arrangement::default(),
             log: StepLog::new(request),
             rejected: RejectionTally::default(),
             seeds_without_layout: Vec::new(),
@@ -94,15 +105,37 @@ impl<'a> Attempts<'a> {
         if let Some(reason) = generator.location().size_problem(self.size, generator.levels) {
             return Err(self.impossible(vec![Conflict::BadSize { reason }]));
         }
-        match LayoutMethod::new(generator, self.size, self.request) {
-            Ok(method) => Ok(method),
-            Err(explanation) => {
-                // Only a location with lines gets another attempt at a layout.
-                let tried = if generator.location().lines.is_empty() { 1 } else { MAX_ATTEMPTS as usize };
-                self.seeds_without_layout = self.seeds().take(tried).collect();
-                Err(self.fail(Verdict::Impossible, explanation))
+        self.arrange(self.request.seed).map_err(|explanation| {
+            // Only a location with routes gets another attempt at a layout.
+            let tried =
+                if generator.tables[self.arrangement.plan].location.has_routes() { MAX_ATTEMPTS as usize } else { 1 };
+            self.seeds_without_layout = self.seeds().take(tried).collect();
+            self.fail(Verdict::Impossible, explanation)
+        })
+    }
+
+    /// Takes the first plan and turn that are not ruled out, and if there are pins best one that gave their map.
+    fn arrange(&mut self, seed: Seed) -> Result<LayoutMethod<'a>, Explanation> {
+        let Request { pins, pinned_from, .. } = self.request;
+        let mut best: Option<(Arrangement, Result<LayoutMethod<'a>, Explanation>)> = None;
+        let asked = self.request.plan.filter(|&plan| plan < self.generator.tables.len());
+        let asked = asked.map(|plan| vec![Arrangement { plan, ..Arrangement::default() }]);
+        for arrangement in asked.unwrap_or_else(|| self.generator.arrangements(seed)) {
+            let method = LayoutMethod::new(self.generator, self.size, arrangement, pins);
+            let is_ideal = match &method {
+                Ok(LayoutMethod::Solver(solver)) => pins.is_empty() || solver.could_give(pinned_from),
+                other => other.is_ok(),
+            };
+            if is_ideal || best.as_ref().is_none_or(|(_, best)| best.is_err() && method.is_ok()) {
+                best = Some((arrangement, method));
+            }
+            if is_ideal {
+                break;
             }
         }
+        let (arrangement, method) = best.ok_or_else(Explanation::default)?;
+        self.arrangement = arrangement;
+        method
     }
 
     /// Refuses a deployment that no layout can pass.
@@ -114,11 +147,17 @@ impl<'a> Attempts<'a> {
     /// Lays out and finishes until `finish` accepts a layout.
     pub fn run<T>(
         mut self,
-        method: &LayoutMethod<'_>,
+        mut method: LayoutMethod<'a>,
         finish: impl Fn(BuildPlan, Size, Seed) -> Result<T, RejectedAttempt>,
     ) -> Result<AcceptedAttempt<T>, Box<Failure>> {
-        for seed in self.seeds() {
-            let Some(plan) = self.plan(method, seed)? else { continue };
+        let location = self.generator.location();
+        let has_choice = location.plans.len() > 1 || location.rotate || location.mirror;
+        for (attempt, seed) in (0_u64..).zip(self.seeds()) {
+            if has_choice && attempt > 0 && attempt.is_multiple_of(ATTEMPTS_PER_PLAN) {
+                method = self.arrange(seed).map_err(|explanation| self.fail(Verdict::GaveUp, explanation))?;
+            }
+            let Some(mut plan) = self.plan(&method, seed)? else { continue };
+            plan.turn = self.arrangement.turn;
             let size = match Size::new(plan.size[0], plan.size[1], plan.levels(self.generator.levels)) {
                 Ok(size) => size,
                 Err(error) => return Err(self.impossible(vec![Conflict::BadSize { reason: error.to_string() }])),
@@ -126,7 +165,12 @@ impl<'a> Attempts<'a> {
             match finish(plan, size, seed) {
                 Ok(value) => {
                     let steps = self.log.steps.unwrap_or_default();
-                    return Ok(AcceptedAttempt { value, rejections: self.rejected.causes, steps });
+                    return Ok(AcceptedAttempt {
+                        value,
+                        plan: self.arrangement.plan,
+                        rejections: self.rejected.causes,
+                        steps,
+                    });
                 }
                 // Each further attempt would be as large.
                 Err(attempt) if attempt.cause == Rejection::TooManyEntities => {
@@ -147,7 +191,7 @@ impl<'a> Attempts<'a> {
         let planned = match method {
             LayoutMethod::Solver(solver) => solver
                 .lay_out(seed, &request.pinned_from, SolverEffort::Full, &mut self.log)
-                .map(|layout| BuildPlan::of(self.size, self.generator.made_flush(layout))),
+                .map(|layout| BuildPlan::of(self.size, self.generator.set_on_levels(layout, seed))),
             LayoutMethod::Script(script) => script
                 .run(self.size, seed, &request.pins, &mut self.log)
                 .map_err(|explanation| (Verdict::GaveUp, explanation)),
@@ -162,7 +206,7 @@ impl<'a> Attempts<'a> {
         // A script's hole would stop the game, so it is shown and not tried again.
         if let LayoutMethod::Solver(solver) = method {
             self.seeds_without_layout.push(seed);
-            if solver.has_lines() {
+            if solver.has_routes() {
                 self.rejected.add(RejectedAttempt { cause: Rejection::Layout, explanation });
                 return Ok(None);
             }
@@ -174,6 +218,7 @@ impl<'a> Attempts<'a> {
         let trials = TurnTrials {
             generator: self.generator,
             request: self.request,
+            arrangement: self.arrangement,
             size: self.size,
             failed_seeds: &self.seeds_without_layout,
             may_be_luck: self.rejected.has_layout(),
@@ -194,7 +239,8 @@ impl<'a> Attempts<'a> {
         self.failure(verdict, explanation)
     }
 
-    fn failure(&mut self, verdict: Verdict, explanation: Explanation) -> Box<Failure> {
+    fn failure(&mut self, verdict: Verdict, mut explanation: Explanation) -> Box<Failure> {
+        explanation.conflicts.extend(self.generator.plan_conflict(self.arrangement.plan));
         let mut failure = Failure::new(verdict, self.generator.origin(self.request.seed), self.size, explanation);
         failure.steps = self.log.steps.take().unwrap_or_default();
         Box::new(failure)

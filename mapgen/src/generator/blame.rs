@@ -5,7 +5,7 @@ use loftworks_voxel::{Cell, Map, MarkerKind, Place, Placement};
 use super::Generator;
 use crate::deploy::Unplayable;
 use crate::failure::{Explanation, RejectedAttempt};
-use crate::{Conflict, Deployment, Rejection, Remedy, Section};
+use crate::{Conflict, Deployment, Rejection, Remedy, Requirement, Section};
 
 /// How many cut-off markers have the ground round them measured against the landing zone's.
 const AREAS_COMPARED: usize = 4;
@@ -62,6 +62,22 @@ impl<'a> RejectedMap<'a> {
             }
             Unplayable::CutOff { kind, landing, cells } => self.cut_off(kind, landing, &cells),
             Unplayable::InSight { spawn } => (Rejection::InSight, self.in_sight(spawn)),
+            Unplayable::Unmet { requirement: Requirement { marker, within, count }, found } => {
+                let conflict = Conflict::FewMarkersIn { kind: *marker, within: within.clone(), needed: *count, found };
+                (Rejection::Requirement, Some(Explanation::of(vec![conflict])))
+            }
+            Unplayable::Stranded(cell) => {
+                let blame = |traced: TracedCell<'_>| {
+                    traced.blame(Conflict::Stranded { section: traced.section(), level: cell.z })
+                };
+                (Rejection::Stranded, self.trace(cell, |_, traced| !traced.placement.overlay).map(blame))
+            }
+            Unplayable::FewRoutes { kind, needed } => {
+                (Rejection::FewRoutes, Some(Explanation::of(vec![Conflict::FewRoutes { kind, needed }])))
+            }
+            Unplayable::FewLoops { needed, found } => {
+                (Rejection::FewRoutes, Some(Explanation::of(vec![Conflict::FewLoops { needed, found }])))
+            }
         };
         RejectedAttempt { cause, explanation: explanation.unwrap_or_default() }
     }

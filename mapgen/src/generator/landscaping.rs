@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loftworks_voxel::Placement;
+use loftworks_voxel::{Map, Orient, Placement, Seed};
 
 use super::Generator;
+use crate::deploy::LaidSection;
+use crate::field::SeededNoise;
 use crate::stamp::{StampBuilder, TileNames};
-use crate::{FamilyTiles, Kit, Location, Section, Terrain};
+use crate::terrain::Landscape;
+use crate::{FamilyTiles, Kit, Location, Path, Section, Terrain};
 
 #[derive(Debug)]
 pub(super) struct Landscaping {
@@ -17,30 +20,32 @@ pub(super) struct Landscaping {
     families: BTreeSet<String>,
     /// The deepest that any overlay is dug, in levels.
     overlay_depth: i32,
-    /// The same for any section.
+    /// The same for any section, and the levels of the relief.
     depth: i32,
     /// The most levels that any ground rises above the usual.
     rise: i32,
 }
 
 impl Landscaping {
-    /// None if a script may stack its sections, or if none has terrain and no two have the grounds of two families.
+    /// None if a script may stack its sections, or if nothing shapes its ground and no two have two families' grounds.
     pub fn new(location: &Location, sections: &[&Arc<Section>], kit: &Kit) -> Option<Self> {
         let grounds = sections.iter().filter_map(|section| section.ground.as_ref()).chain(&location.ground);
         let grounds = BTreeSet::from_iter(grounds.filter_map(|tile| kit.family_of_ground(tile)));
-        let is_plain = grounds.len() < 2 && sections.iter().all(|section| section.terrain.is_empty());
+        let is_shaped = location.relief.is_some() || location.family_names().next().is_some();
+        let is_plain = !is_shaped && grounds.len() < 2 && sections.iter().all(|section| section.terrain.is_empty());
         if !location.script.is_empty() || is_plain {
             return None;
         }
         let painted = sections.iter().flat_map(|section| section.terrain.families());
-        let families = grounds.into_iter().map(String::as_str).chain(painted);
+        let families = grounds.into_iter().chain(location.family_names()).map(String::as_str).chain(painted);
         let overlays = location.overlays.iter().filter_map(|overlay| kit.section_or_prefab(&overlay.section));
         let rise = |terrain: &Terrain| terrain.greatest_height() / Terrain::STEPS - terrain.level;
         Some(Self {
             kit: Kit { sections: Default::default(), prefabs: Default::default(), ..kit.clone() },
             families: BTreeSet::from_iter(families).into_iter().map(str::to_owned).collect(),
             overlay_depth: overlays.map(|overlay| overlay.terrain.level).fold(0, i32::max),
-            depth: sections.iter().map(|section| section.terrain.level).fold(0, i32::max),
+            depth: sections.iter().map(|section| section.terrain.level).fold(0, i32::max)
+                + location.relief.as_ref().map_or(0, |relief| relief.levels.into()),
             rise: sections.iter().map(|section| rise(&section.terrain)).fold(0, i32::max),
         })
     }
@@ -74,5 +79,27 @@ impl Generator {
             placement.level = deepest - depth(placement);
         }
         layout
+    }
+
+    /// Joins the levels of the relief, and then paints patches and paths.
+    pub(super) fn shape_land(
+        &self,
+        landscape: &mut Landscape<'_>,
+        map: &mut Map,
+        laid: &[LaidSection<'_>],
+        turn: Orient,
+        seed: Seed,
+    ) {
+        let location = self.location();
+        if let Some(relief) = &location.relief {
+            landscape.raise_banks(map, relief, &self.terraces(&map.layout, map.size()), seed);
+        }
+        for patch in &location.patches {
+            landscape.paint_patch(patch, SeededNoise::new(&patch.field, location.fields[&patch.field], seed));
+        }
+        for (number, path) in (0..).zip(&location.paths) {
+            let path = Path { from: path.from.map(|side| turn.side(side)), ..path.clone() };
+            landscape.lay_path(map, &path, laid, &mut seed.derive(number).dice("path"));
+        }
     }
 }

@@ -1,22 +1,27 @@
 //! The stages from a seed to a checked map.
 
+mod arrangement;
 mod attempts;
 mod blame;
+mod content_hash;
 mod landscaping;
+mod measures;
+mod relief;
 mod turn_trials;
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use glam::IVec2;
 use loftworks_voxel::{Cell, DataTypes, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset, Values};
-use xxhash_rust::xxh3::Xxh3;
 
+use self::arrangement::Arrangement;
 use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
 use self::blame::RejectedMap;
+use self::content_hash::content_hash;
 use self::landscaping::Landscaping;
-use crate::deploy::deploy;
+pub(crate) use self::measures::{LinePattern, MeasuredLayout};
+use crate::deploy::{LaidSection, deploy};
 use crate::entities::thin_out;
 use crate::failure::{Explanation, RejectedAttempt};
 use crate::footprint::{footprint, is_in_footprint};
@@ -48,6 +53,9 @@ pub struct Generated {
     pub rejections: Vec<Rejection>,
     /// The solver's steps, if they were recorded.
     pub steps: Vec<SolverStep>,
+    /// The name of the plan that it follows, if its location has any.
+    #[doc(hidden)]
+    pub plan: Option<String>,
 }
 
 /// A location, checked and made ready to generate any number of maps on any number of threads.
@@ -55,7 +63,9 @@ pub struct Generated {
 pub struct Generator {
     name: String,
     content: String,
-    table: CompiledTable,
+    location: Location,
+    /// One for each plan, or just one.
+    tables: Vec<CompiledTable>,
     script: Option<CompiledScript>,
     tiles: Tileset,
     levels: i32,
@@ -129,6 +139,10 @@ impl Generator {
         if !errors.is_empty() {
             return Err(errors);
         }
+        let mut variants: Vec<Location> = location.plans.iter().map(|plan| location.in_plan(plan, kit)).collect();
+        if variants.is_empty() {
+            variants.push(location.clone());
+        }
         Ok(Self {
             name: name.into(),
             content: content_hash(&location, &sections, &tiles, kit, &builder, &types),
@@ -139,7 +153,8 @@ impl Generator {
             has_spare_tiles: !builder.themes_used.is_empty() || landscaping.is_some(),
             landscaping,
             script: CompiledScript::new(&location, &bounds),
-            table: CompiledTable::new(location, &bounds),
+            tables: variants.into_iter().map(|variant| CompiledTable::new(variant, &bounds)).collect(),
+            location,
             stamps,
             scatters,
             tiles,
@@ -153,7 +168,7 @@ impl Generator {
 
     /// The location as it was written.
     pub fn location(&self) -> &Location {
-        &self.table.location
+        &self.location
     }
 
     /// The map for a seed, at the location's own size.
@@ -166,24 +181,41 @@ impl Generator {
         let mut attempts = Attempts::new(self, request);
         let method = attempts.layout_method()?;
         attempts.check_demands(&method)?;
-        let AcceptedAttempt { value: mut map, rejections, steps } =
-            attempts.run(&method, |plan, size, seed| self.build(&plan, size, seed))?;
+        let AcceptedAttempt { value: mut map, plan, rejections, steps } =
+            attempts.run(method, |plan, size, seed| self.build(&plan, size, seed))?;
         map.origin = Some(self.origin(request.seed));
-        Ok(Generated { map, rejections, steps })
+        Ok(Generated { map, rejections, steps, plan: self.location.plans.get(plan).map(|plan| plan.name.clone()) })
     }
 
     /// Only which section lies where: no parts, decoration or checks.
     pub fn lay_out(&self, request: &Request) -> Result<Vec<Placement>, Box<Failure>> {
         let mut attempts = Attempts::new(self, request);
         let method = attempts.layout_method()?;
-        Ok(attempts.run(&method, |plan, _, _| Ok(plan.layout()))?.value)
+        Ok(attempts.run(method, |plan, _, _| Ok(plan.layout()))?.value)
     }
 
     /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
     /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
     pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
+        let mut in_every_plan: Option<Vec<(usize, Vec<Conflict>)>> = None;
+        for plan in
+            (0..self.tables.len()).filter(|&plan| self.location.plans.get(plan).is_none_or(|plan| plan.weight > 0))
+        {
+            let with_plan =
+                |conflicts: Vec<Conflict>| Vec::from_iter(conflicts.into_iter().chain(self.plan_conflict(plan)));
+            let mut rows = self.analyse_plan(plan).map_err(with_plan)?;
+            if let Some(earlier) = &in_every_plan {
+                rows.retain(|(row, _)| earlier.iter().any(|(other, _)| other == row));
+            }
+            in_every_plan = Some(rows);
+        }
+        Ok(in_every_plan.unwrap_or_default())
+    }
+
+    fn analyse_plan(&self, plan: usize) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
         let size = self.location().size;
-        let method = LayoutMethod::new(self, size, &Request::default()).map_err(|explanation| explanation.conflicts)?;
+        let arrangement = Arrangement { plan, turn: Orient::IDENTITY };
+        let method = LayoutMethod::new(self, size, arrangement, &[]).map_err(|explanation| explanation.conflicts)?;
         let conflicts = method.impossible_demands(self, size);
         if !conflicts.is_empty() {
             return Err(conflicts);
@@ -269,6 +301,20 @@ impl Generator {
         [width * module, depth * module]
     }
 
+    fn laid_sections(&self, layout: &[Placement]) -> Vec<LaidSection<'_>> {
+        let laid = |placement: &Placement| {
+            let stamp = &self.stamps[&placement.section];
+            let corner = Cell::new(placement.at[0], placement.at[1], placement.level + stamp.section().terrain.level);
+            LaidSection {
+                section: stamp.section(),
+                corner,
+                extent: stamp.extent(placement.orient),
+                is_overlay: placement.overlay,
+            }
+        };
+        layout.iter().map(laid).collect()
+    }
+
     fn landscape(&self, size: Size) -> Option<Landscape<'_>> {
         Some(Landscape::new(size, self.location().ground.as_deref(), &self.landscaping.as_ref()?.kit))
     }
@@ -310,7 +356,7 @@ impl Generator {
     fn build(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Result<Map, RejectedAttempt> {
         let mut landscape = self.landscape(size);
         let mut map = self.stamp(plan, size, seed, landscape.as_mut());
-        match self.decorate_and_deploy(&mut map, seed, landscape) {
+        match self.decorate_and_deploy(&mut map, plan.turn, seed, landscape) {
             Ok(()) => Ok(map),
             Err(mut attempt) => {
                 attempt.explanation.partial = map.layout;
@@ -322,17 +368,25 @@ impl Generator {
     fn decorate_and_deploy(
         &self,
         map: &mut Map,
+        turn: Orient,
         seed: Seed,
         mut landscape: Option<Landscape<'_>>,
     ) -> Result<(), RejectedAttempt> {
         let location = self.location();
-        if let Err(overlay) =
-            overlay::lay_all(&location.overlays, &self.stamps, map, &mut seed.dice("overlays"), landscape.as_mut())
-        {
+        if let Err(overlay) = overlay::lay_all(
+            &location.overlays,
+            &self.stamps,
+            map,
+            turn,
+            &mut seed.dice("overlays"),
+            landscape.as_mut(),
+        ) {
             let conflict = Conflict::NoFreeHost { overlay: overlay.section.clone(), on: overlay.on.clone() };
             return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
         }
-        if let Some(landscape) = &landscape {
+        let laid = self.laid_sections(&map.layout);
+        if let Some(landscape) = &mut landscape {
+            self.shape_land(landscape, map, &laid, turn, seed);
             landscape.lay(map, seed);
         }
         scatter_all(&self.scatters, map, seed, landscape.as_ref());
@@ -348,7 +402,7 @@ impl Generator {
         }
         self.finish(map, seed, landscape.as_ref());
         let Some(deployment) = location.deployment else { return Ok(()) };
-        deploy(map, deployment, &mut seed.dice("deployment"))
+        deploy(map, location, &laid, &mut seed.dice("deployment"))
             .map_err(|unplayable| RejectedMap { generator: self, map, deployment }.explain(unplayable))
     }
 }
@@ -383,45 +437,6 @@ fn unsupplied_quotas(location: &Location, types: &DataTypes) -> Vec<LocationErro
         }
     }
     errors
-}
-
-/// A hash of all that a location's maps depend on. Prefabs, themes, types and families add nothing where there are none.
-fn content_hash(
-    location: &Location,
-    sections: &BTreeMap<&String, &Arc<Section>>,
-    tiles: &Tileset,
-    kit: &Kit,
-    builder: &StampBuilder<'_>,
-    types: &DataTypes,
-) -> String {
-    const ONLY_JSON_KEYS: &str = "content has only keys that JSON allows";
-    let sections: BTreeMap<&String, &Section> = sections.iter().map(|(&name, &section)| (name, &**section)).collect();
-    let rules: Vec<_> = tiles.iter().map(|(_, tile)| (tile, kit.variety.get(&tile.name))).collect();
-    let prefabs: Vec<&Section> = builder.prefabs_used().collect();
-    let themes: Vec<_> = builder.themes_used.iter().filter_map(|name| kit.themes.get_key_value(name)).collect();
-
-    let mut hasher = BufWriter::new(Xxh3::new());
-    serde_json::to_writer(&mut hasher, &(location, &sections, rules)).expect(ONLY_JSON_KEYS);
-    if !prefabs.is_empty() || !themes.is_empty() {
-        serde_json::to_writer(&mut hasher, &(prefabs, themes)).expect(ONLY_JSON_KEYS);
-    }
-    if !types.is_empty() {
-        serde_json::to_writer(&mut hasher, types).expect(ONLY_JSON_KEYS);
-    }
-    let mut named: Vec<&str> = sections.values().flat_map(|section| section.family_names()).collect();
-    for prefab in builder.prefabs_used() {
-        named.extend(prefab.family_names());
-    }
-    let grounds = sections.values().filter_map(|section| section.ground.as_ref()).chain(&location.ground);
-    named.extend(grounds.filter_map(|tile| kit.family_of_ground(tile)).map(String::as_str));
-    let styles: Vec<_> = named.iter().filter_map(|&name| kit.families.get(name)).collect();
-    named.extend(styles.iter().flat_map(|style| [&style.flooring, &style.roofing]).flatten().map(String::as_str));
-    if !named.is_empty() {
-        let families: BTreeMap<_, _> = named.into_iter().filter_map(|name| kit.families.get_key_value(name)).collect();
-        serde_json::to_writer(&mut hasher, &families).expect(ONLY_JSON_KEYS);
-    }
-    hasher.flush().expect("a hasher takes all that it is given");
-    format!("{:016x}", hasher.get_ref().digest())
 }
 
 /// Passes if the script fills a map of this size on any of the first seeds.

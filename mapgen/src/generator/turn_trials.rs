@@ -2,6 +2,7 @@
 
 use loftworks_voxel::Seed;
 
+use super::arrangement::Arrangement;
 use super::{Generator, bounds_of};
 use crate::layout::{CompiledTable, LayoutSolver, SolverEffort, StepLog};
 use crate::{Remedy, Request};
@@ -17,6 +18,7 @@ const MAX_SEEDS: usize = 6;
 pub(super) struct TurnTrials<'a> {
     pub generator: &'a Generator,
     pub request: &'a Request,
+    pub arrangement: Arrangement,
     pub size: [i32; 2],
     pub failed_seeds: &'a [Seed],
     /// Whether other seeds gave a layout without any change, so that one success could be luck.
@@ -54,7 +56,7 @@ impl TurnTrials<'_> {
 
     /// Mirrorings come first, so that they are dropped if a rotation does as well.
     fn possible_changes(&self) -> Vec<Remedy> {
-        let table = &self.generator.table;
+        let table = &self.generator.tables[self.arrangement.plan];
         let mut rows: Vec<usize> = table.rows().collect();
         rows.sort_by_key(|&row| table.area(row));
         let mut mirrorings = Vec::new();
@@ -81,7 +83,9 @@ impl TurnTrials<'_> {
             return false;
         }
         let table = self.changed_table(changes);
-        let Ok(solver) = LayoutSolver::new(&table, self.size, &self.request.pins) else { return false };
+        let Ok(solver) = LayoutSolver::new(&table, self.size, self.arrangement.turn, &self.request.pins) else {
+            return false;
+        };
         let seeds = &self.failed_seeds[..self.failed_seeds.len().min(MAX_SEEDS)];
         let needed = if self.may_be_luck { seeds.len() / 2 + 1 } else { 1 };
         let solved = seeds.iter().filter(|&&seed| {
@@ -92,7 +96,7 @@ impl TurnTrials<'_> {
     }
 
     fn changed_table(&self, changes: &[Remedy]) -> CompiledTable {
-        let mut location = self.generator.location().clone();
+        let mut location = self.generator.tables[self.arrangement.plan].location.clone();
         for change in changes {
             match *change {
                 Remedy::AllowRotate { row, .. } => location.table[row].rotate = true,

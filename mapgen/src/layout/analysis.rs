@@ -254,7 +254,7 @@ impl Constraints<'_> {
         if !self.has_space_for(row) {
             return vec![Conflict::TooLarge { section }];
         }
-        let mut conflicts = self.unmet_edges(row);
+        let mut conflicts: Vec<Conflict> = table.frontage_conflicts(row).chain(self.unmet_edges(row)).collect();
         if let Some(region) = table.location.table[row].region {
             conflicts.push(Conflict::Region { section, region });
         }

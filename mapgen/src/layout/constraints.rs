@@ -9,21 +9,29 @@ use super::options::ModuleOptions;
 use super::table::{CompiledTable, ModuleEdge};
 use crate::Conflict;
 use crate::failure::Explanation;
+use crate::footprint::{is_in_footprint, turned_footprint};
 
 pub(super) struct Constraints<'t> {
     pub table: &'t CompiledTable,
     pub grid: ModuleGrid,
+    /// How the grid lies on the map. The table's sides and regions are the grid's.
+    turn: Orient,
     /// By group.
     pub bounds: Vec<CountBounds>,
     pub pins: Vec<(LaidPiece, Orient)>,
 }
 
 impl<'t> Constraints<'t> {
-    pub fn new(table: &'t CompiledTable, size: [i32; 2], pins: &[Placement]) -> Result<Self, Explanation> {
-        let [width, depth] = size.map(|side| side / table.location.module);
+    pub fn new(
+        table: &'t CompiledTable,
+        size: [i32; 2],
+        turn: Orient,
+        pins: &[Placement],
+    ) -> Result<Self, Explanation> {
+        let [width, depth] = (turn.extent(size.into()) / table.location.module).into();
         let grid = ModuleGrid { width, depth };
         let bounds = table.counts.groups.iter().map(|group| group.bounds(grid.module_count() as u64)).collect();
-        let mut constraints = Self { table, grid, bounds, pins: Vec::new() };
+        let mut constraints = Self { table, grid, turn, bounds, pins: Vec::new() };
         for pin in pins.iter().filter(|pin| !pin.overlay) {
             constraints.add_pin(pin)?;
         }
@@ -36,7 +44,8 @@ impl<'t> Constraints<'t> {
         let Some(laid) = self.find(pin) else {
             return Err(Explanation::of(vec![refusal("is not a way that the table can lay a section on this map")]));
         };
-        if self.pins.contains(&(laid, pin.orient)) {
+        let orient = pin.orient.then(self.turn.inverse());
+        if self.pins.contains(&(laid, orient)) {
             return Ok(());
         }
         for taken in self.pins.iter().flat_map(|(other, _)| other.footprint(table, grid)) {
@@ -44,7 +53,7 @@ impl<'t> Constraints<'t> {
                 return Err(Explanation::of(vec![refusal("overlaps another pin")]));
             }
         }
-        self.pins.push((laid, pin.orient));
+        self.pins.push((laid, orient));
         for &group in &table.counts.of_row[laid.row(table)] {
             let pinned = self.pins.iter().filter(|(pin, _)| table.counts.holds(group, pin.row(table))).count();
             let max = self.bounds[group].max;
@@ -59,21 +68,28 @@ impl<'t> Constraints<'t> {
     /// The piece and module of a placement, if the table allows it.
     pub fn find(&self, placement: &Placement) -> Option<LaidPiece> {
         let module_size = self.table.location.module;
-        if placement.at.iter().any(|cell| cell % module_size != 0) {
+        let section = self.table.sections.iter().find(|section| section.name == placement.section)?;
+        let map_size = self.turn.extent(self.size().into()).into();
+        if placement.at.iter().any(|cell| cell % module_size != 0) || !is_in_footprint([0, 0], map_size, placement.at) {
             return None;
         }
-        let corner = self.grid.module_at(placement.at.map(|cell| cell / module_size))?;
+        let extent = placement.orient.extent(section.size.into()).into();
+        let [at, _] = turned_footprint(placement.at, extent, self.turn.inverse(), map_size);
+        let orient = placement.orient.then(self.turn.inverse());
+        let corner = self.grid.module_at(at.map(|cell| cell / module_size))?;
         let matches = |&piece: &usize| {
             let candidate = &self.table.pieces[piece];
             self.table.sections[candidate.row].name == placement.section
-                && candidate.orients.contains(&placement.orient)
+                && candidate.orients.contains(&orient)
                 && self.may_lie(piece, self.grid.position(corner))
         };
         (0..self.table.pieces.len()).find(matches).map(|piece| LaidPiece { piece, corner })
     }
 
     pub fn placement(&self, laid: LaidPiece, orient: Orient) -> Placement {
-        Placement::new(self.table.name(laid.row(self.table)), self.cell(laid.corner), orient)
+        let extent = self.table.pieces[laid.piece].extent.map(|modules| modules * self.table.location.module);
+        let [at, _] = turned_footprint(self.grid_cell(laid.corner), extent, self.turn, self.size());
+        Placement::new(self.table.name(laid.row(self.table)), at, orient.then(self.turn))
     }
 
     /// A piece in the first of its turns, before one is drawn.
@@ -81,8 +97,13 @@ impl<'t> Constraints<'t> {
         self.placement(laid, self.table.pieces[laid.piece].orients[0])
     }
 
-    /// A module's north-west cell.
+    /// A module's north-west cell on the map.
     pub fn cell(&self, module: usize) -> [i32; 2] {
+        turned_footprint(self.grid_cell(module), [self.table.location.module; 2], self.turn, self.size())[0]
+    }
+
+    /// The same before the grid is turned.
+    pub fn grid_cell(&self, module: usize) -> [i32; 2] {
         self.grid.position(module).map(|modules| modules * self.table.location.module)
     }
 
@@ -139,8 +160,12 @@ impl<'t> Constraints<'t> {
         };
         let anywhere = table.states_where(|state| usable[state.row] && is_free(state.piece));
         let particular = table.states_where(|state| usable[state.row] && !is_free(state.piece));
-        let borders =
-            Side::ALL.map(|side| table.states_where(|state| self.suits_border(state.edges[side as usize], side)));
+        let borders = Side::ALL.map(|side| {
+            table.states_where(|state| {
+                let edge = state.edges[side as usize];
+                self.suits_border(edge, side) && table.may_face(state.row, edge, None)
+            })
+        });
 
         let mut options = anywhere.repeat(self.grid.module_count());
         for (module, options) in options.chunks_mut(table.words()).enumerate() {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use loftworks_voxel::MarkerKind;
 
 use super::table::CompiledTable;
-use crate::{Conflict, Deployment, Kit, Section, overlay};
+use crate::{Conflict, Deployment, Kit, Requirement, Section, overlay};
 
 /// Stands for no maximum.
 pub(super) const UNLIMITED: u64 = u32::MAX as u64;
@@ -73,6 +73,7 @@ impl CountRules {
         counts.add_overlay_hosts(table, kit);
         if let Some(deployment) = location.deployment {
             counts.add_marked_sections(table, kit, deployment);
+            counts.add_required_sections(table, kit, deployment);
         }
         counts.placing_order = counts.order_for_placing(table);
         counts
@@ -117,6 +118,24 @@ impl CountRules {
             let group = self.add(table, &name, rows_where(table, |section| marked(section) > 0));
             group.marker = Some(kind);
             group.min = deployment.needed(kind).div_ceil(most.max(1)) as u32;
+        }
+    }
+
+    /// Requires enough sections for each of a deployment's requirements, unless an overlay may meet it.
+    fn add_required_sections(&mut self, table: &CompiledTable, kit: &Kit, deployment: Deployment) {
+        for Requirement { marker, within, count } in deployment.require.iter().filter(|one| one.count > 0) {
+            let marked =
+                |section: &Section| if section.answers_to(within) { section.marked_cells(*marker).count() } else { 0 };
+            if table.location.overlays.iter().any(|spec| marked(&kit.sections[&spec.section]) > 0) {
+                continue;
+            }
+            let most = table.sections.iter().map(|section| marked(section)).max().unwrap_or(0);
+            if most == 0 {
+                self.unmeetable.push(Conflict::NoMarkersIn { kind: *marker, within: within.clone() });
+            }
+            let group = self.add(table, within, rows_where(table, |section| marked(section) > 0));
+            group.marker = Some(*marker);
+            group.min = count.div_ceil(most.max(1) as u32);
         }
     }
 

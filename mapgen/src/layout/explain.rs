@@ -105,6 +105,7 @@ impl Constraints<'_> {
                 && let Some(label) = &wanted[side as usize]
             {
                 conflicts.push(Conflict::Edge { section: table.name(row), label: label.clone() });
+                conflicts.extend(table.frontage_conflicts(row));
             } else if self.grid.beside(module, side).is_none() && !labels.is_empty() {
                 wanted[side as usize] = labels.first().cloned();
                 conflicts.push(Conflict::Border { side, labels: labels.to_vec() });
@@ -141,6 +142,7 @@ impl Constraints<'_> {
         let mut conflicts = self.limits_reached(state.row, used);
         let banned = neighbours.iter().filter_map(|beside| table.forbidden_pair(state.row, beside.row?));
         conflicts.extend(banned.map(Conflict::never_adjacent));
+        conflicts.extend(table.frontage_conflicts(state.row));
         let [x, y] = self.grid.position(module);
         if let Some(region) = table.location.table[state.row].region
             && !self.may_lie(state.piece, [x - state.offset[0], y - state.offset[1]])

@@ -165,7 +165,7 @@ impl<'a, 't> LineRouter<'a, 't> {
             if route.heading.offset().x == 0 { (x, constraints.grid.width) } else { (y, constraints.grid.depth) };
         let runs_in_from_side = route.line.from.is_some_and(|from| from != route.heading.opposite());
         let in_region = route.line.region.is_none_or(|region| {
-            region.holds(constraints.cell(module), [constraints.table.location.module; 2], constraints.size())
+            region.holds(constraints.grid_cell(module), [constraints.table.location.module; 2], constraints.size())
         });
         let is_new = !route.tried[module][entry as usize];
         route.tried[module][entry as usize] = true;

@@ -1,6 +1,6 @@
 //! Layout: which section lies where, turned how.
 //!
-//! Analysis refuses what counts and sizes rule out. Lines are routed, then a backtracking search lays
+//! Analysis refuses what counts and sizes rule out. Lines are routed and walls drawn, then a backtracking search lays
 //! zones, required sections and the rest. If it stalls, local repair takes over, and last a long
 //! search tries to prove that there is no answer.
 
@@ -8,7 +8,9 @@ mod analysis;
 mod bits;
 mod constraints;
 mod counts;
+mod enclosure;
 mod explain;
+mod frontage;
 mod grid;
 mod lines;
 mod markers;
@@ -19,7 +21,7 @@ mod steps;
 mod table;
 mod weights;
 
-use loftworks_voxel::{MarkerKind, Placement, Seed};
+use loftworks_voxel::{MarkerKind, Orient, Placement, Seed};
 
 pub use steps::SolverStep;
 pub(crate) use steps::StepLog;
@@ -61,8 +63,13 @@ pub(crate) struct LayoutSolver<'t> {
 
 impl<'t> LayoutSolver<'t> {
     /// An error here means that no seed can work.
-    pub fn new(table: &'t CompiledTable, size: [i32; 2], pins: &[Placement]) -> Result<Self, Explanation> {
-        let constraints = Constraints::new(table, size, pins)?;
+    pub fn new(
+        table: &'t CompiledTable,
+        size: [i32; 2],
+        turn: Orient,
+        pins: &[Placement],
+    ) -> Result<Self, Explanation> {
+        let constraints = Constraints::new(table, size, turn, pins)?;
         let mut options = constraints.initial_options();
         refuse_any(table.counts.unmeetable.clone())?;
         refuse_any(constraints.impossibilities(&options))?;
@@ -86,8 +93,13 @@ impl<'t> LayoutSolver<'t> {
     }
 
     /// Whether a failure to lay out may be down to the seed's routes, and so worth another try.
-    pub fn has_lines(&self) -> bool {
-        !self.constraints.table.location.lines.is_empty()
+    pub fn has_routes(&self) -> bool {
+        self.constraints.table.location.has_routes()
+    }
+
+    /// Whether the table can lay each section of a layout just so.
+    pub fn could_give(&self, layout: &[Placement]) -> bool {
+        layout.iter().all(|placement| placement.overlay || self.constraints.find(placement).is_some())
     }
 
     pub fn lay_out(
@@ -104,11 +116,13 @@ impl<'t> LayoutSolver<'t> {
         if !lines.keep(pinned_from) {
             lines.route_all(&options, &mut seed.dice("lines")).map_err(|explanation| (Verdict::GaveUp, explanation))?;
         }
-        lines
-            .apply(&mut options)
-            .map_err(|blocked| (Verdict::GaveUp, constraints.explain(&options, &[], blocked.into())))?;
+        let mut routed = lines.apply(&mut options);
+        if let Some(enclosure) = &constraints.table.location.enclosure {
+            routed = routed.and_then(|()| constraints.enclose(enclosure, &mut options, &mut seed.dice("walls")));
+        }
+        routed.map_err(|blocked| (Verdict::GaveUp, constraints.explain(&options, &[], blocked.into())))?;
         // With lines, another route is a better hope than a long repair.
-        let effort = if self.has_lines() { SolverEffort::Brief } else { effort };
+        let effort = if self.has_routes() { SolverEffort::Brief } else { effort };
         let mut laid = self.fill(&options, seed, effort, log)?;
 
         laid.sort_by_key(|laid| laid.corner);
@@ -136,7 +150,7 @@ impl<'t> LayoutSolver<'t> {
         let weights = RowWeights::new(constraints, seed);
         let mut dice = seed.dice("layout");
         // With lines, only this route has been ruled out.
-        let exhausted = if self.has_lines() { Verdict::GaveUp } else { Verdict::Impossible };
+        let exhausted = if self.has_routes() { Verdict::GaveUp } else { Verdict::Impossible };
         let start =
             match BacktrackingSearch::new(constraints, options.clone(), &weights, log, &mut dice).run(SHORT_PATIENCE) {
                 SearchOutcome::Solved(laid) => return Ok(laid),

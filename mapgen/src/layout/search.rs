@@ -8,7 +8,7 @@ use super::explain::UnmetNeed;
 use super::grid::LaidPiece;
 use super::options::{BlockedModule, ModuleOptions};
 use super::weights::RowWeights;
-use super::{StepLog, bits};
+use super::{StepLog, bits, frontage};
 use crate::failure::Explanation;
 
 /// How many open modules are compared when choosing the next. It is fixed so that time grows only with area.
@@ -309,7 +309,12 @@ impl<'a, 't> BacktrackingSearch<'a, 't> {
         for state in bits::members(self.options.at(module)) {
             if group.is_none_or(|group| bits::contains(&table.counts.groups[group].states, state)) {
                 let in_turn = group.is_some() || !self.is_ahead(table.states[state].row);
-                draw.push((state, if in_turn { self.weights.of(table, state, module) } else { 0 }));
+                let mut weight = if in_turn { self.weights.of(table, state, module) } else { 0 };
+                if !table.location.should_face.is_empty() {
+                    let laid = LaidPiece::covering(table, self.constraints.grid, module, state);
+                    weight = weight.div_ceil(frontage::reluctance(laid, &self.options));
+                }
+                draw.push((state, weight));
             }
         }
         let drawn =

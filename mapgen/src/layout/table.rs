@@ -11,6 +11,7 @@ use loftworks_voxel::{Cell, Orient, Side};
 
 use super::bits;
 use super::counts::CountRules;
+use super::frontage::Frontage;
 use crate::footprint::footprint;
 use crate::{Kit, Location, Section};
 
@@ -65,6 +66,7 @@ pub(crate) struct CompiledTable {
     pub(super) states: Vec<ModuleState>,
     pub(super) classes: Vec<NeighbourClass>,
     pub(super) counts: CountRules,
+    pub(super) frontages: Vec<Frontage>,
 }
 
 impl CompiledTable {
@@ -79,10 +81,12 @@ impl CompiledTable {
             states: Vec::new(),
             classes: Vec::new(),
             counts: CountRules::default(),
+            frontages: Vec::new(),
         };
         for row in table.rows() {
             table.add_row(row);
         }
+        table.add_frontages();
         table.sort_into_classes();
         table.counts = CountRules::new(&table, kit);
         table
@@ -163,10 +167,12 @@ impl CompiledTable {
             let mut known = BTreeMap::new();
             for index in 0..self.states.len() {
                 let edge = self.states[index].edges[side as usize];
-                let banned = &banned_by_row[self.states[index].row];
-                let class = *known.entry((edge, banned)).or_insert(self.classes.len());
+                let row = self.states[index].row;
+                let banned = &banned_by_row[row];
+                let faced: Vec<bool> = self.frontages.iter().map(|rule| rule.faced_rows[row]).collect();
+                let class = *known.entry((edge, banned, faced)).or_insert(self.classes.len());
                 if class == self.classes.len() {
-                    let accepts = self.accepted_states(edge, side, banned);
+                    let accepts = self.accepted_states(row, edge, side, banned);
                     self.classes.push(NeighbourClass { members: bits::empty(self.states.len()), accepts });
                 }
                 bits::insert(&mut self.classes[class].members, index);
@@ -175,12 +181,18 @@ impl CompiledTable {
         }
     }
 
-    /// The states that may lie against an edge on one side, but for those of the `banned` rows.
-    fn accepted_states(&self, edge: ModuleEdge, side: Side, banned: &[bool]) -> Vec<u64> {
+    /// The states that may lie against a row's edge on one side, but for those of the `banned` rows.
+    fn accepted_states(&self, row: usize, edge: ModuleEdge, side: Side, banned: &[bool]) -> Vec<u64> {
         bits::from_fn(self.states.len(), |other| match (edge, self.states[other].edges[side.opposite() as usize]) {
             (ModuleEdge::Seam(next), _) => next == other,
             (_, ModuleEdge::Seam(_)) => false,
-            (_, facing) => edge.fits(facing) && !banned[self.states[other].row],
+            (_, facing) => {
+                let other = self.states[other].row;
+                edge.fits(facing)
+                    && !banned[other]
+                    && self.may_face(row, edge, Some(other))
+                    && self.may_face(other, facing, Some(row))
+            }
         })
     }
 

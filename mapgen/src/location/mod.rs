@@ -1,15 +1,22 @@
 //! A location type as the designer writes it: a table of sections and the rules for fitting them.
 
+mod deployment;
+mod land;
+mod plans;
 mod validate;
+mod validate_structure;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use loftworks_voxel::{Orient, Side, Values};
 use serde::{Deserialize, Serialize};
 
+pub use self::deployment::{Deployment, Requirement, Requirements};
+pub use self::land::{Enclosure, Patch, Path, Relief};
+pub use self::plans::{Plan, PlanRegion};
 use crate::section::{Edges, one_or_many};
-use crate::{Command, EntityQuota};
+use crate::{Command, EntityQuota, Kit};
 
 pub(crate) const fn one() -> u32 {
     1
@@ -96,6 +103,38 @@ pub struct Location {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Values,
+    /// An edge with the label that comes first touches a section with the name or tag that comes second.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub must_face: Vec<[String; 2]>,
+    /// The same, wherever it can.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub should_face: Vec<[String; 2]>,
+    /// Whether the whole map may be turned.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotate: bool,
+    /// Whether it may be mirrored.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
+    /// One is drawn for each map.
+    #[doc(hidden)]
+    #[serde(default, rename = "plan", skip_serializing_if = "is_default")]
+    pub plans: Vec<Plan>,
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub relief: Option<Relief>,
+    #[doc(hidden)]
+    #[serde(default, rename = "patch", skip_serializing_if = "is_default")]
+    pub patches: Vec<Patch>,
+    #[doc(hidden)]
+    #[serde(default, rename = "path", skip_serializing_if = "is_default")]
+    pub paths: Vec<Path>,
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enclosure: Option<Enclosure>,
 }
 
 /// A row of a location's table.
@@ -176,7 +215,8 @@ pub enum Region {
 
 impl Region {
     /// Whether something with this corner and extent lies in the region of a map. All are in cells.
-    pub(crate) fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
+    #[doc(hidden)]
+    pub fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
         let north = y == 0;
         let east = x + width == map[0];
         let south = y + depth == map[1];
@@ -278,7 +318,8 @@ pub enum LineEnd {
 }
 
 impl LineEnd {
-    pub(crate) fn side(self) -> Option<Side> {
+    #[doc(hidden)]
+    pub fn side(self) -> Option<Side> {
         match self {
             Self::North => Some(Side::North),
             Self::East => Some(Side::East),
@@ -304,6 +345,10 @@ pub struct Overlay {
     /// Whether it may be turned.
     #[serde(default)]
     pub rotate: bool,
+    /// Where the section that it lies on must be.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub region: Option<Region>,
 }
 
 /// Decoration strewn over the ground. It never blocks a route or a marker.
@@ -325,30 +370,6 @@ pub struct Scatter {
     /// From -100 to 100.
     #[serde(default)]
     pub above: i8,
-}
-
-/// What a map must have room for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Deployment {
-    /// Attackers, who start together.
-    pub landing: u16,
-    /// Defenders.
-    pub spawns: u16,
-    /// Objectives.
-    #[serde(default)]
-    pub objectives: u16,
-    /// The least distance, in cells, from the landing zone to a spawn or objective. Objectives keep half of it apart.
-    #[serde(default)]
-    pub distance: u16,
-}
-
-impl Deployment {
-    /// Room for so many attackers and defenders, at any distance and with no objectives.
-    pub const fn new(landing: u16, spawns: u16) -> Self {
-        Self { landing, spawns, objectives: 0, distance: 0 }
-    }
 }
 
 impl Location {
@@ -378,7 +399,35 @@ impl Location {
             themes: Vec::new(),
             quotas: Vec::new(),
             properties: Values::new(),
+            must_face: Vec::new(),
+            should_face: Vec::new(),
+            rotate: false,
+            mirror: false,
+            plans: Vec::new(),
+            relief: None,
+            patches: Vec::new(),
+            paths: Vec::new(),
+            enclosure: None,
         }
+    }
+
+    /// Whether each seed settles something before any section is laid, so that another seed may fare better.
+    pub(crate) fn has_routes(&self) -> bool {
+        !self.lines.is_empty() || self.enclosure.is_some()
+    }
+
+    /// The labels on the edges of its table's sections.
+    #[doc(hidden)]
+    pub fn labels<'a>(&self, kit: &'a Kit) -> BTreeSet<&'a String> {
+        let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
+        sections.flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect()
+    }
+
+    /// The families that its relief, its patches and its paths lay.
+    pub(crate) fn family_names(&self) -> impl Iterator<Item = &String> {
+        let ramps = self.relief.iter().flat_map(|relief| &relief.ramps);
+        let patches = self.patches.iter().map(|patch| &patch.ground);
+        ramps.chain(patches).chain(self.paths.iter().map(|path| &path.ground))
     }
 
     /// The names of the tiles that its script and `ground` lay.
@@ -408,10 +457,12 @@ impl Entry {
 
     /// The ways in which it may be turned and mirrored.
     pub(crate) fn orients(&self) -> impl Iterator<Item = Orient> {
-        Orient::ALL
-            .into_iter()
-            .filter(|orient| (self.rotate || orient.quarters() == 0) && (self.mirror || !orient.mirrored()))
+        orients(self.rotate, self.mirror)
     }
+}
+
+pub(crate) fn orients(rotate: bool, mirror: bool) -> impl Iterator<Item = Orient> {
+    Orient::ALL.into_iter().filter(move |orient| (rotate || orient.quarters() == 0) && (mirror || !orient.mirrored()))
 }
 
 /// A problem in a location.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Side, Size};
 
-use super::{LineEnd, Location, LocationError};
+use super::{Line, LineEnd, Location, LocationError};
 use crate::prefab::MAX_EXPANSION;
 use crate::scatter::{MAX_SCATTERED_PARTS, scattered_prefabs};
 use crate::{Command, CommandKind, Edges, EntityQuota, Entry, Kit, Section};
@@ -17,6 +17,14 @@ const MAX_MODULES: i64 = 20_000;
 const MAX_COMMANDS: usize = 2000;
 
 impl Location {
+    /// The keys that a location with a script cannot have.
+    #[doc(hidden)]
+    #[rustfmt::skip]
+    pub const UNSCRIPTED_KEYS: [&str; 16] = [
+        "limit", "never_adjacent", "always_adjacent", "requires", "not_both", "border", "line", "must_face",
+        "should_face", "rotate", "mirror", "plan", "relief", "patch", "path", "enclosure",
+    ];
+
     /// Why this location cannot make a map of this width and depth, if it cannot.
     pub(crate) fn size_problem(&self, [width, depth]: [i32; 2], levels: i32) -> Option<String> {
         if let Err(error) = Size::new(width, depth, levels) {
@@ -42,9 +50,10 @@ impl Location {
             validator.check_sizes();
             validator.check_table();
             validator.check_rules();
-            validator.check_border_and_lines();
+            validator.check_border_and_lines("", &self.border, &self.lines);
             validator.check_decoration();
             validator.check_quotas();
+            validator.check_structure();
             validator.check_script();
             validator.check_scripted_table();
         }
@@ -53,9 +62,9 @@ impl Location {
 }
 
 /// Each `path` in its methods is keys and list positions joined by dots.
-struct LocationValidator<'a> {
-    location: &'a Location,
-    kit: &'a Kit,
+pub(super) struct LocationValidator<'a> {
+    pub location: &'a Location,
+    pub kit: &'a Kit,
     problems: Vec<LocationError>,
 }
 
@@ -64,24 +73,30 @@ fn problem(path: &str, message: String) -> LocationError {
 }
 
 impl<'a> LocationValidator<'a> {
-    fn report(&mut self, path: &str, message: impl Into<String>) {
+    pub fn report(&mut self, path: &str, message: impl Into<String>) {
         self.problems.push(problem(path, message.into()));
     }
 
-    fn check_name<'n>(&mut self, path: &str, kind: &str, name: &str, known: impl Iterator<Item = &'n String> + Clone) {
+    pub fn check_name<'n>(
+        &mut self,
+        path: &str,
+        kind: &str,
+        name: &str,
+        known: impl Iterator<Item = &'n String> + Clone,
+    ) {
         if known.clone().all(|known| known != name) {
-            let unknown = Some((name.to_owned(), known.cloned().collect()));
+            let unknown = Some((name.to_owned(), BTreeSet::from_iter(known).into_iter().cloned().collect()));
             self.problems.push(LocationError { unknown, ..problem(path, format!("there is no {kind} `{name}`")) });
         }
     }
 
-    fn check_tile(&mut self, path: &str, name: &str) {
+    pub fn check_tile(&mut self, path: &str, name: &str) {
         if self.kit.tile(name).is_none() {
             self.check_name(path, "tile", name, self.kit.tiles.keys());
         }
     }
 
-    fn check_counts(&mut self, path: &str, name: &str, min: u32, max: Option<u32>, per: Option<u32>) {
+    pub fn check_counts(&mut self, path: &str, name: &str, min: u32, max: Option<u32>, per: Option<u32>) {
         if max.is_some_and(|max| min > max) {
             self.report(&format!("{path}.min"), format!("`{name}` has a `min` above its `max`"));
         }
@@ -90,7 +105,7 @@ impl<'a> LocationValidator<'a> {
         }
     }
 
-    fn check_percent(&mut self, path: &str, value: u8) {
+    pub fn check_percent(&mut self, path: &str, value: u8) {
         if value > 100 {
             self.report(path, format!("a percentage is 0 to 100, not {value}"));
         }
@@ -193,11 +208,20 @@ impl<'a> LocationValidator<'a> {
         }
     }
 
+    /// The names and tags of the project's sections.
+    pub fn section_words(&self) -> BTreeSet<&'a String> {
+        self.kit.sections.values().flat_map(|section| section.tags.iter().chain([&section.name])).collect()
+    }
+
+    pub fn check_label(&mut self, path: &str, label: &str) {
+        let labels = self.location.labels(self.kit);
+        self.check_name(path, "edge in the table labelled", label, labels.iter().copied());
+    }
+
     fn check_rules(&mut self) {
         const KIND: &str = "section or tag";
         let location = self.location;
-        let words: BTreeSet<&String> =
-            self.kit.sections.values().flat_map(|section| section.tags.iter().chain([&section.name])).collect();
+        let words = self.section_words();
         let pair_rules = [
             ("never_adjacent", &location.never_adjacent),
             ("always_adjacent", &location.always_adjacent),
@@ -222,26 +246,23 @@ impl<'a> LocationValidator<'a> {
         }
     }
 
-    fn check_border_and_lines(&mut self) {
-        const KIND: &str = "edge in the table labelled";
-        let Self { location, kit, .. } = *self;
-        let sections = location.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
-        let labels: BTreeSet<&String> =
-            sections.flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect();
+    /// `within` is empty, or the path of a plan with a dot.
+    pub fn check_border_and_lines(&mut self, within: &str, border: &Edges, lines: &[Line]) {
         for side in Side::ALL {
-            for label in location.border.side(side) {
-                self.check_name(&format!("border.{side}"), KIND, label, labels.iter().copied());
+            for label in border.side(side) {
+                self.check_label(&format!("{within}border.{side}"), label);
             }
         }
-        for (row, line) in location.lines.iter().enumerate() {
-            self.check_name(&format!("line.{row}.label"), KIND, &line.label, labels.iter().copied());
-            self.check_percent(&format!("line.{row}.chance"), line.chance);
-            self.check_percent(&format!("line.{row}.bends"), line.bends);
+        for (row, line) in lines.iter().enumerate() {
+            let path = |key: &str| format!("{within}line.{row}.{key}");
+            self.check_label(&path("label"), &line.label);
+            self.check_percent(&path("chance"), line.chance);
+            self.check_percent(&path("bends"), line.bends);
             if line.every == Some(0) {
-                self.report(&format!("line.{row}.every"), "`every` must be at least 1");
+                self.report(&path("every"), "`every` must be at least 1");
             }
             if line.from.is_some() && line.from == line.to.and_then(LineEnd::side) {
-                self.report(&format!("line.{row}.to"), "a line cannot end on the side where it starts");
+                self.report(&path("to"), "a line cannot end on the side where it starts");
             }
         }
     }
@@ -302,16 +323,25 @@ impl<'a> LocationValidator<'a> {
         if location.script.is_empty() {
             return;
         }
-        let rules = [
-            ("limit", !location.limits.is_empty()),
-            ("never_adjacent", !location.never_adjacent.is_empty()),
-            ("always_adjacent", !location.always_adjacent.is_empty()),
-            ("requires", !location.requires.is_empty()),
-            ("not_both", !location.not_both.is_empty()),
-            ("border", location.border != Edges::default()),
-            ("line", !location.lines.is_empty()),
+        let are_used = [
+            !location.limits.is_empty(),
+            !location.never_adjacent.is_empty(),
+            !location.always_adjacent.is_empty(),
+            !location.requires.is_empty(),
+            !location.not_both.is_empty(),
+            location.border != Edges::default(),
+            !location.lines.is_empty(),
+            !location.must_face.is_empty(),
+            !location.should_face.is_empty(),
+            location.rotate,
+            location.mirror,
+            !location.plans.is_empty(),
+            location.relief.is_some(),
+            !location.patches.is_empty(),
+            !location.paths.is_empty(),
+            location.enclosure.is_some(),
         ];
-        for (key, is_used) in rules {
+        for (key, is_used) in Location::UNSCRIPTED_KEYS.into_iter().zip(are_used) {
             if is_used {
                 self.report(key, format!("a location with a script cannot have `{key}`"));
             }

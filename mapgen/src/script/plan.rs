@@ -16,6 +16,8 @@ use crate::terrain::Landscape;
 #[derive(Debug)]
 pub(crate) struct BuildPlan {
     pub size: [i32; 2],
+    /// How the whole map is turned from the way that its location is written.
+    pub turn: Orient,
     /// The levels that its sections reach.
     levels: i32,
     pub(super) steps: Vec<BuildStep>,
@@ -53,7 +55,7 @@ pub(super) struct VesselSite {
 
 impl BuildPlan {
     pub fn new(size: [i32; 2]) -> Self {
-        Self { size, levels: 1, steps: Vec::new(), vessel_sites: Vec::new() }
+        Self { size, turn: Orient::IDENTITY, levels: 1, steps: Vec::new(), vessel_sites: Vec::new() }
     }
 
     /// A plan that only lays these sections.

@@ -58,6 +58,11 @@ fn corners(building: &Building) -> impl Iterator<Item = Column> + use<> {
 
 #[doc(hidden)]
 impl Sketch {
+    /// That of its section.
+    pub fn name(&self) -> &str {
+        &self.section.name
+    }
+
     /// In the section's own columns.
     pub fn terrain(&self) -> &Terrain {
         &self.section.terrain

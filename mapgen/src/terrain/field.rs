@@ -123,9 +123,13 @@ impl GroundField {
     }
 
     /// Beyond its edge, the ground goes on as it is there.
-    fn index(&self, [x, y]: Column) -> usize {
+    pub(super) fn index(&self, [x, y]: Column) -> usize {
         let [[left, top], [width, depth]] = self.window;
         ((y - top).clamp(0, depth - 1) * width + (x - left).clamp(0, width - 1)) as usize
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        self.columns.len()
     }
 
     pub(super) fn at(&self, at: Column) -> FieldColumn {

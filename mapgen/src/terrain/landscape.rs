@@ -4,13 +4,14 @@ use loftworks_voxel::{Cell, Map, Seed, Size, Tile};
 
 use super::field::{FieldColumn, GroundField};
 use super::{Column, Terrain};
+use crate::field::SeededNoise;
 use crate::footprint::footprint;
 use crate::stamp::{ChoiceStamp, StampFrame};
-use crate::{Kit, Section};
+use crate::{Kit, Patch, Section};
 
 pub(crate) struct Landscape<'a> {
-    kit: &'a Kit,
-    field: GroundField,
+    pub(super) kit: &'a Kit,
+    pub(super) field: GroundField,
 }
 
 impl<'a> Landscape<'a> {
@@ -44,6 +45,31 @@ impl<'a> Landscape<'a> {
     /// The level of a column's floor.
     pub fn level(&self, at: Column) -> i32 {
         self.field.at(at).level()
+    }
+
+    /// The cell on top of a column's ground.
+    pub(super) fn surface(&self, at @ [x, y]: Column) -> Cell {
+        Cell::new(x, y, self.level(at))
+    }
+
+    pub(super) fn is_water(&self, at: Column) -> bool {
+        let kind = self.field.at(at).ground.map(|kind| &self.field.kinds[kind]);
+        kind.and_then(|kind| kind.tiles(self.kit)).is_some_and(|family| family.is_water)
+    }
+
+    pub(super) fn has_line(&self, at: Column) -> bool {
+        self.field.at(at).line.is_some()
+    }
+
+    pub fn paint_patch(&mut self, patch: &Patch, noise: SeededNoise) {
+        let kind = self.field.kind_of_family(&patch.ground, None, self.kit);
+        let is_under: Vec<bool> = self.field.kinds.iter().map(|kind| kind.family.as_ref() == Some(&patch.on)).collect();
+        for at @ [x, y] in footprint([0, 0], self.field.window()[1]) {
+            let column = self.field.at_mut(at);
+            if column.ground.is_some_and(|ground| is_under[ground]) && noise.at(x, y) > patch.above.into() {
+                column.ground = kind;
+            }
+        }
     }
 
     /// Fills the places that the sections have left empty.

@@ -1,8 +1,11 @@
 //! A section's ground as it was meant: the kind of each column, its height, and any line that runs over it.
 
+mod banks;
 mod field;
 mod landscape;
+mod occupants;
 mod parts;
+mod paths;
 mod sculpt;
 
 use std::collections::BTreeMap;
@@ -10,6 +13,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+pub(crate) use self::banks::Terraces;
 pub(crate) use self::field::GroundField;
 pub(crate) use self::landscape::Landscape;
 pub use self::sculpt::Sculpt;

@@ -99,7 +99,7 @@ fn gives_way(one: &GroundKind, other: &GroundKind, kit: &Kit) -> bool {
 }
 
 /// A slope between one step up and one step down runs straight, even with cliffs beside it.
-fn high_corners(height: i32, around: &[FieldColumn; 8]) -> Surround {
+pub(super) fn high_corners(height: i32, around: &[FieldColumn; 8]) -> Surround {
     let beside = |side: Side| around[side.direction() as usize].height;
     let mut ramps = Side::ALL.into_iter().filter(|&up| beside(up) == height + 1 && beside(up.opposite()) == height - 1);
     if let (Some(up), None) = (ramps.next(), ramps.next()) {

@@ -9,3 +9,4 @@ mod planted;
 mod rules;
 mod scripts;
 mod sketch;
+mod structure;

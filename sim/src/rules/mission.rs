@@ -45,6 +45,10 @@ pub struct Mission {
     /// Whether an operation's survivors are joined by recruits, up to the faction's squad.
     #[serde(default)]
     pub recruits: bool,
+    /// The names or tags of the sections that a map which is made for it is to have.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<String>,
 }
 
 fn default_victories() -> Vec<Victory> {

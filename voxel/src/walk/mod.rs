@@ -78,7 +78,8 @@ impl Map {
     }
 
     /// Diagonals never connect anything new, so searches for connection leave them out.
-    pub(crate) fn for_each_step(&self, from: Cell, diagonals: bool, mut visit: impl FnMut(Step)) {
+    #[doc(hidden)]
+    pub fn for_each_step(&self, from: Cell, diagonals: bool, mut visit: impl FnMut(Step)) {
         if !self.size().contains(from) {
             return;
         }

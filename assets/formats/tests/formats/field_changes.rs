@@ -91,6 +91,11 @@ impl ValueMaker<'_> {
             }
             Input::List(item) => self.lists(*item, present.and_then(Value::as_array)),
             Input::Tuple(item, length) => self.tuples(*item, length, present.and_then(Value::as_array)),
+            Input::Pair(first, second) => {
+                let seconds = self.values(*second, None);
+                let pairs = |first: Value| seconds.iter().map(move |second| vec![first.clone(), second.clone()].into());
+                self.values(*first, None).into_iter().flat_map(pairs).collect()
+            }
             Input::Table(fields) => self.tables(fields, present.and_then(Value::as_table)),
             Input::Keyed(key, item) => self.keyed(*key, *item, present.and_then(Value::as_table)),
             Input::Value => vec![7.into()],
@@ -196,7 +201,7 @@ pub fn sample_project() -> Project {
         ("shapes/all.toml", shapes.as_bytes()),
         ("tiles/all.toml", tiles.as_bytes()),
         ("rules/all.toml", rules.as_bytes()),
-        ("sections/lawn.toml", b"size = [10, 10]\nground = 'grass'"),
+        ("sections/lawn.toml", b"size = [10, 10]\nground = 'sand'"),
         ("sections/bed.toml", b"size = [2, 2]\nground = 'tar'"),
         ("prefabs/patch.toml", b"size = [1, 1]\nground = 'tar'"),
         ("sections/yard.toml", yard.as_bytes()),

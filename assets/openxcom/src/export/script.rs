@@ -73,7 +73,7 @@ impl TerrainScript {
     fn from_table(location: &Location, kit: &Kit, may_split: bool, notes: &mut Notes) -> Result<Self, Error> {
         let commands = vec![Command::new(Action::AddCraft), Command::new(Action::AddUfo)];
         let mut script = Self { rows: Vec::new(), commands };
-        let labels: BTreeSet<&str> = location.lines.iter().map(|line| line.label.as_str()).collect();
+        let labels: BTreeSet<&str> = location.all_lines().map(|line| line.label.as_str()).collect();
         for entry in usable_entries(location) {
             let section = &kit.sections[&entry.section];
             if entry.rotate || entry.mirror {
@@ -204,8 +204,8 @@ fn apportion(commands: &mut [Command], executions: u32) {
 
 /// The road of the line with the highest chance, or failing that of the first line that has one.
 fn surest_road(location: &Location, kit: &Kit, labels: &BTreeSet<&str>) -> Option<(Vec<BlockRow>, Course)> {
-    let surest = location.lines.iter().rev().max_by_key(|line| line.chance)?;
-    std::iter::once(surest).chain(&location.lines).find_map(|line| road(location, kit, &line.label, labels))
+    let surest = location.all_lines().min_by_key(|line| std::cmp::Reverse(line.chance))?;
+    std::iter::once(surest).chain(location.all_lines()).find_map(|line| road(location, kit, &line.label, labels))
 }
 
 /// The straight pieces and crossings of one kind of line, in the game's road groups, and the way that they can run.

@@ -187,7 +187,7 @@ fn an_edited_script_gets_a_name_of_its_own() {
 #[test]
 fn bundled_locations_become_mods_that_load_read_back_and_make_maps() {
     let project = Project::bundled();
-    for location in ["farm", "port", "city", "hive"] {
+    for location in ["farm", "port", "city", "hive", "outpost"] {
         let made = exported(&project, location);
         let out = tempfile::tempdir().unwrap();
         made.write(out.path()).unwrap();

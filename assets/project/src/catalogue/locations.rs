@@ -9,7 +9,7 @@ use super::{Catalogue, tiles};
 use crate::document::{Definition, name_of};
 use crate::problem::{RawProblem, in_order};
 use crate::spelling::Speller;
-use crate::{Error, Kind};
+use crate::{Error, Kind, Problem};
 
 /// The tile that covers a missing section's ground.
 pub(super) const MISSING_SECTION: &str = "missing_section";
@@ -19,7 +19,8 @@ pub(super) fn tile_names(location: &mut Location) -> impl Iterator<Item = &mut S
     let scattered = location.scatter.iter_mut().flat_map(|row| row.tiles.iter_mut().chain(&mut row.on));
     let tunnels = location.script.iter_mut().flat_map(|command| &mut command.tunnel);
     let dug = tunnels.flat_map(|dug| [&mut dug.floor, &mut dug.west_wall, &mut dug.north_wall, &mut dug.corner]);
-    scattered.chain(dug.flatten()).chain(&mut location.ground)
+    let roads = location.paths.iter_mut().flat_map(|path| &mut path.to);
+    scattered.chain(dug.flatten()).chain(&mut location.ground).chain(roads)
 }
 
 impl Catalogue {
@@ -37,15 +38,54 @@ impl Catalogue {
         let definition = self.index.find(Kind::Location, name)?;
         let location = self.written_location(name)?;
         let cell = Arc::clone(self.generators.lock().expect("no holder panics").entry(definition.serial).or_default());
-        let make =
-            || match Generator::new(&definition.name, self.with_present_names(&definition.name, location), &self.kit) {
-                Ok(generator) => Ok(Arc::new(generator)),
-                Err(errors) => {
-                    let problems = errors.into_iter().map(|error| self.problem_from(definition, error));
-                    Err(in_order(self.locate(problems)))
-                }
-            };
+        let make = || self.generator(definition, self.with_present_names(&definition.name, location));
         cell.get_or_init(make).clone().map_err(Error::Problems)
+    }
+
+    /// The same for maps that have the sections which a mission type asks for, as far as the location offers them.
+    pub fn mission_location(&self, name: &str, mission: Option<&str>) -> Result<Arc<Generator>, Error> {
+        let usual = self.location(name)?;
+        let mission = mission.map(|mission| self.current_name(Kind::Mission, mission)).transpose()?;
+        let Some(mission) = mission.and_then(|mission| self.rulebook().missions.get(mission)) else { return Ok(usual) };
+        let mut location = usual.location().clone();
+        let mut items = mission.items.len();
+        for word in &mission.sections {
+            // The items lie in the first that there is.
+            if location.insist_on(word, items, &self.kit) {
+                items = 0;
+            }
+        }
+        if location == *usual.location() {
+            return Ok(usual);
+        }
+        self.generator(self.index.find(Kind::Location, name)?, location).map_err(Error::Problems)
+    }
+
+    fn generator(&self, definition: &Definition, location: Location) -> Result<Arc<Generator>, Vec<Problem>> {
+        let problems = |errors: Vec<LocationError>| {
+            in_order(self.locate(errors.into_iter().map(|error| self.problem_from(definition, error))))
+        };
+        Generator::new(&definition.name, location, &self.kit).map(Arc::new).map_err(problems)
+    }
+
+    /// A warning for each word of a mission's `sections` that nothing is called.
+    pub(crate) fn unknown_mission_sections(&self) -> Vec<RawProblem> {
+        let sections = self.kit.sections.values().chain(self.kit.prefabs.values());
+        let words: Vec<&str> =
+            sections.flat_map(|one| one.tags.iter().chain([&one.name])).map(String::as_str).collect();
+        let mut problems = Vec::new();
+        for definition in self.index.all(Kind::Mission) {
+            let asked = self.rulebook().missions.get(&definition.name).into_iter().flat_map(|row| &row.sections);
+            for (index, word) in asked.enumerate().filter(|(_, word)| !words.contains(&word.as_str())) {
+                let problem = definition
+                    .path()
+                    .key("sections")
+                    .index(index)
+                    .warning(format!("there is no section or tag `{word}`"));
+                problems.push(problem.suggesting(None, word, &Speller::new(words.iter().copied())));
+            }
+        }
+        problems
     }
 
     fn problem_from(
@@ -93,6 +133,11 @@ impl Catalogue {
         }
         for row in location.overlays.iter_mut().filter(|row| !self.kit.sections.contains_key(&row.section)) {
             rename(Kind::Prefab, &mut row.section);
+        }
+        let patches = location.patches.iter_mut().flat_map(|patch| [&mut patch.ground, &mut patch.on]);
+        let ramps = location.relief.iter_mut().flat_map(|relief| &mut relief.ramps);
+        for family in patches.chain(ramps).chain(location.paths.iter_mut().map(|path| &mut path.ground)) {
+            rename(Kind::Family, family);
         }
         for theme in &mut location.themes {
             rename(Kind::Theme, theme);

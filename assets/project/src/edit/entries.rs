@@ -207,5 +207,10 @@ impl Patch<'_> {
 }
 
 fn may_be_a_tag(input: Input) -> bool {
-    matches!(input, Input::Word(Vocabulary::SectionOrTag | Vocabulary::PrefabOrTag | Vocabulary::TileOrPrefab))
+    matches!(
+        input,
+        Input::Word(
+            Vocabulary::SectionOrTag | Vocabulary::LaidSection | Vocabulary::PrefabOrTag | Vocabulary::TileOrPrefab
+        )
+    )
 }

@@ -10,6 +10,7 @@ mod files;
 mod grids;
 mod inheritance;
 mod lists;
+mod locations;
 mod open_file;
 mod painting;
 mod patch;

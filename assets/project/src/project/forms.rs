@@ -65,6 +65,16 @@ impl Project {
             Input::Word(Vocabulary::PrefabOrTag) => prefabs().chain(prefab_tags()).collect(),
             Input::Word(Vocabulary::TileOrPrefab) => catalogue.tiles().chain(prefabs()).chain(prefab_tags()).collect(),
             Input::Word(Vocabulary::SectionOrPrefab) => catalogue.sections().chain(prefabs()).collect(),
+            Input::Word(Vocabulary::LaidSection) => {
+                let names = catalogue.locations().filter(|name| owner.kind != Kind::Location || **name == owner.name);
+                let locations = names.filter_map(|name| catalogue.written_location(name).ok());
+                let laid = locations.flat_map(|location| {
+                    let overlays = location.overlays.iter().map(|overlay| &overlay.section);
+                    location.table.iter().map(|entry| &entry.section).chain(overlays)
+                });
+                let laid = laid.filter_map(|name| catalogue.kit().section_or_prefab(name));
+                laid.flat_map(|section| section.tags.iter().chain([&section.name])).collect()
+            }
             Input::Word(Vocabulary::Paint) => catalogue.index.all(Kind::Paint).map(|paint| &paint.name).collect(),
             Input::Word(Vocabulary::Role) => crate::family::roles().collect(),
             Input::Word(Vocabulary::TileTag) => catalogue.tiles().flat_map(|tile| catalogue.tags(tile)).collect(),
@@ -98,13 +108,16 @@ impl Project {
             (Kind::Family, ["names", role]) => {
                 role_slot(role).is_none_or(|usual| usual.side().is_some() && slot.side().is_some() || usual == slot)
             }
-            (_, [.., "ground" | "beside"]) => slot == Slot::Floor,
+            (_, [.., "ground" | "beside"]) | (Kind::Location, ["path", ..]) => slot == Slot::Floor,
             (Kind::Location, ["scatter", ..]) => slot.side().is_none(),
             _ => true,
         };
         let families = &self.catalogue.kit().families;
         match keys[..] {
             ["flooring"] => choices.retain(|name| families.get(name).is_some_and(|one| one.tile("floor").is_some())),
+            ["relief" | "patch" | "path", ..] if input == Input::Name(Kind::Family) => {
+                choices.retain(|name| families.get(name).is_some_and(|one| one.tile("ground").is_some()));
+            }
             ["roofing"] => choices.retain(|name| families.get(name).is_some_and(|one| one.tile("roof_flat").is_some())),
             _ => {}
         }
@@ -126,6 +139,7 @@ impl Project {
             Input::List(Input::Colour) => vec![self.starter(Input::Colour, owner)].into(),
             Input::List(_) => Value::Array(Vec::new()),
             Input::Tuple(item, length) => Value::Array(vec![self.starter(*item, owner); length]),
+            Input::Pair(first, second) => vec![self.starter(*first, owner), self.starter(*second, owner)].into(),
             Input::Keyed(..) => Value::Table(toml::Table::new()),
             Input::Table(fields) => {
                 let needed = fields.iter().filter(|field| field.presence == Presence::Required);

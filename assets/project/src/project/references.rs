@@ -35,12 +35,17 @@ impl Mention<'_> {
             }
             (Input::Name(Kind::Model), Kind::Tile) => is_spelt,
             (Input::Name(named), _) => named == kind && is_spelt,
-            (Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab), Kind::Section) => is_spelt,
+            (
+                Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab | Vocabulary::LaidSection),
+                Kind::Section,
+            ) => is_spelt,
             (Input::Word(Vocabulary::TileOrPrefab), Kind::Tile) => is_spelt,
             (Input::Word(Vocabulary::Table), Kind::Table) => is_spelt,
             (Input::Word(Vocabulary::PrefabOrTag), Kind::Prefab) => is_spelt,
             (Input::Word(Vocabulary::TileOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Tile),
-            (Input::Word(Vocabulary::SectionOrPrefab), Kind::Prefab) => is_spelt && !is_a(Kind::Section),
+            (Input::Word(Vocabulary::SectionOrPrefab | Vocabulary::LaidSection), Kind::Prefab) => {
+                is_spelt && !is_a(Kind::Section)
+            }
             (Input::Word(Vocabulary::Paint), Kind::Paint) => is_spelt,
             (Input::Recipe, Kind::Tile | Kind::Model | Kind::Paint) => {
                 named_in(self.text, word_for(kind)).any(|used| spellings.contains(&used))

@@ -75,6 +75,29 @@ const COMMAND_FIELDS: &[Field] = &[
     ])), "What is stacked on each module that it fills"),
 ];
 
+const GROUND: Input = Name(Kind::Family);
+const FRONTS: Input = List(&Input::Pair(&Word(Vocabulary::Label), &SECTIONS));
+
+#[rustfmt::skip]
+const LIMITS: Field = Field::usual("limit", List(&Table(&[
+    Field::required("tag", SECTIONS, "The tag, or one section"),
+    Field::usual("min", COUNT, "The fewest on a map"),
+    MAX,
+    PER,
+])), "Limits on all the sections with a tag together");
+
+#[rustfmt::skip]
+const LINES: Field = Field::usual("line", List(&Table(&[
+    Field::required("label", Word(Vocabulary::Label), "The label of the edges that it crosses"),
+    Field::optional("from", "any side", Choice(&["north", "east", "south", "west"]), "Where it starts"),
+    Field::optional("to", "the far side", Choice(&["north", "east", "south", "west", "junction"]), "Where it ends"),
+    Field::usual("chance", CHANCE, "The percentage of maps that have it"),
+    Field::optional("every", "once", Number(1, 1024, 5), "Repeats it for every so many modules of the map's breadth"),
+    Field::usual("bends", Number(0, 100, 0), "The percentage of modules at which it tries to turn aside"),
+    Field::usual("margin", Number(0, 255, 0), "Keeps it so many modules from the sides"),
+    Field::optional("region", "anywhere", REGION, "Where it may run"),
+])), "Roads, rivers and shores");
+
 #[rustfmt::skip]
 pub(super) const LOCATION: &[Field] = &[
     WAS,
@@ -105,37 +128,75 @@ pub(super) const LOCATION: &[Field] = &[
         Field::required("spawns", Number(0, 200, 10), "Defenders"),
         Field::usual("objectives", Number(0, 200, 0), "Things to recover or destroy"),
         Field::usual("distance", Number(0, 1024, 0), "The least distance from the landing zone to a spawn or objective"),
+        Field::usual("spread", Number(0, 8, 0), "The least distance between two attackers"),
+        Field::usual("require", List(&Table(&[
+            Field::required("in", Word(Vocabulary::LaidSection), "The section, overlay or tag"),
+            Field::required("marker", Choice(&["objective", "spawn", "landing"]), "What is to be there"),
+            Field::usual("count", Number(0, 200, 1), "How many"),
+        ])), "Puts objectives, guards or the squad in certain sections"),
     ]), "Room for a battle; maps without it are thrown away"),
-    Field::usual("limit", List(&Table(&[
-        Field::required("tag", SECTIONS, "The tag, or one section"),
-        Field::usual("min", COUNT, "The fewest on a map"),
-        MAX,
-        PER,
-    ])), "Limits on all the sections with a tag together"),
+    LIMITS,
     Field::usual("never_adjacent", PAIRS, "Pairs that never share an edge"),
     Field::usual("always_adjacent", PAIRS, "Every one of the first shares an edge with one of the second"),
     Field::usual("requires", PAIRS, "A map with the first also has the second"),
     Field::usual("not_both", PAIRS, "No map has both"),
     Field::usual("border", EDGES, "The labels allowed on the map's sides"),
-    Field::usual("line", List(&Table(&[
-        Field::required("label", Word(Vocabulary::Label), "The label of the edges that it crosses"),
-        Field::optional("from", "any side", Choice(&["north", "east", "south", "west"]), "Where it starts"),
-        Field::optional("to", "the far side", Choice(&["north", "east", "south", "west", "junction"]), "Where it ends"),
-        Field::usual("chance", CHANCE, "The percentage of maps that have it"),
-        Field::optional("every", "once", Number(1, 1024, 5), "Repeats it for every so many modules of the map's breadth"),
-        Field::usual("bends", Number(0, 100, 0), "The percentage of modules at which it tries to turn aside"),
-        Field::usual("margin", Number(0, 255, 0), "Keeps it so many modules from the sides"),
-        Field::optional("region", "anywhere", REGION, "Where it may run"),
-    ])), "Roads, rivers and shores"),
+    LINES,
+    Field::usual("must_face", FRONTS, "An edge with this label touches one of these sections, and never the map's side"),
+    Field::usual("should_face", FRONTS, "The same, wherever there is room"),
+    Field::usual("rotate", Flag, "The whole map may be turned, with its lines, regions and border"),
+    Field::usual("mirror", Flag, "The whole map may be mirrored"),
+    Field::usual("plan", List(&Table(&[
+        Field::required("name", Text, "What it is called"),
+        Field::usual("weight", Number(0, 1000, 1), "How often it is drawn"),
+        LINES,
+        Field::usual("region", List(&Table(&[
+            Field::required("tag", SECTIONS, "The tag, or one section"),
+            Field::required("region", REGION, "Where those may lie"),
+        ])), "Keeps some sections to part of the map"),
+        LIMITS,
+        Field::usual("border", EDGES, "The labels allowed on the map's sides, in place of the location's"),
+    ])), "Ways to lay it out, of which each map draws one"),
+    Field::optional("enclosure", "open country", Table(&[
+        Field::required("walls", LABELS, "The labels of closed edges"),
+        Field::usual("routes", Number(1, 4, 2), "How many separate ways lead from the landing zone to each objective"),
+        Field::usual("loops", Number(0, 10_000, 0), "The fewest loops. More make the map more open"),
+        Field::usual("halls", Number(0, 1000, 0), "How many sections that are larger than a module are laid first"),
+        Field::optional("per", "the whole map", Number(1, 10_000, 25), "Counts loops and halls for every so many modules"),
+    ]), "Makes a map of rooms and tunnels, by drawing walls between the modules"),
+    Field::optional("relief", "flat", Table(&[
+        Field::required("field", Word(Vocabulary::Field), "Sections are raised where this noise field is highest"),
+        Field::usual("levels", Number(1, 6, 1), "How far the highest section lies above the lowest"),
+        Field::usual("raised", Number(0, 100, 40), "The percentage of the map that lies above the lowest level"),
+        Field::usual("cliffs", Number(0, 100, 0), "About what percentage of the banks are cliffs, and not slopes"),
+        Field::usual("low", List(&SECTIONS), "What stays on the lowest level, such as water"),
+        Field::optional("ramps", "the section's ground", GROUND, "What a road of painted floors is made of where it climbs"),
+    ]), "Sets sections at different levels, with slopes and cliffs between them"),
+    Field::usual("patch", List(&Table(&[
+        Field::required("ground", GROUND, "The ground to paint"),
+        Field::required("on", GROUND, "The ground that it takes the place of"),
+        Field::required("field", Word(Vocabulary::Field), "It lies where this noise field is high"),
+        Field::usual("above", Number(-100, 100, 0), "How high"),
+    ])), "Patches of another ground, which run across sections"),
+    Field::usual("path", List(&Table(&[
+        Field::required("ground", GROUND, "What it is made of"),
+        Field::optional("doors", "from a side", SECTIONS, "Each of these sections gets one, from its nearest door"),
+        Field::optional("from", "any side", Choice(&["north", "east", "south", "west"]), "Where it starts, if not at doors"),
+        Field::usual("to", List(&TILE), "The floors of the roads that it leads to. With none it leads off the map"),
+        Field::optional("in", "any section", SECTIONS, "The sections in which those floors are roads, and not yards"),
+        Field::usual("width", Number(1, 5, 1), "In cells"),
+        Field::usual("chance", CHANCE, "The percentage of maps, or of those sections, that have it"),
+    ])), "Paths, driveways and lanes, which find their own way across sections"),
     Field::usual("overlay", List(&Table(&[
         Field::required("section", Word(Vocabulary::SectionOrPrefab), "The section or prefab to lay"),
         Field::required("on", SECTIONS, "What it may lie on"),
         Field::usual("chance", CHANCE, "The percentage of maps that have it"),
         Field::usual("rotate", Flag, "It may be turned"),
+        Field::optional("region", "anywhere", REGION, "Where the section that it lies on must be"),
     ])), "Sections or prefabs laid on cleared ground inside others"),
     Field::usual("field", Keyed(&Text, &Table(&[
         Field::required("scale", Number(1, 1024, 30), "The width of a patch, in cells"),
-    ])), "Noise fields, for bias and scatter"),
+    ])), "Smooth noise over the map, for relief, patches, bias and scatter to follow"),
     Field::usual("scatter", List(&Table(&[
         Field::required("tiles", List(&Word(Vocabulary::TileOrPrefab)), "Objects or prefabs to add, or floors to swap in"),
         Field::required("on", List(&TILE), "The floors that it may go on"),
@@ -147,7 +208,7 @@ pub(super) const LOCATION: &[Field] = &[
     Field::usual("themes", THEMES, "One is drawn for each map, and applies to all of it"),
     Field::usual("entity", List(&Table(&[
         Field::required("kind", Name(Kind::Entity), "Drawn from those that the sections bring; the rest are left out"),
-        Field::required("count", Number(0, 1000, 3), "How many a map has"),
+        Field::required("count", Number(0, 1000, 1), "How many a map has"),
         Field::optional("min", "the same", Number(0, 1000, 1), "The fewest that will do; maps with fewer are thrown away"),
         Field::optional("per", "the whole map", Number(1, 10_000, 25), "Counts count and min for every so many modules"),
         Field::usual("apart", Number(0, 1024, 0), "The least distance between two of them, in cells"),
@@ -215,6 +276,7 @@ pub(super) const MISSION: &[Field] = &[
     Field::usual("turn_limit", Number(1, 1000, 60), "The last round"),
     Field::usual("at_limit", RULING, "Who wins when it ends"),
     Field::optional("hunt_from", "never", Number(1, 1000, 20), "From this round, each side knows where the other's units are"),
+    Field::usual("sections", List(&Word(Vocabulary::LaidSection)), "What its maps have, if their location offers it. Its items lie there"),
     Field::usual("recruits", Flag, "An operation's survivors are joined by recruits"),
 ];
 

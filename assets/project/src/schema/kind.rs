@@ -192,7 +192,9 @@ impl Kind {
         let mut steps = Vec::new();
         for word in path.iter().map(AsRef::as_ref) {
             let step = match (input, word.parse()) {
-                (Some(Input::List(_) | Input::Tuple(..) | Input::Value), Ok(index)) => PathStep::Index(index),
+                (Some(Input::List(_) | Input::Tuple(..) | Input::Pair(..) | Input::Value), Ok(index)) => {
+                    PathStep::Index(index)
+                }
                 _ => word.into(),
             };
             input = input.and_then(|input| input.inside(&step));
@@ -210,7 +212,9 @@ impl Kind {
     pub(crate) fn named_by(self, path: &[PathStep]) -> Option<Self> {
         match self.input_at(path)?.item() {
             Input::Name(kind) => Some(kind),
-            Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab) => Some(Self::Section),
+            Input::Word(Vocabulary::SectionOrTag | Vocabulary::SectionOrPrefab | Vocabulary::LaidSection) => {
+                Some(Self::Section)
+            }
             Input::Word(Vocabulary::TileOrPrefab) => Some(Self::Tile),
             Input::Word(Vocabulary::Paint) => Some(Self::Paint),
             Input::Word(Vocabulary::PrefabOrTag) => Some(Self::Prefab),

@@ -3,6 +3,7 @@
 mod core_fields;
 mod declare;
 mod kind;
+mod relevance;
 
 use toml::Value;
 
@@ -125,6 +126,9 @@ pub enum Input {
     List(&'static Input),
     /// Just so many values.
     Tuple(&'static Input, usize),
+    /// Two values, each of its own sort.
+    #[doc(hidden)]
+    Pair(&'static Input, &'static Input),
     /// Fields.
     Table(&'static [Field]),
     /// Values under keys that the designer chooses.
@@ -165,6 +169,9 @@ pub enum Vocabulary {
     Paint,
     /// The designer's tables, and the kinds of entry that count as tables.
     Table,
+    /// The names and tags of the sections and prefabs that a location lays or, for a mission, that any does.
+    #[doc(hidden)]
+    LaidSection,
     /// What a member is to its family, such as its door.
     Role,
 }
@@ -189,6 +196,7 @@ impl Input {
     fn inside(self, step: &PathStep) -> Option<Self> {
         match (self, step) {
             (Self::List(item) | Self::Tuple(item, _), PathStep::Index(_)) => Some(*item),
+            (Self::Pair(first, second), PathStep::Index(index)) => Some(if *index == 0 { *first } else { *second }),
             (Self::Keyed(_, item), PathStep::Key(_)) => Some(*item),
             (Self::Table(fields) | Self::Variant(_, fields), PathStep::Key(key)) => {
                 fields.iter().find(|field| field.key == key).map(|field| field.input)
@@ -205,6 +213,11 @@ impl Input {
         match (self, value) {
             (Self::List(item) | Self::Tuple(item, _), Value::Array(items)) => {
                 for (index, value) in items.iter().enumerate() {
+                    item.find_mentions(value, &below(PathStep::Index(index)), found);
+                }
+            }
+            (Self::Pair(first, second), Value::Array(items)) => {
+                for (index, (item, value)) in [first, second].into_iter().zip(items).enumerate() {
                     item.find_mentions(value, &below(PathStep::Index(index)), found);
                 }
             }

@@ -30,16 +30,18 @@ fn art_of_format_1_is_cut_from_its_files() {
 }
 
 #[test]
-fn families_ground_and_buildings_of_format_1_give_the_map_that_they_first_gave() {
+fn families_buildings_and_land_of_format_1_give_the_maps_that_they_first_gave() {
     let project = Project::open(&frozen("project-1-places")).unwrap();
     assert_clean(&project);
     assert_eq!(["clay_window", "buttress"].map(|tile| health(&project, tile)), [Some(12), Some(200)]);
     let described = |map: Map| {
         let parts = map.parts().map(|(place, part)| (place, part.orient, map.tile(place).unwrap().clone()));
-        parts.collect::<Vec<_>>()
+        (parts.collect::<Vec<_>>(), map.markers.clone())
     };
-    let now = project.location("common").unwrap().generate(Seed(7)).unwrap();
-    assert!(described(now) == described(read_map(&frozen("map-places.json")).unwrap()));
+    for (location, file) in [("common", "map-places.json"), ("valley", "map-valley.json")] {
+        let now = project.location(location).unwrap().generate(Seed(7)).unwrap();
+        assert!(described(now) == described(read_map(&frozen(file)).unwrap()), "{location}");
+    }
 }
 
 #[test]

@@ -136,6 +136,7 @@ fn fits(input: Input, value: &Value) -> bool {
         (Input::Value, _) => true,
         (Input::Text | Input::Colour | Input::Recipe | Input::Name(_) | Input::Word(_), Value::String(_)) => true,
         (Input::List(item) | Input::Tuple(item, _), Value::Array(items)) => items.iter().all(|one| fits(*item, one)),
+        (Input::Pair(first, second), Value::Array(items)) => fits(*first, &items[0]) && fits(*second, &items[1]),
         (Input::List(item), Value::String(_)) => fits(*item, value),
         (Input::Table(fields) | Input::Variant(_, fields), Value::Table(table)) => {
             table.iter().all(|(key, value)| fields.iter().any(|field| field.key == key && fits(field.input, value)))

@@ -12,6 +12,7 @@ mod formats;
 mod forms;
 mod from_nothing;
 mod incremental;
+mod land;
 mod mutations;
 mod prefab_maps;
 mod prefabs;

@@ -218,7 +218,10 @@ fn a_designer_s_own_edges_are_used_and_a_missing_one_is_marked_and_blended() {
     assert!(name_at(&map, place(1, 1, 0, Slot::Floor)).starts_with("water~"));
     let problems = project.catalogue().check();
     assert_eq!(problems[0].cell, Some(Cell::new(1, 1, 0)));
-    assert_mentions(&problems[0].message, "`pool` has no `corner` tile (and 3 more)");
+    assert_mentions(
+        &problems[0].message,
+        "`pool` has no `corner` tile: choose another family, or give it one under Names (and 3 more)",
+    );
 }
 
 #[test]

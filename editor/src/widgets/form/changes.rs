@@ -28,6 +28,14 @@ impl From<usize> for Inner {
     }
 }
 
+/// What a path leads to.
+pub fn inner<'a>(whole: Option<&'a Value>, path: &[Inner]) -> Option<&'a Value> {
+    path.iter().try_fold(whole?, |value, step| match step {
+        Inner::Key(key) => value.get(key),
+        Inner::Index(index) => value.get(index),
+    })
+}
+
 /// A value with what a path leads to set or removed. A position after a list's last appends.
 fn with_inner(whole: Option<&Value>, path: &[Inner], value: Option<Value>) -> Option<Value> {
     match path {
@@ -77,7 +85,16 @@ impl Form<'_, '_> {
             }
             edits.push(Edit::Set { subject: subject.clone(), path: self.words(), value: value.clone() });
         }
-        self.send(with_inner(self.shown(), &self.path, value), edits, gesture);
+        let mut whole = with_inner(self.shown(), &self.path, value);
+        if let [Inner::Index(_), Inner::Key(key), ..] = &self.path[..] {
+            let value = inner(whole.as_ref(), &self.path[..2]).cloned();
+            for &twin in self.twins {
+                let path = vec![self.key.to_owned(), twin.to_string(), key.clone()];
+                edits.push(Edit::Set { subject: self.subjects[0].clone(), path, value: value.clone() });
+                whole = with_inner(whole.as_ref(), &[twin.into(), key.as_str().into()], value.clone());
+            }
+        }
+        self.send(whole, edits, gesture);
     }
 
     /// Adds a word to the list that is being drawn or, given its position, removes it. With several subjects, it joins

@@ -4,7 +4,7 @@ mod changes;
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
-use loftworks_assets::{Field, Gesture, Input, Presence, Subject, Value, Vocabulary, to_plain, words};
+use loftworks_assets::{Field, Gesture, Input, Kind, Presence, Subject, Value, Vocabulary, to_plain, words};
 
 use self::changes::Inner;
 pub use self::changes::draft_card;
@@ -17,7 +17,10 @@ use crate::theme;
 pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject], is_shown: impl Fn(&Field) -> bool) {
     let Some(first) = subjects.first().filter(|first| cx.project.form_fields(first).is_some()) else { return };
     for field in first.kind.fields().iter().filter(|field| !field.help.is_empty() && is_shown(field)) {
-        let mut form = Form { cx, subjects, key: field.key, path: Vec::new() };
+        let mut form = Form { cx, subjects, key: field.key, path: Vec::new(), twins: &[] };
+        if !form.applies() {
+            continue;
+        }
         let value = form.shown();
         let varies = subjects[1..].iter().any(|other| form.cx.drafts.value(form.cx.project, other, field.key) != value);
         ui.push_id((first, field.key), |ui| {
@@ -25,6 +28,44 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject], is
             draft_card(ui, form.cx, first, field.key);
         });
     }
+}
+
+/// Shows the fields that `is_shown` picks of some rows of a list of tables. It shows the first, and changes them all.
+pub fn show_rows(
+    ui: &mut Ui,
+    cx: &mut WorkspaceContext<'_>,
+    subject: &Subject,
+    key: &'static str,
+    rows: &[usize],
+    is_shown: impl Fn(&Field) -> bool,
+) {
+    let list = subject.kind.fields().iter().find(|field| field.key == key).map(|field| field.input);
+    let (Some(Input::List(Input::Table(fields))), [first, twins @ ..]) = (list, rows) else { return };
+    let subjects = std::slice::from_ref(subject);
+    let mut form = Form { cx, subjects, key, path: vec![Inner::Index(*first)], twins };
+    let all = items(form.shown());
+    ui.push_id((subject, key, first), |ui| {
+        for field in fields.iter().filter(|field| !field.help.is_empty() && is_shown(field)) {
+            let value_in = |row: &usize| all.get(*row)?.get(field.key);
+            let varies = twins.iter().any(|row| value_in(row) != value_in(first));
+            form.inner_field(ui, field, value_in(first), varies);
+        }
+        draft_card(ui, form.cx, subject, key);
+    });
+}
+
+/// Sets one key in some rows of a list of tables, as a form would.
+pub fn set_in_rows(
+    cx: &mut WorkspaceContext<'_>,
+    subject: &Subject,
+    key: &'static str,
+    rows: &[usize],
+    (inner, value): (&str, Option<Value>),
+    gesture: Option<Gesture>,
+) {
+    let [first, twins @ ..] = rows else { return };
+    let subjects = std::slice::from_ref(subject);
+    Form { cx, subjects, key, path: vec![Inner::Index(*first), inner.into()], twins }.set_during(value, gesture);
 }
 
 /// Shows every field, each under the heading of its group.
@@ -71,6 +112,8 @@ struct Form<'a, 'cx> {
     key: &'static str,
     /// From the field to the control that is being drawn.
     path: Vec<Inner>,
+    /// Other rows of the field, which are changed as the one at the start of the path is.
+    twins: &'a [usize],
 }
 
 #[derive(Clone, Copy)]
@@ -98,6 +141,25 @@ impl<'cx> Form<'_, 'cx> {
     /// The whole field.
     fn shown(&self) -> Option<&'cx Value> {
         self.cx.drafts.value(self.cx.project, &self.subjects[0], self.key)
+    }
+
+    /// Whether the control that is being drawn would have any effect.
+    fn applies(&self) -> bool {
+        let Some(entry) = self.cx.project.form_fields(&self.subjects[0]) else { return true };
+        let holder = match self.path.split_last() {
+            Some((_, steps)) => changes::inner(self.shown(), steps),
+            None => Some(entry),
+        };
+        let words = self.words();
+        self.subjects[0].kind.key_applies(entry, &Vec::from_iter(words.iter().map(String::as_str)), holder)
+    }
+
+    fn inner_field(&mut self, ui: &mut Ui, field: &Field, value: Option<&Value>, varies: bool) {
+        self.within(ui, field.key, |form, ui| {
+            if field.presence == Presence::Required || form.applies() {
+                form.field(ui, field, value, varies);
+            }
+        });
     }
 
     fn within(&mut self, ui: &mut Ui, step: impl Into<Inner>, contents: impl FnOnce(&mut Self, &mut Ui)) {
@@ -184,9 +246,12 @@ impl<'cx> Form<'_, 'cx> {
                 Input::List(_) => format!("{label} ({})", items(value).len()),
                 _ => label,
             };
-            let starts_open = is_optional || matches!(field.key, "table" | "effects" | "cost" | "takes");
+            let starts_open = is_optional || matches!(field.key, "effects" | "cost" | "takes");
             let style = FoldStyle { starts_open, is_removable: is_optional };
-            self.fold(ui, &title, field.help, style, |form, ui| form.input(ui, field.input, value));
+            self.fold(ui, &title, field.help, style, |form, ui| {
+                theme::note_if(ui, form.subjects[0].kind == Kind::Location, field.help);
+                form.input(ui, field.input, value);
+            });
         } else {
             theme::row(ui, &label, field.help, |ui| {
                 ui.horizontal_wrapped(|ui| {
@@ -278,10 +343,14 @@ impl<'cx> Form<'_, 'cx> {
                     self.within(ui, index, |form, ui| form.input(ui, *item, items(value).get(index)));
                 }
             }
+            Input::Pair(first, second) => {
+                for (index, item) in [first, second].into_iter().enumerate() {
+                    self.within(ui, index, |form, ui| form.input(ui, *item, items(value).get(index)));
+                }
+            }
             Input::Table(fields) => {
                 for field in fields.iter().filter(|field| !field.help.is_empty()) {
-                    let inner = value.and_then(|table| table.get(field.key));
-                    self.within(ui, field.key, |form, ui| form.field(ui, field, inner, false));
+                    self.inner_field(ui, field, value.and_then(|table| table.get(field.key)), false);
                 }
             }
             Input::Colour => {
@@ -320,10 +389,14 @@ impl<'cx> Form<'_, 'cx> {
         for (index, row) in rows.iter().enumerate() {
             self.within(ui, index, |form, ui| {
                 if let Input::Table(fields) = item {
-                    let style = FoldStyle { starts_open: false, is_removable: true };
-                    form.fold(ui, &summary(fields, row), "", style, |form, ui| form.input(ui, item, Some(row)));
+                    let title = Some(summary(fields, row)).filter(|title| !title.is_empty());
+                    // A row that is about nothing yet is waiting to be filled in.
+                    let style = FoldStyle { starts_open: title.is_none(), is_removable: true };
+                    form.fold(ui, title.as_deref().unwrap_or("New"), "", style, |form, ui| {
+                        form.input(ui, item, Some(row))
+                    });
                 } else {
-                    ui.horizontal_top(|ui| {
+                    ui.horizontal_wrapped(|ui| {
                         form.remove_button(ui);
                         form.input(ui, item, Some(row));
                     });

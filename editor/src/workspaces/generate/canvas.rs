@@ -17,6 +17,16 @@ impl Generate {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         let report = match &self.report {
             Some(Ok(report)) => report,
+            Some(Err(_))
+                if cx.catalogue().written_location(&self.asked.location).is_ok_and(|one| one.table.is_empty()) =>
+            {
+                let advice = "A location's table lists the sections that its maps are made of.";
+                return theme::empty_state(ui, "This location has no sections yet", advice, |ui| {
+                    if ui.add(theme::primary("Add sections…")).clicked() {
+                        cx.open(super::section_chooser::dialog(&self.asked.location));
+                    }
+                });
+            }
             Some(Err(error)) => {
                 return theme::empty_state(ui, "This location cannot make maps yet", error, |ui| {
                     cx.button(ui, Command::ToggleProblems)
@@ -63,13 +73,15 @@ impl Generate {
             |[x, y]: [i32; 2], extent, colour, label: &str| map_painter.plot(Cell::new(x, y, 0), extent, colour, label);
         let outline = |placement: &Placement, colour, label: &str| {
             if let Some(extent) = report.generator.extent(placement) {
-                plot(placement.at, extent, colour, label);
+                map_painter.plot(Cell::new(placement.at[0], placement.at[1], placement.level), extent, colour, label);
             }
         };
-        if let Some(picked) = self.picked_section().filter(|picked| !self.asked.pins.contains(picked)) {
+        if let Some(picked) = self.picked_section().filter(|picked| self.asked.pin_of(picked).is_none()) {
             outline(picked, theme::TEXT, &picked.section);
         }
-        for pin in &self.asked.pins {
+        let layout = report.map.iter().flat_map(|map| &map.layout);
+        for (index, pin) in self.asked.pins.iter().enumerate() {
+            let pin = layout.clone().find(|laid| self.asked.pin_of(laid) == Some(index)).unwrap_or(pin);
             outline(pin, theme::ACCENT, &format!("{} (pinned)", pin.section));
         }
         if report.outcome.is_err() || self.replay.is_some() {
@@ -100,12 +112,13 @@ impl Generate {
         let mut shown = self.steps_shown();
         let steps = report.steps.len();
         let rejections = report.outcome.as_ref().ok().filter(|rejections| !rejections.is_empty());
-        let size = format!("{} × {} cells", report.size[0], report.size[1]);
+        let plan = report.plan.as_ref().map(|plan| format!("{}  ·  ", theme::words(plan))).unwrap_or_default();
+        let size = format!("{plan}{} × {} cells", report.size[0], report.size[1]);
         let bar = |ui: &mut Ui| {
             theme::note(ui, "Solver");
             cx.custom_button(ui, Command::StepBack, Button::new("◂"));
             cx.custom_button(ui, Command::StepOn, Button::new("▸"));
-            ui.spacing_mut().slider_width = (ui.available_width() - 380.0).clamp(60.0, 320.0);
+            ui.spacing_mut().slider_width = (ui.available_width() - 480.0).clamp(60.0, 320.0);
             let is_moved =
                 theme::named(ui.add(Slider::new(&mut shown, 0..=steps).show_value(false)), "Solver step").changed();
             theme::note(ui, format!("step {shown} of {steps}"));

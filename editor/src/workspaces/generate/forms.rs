@@ -11,49 +11,80 @@ use crate::theme;
 use crate::widgets::number_field::{NumberField, size_field};
 use crate::widgets::{entries, form, picker, properties};
 
-/// The fields of the first tab. The rest are rules.
-const TABLE_FIELDS: [&str; 5] = ["description", "module", "size", "max_size", "table"];
+const ANY_LOCATION: &str = "Any location";
+const ANY_MISSION: &str = "any";
+
+const BASIC_KEYS: &[&str] = &["description", "weight", "module", "size", "max_size"];
+pub const PLAN_KEYS: &[&str] = &["line", "border", "rotate", "mirror"];
+const LAND_KEYS: &[&str] = &["field", "relief", "patch", "path", "scatter", "ground", "themes"];
+const BATTLE_KEYS: &[&str] = &["deployment", "entity"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
     #[default]
-    Table,
+    Basics,
+    Plans,
     Rules,
+    Land,
+    Battle,
+}
+
+/// A key that no other tab has is a rule. The table and the plans have editors of their own.
+fn tab_of(key: &str) -> Option<Tab> {
+    let tabs = [(Tab::Basics, BASIC_KEYS), (Tab::Plans, PLAN_KEYS), (Tab::Land, LAND_KEYS), (Tab::Battle, BATTLE_KEYS)];
+    let tab = tabs.into_iter().find(|(_, keys)| keys.contains(&key)).map_or(Tab::Rules, |(tab, _)| tab);
+    Some(tab).filter(|_| !["table", "plan"].contains(&key))
 }
 
 impl Generate {
     pub(super) fn forms(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         self.request_form(ui, cx);
         ui.separator();
-        theme::choose(ui, &mut self.tab, &[(Tab::Table, "Table"), (Tab::Rules, "Rules")]);
+        let tabs = [
+            (Tab::Basics, "Basics"),
+            (Tab::Plans, "Plans"),
+            (Tab::Rules, "Rules"),
+            (Tab::Land, "Land"),
+            (Tab::Battle, "Battle"),
+        ];
+        ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            theme::choose(ui, &mut self.tab, &tabs)
+        });
         let location = [Kind::Location.named(&self.asked.location)];
         ui.push_id((self.tab as u8, &self.asked.location.clone()), |ui| {
-            theme::scrolling(ui, "form", |ui| match self.tab {
-                Tab::Table => {
-                    entries::buttons(ui, cx);
-                    form::show(ui, cx, &location, |field| TABLE_FIELDS.contains(&field.key));
+            theme::scrolling(ui, "form", |ui| {
+                match self.tab {
+                    Tab::Plans => return self.plan_view.show(ui, cx, &location[0]),
+                    Tab::Basics => entries::buttons(ui, cx),
+                    Tab::Rules | Tab::Land | Tab::Battle => {}
                 }
-                Tab::Rules => {
-                    form::show(ui, cx, &location, |field| !TABLE_FIELDS.contains(&field.key));
+                form::show(ui, cx, &location, |field| tab_of(field.key) == Some(self.tab));
+                if self.tab == Tab::Basics {
                     properties::show(ui, cx, &location);
                 }
             })
         });
+        self.asked.plan = self.plan_view.plan.filter(|_| self.tab == Tab::Plans);
     }
 
     fn request_form(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "Location");
-        let chooser = Button::new(RichText::new(&self.asked.location).size(16.0))
+        let name =
+            if self.draws_location { format!("Any: {}", self.asked.location) } else { self.asked.location.clone() };
+        let chooser = Button::new(RichText::new(name).size(16.0))
             .right_text("▾")
             .truncate()
             .min_size([ui.available_width(), 30.0].into());
-        if let Some(name) = picker::list(
-            &theme::named(ui.add(chooser), "Location"),
-            cx,
-            Input::Name(Kind::Location),
-            &Kind::Location.named(""),
-        ) {
-            self.choose(&name);
+        let catalogue = cx.catalogue();
+        let names = || catalogue.locations().cloned().chain([ANY_LOCATION.to_owned()]).collect();
+        if let Some(name) =
+            picker::among(&theme::named(ui.add(chooser), "Location"), cx, Input::Name(Kind::Location), names)
+        {
+            self.draws_location = name == ANY_LOCATION;
+            if !self.draws_location {
+                self.choose(&name);
+            }
         }
         theme::row(ui, "Seed", "The same seed always gives the same map", |ui| {
             if let Some(change) = NumberField::new("Seed", 0..=u64::MAX).typed_only().show(ui, self.asked.seed.0) {
@@ -61,7 +92,20 @@ impl Generate {
             }
             cx.custom_button(ui, Command::NewSeed, theme::primary("New seed"));
         });
-        theme::row(ui, "Map size", "In cells; unticked, the location draws its own", |ui| self.size_field(ui));
+        theme::row(ui, "Try a size", "In cells, for this map only; unticked, the location draws its own", |ui| {
+            self.size_field(ui)
+        });
+        let missions = &catalogue.rulebook().missions;
+        if missions.values().any(|mission| !mission.sections.is_empty()) {
+            theme::row(ui, "Mission", "The map gets the sections that this mission type asks for", |ui| {
+                let button =
+                    picker::button(ui, "For the mission", self.asked.mission.as_deref().unwrap_or(ANY_MISSION));
+                let names = || [ANY_MISSION.to_owned()].into_iter().chain(missions.keys().cloned()).collect();
+                if let Some(name) = picker::among(&button, cx, Input::Value, names) {
+                    self.asked.mission = Some(name).filter(|name| missions.contains_key(name));
+                }
+            });
+        }
         if !self.asked.pins.is_empty() {
             theme::row(ui, "Pinned", "These sections stay when the seed changes", |ui| {
                 ui.label(theme::counted(self.asked.pins.len(), "section"));

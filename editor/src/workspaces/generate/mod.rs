@@ -1,10 +1,13 @@
 //! The Generate workspace: a location's table and rules beside the map that they make.
 
+mod board;
 mod canvas;
 mod contact_sheet;
 mod forms;
+mod plan_view;
 mod report;
 mod request;
+mod section_chooser;
 mod survey;
 
 use std::sync::Arc;
@@ -14,8 +17,10 @@ use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
 use loftworks_voxel::{Map, Place, Placement, Seed};
 
+use self::board::Board;
 use self::contact_sheet::ContactSheet;
 use self::forms::Tab;
+use self::plan_view::PlanView;
 use self::request::{MapRequest, MapResult};
 use self::survey::SurveyPage;
 use super::{SharedMap, Workspace};
@@ -35,6 +40,7 @@ const SEEDS_SEARCHED: u64 = 500;
 enum Page {
     #[default]
     Map,
+    Table,
     Seeds,
     Survey,
 }
@@ -58,7 +64,10 @@ pub struct Generate {
     painter: VoxelPainter,
     page: Page,
     tab: Tab,
-
+    /// Whether each seed draws the location too.
+    draws_location: bool,
+    board: Board,
+    plan_view: PlanView,
     sheet: ContactSheet,
     survey_page: SurveyPage,
 }
@@ -68,15 +77,25 @@ impl Generate {
         self.report.is_none() && cx.catalogue().locations().next().is_some()
     }
 
+    /// The mission that its map was made for.
+    pub fn mission(&self) -> Option<&str> {
+        self.asked.mission.as_deref()
+    }
+
     pub fn open(&mut self, location: &str) {
-        self.tab = Tab::Table;
+        self.tab = Tab::Basics;
         self.page = Page::Map;
+        self.draws_location = false;
         self.choose(location);
     }
 
     fn choose(&mut self, location: &str) {
         if self.asked.location != location {
-            self.asked = MapRequest { location: location.into(), seed: self.asked.seed, ..MapRequest::default() };
+            let mission = self.asked.mission.take();
+            self.asked =
+                MapRequest { location: location.into(), seed: self.asked.seed, mission, ..MapRequest::default() };
+            self.board.clear();
+            self.plan_view.plan = None;
         }
     }
 
@@ -90,6 +109,7 @@ impl Generate {
         let host = hosts().find(|&name| *name == self.asked.location).or(hosts().next());
         let host = host.with_context(|| format!("{section} is in no location's table; add it to one first"))?;
         let generator = cx.catalogue().location(host)?;
+        self.draws_location = false;
         self.choose(host);
         self.asked.unpin();
         let asked = self.asked.clone();
@@ -171,6 +191,10 @@ impl Generate {
 impl Workspace for Generate {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
+        if let Some(name) = catalogue.draw_location(self.asked.seed).ok().filter(|_| self.draws_location) {
+            self.choose(name);
+        }
+        self.asked.mission.take_if(|mission| !catalogue.rulebook().missions.contains_key(mission));
         if !catalogue.has(&Kind::Location.named(&self.asked.location)) {
             let renamed = catalogue.current_name(Kind::Location, &self.asked.location).ok();
             let Some(name) = renamed.or(catalogue.main_location()).or(catalogue.locations().next().map(String::as_str))
@@ -222,7 +246,7 @@ impl Workspace for Generate {
             theme::choose(
                 ui,
                 &mut self.page,
-                &[(Page::Map, "One map"), (Page::Seeds, "Seeds"), (Page::Survey, "Survey")],
+                &[(Page::Map, "One map"), (Page::Table, "Table"), (Page::Seeds, "Seeds"), (Page::Survey, "Survey")],
             );
             ui.add_space(10.0);
             if self.page == Page::Map {
@@ -233,6 +257,15 @@ impl Workspace for Generate {
             Page::Map => {
                 self.solver_bar(ui, cx);
                 CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, cx));
+                None
+            }
+            Page::Table => {
+                let failure = self.report.as_ref().and_then(|report| report.as_ref().ok()?.outcome.as_ref().err());
+                self.board.show(ui, cx, &self.asked.location, |ui, cx| {
+                    if let Some(failure) = failure {
+                        report::failure_card(ui, cx, failure);
+                    }
+                });
                 None
             }
             Page::Seeds => self.sheet.show(ui, cx, &self.asked),
@@ -255,7 +288,7 @@ impl Workspace for Generate {
             }
             Command::Pin => match self.picked_section() {
                 Some(placement) if is_whole && self.replay.is_none() => {
-                    Status::switch(self.asked.pins.contains(placement))
+                    Status::switch(self.asked.pin_of(placement).is_some())
                 }
                 _ => Status::Refused("Click a section of a finished map first"),
             },
@@ -313,8 +346,7 @@ impl Workspace for Generate {
     fn shared_map(&self, _: &Project) -> Option<SharedMap> {
         let report = self.made().filter(|report| report.outcome.is_ok())?;
         let MapRequest { location, seed, size, .. } = &report.asked;
-        let stage =
-            if report.asked.keeps_sections() { None } else { Some(Stage::Location(location.clone(), *seed, *size)) };
+        let stage = report.asked.is_plain().then(|| Stage::Location(location.clone(), *seed, *size));
         Some(SharedMap { map: Arc::clone(report.map.as_ref()?), stage })
     }
 }

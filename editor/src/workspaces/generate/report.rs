@@ -46,7 +46,7 @@ fn open_at(cx: &WorkspaceContext<'_>, section: &str, cell: Cell) -> EditorAction
     )
 }
 
-fn failure_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure) {
+pub fn failure_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure) {
     theme::heading(ui, "No map");
     theme::card(ui, theme::BAD, |ui| {
         ui.colored_label(theme::BAD, theme::sentence(failure.headline()));

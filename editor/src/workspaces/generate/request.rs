@@ -18,6 +18,9 @@ pub struct MapRequest {
     pub seed: Seed,
     /// None takes the location's own.
     pub size: Option<[i32; 2]>,
+    pub mission: Option<String>,
+    /// The plan that is being drawn, which the map is to follow.
+    pub plan: Option<usize>,
     /// The sections to keep at the next seed, and the map that they were chosen on.
     pub pins: Vec<Placement>,
     pub pinned_on: Option<PinnedLayout>,
@@ -33,7 +36,16 @@ pub struct PinnedLayout {
 
 impl Default for MapRequest {
     fn default() -> Self {
-        Self { location: String::new(), seed: FIRST_SEED, size: None, pins: Vec::new(), pinned_on: None, kept: None }
+        Self {
+            location: String::new(),
+            seed: FIRST_SEED,
+            size: None,
+            mission: None,
+            plan: None,
+            pins: Vec::new(),
+            pinned_on: None,
+            kept: None,
+        }
     }
 }
 
@@ -41,6 +53,7 @@ pub struct MapResult {
     pub asked: MapRequest,
     pub generator: Arc<Generator>,
     pub size: [i32; 2],
+    pub plan: Option<String>,
     pub steps: Vec<SolverStep>,
     pub outcome: Result<Vec<Rejection>, Box<Failure>>,
     /// After a failure, what was in place.
@@ -60,14 +73,23 @@ fn what_is_wrong(error: loftworks_assets::Error) -> String {
 impl MapRequest {
     pub fn gives_the_same_map(&self, other: &Self) -> bool {
         (&self.location, self.seed, self.size, &self.kept) == (&other.location, other.seed, other.size, &other.kept)
+            && (&self.mission, self.plan) == (&other.mission, other.plan)
     }
 
-    pub fn keeps_sections(&self) -> bool {
-        self.kept.is_some()
+    /// Whether its location, seed and size alone give its map.
+    pub fn is_plain(&self) -> bool {
+        self.kept.is_none() && self.mission.is_none() && self.plan.is_none()
+    }
+
+    /// A pinned section keeps its place, but its level is drawn again.
+    pub fn pin_of(&self, placement: &Placement) -> Option<usize> {
+        self.pins
+            .iter()
+            .position(|pin| (&pin.section, pin.at, pin.orient) == (&placement.section, placement.at, placement.orient))
     }
 
     pub fn toggle_pin(&mut self, placement: Placement, map: &Map) {
-        match self.pins.iter().position(|pin| *pin == placement) {
+        match self.pin_of(&placement) {
             Some(index) => {
                 self.pins.remove(index);
             }
@@ -99,6 +121,7 @@ impl MapRequest {
             request.pinned_from = layout.placements;
             request.size = Some(layout.size);
         }
+        request.plan = self.plan;
         request.cancel = progress.cancel.clone();
         request
     }
@@ -107,7 +130,8 @@ impl MapRequest {
         let asked = self.clone();
         let catalogue = Arc::clone(cx.catalogue());
         cx.jobs.start(Some("Generating"), 0, move |progress| {
-            let generator = catalogue.draft_location(&asked.location).map_err(what_is_wrong)?;
+            let generator = catalogue.mission_location(&asked.location, asked.mission.as_deref());
+            let generator = generator.or_else(|_| catalogue.draft_location(&asked.location)).map_err(what_is_wrong)?;
             let mut request = asked.request(progress);
             request.record = true;
             Ok(jobs::on_own_threads(|| MapResult::new(asked, generator, &request)))
@@ -118,14 +142,14 @@ impl MapRequest {
 impl MapResult {
     fn new(asked: MapRequest, generator: Arc<Generator>, request: &Request) -> Self {
         match generator.run(request) {
-            Ok(Generated { map, rejections, steps, .. }) => {
+            Ok(Generated { map, rejections, steps, plan, .. }) => {
                 let size = [map.size().width(), map.size().depth()];
-                Self { asked, generator, size, steps, outcome: Ok(rejections), map: Some(Arc::new(map)) }
+                Self { asked, generator, size, plan, steps, outcome: Ok(rejections), map: Some(Arc::new(map)) }
             }
             Err(mut failure) => {
                 let map = generator.preview(&failure.partial, failure.size, asked.seed).map(Arc::new);
                 let steps = std::mem::take(&mut failure.steps);
-                Self { asked, generator, size: failure.size, steps, outcome: Err(failure), map }
+                Self { asked, generator, size: failure.size, plan: None, steps, outcome: Err(failure), map }
             }
         }
     }

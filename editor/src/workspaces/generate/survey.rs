@@ -121,6 +121,7 @@ fn charts(ui: &mut Ui, results: &SurveyResults<TextureHandle>, opened: &mut Opti
                 ("Cover density", &survey.cover_density),
                 ("Longest sight line", &survey.longest_sight_line),
                 ("Walking distance", &survey.walking_distance),
+                ("Off the commonest level, %", &survey.off_level),
             ];
             for (name, range) in measures {
                 if let Some(range) = range {
@@ -128,6 +129,19 @@ fn charts(ui: &mut Ui, results: &SurveyResults<TextureHandle>, opened: &mut Opti
                 }
             }
         });
+        let shares = [
+            (survey.fronts_facing, "of fronts face as they are asked to"),
+            (survey.commonest_lines, "of maps have the commonest run of lines"),
+        ];
+        for (share, what) in shares.into_iter().filter_map(|(share, what)| Some((share?, what))) {
+            right.label(format!("{share:.0}% {what}"));
+        }
+        if !survey.plans.is_empty() {
+            theme::heading(right, "Plans");
+            for (plan, count) in &survey.plans {
+                right.label(format!("{count} × {}", theme::words(plan)));
+            }
+        }
         if !survey.rejections.is_empty() {
             theme::heading(right, "Attempts thrown away");
             for (cause, count) in &survey.rejections {
@@ -184,7 +198,7 @@ fn shares(ui: &mut Ui, shares: &[Share], opened: &mut Option<Seed>) {
             if response.clicked() {
                 *opened = share.seed;
             }
-            theme::note(ui, format!("{:.1}%, for {:.1}%", share.actual, share.weight));
+            theme::note(ui, format!("{:.1}%, on {:.0}% of maps", share.actual, share.maps));
             ui.end_row();
         }
     });

@@ -39,6 +39,8 @@ pub struct Play {
     rules: Option<Rulebook>,
     is_outdated: bool,
     next_mission: Option<Job<Result<Battle, Error>>>,
+    /// Whether the next mission is in any location, and not in this one.
+    draws_location: bool,
     /// It seeds the next.
     battles_begun: u64,
     /// What was last asked for while the battle was unsaved.
@@ -62,10 +64,11 @@ impl Play {
     }
 
     /// Starts a battle on a map, unless one is under way on it. It asks before an unsaved one is lost.
-    pub fn enter(&mut self, shared_map: SharedMap, cx: &WorkspaceContext<'_>) {
+    pub fn enter(&mut self, shared_map: SharedMap, mission: Option<&str>, cx: &WorkspaceContext<'_>) {
         let is_under_way = self.battle().is_some_and(|battle| !battle.is_over());
         let goes_on = is_under_way && self.map.as_ref().is_some_and(|map| is_same_map(map, &shared_map.map));
         if !goes_on {
+            self.mission = mission.map(str::to_owned).or(self.mission.take());
             self.request(BattleReplacement::NewMap(shared_map.map), cx);
         }
     }

@@ -218,6 +218,8 @@ impl Play {
         if theme::choose(ui, &mut self.mode, &PlayMode::ALL) {
             session.set_mode(self.mode);
         }
+        let anywhere = ui.checkbox(&mut self.draws_location, "Next mission in any location");
+        anywhere.on_hover_text("Its location is drawn by weight, and is not always this one");
         if self.is_outdated {
             theme::card(ui, theme::ACCENT, |ui| {
                 ui.label("Rules or tiles have changed since this battle began.");

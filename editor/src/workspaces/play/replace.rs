@@ -121,11 +121,13 @@ impl Play {
         let Some(last) = self.battle().cloned() else { return };
         let Some(origin) = last.state().map().origin.clone() else { return };
         let catalogue = Arc::clone(cx.catalogue());
+        let draws_location = self.draws_location;
         let setup = self.next_setup(cx);
         self.next_mission = Some(cx.jobs.start(Some("Generating"), 0, move |progress| {
             let mut request = Request::new(Seed(origin.seed.0.wrapping_add(1)));
             request.cancel = progress.cancel.clone();
-            let generator = catalogue.location(&origin.location)?;
+            let location = if draws_location { catalogue.draw_location(request.seed)? } else { &origin.location };
+            let generator = catalogue.mission_location(location, setup.mission.as_deref())?;
             let generated = generator.run(&request).map_err(Error::NoMap)?;
             catalogue.next_mission(&last, generated.map, &setup)
         }));

@@ -111,7 +111,7 @@ impl Sections {
             None => name_hovered(&frame, sketch),
         }
         if let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section) {
-            super::edges::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
+            crate::widgets::edge_labels::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
         }
         if !self.hosts.is_empty() {
             painter.plot(sketch.plot().corner(), sketch.plot().extent().truncate().into(), theme::FRIEND, "");

@@ -1,46 +1,19 @@
 //! A section's edge labels, and the sections that may lie against each.
 
 use egui::{Button, ScrollArea, Ui};
-use glam::IVec3;
-use loftworks_assets::{Catalogue, Edit, Input, Kind, Value, Vocabulary};
+use loftworks_assets::{Input, Kind, Vocabulary};
 use loftworks_mapgen::Section;
-use loftworks_voxel::{Cell, Side};
+use loftworks_voxel::Side;
 
 use super::Sections;
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::viewport::MapPainter;
+use crate::widgets::edge_labels::{labels, set_labels};
 use crate::widgets::picker;
 
 const UNLABELLED: &str = "(any)";
 const NEIGHBOURS_SHOWN: usize = 18;
-
-/// The size of the modules that its labels go by: that of a location that uses it.
-pub fn module_size(catalogue: &Catalogue, section: &Section) -> i32 {
-    let [width, depth] = section.size;
-    let fallback = if width % 10 == 0 && depth % 10 == 0 { 10 } else { width.min(depth) };
-    catalogue.locations_with(&section.name).next().map_or(fallback, |(_, location)| location.module).max(1)
-}
-
-/// The label of each module along a side, which is empty if it has none.
-fn labels<'a>(catalogue: &Catalogue, section: &'a Section, side: Side) -> Vec<&'a str> {
-    let [width, depth] = section.size;
-    let length = if matches!(side, Side::North | Side::South) { width } else { depth };
-    let modules = (length / module_size(catalogue, section)).max(1) as usize;
-    (0..modules).map(|index| section.edges.label(side, index).unwrap_or_default()).collect()
-}
-
-fn set_labels(section: &Section, side: Side, labels: &[&str]) -> Edit {
-    let value = if labels.iter().all(|label| label.is_empty()) {
-        None
-    } else if let [only] = labels {
-        Some(Value::from(*only))
-    } else {
-        Some(labels.to_vec().into())
-    };
-    Edit::Set { subject: Kind::Section.named(&section.name), path: vec!["edges".into(), side.to_string()], value }
-}
 
 impl Sections {
     pub(super) fn edge_rows(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
@@ -95,29 +68,5 @@ impl Sections {
                 }
             })
         });
-    }
-}
-
-/// Names each side and its labels, just outside the section.
-pub fn paint_labels(painter: &MapPainter, catalogue: &Catalogue, section: &str, level: i32) {
-    let Some(section) = catalogue.kit().sections.get(section) else { return };
-    let extent = IVec3::new(section.size[0], section.size[1], 0) * Cell::UNITS;
-    for side in Side::ALL {
-        let labels = labels(catalogue, section, side);
-        let outwards = side.offset();
-        let along = IVec3::new(outwards.y.abs(), outwards.x.abs(), 0);
-        // On a far side they go above the walls.
-        let is_far = painter.projection.camera.turn.vector(outwards).element_sum() < 0;
-        let origin = Cell::new(0, 0, if is_far { level + 1 } else { level }).corner();
-        let side_start = origin + extent * outwards.max(IVec3::ZERO) + outwards * Cell::UNITS.x;
-        for (index, label) in (0..).zip(&labels) {
-            let middle = side_start + extent * along * (2 * index + 1) / (2 * labels.len() as i32);
-            let position = painter.projection.point(middle);
-            if label.is_empty() {
-                painter.label(position, &side.to_string(), theme::FAINT);
-            } else {
-                painter.label(position, &format!("{side}: {label}"), theme::ACCENT);
-            }
-        }
     }
 }

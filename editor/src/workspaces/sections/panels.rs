@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::{Button, RichText, Ui};
-use loftworks_assets::{Edit, Input, Kind, Subject, Value};
+use loftworks_assets::{Edit, Input, Kind, Subject};
 use loftworks_mapgen::{Choice, PrefabPlacement, Section};
 use loftworks_voxel::Cell;
 
@@ -137,7 +137,7 @@ impl Sections {
         if theme::row(ui, "Size", help, |ui| number_field::size_field(ui, &mut size))
             && let Some(open) = &self.section
         {
-            open.resize(size, super::edges::module_size(cx.catalogue(), section), cx);
+            open.resize(size, crate::widgets::edge_labels::module_size(cx.catalogue(), section), cx);
         }
     }
 
@@ -194,6 +194,12 @@ fn locations(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
     ui.horizontal_wrapped(|ui| {
         let others =
             || catalogue.locations().filter(|&name| users.iter().all(|user| user.name != *name)).cloned().collect();
+        if catalogue.locations().next().is_none() {
+            if ui.button("New location…").clicked() {
+                cx.open(entries::create(Kind::Location, cx.project));
+            }
+            return cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
+        }
         let button = picker::button(ui, "Add to location", "Add to");
         if let Some(location) = picker::among(&button, cx, Input::Name(Kind::Location), others) {
             add_to_location(&section.name, &location, cx);
@@ -204,9 +210,8 @@ fn locations(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
 }
 
 fn add_to_location(section: &str, location: &str, cx: &mut WorkspaceContext<'_>) {
-    let rows = cx.catalogue().written_location(location).map_or(0, |written| written.table.len());
-    let row = Value::Table([("section".to_owned(), section.into())].into_iter().collect());
-    let path = vec!["table".into(), rows.to_string()];
-    let edit = Edit::Set { subject: Kind::Location.named(location), path, value: Some(row) };
-    cx.edit(Edit::Many(format!("add {section} to {location}"), vec![edit]));
+    match cx.project.plan_added_sections(location, &[section.to_owned()], false) {
+        Ok(edit) => cx.edit(edit),
+        Err(error) => cx.report_error(error),
+    }
 }

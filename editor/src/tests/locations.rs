@@ -1,0 +1,106 @@
+//! The location editor: its board, its plan and its tabs, and the Edges tool.
+
+use egui::{Key, Modifiers, PointerButton};
+use loftworks_assets::{Edit, Kind, Project};
+use loftworks_mapgen::{Location, Region, Section};
+use loftworks_voxel::{Side, Slot};
+
+use super::window::{TestWindow, hamlet, with};
+
+fn location(window: &TestWindow, name: &str) -> Location {
+    window.catalogue().written_location(name).unwrap().clone()
+}
+
+#[test]
+fn a_whole_table_is_added_in_four_actions_and_limited_in_three() {
+    let mut window = TestWindow::new(Project::bundled());
+    window.ctrl(Key::N);
+    window.enter("desert");
+    window.click("Add sections…");
+    window.fill_in("Search the sections", "outpost");
+    window.click("Choose all these");
+    window.click("Add");
+    let rows = location(&window, "desert").table.len();
+    assert!(rows >= 20, "{rows}");
+
+    window.click("Table");
+    window.click("Select all");
+    window.fill_in("outpost_adobe_court weight", "7");
+    window.click("outpost_adobe_court max");
+    assert!(
+        location(&window, "desert").table.iter().all(|row| (row.weight, row.max, row.rotate) == (7, Some(1), true))
+    );
+    window.ctrl(Key::Z);
+    assert!(location(&window, "desert").table.iter().all(|row| row.max.is_none()));
+}
+
+#[test]
+fn the_first_sections_of_a_table_give_it_a_size_that_they_fit() {
+    let mut mill = Section::new("mill", [20, 20]);
+    mill.ground = Some("grass".into());
+    let mut window = TestWindow::new(with(hamlet(), Edit::AddSection(mill.into())));
+    window.ctrl(Key::N);
+    window.enter("valley");
+    window.click("Add sections…");
+    window.click("section mill");
+    window.click("Add");
+    assert_eq!(window.map().layout.len(), 9);
+}
+
+#[test]
+fn a_row_s_form_has_only_the_keys_that_apply_and_changes_all_that_are_selected() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Table");
+    window.click("row field");
+    window.click_holding(Modifiers::COMMAND, "row yard");
+    assert_eq!(["Table 0 per", "Add to Table 0 groups"].map(|field| window.sees(field)), [false; 2]);
+    window.click("Table 0 max");
+    window.click("Table 0 per");
+    assert!(location(&window, "hamlet").table.iter().all(|row| row.per == Some(25)));
+}
+
+#[test]
+fn edges_are_painted_on_the_section_and_a_line_and_a_region_are_drawn_on_the_plan() {
+    let mut window = TestWindow::new(hamlet());
+    window.go_to("yard");
+    window.key(Key::W);
+    window.pick("New label…", "road");
+    for cell in [[5, 0, 0], [5, 9, 0], [0, 5, 0]] {
+        window.click_cell(cell, Slot::Floor);
+    }
+    let west = window.over([0, 5, 0], Slot::Floor);
+    window.drag_with(PointerButton::Secondary, west, west);
+    let edges = &window.catalogue().kit().sections["yard"].edges;
+    assert_eq!(Side::ALL.map(|side| edges.side(side).join("")), ["road", "", "road", ""]);
+
+    window.key(Key::Num3);
+    window.click("Plans");
+    window.click("New plan");
+    let sheet = window.node("The plan").rect();
+    let at = |x: f32, y: f32| sheet.lerp_inside([x, y]);
+    window.drag_with(PointerButton::Primary, at(0.85, 0.04), at(0.85, 0.96));
+    let yards = window.map().layout.into_iter().filter(|placement| placement.section == "yard");
+    assert_eq!(Vec::from_iter(yards.map(|placement| placement.at)), [[20, 0], [20, 10], [20, 20]]);
+
+    window.click("Region");
+    window.pick("Region's sections", "field");
+    window.drag_with(PointerButton::Primary, at(0.1, 0.1), at(0.5, 0.9));
+    assert_eq!(location(&window, "hamlet").plans[0].regions[0].region, Region::Rectangle([0, 0, 20, 1024]));
+    window.drag_with(PointerButton::Secondary, at(0.2, 0.5), at(0.2, 0.5));
+    assert_eq!(location(&window, "hamlet").plans[0].regions, []);
+}
+
+#[test]
+fn any_location_follows_the_seed() {
+    let twin = Edit::Duplicate { subject: Kind::Location.named("hamlet"), name: "twin".into() };
+    let mut window = TestWindow::new(with(hamlet(), twin));
+    window.pick("Location", "Any location");
+    let mut drawn = std::collections::BTreeSet::new();
+    for seed in 0..6 {
+        window.fill_in("Seed", &seed.to_string());
+        let origin = window.map().origin.unwrap();
+        assert_eq!(window.catalogue().draw_location(origin.seed).unwrap(), origin.location);
+        drawn.insert(origin.location);
+    }
+    assert_eq!(drawn.len(), 2);
+}
