@@ -18,6 +18,7 @@ use loftworks_assets::Project;
 use loftworks_mapgen::{Edges, Entry, Generator, Kit, Location, Request, Section};
 use loftworks_voxel::Seed;
 use peak_alloc::PeakAlloc;
+use rayon::prelude::*;
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;
@@ -25,17 +26,53 @@ static MEMORY: PeakAlloc = PeakAlloc;
 const SECTIONS: usize = 40;
 const LABELS: usize = 3;
 
+/// Words after `--` choose among its parts.
 fn main() {
-    layouts();
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_chosen = |part: &str| words.is_empty() || words.iter().any(|word| word == part);
     let project = Project::bundled();
-    println!(
-        "\n| Location | Checked 50x50 | 150x150 | 450x500 | Time, 10x area | Peak memory, 10x area |\n|---|---|---|---|---|---|"
-    );
-    for location in
-        project.catalogue().locations().filter(|name| project.location(name).unwrap().location().table.len() > 1)
-    {
-        missions(&project, location);
+    let catalogue = project.catalogue();
+    let locations = || catalogue.locations().filter(|name| project.location(name).unwrap().location().table.len() > 1);
+    if is_chosen("layouts") {
+        layouts();
     }
+    if is_chosen("missions") {
+        println!("\n| Location | Checked 50x50 | 150x150 | 450x500 | Time, 10x area | Peak memory, 10x area |");
+        println!("|---|---|---|---|---|---|");
+        for location in locations() {
+            missions(&project, location);
+        }
+    }
+    if is_chosen("failures") {
+        println!("\n| Location | Mission | Size | Seeds | Failed | Attempts rejected for each map |");
+        println!("|---|---|---|---|---|---|");
+        for location in locations() {
+            failures(&project, location, None, &[[50, 50]], 10_000);
+            let sizes = Vec::from_iter((3..=8).flat_map(|width| (3..=8).map(move |depth| [10 * width, 10 * depth])));
+            for mission in [None, Some("recover")] {
+                failures(&project, location, mission, &sizes, 25);
+            }
+        }
+    }
+}
+
+/// So many seeds at each size, on all cores.
+fn failures(project: &Project, location: &str, mission: Option<&str>, sizes: &[[i32; 2]], seeds: u64) {
+    let generator = project.catalogue().mission_location(location, mission).unwrap();
+    let requests: Vec<_> =
+        sizes.iter().flat_map(|&size| (0..seeds).map(move |seed| Request::new(Seed(seed)).sized(Some(size)))).collect();
+    let count = |request| {
+        generator.run(request).inspect_err(|failure| eprintln!("{failure}")).ok().map(|made| made.rejections.len())
+    };
+    let rejections: Vec<usize> = requests.par_iter().filter_map(count).collect();
+    println!(
+        "| {location} | {} | {} | {} | {} | {:.2} |",
+        mission.unwrap_or("any"),
+        if let [[width, depth]] = sizes { format!("{width}x{depth}") } else { format!("{} sizes", sizes.len()) },
+        requests.len(),
+        requests.len() - rejections.len(),
+        rejections.iter().sum::<usize>() as f64 / rejections.len() as f64
+    );
 }
 
 /// Both solvers get the same 40 of the 81 ways to put three labels on four edges.
@@ -132,7 +169,7 @@ impl MapBatch {
 fn missions(project: &Project, location: &str) {
     let generator = project.location(location).unwrap();
     let seconds = race(
-        9,
+        5,
         [&mut || SMALL.generate(&generator), &mut || MEDIUM.generate(&generator), &mut || LARGE.generate(&generator)],
     );
     let small = SMALL.milliseconds_each(seconds[0]);

@@ -93,8 +93,10 @@ impl Palette {
                 action: EditorAction::Reveal(kind.named(name), None),
             })
         });
-        let mut rows: Vec<PaletteRow> =
-            commands.chain(entries).filter(|row| theme::matches(&self.search, &row.label)).collect();
+        let mut rows: Vec<PaletteRow> = commands
+            .chain(entries)
+            .filter(|row| theme::matches(&self.search, &format!("{} {}", row.label, row.detail)))
+            .collect();
         if !self.search.is_empty() {
             rows.sort_by_key(|row| row.label.len());
         }

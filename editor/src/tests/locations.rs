@@ -96,7 +96,7 @@ fn any_location_follows_the_seed() {
     let mut window = TestWindow::new(with(hamlet(), twin));
     window.pick("Location", "Any location");
     let mut drawn = std::collections::BTreeSet::new();
-    for seed in 0..6 {
+    for seed in 0..12 {
         window.fill_in("Seed", &seed.to_string());
         let origin = window.map().origin.unwrap();
         assert_eq!(window.catalogue().draw_location(origin.seed).unwrap(), origin.location);

@@ -35,6 +35,11 @@ pub fn set_labels(section: &Section, side: Side, labels: &[&str]) -> Edit {
     Edit::Set { subject: Kind::Section.named(&section.name), path: vec!["edges".into(), side.to_string()], value }
 }
 
+/// On a far side, labels go above the walls.
+fn level_of(painter: &MapPainter, side: Side, level: i32) -> i32 {
+    level + i32::from(painter.projection.camera.turn.vector(side.offset()).element_sum() < 0)
+}
+
 /// A band along one of a side's so many modules, just outside the section.
 pub fn paint_band(
     painter: &MapPainter,
@@ -49,8 +54,9 @@ pub fn paint_band(
     let outwards = side.offset();
     let along = IVec3::new(outwards.y.abs(), outwards.x.abs(), 0);
     let length = extent * along / count as i32;
-    let corner =
-        Cell::new(0, 0, level).corner() + extent * outwards.max(IVec3::ZERO) + outwards.min(IVec3::ZERO) * WIDTH;
+    let corner = Cell::new(0, 0, level_of(painter, side, level)).corner()
+        + extent * outwards.max(IVec3::ZERO)
+        + outwards.min(IVec3::ZERO) * WIDTH;
     let corners = painter.rectangle_corners(
         corner + length * index as i32 + along * 16,
         (length - along * 32 + outwards.abs() * WIDTH).truncate().into(),
@@ -66,9 +72,7 @@ pub fn paint_labels(painter: &MapPainter, catalogue: &Catalogue, section: &str, 
         let labels = labels(catalogue, section, side);
         let outwards = side.offset();
         let along = IVec3::new(outwards.y.abs(), outwards.x.abs(), 0);
-        // On a far side they go above the walls.
-        let is_far = painter.projection.camera.turn.vector(outwards).element_sum() < 0;
-        let origin = Cell::new(0, 0, if is_far { level + 1 } else { level }).corner();
+        let origin = Cell::new(0, 0, level_of(painter, side, level)).corner();
         let side_start = origin + extent * outwards.max(IVec3::ZERO) + outwards * Cell::UNITS.x * 3 / 2;
         for (index, label) in (0..).zip(&labels) {
             let middle = side_start + extent * along * (2 * index + 1) / (2 * labels.len() as i32);

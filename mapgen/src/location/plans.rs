@@ -81,8 +81,16 @@ impl Location {
             overlay.chance = 100;
             sections.extend(called(&overlay.section));
         } else if self.script.is_empty() {
-            sections.extend(self.table.iter().filter_map(|entry| called(&entry.section)));
-            let limit = Limit { tag: word.to_owned(), min: 1, max: None, per: None };
+            let mut limit = Limit { tag: word.to_owned(), min: 1, max: None, per: None };
+            for entry in &mut self.table {
+                let Some(section) = called(&entry.section) else { continue };
+                sections.push(section);
+                // A row that no other map may have is kept for missions.
+                if entry.max == Some(0) {
+                    entry.max = None;
+                    limit.max = Some(1);
+                }
+            }
             self.limits.extend(Some(limit).filter(|_| !sections.is_empty()));
         }
         let markers = sections.iter().map(|section| section.marked_cells(MarkerKind::Objective).count()).min();

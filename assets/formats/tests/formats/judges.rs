@@ -16,7 +16,8 @@ use crate::samples::{BUNDLED, awkward, generated};
 fn for_each_sample(export: Export, judge: impl Fn(&Project, &Map, &Path)) {
     let folder = tempfile::tempdir().unwrap();
     let (awkward_project, awkward_map) = awkward();
-    let mut samples = Vec::from(["farm", "port", "city", "hive", "outpost"].map(|location| (&*BUNDLED, generated(location))));
+    let mut samples =
+        Vec::from(["farm", "port", "city", "hive", "outpost"].map(|location| (&*BUNDLED, generated(location))));
     samples.push((&awkward_project, awkward_map));
     let (entity_project, entity_map) = with_entities();
     samples.push((&entity_project, entity_map));

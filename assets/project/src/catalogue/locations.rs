@@ -68,21 +68,23 @@ impl Catalogue {
         Generator::new(&definition.name, location, &self.kit).map(Arc::new).map_err(problems)
     }
 
-    /// A warning for each word of a mission's `sections` that nothing is called.
-    pub(crate) fn unknown_mission_sections(&self) -> Vec<RawProblem> {
+    /// A warning for each word of a mission's `sections` that seems misspelt. A project need not offer them all.
+    pub(crate) fn misspelt_mission_sections(&self) -> Vec<RawProblem> {
         let sections = self.kit.sections.values().chain(self.kit.prefabs.values());
         let words: Vec<&str> =
             sections.flat_map(|one| one.tags.iter().chain([&one.name])).map(String::as_str).collect();
+        let speller = Speller::new(words.iter().copied());
+        let is_misspelt = |word: &str| !words.contains(&word) && speller.nearest(word, None).is_some();
         let mut problems = Vec::new();
         for definition in self.index.all(Kind::Mission) {
             let asked = self.rulebook().missions.get(&definition.name).into_iter().flat_map(|row| &row.sections);
-            for (index, word) in asked.enumerate().filter(|(_, word)| !words.contains(&word.as_str())) {
+            for (index, word) in asked.enumerate().filter(|(_, word)| is_misspelt(word)) {
                 let problem = definition
                     .path()
                     .key("sections")
                     .index(index)
                     .warning(format!("there is no section or tag `{word}`"));
-                problems.push(problem.suggesting(None, word, &Speller::new(words.iter().copied())));
+                problems.push(problem.suggesting(None, word, &speller));
             }
         }
         problems

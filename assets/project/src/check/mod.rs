@@ -27,7 +27,7 @@ impl Catalogue {
             raw.extend(self.index.all(Kind::Shot).flat_map(|shot| shots::check(self, shot)));
         }
         raw.extend(names::earlier_names_held_twice(self));
-        raw.extend(self.unknown_mission_sections());
+        raw.extend(self.misspelt_mission_sections());
         raw.extend(self.found_in_resolving(Severity::Warning).cloned());
 
         let mut problems = self.problems().to_vec();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loftworks_assets::{Edit, Kind, Project};
-use loftworks_mapgen::{Choice, Region, Request, Section};
+use loftworks_mapgen::{Choice, Location, Region, Request, Section};
 use loftworks_voxel::{Cell, Map, Marker, MarkerKind, Seed, Side, Slot};
 
 use crate::buildings::{house, lawn, materials, name_at};
@@ -151,9 +151,9 @@ fn a_mission_gets_the_section_that_it_asks_for_with_its_items_in_it() {
     wreck.markers = [0, 2].map(|x| Marker::new(MarkerKind::Objective, Cell::new(x, 1, 0))).into();
     apply(&mut project, Edit::AddSection(wreck.into()));
     apply(&mut project, Edit::AddStandardRules);
-    apply(&mut project, set(Kind::Mission.named("recover"), "sections", "['crash_site', 'dam']"));
+    apply(&mut project, set(Kind::Mission.named("recover"), "sections", "['crash_site', 'dam', 'wrek']"));
     let catalogue = project.catalogue();
-    assert_mentions(&catalogue.check()[0].to_string(), "there is no section or tag `dam`");
+    assert_mentions(&catalogue.check()[0].to_string(), "there is no section or tag `wrek`; did you mean `wreck`");
     for seed in 0..5 {
         let map = |mission| {
             catalogue.mission_location("country", mission).unwrap().run(&Request::new(Seed(seed))).unwrap().map
@@ -171,6 +171,19 @@ fn a_mission_gets_the_section_that_it_asks_for_with_its_items_in_it() {
 }
 
 #[test]
+fn a_row_with_a_max_of_0_is_kept_for_the_mission_that_asks_for_it() {
+    let mut project = countryside("");
+    apply(&mut project, set(Kind::Location.named("country"), "table.2", "{ section = 'pool', max = 0 }"));
+    apply(&mut project, Edit::AddStandardRules);
+    apply(&mut project, set(Kind::Mission.named("recover"), "sections", "['pool']"));
+    let pools = |mission| {
+        let layout = project.catalogue().mission_location("country", mission).unwrap().lay_out(&Request::new(Seed(0)));
+        layout.unwrap().iter().filter(|placement| placement.section == "pool").count()
+    };
+    assert_eq!([None, Some("recover")].map(pools), [0, 1]);
+}
+
+#[test]
 fn what_is_drawn_on_a_plan_becomes_lines_and_regions_that_suit_larger_maps_too() {
     let mut project = countryside("plan = [{ name = 'east' }]");
     apply(&mut project, set(Kind::Location.named("country"), "line", ""));
@@ -184,4 +197,33 @@ fn what_is_drawn_on_a_plan_becomes_lines_and_regions_that_suit_larger_maps_too()
     let map = project.location("country").unwrap().run(&Request::new(Seed(1)).sized(Some([60, 70]))).unwrap().map;
     let columns = |name: &str| Vec::from_iter(map.layout.iter().filter(|one| one.section == name).map(|one| one.at[0]));
     assert_eq!((columns("road"), BTreeSet::from_iter(columns("home"))), (vec![30; 7], BTreeSet::from([0])));
+}
+
+/// A section with a limit, or one that is larger than a module, but for the squad's own.
+fn is_landmark(project: &Project, location: &Location, name: &str) -> bool {
+    let section = section(project, name);
+    let row = location.table.iter().find(|row| row.section == name).unwrap();
+    let kit = project.catalogue().kit();
+    let is_the_squad_s = kit.prefabs_within(&section).iter().any(|prefab| prefab.name == "outpost_transport");
+    (row.max.is_some() || section.size != [location.module; 2]) && !is_the_squad_s
+}
+
+#[test]
+fn no_two_bundled_maps_are_alike_and_their_fronts_face_roads() {
+    let project = Project::bundled();
+    for name in ["city", "farm", "hive", "outpost", "port"] {
+        let generator = project.location(name).unwrap();
+        let survey = generator.survey(&Request::new(Seed(0)), 200, || ());
+        assert_eq!((survey.failed.len(), survey.distinct_layouts), (0, 200), "{name}");
+        assert!(name == "hive" || survey.fronts_facing >= Some(95.0), "{name}: {:?}", survey.fronts_facing);
+        assert!(
+            survey.commonest_lines.unwrap() <= 100.0 / 3.0 && survey.plans.values().all(|&maps| maps <= 200 / 3),
+            "{name}"
+        );
+        assert!(name != "outpost" || survey.off_level.unwrap().min.value >= 25.0);
+        for share in survey.sections.iter().filter(|share| is_landmark(&project, generator.location(), &share.section))
+        {
+            assert!(share.maps <= 70.0, "{share:?}");
+        }
+    }
 }

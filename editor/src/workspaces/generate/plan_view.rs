@@ -76,8 +76,11 @@ impl Sheet<'_> {
         };
         let to = line.to.and_then(LineEnd::side);
         let from = line.from.or(to.map(Side::opposite)).unwrap_or(Side::West);
-        let stops_short = line.to == Some(LineEnd::Junction) && line.region.is_none();
-        [end(from), middle, if stops_short { middle } else { end(to.unwrap_or(from.opposite())) }]
+        if line.to == Some(LineEnd::Junction) && line.region.is_none() {
+            let along = Vec2::new(from.offset().x.abs() as f32, from.offset().y.abs() as f32);
+            return [end(from), middle - along * nudge, middle - along * nudge];
+        }
+        [end(from), middle, end(to.unwrap_or(from.opposite()))]
     }
 
     fn paint_grid(self, painter: &Painter) {

@@ -204,6 +204,7 @@ impl Sections {
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::toolbar(ui, "section tools", |ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
             for entry in TABLE.iter().filter(|entry| entry.is_tool()) {
                 cx.button(ui, entry.command);
             }
