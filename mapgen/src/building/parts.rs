@@ -105,6 +105,11 @@ impl Building {
             list.put(cell.at(Slot::Floor), FamilyUse::Floors, roles, None);
         }
         roof::add(self, &plan, site, &mut list);
+        // Eaves must not take the place of a neighbour's roof.
+        let is_a_neighbour_s = |at| !plan.spans.contains_key(&at) && site.lowest_floor(at).is_some();
+        for place in list.trimmings.iter().filter(|place| is_a_neighbour_s([place.cell.x, place.cell.y])) {
+            list.parts.remove(place);
+        }
         add_stairs(&access, &plan, &mut list);
         add_walls(&access, &mut list);
         add_ladders(&access, &plan, &mut list);

@@ -326,3 +326,14 @@ fn a_prefab_of_a_house_keeps_its_eaves_and_is_marked_where_the_ground_rises_into
     let problems: String = project.catalogue().check().iter().map(ToString::to_string).collect();
     assert_mentions(&problems, "at 6,6,0, the ground rises into a room of `hut`");
 }
+
+#[test]
+fn two_buildings_that_touch_end_to_end_each_keep_their_whole_roof() {
+    let mut terrace = house(&[([1, 1], [3, 4], 2)]);
+    let alone = map_of(&terrace);
+    terrace.buildings.extend(house(&[([1, 5], [3, 4], 2)]).buildings);
+    let together = map_of(&terrace);
+    for place in CellBox::between(Cell::new(1, 1, 2), Cell::new(3, 4, 3)).cells().map(|cell| cell.at(Slot::Object)) {
+        assert_eq!(name_at(&together, place), name_at(&alone, place), "{place}");
+    }
+}
