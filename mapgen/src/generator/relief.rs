@@ -64,12 +64,13 @@ impl Generator {
         let mut terraces = Terraces::new([size.width(), size.depth()], location.module);
         for placement in layout.iter().filter(|placement| !placement.overlay) {
             let section = self.stamps[&placement.section].section();
-            let has_line = |side: Side| {
+            let has_way = |side: Side| {
                 let labels = section.edges.side(placement.orient.inverse().side(side));
-                location.all_lines().any(|line| labels.contains(&line.label))
+                let fronts = location.must_face.iter().chain(&location.should_face).map(|[label, _]| label);
+                location.all_lines().map(|line| &line.label).chain(fronts).any(|label| labels.contains(label))
             };
             for at in self.modules_of(placement) {
-                terraces.set(at, placement.level + section.terrain.level, Side::ALL.map(has_line));
+                terraces.set(at, placement.level + section.terrain.level, Side::ALL.map(has_way));
             }
         }
         terraces

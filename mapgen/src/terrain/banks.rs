@@ -19,8 +19,8 @@ const MOST_SPILL: i32 = 3;
 #[derive(Clone, Copy, Default)]
 struct Terrace {
     level: i32,
-    /// By side, whether a line crosses it.
-    has_line: [bool; 4],
+    /// By side, whether a line crosses it or it is a front.
+    has_way: [bool; 4],
 }
 
 /// The level of each module of a map.
@@ -35,7 +35,7 @@ pub(crate) struct Terraces {
 struct Foot {
     /// In cells, to the higher ground.
     distance: i32,
-    is_on_line: bool,
+    is_on_way: bool,
     needs_slope: bool,
 }
 
@@ -49,9 +49,9 @@ impl Terraces {
         is_in_footprint([0, 0], self.size, at).then(|| (y * self.size[0] + x) as usize)
     }
 
-    pub fn set(&mut self, at: [i32; 2], level: i32, has_line: [bool; 4]) {
+    pub fn set(&mut self, at: [i32; 2], level: i32, has_way: [bool; 4]) {
         if let Some(index) = self.index(at) {
-            self.modules[index] = Terrace { level, has_line };
+            self.modules[index] = Terrace { level, has_way };
         }
     }
 
@@ -94,6 +94,10 @@ impl Terraces {
             other.is_some_and(|other| self.modules[other].level > self.modules[own].level)
         };
         let higher: Vec<Direction> = Direction::ALL.into_iter().filter(is_higher).collect();
+        let has_way = |side: Side| {
+            let is_faced = |other: usize| self.modules[other].has_way[side.opposite() as usize];
+            self.modules[own].has_way[side as usize] || self.beside(at, side).is_some_and(is_faced)
+        };
         let mut feet = Vec::new();
         for inner in footprint([0, 0], [self.module; 2]).filter(|_| !higher.is_empty()) {
             let distance = |way: &Direction| {
@@ -105,10 +109,10 @@ impl Terraces {
             let sides =
                 || higher.iter().filter(|way| distance(way) < Terrain::STEPS + MOST_SPILL).filter_map(|way| way.side());
             if nearest < Terrain::STEPS + MOST_SPILL {
-                let is_on_line = sides().any(|side| self.modules[own].has_line[side as usize]);
-                let needs_slope = is_on_line || sides().any(|side| ways_up.contains(&(own, side)));
+                let is_on_way = sides().any(has_way);
+                let needs_slope = is_on_way || sides().any(|side| ways_up.contains(&(own, side)));
                 let column = IVec2::from(at) * self.module + IVec2::from(inner);
-                feet.push((column.into(), Foot { distance: nearest, is_on_line, needs_slope }));
+                feet.push((column.into(), Foot { distance: nearest, is_on_way, needs_slope }));
             }
         }
         feet
@@ -120,7 +124,7 @@ struct BankColumn {
     at: Column,
     before: i32,
     wanted: i32,
-    is_on_line: bool,
+    is_on_way: bool,
 }
 
 impl Landscape<'_> {
@@ -150,8 +154,7 @@ impl Landscape<'_> {
             let usual = terrace.level * Terrain::STEPS;
             for (at, foot) in terraces.feet(module, &ways_up) {
                 let height = self.field.at(at).height;
-                let spill =
-                    if foot.is_on_line { 0 } else { ((spills.at(at[0], at[1]) + 40) / 24).clamp(0, MOST_SPILL) };
+                let spill = if foot.is_on_way { 0 } else { ((spills.at(at[0], at[1]) + 40) / 24).clamp(0, MOST_SPILL) };
                 let rise = (Terrain::STEPS + spill - foot.distance).clamp(0, Terrain::STEPS);
                 let is_under_cliff = rise < Terrain::STEPS && !foot.needs_slope && is_cliff(at);
                 let occupant = occupants.of(map, self, at);
@@ -164,7 +167,7 @@ impl Landscape<'_> {
                         height.max(usual + Terrain::STEPS)
                     };
                 if height >= usual && rise > 0 && !is_under_cliff {
-                    banks.push(BankColumn { at, before: height, wanted: usual + rise, is_on_line: foot.is_on_line });
+                    banks.push(BankColumn { at, before: height, wanted: usual + rise, is_on_way: foot.is_on_way });
                 }
             }
         }
@@ -193,12 +196,12 @@ impl Landscape<'_> {
 
     fn clear_under(&mut self, map: &mut Map, banks: &[BankColumn], relief: &Relief) {
         let ramp = relief.ramps.as_ref().and_then(|family| self.field.kind_of_family(family, None, self.kit));
-        for &BankColumn { at: at @ [x, y], before, is_on_line, .. } in banks {
+        for &BankColumn { at: at @ [x, y], before, is_on_way, .. } in banks {
             let column = self.field.at_mut(at);
             if column.height > before {
                 let top = Cell::new(x, y, before / Terrain::STEPS);
                 let is_road =
-                    is_on_line && map.tile(top.at(Slot::Floor)).is_some() && map.tile(top.at(Slot::Object)).is_none();
+                    is_on_way && map.tile(top.at(Slot::Floor)).is_some() && map.tile(top.at(Slot::Object)).is_none();
                 column.ground = ramp.filter(|_| is_road).or(column.ground);
                 clear_cell(map, top);
             }
