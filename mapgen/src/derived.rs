@@ -49,11 +49,10 @@ pub(crate) struct DerivedParts {
 }
 
 impl DerivedParts {
-    pub fn choice_index(&mut self, choice: Choice) -> usize {
-        self.choices.iter().position(|known| *known == choice).unwrap_or_else(|| {
-            self.choices.push(choice);
-            self.choices.len() - 1
-        })
+    /// Returns its position.
+    pub fn add_choice(&mut self, choice: Choice) -> usize {
+        self.choices.push(choice);
+        self.choices.len() - 1
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Place, &Choice)> {
@@ -65,8 +64,8 @@ impl DerivedParts {
     }
 
     fn append(&mut self, more: Self) {
-        let positions: Vec<usize> = more.choices.into_iter().map(|choice| self.choice_index(choice)).collect();
-        self.parts.extend(more.parts.into_iter().map(|(place, choice)| (place, positions[choice])));
+        self.parts.extend(more.parts.into_iter().map(|(place, choice)| (place, self.choices.len() + choice)));
+        self.choices.extend(more.choices);
         self.shortfalls.extend(more.shortfalls);
     }
 }

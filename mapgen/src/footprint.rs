@@ -1,7 +1,7 @@
 //! Rectangles of cells or modules.
 
 use glam::IVec2;
-use loftworks_voxel::Orient;
+use loftworks_voxel::{Orient, Side};
 
 /// The x and y of everything in a rectangle, row by row.
 pub(crate) fn footprint([left, top]: [i32; 2], [width, depth]: [i32; 2]) -> impl Iterator<Item = [i32; 2]> {
@@ -18,4 +18,8 @@ pub(crate) fn turned_footprint(corner: [i32; 2], size: [i32; 2], turn: Orient, e
     let ends = [IVec2::from(corner), IVec2::from(corner) + IVec2::from(size) - 1];
     let [one, other] = ends.map(|end| turn.square(end.extend(0), extent.into()).truncate());
     [one.min(other).into(), turn.extent(size.into()).into()]
+}
+
+pub(crate) fn beside([x, y]: [i32; 2], side: Side) -> [i32; 2] {
+    [x + side.offset().x, y + side.offset().y]
 }

@@ -36,7 +36,7 @@ pub enum TilesetError {
 }
 
 /// What the rules look up for each part, worked out once.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ResolvedTile {
     /// By orientation.
     pub shapes: [Shape; 8],
@@ -67,32 +67,42 @@ impl Tileset {
 
     /// Checks the tiles and resolves their links.
     pub fn new(tiles: Vec<Tile>) -> Result<Self, TilesetError> {
-        if tiles.len() > Self::MAX_TILES {
-            return Err(TilesetError::TooMany(tiles.len()));
+        Self::default().extended(tiles)
+    }
+
+    /// The same with more tiles after its own, which keep their IDs.
+    pub(crate) fn extended(&self, more: Vec<Tile>) -> Result<Self, TilesetError> {
+        let known = self.0.tiles.len();
+        if known + more.len() > Self::MAX_TILES {
+            return Err(TilesetError::TooMany(known + more.len()));
         }
-        let mut by_name = BTreeMap::new();
-        for (index, tile) in (0..).zip(&tiles) {
+        let mut by_name = self.0.by_name.clone();
+        for (index, tile) in (known as u16..).zip(&more) {
             Self::check_limits(tile)?;
             if by_name.insert(tile.name.clone(), TileId(index)).is_some() {
                 return Err(TilesetError::Duplicate(tile.name.clone()));
             }
         }
-        for tile in &tiles {
+        for tile in &more {
             if let Some((field, name)) = tile.successors().find(|(_, name)| !by_name.contains_key(*name)) {
                 return Err(TilesetError::Unknown { tile: tile.name.clone(), field, name: name.to_owned() });
             }
         }
         let link = |name: &Option<String>| name.as_ref().map(|name| by_name[name]);
+        // Few tiles have a shape of their own.
+        let mut turned: BTreeMap<u64, [Shape; 8]> = BTreeMap::new();
         let resolve = |tile: &Tile| ResolvedTile {
-            shapes: Orient::ALL.map(|orient| orient.shape(tile.shape)),
+            shapes: *turned
+                .entry(tile.shape.bits())
+                .or_insert_with(|| Orient::ALL.map(|orient| orient.shape(tile.shape))),
             stops: Medium::ALL.map(|medium| tile.stops(medium)),
             passable: tile.is_passable(),
             destroyed: link(&tile.destroyed),
             rubble: link(&tile.rubble),
             opens: link(&tile.opens),
         };
-        let resolved = tiles.iter().map(resolve).collect();
-        Ok(Self::assemble(tiles, resolved, by_name))
+        let resolved = self.0.resolved.iter().copied().chain(more.iter().map(resolve)).collect();
+        Ok(Self::assemble(self.0.tiles.iter().cloned().chain(more).collect(), resolved, by_name))
     }
 
     fn assemble(tiles: Vec<Tile>, resolved: Vec<ResolvedTile>, by_name: BTreeMap<String, TileId>) -> Self {

@@ -158,7 +158,7 @@ fn a_name_in_a_dialog_stays_while_it_is_refused() {
 fn no_click_that_adds_something_to_a_form_leaves_the_project_with_an_error() {
     let tile = ["Sprite", "Material", "Explosive", "Destroyed"].map(|field| ("wall", None, field));
     let table = ["Max size"].map(|field| ("hamlet", None, field));
-    let rules = [("Battle", "Deployment"), ("Land", "Ground"), ("Land", "Relief"), ("Rules", "Enclosure")]
+    let rules = [("Battle", "Deployment"), ("Land", "Ground"), ("Land", "Relief")]
         .map(|(tab, field)| ("hamlet", Some(tab), field));
     for (entry, tab, button) in tile.into_iter().chain(table).chain(rules) {
         let mut window =

@@ -118,7 +118,7 @@ impl Building {
         let mut derived = DerivedParts::default();
         let mut positions = BTreeMap::new();
         for (&place, &part) in list.parts.iter().filter(|(place, _)| site.contains([place.cell.x, place.cell.y])) {
-            let choice = *positions.entry(part).or_insert_with(|| derived.choice_index(list.choice(place, part)));
+            let choice = *positions.entry(part).or_insert_with(|| derived.add_choice(list.choice(place, part)));
             derived.parts.push((place, choice));
         }
         DerivedParts { shortfalls: list.shortfalls, ..derived }

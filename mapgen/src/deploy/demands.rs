@@ -66,9 +66,13 @@ pub(crate) fn impossible_demands(
         return conflicts;
     }
 
-    let most = cells_in_zone().saturating_mul(landing.levels);
+    let most = match deployment.spread {
+        0 => cells_in_zone().saturating_mul(landing.levels),
+        spread => cells_in_zone().min(most_cells_apart([2 * ZONE_RADIUS + 1; 2], spread.into())),
+    };
     if most < deployment.landing.into() {
         conflicts.push(Conflict::LandingZoneTooLarge { needed: deployment.landing.into(), most });
+        conflicts.extend(deployment.spread_conflict());
     }
     let gap = deployment.objective_gap();
     if gap > 0 {

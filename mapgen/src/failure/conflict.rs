@@ -56,6 +56,7 @@ pub enum Conflict {
     TooManyEntities { most: usize },
     MustFace { section: String, label: String, faced: String },
     InPlan { plan: String },
+    Spread { spread: u8 },
     NoMarkersIn { kind: MarkerKind, within: String },
     FewMarkersIn { kind: MarkerKind, within: String, needed: u32, found: usize },
     Stranded { section: String, level: i32 },
@@ -211,6 +212,7 @@ impl fmt::Display for Conflict {
             Self::MustFace { section, label, faced } => {
                 write!(f, "the `{label}` edge of `{section}` must face a `{faced}`")
             }
+            Self::Spread { spread } => write!(f, "`spread` keeps the landing markers {spread} cells apart"),
             Self::InPlan { plan } => write!(f, "the map was laid to the plan `{plan}`"),
             Self::NoMarkersIn { kind, within } => {
                 write!(f, "`deployment` requires {} markers in `{within}`, which has none", kind.name())
@@ -233,7 +235,7 @@ impl fmt::Display for Conflict {
                 )
             }
             Self::FewLoops { needed, found } => {
-                write!(f, "`enclosure` asks for {needed} loops, and the layout has {found}")
+                write!(f, "`enclosure` asks for {needed} loops, and the map has room for {found}")
             }
             Self::InSight { section, cell } => {
                 write!(f, "the spawn at cell {cell} of `{section}` can be seen from the landing zone")

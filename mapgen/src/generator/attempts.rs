@@ -43,7 +43,13 @@ impl<'a> LayoutMethod<'a> {
             Self::Solver(_) => size,
             Self::Script(script) => script.largest_size(size),
         };
-        impossible_demands(deployment, size, |kind| self.marker_supply(generator, size, kind))
+        let mut conflicts = impossible_demands(deployment, size, |kind| self.marker_supply(generator, size, kind));
+        if let Some(enclosure) = &generator.location().enclosure {
+            let [width, depth] = size.map(|cells| (cells / generator.location().module) as usize);
+            let [needed, found] = [enclosure.scaled(enclosure.loops, width * depth), (width - 1) * (depth - 1)];
+            conflicts.extend(Some(Conflict::FewLoops { needed, found }).filter(|_| needed > found));
+        }
+        conflicts
     }
 
     fn marker_supply(&self, generator: &Generator, size: [i32; 2], kind: MarkerKind) -> MarkerSupply {
@@ -76,6 +82,8 @@ pub(super) struct Attempts<'a> {
     request: &'a Request,
     size: [i32; 2],
     arrangement: Arrangement,
+    /// The plans that have given no layout, and would give none on another seed.
+    failed_plans: Vec<usize>,
     log: StepLog,
     rejected: RejectionTally,
     seeds_without_layout: Vec<Seed>,
@@ -88,6 +96,7 @@ impl<'a> Attempts<'a> {
             request,
             size: request.size.unwrap_or_else(|| generator.draw_size(request.seed)),
             arrangement: Arrangement::default(),
+            failed_plans: Vec::new(),
             log: StepLog::new(request),
             rejected: RejectionTally::default(),
             seeds_without_layout: Vec::new(),
@@ -107,23 +116,38 @@ impl<'a> Attempts<'a> {
         }
         self.arrange(self.request.seed).map_err(|explanation| {
             // Only a location with routes gets another attempt at a layout.
-            let tried =
-                if generator.tables[self.arrangement.plan].location.has_routes() { MAX_ATTEMPTS as usize } else { 1 };
+            let tried = if generator.tables[self.arrangement.plan].location.depends_on_seed() {
+                MAX_ATTEMPTS as usize
+            } else {
+                1
+            };
             self.seeds_without_layout = self.seeds().take(tried).collect();
             self.fail(Verdict::Impossible, explanation)
         })
+    }
+
+    /// Those that are left to try, in a seed's order.
+    fn arrangements(&self, seed: Seed) -> Vec<Arrangement> {
+        if let Some(plan) = self.request.plan.filter(|&plan| plan < self.generator.tables.len()) {
+            return vec![Arrangement { plan, ..Arrangement::default() }];
+        }
+        let mut arrangements = self.generator.arrangements(seed);
+        arrangements.retain(|arrangement| !self.failed_plans.contains(&arrangement.plan));
+        arrangements
     }
 
     /// Takes the first plan and turn that are not ruled out, and if there are pins best one that gave their map.
     fn arrange(&mut self, seed: Seed) -> Result<LayoutMethod<'a>, Explanation> {
         let Request { pins, pinned_from, .. } = self.request;
         let mut best: Option<(Arrangement, Result<LayoutMethod<'a>, Explanation>)> = None;
-        let asked = self.request.plan.filter(|&plan| plan < self.generator.tables.len());
-        let asked = asked.map(|plan| vec![Arrangement { plan, ..Arrangement::default() }]);
-        for arrangement in asked.unwrap_or_else(|| self.generator.arrangements(seed)) {
+        for arrangement in self.arrangements(seed) {
             let method = LayoutMethod::new(self.generator, self.size, arrangement, pins);
             let is_ideal = match &method {
-                Ok(LayoutMethod::Solver(solver)) => pins.is_empty() || solver.could_give(pinned_from),
+                Ok(method @ LayoutMethod::Solver(solver)) => {
+                    let is_only_plan = self.generator.tables.len() == 1;
+                    (pins.is_empty() || solver.could_give(pinned_from))
+                        && (is_only_plan || method.impossible_demands(self.generator, self.size).is_empty())
+                }
                 other => other.is_ok(),
             };
             if is_ideal || best.as_ref().is_none_or(|(_, best)| best.is_err() && method.is_ok()) {
@@ -153,10 +177,11 @@ impl<'a> Attempts<'a> {
         let location = self.generator.location();
         let has_choice = location.plans.len() > 1 || location.rotate || location.mirror;
         for (attempt, seed) in (0_u64..).zip(self.seeds()) {
-            if has_choice && attempt > 0 && attempt.is_multiple_of(ATTEMPTS_PER_PLAN) {
+            let has_had_its_turn = has_choice && attempt > 0 && attempt.is_multiple_of(ATTEMPTS_PER_PLAN);
+            if has_had_its_turn || self.failed_plans.contains(&self.arrangement.plan) {
                 method = self.arrange(seed).map_err(|explanation| self.fail(Verdict::GaveUp, explanation))?;
             }
-            let Some(mut plan) = self.plan(&method, seed)? else { continue };
+            let Some(mut plan) = self.lay_out(&method, seed)? else { continue };
             plan.turn = self.arrangement.turn;
             let size = match Size::new(plan.size[0], plan.size[1], plan.levels(self.generator.levels)) {
                 Ok(size) => size,
@@ -185,8 +210,8 @@ impl<'a> Attempts<'a> {
         Err(self.failure(Verdict::GaveUp, explanation))
     }
 
-    /// One attempt's layout. None if its lines left no way to finish, so that other routes are worth trying.
-    fn plan(&mut self, method: &LayoutMethod<'_>, seed: Seed) -> Result<Option<BuildPlan>, Box<Failure>> {
+    /// One attempt's layout. None if its lines left no way to finish, so that other routes or plans are worth trying.
+    fn lay_out(&mut self, method: &LayoutMethod<'_>, seed: Seed) -> Result<Option<BuildPlan>, Box<Failure>> {
         let request = self.request;
         let planned = match method {
             LayoutMethod::Solver(solver) => solver
@@ -206,12 +231,14 @@ impl<'a> Attempts<'a> {
         // A script's hole would stop the game, so it is shown and not tried again.
         if let LayoutMethod::Solver(solver) = method {
             self.seeds_without_layout.push(seed);
-            if solver.has_routes() {
+            let has_other_plan = self.arrangements(seed).iter().any(|other| other.plan != self.arrangement.plan);
+            if solver.depends_on_seed() || has_other_plan {
+                self.failed_plans.extend(Some(self.arrangement.plan).filter(|_| !solver.depends_on_seed()));
                 self.rejected.add(RejectedAttempt { cause: Rejection::Layout, explanation });
                 return Ok(None);
             }
         }
-        Err(self.fail(verdict, explanation))
+        Err(self.fail(if self.failed_plans.is_empty() { verdict } else { Verdict::GaveUp }, explanation))
     }
 
     fn turn_remedies(&self) -> Vec<Remedy> {

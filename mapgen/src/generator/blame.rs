@@ -119,7 +119,10 @@ impl<'a> RejectedMap<'a> {
         let traced = self.trace_marker(MarkerKind::Landing, centre)?;
         let needed = self.deployment.needed(MarkerKind::Landing);
         let section = traced.section();
-        Some(traced.blame(Conflict::SmallLandingZone { section, cell: traced.in_section, needed, found }))
+        let mut explanation =
+            traced.blame(Conflict::SmallLandingZone { section, cell: traced.in_section, needed, found });
+        explanation.conflicts.extend(self.deployment.spread_conflict());
+        Some(explanation)
     }
 
     fn in_sight(&self, spawn: Cell) -> Option<Explanation> {

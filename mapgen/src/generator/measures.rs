@@ -7,7 +7,7 @@ use loftworks_voxel::{Placement, Side};
 
 use super::Generator;
 use crate::Section;
-use crate::footprint::{footprint, is_in_footprint};
+use crate::footprint::{beside, footprint, is_in_footprint};
 
 /// Which sides of the map each line leaves by, and how many junctions of three and of four ways it has.
 pub(crate) type LinePattern = BTreeMap<String, ([u32; 4], [u32; 2])>;
@@ -23,10 +23,6 @@ struct LaidModule<'a> {
 pub(crate) struct MeasuredLayout<'a> {
     generator: &'a Generator,
     modules: BTreeMap<[i32; 2], LaidModule<'a>>,
-}
-
-fn beside([x, y]: [i32; 2], side: Side) -> [i32; 2] {
-    [x + side.offset().x, y + side.offset().y]
 }
 
 impl<'a> MeasuredLayout<'a> {

@@ -197,23 +197,33 @@ impl Generator {
     /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
     /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
     pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
-        let mut in_every_plan: Option<Vec<(usize, Vec<Conflict>)>> = None;
-        for plan in
-            (0..self.tables.len()).filter(|&plan| self.location.plans.get(plan).is_none_or(|plan| plan.weight > 0))
-        {
-            let with_plan =
-                |conflicts: Vec<Conflict>| Vec::from_iter(conflicts.into_iter().chain(self.plan_conflict(plan)));
-            let mut rows = self.analyse_plan(plan).map_err(with_plan)?;
-            if let Some(earlier) = &in_every_plan {
-                rows.retain(|(row, _)| earlier.iter().any(|(other, _)| other == row));
-            }
-            in_every_plan = Some(rows);
+        let mut outcome = Err(Vec::new());
+        for plan in self.drawn_plans() {
+            outcome = match (outcome, self.analyse_plan(plan, self.location.size)) {
+                (Ok(mut rows), Ok(others)) => {
+                    Vec::retain(&mut rows, |(row, _)| others.iter().any(|(other, _)| other == row));
+                    Ok(rows)
+                }
+                (Ok(rows), Err(_)) | (Err(_), Ok(rows)) => Ok(rows),
+                (Err(_), Err(conflicts)) => Err(conflicts.into_iter().chain(self.plan_conflict(plan)).collect()),
+            };
         }
-        Ok(in_every_plan.unwrap_or_default())
+        outcome
     }
 
-    fn analyse_plan(&self, plan: usize) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
-        let size = self.location().size;
+    /// The plans that give no map at the location's largest size, each with why.
+    #[doc(hidden)]
+    pub fn impossible_plans(&self) -> Vec<(usize, Vec<Conflict>)> {
+        let size = self.location.max_size.unwrap_or(self.location.size);
+        let plans = self.drawn_plans().filter(|_| !self.location.plans.is_empty());
+        plans.filter_map(|plan| Some((plan, self.analyse_plan(plan, size).err()?))).collect()
+    }
+
+    fn drawn_plans(&self) -> impl Iterator<Item = usize> {
+        (0..self.tables.len()).filter(|&plan| self.location.plans.get(plan).is_none_or(|plan| plan.weight > 0))
+    }
+
+    fn analyse_plan(&self, plan: usize, size: [i32; 2]) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
         let arrangement = Arrangement { plan, turn: Orient::IDENTITY };
         let method = LayoutMethod::new(self, size, arrangement, &[]).map_err(|explanation| explanation.conflicts)?;
         let conflicts = method.impossible_demands(self, size);
@@ -382,7 +392,9 @@ impl Generator {
             landscape.as_mut(),
         ) {
             let conflict = Conflict::NoFreeHost { overlay: overlay.section.clone(), on: overlay.on.clone() };
-            return Err(RejectedAttempt { cause: Rejection::NoHost, explanation: Explanation::of(vec![conflict]) });
+            let region = overlay.region.map(|region| Conflict::Region { section: overlay.section.clone(), region });
+            let explanation = Explanation::of([conflict].into_iter().chain(region).collect());
+            return Err(RejectedAttempt { cause: Rejection::NoHost, explanation });
         }
         let laid = self.laid_sections(&map.layout);
         if let Some(landscape) = &mut landscape {

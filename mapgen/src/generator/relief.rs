@@ -1,10 +1,12 @@
 //! Which level each section of a layout lies on.
 
+use std::collections::BTreeMap;
+
 use loftworks_voxel::{Placement, Seed, Side, Size};
 
 use super::Generator;
 use crate::field::SeededNoise;
-use crate::footprint::footprint;
+use crate::footprint::{beside, footprint};
 use crate::terrain::Terraces;
 
 impl Generator {
@@ -44,11 +46,10 @@ impl Generator {
             .iter()
             .enumerate()
             .flat_map(|(index, placement)| self.modules_of(placement).map(move |at| (at, index)));
-        let owners: std::collections::BTreeMap<[i32; 2], usize> = owners.collect();
+        let owners: BTreeMap<[i32; 2], usize> = owners.collect();
         for _ in 1..relief.levels {
-            for (&[x, y], &own) in &owners {
-                for other in Side::ALL.iter().filter_map(|side| owners.get(&[x + side.offset().x, y + side.offset().y]))
-                {
+            for (&at, &own) in &owners {
+                for other in Side::ALL.iter().filter_map(|&side| owners.get(&beside(at, side))) {
                     rises[own] = rises[own].min(rises[*other] + 1);
                 }
             }

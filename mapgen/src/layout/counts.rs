@@ -72,8 +72,8 @@ impl CountRules {
         counts.always_adjacent = counts.add_pairs(table, &location.always_adjacent);
         counts.add_overlay_hosts(table, kit);
         if let Some(deployment) = location.deployment {
-            counts.add_marked_sections(table, kit, deployment);
             counts.add_required_sections(table, kit, deployment);
+            counts.add_marked_sections(table, kit, deployment);
         }
         counts.placing_order = counts.order_for_placing(table);
         counts

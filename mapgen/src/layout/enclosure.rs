@@ -85,7 +85,7 @@ impl Constraints<'_> {
         let Self { table, grid, .. } = *self;
         let mut used = vec![0; self.bounds.len()];
         let mut taken = vec![false; grid.module_count()];
-        for _ in 0..count {
+        for _ in 0..count.min(grid.module_count() / 2) {
             for _ in 0..HALL_TRIES {
                 let module = dice.index(grid.module_count());
                 let is_hall = |&state: &usize| {

@@ -93,8 +93,8 @@ impl<'t> LayoutSolver<'t> {
     }
 
     /// Whether a failure to lay out may be down to the seed's routes, and so worth another try.
-    pub fn has_routes(&self) -> bool {
-        self.constraints.table.location.has_routes()
+    pub fn depends_on_seed(&self) -> bool {
+        self.constraints.table.location.depends_on_seed()
     }
 
     /// Whether the table can lay each section of a layout just so.
@@ -122,7 +122,7 @@ impl<'t> LayoutSolver<'t> {
         }
         routed.map_err(|blocked| (Verdict::GaveUp, constraints.explain(&options, &[], blocked.into())))?;
         // With lines, another route is a better hope than a long repair.
-        let effort = if self.has_routes() { SolverEffort::Brief } else { effort };
+        let effort = if self.depends_on_seed() { SolverEffort::Brief } else { effort };
         let mut laid = self.fill(&options, seed, effort, log)?;
 
         laid.sort_by_key(|laid| laid.corner);
@@ -150,7 +150,7 @@ impl<'t> LayoutSolver<'t> {
         let weights = RowWeights::new(constraints, seed);
         let mut dice = seed.dice("layout");
         // With lines, only this route has been ruled out.
-        let exhausted = if self.has_routes() { Verdict::GaveUp } else { Verdict::Impossible };
+        let exhausted = if self.depends_on_seed() { Verdict::GaveUp } else { Verdict::Impossible };
         let start =
             match BacktrackingSearch::new(constraints, options.clone(), &weights, log, &mut dice).run(SHORT_PATIENCE) {
                 SearchOutcome::Solved(laid) => return Ok(laid),

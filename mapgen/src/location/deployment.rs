@@ -8,6 +8,7 @@ use loftworks_voxel::MarkerKind;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{is_default, one};
+use crate::Conflict;
 
 /// What a map must have room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +100,10 @@ impl Deployment {
             _ => 0,
         };
         self.requirements(kind).map(|requirement| requirement.count as usize).sum::<usize>().max(stated.into())
+    }
+
+    pub(crate) fn spread_conflict(self) -> Option<Conflict> {
+        (self.spread > 0).then_some(Conflict::Spread { spread: self.spread })
     }
 
     /// The least distance between two objectives, in cells.

@@ -412,8 +412,15 @@ impl Location {
     }
 
     /// Whether each seed settles something before any section is laid, so that another seed may fare better.
-    pub(crate) fn has_routes(&self) -> bool {
+    pub(crate) fn depends_on_seed(&self) -> bool {
         !self.lines.is_empty() || self.enclosure.is_some()
+    }
+
+    /// The names and tags of its table's sections.
+    #[doc(hidden)]
+    pub fn table_words<'a>(&self, kit: &'a Kit) -> BTreeSet<&'a String> {
+        let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
+        sections.flat_map(|section| section.tags.iter().chain([&section.name])).collect()
     }
 
     /// The labels on the edges of its table's sections.

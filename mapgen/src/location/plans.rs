@@ -81,14 +81,15 @@ impl Location {
             overlay.chance = 100;
             sections.extend(called(&overlay.section));
         } else if self.script.is_empty() {
-            let mut limit = Limit { tag: word.to_owned(), min: 1, max: None, per: None };
+            let mut limit = Limit { tag: word.to_owned(), min: 1, max: Some(1), per: None };
             for entry in &mut self.table {
                 let Some(section) = called(&entry.section) else { continue };
                 sections.push(section);
                 // A row that no other map may have is kept for missions.
                 if entry.max == Some(0) {
-                    entry.max = None;
-                    limit.max = Some(1);
+                    entry.max = Some(1);
+                } else {
+                    limit.max = None;
                 }
             }
             self.limits.extend(Some(limit).filter(|_| !sections.is_empty()));

@@ -16,14 +16,33 @@ const MAX_MODULES: i64 = 20_000;
 /// The most commands in a script.
 const MAX_COMMANDS: usize = 2000;
 
+type HasKey = fn(&Location) -> bool;
+
+const SOLVER_KEYS: [(&str, HasKey); 16] = [
+    ("limit", |location| !location.limits.is_empty()),
+    ("never_adjacent", |location| !location.never_adjacent.is_empty()),
+    ("always_adjacent", |location| !location.always_adjacent.is_empty()),
+    ("requires", |location| !location.requires.is_empty()),
+    ("not_both", |location| !location.not_both.is_empty()),
+    ("border", |location| location.border != Edges::default()),
+    ("line", |location| !location.lines.is_empty()),
+    ("must_face", |location| !location.must_face.is_empty()),
+    ("should_face", |location| !location.should_face.is_empty()),
+    ("rotate", |location| location.rotate),
+    ("mirror", |location| location.mirror),
+    ("plan", |location| !location.plans.is_empty()),
+    ("relief", |location| location.relief.is_some()),
+    ("patch", |location| !location.patches.is_empty()),
+    ("path", |location| !location.paths.is_empty()),
+    ("enclosure", |location| location.enclosure.is_some()),
+];
+
 impl Location {
-    /// The keys that a location with a script cannot have.
+    /// Whether a location with a script cannot have a key.
     #[doc(hidden)]
-    #[rustfmt::skip]
-    pub const UNSCRIPTED_KEYS: [&str; 16] = [
-        "limit", "never_adjacent", "always_adjacent", "requires", "not_both", "border", "line", "must_face",
-        "should_face", "rotate", "mirror", "plan", "relief", "patch", "path", "enclosure",
-    ];
+    pub fn needs_solver(key: &str) -> bool {
+        SOLVER_KEYS.iter().any(|(own, _)| *own == key)
+    }
 
     /// Why this location cannot make a map of this width and depth, if it cannot.
     pub(crate) fn size_problem(&self, [width, depth]: [i32; 2], levels: i32) -> Option<String> {
@@ -323,26 +342,8 @@ impl<'a> LocationValidator<'a> {
         if location.script.is_empty() {
             return;
         }
-        let are_used = [
-            !location.limits.is_empty(),
-            !location.never_adjacent.is_empty(),
-            !location.always_adjacent.is_empty(),
-            !location.requires.is_empty(),
-            !location.not_both.is_empty(),
-            location.border != Edges::default(),
-            !location.lines.is_empty(),
-            !location.must_face.is_empty(),
-            !location.should_face.is_empty(),
-            location.rotate,
-            location.mirror,
-            !location.plans.is_empty(),
-            location.relief.is_some(),
-            !location.patches.is_empty(),
-            !location.paths.is_empty(),
-            location.enclosure.is_some(),
-        ];
-        for (key, is_used) in Location::UNSCRIPTED_KEYS.into_iter().zip(are_used) {
-            if is_used {
+        for (key, is_used) in SOLVER_KEYS {
+            if is_used(location) {
                 self.report(key, format!("a location with a script cannot have `{key}`"));
             }
         }

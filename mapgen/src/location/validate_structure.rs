@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::validate::LocationValidator;
 use super::{Enclosure, Path, Relief};
+use crate::Terrain;
+use crate::deploy::ZONE_RADIUS;
 
 /// Each plan is compiled as a table of its own.
 const MAX_PLANS: usize = 32;
@@ -59,7 +61,13 @@ impl LocationValidator<'_> {
             }
             self.check_border_and_lines(&format!("plan.{index}."), &plan.border, &plan.lines);
             for (row, region) in plan.regions.iter().enumerate() {
-                self.check_section_word(&format!("plan.{index}.region.{row}.tag"), &region.tag);
+                let words = self.location.table_words(self.kit);
+                self.check_name(
+                    &format!("plan.{index}.region.{row}.tag"),
+                    "section or tag in the table called",
+                    &region.tag,
+                    words.iter().copied(),
+                );
             }
             for (row, limit) in plan.limits.iter().enumerate() {
                 let path = format!("plan.{index}.limit.{row}");
@@ -72,6 +80,9 @@ impl LocationValidator<'_> {
     fn check_requirements(&mut self) {
         let Self { location, kit, .. } = *self;
         let Some(deployment) = location.deployment else { return };
+        if i32::from(deployment.spread) > ZONE_RADIUS {
+            self.report("deployment.spread", format!("`spread` is at most {ZONE_RADIUS}"));
+        }
         let names = location.table.iter().map(|entry| &entry.section);
         let laid = names.chain(location.overlays.iter().map(|overlay| &overlay.section));
         let sections = laid.filter_map(|name| kit.section_or_prefab(name));
@@ -102,6 +113,9 @@ impl LocationValidator<'_> {
             }
             if let Some(word) = &way.within {
                 self.check_section_word(&path("in"), word);
+                if way.to.is_empty() {
+                    self.report(&path("in"), "`in` says where the floors of `to` are roads, and there is no `to`");
+                }
             }
             if let Some(doors) = &way.doors {
                 self.check_section_word(&path("doors"), doors);
@@ -116,6 +130,9 @@ impl LocationValidator<'_> {
         let Self { location, kit, .. } = *self;
         self.check_name("relief.field", "field", &relief.field, location.fields.keys());
         self.check_range("relief.levels", relief.levels, Relief::MAX_LEVELS);
+        if location.module < Terrain::STEPS - 1 {
+            self.report("relief", "a slope is 2 cells long, so relief needs a `module` of at least 2");
+        }
         self.check_percent("relief.raised", relief.raised);
         self.check_percent("relief.cliffs", relief.cliffs);
         for word in &relief.low {
@@ -133,6 +150,9 @@ impl LocationValidator<'_> {
     }
 
     fn check_enclosure(&mut self, enclosure: &Enclosure) {
+        if self.location.deployment.is_none() {
+            self.report("enclosure", "routes lead from the landing zone, so `enclosure` needs a `deployment`");
+        }
         if enclosure.walls.is_empty() {
             self.report("enclosure.walls", "`walls` needs the label of a closed edge");
         }

@@ -10,7 +10,7 @@ use super::parts::high_corners;
 use super::{Column, Landscape, Terrain};
 use crate::entities::cells_kept_clear;
 use crate::field::SeededNoise;
-use crate::footprint::{footprint, is_in_footprint};
+use crate::footprint::{beside, footprint, is_in_footprint};
 use crate::{Field, Relief};
 
 /// The most cells by which higher ground spills over open ground, so that its edge is not the grid's.
@@ -55,8 +55,8 @@ impl Terraces {
         }
     }
 
-    fn beside(&self, [x, y]: [i32; 2], side: Side) -> Option<usize> {
-        self.index([x + side.offset().x, y + side.offset().y])
+    fn beside(&self, at: [i32; 2], side: Side) -> Option<usize> {
+        self.index(beside(at, side))
     }
 
     /// For each two stretches of level ground that touch, one side of a lower module that is kept free of cliffs.

@@ -1,5 +1,7 @@
 //! The ground of a whole map, which is derived at once so that it blends across the seams between sections.
 
+use std::collections::BTreeSet;
+
 use loftworks_voxel::{Cell, Map, Seed, Size, Tile};
 
 use super::field::{FieldColumn, GroundField};
@@ -82,7 +84,7 @@ impl<'a> Landscape<'a> {
         for &(place, choice) in &derived.parts {
             // Every place takes its roll, so that what one section holds changes no other's ground.
             let part = stamps[choice].draw(map.tiles(), place.slot, &mut dice);
-            if map.part(place).is_none() {
+            if map.tile(place).is_none() {
                 map.set(place, part);
             }
         }
@@ -101,7 +103,8 @@ impl<'a> Landscape<'a> {
 /// Past a map's limit of tiles none is added, and their parts are left out.
 fn add_tiles<'a>(map: &mut Map, names: impl Iterator<Item = &'a str>, kit: &'a Kit) {
     let is_new = |name: &str| map.tiles().id(name).is_none();
-    let tiles = kit.tileset(names.flat_map(|name| kit.with_variants(name)).filter(|name| is_new(name)));
+    let names: BTreeSet<&str> = names.flat_map(|name| kit.with_variants(name)).filter(|name| is_new(name)).collect();
+    let tiles = kit.tileset(names);
     let tiles = tiles.iter().flat_map(|tiles| tiles.iter()).map(|(_, tile)| tile);
     let added: Vec<Tile> = tiles.filter(|tile| is_new(&tile.name)).cloned().collect();
     if !added.is_empty() {

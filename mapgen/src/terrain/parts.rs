@@ -40,6 +40,8 @@ const LINES: &Patterns = &[
 enum Wanted {
     /// With the kind that reaches in from each direction.
     Floor(usize, [Option<usize>; 8]),
+    /// The same where none does, which is most of any map.
+    PlainFloor(usize),
     /// With its steps above its level's floor, and its high corners.
     Slope(usize, i32, Surround),
     Block(usize, Surround),
@@ -59,7 +61,9 @@ struct PartChooser<'a> {
     /// Whether the kind in each row gives way to that in each column.
     gives_way: Vec<Vec<bool>>,
     has_relief: Vec<bool>,
-    found: BTreeMap<Wanted, Found>,
+    found: Vec<Found>,
+    /// Positions in that.
+    known: BTreeMap<Wanted, usize>,
     derived: DerivedParts,
 }
 
@@ -73,7 +77,8 @@ impl GroundField {
             kit,
             gives_way: self.kinds.iter().map(row).collect(),
             has_relief: self.kinds.iter().map(has_relief).collect(),
-            found: BTreeMap::new(),
+            found: Vec::new(),
+            known: BTreeMap::new(),
             derived: DerivedParts::default(),
         };
         for at in footprint(corner, size) {
@@ -120,12 +125,23 @@ impl PartChooser<'_> {
             let reaches_in = |other: FieldColumn| {
                 other.ground.filter(|&kind| step == 0 && other.level() == top.z && self.gives_way[ground][kind])
             };
-            let others = around.map(reaches_in);
-            if fills || top.z > 0 || column.ground != column.base || others != [None; 8] {
-                self.put(top, Slot::Floor, Wanted::Floor(ground, others));
+            let mut others = around.map(reaches_in);
+            // A corner adds nothing to a side of the same kind.
+            for corner in [1, 3, 5, 7] {
+                if others[corner] == others[corner - 1] || others[corner] == others[(corner + 1) % 8] {
+                    others[corner] = None;
+                }
+            }
+            let is_plain = others == [None; 8];
+            if fills || top.z > 0 || column.ground != column.base || !is_plain {
+                self.put(
+                    top,
+                    Slot::Floor,
+                    if is_plain { Wanted::PlainFloor(ground) } else { Wanted::Floor(ground, others) },
+                );
             }
             if let Some(base) = column.base.filter(|_| fills && top.z > 0) {
-                self.put(Cell::new(x, y, 0), Slot::Floor, Wanted::Floor(base, [None; 8]));
+                self.put(Cell::new(x, y, 0), Slot::Floor, Wanted::PlainFloor(base));
             }
         }
 
@@ -159,13 +175,16 @@ impl PartChooser<'_> {
     }
 
     fn put(&mut self, cell: Cell, slot: Slot, wanted: Wanted) {
-        if !self.found.contains_key(&wanted) {
+        let position = self.known.get(&wanted).copied().unwrap_or_else(|| {
             let found = self.find(wanted);
-            self.found.insert(wanted, found);
-        }
-        let Found { choices, shortfall } = &self.found[&wanted];
+            self.found.push(found);
+            self.known.insert(wanted, self.found.len() - 1);
+            self.found.len() - 1
+        });
+        let Found { choices, shortfall } = &self.found[position];
         // Mirror images take turns, so that a long edge does not repeat.
-        let roll = Seed(cell.x as u64).derive(cell.y as u64).derive(cell.z as u64).0;
+        let roll =
+            if choices.len() > 1 { Seed(cell.x as u64).derive(cell.y as u64).derive(cell.z as u64).0 } else { 0 };
         if let Some(position) = roll.checked_rem(choices.len() as u64) {
             self.derived.parts.push((cell.at(slot), choices[position as usize]));
         }
@@ -175,6 +194,7 @@ impl PartChooser<'_> {
     fn find(&mut self, wanted: Wanted) -> Found {
         match wanted {
             Wanted::Floor(kind, others) => self.find_floor(kind, others),
+            Wanted::PlainFloor(kind) => self.find_floor(kind, [None; 8]),
             Wanted::Slope(kind, step, corners) => {
                 let Some((ending, orients)) = corners.role_in(SLOPES) else { return Found::default() };
                 self.find_role(kind, &format!("slope_{}{ending}", if step == 1 { "low" } else { "high" }), &orients)
@@ -238,19 +258,16 @@ impl PartChooser<'_> {
         }
 
         // One tile serves for every turn of a pattern.
-        let unturned = |orient: Orient| Blend {
+        let unturned = |orient: Orient| others.values().map(move |ways| ways.simplified().turned(orient.inverse()).0);
+        let least =
+            Orient::ALL.into_iter().min_by(|&one, &other| unturned(one).cmp(unturned(other))).unwrap_or_default();
+        let blend = Blend {
             ground: themed(plain, kind, self.kit),
-            others: Vec::from_iter(
-                others.iter().map(|(tile, ways)| (ways.simplified().turned(orient.inverse()).0, tile.clone())),
-            ),
+            others: unturned(least).zip(others.keys().cloned()).collect(),
         };
-        let blends = Orient::ALL.map(unturned);
-        let mut choices = Vec::new();
-        for (orient, blend) in Orient::ALL.into_iter().zip(&blends) {
-            if Some(blend) == blends.iter().min() {
-                choices.push(self.derived.choice_index(turned(Choice::tile(blend.to_string()), orient)));
-            }
-        }
+        let tile = Choice::tile(blend.to_string());
+        let orients = Orient::ALL.into_iter().filter(|&orient| unturned(orient).eq(unturned(least)));
+        let choices = orients.map(|orient| self.derived.add_choice(turned(tile.clone(), orient))).collect();
         Found { choices, shortfall }
     }
 
@@ -262,7 +279,7 @@ impl PartChooser<'_> {
             choice.exact = true;
             choice.spin = orient.is_none() && self.kit.variety.get(tile).is_some_and(|variety| variety.spin);
         }
-        self.derived.choice_index(match orient {
+        self.derived.add_choice(match orient {
             Some(orient) => turned(choice, orient),
             None => choice,
         })

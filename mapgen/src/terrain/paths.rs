@@ -9,17 +9,13 @@ use super::occupants::{Occupant, Occupants};
 use super::{Column, Landscape, Terrain};
 use crate::Path;
 use crate::deploy::LaidSection;
-use crate::footprint::{footprint, is_in_footprint};
+use crate::footprint::{beside, footprint, is_in_footprint};
 
 /// What it costs to cut through a hedge, a crop or a fence. Open ground costs 2.
 const CUTTING: u32 = 14;
 /// The dearest way from a door that is worth a path.
 const FURTHEST_DOOR: u32 = 140;
 const UNREACHED: u32 = u32::MAX;
-
-fn beside([x, y]: Column, side: Side) -> Column {
-    [x + side.offset().x, y + side.offset().y]
-}
 
 fn is_door(wall: &Tile) -> bool {
     wall.supportive && (wall.opens.is_some() || wall.is_passable())

@@ -74,7 +74,18 @@ fn a_map_follows_one_plan_that_is_drawn_by_weight_among_those_that_are_possible(
         *counts.entry(plan).or_insert(0) += 1;
     }
     assert!(counts.len() == 2 && (130..170).contains(&counts["crossing"]), "{counts:?}");
-    assert!(generator.analyse().unwrap_err().contains(&Conflict::InPlan { plan: "huge".into() }));
+    assert_eq!(Vec::from_iter(generator.impossible_plans().into_iter().map(|(plan, _)| plan)), [2]);
+    assert_eq!(generator.analyse(), Ok(Vec::new()));
+}
+
+#[test]
+fn a_plan_that_only_the_search_or_the_deployment_rules_out_is_passed_over_too() {
+    let plans = "always_adjacent = [['hut', 'meadow']]
+        plan = [{ name = 'few', weight = 9, limit = [{ tag = 'hut', max = 1 }, { tag = 'vault', max = 0 }] }, { name = 'good' },
+        { name = 'apart', weight = 9, region = [{ tag = 'hut', region = 'north' }, { tag = 'meadow', region = 'south' }], limit = [{ tag = 'hut', min = 1 }] }]";
+    for made in generated(&generator(&battle_kit(), [6, 6], &format!("{BATTLE}{plans}")), 8) {
+        assert_eq!(made.plan.unwrap(), "good");
+    }
 }
 
 #[test]
@@ -205,4 +216,6 @@ fn routes_are_counted_on_the_ground_and_not_by_the_labels() {
     assert_eq!(failure.verdict, Verdict::GaveUp);
     let failure = generator(&rooms(true), [2, 6], &warren(3, 0)).generate(Seed(0)).unwrap_err().to_string();
     assert!(failure.contains("by 3 separate routes"), "{failure}");
+    let too_many = generator(&rooms(true), [6, 6], &warren(2, 26).replace("loops", "halls = 65535, loops")).analyse();
+    assert_eq!(too_many, Err(vec![Conflict::FewLoops { needed: 26, found: 25 }]));
 }

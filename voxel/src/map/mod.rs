@@ -184,7 +184,7 @@ impl Map {
     /// Lets it hold more tiles. Those that it has keep their IDs.
     #[doc(hidden)]
     pub fn add_tiles(&mut self, more: impl IntoIterator<Item = Tile>) -> Result<(), TilesetError> {
-        self.tiles = Tileset::new(self.tiles.iter().map(|(_, tile)| tile.clone()).chain(more).collect())?;
+        self.tiles = self.tiles.extended(more.into_iter().collect())?;
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use loftworks_mapgen::{Choice, Generator, Location, LocationError, Section, draw_location};
-use loftworks_voxel::{Cell, Seed, Size, Slot};
+use loftworks_voxel::{Cell, MarkerKind, Seed, Size, Slot};
 
 use super::{Catalogue, tiles};
 use crate::document::{Definition, name_of};
@@ -49,6 +49,12 @@ impl Catalogue {
         let Some(mission) = mission.and_then(|mission| self.rulebook().missions.get(mission)) else { return Ok(usual) };
         let mut location = usual.location().clone();
         let mut items = mission.items.len();
+        // With a marker to spare, a battle might leave a required one empty.
+        if let Some(deployment) = location.deployment.as_mut().filter(|_| items > 0)
+            && deployment.require.iter().any(|requirement| requirement.marker == MarkerKind::Objective)
+        {
+            deployment.objectives = deployment.objectives.min(items.try_into().unwrap_or(u16::MAX));
+        }
         for word in &mission.sections {
             // The items lie in the first that there is.
             if location.insist_on(word, items, &self.kit) {

@@ -57,16 +57,25 @@ fn is_about_deployment(conflict: &Conflict) -> bool {
             | Conflict::DistanceTooGreat { .. }
             | Conflict::LandingZoneTooLarge { .. }
             | Conflict::TooManyObjectives { .. }
+            | Conflict::Spread { .. }
     )
 }
 
 fn unworkable_table(catalogue: &Catalogue, location: &Definition) -> Option<Vec<RawProblem>> {
     let sentence = |conflicts: &[Conflict]| conflicts.iter().map(Conflict::to_string).collect::<Vec<_>>().join("; ");
-    Some(match catalogue.location(&location.name).ok()?.analyse() {
+    let generator = catalogue.location(&location.name).ok()?;
+    Some(match generator.analyse() {
         Ok(rows) => {
             let table = location.path().key("table");
             let problems = rows.iter().map(|(row, conflicts)| table.index(*row).warning(sentence(conflicts)));
-            problems.map(|problem| problem.with_value("Remove the row", None)).collect()
+            let plans = generator.impossible_plans().into_iter().map(|(plan, conflicts)| {
+                location
+                    .path()
+                    .key("plan")
+                    .index(plan)
+                    .warning(format!("no map can follow this plan: {}", sentence(&conflicts)))
+            });
+            problems.map(|problem| problem.with_value("Remove the row", None)).chain(plans).collect()
         }
         Err(conflicts) => {
             let key = if conflicts.iter().all(is_about_deployment) { "deployment" } else { "size" };

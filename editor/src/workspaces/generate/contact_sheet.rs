@@ -32,8 +32,8 @@ pub struct ContactSheet {
     first: u64,
 }
 
-fn picture(catalogue: &Catalogue, location: &str, request: &Request) -> Result<Picture, String> {
-    let generator = catalogue.draft_location(location).map_err(|_| "The location has a problem")?;
+fn picture(catalogue: &Catalogue, asked: &MapRequest, request: &Request) -> Result<Picture, String> {
+    let generator = asked.generator(catalogue).map_err(|_| "The location has a problem")?;
     let map = generator.run(request).map_err(|failure| theme::sentence(failure.headline()))?.map;
     let looks = Looks::new(map.tiles(), catalogue);
     Ok(Scene::new(&map, &looks, Camera::default()).picture().map_err(theme::sentence)?.shrunk_to(PICTURE))
@@ -102,7 +102,7 @@ impl ContactSheet {
             let job = cx.jobs.start(Some("Drawing seeds"), COLUMNS * ROWS, move |progress| {
                 let mut request = asked.request(progress);
                 while request.seed.0 < asked.seed.0 + COLUMNS * ROWS && !progress.cancel.is_cancelled() {
-                    let _ = sender.send(jobs::on_own_threads(|| picture(&catalogue, &asked.location, &request)));
+                    let _ = sender.send(jobs::on_own_threads(|| picture(&catalogue, &asked, &request)));
                     request.seed.0 += 1;
                     progress.tick();
                     context.request_repaint();

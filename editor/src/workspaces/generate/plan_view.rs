@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
-use loftworks_assets::{Edit, Input, Subject, Table, Vocabulary, words};
+use loftworks_assets::{Edit, Input, Subject, Table, words};
 use loftworks_mapgen::{Line, LineEnd, Location, Region};
 use loftworks_voxel::Side;
 
@@ -148,7 +148,7 @@ impl PlanView {
         }
         self.plan.take_if(|plan| *plan >= location.plans.len());
         self.plan_row(ui, cx, subject, location);
-        self.drawing_row(ui, cx, subject, location);
+        self.drawing_row(ui, cx, location);
         self.sheet(ui, cx, subject, location);
         theme::note(
             ui,
@@ -196,7 +196,7 @@ impl PlanView {
         });
     }
 
-    fn drawing_row(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, location: &Location) {
+    fn drawing_row(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, location: &Location) {
         ui.horizontal(|ui| {
             theme::choose(ui, &mut self.drawing, &[(Drawing::Line, "Line"), (Drawing::Region, "Region")]);
             let (word, choices, name) = match self.drawing {
@@ -209,7 +209,7 @@ impl PlanView {
                 ),
                 Drawing::Region => (
                     &mut self.tag,
-                    cx.project.choices(Input::Word(Vocabulary::LaidSection), subject),
+                    location.table_words(cx.catalogue().kit()).into_iter().cloned().collect(),
                     "Region's sections",
                 ),
             };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use loftworks_assets::Catalogue;
 use loftworks_mapgen::{Failure, Generated, Generator, Rejection, Request, SolverStep};
 use loftworks_voxel::{Map, Placement, Seed};
 
@@ -126,12 +127,17 @@ impl MapRequest {
         request
     }
 
+    /// If the location names sections that are missing, its maps are only to look at.
+    pub fn generator(&self, catalogue: &Catalogue) -> Result<Arc<Generator>, loftworks_assets::Error> {
+        let generator = catalogue.mission_location(&self.location, self.mission.as_deref());
+        generator.or_else(|_| catalogue.draft_location(&self.location))
+    }
+
     pub fn start(&self, cx: &WorkspaceContext<'_>) -> Job<Result<MapResult, String>> {
         let asked = self.clone();
         let catalogue = Arc::clone(cx.catalogue());
         cx.jobs.start(Some("Generating"), 0, move |progress| {
-            let generator = catalogue.mission_location(&asked.location, asked.mission.as_deref());
-            let generator = generator.or_else(|_| catalogue.draft_location(&asked.location)).map_err(what_is_wrong)?;
+            let generator = asked.generator(&catalogue).map_err(what_is_wrong)?;
             let mut request = asked.request(progress);
             request.record = true;
             Ok(jobs::on_own_threads(|| MapResult::new(asked, generator, &request)))

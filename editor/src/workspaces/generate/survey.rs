@@ -80,11 +80,14 @@ impl SurveyPage {
         let work = move |progress: &JobProgress| {
             let location = asked.location.clone();
             let request = asked.request(progress);
-            let maps = catalogue.location(&location)?.survey(&request, seeds, || progress.tick());
+            let mut setup = Setup::new(Seed(0));
+            setup.mission.clone_from(&asked.mission);
+            let maps = catalogue
+                .mission_location(&location, setup.mission.as_deref())?
+                .survey(&request, seeds, || progress.tick());
             let mut battles = None;
             if fights {
-                let survey =
-                    catalogue.survey_battles(&location, (&request, seeds), &Setup::new(Seed(0)), || progress.tick())?;
+                let survey = catalogue.survey_battles(&location, (&request, seeds), &setup, || progress.tick())?;
                 let drawn = survey.deadliest().into_iter().take(HEAT_MAPS).filter_map(|(section, deaths)| {
                     Some((format!("{section}: {} down", deaths.len()), Heat::new(deaths).picture(&catalogue, section)?))
                 });
