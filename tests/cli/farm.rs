@@ -4,7 +4,7 @@ use glam::IVec3;
 use loftworks_assets::{Edit, Project};
 use loftworks_voxel::{Body, Cell, Map, Place, Point, Seed, Shape, Stance, Voxel};
 
-/// A kneeling shot from one side of the map to the other that passes two facing windows of the farmhouse.
+/// A kneeling shot from one side of the farmhouse's plot to the other that passes two facing windows.
 fn snipe(project: &Project, map: &Map) -> Option<([Point; 2], [Place; 2])> {
     let generator = project.location("farm").unwrap();
     let in_house = |place: &Place| {
@@ -16,7 +16,7 @@ fn snipe(project: &Project, map: &Map) -> Option<([Point; 2], [Place; 2])> {
         let outward = near.slot.side()?.offset();
         let row = |way: IVec3| {
             std::iter::successors(Some(near.cell), move |&cell| Some(cell + way))
-                .take_while(|&cell| map.size().contains(cell))
+                .take_while(|&cell| in_house(&cell.at(near.slot)))
         };
         let far = *windows.iter().find(|far| {
             far.slot.side() == near.slot.side().map(|side| side.opposite())
@@ -40,7 +40,7 @@ fn a_sniper_shoots_through_the_farmhouse_and_through_its_sills_once_they_are_low
         .map(|seed| generator.generate(Seed(seed)).unwrap())
         .find_map(|map| snipe(&project, &map).map(|shot| (map, shot)))
         .expect("some farm has open ground on both sides of its house");
-    assert_eq!(from.distance(to), i64::from(49 * Cell::UNITS.x));
+    assert_eq!(from.distance(to), i64::from(9 * Cell::UNITS.x));
     assert_eq!(map.trace(from, to), None);
 
     let [low_from, low_to] = [from, to].map(|end| end + IVec3::NEG_Z * Voxel::UNITS.z);

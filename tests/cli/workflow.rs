@@ -103,7 +103,7 @@ fn a_pinned_section_survives_a_reroll_and_a_baked_map_draws_the_same() {
     let sandbox = Sandbox::new();
     sandbox.run("new .");
     let layout = sandbox.run("generate farm --seed 1 --out a.json")["layout"].clone();
-    let house = layout.as_array().unwrap().iter().find(|laid| laid["section"] == "farmhouse").unwrap();
+    let house = layout.as_array().unwrap().iter().find(|laid| laid["section"] == "cottage").unwrap();
     let pin = format!("{},{}", house["at"][0], house["at"][1]);
     let rerolled =
         sandbox.run(&format!("generate --reroll a.json --pin {pin} --seed 2 --out b.json"))["layout"].clone();

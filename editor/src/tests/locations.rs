@@ -1,7 +1,7 @@
 //! The location editor: its board, its plan and its tabs, and the Edges tool.
 
 use egui::{Key, Modifiers, PointerButton};
-use loftworks_assets::{Edit, Kind, Project};
+use loftworks_assets::{Edit, Kind, NewFamily, Project, Starter};
 use loftworks_mapgen::{Location, Region, Section};
 use loftworks_voxel::{Side, Slot};
 
@@ -103,4 +103,19 @@ fn any_location_follows_the_seed() {
         drawn.insert(origin.location);
     }
     assert_eq!(drawn.len(), 2);
+}
+
+#[test]
+fn one_click_gives_a_location_its_relief() {
+    let mut project = Project::empty();
+    let grass = NewFamily::of(Starter::named("grass").unwrap(), &project).edit(&project);
+    let mut lawn = Section::new("lawn", [10, 10]);
+    lawn.ground = Some("grass".into());
+    project = with(with(project, grass), Edit::AddSection(lawn.into()));
+    project = with(project, Edit::Create(Kind::Location.named("downs")));
+    let table = project.plan_added_sections("downs", &["lawn".into()], true).unwrap();
+    let mut window = TestWindow::new(with(project, table));
+    window.click("Land");
+    window.click("Relief");
+    assert_eq!(window.map().layout.iter().filter(|placement| placement.level == 1).count(), 10);
 }

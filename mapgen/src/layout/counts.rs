@@ -20,6 +20,7 @@ pub(super) struct CountGroup {
     min: u32,
     max: Option<u32>,
     per: Option<u32>,
+    per_side: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +31,8 @@ pub(super) struct CountBounds {
 
 impl CountGroup {
     pub fn bounds(&self, modules: u64) -> CountBounds {
-        let per = self.per.map_or(modules, u64::from);
+        let modules = if self.per_side.is_some() { modules.isqrt() } else { modules };
+        let per = self.per_side.or(self.per).map_or(modules, u64::from);
         let max = self.max.map_or(UNLIMITED, |max| (u64::from(max) * modules).div_ceil(per).min(UNLIMITED));
         CountBounds { min: u64::from(self.min) * modules / per, max }
     }
@@ -66,6 +68,7 @@ impl CountRules {
             group.min = limit.min;
             group.max = limit.max;
             group.per = limit.per;
+            group.per_side = limit.per_side;
         }
         counts.requires = counts.add_pairs(table, &location.requires);
         counts.not_both = counts.add_pairs(table, &location.not_both);
@@ -165,6 +168,7 @@ impl CountRules {
             min: 0,
             max: None,
             per: None,
+            per_side: None,
         });
         &mut self.groups[index]
     }

@@ -189,6 +189,10 @@ pub struct Limit {
     pub max: Option<u32>,
     /// As for [`Entry::per`].
     pub per: Option<u32>,
+    /// In place of `per`, for what lies along a shore or a road: so many modules of the map's mean side.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per_side: Option<u32>,
 }
 
 /// Part of a map.
@@ -421,6 +425,20 @@ impl Location {
     pub fn table_words<'a>(&self, kit: &'a Kit) -> BTreeSet<&'a String> {
         let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
         sections.flat_map(|section| section.tags.iter().chain([&section.name])).collect()
+    }
+
+    /// A label that runs through one of its sections, as a road does, and that section's tag or else its name.
+    #[doc(hidden)]
+    pub fn likely_road<'a>(&self, kit: &'a Kit) -> Option<[&'a str; 2]> {
+        let mut roads = Vec::new();
+        for section in self.table.iter().filter_map(|entry| kit.sections.get(&entry.section)) {
+            for side in [Side::North, Side::East] {
+                let [own, beside, across] = [0, 1, 2].map(|quarters| section.edges.label(side.turned(quarters), 0));
+                let label = own.filter(|_| own == across && own != beside);
+                roads.extend(label.map(|label| [label, section.tags.first().unwrap_or(&section.name).as_str()]));
+            }
+        }
+        roads.into_iter().min_by_key(|[label, _]| self.all_lines().all(|line| line.label != *label))
     }
 
     /// The labels on the edges of its table's sections.

@@ -81,7 +81,7 @@ impl Location {
             overlay.chance = 100;
             sections.extend(called(&overlay.section));
         } else if self.script.is_empty() {
-            let mut limit = Limit { tag: word.to_owned(), min: 1, max: Some(1), per: None };
+            let mut limit = Limit { tag: word.to_owned(), min: 1, max: Some(1), per: None, per_side: None };
             for entry in &mut self.table {
                 let Some(section) = called(&entry.section) else { continue };
                 sections.push(section);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_voxel::{Side, Size};
 
-use super::{Line, LineEnd, Location, LocationError};
+use super::{Limit, Line, LineEnd, Location, LocationError};
 use crate::prefab::MAX_EXPANSION;
 use crate::scatter::{MAX_SCATTERED_PARTS, scattered_prefabs};
 use crate::{Command, CommandKind, Edges, EntityQuota, Entry, Kit, Section};
@@ -121,6 +121,15 @@ impl<'a> LocationValidator<'a> {
         }
         if per == Some(0) {
             self.report(&format!("{path}.per"), "`per` must be at least 1");
+        }
+    }
+
+    pub fn check_limit(&mut self, path: &str, limit: &Limit) {
+        self.check_counts(path, &limit.tag, limit.min, limit.max, limit.per);
+        if limit.per_side == Some(0) {
+            self.report(&format!("{path}.per_side"), "`per_side` must be at least 1");
+        } else if limit.per_side.is_some() && limit.per.is_some() {
+            self.report(&format!("{path}.per_side"), "a limit has `per` or `per_side`, and not both");
         }
     }
 
@@ -261,7 +270,7 @@ impl<'a> LocationValidator<'a> {
             self.check_name(&format!("overlay.{row}.on"), KIND, &overlay.on, words.iter().copied());
         }
         for (row, limit) in location.limits.iter().enumerate() {
-            self.check_counts(&format!("limit.{row}"), &limit.tag, limit.min, limit.max, limit.per);
+            self.check_limit(&format!("limit.{row}"), limit);
         }
     }
 

@@ -72,7 +72,7 @@ impl LocationValidator<'_> {
             for (row, limit) in plan.limits.iter().enumerate() {
                 let path = format!("plan.{index}.limit.{row}");
                 self.check_section_word(&format!("{path}.tag"), &limit.tag);
-                self.check_counts(&path, &limit.tag, limit.min, limit.max, limit.per);
+                self.check_limit(&path, limit);
             }
         }
     }

@@ -135,14 +135,21 @@ impl Landscape<'_> {
         is_bearing || (0..map.size().levels()).any(|z| z != top.z && map.tiles_in(Cell { z, ..top }).next().is_some())
     }
 
+    /// Their positions in the field.
+    fn columns_around(&self, [x, y]: Column) -> [usize; 8] {
+        Direction::ALL.map(|way| self.field.index([x + way.offset().x, y + way.offset().y]))
+    }
+
     /// Banks lie in the lower sections. They clear hedges, fences and crops, and slope down round all else.
     pub fn raise_banks(&mut self, map: &mut Map, relief: &Relief, terraces: &Terraces, seed: Seed) {
-        let spills = SeededNoise::new("spill", Field { scale: 9 }, seed);
+        let spills = SeededNoise::new("spill", Field { scale: 14 }, seed);
         let cliffs = SeededNoise::new("cliffs", Field { scale: 11 }, seed);
         let is_cliff = |[x, y]: Column| match relief.cliffs {
             0 | 100.. => relief.cliffs > 0,
             percent => cliffs.at(x, y) > 50 - i32::from(percent),
         };
+        // In blocks, since a spur of one cell would be a lump.
+        let spill = |[x, y]: Column| ((spills.at(x / 4 * 4, y / 4 * 4) + 30) / 26).clamp(0, MOST_SPILL);
         let occupants = Occupants::new(map);
         let mut marked = cells_kept_clear(map.entities(), map.data_types());
         marked.extend(map.markers.iter().map(|marker| marker.cell));
@@ -153,36 +160,47 @@ impl Landscape<'_> {
         for (module, terrace) in footprint([0, 0], terraces.size).zip(&terraces.modules) {
             let usual = terrace.level * Terrain::STEPS;
             for (at, foot) in terraces.feet(module, &ways_up) {
-                let height = self.field.at(at).height;
-                let spill = if foot.is_on_way { 0 } else { ((spills.at(at[0], at[1]) + 40) / 24).clamp(0, MOST_SPILL) };
-                let rise = (Terrain::STEPS + spill - foot.distance).clamp(0, Terrain::STEPS);
-                let is_under_cliff = rise < Terrain::STEPS && !foot.needs_slope && is_cliff(at);
+                let column = self.field.at(at);
                 let occupant = occupants.of(map, self, at);
-                ceilings[self.field.index(at)] =
-                    if occupant == Occupant::Obstacle || height < usual || self.is_built_on(map, at) {
-                        height.max(usual)
-                    } else if occupant > Occupant::Nothing || marked.contains(&self.surface(at)) {
-                        height.max(usual + (Terrain::STEPS - foot.distance).max(0))
-                    } else {
-                        height.max(usual + Terrain::STEPS)
-                    };
-                if height >= usual && rise > 0 && !is_under_cliff {
-                    banks.push(BankColumn { at, before: height, wanted: usual + rise, is_on_way: foot.is_on_way });
+                let is_fixed = occupant == Occupant::Obstacle || column.height < usual || self.is_built_on(map, at);
+                let is_open = occupant == Occupant::Nothing
+                    && column.ground == column.base
+                    && !marked.contains(&self.surface(at));
+                let slope = usual + (Terrain::STEPS - foot.distance).max(0);
+                let ceiling = if is_fixed {
+                    usual
+                } else if is_open {
+                    usual + Terrain::STEPS
+                } else {
+                    slope
+                };
+                ceilings[self.field.index(at)] = ceiling.max(column.height);
+                let spills_here = !foot.is_on_way && foot.distance <= spill(at);
+                if column.height >= usual && (spills_here || foot.needs_slope || !is_cliff(at)) {
+                    let wanted = if spills_here { usual + Terrain::STEPS } else { slope };
+                    banks.push(BankColumn { at, before: column.height, wanted, is_on_way: foot.is_on_way });
                 }
             }
         }
         // Ground rises a step at a time from what stays low, so that nothing is left in a pit.
         for _ in 0..Terrain::STEPS - 1 {
-            for &BankColumn { at: at @ [x, y], .. } in &banks {
-                let around =
-                    Direction::ALL.map(|way| ceilings[self.field.index([x + way.offset().x, y + way.offset().y])]);
+            for &BankColumn { at, .. } in &banks {
+                let around = self.columns_around(at).map(|other| ceilings[other]);
                 let own = &mut ceilings[self.field.index(at)];
                 *own = around.into_iter().map(|other| other + 1).fold(*own, i32::min);
             }
         }
 
+        let mut heights = vec![0; self.field.columns()];
+        for _ in 0..Terrain::STEPS {
+            for &BankColumn { at, wanted, .. } in &banks {
+                let foot_of_others =
+                    self.columns_around(at).map(|other| heights[other] - 1).into_iter().fold(wanted, i32::max);
+                heights[self.field.index(at)] = foot_of_others.min(ceilings[self.field.index(at)]);
+            }
+        }
         for bank in &banks {
-            self.field.at_mut(bank.at).height = bank.wanted.min(ceilings[self.field.index(bank.at)]).max(bank.before);
+            self.field.at_mut(bank.at).height = heights[self.field.index(bank.at)].max(bank.before);
         }
         // A slope that leans on nothing would be a lump.
         for bank in banks.iter().cycle().take(2 * banks.len()) {

@@ -24,6 +24,9 @@ pub fn silently_lost(
             continue;
         };
         let Input::Table(inner_fields) = field.input else { continue };
+        if export(&changed).is_none() {
+            continue;
+        }
         for inner in inner_fields.iter().filter(|inner| inner.presence == Presence::Required) {
             if noticed_change(&changed, subject, &[field.key, inner.key], inner.input, &export).is_none() {
                 lost.push(format!("{}.{}", field.key, inner.key));

@@ -119,7 +119,7 @@ fn a_wall_with_one_facing_shows_its_mirror_image_and_an_object_itself() {
 fn a_wall_stands_on_the_side_that_the_designer_gives_it() {
     let mut import = guessed(&[("wall.png", png(drawn(1)[1].clone()))]);
     import.sprites[0].way = Some(2);
-    assert_eq!(added(&import).0.catalogue().tile("wall").unwrap().slot, Slot::South);
+    assert_eq!(added(&import).0.catalogue().tile("wall_01_01").unwrap().slot, Slot::South);
 }
 
 #[test]

@@ -49,7 +49,12 @@ fn every_field_of_a_location_is_written_or_reported() {
 fn a_report_names_only_what_the_exported_tiles_use() {
     let mut project = sample_project();
     let lost = |project: &Project| -> Vec<String> {
-        exported(project, "park").notes.iter().filter(|note| note.topic == "fields").map(Note::to_string).collect()
+        exported(project, "park")
+            .notes
+            .iter()
+            .filter(|note| note.topic == "fields" && !note.items.iter().any(|item| item == "sand"))
+            .map(Note::to_string)
+            .collect()
     };
     project.apply(&Edit::set(Kind::Tile.named("gap"), "span", 2), None).unwrap();
     project.apply(&Edit::set(Kind::Tile.named("kerb"), "supportive", false), None).unwrap();

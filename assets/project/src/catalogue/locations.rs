@@ -184,7 +184,11 @@ impl Catalogue {
 
     fn with_placeholders(&self, name: &str) -> Option<Generator> {
         let definition = self.index.get(Kind::Location, name)?;
-        let location = self.with_present_names(&definition.name, definition.location()?);
+        let mut location = self.with_present_names(&definition.name, definition.location()?);
+        // A placeholder has no markers to meet a requirement with.
+        if let Some(deployment) = &mut location.deployment {
+            deployment.require = Default::default();
+        }
         let mut kit = (*self.kit).clone();
         // A module that is past the limits must not size a placeholder.
         let module = location.module;

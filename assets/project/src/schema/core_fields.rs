@@ -84,6 +84,7 @@ const LIMITS: Field = Field::usual("limit", List(&Table(&[
     Field::usual("min", COUNT, "The fewest on a map"),
     MAX,
     PER,
+    Field::optional("per_side", "no", Number(1, 1024, 5), "Counts them for every so many modules of a side, as suits what lines a shore or a road"),
 ])), "Limits on all the sections with a tag together");
 
 #[rustfmt::skip]

@@ -87,6 +87,22 @@ fn relief_stands_keeps_water_low_lets_the_road_climb_and_leaves_every_room_withi
 }
 
 #[test]
+fn with_no_cliffs_open_ground_rises_a_step_at_a_time() {
+    let mut project = countryside("relief = { field = 'hills' }");
+    apply(&mut project, named("downs", lawn([10, 10])));
+    for (key, value) in [("line", ""), ("deployment", ""), ("table", "[{ section = 'downs' }]")] {
+        apply(&mut project, set(Kind::Location.named("country"), key, value));
+    }
+    for map in maps(&project, 4) {
+        for cell in map.size().cells().filter(|cell| cell.z == 0 && cell.x.max(cell.y) < 49) {
+            let [from, east, south] =
+                [[0, 0], [1, 0], [0, 1]].map(|[x, y]| surface(&map, [cell.x + x, cell.y + y]).unwrap());
+            assert!([east, south].iter().all(|to| map.steps(from).iter().any(|step| step.to == *to)), "{from}");
+        }
+    }
+}
+
+#[test]
 fn a_location_with_no_ground_to_raise_says_so() {
     let relief = set(Kind::Location.named("meadow"), "relief", "{ field = 'damp' }");
     let mut project = sample();

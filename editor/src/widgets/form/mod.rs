@@ -4,7 +4,9 @@ mod changes;
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
-use loftworks_assets::{Field, Gesture, Input, Kind, Presence, Subject, Value, Vocabulary, to_plain, words};
+use loftworks_assets::{
+    Edit, Field, Gesture, Input, Kind, Presence, Subject, Table, Value, Vocabulary, to_plain, words,
+};
 
 use self::changes::Inner;
 pub use self::changes::draft_card;
@@ -12,6 +14,8 @@ use super::number_field::NumberField;
 use super::{picker, value_field};
 use crate::context::WorkspaceContext;
 use crate::theme;
+
+const NEW_FIELD_SCALE: i64 = 40;
 
 /// Shows those fields of the first subject that `is_shown` picks. A change goes to them all.
 pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject], is_shown: impl Fn(&Field) -> bool) {
@@ -183,7 +187,20 @@ impl<'cx> Form<'_, 'cx> {
 
     fn pick(&mut self, button: &egui::Response, input: Input) -> Option<String> {
         let path = self.words();
-        picker::fitting(button, self.cx, input, &self.subjects[0], &path)
+        let word = picker::fitting(button, self.cx, input, &self.subjects[0], &path)?;
+        if input == Input::Word(Vocabulary::Field) {
+            self.add_noise_field(&word);
+        }
+        Some(word)
+    }
+
+    /// To name a noise field is to have one.
+    fn add_noise_field(&mut self, name: &str) {
+        let subject = &self.subjects[0];
+        if self.cx.project.choices(Input::Word(Vocabulary::Field), subject).iter().all(|known| known != name) {
+            let value = Some(Table::from_iter([("scale".to_owned(), NEW_FIELD_SCALE.into())]).into());
+            self.cx.edit(Edit::Set { subject: subject.clone(), path: vec!["field".into(), name.into()], value });
+        }
     }
 
     /// A paint, or a plain colour in its place.
@@ -283,10 +300,24 @@ impl<'cx> Form<'_, 'cx> {
 
     /// The value that a button adds. A table that is about something starts by asking what.
     fn start(&mut self, button: &egui::Response, input: Input) -> Option<Value> {
+        if let Input::Pair(label, faced) = input {
+            let kit = self.cx.catalogue().kit();
+            let road =
+                self.cx.catalogue().written_location(&self.subjects[0].name).ok().and_then(|one| one.likely_road(kit));
+            let faced = road.map_or_else(|| self.starter(*faced), |[_, word]| word.into());
+            return Some(vec![self.pick(button, *label)?.into(), faced].into());
+        }
         let Input::Table([first @ Field { input: Input::Name(_) | Input::Word(_), .. }, ..]) = input else {
             return if button.clicked() { Some(self.starter(input)) } else { None };
         };
-        let word = self.pick(button, first.input)?;
+        let is_first_field = first.input == Input::Word(Vocabulary::Field) && self.starter(first.input) == "".into();
+        let word = if is_first_field {
+            let name = Some(self.key.to_owned()).filter(|_| button.clicked())?;
+            self.add_noise_field(&name);
+            name
+        } else {
+            self.pick(button, first.input)?
+        };
         let mut table = self.starter(input);
         table.as_table_mut()?.insert(first.key.into(), word.into());
         Some(table)
@@ -390,8 +421,11 @@ impl<'cx> Form<'_, 'cx> {
             self.within(ui, index, |form, ui| {
                 if let Input::Table(fields) = item {
                     let title = Some(summary(fields, row)).filter(|title| !title.is_empty());
-                    // A row that is about nothing yet is waiting to be filled in.
-                    let style = FoldStyle { starts_open: title.is_none(), is_removable: true };
+                    // A last row with only what it must have is waiting to be filled in.
+                    let is_bare =
+                        fields.iter().all(|field| field.presence == Presence::Required || row.get(field.key).is_none());
+                    let is_new = is_bare && index + 1 == rows.len() && form.subjects[0].kind == Kind::Location;
+                    let style = FoldStyle { starts_open: is_new, is_removable: true };
                     form.fold(ui, title.as_deref().unwrap_or("New"), "", style, |form, ui| {
                         form.input(ui, item, Some(row))
                     });

@@ -178,8 +178,9 @@ impl PlanView {
                 [EVERY_MAP.to_owned()].into_iter().chain(location.plans.iter().map(|plan| plan.name.clone())).collect()
             };
             let shown = self.plan.map_or(EVERY_MAP, |plan| &location.plans[plan].name);
+            ui.spacing_mut().item_spacing.x = 3.0;
             if let Some(name) =
-                picker::among(&picker::button(ui, "Plan", &theme::shortened(shown, 14)), cx, Input::Value, names)
+                picker::among(&picker::button(ui, "Plan", &theme::shortened(shown, 12)), cx, Input::Value, names)
             {
                 self.plan = location.plans.iter().position(|plan| plan.name == name);
             }
@@ -187,9 +188,9 @@ impl PlanView {
                 let name = words::free_name("plan", |name| location.plans.iter().any(|plan| plan.name == name));
                 cx.edit(set(location.plans.len(), Some(Table::from_iter([("name".to_owned(), name.into())]).into())));
                 self.plan = Some(location.plans.len());
-            } else if let Some(plan) = self.plan
-                && theme::named(ui.button("×"), "Remove the plan").on_hover_text("Remove the plan").clicked()
-            {
+            }
+            let remover = theme::named(ui.add_enabled(self.plan.is_some(), egui::Button::new("×")), "Remove the plan");
+            if let Some(plan) = self.plan.filter(|_| remover.on_hover_text("Remove the plan").clicked()) {
                 cx.edit(set(plan, None));
                 self.plan = None;
             }
@@ -214,8 +215,14 @@ impl PlanView {
                 ),
             };
             if !choices.contains(word) {
-                let routed = location.all_lines().map(|line| &line.label).find(|label| choices.contains(label));
-                *word = routed.or(choices.first()).cloned().unwrap_or_default();
+                let kit = cx.catalogue().kit();
+                let likely = match self.drawing {
+                    Drawing::Line => location.likely_road(kit).map(|[label, _]| label),
+                    Drawing::Region => {
+                        choices.iter().map(String::as_str).find(|word| !kit.sections.contains_key(*word))
+                    }
+                };
+                *word = likely.or(choices.first().map(String::as_str)).unwrap_or_default().to_owned();
             }
             if choices.is_empty() {
                 theme::note(ui, "The table has no edge labels");
