@@ -37,6 +37,8 @@ pub enum EditorAction {
     Ask(Box<Dialog>),
     Tell(String),
     ReportError(String),
+    /// Takes down an error that no longer applies.
+    ForgetError,
     /// Keeps a dialog open, with this reason.
     Refuse(String),
     /// Leaves the project, after asking about unsaved edits.
@@ -49,6 +51,7 @@ pub enum EditorAction {
     Write(PathBuf, OutputFile),
     OpenMap(PathBuf),
     OpenBattle(PathBuf),
+    OpenLesson(PathBuf),
     /// Asks how to cut up files or folders of art.
     OpenArt(Vec<PathBuf>),
     ImportSprites(Box<SpriteImport>),
@@ -169,6 +172,10 @@ impl Editor {
             EditorAction::Ask(dialog) => self.dialog = Some(*dialog),
             EditorAction::Tell(text) => self.tell(text),
             EditorAction::ReportError(text) => self.report_error(text),
+            EditorAction::ForgetError => {
+                self.message.take_if(|message| message.is_bad);
+            }
+            EditorAction::OpenLesson(path) => self.open_lesson(&path)?,
             EditorAction::Refuse(reason) => bail!(reason),
             EditorAction::OpenArt(paths) => self.open_art(paths)?,
             EditorAction::ImportSprites(sprites) => self.import_sprites(*sprites),

@@ -33,7 +33,8 @@ pub fn open_dialog(command: Command) -> Dialog {
             .answer("Open", |path| vec![EditorAction::OpenMap(path.into())])
     } else {
         let dialog = dialog.field(Wanted::FileToRead(JSON), "battle.json");
-        dialog.answer("Open", |path| vec![EditorAction::OpenBattle(path.into())])
+        let open = if command == Command::OpenLesson { EditorAction::OpenLesson } else { EditorAction::OpenBattle };
+        dialog.answer("Open", move |path| vec![open(path.into())])
     }
 }
 
@@ -98,6 +99,12 @@ impl Editor {
 
     pub(crate) fn open_battle(&mut self, path: &Path) -> Result<()> {
         self.spaces.play.open(read_battle(path)?, &self.services.context());
+        self.preferences.space = WorkspaceKind::Play;
+        Ok(())
+    }
+
+    pub(crate) fn open_lesson(&mut self, path: &Path) -> Result<()> {
+        self.spaces.play.open_lesson(read_battle(path)?, &self.services.context());
         self.preferences.space = WorkspaceKind::Play;
         Ok(())
     }

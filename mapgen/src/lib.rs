@@ -23,6 +23,7 @@ mod routes;
 mod scatter;
 mod script;
 mod section;
+mod share_causes;
 mod sketch;
 mod stamp;
 mod surround;
@@ -48,11 +49,11 @@ pub use family::FamilyTiles;
 pub use generator::{Generated, Generator, draw_location};
 pub use kit::{Kit, Variety};
 pub use layout::SolverStep;
+#[doc(hidden)]
+pub use location::{Aims, Enclosure, Measure, Patch, Path, Plan, PlanRegion, Relief, Requirement, Requirements};
 pub use location::{
     Bias, Deployment, Entry, Field, Limit, Line, LineEnd, Location, LocationError, Overlay, Region, Scatter,
 };
-#[doc(hidden)]
-pub use location::{Enclosure, Patch, Path, Plan, PlanRegion, Relief, Requirement, Requirements};
 #[doc(hidden)]
 pub use prefab::{
     PlacementProblem, PlacementProblemKind, PrefabKind, PrefabPlacement, PrefabResolver, ResolvedPlacements,
@@ -67,6 +68,8 @@ pub use section::{Choice, Edges, Section};
 pub use sketch::{CellBox, Clip, EntityOwner, Room, Selection, Sketch, SketchChanges, SketchPreview};
 #[doc(hidden)]
 pub use stamp::Variation;
+#[doc(hidden)]
+pub use survey::cover_density;
 pub use survey::{Extreme, Range, Share, Survey, SurveyFailure};
 #[doc(hidden)]
 pub use terrain::{Column, Sculpt, Terrain};

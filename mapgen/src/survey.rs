@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_voxel::{Body, Cell, Cover, Direction, Map, MarkerKind, Medium, Seed, Tile};
+use loftworks_voxel::{Body, Cell, Cover, Direction, Map, MarkerKind, Medium, Point, Seed, Tile};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::generator::{LinePattern, MeasuredLayout};
+use crate::share_causes::Usage;
 use crate::{Failure, Generated, Generator, Rejection, Request};
 
 /// How many standing cells are tried against each other for the longest sight line.
@@ -35,6 +36,8 @@ pub struct Survey {
     pub cover_density: Option<Range>,
     /// The longest line between the eyes of two standing units, in cells, among a sample of 200 cells.
     pub longest_sight_line: Option<Range>,
+    /// How far a standing unit sees along the ground, in cells: the mean over those cells and eight directions.
+    pub usual_sight_line: Option<Range>,
     /// The shortest walk from the landing zone to a spawn, in cells of plain ground.
     pub walking_distance: Option<Range>,
     /// How many maps follow each of the location's plans.
@@ -77,6 +80,8 @@ pub struct Share {
     /// The percentage of maps that have it.
     #[doc(hidden)]
     pub maps: f64,
+    /// Why it appears much more or less often than its weight asks, if it does.
+    pub cause: Option<String>,
     /// The first seed whose map has it.
     pub seed: Option<Seed>,
 }
@@ -112,6 +117,7 @@ struct MapSample {
     uses: Vec<u64>,
     cover_density: Option<f64>,
     longest_sight_line: Option<f64>,
+    usual_sight_line: Option<f64>,
     walking_distance: Option<f64>,
     plan: Option<String>,
     fronts: [u64; 2],
@@ -155,7 +161,8 @@ impl Generator {
             commonest_lines: patterns.into_values().max().map(|most| percent(most, samples.len() as u64)),
             off_level: range(&samples, |sample| self.location().relief.as_ref().map(|_| sample.off_level)),
             distinct_layouts: samples.iter().map(|sample| sample.layout_hash).collect::<BTreeSet<_>>().len(),
-            sections: shares(&weights, &samples),
+            sections: shares(self, &weights, &samples),
+            usual_sight_line: range(&samples, |sample| sample.usual_sight_line),
             cover_density: range(&samples, |sample| sample.cover_density),
             longest_sight_line: range(&samples, |sample| sample.longest_sight_line),
             walking_distance: range(&samples, |sample| sample.walking_distance),
@@ -175,9 +182,14 @@ impl Generator {
     }
 }
 
-fn shares(weights: &[(&str, u64)], samples: &[MapSample]) -> Vec<Share> {
+fn shares(generator: &Generator, weights: &[(&str, u64)], samples: &[MapSample]) -> Vec<Share> {
     let all_weight = weights.iter().map(|(_, weight)| weight).sum();
     let all_uses = samples.iter().flat_map(|sample| &sample.uses).sum();
+    let usage = Usage {
+        location: generator.location(),
+        sections: weights.iter().map(|(name, _)| generator.section(name)).collect(),
+        maps: samples.iter().map(|sample| &sample.uses[..]).collect(),
+    };
     let mut shares = Vec::new();
     for (index, &(section, weight)) in weights.iter().enumerate() {
         let count = samples.iter().map(|sample| sample.uses[index]).sum();
@@ -185,6 +197,7 @@ fn shares(weights: &[(&str, u64)], samples: &[MapSample]) -> Vec<Share> {
             section: section.to_owned(),
             weight: percent(weight, all_weight),
             actual: percent(count, all_uses),
+            cause: usage.cause(index, percent(weight, all_weight), percent(count, all_uses)),
             count,
             maps: percent(samples.iter().filter(|sample| sample.uses[index] > 0).count() as u64, samples.len() as u64),
             seed: samples.iter().find(|sample| sample.uses[index] > 0).map(|sample| sample.seed),
@@ -228,16 +241,15 @@ impl MapSample {
         };
         let uses = sections.iter().map(|(name, _)| counted().filter(|laid| laid.section == *name).count() as u64);
         let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
-        let has_cover = |&&cell: &&Cell| {
-            Direction::ALL.into_iter().step_by(2).any(|direction| map.cover(cell, direction) != Cover::None)
-        };
+        let eyes = sampled_eyes(&map, &footings, seed);
         Self {
             seed,
             rejections,
             layout_hash: xxhash_rust::xxh3::xxh3_64(&layout),
             uses: uses.collect(),
-            cover_density: Some(percent(footings.iter().filter(has_cover).count() as u64, footings.len() as u64)),
-            longest_sight_line: longest_sight_line(&map, &footings, seed),
+            cover_density: Some(cover_density(&map)),
+            longest_sight_line: longest_sight_line(&map, &eyes),
+            usual_sight_line: usual_sight_line(&map, &eyes),
             walking_distance: walking_distance(&map),
             plan,
             fronts: measured.fronts(),
@@ -247,7 +259,32 @@ impl MapSample {
     }
 }
 
-fn longest_sight_line(map: &Map, footings: &[Cell], seed: Seed) -> Option<f64> {
+/// The percentage of standing cells with cover on some side.
+#[doc(hidden)]
+pub fn cover_density(map: &Map) -> f64 {
+    let footings: Vec<Cell> = map.size().cells().filter(|&cell| map.can_stand(cell)).collect();
+    let has_cover = |&&cell: &&Cell| {
+        Direction::ALL.into_iter().step_by(2).any(|direction| map.cover(cell, direction) != Cover::None)
+    };
+    percent(footings.iter().filter(has_cover).count() as u64, footings.len() as u64)
+}
+
+/// Only from the ground and from storeys, since few ever stand on a roof.
+fn usual_sight_line(map: &Map, eyes: &[Point]) -> Option<f64> {
+    let mut lengths = Vec::new();
+    for &from in eyes.iter().filter(|eye| !map.is_upstairs(eye.cell()) || map.is_indoors(eye.cell())) {
+        for way in Direction::ALL.map(Direction::offset) {
+            let steps = (1..).take_while(|&steps| map.size().contains(from.cell() + way * steps)).count() as i32;
+            let edge = from + way * steps * Cell::UNITS.x;
+            let end = map.trace_as(Medium::Sight, from, edge).map_or(edge, |hit| hit.point);
+            lengths.push(from.distance(end));
+        }
+    }
+    let mean = lengths.iter().sum::<i64>().checked_div(lengths.len() as i64)?;
+    Some(mean as f64 / f64::from(Cell::UNITS.x))
+}
+
+fn sampled_eyes(map: &Map, footings: &[Cell], seed: Seed) -> Vec<Point> {
     let mut dice = seed.dice("survey");
     let mut eyes = Vec::new();
     for _ in 0..SIGHT_SAMPLE {
@@ -255,6 +292,10 @@ fn longest_sight_line(map: &Map, footings: &[Cell], seed: Seed) -> Option<f64> {
             eyes.push(map.eyes(Body::standing(cell)));
         }
     }
+    eyes
+}
+
+fn longest_sight_line(map: &Map, eyes: &[Point]) -> Option<f64> {
     let mut longest = None;
     for (index, &from) in eyes.iter().enumerate() {
         for &to in &eyes[..index] {

@@ -31,7 +31,7 @@ impl Battle {
     pub fn next_mission(&self, map: Map, rules: &Rulebook, setup: &Setup) -> Result<Self, SetupError> {
         let debrief = self.state.debrief().ok_or(SetupError::Unfinished)?;
         let carryover = Carryover {
-            veterans: self.state.squad(Team::Attackers).cloned().collect(),
+            veterans: self.state.fighters(Team::Attackers).cloned().collect(),
             next_id: self.state.game.next_id,
             archive: self.archive().iter().cloned().chain([debrief]).collect(),
         };

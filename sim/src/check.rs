@@ -3,7 +3,7 @@
 use loftworks_voxel::{Body, Cell, Direction, Map, Medium, Point, Stance, Step, Weapon};
 
 use crate::{
-    Ability, Action, Condition, Context, Order, Phase, Refusal, State, Target, TargetStyle, Team, Unit, UnitId,
+    Ability, Action, Condition, Context, Effect, Order, Phase, Refusal, State, Target, TargetStyle, Team, Unit, UnitId,
 };
 
 /// A context that the rules allow, which is all that [`Battle::execute`](crate::Battle::execute) takes.
@@ -87,7 +87,7 @@ impl State {
     }
 
     fn own_unit(&self, team: Team, id: UnitId) -> Result<&Unit, Refusal> {
-        let unit = self.unit(id).filter(|unit| unit.team == team).ok_or(Refusal::NoSuchUnit)?;
+        let unit = self.unit(id).filter(|unit| unit.team == team && !unit.is_waiting).ok_or(Refusal::NoSuchUnit)?;
         require(unit.is_up(), Refusal::Down)?;
         Ok(unit)
     }
@@ -160,11 +160,14 @@ impl State {
                 require(direction != unit.facing, Refusal::AlreadyFacing)?;
                 plan.time *= unit.facing.eighths_to(direction);
             }
+            (TargetStyle::Door, Target::Direction(direction)) if ability.effects.contains(&Effect::Close) => {
+                require(!self.open_doors(unit.cell, direction).is_empty(), Refusal::NoOpenDoor)?;
+            }
             (TargetStyle::Door, Target::Direction(direction)) => {
                 require(has_door(&self.map, unit.cell, direction), Refusal::NoDoor)?;
             }
             (TargetStyle::Aim | TargetStyle::Enemy, Target::Unit(id)) => {
-                let enemy = outlook.enemies().find(|enemy| enemy.id == id).ok_or(Refusal::NotInView)?;
+                let enemy = outlook.enemy(id).ok_or(Refusal::NotInView)?;
                 plan.aim = Some(self.aim_at_body(unit, enemy.body(), weapon)?);
             }
             (TargetStyle::Ally, Target::Unit(id)) => {

@@ -3,7 +3,7 @@
 use loftworks_voxel::{Cell, Direction, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::{ItemId, Team, UnitId};
+use crate::{BattleError, ItemId, Team, UnitId};
 
 /// An action, with who asks for it and when. Two battles that exchange only these stay identical.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,6 +21,16 @@ impl Context {
     /// A side's action, chosen when the history had this many frames.
     pub fn new(frame: usize, team: Team, action: Action) -> Self {
         Self { frame, team, action }
+    }
+
+    /// One line of JSON, to send to another machine.
+    pub fn to_json(&self) -> String {
+        crate::file::json(self)
+    }
+
+    /// Reads what [`Context::to_json`] wrote.
+    pub fn from_json(text: &str) -> Result<Self, BattleError> {
+        Ok(serde_json::from_str(text)?)
     }
 }
 

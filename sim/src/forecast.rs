@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use loftworks_voxel::{Body, Event, Map, Place, Point, Seed, Stance, Weapon};
 
-use crate::{Order, Refusal, State, Target, Team, UnitType};
+use crate::{Order, Refusal, State, Target, Team, Unit, UnitType};
 
 const TRIALS: u32 = 400;
-/// The percentage of the spread that is left when kneeling.
-const KNEELING_SPREAD: u32 = 75;
 
 /// What a shot or throw is likely to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,14 +25,14 @@ pub struct Forecast {
 }
 
 /// A weapon with the spread that it has in this unit's hands, for an ability that scales it by `percent`.
-pub(crate) fn as_held(weapon: &Weapon, kind: &UnitType, stance: Stance, percent: u16) -> Weapon {
+pub(crate) fn as_held(weapon: &Weapon, kind: &UnitType, unit: &Unit, percent: u16) -> Weapon {
     let mut held = weapon.clone();
-    held.spread = spread_as_held(weapon, kind, stance, percent);
+    held.spread = spread_as_held(weapon, kind, unit.stance, unit.scaled(percent, |affliction| affliction.spread));
     held
 }
 
 pub(crate) fn spread_as_held(weapon: &Weapon, kind: &UnitType, stance: Stance, percent: u16) -> u16 {
-    let steadiness = if stance == Stance::Kneeling { KNEELING_SPREAD } else { 100 };
+    let steadiness = if stance == Stance::Kneeling { kind.kneeling_spread } else { 100 };
     let usual = u64::from(weapon.spread) + u64::from(kind.spread);
     (usual * u64::from(percent) * u64::from(steadiness) / 10_000).min(u16::MAX.into()) as u16
 }
@@ -54,13 +52,15 @@ impl Forecast {
         let unit = &state.units[&order.unit];
         let armament = state.armament(unit, order.weapon).ok_or(Refusal::WrongTarget)?;
         let (shots, spread) = state.rules().abilities[&order.ability].fire().ok_or(Refusal::WrongTarget)?;
-        let mut weapon = as_held(&armament.weapon, state.kind(unit), unit.stance, spread);
+        let mut weapon = as_held(&armament.weapon, state.kind(unit), unit, spread);
         weapon.blast = None;
 
         let outlook = state.outlook(team);
         let mut owners = Vec::new();
         let mut bodies = Vec::new();
-        for known in outlook.squad().chain(outlook.enemies()) {
+        let friends = outlook.squad().chain(outlook.civilians());
+        let friend_count = friends.clone().count();
+        for known in friends.chain(outlook.enemies()) {
             owners.push(Target::Unit(known.id));
             bodies.push(known.body());
         }
@@ -91,8 +91,8 @@ impl Forecast {
             {
                 hits += 1;
             } else if let Some(body) = struck {
-                // The side's own units come first among the bodies.
-                if body < outlook.squad().count() {
+                // The side's own units and the civilians come first among the bodies.
+                if body < friend_count {
                     friendly += 1;
                 }
             } else if !weapon.thrown

@@ -3,6 +3,7 @@
 use loftworks_voxel::{Cell, Change, Event, Point, Step};
 use serde::{Deserialize, Serialize};
 
+use crate::words::words;
 use crate::{Context, Ending, ItemId, Object, Order, Phase, State, Team, UnitId};
 
 /// One indivisible happening: an action, one step of a move, or a reaction.
@@ -63,6 +64,16 @@ pub enum Outcome {
     Spotted { team: Team, unit: UnitId },
     /// What was left of the action could no longer be done.
     Interrupted { unit: UnitId },
+    /// A defender saw or heard something, and is no longer unaware.
+    Alerted { unit: UnitId },
+    /// A civilian was reached, and now takes orders.
+    Joined { unit: UnitId },
+    /// A unit came as a reinforcement.
+    Arrived { unit: UnitId },
+    /// A unit came under a lasting effect.
+    Afflicted { unit: UnitId, name: String },
+    /// The goal at this position among the mission's was met.
+    GoalMet { position: u16 },
 }
 
 impl Outcome {
@@ -77,6 +88,10 @@ impl Outcome {
             | Self::Fell { unit, .. }
             | Self::Collected { unit, .. }
             | Self::Spotted { unit, .. }
+            | Self::Alerted { unit }
+            | Self::Joined { unit }
+            | Self::Arrived { unit }
+            | Self::Afflicted { unit, .. }
             | Self::Interrupted { unit } => Some(unit),
             _ => None,
         }
@@ -89,7 +104,15 @@ impl Outcome {
         Some(match self {
             Self::TurnBegan { team, round: 0 } => format!("the {team} deploy"),
             Self::TurnBegan { team, round } => format!("round {round}: the {team}"),
-            Self::Ended(ending) => ending.to_string(),
+            Self::Ended(ending) => state.describe_ending(*ending),
+            Self::Alerted { .. } => format!("{name} is alerted"),
+            Self::Joined { .. } => format!("{name} joins the squad"),
+            Self::Arrived { .. } => format!("{name} arrives"),
+            Self::Afflicted { name: effect, .. } => format!("{name} is {}", words(effect)),
+            Self::GoalMet { position } => {
+                let goal = state.mission().goals.get(usize::from(*position)).filter(|goal| !goal.hidden)?;
+                format!("goal met: {}", words(&goal.name))
+            }
             Self::Used { ability, .. } if state.rules().abilities.get(ability).is_some_and(|used| !used.quiet) => {
                 format!("{name}: {}", ability.replace('_', " "))
             }

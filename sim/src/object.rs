@@ -81,12 +81,58 @@ pub struct Unit {
     pub sees: Vec<UnitId>,
     /// Enemies that it has put down, in all its missions.
     pub kills: u16,
+    /// A defender that has seen and heard nothing yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unaware: bool,
+    /// One whom the attackers are to save. It does not keep its side in the fight.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_civilian: bool,
+    /// A civilian that nobody has reached. It takes no orders and sees for no side, and stray fire can hit it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_waiting: bool,
+    /// The lasting effects that it is under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub afflictions: Vec<Affliction>,
+}
+
+/// A lasting effect on one unit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Affliction {
+    /// What it is called.
+    pub name: String,
+    /// The turns, of either side, until it ends.
+    pub turns_left: u16,
+    /// Who caused it.
+    pub by: UnitId,
+    /// The damage that it does as each of the unit's turns begins.
+    pub hurt: u16,
+    /// The percentage of its usual time that the unit gets.
+    pub time: u8,
+    /// The same of its spread.
+    pub spread: u16,
+    /// The same of its reactions.
+    pub reactions: u16,
 }
 
 impl Unit {
     /// Whether it is still in the fight.
     pub fn is_up(&self) -> bool {
         self.health > 0
+    }
+
+    /// Whether it is up, and one of its side's squad.
+    pub(crate) fn is_active(&self) -> bool {
+        self.is_up() && !self.is_waiting
+    }
+
+    /// A number scaled by one percentage of each of its afflictions.
+    pub(crate) fn scaled(&self, number: u16, percent: impl Fn(&Affliction) -> u16) -> u16 {
+        let mut number = u32::from(number);
+        for affliction in &self.afflictions {
+            number = (number * u32::from(percent(affliction)) / 100).min(u16::MAX.into());
+        }
+        number as u16
     }
 
     /// What the terrain knows of it.
@@ -212,6 +258,8 @@ pub enum Reason {
     TurnLimit,
     /// The loser gave up.
     Conceded,
+    /// The winner met the goal at this position among the mission's.
+    Goal(u16),
 }
 
 impl fmt::Display for Ending {
@@ -226,6 +274,7 @@ impl fmt::Display for Ending {
             Reason::Won(Victory::Collected(count)) => write!(f, "they collected {count}"),
             Reason::Won(Victory::Destroyed(1)) => f.write_str("the target is destroyed"),
             Reason::Won(Victory::Destroyed(count)) => write!(f, "{count} targets are destroyed"),
+            Reason::Goal(_) => f.write_str("their goal is met"),
             Reason::Tie => f.write_str("both sides finished at once"),
             Reason::TurnLimit => f.write_str("time ran out"),
             Reason::Conceded => f.write_str("the other side gave up"),
@@ -248,6 +297,18 @@ pub struct Game {
     pub(crate) next_id: u32,
 }
 
+/// How far one of the mission's goals has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GoalState {
+    /// Its position among the mission's goals.
+    pub id: u16,
+    /// The rounds in a row at whose end its conditions held.
+    pub held: u16,
+    /// Whether it has been met.
+    pub is_met: bool,
+}
+
 /// Any object's identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -258,6 +319,7 @@ pub enum ObjectId {
     Unit(UnitId),
     Item(ItemId),
     Cloud(CloudId),
+    Goal(u16),
 }
 
 /// Any object at one moment.
@@ -271,6 +333,7 @@ pub enum Object {
     Unit(Unit),
     Item(Item),
     Cloud(Cloud),
+    Goal(GoalState),
 }
 
 impl Object {
@@ -282,6 +345,7 @@ impl Object {
             Self::Unit(unit) => ObjectId::Unit(unit.id),
             Self::Item(item) => ObjectId::Item(item.id),
             Self::Cloud(cloud) => ObjectId::Cloud(cloud.id),
+            Self::Goal(goal) => ObjectId::Goal(goal.id),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use loftworks_voxel::{Body, Cell, Direction, Map, Point, Reachable};
 
+use crate::rules::{Goal, Term, Zone};
+use crate::taken_cells::TakenCells;
 use crate::{
     Ability, Action, Armament, Checked, Cloud, Contact, Context, Forecast, Game, Item, Mission, Order, Phase, Refusal,
     Rulebook, State, Target, TargetStyle, Team, Unit, UnitId,
@@ -94,9 +96,24 @@ impl<'a> Outlook<'a> {
             .filter_map(move |contact| self.state.unit(contact.unit))
     }
 
-    /// Whether a unit is the side's own, in view, or down.
+    /// The civilians that nobody has reached, who are hidden until the battle begins.
+    pub fn civilians(self) -> impl Iterator<Item = &'a Unit> + Clone {
+        let has_begun = self.game().phase != Phase::Before;
+        self.state.units().filter(move |unit| has_begun && unit.is_waiting && unit.is_up())
+    }
+
+    /// One of the enemies in view.
+    pub(crate) fn enemy(self, id: UnitId) -> Option<&'a Unit> {
+        let position = self.contacts().binary_search_by_key(&id, |contact| contact.unit).ok()?;
+        self.state.unit(id).filter(|_| self.contacts()[position].in_view)
+    }
+
+    /// Whether a unit is the side's own, in view, down, or a civilian who waits.
     pub fn knows(self, unit: &Unit) -> bool {
-        unit.team == self.team || !unit.is_up() || self.enemies().any(|enemy| enemy.id == unit.id)
+        if unit.is_waiting {
+            return self.game().phase != Phase::Before;
+        }
+        unit.team == self.team || !unit.is_up() || self.enemy(unit.id).is_some()
     }
 
     /// The items, which are hidden until the battle begins.
@@ -125,7 +142,9 @@ impl<'a> Outlook<'a> {
 
     /// The abilities of one of the side's units: its own, then each weapon's.
     pub fn offers(self, unit: UnitId) -> Vec<Offer<'a>> {
-        let Some(unit) = self.squad().find(|own| own.id == unit) else { return Vec::new() };
+        let Some(unit) = self.state.unit(unit).filter(|own| own.team == self.team && own.is_active()) else {
+            return Vec::new();
+        };
         let kind = self.state.kind(unit);
         let mut offers = Vec::new();
         for name in &kind.abilities {
@@ -198,19 +217,55 @@ impl<'a> Outlook<'a> {
     }
 
     /// Whether one of the side's units stands between a unit's muzzle and a point.
-    pub(crate) fn friend_in_line(self, unit: &Unit, to: Point) -> bool {
+    pub fn friend_in_line(self, unit: &Unit, to: Point) -> bool {
         let from = self.map().muzzle(unit.body());
-        self.squad().any(|friend| friend.id != unit.id && self.map().crosses_body(from, to, friend.body()))
+        // A body is narrower than its cell, so only those whose cells lie round the line can be on it.
+        let low = from.cell().vector().min(to.cell().vector()).truncate();
+        let high = from.cell().vector().max(to.cell().vector()).truncate();
+        let is_near =
+            |cell: Cell| cell.vector().truncate().cmpge(low).all() && cell.vector().truncate().cmple(high).all();
+        let mut friends =
+            self.state.units().filter(|friend| friend.team == self.team && friend.is_up() && friend.id != unit.id);
+        friends.any(|friend| is_near(friend.cell) && self.map().crosses_body(from, to, friend.body()))
+    }
+
+    /// A side's goals that are open, and that are no secret.
+    pub(crate) fn open_goals(self, team: Team) -> impl Iterator<Item = &'a Goal> {
+        let goals = self
+            .state
+            .numbered_goals()
+            .filter(move |&(id, goal)| goal.side == team && !goal.hidden && self.state.is_open(id));
+        goals.map(|(_, goal)| goal)
+    }
+
+    /// Whether a condition on the side's own units holds.
+    pub(crate) fn has_met(self, term: &Term) -> bool {
+        self.state.tally(self.team, term).is_enough()
+    }
+
+    /// The objective's zone, if one of the enemy's open goals is about it. The enemy's other zones may give its landing away.
+    pub fn contested_zone(self) -> Option<&'a [Cell]> {
+        let mut zones = self.open_goals(self.team.enemy()).flat_map(|goal| &goal.when).filter_map(Term::zone);
+        zones.find(|zone| **zone == Zone::Objective).map(|zone| self.zone_cells(zone))
+    }
+
+    pub(crate) fn zone_cells(self, zone: &Zone) -> &'a [Cell] {
+        self.state.zone_cells(zone)
+    }
+
+    /// The objective markers that the mission uses. Only the defenders know them, since they are there.
+    pub(crate) fn sites(self) -> &'a [Cell] {
+        if self.team == Team::Defenders { &self.state.start.objectives } else { &[] }
     }
 
     /// Whether one of the side's units would see someone standing in a cell.
-    pub(crate) fn watches(self, unit: &Unit, cell: Cell) -> bool {
+    pub fn watches(self, unit: &Unit, cell: Cell) -> bool {
         self.state.notices(unit, Body::standing(cell))
     }
 
     /// The cells that the side knows to be filled.
-    pub(crate) fn taken_cells(self) -> Vec<Cell> {
+    pub(crate) fn taken_cells(self) -> TakenCells {
         let targets = self.items().filter(|item| item.is_target()).map(|item| item.cell);
-        self.squad().chain(self.enemies()).map(|unit| unit.cell).chain(targets).collect()
+        self.squad().chain(self.enemies()).chain(self.civilians()).map(|unit| unit.cell).chain(targets).collect()
     }
 }

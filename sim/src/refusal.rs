@@ -43,7 +43,7 @@ pub enum Refusal {
     AlreadyFacing,
     #[error("the side does not see that unit")]
     NotInView,
-    #[error("{0} is in the way")]
+    #[error("the {} is in the way", crate::words(.0))]
     Blocked(String),
     #[error("that is out of range")]
     OutOfRange,
@@ -53,6 +53,8 @@ pub enum Refusal {
     NothingToCollect,
     #[error("that is not the recorded action")]
     NotRecorded,
+    #[error("there is no open door there")]
+    NoOpenDoor,
 }
 
 fn unmet(condition: Condition) -> String {

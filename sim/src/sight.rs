@@ -11,11 +11,16 @@ impl State {
     /// A unit looks over the half circle ahead and into the cells that touch its own. It also notices
     /// whoever it could bump into, even through leaves or a hatch.
     pub(crate) fn notices(&self, observer: &Unit, body: Body) -> bool {
+        self.notices_along(observer, body, &mut None)
+    }
+
+    /// `is_clear` keeps the answer of the rays, which is the same the other way round.
+    pub(crate) fn notices_along(&self, observer: &Unit, body: Body, is_clear: &mut Option<bool>) -> bool {
         let squared = observer.cell.plan_distance_squared(body.cell);
         let is_touching = squared <= 2;
         let is_ahead = (body.cell - observer.cell).dot(observer.facing.offset()) >= 0;
-        let is_in_range = squared <= i32::from(self.kind(observer).sight).pow(2);
-        if !observer.is_up() || !is_in_range || !(is_ahead || is_touching) {
+        if !observer.is_active() || !(is_ahead || is_touching) || squared > i32::from(self.kind(observer).sight).pow(2)
+        {
             return false;
         }
         if squared > THROUGH_SMOKE.pow(2)
@@ -23,7 +28,8 @@ impl State {
         {
             return false;
         }
-        self.map.sees(observer.body(), body) || (is_touching && self.is_one_step_away(observer.cell, body.cell))
+        *is_clear.get_or_insert_with(|| self.map.sees(observer.body(), body))
+            || (is_touching && self.is_one_step_away(observer.cell, body.cell))
     }
 
     /// Whether a cell is one step away, with no shut door in between.

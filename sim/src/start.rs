@@ -3,8 +3,9 @@
 use loftworks_voxel::{Cell, Direction, Map, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::zones::{CellsNeeded, Zones};
-use crate::{Debrief, RuleError, Rulebook, Team, Unit};
+use crate::rules::Zone;
+use crate::zones::{self, CellsNeeded, Zones};
+use crate::{Debrief, Faction, RuleError, Rulebook, Team, Unit};
 
 /// What to fight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub struct Setup {
     pub attackers: Option<String>,
     /// A faction for the defenders, in place of the mission's.
     pub defenders: Option<String>,
+    /// How many defenders there are. Their squad is cut short, or gone through again, to make so many.
+    pub defender_count: Option<u16>,
 }
 
 impl Setup {
@@ -67,8 +70,13 @@ pub(crate) struct Start {
     /// The cells whose markers say which way a unit on them starts by looking.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub facings: Vec<(Cell, Direction)>,
-    /// Where the mission's items lie.
+    /// Where the mission's items lie, and then the site of its civilians and its zone, if it has those.
     pub objectives: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub civilians: Vec<Cell>,
+    /// The cells of each zone that a goal names, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<(Zone, Vec<Cell>)>,
     pub next_id: u32,
     pub archive: Vec<Debrief>,
     pub rules: Rulebook,
@@ -99,7 +107,11 @@ impl Start {
             rules.factions.get(name).map(|faction| faction.squad.clone()).ok_or_else(|| unknown("faction", name))
         };
         let mut attackers = squad(Team::Attackers)?;
-        let defenders = squad(Team::Defenders)?;
+        let mut defenders = squad(Team::Defenders)?;
+        if let Some(count) = setup.defender_count {
+            defenders =
+                defenders.iter().cycle().take(usize::from(count).clamp(1, Faction::MAX_SQUAD)).cloned().collect();
+        }
 
         let Carryover { mut veterans, next_id, archive } =
             carryover.unwrap_or(Carryover { veterans: Vec::new(), next_id: 1, archive: Vec::new() });
@@ -118,20 +130,30 @@ impl Start {
             }
         }
         attackers.truncate(vacancies);
+        let mut named_zones: Vec<&Zone> = Vec::new();
+        for zone in mission.goals.iter().flat_map(|goal| goal.zones()) {
+            if !named_zones.contains(&zone) {
+                named_zones.push(zone);
+            }
+        }
         let needed = CellsNeeded {
             attackers: veterans.len() + attackers.len(),
             defenders: defenders.len(),
-            items: mission.items.len(),
+            items: mission.objective_markers(),
         };
         if needed.attackers == 0 {
             return Err(SetupError::NoSurvivors);
         }
-        let Some(Zones { sides: zones, objectives }) = Zones::new(map, needed, setup.seed) else {
-            return Err(SetupError::NoRoom(needed.attackers + needed.defenders + needed.items));
-        };
+        let no_room = SetupError::NoRoom(needed.attackers + needed.defenders + needed.items + mission.civilians.len());
+        let mut zones = Zones::new(map, needed, setup.seed).ok_or(no_room.clone())?;
+        let civilians = zones.shelter(map, mission.civilians.len()).ok_or(no_room)?;
+        zones.widen_defence(map, mission, needed.defenders, &civilians);
+        let places = named_zones.into_iter().map(|zone| (zone.clone(), zones.cells_of(map, zone))).collect();
+        let marked = map.markers.iter().filter_map(|marker| Some((marker.cell, marker.facing?)));
+        let facings = marked.chain(zones::posts(map, mission).map(|post| (post.at, post.facing))).collect();
+        let Zones { sides: zones, objectives } = zones;
         let recruits = [attackers, defenders];
         let mission = name.to_owned();
-        let facings = map.markers.iter().filter_map(|marker| Some((marker.cell, marker.facing?))).collect();
         Ok(Self {
             seed: setup.seed,
             mission,
@@ -141,6 +163,8 @@ impl Start {
             zones,
             facings,
             objectives,
+            civilians,
+            places,
             next_id,
             archive,
             rules,

@@ -8,12 +8,14 @@ use loftworks_voxel::{Cell, Map};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::doors::ShutDoors;
 use crate::file::{StartText, json};
 use crate::start::Start;
+use crate::unit_list::UnitList;
 use crate::version::RulesVersion;
 use crate::{
-    Armament, Cloud, CloudId, Frame, Game, Intel, Item, ItemId, Mission, Object, ObjectId, Outcome, Outlook, Phase,
-    Rulebook, Team, Unit, UnitId, UnitType,
+    Armament, Cloud, CloudId, Frame, Game, GoalState, Intel, Item, ItemId, Mission, Object, ObjectId, Outcome, Outlook,
+    Phase, Rulebook, Team, Unit, UnitId, UnitType,
 };
 
 /// Everything about a battle at one moment, with nothing hidden. Players get an [`Outlook`] instead.
@@ -25,9 +27,11 @@ pub struct State {
     pub(crate) map: Map,
     pub(crate) game: Game,
     pub(crate) intel: [Intel; 2],
-    pub(crate) units: BTreeMap<UnitId, Unit>,
+    pub(crate) units: UnitList,
     pub(crate) items: BTreeMap<ItemId, Item>,
     pub(crate) clouds: BTreeMap<CloudId, Cloud>,
+    pub(crate) goals: BTreeMap<u16, GoalState>,
+    pub(crate) shut_doors: Arc<ShutDoors>,
     frames: usize,
     /// Tells this moment from the same frame of another battle or branch. It is never stored.
     pub(crate) lineage: u64,
@@ -39,7 +43,9 @@ impl State {
         Self {
             game: Game { phase: Phase::Before, round: 0, team: Team::Attackers, ending: None, next_id: start.next_id },
             intel: Team::ALL.map(|team| Intel { team, contacts: Vec::new() }),
-            units: BTreeMap::new(),
+            units: UnitList::default(),
+            goals: BTreeMap::new(),
+            shut_doors: Arc::new(ShutDoors::of(&map)),
             items: BTreeMap::new(),
             clouds: BTreeMap::new(),
             frames: 0,
@@ -88,17 +94,22 @@ impl State {
 
     /// Every unit, up or down.
     pub fn units(&self) -> impl Iterator<Item = &Unit> + Clone {
-        self.units.values()
+        self.units.iter()
     }
 
-    /// A side's units that are up.
+    /// A side's units that are up, without the civilians who wait for it.
     pub fn squad(&self, team: Team) -> impl Iterator<Item = &Unit> + Clone {
-        self.units().filter(move |unit| unit.team == team && unit.is_up())
+        self.units().filter(move |unit| unit.team == team && unit.is_active())
+    }
+
+    /// Those of them that are no civilians.
+    pub(crate) fn fighters(&self, team: Team) -> impl Iterator<Item = &Unit> + Clone {
+        self.squad(team).filter(|unit| !unit.is_civilian)
     }
 
     /// One unit.
     pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.units.get(&id)
+        self.units.get(id)
     }
 
     /// Every item.
@@ -125,22 +136,25 @@ impl State {
     pub fn hash(&self) -> String {
         let mut hasher = Xxh3::new();
         hasher.update(self.map.to_json().as_bytes());
-        let objects = [
+        let mut objects = vec![
             self.version.recorded_json("game", &self.game),
             self.version.recorded_json("intel", &self.intel),
-            self.json_by_id("unit", &self.units),
+            self.json_by_id("unit", self.units().map(|unit| (unit.id, unit))),
             self.json_by_id("item", &self.items),
             self.json_by_id("cloud", &self.clouds),
         ];
+        if !self.goals.is_empty() {
+            objects.push(self.json_by_id("goal", &self.goals));
+        }
         hasher.update(format!("[{}]", objects.join(",")).as_bytes());
         format!("{:016x}", hasher.digest())
     }
 
     /// What the battle's version records of each object of one kind, in order of ID.
-    fn json_by_id(&self, kind: &str, objects: &BTreeMap<impl Serialize, impl Serialize>) -> String {
+    fn json_by_id(&self, kind: &str, objects: impl IntoIterator<Item = (impl Serialize, impl Serialize)>) -> String {
         let entries: Vec<String> = objects
-            .iter()
-            .map(|(id, object)| format!("\"{}\":{}", json(id), self.version.recorded_json(kind, object)))
+            .into_iter()
+            .map(|(id, object)| format!("\"{}\":{}", json(&id), self.version.recorded_json(kind, &object)))
             .collect();
         format!("{{{}}}", entries.join(","))
     }
@@ -167,6 +181,7 @@ impl State {
             ObjectId::Unit(id) => self.unit(id).cloned().map(Object::Unit),
             ObjectId::Item(id) => self.item(id).cloned().map(Object::Item),
             ObjectId::Cloud(id) => self.clouds.get(&id).copied().map(Object::Cloud),
+            ObjectId::Goal(id) => self.goals.get(&id).copied().map(Object::Goal),
         }
     }
 
@@ -174,8 +189,9 @@ impl State {
         match object {
             Object::Game(game) => self.game = game,
             Object::Intel(intel) => self.intel[intel.team as usize].contacts = intel.contacts,
-            Object::Unit(unit) => {
-                self.units.insert(unit.id, unit);
+            Object::Unit(unit) => self.units.put(unit),
+            Object::Goal(goal) => {
+                self.goals.insert(goal.id, goal);
             }
             Object::Item(item) => {
                 self.items.insert(item.id, item);

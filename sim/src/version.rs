@@ -41,13 +41,22 @@ const RECORDED: &[RecordedKeys] = &[
     RecordedKeys { since: 1, under: &["parts"], keys: &["place", "before", "after"] },
     RecordedKeys { since: 1, under: &["place"], keys: &["cell", "slot"] },
     RecordedKeys { since: 1, under: &["part", "before", "after"], keys: &["tile", "orient", "damage"] },
+    RecordedKeys { since: 2, under: &["unit"], keys: &["is_unaware", "is_civilian", "is_waiting", "afflictions"] },
+    RecordedKeys {
+        since: 2,
+        under: &["afflictions"],
+        keys: &["name", "turns_left", "by", "hurt", "time", "spread", "reactions"],
+    },
+    RecordedKeys { since: 2, under: &["goal"], keys: &["id", "held", "is_met"] },
 ];
 
 impl RulesVersion {
     /// That of a file which states none.
     pub const FIRST: Self = Self::new(1);
     /// That of new battles, and the newest that can be read.
-    pub const CURRENT: Self = Self::new(1);
+    pub const CURRENT: Self = Self::new(2);
+    /// The first in which defenders start unaware.
+    pub const AWARENESS: Self = Self::new(2);
 
     pub const fn new(number: u64) -> Self {
         Self(NonZeroU64::new(number).expect("versions count from 1"))
@@ -106,10 +115,12 @@ mod tests {
     use super::*;
     use crate::{Battle, Cloud, CloudId, Frame, Object, Outcome};
 
-    /// A whole battle's frames, and one more with a cloud and a collapse, which that battle lacks.
+    /// The frames of a battle of each version, and one more with a cloud and a collapse, which those lack.
     fn frames() -> Vec<Frame> {
         let battle = Battle::from_json(include_str!("../tests/battle/format-1.json")).unwrap();
         let mut frames = battle.history().frames().to_vec();
+        let second = Battle::from_json(include_str!("../tests/battle/format-2.json")).unwrap();
+        frames.extend_from_slice(second.history().frames());
         let cloud = Cloud { id: CloudId(9), centre: [1, 2, 3].into(), radius: 2, turns_left: 4 };
         let change = frames.iter().find_map(|frame| frame.parts.first()).unwrap();
         let fell = Event::Fell { wave: 1, place: change.place, part: change.before.unwrap(), onto: change.place.cell };
@@ -155,7 +166,7 @@ mod tests {
         for &under in RECORDED.iter().flat_map(|row| row.under) {
             let mut rebuilt = stored.clone();
             assert!(add_field(&mut rebuilt, "frames", under) > 0, "nothing is under `{under}`");
-            assert!(RulesVersion::FIRST.records_alike("frames", &stored, &rebuilt), "{under}");
+            assert!(RulesVersion::CURRENT.records_alike("frames", &stored, &rebuilt), "{under}");
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Parser, Subcommand, value_parser};
+use loftworks_assets::survey::Knob;
 use loftworks_voxel::{Cell, Place, Point};
 
 use super::{ExportCommand, ImportCommand};
@@ -56,8 +57,12 @@ pub enum Command {
     /// Generate many maps and report on them
     #[command(after_help = "Examples:
   loftworks survey city --seeds 200 --png sheet.png
-  loftworks survey port --seeds 20 --battles")]
+  loftworks survey port --seeds 200 --findings findings.png
+  loftworks survey --map port.json --seeds 50 --heat port.png")]
     Survey(Survey),
+    /// Change a location's numbers until it meets its aims
+    #[command(after_help = "Example:\n  loftworks tune hive --attackers-win 45-55 --project my-game")]
+    Tune(Tune),
     /// Add a map to the project as a section, for editing by hand
     #[command(after_help = "Example:\n  loftworks bake farm.json --section my_farm --project my-game")]
     Bake {
@@ -138,7 +143,11 @@ pub struct Generate {
 #[derive(clap::Args)]
 pub struct Survey {
     /// The location type
-    pub location: String,
+    #[arg(required_unless_present = "map")]
+    pub location: Option<String>,
+    /// A map file to fight on once for each seed, in place of a location
+    #[arg(long, value_name = "MAP", conflicts_with_all = ["location", "size", "png", "findings", "against"])]
+    pub map: Option<PathBuf>,
     /// How many seeds to try
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     pub seeds: u64,
@@ -151,14 +160,47 @@ pub struct Survey {
     /// Draw a contact sheet of the first 16 seeds
     #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub png: Option<PathBuf>,
-    /// Also have the AI fight on each map, and report who wins
+    /// Also have the AI fight on each map, as it does anyway if the location has aims for its battles
     #[arg(long)]
     pub battles: bool,
-    /// Draw where in each section units went down; implies --battles
+    /// Draw where in each section units went down or, for a map, how it was fought over; implies --battles
     #[arg(long, value_name = "FILE", value_parser = png_path)]
     pub heat: Option<PathBuf>,
+    /// Draw a picture of each finding; implies --battles
+    #[arg(long, value_name = "FILE", value_parser = png_path)]
+    pub findings: Option<PathBuf>,
+    /// What an earlier survey printed with --json, to set beside this one; implies --battles
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
     #[command(flatten)]
     pub forces: Forces,
+}
+
+#[derive(clap::Args)]
+pub struct Tune {
+    /// The location type
+    pub location: String,
+    /// The mission type [default: the one with the lowest id]
+    #[arg(long, value_name = "NAME")]
+    pub mission: Option<String>,
+    /// The percentage of battles that the attackers are to win [default: the location's aim, or 40-60 if it has no aims]
+    #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
+    pub attackers_win: Option<[u16; 2]>,
+    /// The mean round of first contact [default: the location's aim]
+    #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
+    pub first_contact: Option<[u16; 2]>,
+    /// The percentage of the ground that is to have cover [default: the location's aim]
+    #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
+    pub cover: Option<[u16; 2]>,
+    /// What to leave as it is
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Knob::ALL.map(|(_, name)| name))]
+    pub keep: Vec<String>,
+    /// How many seeds each trial and the proof take [default: 150 to 400, by how narrow the aim is]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(10..=100_000))]
+    pub seeds: Option<u64>,
+    /// Say what it would change, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(clap::Args)]
@@ -308,6 +350,12 @@ fn whole_numbers<const N: usize>(text: &str, separators: &[char]) -> Option<[i32
 
 pub fn size(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &['x', 'X', '×']).ok_or("a size is two whole numbers of cells, such as 50x50")
+}
+
+fn aim(text: &str) -> Result<[u16; 2], &'static str> {
+    let ends = whole_numbers(&text.replace('%', ""), &['-', '–', ','])
+        .filter(|&[least, most]| (0..=most).contains(&least) && most <= 1000);
+    ends.map(|ends| ends.map(|end| end as u16)).ok_or("an aim is two whole numbers, the least first, such as 45-55")
 }
 
 pub fn pair(text: &str) -> Result<[i32; 2], &'static str> {

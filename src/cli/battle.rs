@@ -49,9 +49,13 @@ pub fn replay(args: &Replay, output: Output) -> Result<()> {
 
 fn log(battle: &Battle) -> String {
     let mut log = String::new();
+    let mut state = battle.history().state_at(0);
     for (index, frame) in battle.history().frames().iter().enumerate() {
-        for line in frame.outcomes.iter().filter_map(|outcome| outcome.describe(battle.state())) {
-            log += &format!("{index:>6}  {line}\n");
+        if index > 0 {
+            battle.history().advance(&mut state);
+        }
+        for entry in frame.log(&state, None) {
+            log += &format!("{index:>6}  {}\n", entry.text);
         }
     }
     log
@@ -81,7 +85,7 @@ fn sentence(battle: &Battle) -> String {
     format!(
         "After {}, {}. {} and {} are up. Hash {}.",
         counted(state.full_rounds().into(), "full round"),
-        state.game().ending.map_or("the battle goes on".into(), |ending| ending.to_string()),
+        state.game().ending.map_or("the battle goes on".into(), |ending| state.describe_ending(ending)),
         counted(attackers, "attacker"),
         counted(defenders, "defender"),
         state.hash()

@@ -3,116 +3,95 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use indicatif::ProgressBar;
-use loftworks_assets::{BattleSurvey, Project, write_file};
-use loftworks_mapgen::{Range, Request, Survey};
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use loftworks_assets::survey::{Figures, SurveyRequest};
+use loftworks_assets::{Project, read_file, read_map, write_file};
+use loftworks_mapgen::{Cancel, Measure, Request};
+use loftworks_render::study::{findings_sheet, study_sheet};
 use loftworks_render::{heat_sheet, map_sheet};
 use loftworks_voxel::Seed;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::args;
 use super::output::Output;
+use super::{args, survey_text};
 
 const SHEET_MAPS: u64 = 16;
-const FAILURES_SHOWN: usize = 3;
-const SECTIONS_SHOWN: usize = 8;
+/// In bytes.
+const LARGEST_SURVEY: u64 = 256 << 20;
 
-/// Exits with 1 if any seed fails, so that a CI job can use it as it is.
+/// Exits with 1 if any seed fails or an aim is missed, so that a CI job can use it as it is.
 pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<ExitCode> {
     let catalogue = project.sound_catalogue()?;
-    let outputs: Vec<&Path> = [args.png.as_deref(), args.heat.as_deref()].into_iter().flatten().collect();
-    project.refuse_clashing_outputs(&outputs, &[])?;
-    let generator = catalogue.mission_location(&args.location, args.forces.mission.as_deref())?;
+    let outputs: Vec<&Path> =
+        [&args.png, &args.heat, &args.findings].into_iter().filter_map(Option::as_deref).collect();
+    let inputs: Vec<&Path> = [&args.map, &args.against].into_iter().filter_map(Option::as_deref).collect();
+    project.refuse_clashing_outputs(&outputs, &inputs)?;
+    if let Some(map) = &args.map {
+        return study(project, map, args, output).map(|()| ExitCode::SUCCESS);
+    }
+    let location = args.location.clone().unwrap_or_default();
+    let last = args.against.as_deref().map(earlier_figures).transpose()?;
+    let generator = catalogue.mission_location(&location, args.forces.mission.as_deref())?;
     let request = |number: u64| Request::new(Seed(args.first_seed.wrapping_add(number))).sized(args.size);
-    let bar = ProgressBar::new(args.seeds);
-    let survey = generator.survey(&request(0), args.seeds, || bar.inc(1));
+    let args::Forces { mission, attackers, defenders } = &args.forces;
+    let fights = args.battles
+        || generator.location().aims.need_battles()
+        || [&args.heat, &args.findings, &args.against].iter().any(|file| file.is_some())
+        || [mission, attackers, defenders].iter().any(|name| name.is_some());
+    let asked =
+        SurveyRequest { location, request: request(0), seeds: args.seeds, setup: args.forces.setup(Seed(0)), fights };
+    let bar = progress_bar(asked.steps())?;
+    let show = |figures: Figures| {
+        let won = figures.measures.get(&Measure::AttackersWin).map(|won| won.written(true));
+        bar.set_message(format!("the attackers win {}", won.unwrap_or_default()));
+    };
+    let report = catalogue.survey(&asked, &|| bar.inc(1), &show)?;
     bar.finish_and_clear();
+
     if let Some(path) = &args.png {
         let requests = (0..args.seeds.min(SHEET_MAPS)).map(request);
         let maps =
             requests.filter_map(|request| Some((format!("seed {}", request.seed), generator.run(&request).ok()?.map)));
         write_file(path, &map_sheet(maps, catalogue)?.to_png()?)?;
     }
-    let args::Forces { mission, attackers, defenders } = &args.forces;
-    let mut battles = None;
-    if args.battles || args.heat.is_some() || [mission, attackers, defenders].iter().any(|name| name.is_some()) {
-        let bar = ProgressBar::new(args.seeds);
-        let setup = args.forces.setup(Seed(0));
-        battles = Some(catalogue.survey_battles(&args.location, (&request(0), args.seeds), &setup, || bar.inc(1))?);
-        bar.finish_and_clear();
-    }
-    if let Some((path, battles)) = args.heat.as_ref().zip(battles.as_ref()) {
+    if let Some((path, battles)) = args.heat.as_ref().zip(report.battles.as_ref()) {
         write_file(path, &heat_sheet(battles, catalogue)?.to_png()?)?;
     }
+    if let Some(path) = &args.findings {
+        write_file(path, &findings_sheet(&report.findings, catalogue)?.to_png()?)?;
+    }
     let document = || {
-        let mut document = json!(survey);
-        document["battles"] = json!(battles);
+        let mut document = json!(report.maps);
+        document["battles"] = json!(report.battles);
+        document["figures"] = json!(report.figures);
+        document["findings"] = json!(report.findings);
+        document["aims"] = json!(report.aims);
         document
     };
-    output.result(document, || table(&survey) + &battles.as_ref().map(battle_table).unwrap_or_default())?;
-    Ok(if survey.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    output.result(document, || survey_text::report(&report, last.as_ref()))?;
+    Ok(if report.passes() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn battle_table(survey: &BattleSurvey) -> String {
-    let BattleSurvey { mission, battles, mean_rounds, .. } = survey;
-    let mut lines = vec![format!("\n\n{battles} battles of `{mission}`, {mean_rounds:.1} rounds on average")];
-    let shares = [
-        ("won by the attackers", survey.attackers),
-        ("won by the defenders", survey.defenders),
-        ("drawn", survey.draws),
-        ("ran to the turn limit", survey.out_of_time),
-    ];
-    lines.extend(
-        shares.map(|(what, count)| format!("{:>7.1}%  {what}", 100.0 * count as f64 / (*battles).max(1) as f64)),
-    );
-    lines.extend(survey.longest.map(|(rounds, seed)| format!("The longest took {rounds} rounds, on seed {seed}")));
-    lines.push("\nUnits down, by section".into());
-    lines.extend(
-        survey.deadliest().iter().take(SECTIONS_SHOWN).map(|(name, cells)| format!("{:>8}  {name}", cells.len())),
-    );
-    lines.join("\n")
+fn progress_bar(steps: u64) -> Result<ProgressBar> {
+    Ok(ProgressBar::new(steps).with_style(ProgressStyle::with_template("{wide_bar} {percent}% {msg}")?))
 }
 
-fn table(survey: &Survey) -> String {
-    let Survey { location, seeds, first_seed, failed, distinct_layouts, .. } = survey;
-    let mut lines = vec![format!(
-        "{location}: {seeds} seeds from {first_seed}, {} failed, {} attempts rejected, {distinct_layouts} distinct layouts\n",
-        failed.len(),
-        survey.rejections.values().sum::<u64>()
-    )];
-    lines.extend(failed.iter().take(FAILURES_SHOWN).map(|failed| format!("{}\n", failed.failure)));
-    if !survey.rejections.is_empty() {
-        lines.push("Attempts rejected and retried".into());
-        lines.extend(survey.rejections.iter().map(|(cause, count)| format!("{count:>8}  {cause}")));
-        lines.push(String::new());
-    }
+fn earlier_figures(path: &Path) -> Result<Figures> {
+    let mut document: Value = serde_json::from_slice(&read_file(path, LARGEST_SURVEY)?)
+        .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+    let figures = document.get_mut("figures").map(Value::take).and_then(|figures| serde_json::from_value(figures).ok());
+    figures.with_context(|| format!("{} is not what `survey --battles --json` prints", path.display()))
+}
 
-    let width = survey.sections.iter().map(|share| share.section.chars().count()).fold(26, usize::max);
-    lines
-        .push(format!("{:width$} {:>8} {:>8} {:>8} {:>8}  First seed", "Section", "Weight", "Actual", "Count", "Maps"));
-    for share in &survey.sections {
-        let seed = share.seed.map_or("never appears".into(), |seed| seed.to_string());
-        lines.push(format!(
-            "{:width$} {:>7.1}% {:>7.1}% {:>8} {:>7.1}%  {seed}",
-            share.section, share.weight, share.actual, share.count, share.maps
-        ));
+fn study(project: &Project, map: &Path, args: &args::Survey, output: Output) -> Result<()> {
+    let map = read_map(map)?;
+    let bar = progress_bar(args.seeds)?;
+    let setup = args.forces.setup(Seed(args.first_seed));
+    let study = project.catalogue().study_map(&map, &setup, args.seeds, &Cancel::default(), &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    if let Some(path) = &args.heat {
+        write_file(path, &study_sheet(&study, &map, project.catalogue())?.to_png()?)?;
     }
-
-    lines.push(format!("\n{:width$} {:>8} {:>8} {:>8}  Seeds of least, most", "Measure", "Least", "Mean", "Most"));
-    let measures = [
-        ("Cover density, %", survey.cover_density),
-        ("Longest sight line, cells", survey.longest_sight_line),
-        ("Walk between sides, cells", survey.walking_distance),
-        ("Off the commonest level, %", survey.off_level),
-    ];
-    for (name, range) in measures {
-        lines.extend(range.map(|Range { min, mean, max, .. }| {
-            format!("{name:width$} {:>8.1} {mean:>8.1} {:>8.1}  {}, {}", min.value, max.value, min.seed, max.seed)
-        }));
-    }
-    let shares = [("Fronts facing as asked", survey.fronts_facing), ("Commonest run of lines", survey.commonest_lines)];
-    lines.extend(shares.iter().filter_map(|(name, share)| Some(format!("{name:width$} {:>7.1}%", (*share)?))));
-    lines.extend(survey.plans.iter().map(|(plan, count)| format!("{:width$} {count:>8}", format!("Plan {plan}"))));
-    lines.join("\n")
+    Ok(output.result(|| json!(study), || survey_text::study(&study))?)
 }

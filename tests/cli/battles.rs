@@ -81,3 +81,49 @@ fn survey_adds_win_rates_and_a_heat_map_when_asked() {
     let table = sandbox.fail("survey farm --seeds 2 --mission recover", 0);
     assert_mentions(&table, &["2 battles of `recover`", "%  won by the attackers", "Units down, by section"]);
 }
+
+#[test]
+fn survey_sets_a_run_beside_the_last_and_studies_one_map() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.run("survey farm --seeds 6 --size 30x30 --findings findings.png");
+    assert_eq!(first["figures"]["battles"], 6);
+    sandbox.write("last.json", first.to_string());
+    assert_mentions(
+        &sandbox.fail("survey farm --seeds 6 --size 30x30 --against last.json", 0),
+        &["Before", "Round of first contact"],
+    );
+    sandbox.write("other.json", "{}");
+    assert_mentions(
+        &sandbox.fail("survey farm --seeds 1 --against other.json", 1),
+        &["other.json", "--battles --json"],
+    );
+
+    sandbox.run("generate farm --seed 1 --size 30x30 --out map.json");
+    let study = sandbox.run("survey --map map.json --seeds 3 --heat study.png");
+    assert!(study["battles"] == 3 && !study["killing_lines"].as_array().unwrap().is_empty());
+    assert!(image::open(sandbox.path("study.png")).unwrap().width() > 900);
+}
+
+#[test]
+fn a_missed_aim_exits_with_1_and_tune_writes_only_what_meets_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new game");
+    let file = "game/locations/hive_heart.toml";
+    let aimed = sandbox.read(file).replacen("module = ", "aims = { cover = [0, 1] }\nmodule = ", 1);
+    sandbox.write(file, &aimed);
+    assert_mentions(
+        &sandbox.fail("survey hive_heart --seeds 2 --project game", 1),
+        &["Ground with cover", "misses the aim of 0 to 1%"],
+    );
+    assert_mentions(
+        &sandbox.fail("tune hive_heart --seeds 10 --project game", 1),
+        &["cannot be reached", "Nothing was written"],
+    );
+    assert_eq!(sandbox.read(file), aimed);
+    let tuned = sandbox.run("tune hive_heart --seeds 12 --attackers-win 0-25 --cover 0-100 --project game");
+    assert_eq!(
+        (&tuned["is_written"], &tuned["changes"][0]["path"]),
+        (&json!(true), &json!(["defenders", "eliminate"]))
+    );
+    assert!(sandbox.read(file).contains(&format!("eliminate = {}", tuned["changes"][0]["to"])));
+}

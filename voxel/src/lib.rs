@@ -26,6 +26,7 @@ mod map;
 mod orient;
 mod ray;
 mod shape;
+mod shelter;
 mod sight;
 mod slot;
 mod spread;
@@ -45,7 +46,7 @@ pub use data::{
 pub use dice::{Dice, Seed};
 pub use geometry::{Cell, Point, PointError, Size, SizeError, Voxel};
 pub use glam;
-pub use impact::{Aftermath, Change, Event, Impact};
+pub use impact::{Aftermath, Change, CollapseDamage, Event, Impact};
 pub use leak::Leak;
 #[doc(hidden)]
 pub use map::GameData;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_mapgen::{Generator, Request};
-use loftworks_sim::{Battle, Ending, Outcome, Reason, Setup, SetupError, Team};
+use loftworks_mapgen::Request;
+use loftworks_sim::{Battle, Ending, Reason, Setup, Team};
 use loftworks_voxel::{Cell, Map, Seed};
-use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::survey::{Sample, SurveyRequest};
 use crate::{Catalogue, Error, Kind};
 
 /// What came of AI battles on many of a location's maps.
@@ -43,22 +43,39 @@ impl BattleSurvey {
     }
 }
 
-struct FinishedBattle {
-    seed: Seed,
-    ending: Ending,
-    rounds: u16,
-    deaths: Vec<(String, Cell)>,
-}
-
 impl Catalogue {
     /// Sets a mission up on a map, under the project's rules.
     pub fn battle(&self, map: Map, setup: &Setup) -> Result<Battle, Error> {
-        Ok(Battle::new(map, self.rulebook(), &self.current_setup(setup)?)?)
+        let setup = self.setup_on(&map, setup)?;
+        Ok(Battle::new(map, self.rulebook(), &setup)?)
     }
 
     /// The next mission of an operation, with the survivors of the last.
     pub fn next_mission(&self, last: &Battle, map: Map, setup: &Setup) -> Result<Battle, Error> {
-        Ok(last.next_mission(map, self.rulebook(), &self.current_setup(setup)?)?)
+        let setup = self.setup_on(&map, setup)?;
+        Ok(last.next_mission(map, self.rulebook(), &setup)?)
+    }
+
+    /// The same with the number of defenders that the map's location gives, unless it names defenders of its own.
+    fn setup_on(&self, map: &Map, setup: &Setup) -> Result<Setup, Error> {
+        let mut setup = self.current_setup(setup)?;
+        if let Some(origin) = map.origin.as_ref().filter(|_| setup.defenders.is_none()) {
+            setup.defender_count =
+                setup.defender_count.or(self.defender_count(&origin.location, self.mission_of(&setup)));
+        }
+        Ok(setup)
+    }
+
+    pub(crate) fn defender_count(&self, location: &str, mission: &str) -> Option<u16> {
+        let mut counts = self.written_location(location).ok()?.defenders.iter();
+        counts
+            .find(|(name, _)| self.current_name(Kind::Mission, name).is_ok_and(|name| name == mission))
+            .map(|(_, &count)| count)
+    }
+
+    pub(crate) fn mission_of<'a>(&'a self, setup: &'a Setup) -> &'a str {
+        let named = setup.mission.as_deref().map(|name| self.current_name(Kind::Mission, name).unwrap_or(name));
+        named.or(self.rulebook().first_mission()).unwrap_or_default()
     }
 
     /// The same with earlier names replaced by present ones.
@@ -86,58 +103,39 @@ impl Catalogue {
         setup: &Setup,
         progress: impl Fn() + Sync,
     ) -> Result<BattleSurvey, Error> {
-        let generator = self.mission_location(location, setup.mission.as_deref())?;
-        let setup = self.current_setup(setup)?;
-        let fight = |number: u64| {
-            if request.cancel.is_cancelled() {
-                return None;
-            }
-            let mut request = request.clone();
-            request.seed.0 = request.seed.0.wrapping_add(number);
-            let mut setup = setup.clone();
-            setup.seed = request.seed;
-            let battle = Battle::new(generator.run(&request).ok()?.map, self.rulebook(), &setup);
-            let fought = battle.map(|battle| FinishedBattle::new(battle, &generator, setup.seed));
-            progress();
-            fought.transpose()
+        let asked = SurveyRequest {
+            location: location.into(),
+            request: request.clone(),
+            seeds: count,
+            setup: setup.clone(),
+            fights: true,
         };
-        let fought = (0..count).into_par_iter().filter_map(fight).collect::<Result<Vec<_>, SetupError>>()?;
+        let samples = self.samples(&asked, 0, &progress, &|_| ())?;
+        Ok(BattleSurvey::of(self.mission_of(setup), &samples))
+    }
+}
 
-        let count = |test: &dyn Fn(&Ending) -> bool| fought.iter().filter(|one| test(&one.ending)).count() as u64;
+impl BattleSurvey {
+    pub(crate) fn of(mission: &str, samples: &[Sample]) -> Self {
+        let fought = || samples.iter().filter_map(|sample| Some((sample.battle.as_ref()?, sample.seed)));
+        let count = |test: &dyn Fn(&Ending) -> bool| fought().filter(|(battle, _)| test(&battle.ending)).count() as u64;
         let mut deaths: BTreeMap<String, Vec<Cell>> = BTreeMap::new();
-        for (section, cell) in fought.iter().flat_map(|one| &one.deaths) {
-            deaths.entry(section.clone()).or_default().push(*cell);
+        for (name, section) in
+            samples.iter().flat_map(|sample| &sample.sections).filter(|(_, section)| !section.deaths.is_empty())
+        {
+            deaths.entry(name.clone()).or_default().extend(&section.deaths);
         }
-        Ok(BattleSurvey {
-            mission: setup.mission.as_deref().or(self.rulebook().first_mission()).unwrap_or_default().to_owned(),
-            battles: fought.len() as u64,
+        Self {
+            mission: mission.to_owned(),
+            battles: fought().count() as u64,
             attackers: count(&|ending| ending.winner == Some(Team::Attackers)),
             defenders: count(&|ending| ending.winner == Some(Team::Defenders)),
             draws: count(&|ending| ending.winner.is_none()),
             out_of_time: count(&|ending| ending.reason == Reason::TurnLimit),
-            mean_rounds: fought.iter().map(|one| f64::from(one.rounds)).sum::<f64>() / fought.len().max(1) as f64,
-            longest: fought.iter().rev().map(|one| (one.rounds, one.seed)).max_by_key(|&(rounds, _)| rounds),
+            mean_rounds: fought().map(|(battle, _)| f64::from(battle.rounds)).sum::<f64>()
+                / fought().count().max(1) as f64,
+            longest: fought().rev().map(|(battle, seed)| (battle.rounds, seed)).max_by_key(|&(rounds, _)| rounds),
             deaths,
-        })
-    }
-}
-
-impl FinishedBattle {
-    fn new(mut battle: Battle, generator: &Generator, seed: Seed) -> Option<Self> {
-        battle.play_by_ai();
-        let state = battle.state();
-        let history = battle.history();
-        let mut deaths = Vec::new();
-        for (index, frame) in history.frames().iter().enumerate() {
-            for outcome in &frame.outcomes {
-                if let Outcome::Downed { unit } = *outcome
-                    && let Some(unit) = history.unit_at(unit, index)
-                    && let Some((placement, cell)) = generator.source_of(state.map(), unit.cell)
-                {
-                    deaths.push((placement.section.clone(), cell));
-                }
-            }
         }
-        Some(Self { seed, ending: state.game().ending?, rounds: state.full_rounds(), deaths })
     }
 }

@@ -27,6 +27,8 @@ pub enum Error {
     Map { path: PathBuf, cause: loftworks_voxel::MapError },
     #[error("{}: {cause}", path.display())]
     Battle { path: PathBuf, cause: loftworks_sim::BattleError },
+    #[error("it was stopped")]
+    Stopped,
     #[error("the battle cannot start: {0}")]
     Setup(#[from] loftworks_sim::SetupError),
     #[error("{}:{line}: {cause}", path.display())]

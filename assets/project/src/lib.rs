@@ -18,11 +18,14 @@ mod edit;
 mod error;
 mod family;
 mod files;
+mod lesson;
 mod problem;
 mod project;
 mod schema;
 mod shot;
 mod spelling;
+#[doc(hidden)]
+pub mod survey;
 #[doc(hidden)]
 pub mod words;
 
@@ -54,7 +57,7 @@ pub use problem::{Fix, Problem, Severity};
 pub use project::{Declaration, Journal, Snapshot, folder_stamp};
 pub use project::{Gesture, Project};
 #[doc(hidden)]
-pub use schema::{Field, Input, Presence, Vocabulary};
+pub use schema::{Field, Input, ORDER_KEYS, Presence, Vocabulary};
 pub use schema::{Kind, Subject};
 pub use shot::{SavedShot, Stage};
 pub use toml::{Table, Value};

@@ -28,6 +28,7 @@ enum Look {
     Line {
         ends: [Vec3; 2],
         colour: [u8; 3],
+        is_dashed_when_hidden: bool,
     },
     Figure(Box<Figure>),
 }
@@ -41,7 +42,16 @@ impl Decoration {
         });
         let min = ends[0].min(ends[1]).truncate().floor().as_ivec2() - THICKNESS;
         let max = ends[0].max(ends[1]).truncate().ceil().as_ivec2() + THICKNESS + 1;
-        Self { bounds: Rect { min, max }, look: Look::Line { ends, colour } }
+        Self { bounds: Rect { min, max }, look: Look::Line { ends, colour, is_dashed_when_hidden: true } }
+    }
+
+    /// The same line, of which nothing shows where it is hidden.
+    #[must_use]
+    pub fn never_showing_through(mut self) -> Self {
+        if let Look::Line { is_dashed_when_hidden, .. } = &mut self.look {
+            *is_dashed_when_hidden = false;
+        }
+        self
     }
 
     pub fn figure(camera: Camera, size: Size, figure: Figure) -> Self {
@@ -59,7 +69,7 @@ impl Decoration {
 
     /// What is hidden of a line is dashed.
     pub(crate) fn draw_line(&self, raster: &mut Raster) {
-        let Look::Line { ends: [from, to], colour } = self.look else { return };
+        let Look::Line { ends: [from, to], colour, is_dashed_when_hidden } = self.look else { return };
 
         let way = (to - from).truncate();
         let is_steep = way.y.abs() > way.x.abs();
@@ -75,7 +85,7 @@ impl Decoration {
             let mut pixel = point.truncate().floor().as_ivec2() - across * (THICKNESS / 2);
             pixel[along] = step;
             let is_dash = step.div_euclid(2 * THICKNESS) % 2 == 0;
-            let hidden_strength = if is_dash { HIDDEN_STRENGTH } else { 0 };
+            let hidden_strength = if is_dash && is_dashed_when_hidden { HIDDEN_STRENGTH } else { 0 };
             for offset in 0..THICKNESS {
                 raster.draw_pixel(pixel + across * offset, point.z as i32, colour, [u8::MAX, hidden_strength]);
             }

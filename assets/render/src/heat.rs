@@ -7,6 +7,9 @@ use loftworks_voxel::{Cell, Place, Seed, Slot};
 
 use crate::{Camera, Looks, Picture, Scene, Tint};
 
+/// What an event adds to its own cell. Those beside it get half, and those at its corners a quarter.
+const WEIGHT: u32 = 4;
+
 /// How often something happened in each cell.
 #[derive(Clone, Debug)]
 pub struct Heat {
@@ -15,21 +18,24 @@ pub struct Heat {
 }
 
 impl Heat {
-    /// Counts the cells.
+    /// Counts the cells. Each warms those round it too, so that a few dozen show a pattern and not noise.
     pub fn new(cells: &[Cell]) -> Self {
         let mut counts = BTreeMap::new();
         for &cell in cells {
-            *counts.entry(cell).or_insert(0) += 1;
+            for (x, y) in (-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))) {
+                *counts.entry(Cell::new(cell.x + x, cell.y + y, cell.z)).or_insert(0) += WEIGHT >> (x * x + y * y);
+            }
         }
-        Self { most: counts.values().copied().fold(3, u32::max), counts }
+        Self { most: counts.values().copied().fold(3 * WEIGHT, u32::max), counts }
     }
 
-    /// From yellow for once to red for most often. The rest is dimmed.
+    /// From a faint yellow to a strong red for most often. The rest is dimmed.
     fn tint(&self, place: Place) -> Tint {
         match self.counts.get(&place.cell) {
-            Some(count) if matches!(place.slot, Slot::Floor | Slot::Object) => {
-                Tint { colour: [255, (230 - 210 * count / self.most) as u8, 30], strength: 200 }
-            }
+            Some(count) if matches!(place.slot, Slot::Floor | Slot::Object) => Tint {
+                colour: [255, (230 - 210 * count / self.most) as u8, 30],
+                strength: (40 + 190 * count / self.most) as u8,
+            },
             _ => Tint { colour: [20, 24, 36], strength: 110 },
         }
     }

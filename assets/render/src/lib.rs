@@ -10,6 +10,9 @@ mod scene;
 mod shadow;
 mod sheet;
 mod shooter_view;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves the window and the command line")]
+pub mod study;
 
 pub use camera::{Camera, Rect};
 #[doc(hidden)]

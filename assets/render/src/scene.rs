@@ -80,6 +80,18 @@ impl Looks {
         self.art.get(tile.index())
     }
 
+    /// The mean colour of a tile as it is drawn.
+    #[doc(hidden)]
+    pub fn colour(&self, tile: TileId) -> Option<[u8; 3]> {
+        let sprite = Camera::default().sprite(self.art(tile)?, Orient::IDENTITY);
+        let pixels: Vec<&[u8; 4]> =
+            (0..sprite.size().y).flat_map(|y| sprite.row(y).1).filter(|pixel| pixel[3] != 0).collect();
+        let mean = |channel: usize| {
+            pixels.iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>().checked_div(pixels.len())
+        };
+        Some([mean(0)? as u8, mean(1)? as u8, mean(2)? as u8])
+    }
+
     /// Whether every tile is drawn just as in another.
     pub fn is_same(&self, other: &Self) -> bool {
         self.art.len() == other.art.len() && self.extends(other)

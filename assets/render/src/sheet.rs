@@ -75,7 +75,7 @@ fn map_of(tile: &Tile) -> Option<Map> {
     Some(map)
 }
 
-fn sheet(entries: Vec<(String, Picture)>, frame: IVec2) -> Result<Picture, PictureError> {
+pub(crate) fn sheet(entries: Vec<(String, Picture)>, frame: IVec2) -> Result<Picture, PictureError> {
     let count = entries.len().max(1) as i32;
     let pitch = frame + IVec2::new(0, CAPTION_HEIGHT);
     let columns = ((count as f32 * 1.6 * pitch.y as f32 / pitch.x as f32).sqrt().ceil() as i32).min(count);
@@ -90,13 +90,23 @@ fn sheet(entries: Vec<(String, Picture)>, frame: IVec2) -> Result<Picture, Pictu
         let baseline = Point::new(corner.x + frame.x / 2, corner.y + frame.y + 9);
         let style = MonoTextStyle::new(&FONT_6X10, BinaryColor::On);
         let text = Text::with_alignment(&caption, baseline, style, Alignment::Center);
-        let Ok(_) = text.draw(&mut CaptionTarget(&mut sheet));
+        let Ok(_) = text.draw(&mut CaptionTarget(&mut sheet, CAPTION_COLOUR));
     }
     Ok(sheet)
 }
 
+/// Writes a few words on a dark patch, with their middle at a pixel.
+pub(crate) fn label(picture: &mut Picture, centre: IVec2, text: &str, [red, green, blue]: [u8; 3]) {
+    let width = 6 * text.chars().count() as i32 + 6;
+    let patch = image::RgbaImage::from_pixel(width as u32, 13, BACKGROUND);
+    imageops::overlay(&mut picture.0, &patch, (centre.x - width / 2).into(), (centre.y - 6).into());
+    let style = MonoTextStyle::new(&FONT_6X10, BinaryColor::On);
+    let text = Text::with_alignment(text, Point::new(centre.x, centre.y + 3), style, Alignment::Center);
+    let Ok(_) = text.draw(&mut CaptionTarget(picture, Rgba([red, green, blue, 255])));
+}
+
 /// Lets the font crate write on a picture.
-struct CaptionTarget<'a>(&'a mut Picture);
+struct CaptionTarget<'a>(&'a mut Picture, Rgba<u8>);
 
 impl OriginDimensions for CaptionTarget<'_> {
     fn size(&self) -> embedded_graphics::prelude::Size {
@@ -111,7 +121,7 @@ impl DrawTarget for CaptionTarget<'_> {
     fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(&mut self, pixels: I) -> Result<(), Self::Error> {
         for Pixel(point, _) in pixels {
             if let Some(pixel) = self.0.0.get_pixel_mut_checked(point.x as u32, point.y as u32) {
-                *pixel = CAPTION_COLOUR;
+                *pixel = self.1;
             }
         }
         Ok(())

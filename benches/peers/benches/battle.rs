@@ -3,16 +3,22 @@
 
 #[allow(dead_code, reason = "it has no peer to race")]
 mod common;
+#[cfg(first_release)]
+mod first_ai;
 
+use std::process::Command;
 use std::time::Instant;
 
 use loftworks_assets::Project;
+use loftworks_assets::survey::{SurveyRequest, TuneRequest};
+use loftworks_mapgen::{Aims, Measure, Request};
 use loftworks_sim::{Battle, Ending, Player, RandomPlayer, Reason, Setup, Team};
 use loftworks_voxel::{Map, Seed};
 use rayon::prelude::*;
 
 /// Battles for each figure.
 const SEEDS: u64 = 100;
+const FIRST_RELEASE: &str = "4e97e28";
 
 type PrintTable = fn(&Project);
 
@@ -24,10 +30,20 @@ struct BattleSummary {
 
 fn main() {
     let project = Project::bundled();
-    let tables: [(&str, PrintTable); 5] =
-        [("missions", missions), ("equal", equal), ("random", random), ("speed", speed), ("size", size)];
+    let tables: &[(&str, PrintTable)] = &[
+        ("missions", missions),
+        ("ground", ground),
+        #[cfg(first_release)]
+        ("first", first_release),
+        ("equal", equal),
+        ("random", random),
+        ("speed", speed),
+        ("crowd", crowd),
+        ("size", size),
+        ("tune", tune),
+    ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, table) in tables {
+    for &(name, table) in tables {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             table(&project);
         }
@@ -49,7 +65,8 @@ fn pairings(project: &Project) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn open(project: &Project, location: &str, setup: &Setup) -> Battle {
-    project.catalogue().battle(project.location(location).unwrap().generate(setup.seed).unwrap(), setup).unwrap()
+    let generator = project.catalogue().mission_location(location, setup.mission.as_deref()).unwrap();
+    project.catalogue().battle(generator.generate(setup.seed).unwrap(), setup).unwrap()
 }
 
 fn prove(battle: &Battle) {
@@ -59,7 +76,7 @@ fn prove(battle: &Battle) {
 }
 
 fn missions(project: &Project) {
-    heading(&["Location", "Mission", "Attackers win", "By objective", "Mean rounds", "Longest", "Out of time (seeds)"]);
+    heading(&["Location", "Mission", "Attackers win", "By objective", "Mean rounds", "Longest", "Out of time"]);
     for (location, mission) in pairings(project) {
         let fight = |seed| {
             let mut battle = open(project, location, &Setup::new(Seed(seed)).mission(mission));
@@ -72,17 +89,72 @@ fn missions(project: &Project) {
                 defenders_left: state.squad(Team::Defenders).count(),
             }
         };
-        let fought: Vec<_> = (0..SEEDS).into_par_iter().map(fight).collect();
+        let fought: Vec<_> = (0..2 * SEEDS).into_par_iter().map(fight).collect();
         let won = fought.iter().filter(|battle| battle.ending.winner == Some(Team::Attackers));
         let rounds = fought.iter().map(|battle| f64::from(battle.rounds));
-        let late: Vec<_> = (0..fought.len()).filter(|&seed| fought[seed].ending.reason == Reason::TurnLimit).collect();
+        let late = fought.iter().filter(|battle| battle.ending.reason == Reason::TurnLimit).count();
         println!(
-            "| {location} | {mission} | {} of {SEEDS} | {} | {:.1} | {} | {late:?} |",
-            won.clone().count(),
+            "| {location} | {mission} | {:.1}% | {} | {:.1} | {} | {late} |",
+            100.0 * won.clone().count() as f64 / fought.len() as f64,
             won.filter(|battle| battle.defenders_left > 0).count(),
-            rounds.clone().sum::<f64>() / SEEDS as f64,
+            rounds.clone().sum::<f64>() / fought.len() as f64,
             rounds.fold(0.0, f64::max),
         );
+    }
+}
+
+/// How the first mission type is fought over each location's maps.
+fn ground(project: &Project) {
+    heading(&[
+        "Location",
+        "No contact in round 1",
+        "Round of first contact",
+        "Shots from upstairs",
+        "With an end indoors",
+    ]);
+    for location in locations(project) {
+        let fight = |seed| {
+            let mut battle = open(project, location, &Setup::new(Seed(seed)));
+            let map = battle.state().map().clone();
+            battle.play_by_ai();
+            let course = battle.course();
+            let round = course.contact.map_or(0, |(round, _)| round);
+            let upstairs = course.attacks.iter().filter(|attack| map.is_upstairs(attack.from)).count();
+            let indoors =
+                course.attacks.iter().filter(|attack| map.is_indoors(attack.from) || map.is_indoors(attack.at)).count();
+            [usize::from(round != 1), round.into(), course.attacks.len(), upstairs, indoors]
+        };
+        let fought: Vec<[usize; 5]> = (0..SEEDS).into_par_iter().map(fight).collect();
+        let [searches, rounds, shots, upstairs, indoors] =
+            [0, 1, 2, 3, 4].map(|index| fought.iter().map(|one| one[index]).sum::<usize>() as f64);
+        let [upstairs, indoors] = [upstairs, indoors].map(|count| 100.0 * count / shots);
+        println!(
+            "| {location} | {searches} of {SEEDS} | {:.1} | {upstairs:.0}% | {indoors:.0}% |",
+            rounds / SEEDS as f64
+        );
+    }
+}
+
+/// Each seed is fought twice, with the sides changed, and the factions take turns.
+#[cfg(first_release)]
+fn first_release(project: &Project) {
+    heading(&["Location, equal squads", "Beats the first release's AI when attacking", "When defending"]);
+    let factions: Vec<&String> = project.catalogue().rulebook().factions.keys().collect();
+    for location in locations(project) {
+        let wins = Team::ALL.map(|team| {
+            let is_won = |&seed: &u64| {
+                let mut setup = Setup::new(Seed(seed));
+                setup.attackers = Some(factions[seed as usize % factions.len()].clone());
+                setup.defenders = setup.attackers.clone();
+                let mut battle = open(project, location, &setup);
+                let mut players: [&mut dyn Player; 2] = [&mut battle.ai(team), &mut first_ai::FirstAi::new(Seed(seed))];
+                players.rotate_left(team as usize);
+                battle.play_out(players).unwrap();
+                battle.state().game().ending.unwrap().winner == Some(team)
+            };
+            (0..SEEDS).into_par_iter().filter(is_won).count()
+        });
+        println!("| {location} | {} of {SEEDS} | {} of {SEEDS} |", wins[0], wins[1]);
     }
 }
 
@@ -159,7 +231,7 @@ fn speed(project: &Project) {
 fn time_actions(project: &Project, map: Map, seed: u64) -> Vec<f64> {
     let mut laps = Vec::new();
     let mut clock = Instant::now();
-    let mut battle = project.catalogue().battle(map, &Setup::new(Seed(seed))).unwrap();
+    let mut battle = project.catalogue().battle(map, &eight_against_ten(seed)).unwrap();
     let mut players = Team::ALL.map(|team| battle.ai(team));
     while !battle.is_over() {
         battle.act(players[battle.state().game().team as usize].decide(battle.outlook())).unwrap();
@@ -167,6 +239,83 @@ fn time_actions(project: &Project, map: Map, seed: u64) -> Vec<f64> {
         clock = Instant::now();
     }
     laps
+}
+
+/// Naming the defenders sets the location's own number of them aside.
+fn eight_against_ten(seed: u64) -> Setup {
+    let mut setup = Setup::new(Seed(seed));
+    setup.defenders = Some("brood".into());
+    setup
+}
+
+/// Medians of 9 seeds on one thread, each at its best of three runs.
+fn crowd(project: &Project) {
+    heading(&["Location, 50x50", "100 against 100", "Slowest", "Verifying a frame", "With 10 against 10", "Ratio"]);
+    for location in tabled(project) {
+        let measure = |units: usize| {
+            let mut rules = project.catalogue().rulebook().clone();
+            for faction in rules.factions.values_mut() {
+                faction.squad = faction.squad.iter().cycle().take(units).cloned().collect();
+            }
+            let mut times = [Vec::new(), Vec::new()];
+            for seed in 0..9 {
+                let map = common::map(project, location, 50, seed);
+                let mut best = [f64::MAX; 2];
+                for _ in 0..3 {
+                    let clock = Instant::now();
+                    let mut battle = Battle::new(map.clone(), &rules, &Setup::new(Seed(seed))).unwrap();
+                    battle.play_by_ai();
+                    best[0] = best[0].min(clock.elapsed().as_secs_f64() * 1e3);
+                    let clock = Instant::now();
+                    battle.verify().unwrap();
+                    best[1] = best[1].min(clock.elapsed().as_secs_f64() * 1e6 / battle.state().frames() as f64);
+                }
+                times[0].push(best[0]);
+                times[1].push(best[1]);
+            }
+            for times in &mut times {
+                times.sort_by(f64::total_cmp);
+            }
+            (times[0][4], times[0][8], times[1][4])
+        };
+        let ((battle, slowest, many), (.., few)) = (measure(100), measure(10));
+        println!("| {location} | {battle:.0} ms | {slowest:.0} ms | {many:.0} µs | {few:.0} µs | {:.1}x |", many / few);
+    }
+}
+
+/// The first release's content, from the Git history.
+fn tune(_: &Project) {
+    let git = |words: &[&str]| {
+        Command::new("git")
+            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+            .args(words)
+            .output()
+            .unwrap()
+            .stdout
+    };
+    let folder = format!("{FIRST_RELEASE}:assets/content");
+    let names = String::from_utf8(git(&["ls-tree", "-r", "--name-only", &folder])).unwrap();
+    let files = names.lines().filter(|name| name.ends_with(".toml") && *name != "Cargo.toml");
+    let project = Project::from_files(files.map(|name| (name, git(&["show", &format!("{folder}/{name}")])))).unwrap();
+    heading(&["The first release's hive", "Before", "After, on fresh seeds", "Changes", "Battles", "Time"]);
+    for mission in project.catalogue().rulebook().missions.keys() {
+        let mut aims = Aims::default();
+        aims.attackers_win = Some([45, 55]);
+        let setup = Setup::default().mission(mission);
+        let survey =
+            SurveyRequest { location: "hive".into(), request: Request::default(), seeds: 0, setup, fights: true };
+        let clock = Instant::now();
+        let tuning = project.tune(&TuneRequest { survey, aims, kept: Vec::new() }, &|_| (), &|| ()).unwrap();
+        let [before, after] = [&tuning.before, &tuning.after]
+            .map(|verdicts| verdicts[0].measured.written(Measure::AttackersWin.is_share()));
+        let changes = tuning.changes.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+        let missed = if tuning.is_reached { "" } else { ", not reached" };
+        println!(
+            "| {mission} | {before} | {after}{missed} | {changes} | {} | {:.0} s |",
+            tuning.maps,
+            clock.elapsed().as_secs_f64()
+        );
+    }
 }
 
 /// The locations that can be made in any size.

@@ -116,12 +116,13 @@ commands! {
         SaveMap: "Save map…", None, "Write the map as it is shown to a JSON file";
         SavePicture: "Save picture…", None, "Write the whole map as it is shown to a PNG file";
         OpenBattle: "Open battle…", None, "Replay a saved battle, or play on from it";
+        OpenLesson: "Open battle as a lesson…", None, "Play a saved battle again, with only its recorded moves accepted";
         SaveBattle: "Save battle…", None, "Write the battle so far to a JSON file";
         Quit: "Quit", ctrl(Key::Q), "Close the editor";
     }
     Menu::Import => {
         ImportArt: "Import art…", ctrl(Key::I), "Make tiles of PNG, Aseprite or MagicaVoxel files";
-LevelHeight: "Level height…", None, "Draw levels as high as your own sprites do, so that they meet";
+        LevelHeight: "Level height…", None, "Draw levels as high as your own sprites do, so that they meet";
         ImportOpenxcom: "Import an OpenXcom terrain…", None, "Make a project of a terrain in the game or a mod";
         InferSupports: "Infer supports", None, "Let imported tiles, which come in anchored, stand on each other and fall";
     }
@@ -137,7 +138,7 @@ LevelHeight: "Level height…", None, "Draw levels as high as your own sprites d
         Redo: "Redo", ctrl_shift(Key::Z), "Make the edit again";
         New: "New…", ctrl(Key::N), "Add a tile, section, prefab or location";
         NewFamily: "New family…", ctrl_shift(Key::F), "Add all the tiles that one material gives";
-Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
+        Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
         Rename: "Rename…", key(Key::F2), "Give it another name; everything that uses it follows";
         Delete: "Delete…", None, "Remove it from the project, after seeing what uses it";
         Turn: "Turn", key(Key::R), "Turn the brush, selection, shape or model clockwise";
@@ -194,6 +195,7 @@ Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
         Pin: "Pin section", key(Key::P), "Keep the picked part's section on the next map, or let it go";
         StepBack: "Step back", key(Key::OpenBracket), "Show the solver one step earlier";
         StepOn: "Step on", key(Key::CloseBracket), "Show the solver one step later";
+        Study: "Battles", key(Key::B), "Fight on this map many times, and draw the routes, the kills and the ground that mattered";
         Bake: "Bake into section…", None, "Add this whole map to the project as one section";
     }
     Menu::Own(WorkspaceKind::Range) => {
@@ -206,15 +208,20 @@ Duplicate: "Duplicate…", ctrl(Key::D), "Add a copy under another name";
     Menu::Own(WorkspaceKind::Play) => {
         EndTurn: "End turn", key(Key::Enter), "Hand over to the other side";
         NextUnit: "Next unit", key(Key::N), "Select the next unit that is up";
+        NextTarget: "Next target", key(Key::Period), "Look at the next enemy in view";
+        Attack: "Fire at it", key(Key::F), "Use the chosen order, or else the usual shot, on the marked enemy";
         Pause: "Pause", key(Key::P), "Hold the playback, or let it run";
         Skip: "Skip", key(Key::End), "Jump to the present";
         PlayOn: "Play on from here", None, "Drop all that follows this moment, and fight on";
         Restart: "Restart", None, "Fight on this map again, with the project's rules as they are now";
         NextMission: "Next mission", None, "Take the survivors on to a newly generated map";
+        ShowMove: "Show me", key(Key::Slash), "Make the lesson's next move";
+        LeaveLesson: "Play on freely", None, "Leave the lesson, and fight on from here";
         Concede: "Concede", None, "Give the battle up";
     }
     Menu::Help => {
         Palette: "Find anything…", ctrl(Key::P), "Search the commands, tiles, prefabs, sections and rules";
+        ShortLesson: "A short lesson in battle", None, "Play a small battle, move by move";
         Shortcuts: "Keys and mouse", key(Key::F1), "List the shortcuts";
     }
     Menu::Unlisted => {

@@ -42,7 +42,9 @@ impl Editor {
             }
             // Only a look at the folder can tell whether there is anything to save.
             Command::Save => Status::Ready,
-            Command::Quit | Command::Palette | Command::Shortcuts => Status::Ready,
+            Command::OpenLesson | Command::ShortLesson | Command::Quit | Command::Palette | Command::Shortcuts => {
+                Status::Ready
+            }
             Command::Reload => Status::when(project.folder().is_some(), "The bundled project has no folder yet"),
             Command::SaveMap | Command::SavePicture => Status::when(has_map, "No map is shown"),
             Command::ImportArt | Command::ImportOpenxcom | Command::LevelHeight | Command::NewFamily => Status::Ready,
@@ -104,7 +106,9 @@ impl Editor {
             Command::Save => self.save(None)?,
             Command::SaveAs => self.dialog = Some(saving::save_as_dialog(None)),
             Command::Reload => self.reload()?,
-            Command::OpenMap | Command::OpenBattle => self.dialog = Some(output_files::open_dialog(command)),
+            Command::OpenMap | Command::OpenBattle | Command::OpenLesson => {
+                self.dialog = Some(output_files::open_dialog(command))
+            }
             Command::SaveMap | Command::SavePicture | Command::SaveBattle => {
                 self.dialog = self.write_dialog(command)?
             }
@@ -139,6 +143,10 @@ impl Editor {
                 }
             }
             Command::ToggleProblems => self.preferences.shows_problems = !self.preferences.shows_problems,
+            Command::ShortLesson => {
+                self.spaces.play.start_short_lesson(&self.services.context());
+                self.preferences.space = WorkspaceKind::Play;
+            }
             Command::Palette => self.palette = Some(Palette::default()),
             Command::Shortcuts => self.dialog = Some(shortcuts(self.preferences.space)),
             _ => {}

@@ -148,3 +148,34 @@ fn a_data_row_is_edited_in_its_form() {
     let sling = window.catalogue().weapon("sling").unwrap();
     assert_eq!((sling.power, sling.thrown, sling.blast.map(|blast| blast.radius)), (12, true, Some(2)));
 }
+
+#[test]
+fn a_finding_leads_to_its_place_and_tuning_is_one_edit() {
+    let hamlet = Kind::Location.named("hamlet");
+    let set = |path: [&str; 2], value: loftworks_assets::Value| Edit::Set {
+        subject: hamlet.clone(),
+        path: path.map(String::from).into(),
+        value: Some(value),
+    };
+    let edits = vec![
+        Edit::AddStandardRules,
+        set(["defenders", "eliminate"], 6.into()),
+        set(["aims", "attackers_win"], vec![0, 75].into()),
+    ];
+    let mut window = TestWindow::new(with(self::hamlet(), Edit::Many("aim".into(), edits)));
+    window.click("Survey");
+    window.fill_in("Seeds to survey", "60");
+    window.click("Run survey");
+    window.expect("misses 0 to 75%");
+    window.click("Tune");
+    window.expect("Defenders in eliminate: 6 to");
+    window.click("Apply");
+    assert!(window.catalogue().written_location("hamlet").unwrap().defenders["eliminate"] > 6);
+    window.ctrl(egui::Key::Z);
+    assert_eq!(window.catalogue().written_location("hamlet").unwrap().defenders["eliminate"], 6);
+
+    window.click_containing("Go to: The attackers win");
+    window.expect("PICKED SECTION");
+    window.click("Battles");
+    window.expect("60 BATTLES ON THIS MAP");
+}

@@ -248,3 +248,65 @@ fn changing_sides_keeps_the_battle() {
     assert!(!window.sees(QUESTION));
     assert!(is_same(&battle(&mut window), &before));
 }
+
+#[test]
+fn an_order_is_given_by_its_key_and_a_refusal_goes_with_its_battle() {
+    let mut window = deploying();
+    begin(&mut window);
+    window.key(Key::K);
+    let stance = battle(&mut window).state().units().next().unwrap().stance;
+    assert_eq!(stance, loftworks_voxel::Stance::Kneeling);
+    window.key(Key::O);
+    window.expect("there is nothing to use it on");
+    window.click("Restart");
+    window.click("Drop it");
+    assert!(!window.sees("there is nothing to use it on"));
+}
+
+#[test]
+fn no_command_of_the_battle_takes_a_key_that_an_order_may_have() {
+    let commands = crate::commands::TABLE.iter().filter(|entry| entry.is_for(crate::workspaces::WorkspaceKind::Play));
+    for shortcut in commands.filter_map(|entry| entry.shortcut).filter(|shortcut| shortcut.modifiers.is_none()) {
+        assert!(!loftworks_assets::ORDER_KEYS.contains(&shortcut.logical_key.name()), "{shortcut:?}");
+    }
+}
+
+#[test]
+fn a_saved_battle_is_a_lesson_that_accepts_only_its_moves_and_keeps_the_rows_of_the_fallen() {
+    let mut window = deploying();
+    let mut recording = battle(&mut window);
+    recording.play_by_ai();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lesson.json");
+    write_battle(&path, &recording).unwrap();
+    window.go_to("Open battle as a lesson");
+    window.enter(path.to_str().unwrap());
+    begin(&mut window);
+    let frames = battle(&mut window).state().frames();
+    window.key(Key::Enter);
+    window.expect("That is not the recorded action");
+    assert_eq!(battle(&mut window).state().frames(), frames);
+
+    let mut has_seen_the_fallen = false;
+    window.until(|window| {
+        window.harness.key_press(Key::End);
+        window.harness.key_press(Key::Slash);
+        let battle = window.editor().spaces.play.battle().unwrap();
+        let fallen = battle.state().units().find(|unit| unit.team == Team::Attackers && !unit.is_up());
+        if let Some(name) = fallen.filter(|_| !battle.is_over()).map(|unit| crate::theme::words(&unit.name())) {
+            has_seen_the_fallen = true;
+            window.node(&name);
+        }
+        window.sees("DEBRIEF")
+    });
+    assert!(has_seen_the_fallen && is_same(&battle(&mut window), &recording));
+    window.expect("Lines of fire that killed");
+}
+
+#[test]
+fn help_offers_a_short_lesson_even_in_an_empty_project() {
+    let mut window = TestWindow::new(Project::empty());
+    window.go_to("A short lesson");
+    window.until(|window| window.sees("accepts only the recorded moves"));
+    assert_eq!(battle(&mut window).state().squad(Team::Attackers).count(), 2);
+}

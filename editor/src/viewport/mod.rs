@@ -2,7 +2,9 @@
 
 mod chunks;
 mod entities;
+mod framing;
 mod layers;
+mod lines;
 mod map_painter;
 pub mod units;
 mod view;
@@ -17,11 +19,14 @@ use loftworks_voxel::{Cell, Entity, Map, Orient, Place, Point, Size, ValueType, 
 
 pub use entities::{EntityOverlay, anchor, foot_of, paint_badge, paint_icon};
 pub use layers::{Layer, LayerSet, Layers};
+pub use lines::MapLine;
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};
-pub use volley::Volley;
+pub use volley::{RoundLook, Volley};
 
 use self::chunks::Chunks;
+use self::framing::{Framing, Glide};
+use self::lines::Lines;
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::theme;
@@ -36,15 +41,6 @@ const KEY_PAN_SPEED: f32 = 900.0;
 /// How far a touchpad scrolls for one step of zoom, in points.
 const SCROLL_PER_ZOOM: f32 = 40.0;
 
-/// A change of view that waits until the viewport's size is known.
-#[derive(Clone, Copy)]
-enum Framing {
-    /// With the least zoom, in points for each art voxel.
-    Fit(f32),
-    /// Only if the point is near the edge or beyond it.
-    KeepInView(Point),
-}
-
 #[derive(Default)]
 pub struct Viewport {
     pub view: View,
@@ -55,6 +51,10 @@ pub struct Viewport {
     looks: Looks,
     size: Option<Size>,
     framings: Vec<Framing>,
+    glide: Option<Glide>,
+    /// Where it was last drawn.
+    area: Option<egui::Rect>,
+    lines: Lines,
     chunks: Chunks,
     /// The figures and the view that the chunks were drawn with.
     figures: Vec<Figure>,
@@ -169,14 +169,6 @@ impl Viewport {
         }
     }
 
-    pub fn fit(&mut self, least_zoom: f32) {
-        self.framings.push(Framing::Fit(least_zoom));
-    }
-
-    pub fn keep_in_view(&mut self, cell: Cell) {
-        self.framings.push(Framing::KeepInView(cell.point_at(0)));
-    }
-
     /// The map as the view shows it, with no figures or tints.
     pub fn scene<'a>(&'a self, map: &'a Map) -> Scene<'a> {
         scene(self.view, &self.looks, map)
@@ -198,6 +190,7 @@ impl Viewport {
 
     pub fn run(&mut self, command: Command) {
         let Some(size) = self.size else { return };
+        self.stop_gliding();
         let view = &mut self.view;
         match command {
             Command::TurnLeft => view.turn_by(3, size),
@@ -242,7 +235,7 @@ impl Viewport {
         let area = response.rect;
         let density = ui.pixels_per_point();
         let size = map.size();
-        self.apply_framings(area, density, size);
+        self.apply_framings(ui.ctx(), area, size);
         let holds_space = ui.input(|input| input.key_down(Key::Space));
         let is_panning = response.dragged_by(PointerButton::Middle)
             || (response.dragged_by(PointerButton::Primary) && (left_button_pans || holds_space));
@@ -255,22 +248,6 @@ impl Viewport {
             if is_panning || holds_space { None } else { response.interact_pointer_pos().or(response.hover_pos()) };
         let hovered = pointer.and_then(|position| self.scene(map).pick(projection.to_pixel(position)));
         ViewportFrame { response, map_painter: MapPainter { painter, projection }, pointer, hovered }
-    }
-
-    fn apply_framings(&mut self, area: egui::Rect, density: f32, size: Size) {
-        for framing in std::mem::take(&mut self.framings) {
-            match framing {
-                Framing::Fit(least) => {
-                    self.view.fit(size, Vec2::new(area.width(), area.height()) * density, (least * density).round());
-                }
-                Framing::KeepInView(point) => {
-                    let position = self.view.projection(area, density, size).point(point);
-                    if !area.shrink2(area.size() * 0.15).contains(position) {
-                        self.view.look_at(size, point);
-                    }
-                }
-            }
-        }
     }
 
     pub fn paint(
@@ -307,7 +284,13 @@ impl Viewport {
         };
         let mut scene = scene(self.view, &self.looks, map);
         scene.camera = projection.camera;
-        scene.decorations = self.entities.decorations();
+        let both;
+        scene.decorations = if self.lines.decorations.is_empty() {
+            self.entities.decorations()
+        } else {
+            both = [self.entities.decorations(), &self.lines.decorations].concat();
+            &both
+        };
         scene.figures = &self.figures;
         scene.tints = Some(&tint_of);
         let hides_layers = !self.hidden.is_empty();
@@ -325,14 +308,7 @@ impl Viewport {
         }
         self.chunks.set_camera(projection.camera);
         if let Some(old) = self.entities.follow(map, projection.camera, &hidden, cx.catalogue(), cx.revision) {
-            let changed = changed_decorations(&old, self.entities.decorations());
-            if changed.iter().any(|list| list.len() > MOST_DECORATIONS_REDRAWN) {
-                self.chunks.invalidate_all();
-            } else {
-                for decoration in changed.into_iter().flatten() {
-                    self.chunks.invalidate(decoration.bounds());
-                }
-            }
+            invalidate_decorations(&mut self.chunks, &old, self.entities.decorations());
         }
         self.entities.frame(projection, frame.response.rect);
     }
@@ -366,6 +342,9 @@ impl Viewport {
             movement += keys;
             ui.ctx().request_repaint();
         }
+        if movement != egui::Vec2::ZERO {
+            self.stop_gliding();
+        }
         self.view.pan(Vec2::new(movement.x, movement.y) * ui.pixels_per_point(), size);
     }
 
@@ -378,8 +357,20 @@ impl Viewport {
         };
         self.scrolled += ui.input(|input| input.events.iter().map(notches).sum::<f32>());
         if self.scrolled.abs() >= 1.0 {
+            self.stop_gliding();
             let anchor = (pointer - response.rect.center()) * ui.pixels_per_point();
             self.view.zoom_by(std::mem::take(&mut self.scrolled) as isize, Vec2::new(anchor.x, anchor.y));
+        }
+    }
+}
+
+fn invalidate_decorations(chunks: &mut Chunks, old: &[Decoration], new: &[Decoration]) {
+    let changed = changed_decorations(old, new);
+    if changed.iter().any(|list| list.len() > MOST_DECORATIONS_REDRAWN) {
+        chunks.invalidate_all();
+    } else {
+        for decoration in changed.into_iter().flatten() {
+            chunks.invalidate(decoration.bounds());
         }
     }
 }
@@ -430,7 +421,7 @@ impl ViewportFrame {
             && let Some(tile) = map.tile(place)
         {
             let group = map.group_at(place).map(|group| format!("   part of {}", group.name)).unwrap_or_default();
-            let name = theme::tile_name(&tile.name);
+            let name = theme::words(&theme::tile_name(&tile.name));
             self.map_painter.footnote(&format!("{name}   cell {}   {}{group}", place.cell, place.slot));
         }
     }

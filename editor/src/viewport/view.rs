@@ -15,6 +15,8 @@ pub struct View {
     centre: Vec2,
     /// A position in `ZOOMS`.
     step: usize,
+    /// Above 1 while a flight is on its way out from a closer zoom.
+    stretch: f32,
     turn: Orient,
     is_top_down: bool,
     pub top_level: i32,
@@ -30,6 +32,7 @@ impl Default for View {
         Self {
             centre: Vec2::ZERO,
             step: 3,
+            stretch: 1.0,
             turn: Orient::IDENTITY,
             is_top_down: false,
             top_level: Size::MAX_LEVELS,
@@ -44,11 +47,11 @@ impl Default for View {
 
 impl View {
     pub fn zoom(self) -> f32 {
-        ZOOMS[self.step]
+        ZOOMS[self.step] * self.stretch
     }
 
     pub fn camera(self) -> Camera {
-        let mut camera = Camera::new(self.turn, self.zoom().max(1.0) as u8).up_to(self.top_level);
+        let mut camera = Camera::new(self.turn, ZOOMS[self.step].max(1.0) as u8).up_to(self.top_level);
         camera.is_top_down = self.is_top_down;
         camera.level_height = self.level_height;
         camera
@@ -100,6 +103,28 @@ impl View {
 
     pub fn look_at(&mut self, size: Size, point: Point) {
         self.centre = self.unzoomed().project(size, point);
+    }
+
+    /// Takes the zoom of another view, but goes on looking as it did until it is moved towards that one.
+    pub fn set_out_for(&mut self, goal: Self) {
+        self.stretch = self.zoom() / goal.zoom();
+        self.step = goal.step;
+    }
+
+    /// Goes a share of the way to another view of the same zoom. Returns whether it has arrived.
+    pub fn approach(&mut self, goal: Self, share: f32) -> bool {
+        self.centre = self.centre.lerp(goal.centre, share);
+        self.stretch = self.stretch.powf(1.0 - share);
+        let has_arrived = self.centre.distance(goal.centre) * self.zoom() < 2.0 && (self.stretch - 1.0).abs() < 0.005;
+        if has_arrived {
+            self.centre = goal.centre;
+            self.stop();
+        }
+        has_arrived
+    }
+
+    pub fn stop(&mut self) {
+        self.stretch = 1.0;
     }
 
     pub fn change_level(&mut self, by: i32, size: Size) {

@@ -12,5 +12,6 @@ pub mod painter;
 pub mod picker;
 pub mod properties;
 pub mod recipe_editor;
+pub mod study_view;
 pub mod value_field;
 pub mod word_field;

@@ -255,6 +255,10 @@ impl Generator {
         self.stamps.get(&placement.section).map(|stamp| stamp.extent(placement.orient))
     }
 
+    pub(crate) fn section(&self, name: &str) -> &Section {
+        self.stamps[name].section()
+    }
+
     /// The section of a map's layout that covers a cell, under any overlay.
     pub fn section_at<'map>(&self, map: &'map Map, cell: [i32; 2]) -> Option<&'map Placement> {
         map.layout.iter().find(|placement| !placement.overlay && self.covers(placement, cell))

@@ -1,5 +1,6 @@
 //! A location type as the designer writes it: a table of sections and the rules for fitting them.
 
+mod aims;
 mod deployment;
 mod land;
 mod plans;
@@ -12,6 +13,7 @@ use std::fmt;
 use loftworks_voxel::{Orient, Side, Values};
 use serde::{Deserialize, Serialize};
 
+pub use self::aims::{Aims, Measure};
 pub use self::deployment::{Deployment, Requirement, Requirements};
 pub use self::land::{Enclosure, Patch, Path, Relief};
 pub use self::plans::{Plan, PlanRegion};
@@ -135,6 +137,14 @@ pub struct Location {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub enclosure: Option<Enclosure>,
+    /// Neither this nor the next changes a map, so they are left out of its hash.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing)]
+    pub aims: Aims,
+    /// For some mission types, how many defenders its maps have.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing)]
+    pub defenders: BTreeMap<String, u16>,
 }
 
 /// A row of a location's table.
@@ -412,6 +422,8 @@ impl Location {
             patches: Vec::new(),
             paths: Vec::new(),
             enclosure: None,
+            aims: Aims::default(),
+            defenders: BTreeMap::new(),
         }
     }
 

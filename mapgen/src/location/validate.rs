@@ -72,6 +72,7 @@ impl Location {
             validator.check_border_and_lines("", &self.border, &self.lines);
             validator.check_decoration();
             validator.check_quotas();
+            validator.check_aims();
             validator.check_structure();
             validator.check_script();
             validator.check_scripted_table();
@@ -94,6 +95,23 @@ fn problem(path: &str, message: String) -> LocationError {
 impl<'a> LocationValidator<'a> {
     pub fn report(&mut self, path: &str, message: impl Into<String>) {
         self.problems.push(problem(path, message.into()));
+    }
+
+    fn check_aims(&mut self) {
+        for (key, measure, aim) in self.location.aims.with_keys() {
+            let Some([least, most]) = aim else { continue };
+            if least > most {
+                self.report(
+                    &format!("aims.{key}"),
+                    format!("an aim's least comes first, and {least} is more than {most}"),
+                );
+            } else if measure.is_share() && most > 100 {
+                self.report(&format!("aims.{key}"), format!("`{key}` is a percentage, so it is at most 100"));
+            }
+        }
+        for (mission, _) in self.location.defenders.iter().filter(|(_, count)| !(1..=200).contains(*count)) {
+            self.report(&format!("defenders.{mission}"), "a battle has 1 to 200 defenders");
+        }
     }
 
     pub fn check_name<'n>(

@@ -115,7 +115,7 @@ pub fn check(kit: &Kit, location: &Location, layout: &[Placement]) {
     for entry in location.table.iter().filter(|entry| entry.per.is_none()) {
         check_count(&entry.section, all(&entry.section).len(), entry.min, entry.max);
     }
-    for limit in location.limits.iter().filter(|limit| limit.per.is_none()) {
+    for limit in location.limits.iter().filter(|limit| limit.per.is_none() && limit.per_side.is_none()) {
         check_count(&limit.tag, all(&limit.tag).len(), limit.min, limit.max);
     }
     for placement in layout.iter().filter(|placement| !placement.overlay) {

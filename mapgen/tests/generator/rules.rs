@@ -90,6 +90,17 @@ fn limits_per_area_grow_with_the_map_and_spread_over_it() {
 }
 
 #[test]
+fn a_limit_along_a_side_grows_with_the_side_and_not_with_the_area() {
+    let rest = "limit = [{ tag = 'pier', max = 1, per_side = 5 }]\ntable = [{ section = 'pier', weight = 50 }, { section = 'field' }]";
+    for (side, piers) in [(5, 1), (20, 4)] {
+        assert!(
+            maps(&kit(&["pier", "field"]), [side, side], rest, 5).iter().all(|map| count(map, "pier") == piers),
+            "{side}"
+        );
+    }
+}
+
+#[test]
 fn neighbours_and_companions_are_required_or_excluded() {
     let kit = kit(&["barn", "yard", "silo", "mill", "pond", "marsh", "field"]);
     let rest = "always_adjacent = [['barn', 'yard']]\nrequires = [['silo', 'mill']]\nnot_both = [['pond', 'marsh']]

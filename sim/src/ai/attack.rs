@@ -1,60 +1,71 @@
-//! What to shoot, blow up or breach.
+//! What to shoot or strike.
 
-use glam::IVec3;
-use loftworks_voxel::{Blast, Body, Cell, Hit, Medium, Point, Stance, Weapon};
+use std::cmp::Reverse;
 
-use super::UnitPlanner;
+use loftworks_voxel::{Body, Medium, Stance, Weapon};
+
 use super::odds::{expected_damage, mostly_hits};
+use super::turn::{UnitPlanner, nearest};
 use crate::{Action, Effect, Offer, Target};
 
 /// The damage over a whole turn that makes a cell worth staying in.
-const GOOD_DAMAGE: i32 = 30;
+const GOOD_DAMAGE: i32 = 45;
 /// Below this, ammunition and time are better kept.
-const POOR_DAMAGE: i32 = 8;
-/// What the next step of the mission is worth beside a lone enemy, in percent.
+const POOR_DAMAGE: i32 = 5;
+/// What the next step of the mission, and a civilian, are worth beside an enemy that fights, in percent.
 const TARGET_WORTH: i32 = 150;
-/// What a blast gains, in the same measure, for each target that is sheltered from guns.
-const SHELTERED_WORTH: i32 = 50;
-/// The furthest wall that is breached, in cells.
-const BREACH_RANGE: i64 = 9;
-/// The most uses of a weapon that a short cut is worth.
-const BREACH_SHOTS: u64 = 3;
+const CIVILIAN_WORTH: i32 = 50;
+/// Added to an enemy's health before its share is taken. The less it is, the more fire gathers on the wounded.
+const TOUGHNESS: i32 = 30;
+/// How many of the enemies in view a unit considers.
+const VICTIMS: usize = 5;
 
 pub(super) struct Attack {
     pub action: Action,
+    pub time: u32,
+    /// To be expected from this one use.
+    pub damage: i32,
     pub is_good: bool,
 }
 
 /// One way to attack one target.
 struct AttackOption<'a> {
     offer: &'a Offer<'a>,
-    target: Target,
-    body: Body,
+    victim: Victim,
+    each_use: i32,
     /// To be expected over the whole turn.
     damage: i32,
-    value: i32,
 }
 
 /// Something to be destroyed.
-struct Victim {
-    target: Target,
-    body: Body,
-    health: u16,
-    armour: u16,
-    worth: i32,
+#[derive(Clone, Copy)]
+pub(super) struct Victim {
+    pub target: Target,
+    pub body: Body,
+    pub health: u16,
+    pub armour: u16,
+    pub worth: i32,
 }
 
 impl<'a> UnitPlanner<'a> {
-    fn victims(&self) -> Vec<Victim> {
+    pub(super) fn victims(&self) -> Vec<Victim> {
         let outlook = self.outlook;
+        // Those that it sees come first, since a wall may hide a nearer one.
+        let in_view = outlook.contacts().iter().filter(|contact| contact.in_view);
+        let hidden = |unit| if self.unit.sees.binary_search(unit).is_ok() { 0 } else { 400 };
+        let ranked = in_view.map(|contact| {
+            (contact.unit, contact.body.cell.plan_distance_squared(self.unit.cell) + hidden(&contact.unit))
+        });
         let mut victims = Vec::new();
-        for enemy in outlook.enemies() {
+        for enemy in
+            nearest(ranked.collect(), VICTIMS, |&(_, rank)| rank).into_iter().filter_map(|(id, _)| outlook.enemy(id))
+        {
             victims.push(Victim {
                 target: Target::Unit(enemy.id),
                 body: enemy.body(),
                 health: enemy.health,
                 armour: outlook.rules().units[&enemy.kind].armour,
-                worth: 100,
+                worth: if enemy.is_civilian { CIVILIAN_WORTH } else { 100 },
             });
         }
         if outlook.mission().wants_destroyed(outlook.team()) {
@@ -71,7 +82,7 @@ impl<'a> UnitPlanner<'a> {
         victims
     }
 
-    fn weapons(&self) -> impl Iterator<Item = (&Offer<'a>, &'a Weapon)> {
+    pub(super) fn weapons(&self) -> impl Iterator<Item = (&Offer<'a>, &'a Weapon)> {
         let firing = self.offers.iter().filter(|offer| offer.ability.fire().is_some());
         firing.filter_map(|offer| Some((offer, &offer.weapon?.1.weapon)))
     }
@@ -82,24 +93,39 @@ impl<'a> UnitPlanner<'a> {
 
     /// The shot or blow that does most with the time left. It kneels first if that costs it no shot.
     pub(super) fn best_attack(&self) -> Option<Attack> {
+        if self.guns().next().is_none() && !self.offers.iter().any(|offer| offer.ability.hurt().is_some()) {
+            return None;
+        }
+        let time = u32::from(self.unit.time);
         let mut options = Vec::new();
         for victim in self.victims() {
-            for (offer, each_use) in self.damage_by_offer(&victim) {
-                let uses = (u32::from(self.unit.time) / offer.time.max(1)).min(8) as i32;
-                let damage = each_use * uses;
-                let health = i32::from(victim.health);
-                // Of two equal shots, the one at the weaker enemy is nearer to silencing a gun.
-                let value = (each_use.min(health) * uses).min(2000) * victim.worth / (50 + health.min(100));
-                if damage >= POOR_DAMAGE {
-                    options.push(AttackOption { offer, target: victim.target, body: victim.body, damage, value });
+            let damages = self.damage_by_offer(&victim);
+            let health = i32::from(victim.health);
+            let over = |time: u32, offer: &Offer<'_>, each_use: i32| {
+                each_use.min(health) * (time / offer.time.max(1)).min(8) as i32
+            };
+            for &(offer, each_use) in &damages {
+                let spare = time % offer.time.max(1);
+                let with_the_rest =
+                    damages.iter().map(|&(other, each_use)| over(spare, other, each_use)).max().unwrap_or(0);
+                let damage = over(time, offer, each_use) + with_the_rest;
+                if damage >= POOR_DAMAGE.min(health) {
+                    options.push(AttackOption { offer, victim, each_use, damage });
                 }
             }
         }
-        options.sort_by_key(|option| std::cmp::Reverse(option.value));
-        for option in options {
-            if let Some(action) = self.try_order(option.offer, option.target, 0) {
-                let action = self.kneel_for(option.offer, option.body).unwrap_or(action);
-                return Some(Attack { action, is_good: option.damage >= GOOD_DAMAGE });
+        // Of two equal shots, the one at the weaker enemy is nearer to silencing a gun.
+        options.sort_by_key(|option| {
+            Reverse(
+                option.damage.min(2000) * option.victim.worth / (TOUGHNESS + i32::from(option.victim.health.min(100))),
+            )
+        });
+        for AttackOption { offer, victim, each_use, damage } in options {
+            if let Some(action) = self.try_order(offer, victim.target, 0) {
+                let health = i32::from(victim.health);
+                let is_good = damage >= GOOD_DAMAGE.min(health);
+                let action = self.kneel_for(offer, victim.body).unwrap_or(action);
+                return Some(Attack { action, time: offer.time, damage: each_use.min(health), is_good });
             }
         }
         None
@@ -124,7 +150,9 @@ impl<'a> UnitPlanner<'a> {
             }
         }
         for offer in &self.offers {
-            if let Some(power) = offer.ability.hurt() {
+            if let Some(power) = offer.ability.hurt()
+                && offer.ability.reaches((victim.body.cell - self.unit.cell).abs().max_element())
+            {
                 damages.push((offer, i32::from(power.saturating_sub(victim.armour))));
             }
         }
@@ -158,130 +186,5 @@ impl<'a> UnitPlanner<'a> {
             return None;
         }
         self.try_order(kneel, Target::None, shot.time)
-    }
-
-    /// Where a round with no spread would go off, unless it would endanger its own side.
-    fn safe_blast_centre(&self, weapon: &Weapon, blast: Blast, aim: Point) -> Option<Point> {
-        let map = self.outlook.map();
-        let muzzle = map.muzzle(self.unit.body());
-        let centre = if weapon.thrown {
-            map.throw(muzzle, aim).rest
-        } else {
-            map.trace(muzzle, aim).map_or(aim, |hit| hit.point)
-        };
-        let hits_friend = !weapon.thrown && self.outlook.friend_in_line(self.unit, centre);
-        if hits_friend || self.endangers_own_side(blast, centre) {
-            return None;
-        }
-        Some(centre)
-    }
-
-    fn endangers_own_side(&self, blast: Blast, centre: Point) -> bool {
-        let reach = (i64::from(blast.radius) + 1) * i64::from(Cell::UNITS.x);
-        let is_caught = |cell: Cell| cell.point_at(12).distance(centre) < reach;
-        let guards_targets = self.outlook.mission().wants_destroyed(self.outlook.team().enemy());
-        self.outlook.squad().any(|friend| is_caught(friend.cell))
-            || (guards_targets && self.outlook.items().any(|item| item.is_target() && is_caught(item.cell)))
-    }
-
-    /// An explosive, for a group, for the mission's target, or for an enemy that no gun can reach.
-    pub(super) fn blast(&self) -> Option<Action> {
-        let map = self.outlook.map();
-        let victims = self.victims();
-        let mut best: Option<(i32, Action)> = None;
-        for (offer, weapon) in self.weapons() {
-            let Some(blast) = weapon.blast else { continue };
-            for victim in &victims {
-                let aim = if weapon.thrown { map.landing_point(victim.body.cell) } else { map.chest(victim.body) };
-                let Some(action) = self.try_order(offer, Target::Point(aim), 0) else { continue };
-                let Some(centre) = self.safe_blast_centre(weapon, blast, aim) else { continue };
-                let value = self.blast_value(blast, centre, &victims);
-                if value >= TARGET_WORTH && best.as_ref().is_none_or(|(most, _)| value > *most) {
-                    best = Some((value, action));
-                }
-            }
-        }
-        best.map(|(_, action)| action)
-    }
-
-    /// The worth of all that a blast would catch, and more for what a gun could hardly hit.
-    fn blast_value(&self, blast: Blast, centre: Point, victims: &[Victim]) -> i32 {
-        let map = self.outlook.map();
-        let muzzle = map.muzzle(self.unit.body());
-        let reach = i64::from(blast.radius) * i64::from(Cell::UNITS.x);
-        let mut value = 0;
-        for victim in victims {
-            let is_caught = centre.distance(map.chest(victim.body)) < reach * 3 / 4
-                && map.exposure(Medium::Sight, centre, victim.body).percent() > 0;
-            if is_caught {
-                value += victim.worth;
-                if map.exposure(Medium::Shot, muzzle, victim.body).percent() < 30 {
-                    value += SHELTERED_WORTH;
-                }
-            }
-        }
-        value
-    }
-
-    /// Shoots or blows up the first thing on the straight way to a cell, if it is near and will soon give.
-    pub(super) fn breach(&self, towards: Cell) -> Option<Action> {
-        let map = self.outlook.map();
-        let muzzle = map.muzzle(self.unit.body());
-        let hit = map.trace(muzzle, map.chest(Body::standing(towards)))?;
-        if hit.slot.side().is_none() || hit.cell.z != self.unit.cell.z {
-            return None;
-        }
-        let part = map.part(hit.place())?;
-        let stages = map.tiles().chain(part.tile).into_iter().map(|stage| &map.tiles()[stage]);
-        let walls = stages.take_while(|stage| stage.slot.side().is_some() && !stage.is_passable());
-        let healths =
-            walls.enumerate().map(|(step, stage)| if step == 0 { map.health(hit.place()) } else { stage.health });
-        let full_health = healths.map(|health| health.map(u64::from)).sum::<Option<u64>>()?;
-        let health = full_health.saturating_sub(part.damage.into());
-        let aim = hit.voxel.centre();
-        if health == 0
-            || muzzle.distance(aim) > BREACH_RANGE * i64::from(Cell::UNITS.x)
-            || self.outlook.friend_in_line(self.unit, aim)
-        {
-            return None;
-        }
-        self.weapons().find_map(|(offer, weapon)| {
-            let aim = self.breaching_aim(offer, weapon, &hit, health)?;
-            self.try_order(offer, Target::Point(aim), self.reserve())
-        })
-    }
-
-    /// Where to aim a weapon at a wall, if that is safe and would soon take its health.
-    fn breaching_aim(&self, offer: &Offer<'_>, weapon: &Weapon, wall: &Hit<'_>, health: u64) -> Option<Point> {
-        let taken =
-            |power: u32, kind| u64::from(power) * u64::from(wall.tile.takes.get(&kind).copied().unwrap_or(100)) / 100;
-        let mut aim = wall.voxel.centre();
-        let breaks = if let Some(blast) = weapon.blast {
-            if weapon.thrown {
-                // A throw is aimed at the foot of the wall, on this side of it.
-                let map = self.outlook.map();
-                let back = (map.muzzle(self.unit.body()) - wall.point).with_z(0).signum();
-                aim = map.landing_point((wall.point + back * 96).cell());
-            }
-            let centre = self.safe_blast_centre(weapon, blast, aim)?;
-            centre.distance(wall.point) < 400 && taken(blast.power, blast.damage_type) * 2 / 3 >= health
-        } else {
-            let (shots, _) = offer.ability.fire()?;
-            let rounds = u64::from(shots) * u64::from(weapon.rounds);
-            !weapon.thrown && BREACH_SHOTS * rounds * taken(weapon.power, weapon.damage_type) >= health
-        };
-        if breaks { Some(aim) } else { None }
-    }
-
-    /// Smoke between a badly hurt unit and an enemy that it sees.
-    pub(super) fn throw_smoke(&self) -> Option<Action> {
-        if self.unit.health >= self.kind.health.get() / 2 {
-            return None;
-        }
-        let enemy = self.outlook.enemies().find(|enemy| self.unit.sees.contains(&enemy.id))?;
-        let offer =
-            self.offers.iter().find(|offer| offer.weapon.is_some_and(|(_, armament)| armament.smoke.is_some()))?;
-        let between = self.unit.cell + (enemy.cell - self.unit.cell).with_z(0).clamp(IVec3::splat(-2), IVec3::splat(2));
-        self.try_order(offer, Target::Point(self.outlook.map().landing_point(between)), 0)
     }
 }

@@ -1,33 +1,25 @@
-//! Where a unit should be heading: an objective, an enemy, or ground that nobody has looked at lately.
+//! Where a unit should be heading: an objective, a zone, an enemy, or ground that nobody has looked at lately.
 
-use std::collections::{BTreeMap, VecDeque};
+use loftworks_voxel::{Cell, Step, Tile};
 
-use loftworks_voxel::{Cell, Seed, Step, Tile};
+use super::search::Search;
+use super::turn::UnitPlanner;
+use crate::rules::Term;
+use crate::{Item, Team};
 
-use super::UnitPlanner;
-use crate::{Contact, UnitId};
-
-/// The side of the sectors by which the map is searched, in cells.
-const SECTOR: i32 = 5;
-/// How far off a unit likes its search goal to be, in cells: about a turn's walk.
-const SEARCH_DISTANCE: i32 = 16;
-/// How near a friend must be to share its search goal, in cells.
-const PARTNER_RANGE: i32 = 8;
 /// An enemy nearer than this comes before any objective, in cells.
 const PRESSING: i32 = 7;
 /// How near to an objective its guards stay, in cells.
 const GUARD_POST: i32 = 5;
-/// How many enemies a unit takes into account.
-const THREATS: usize = 3;
-/// How many cells further a unit goes for a sector that was searched one round longer ago.
-const CELLS_PER_ROUND: i32 = 6;
+/// A unit this near to a zone that it is to hold stays with it, in cells.
+const BY_THE_ZONE: i32 = 5;
 
 pub(super) struct GoalRoute {
     pub goal: Cell,
     /// None if there is no way.
     pub path: Option<Vec<Step>>,
     /// Whether the goal is an enemy or an objective.
-    is_urgent: bool,
+    pub is_urgent: bool,
 }
 
 impl GoalRoute {
@@ -39,132 +31,121 @@ impl GoalRoute {
     }
 }
 
-/// A block of cells on one level.
-#[derive(Clone, Debug, Default)]
-struct Sector {
-    /// The first stands for them all. They take turns, so that every nook is looked into in the end.
-    cells: VecDeque<Cell>,
-    /// The round in which it was last seen or made someone's search goal.
-    searched: u16,
+/// Ground that a unit keeps to.
+#[derive(Clone, Copy)]
+pub(super) enum Station<'a> {
+    /// On a post's level.
+    Round { post: Cell, reach: i32 },
+    /// In order.
+    Zone(&'a [Cell]),
 }
 
-/// A side's search of the map.
-#[derive(Clone, Debug)]
-pub(super) struct Scouting {
-    seed: Seed,
-    sectors: BTreeMap<[i32; 3], Sector>,
-    search_goals: BTreeMap<UnitId, Cell>,
-}
-
-impl Scouting {
-    pub fn new(seed: Seed) -> Self {
-        Self { seed, sectors: BTreeMap::new(), search_goals: BTreeMap::new() }
-    }
-
-    /// None if the unit is where it should be.
-    pub fn route(&mut self, planner: &UnitPlanner<'_>) -> Option<GoalRoute> {
-        let urgent_goal = planner.urgent_goal();
-        let is_urgent = urgent_goal.is_some();
-        let goal = match urgent_goal.or_else(|| planner.guard_post()) {
-            Some(goal) => goal,
-            None => self.search_goal(planner)?,
-        };
-        let path = planner.outlook.map().path(planner.unit.cell, goal, |_| false);
-        if path.is_none() {
-            self.search_goals.remove(&planner.unit.id);
+impl Station<'_> {
+    pub fn contains(self, cell: Cell) -> bool {
+        match self {
+            Self::Round { post, reach } => cell.z == post.z && cell.plan_distance_squared(post) <= reach * reach,
+            Self::Zone(cells) => cells.binary_search(&cell).is_ok(),
         }
-        if goal == planner.unit.cell {
+    }
+}
+
+impl<'a> UnitPlanner<'a> {
+    /// None if the unit is where it should be.
+    pub(super) fn route(&self, search: &mut Search) -> Option<GoalRoute> {
+        let here = self.unit.cell;
+        let urgent_goal = match self.station {
+            Some(Station::Zone(cells)) if !Station::Zone(cells).contains(here) => self.free_cell_of(cells),
+            Some(Station::Zone(cells)) => Some(self.intruder(cells)?),
+            Some(Station::Round { .. }) => return None,
+            None => self.urgent_goal(),
+        };
+        let is_urgent = urgent_goal.is_some();
+        let goal = urgent_goal.or_else(|| self.guard_post()).or_else(|| search.goal(self))?;
+        if goal == here {
             return None;
+        }
+        let path = search.routes.path(self.outlook.map(), self.outlook.game().round, here, goal);
+        if path.is_none() {
+            search.give_up(self.unit.id);
         }
         Some(GoalRoute { goal, path, is_urgent })
     }
 
-    fn search_goal(&mut self, planner: &UnitPlanner<'_>) -> Option<Cell> {
-        let here = planner.unit.cell;
-        let round = planner.outlook.game().round;
-        if self.sectors.is_empty() {
-            let mut cells: Vec<Cell> = planner.outlook.map().connected(here).iter().collect();
-            self.seed.dice("scouting").shuffle(&mut cells);
-            for cell in cells {
-                self.sectors.entry([cell.x / SECTOR, cell.y / SECTOR, cell.z]).or_default().cells.push_back(cell);
+    fn nearest_of(&self, cells: impl Iterator<Item = Cell>) -> Option<Cell> {
+        cells.min_by_key(|&cell| (cell - self.unit.cell).length_squared())
+    }
+
+    fn free_cell_of(&self, zone: &[Cell]) -> Option<Cell> {
+        let taken = self.outlook.taken_cells();
+        self.nearest_of(
+            zone.iter().copied().filter(|cell| !taken.contains(cell) && self.outlook.map().can_stand(*cell)),
+        )
+    }
+
+    fn intruder(&self, zone: &[Cell]) -> Option<Cell> {
+        let known = self.outlook.contacts().iter().map(|contact| contact.body.cell);
+        self.nearest_of(known.filter(|cell| zone.binary_search(cell).is_ok()))
+    }
+
+    fn open_terms(&self, team: Team) -> impl Iterator<Item = &'a Term> {
+        self.outlook.open_goals(team).flat_map(|goal| &goal.when)
+    }
+
+    /// The zone that one of its side's goals wants it in, or an objective's zone that the enemy is about to take.
+    pub(super) fn zone_to_hold(&self) -> Option<Station<'a>> {
+        let team = self.outlook.team();
+        for term in self.open_terms(team) {
+            let (zone, is_meant) = match term {
+                Term::Inside { zone, unit, .. } => (zone, unit.as_ref().is_none_or(|kind| *kind == self.unit.kind)),
+                Term::Clear(zone) => (zone, !self.unit.is_civilian),
+                _ => continue,
+            };
+            let cells = self.outlook.zone_cells(zone);
+            let is_near = |cell: &Cell| cell.plan_distance_squared(self.unit.cell) <= BY_THE_ZONE * BY_THE_ZONE;
+            if is_meant && (self.unit.is_civilian || cells.iter().any(is_near)) {
+                return Some(Station::Zone(cells));
             }
         }
-        let is_seen = |cell: Cell| planner.outlook.watches(planner.unit, cell);
-        for sector in self.sectors.values_mut().filter(|sector| sector.searched < round && is_seen(sector.cells[0])) {
-            sector.searched = round;
-            sector.cells.rotate_left(1);
+        let cells = self.outlook.contested_zone()?;
+        self.intruder(cells).map(|_| Station::Zone(cells))
+    }
+
+    fn items_wanted_by(&self, team: Team) -> impl Iterator<Item = &'a Item> {
+        let mission = self.outlook.mission();
+        let (collects, destroys) = (mission.wants_collected(team), mission.wants_destroyed(team));
+        self.outlook.items().filter(move |item| (item.is_loose() && collects) || (item.is_target() && destroys))
+    }
+
+    fn objective(&self) -> Option<Cell> {
+        let team = self.outlook.team();
+        let mut cells: Vec<Cell> = self.items_wanted_by(team).map(|item| item.cell).collect();
+        if team == Team::Attackers && self.open_terms(team).next().is_some() {
+            cells.extend(self.outlook.civilians().map(|civilian| civilian.cell));
         }
-        self.search_goals.retain(|_, &mut goal| !is_seen(goal));
-        if let Some(&goal) = self.search_goals.get(&planner.unit.id) {
-            return Some(goal);
-        }
-        let goal = match self.goal_to_share(planner) {
-            Some(goal) => goal,
-            None => self.claim_sector(here, round)?,
-        };
-        self.search_goals.insert(planner.unit.id, goal);
-        Some(goal)
-    }
-
-    /// Units search in pairs, so this is the goal of a near friend that has no partner.
-    fn goal_to_share(&self, planner: &UnitPlanner<'_>) -> Option<Cell> {
-        let here = planner.unit.cell;
-        let is_alone = |goal: &Cell| self.search_goals.values().filter(|other| *other == goal).count() == 1;
-        let near = planner
-            .outlook
-            .squad()
-            .filter(|friend| friend.cell.plan_distance_squared(here) <= PARTNER_RANGE * PARTNER_RANGE);
-        near.filter_map(|friend| self.search_goals.get(&friend.id).copied()).find(is_alone)
-    }
-
-    /// A cell of the sector that is most worth searching, which others then leave alone.
-    fn claim_sector(&mut self, here: Cell, round: u16) -> Option<Cell> {
-        let sector = self.sectors.values_mut().min_by_key(|sector| {
-            let distance = sector.cells[0].plan_distance_squared(here).isqrt();
-            (distance - SEARCH_DISTANCE).abs() + i32::from(sector.searched) * CELLS_PER_ROUND
-        })?;
-        sector.searched = round.saturating_add(2);
-        sector.cells.rotate_left(1);
-        sector.cells.back().copied()
-    }
-}
-
-impl UnitPlanner<'_> {
-    /// The nearest enemies that its side knows of.
-    pub(super) fn threats(&self) -> Vec<Contact> {
-        let mut contacts = self.outlook.contacts().to_vec();
-        contacts.sort_by_key(|contact| (contact.body.cell - self.unit.cell).length_squared());
-        contacts.truncate(THREATS);
-        contacts
+        // Whoever is not to be in a zone escorts those who are.
+        let zone = || self.open_terms(team).filter(|term| !self.outlook.has_met(term)).find_map(Term::zone);
+        self.nearest_of(cells.into_iter()).or_else(|| self.free_cell_of(self.outlook.zone_cells(zone()?)))
     }
 
     fn urgent_goal(&self) -> Option<Cell> {
-        let mission = self.outlook.mission();
-        let team = self.outlook.team();
-        let here = self.unit.cell;
-        let wanted = self.outlook.items().filter(|item| {
-            (item.is_loose() && mission.wants_collected(team)) || (item.is_target() && mission.wants_destroyed(team))
-        });
-        let objective = wanted.map(|item| item.cell).min_by_key(|cell| cell.plan_distance_squared(here));
-        let enemy = self.threats().first().map(|contact| contact.body.cell);
-        if enemy.is_some_and(|cell| cell.plan_distance_squared(here) < PRESSING * PRESSING) {
+        if self.unit.is_civilian {
+            // With nowhere to be taken, it keeps by the squad.
+            return self
+                .nearest_of(self.outlook.squad().filter(|friend| !friend.is_civilian).map(|friend| friend.cell));
+        }
+        let enemy = self.threats.first().map(|contact| contact.body.cell);
+        if enemy.is_some_and(|cell| cell.plan_distance_squared(self.unit.cell) < PRESSING * PRESSING) {
             return enemy;
         }
-        objective.or(enemy)
+        self.objective().or(enemy)
     }
 
     /// The objective that it guards, or its own cell if it is near enough. The squad is shared out among them.
     fn guard_post(&self) -> Option<Cell> {
-        let mission = self.outlook.mission();
         let enemy = self.outlook.team().enemy();
-        let wanted = self.outlook.items().filter(|item| {
-            (item.is_loose() && mission.wants_collected(enemy)) || (item.is_target() && mission.wants_destroyed(enemy))
-        });
-        let posts: Vec<Cell> = wanted.map(|item| item.cell).collect();
-        if posts.is_empty() {
-            return None;
-        }
-        let post = posts[self.unit.id.0 as usize % posts.len()];
+        let mut posts: Vec<Cell> = self.items_wanted_by(enemy).map(|item| item.cell).collect();
+        posts.extend(self.outlook.sites().get(self.outlook.mission().items.len()));
+        let post = *posts.get(self.unit.id.0 as usize % posts.len().max(1))?;
         Some(if post.plan_distance_squared(self.unit.cell) <= GUARD_POST * GUARD_POST { self.unit.cell } else { post })
     }
 }

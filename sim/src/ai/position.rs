@@ -1,29 +1,46 @@
-//! Where to stand: nearer the goal, in cover, with a shot, and with time to take it.
+//! Where to stand: nearer the goal, in cover, high up, on a flank, with a shot, and with time to take it.
 
 use std::cmp::Reverse;
 
-use loftworks_voxel::{Body, Cell, Cover, Direction, Point, Stance, Tile};
+use loftworks_voxel::{Body, Cell, Cover, Direction, Point, Reachable, Stance, Tile};
 
-use super::UnitPlanner;
+use super::attack::Attack;
 use super::goal::GoalRoute;
 use super::odds::{expected_damage, hit_percent, mostly_hits, open_percent};
-use crate::{Action, Effect, Target};
+use super::turn::UnitPlanner;
+use crate::{Action, Target};
 
-/// How many cells off the route are weighed in a fight.
-const SAMPLE: usize = 70;
+/// How many cells off the route a side weighs for all its units together, and the least and most for one.
+const SIDE_SAMPLE: usize = 900;
+const LEAST_SAMPLE: usize = 10;
+const MOST_SAMPLE: usize = 60;
 /// How many of the best cells are tried before staying put.
 const TRIES: usize = 4;
 /// What an enemy's gun is taken to be, since a contact does not say.
 const USUAL_SPREAD: u16 = 50;
-const USUAL_DAMAGE: i32 = 45;
+const USUAL_DAMAGE: i32 = 55;
+/// The percentage of that which an enemy is feared for when it is not in view.
+const UNSEEN_FEAR: i32 = 80;
+/// How much caution wears off in each round, in percent, so that two careful squads do not wait for each other for ever.
+const CAUTION_LOST: i32 = 2;
 /// A move must gain this much, so that units do not shuffle about.
 const MIN_GAIN: i32 = 3;
 /// What a time unit of progress is worth, in hundredths of a point, and how much more for each round of waiting.
-const PROGRESS_WORTH: i32 = 40;
+const PROGRESS_WORTH: i32 = 30;
 const PROGRESS_WORTH_PER_ROUND: i32 = 15;
 /// After waiting more rounds than this, a unit marches along its route, whatever the cost.
-const PATIENCE: u16 = 3;
+const PATIENCE: u16 = 4;
+/// The percentage of its time that a unit keeps beside that for a reaction: on a search, and with enemies near.
+const SEARCH_RESERVE: u32 = 10;
+const FIGHT_RESERVE: u32 = 20;
+/// The percentage of a shot at an enemy that is not in view that is counted on.
+const UNSEEN_CHANCE: i32 = 50;
+/// What a cell is worth, in points of damage.
 const COVER: i32 = 7;
+const HEIGHT: i32 = 6;
+const WINDOW: i32 = 6;
+const FLANK: i32 = 8;
+const STATION: i32 = 30;
 /// The cost of each friend that one grenade would also catch, and the square of that distance in cells.
 const CROWDING: i32 = 5;
 const CROWD_SQUARED: i32 = 8;
@@ -39,50 +56,134 @@ struct Destination {
 
 /// Something to shoot at, and maybe to be shot by.
 struct Opponent {
+    cell: Cell,
     points: [Point; Body::POINTS],
-    /// None for a target item.
+    /// None for what cannot shoot back.
     muzzle: Option<Point>,
+    /// Known only while it is in view.
+    facing: Option<Direction>,
+    is_unit: bool,
     in_view: bool,
+}
+
+/// All that cells are judged by, apart from the unit itself.
+struct Field {
+    opponents: Vec<Opponent>,
+    /// Where cover is wanted from.
+    danger: Option<Cell>,
+    friends: Vec<Cell>,
+    /// The damage to be expected where the unit stands now.
+    risk_here: i32,
 }
 
 impl UnitPlanner<'_> {
     pub(super) fn reposition(&self, route: Option<&GoalRoute>) -> Option<Action> {
-        let walk = self.offers_with(|effect| *effect == Effect::Move).min_by_key(|offer| offer.time)?;
-        let opponents = self.opponents();
-        let reserve = if route.is_none() || self.is_impatient() {
-            0
-        } else if opponents.is_empty() {
-            self.reserve()
-        } else {
-            // Arriving with time for a second shot wins more fights than arriving sooner.
-            self.reserve() + u32::from(self.kind.time) / 4
-        };
-        let budget = u32::from(self.unit.time).saturating_sub(reserve + walk.time);
-        let mut destinations = route.map(|route| self.destinations_along(route, budget)).unwrap_or_default();
-        if !opponents.is_empty() {
-            let range = self.outlook.range(self.unit, budget);
-            let stride = range.iter().count().div_ceil(SAMPLE);
-            destinations.extend(range.iter().step_by(stride).map(|(cell, cost)| Destination {
-                cell,
-                cost,
-                progress: 0,
-            }));
-        }
-        let danger = self.threats().first().map(|contact| contact.body.cell).or(route.map(|route| route.goal));
+        let field = self.field(route.map(|route| route.goal));
         let marches = route.is_some() && self.is_impatient();
-        let score = |destination: Destination| {
-            if marches { destination.progress as i32 * MIN_GAIN } else { self.score(destination, &opponents, danger) }
-        };
-        let staying = score(Destination { cell: self.unit.cell, cost: 0, progress: 0 }) + MIN_GAIN;
+        let share = if field.opponents.is_empty() { SEARCH_RESERVE } else { FIGHT_RESERVE };
+        let keeps_time = route.is_some() && !marches && self.guns().next().is_some();
+        let reserve = if keeps_time { self.reserve() + u32::from(self.kind.time) * share / 100 } else { 0 };
+        let budget = u32::from(self.unit.time).saturating_sub(self.walk()?.time);
+        let mut destinations =
+            route.map(|route| self.destinations_along(route, budget.saturating_sub(reserve))).unwrap_or_default();
+        if field.opponents.is_empty() || marches {
+            let score = |destination: Destination| {
+                if marches { destination.progress as i32 * MIN_GAIN } else { self.ground(destination, &field) }
+            };
+            return self.advance(
+                destinations.into_iter().map(|destination| (score(destination), destination)),
+                score(self.here()),
+            );
+        }
+        let range = self.outlook.range(self.unit, budget.saturating_sub(reserve.min(self.reserve())));
+        destinations
+            .retain_mut(|destination| range.cost(destination.cell).inspect(|&cost| destination.cost = cost).is_some());
+        destinations.sort_unstable_by_key(|destination| (destination.cell, Reverse(destination.progress)));
+        destinations.dedup_by_key(|destination| destination.cell);
+        let stride = destinations.len().div_ceil(self.sample_size()).max(1);
+        let mut best = (self.fighting_score(self.here(), &field, i32::MIN)? + MIN_GAIN, None);
+        for destination in destinations.into_iter().step_by(stride).chain(self.sample(&range)) {
+            if let Some(score) = self.fighting_score(destination, &field, best.0) {
+                best = (score, Some(destination.cell));
+            }
+        }
+        self.walk_to(best.1?)
+    }
+
+    /// A move to a safer cell, unless a last attack and what time that leaves for moving are worth more.
+    pub(super) fn duck(&self, instead: Option<&Attack>) -> Option<Action> {
+        let budget = u32::from(self.unit.time).checked_sub(self.walk()?.time)?;
+        if budget < Tile::PLAIN_COST.into() {
+            return None;
+        }
+        let field = self.field(None);
+        if field.risk_here == 0 {
+            return None;
+        }
+        let left = instead.map_or(0, |attack| budget.saturating_sub(attack.time));
+        let damage = instead.map_or(0, |attack| attack.damage);
+        let mut best = (self.ground(self.here(), &field) - field.risk_here + damage + MIN_GAIN, None);
+        for destination in self.sample(&self.outlook.range(self.unit, budget)) {
+            let can_attack_first = destination.cost <= left;
+            let if_safe = self.ground(destination, &field) + if can_attack_first { damage } else { 0 };
+            if if_safe > best.0 {
+                let score = if_safe - self.risk(destination.cell, &field);
+                if score > best.0 {
+                    best = (score, if can_attack_first { None } else { Some(destination.cell) });
+                }
+            }
+        }
+        self.walk_to(best.1?)
+    }
+
+    /// To a cell that is known to be in its range.
+    fn walk_to(&self, cell: Cell) -> Option<Action> {
+        let walk = self.walk()?;
+        if cell == self.unit.cell {
+            None
+        } else if walk.ability.conditions.is_empty() {
+            Some(Action::Use(walk.order(Target::Cell(cell))))
+        } else {
+            self.try_order(walk, Target::Cell(cell), 0)
+        }
+    }
+
+    fn here(&self) -> Destination {
+        Destination { cell: self.unit.cell, cost: 0, progress: 0 }
+    }
+
+    /// To the best cell of a route that turns out to be open.
+    fn advance(&self, scored: impl Iterator<Item = (i32, Destination)>, to_beat: i32) -> Option<Action> {
+        let mut better: Vec<_> = scored.filter(|&(score, _)| score > to_beat + MIN_GAIN).collect();
+        if better.is_empty() {
+            return None;
+        }
         let taken = self.outlook.taken_cells();
-        let free = destinations.into_iter().filter(|destination| !taken.contains(&destination.cell));
-        let mut better: Vec<_> = free.map(|destination| (Reverse(score(destination)), destination.cell)).collect();
-        better.retain(|&(Reverse(score), _)| score > staying);
-        better.sort_unstable();
-        better.dedup_by_key(|(_, cell)| *cell);
+        better.retain(|(_, destination)| !taken.contains(&destination.cell));
+        better.sort_unstable_by_key(|&(score, destination)| (Reverse(score), destination.cost, destination.cell));
+        better.dedup_by_key(|(_, destination)| destination.cell);
         // If the way to the best is blocked by its own side, a worse cell further down the list may be open.
         let stride = better.len().div_ceil(TRIES).max(1);
-        better.into_iter().step_by(stride).find_map(|(_, cell)| self.try_order(walk, Target::Cell(cell), reserve))
+        let walk = self.walk()?;
+        better.into_iter().step_by(stride).find_map(|(_, destination)| {
+            let detour = 2 * u32::from(Tile::PLAIN_COST);
+            let keep = u32::from(self.unit.time).saturating_sub(walk.time + destination.cost + detour);
+            self.try_order(walk, Target::Cell(destination.cell), if self.is_impatient() { 0 } else { keep })
+        })
+    }
+
+    fn sample_size(&self) -> usize {
+        (SIDE_SAMPLE / self.outlook.squad().count().max(1)).clamp(LEAST_SAMPLE, MOST_SAMPLE)
+    }
+
+    /// The nearest cells in reach, and an even draw of the rest.
+    fn sample(&self, range: &Reachable) -> Vec<Destination> {
+        let count = self.sample_size();
+        let mut cells = range.iter().skip(1).map(|(cell, cost)| Destination { cell, cost, progress: 0 });
+        let mut sample: Vec<Destination> = cells.by_ref().take(count / 3).collect();
+        let stride = (range.iter().count() - sample.len()).div_ceil(count - count / 3).max(1);
+        sample.extend(cells.step_by(stride));
+        sample
     }
 
     /// The cells of the route that it can afford, and those beside them.
@@ -124,74 +225,133 @@ impl UnitPlanner<'_> {
         self.waited > PATIENCE
     }
 
-    pub(super) fn is_engaged(&self) -> bool {
-        !self.opponents().is_empty()
+    /// Whether there is a fight that it has no part in.
+    pub(super) fn is_kept_waiting(&self) -> bool {
+        let is_near = |cell: Cell| self.is_in_the_fight(cell);
+        self.threats.iter().any(|threat| self.station.is_some() || is_near(threat.body.cell))
+            || self.targets().any(is_near)
     }
 
-    fn opponents(&self) -> Vec<Opponent> {
+    fn is_in_the_fight(&self, cell: Cell) -> bool {
+        cell.plan_distance_squared(self.unit.cell) <= (i32::from(self.kind.sight) + 12).pow(2)
+    }
+
+    fn targets(&self) -> impl Iterator<Item = Cell> {
+        let is_wanted = self.outlook.mission().wants_destroyed(self.outlook.team());
+        self.outlook.items().filter(move |item| is_wanted && item.is_target()).map(|item| item.cell)
+    }
+
+    fn field(&self, goal: Option<Cell>) -> Field {
         let map = self.outlook.map();
-        let outlook = self.outlook;
-        let reach = i32::from(self.kind.sight) + 12;
-        let is_near = |cell: Cell| cell.plan_distance_squared(self.unit.cell) <= reach * reach;
         let mut opponents = Vec::new();
-        for contact in self.threats() {
-            if is_near(contact.body.cell) {
-                let muzzle = Some(map.muzzle(contact.body));
-                opponents.push(Opponent { points: map.body_points(contact.body), muzzle, in_view: contact.in_view });
-            }
+        for contact in self.threats.iter().filter(|contact| self.is_in_the_fight(contact.body.cell)) {
+            let seen = self.outlook.enemy(contact.unit);
+            opponents.push(Opponent {
+                cell: contact.body.cell,
+                points: map.body_points(contact.body),
+                // Whoever kneels can stand to shoot.
+                muzzle: Some(map.muzzle(Body::standing(contact.body.cell)))
+                    .filter(|_| !seen.is_some_and(|enemy| enemy.is_civilian)),
+                facing: seen.map(|enemy| enemy.facing),
+                is_unit: true,
+                in_view: contact.in_view,
+            });
         }
-        if outlook.mission().wants_destroyed(outlook.team()) {
-            for item in outlook.items().filter(|item| item.is_target() && is_near(item.cell)) {
-                opponents.push(Opponent {
-                    points: map.body_points(Body::standing(item.cell)),
-                    muzzle: None,
-                    in_view: true,
-                });
-            }
+        for cell in self.targets().filter(|&cell| self.is_in_the_fight(cell)) {
+            let points = map.body_points(Body::standing(cell));
+            opponents.push(Opponent { cell, points, muzzle: None, facing: None, is_unit: false, in_view: true });
         }
-        opponents
+        let reach = i32::from(self.unit.time / 4) + 3;
+        let friends = self.outlook.squad().filter(|friend| friend.id != self.unit.id).map(|friend| friend.cell);
+        let friends = friends.filter(|cell| cell.plan_distance_squared(self.unit.cell) <= reach * reach).collect();
+        let danger = self.threats.first().map(|contact| contact.body.cell).or(goal);
+        let mut field = Field { opponents, danger, friends, risk_here: 0 };
+        field.risk_here = self.risk(self.unit.cell, &field);
+        field
     }
 
-    /// In points of damage: what it could deal from there, less what it might take, and some for progress and cover.
-    fn score(
-        &self,
-        Destination { cell, cost, progress }: Destination,
-        opponents: &[Opponent],
-        danger: Option<Cell>,
-    ) -> i32 {
+    /// The damage that a unit in a cell can expect from enemies that stay where they are.
+    fn risk(&self, cell: Cell, field: &Field) -> i32 {
         let map = self.outlook.map();
-        let body = Body::standing(cell);
-        let muzzle = map.muzzle(body);
-        let points = map.body_points(body);
-        let time = u32::from(self.unit.time) - cost;
-        let mut dealt = 0;
-        let mut taken = 0;
-        for opponent in opponents {
-            let distance = muzzle.distance(opponent.points[0]);
-            let most = self.damage_in_the_open(opponent, distance, time);
-            if most > dealt {
-                dealt = dealt.max(most * open_percent(map, muzzle, &opponent.points) / 100);
-            }
-            let open = opponent.muzzle.map_or(0, |muzzle| open_percent(map, muzzle, &points));
-            taken += USUAL_DAMAGE * hit_percent(distance, USUAL_SPREAD) * open / 10_000;
+        if field.opponents.is_empty() {
+            return 0;
         }
-        let shelter = danger.and_then(|danger| Direction::towards(danger - cell)).map(|way| map.cover(cell, way));
-        let crowd = self
-            .outlook
-            .squad()
-            .filter(|friend| friend.id != self.unit.id && friend.cell.plan_distance_squared(cell) <= CROWD_SQUARED);
-        // Caution wears off, so that two careful squads do not wait for each other for ever.
-        let caution = (120 - 3 * i32::from(self.outlook.game().round)).max(30);
-        let progress_worth = PROGRESS_WORTH + PROGRESS_WORTH_PER_ROUND * i32::from(self.waited.min(PATIENCE));
+        let points = map.body_points(Body::standing(cell));
+        let mut risk = 0;
+        for opponent in &field.opponents {
+            let Some(muzzle) = opponent.muzzle else { continue };
+            let fear = if opponent.in_view { USUAL_DAMAGE } else { USUAL_DAMAGE * UNSEEN_FEAR / 100 };
+            risk += fear * hit_percent(muzzle.distance(points[0]), USUAL_SPREAD) * open_percent(map, muzzle, &points)
+                / 10_000;
+        }
+        risk * (120 - CAUTION_LOST * i32::from(self.outlook.game().round)).max(30) / 100
+    }
+
+    /// In points of damage: what it could deal from there, less what it might take, and what the ground is worth.
+    /// None unless that is more than `to_beat`, which saves most of the rays.
+    fn fighting_score(&self, destination: Destination, field: &Field, to_beat: i32) -> Option<i32> {
+        let Destination { cell, cost, .. } = destination;
+        let time = u32::from(self.unit.time).saturating_sub(cost);
+        let ground = self.ground(destination, field);
+        let mut if_safe = ground;
+        let mut after_stepping_back = i32::MIN;
+        let needed = to_beat.saturating_sub(ground + HEIGHT + WINDOW + FLANK).max(0);
+        if let Some((opponent, open)) = self.best_line(cell, time, field, needed) {
+            let distance = self.outlook.map().muzzle(Body::standing(cell)).distance(opponent.points[0]);
+            let dealt = |time| self.damage_in_the_open(opponent, distance, time) * open / 100;
+            let base = ground + self.vantage(cell, opponent);
+            if_safe = base + dealt(time);
+            after_stepping_back = base + dealt(time.saturating_sub(cost)) - field.risk_here;
+        }
+        if if_safe <= to_beat {
+            return None;
+        }
+        Some((if_safe - self.risk(cell, field)).max(after_stepping_back)).filter(|&score| score > to_beat)
+    }
+
+    /// For progress, cover, room, and keeping to its station.
+    fn ground(&self, Destination { cell, progress, .. }: Destination, field: &Field) -> i32 {
+        let map = self.outlook.map();
+        let shelter = field.danger.and_then(|danger| Direction::towards(danger - cell)).map(|way| map.cover(cell, way));
         let cover = if shelter.is_some_and(|cover| cover != Cover::None) { COVER } else { 0 };
-        dealt - taken * caution / 100 + progress as i32 * progress_worth / 100 - CROWDING * crowd.count() as i32 + cover
+        let crowd =
+            field.friends.iter().filter(|friend| friend.plan_distance_squared(cell) <= CROWD_SQUARED).count() as i32;
+        let progress_worth = PROGRESS_WORTH + PROGRESS_WORTH_PER_ROUND * i32::from(self.waited.min(PATIENCE));
+        let station = if self.station.is_some_and(|station| station.contains(cell)) { STATION } else { 0 };
+        progress as i32 * progress_worth / 100 + cover + station - CROWDING * crowd
+    }
+
+    /// The opponent that it could do most to from a cell, with the percentage of it that shows, if that is more than `dealt`.
+    fn best_line<'f>(&self, cell: Cell, time: u32, field: &'f Field, mut dealt: i32) -> Option<(&'f Opponent, i32)> {
+        let map = self.outlook.map();
+        let mut best = None;
+        for opponent in &field.opponents {
+            let muzzle = map.muzzle(Body::standing(cell));
+            let most = self.damage_in_the_open(opponent, muzzle.distance(opponent.points[0]), time);
+            if most > dealt {
+                let open = open_percent(map, muzzle, &opponent.points);
+                if most * open / 100 > dealt {
+                    dealt = most * open / 100;
+                    best = Some((opponent, open));
+                }
+            }
+        }
+        best
+    }
+
+    /// What it is worth to shoot from above, from within a building, or from where the enemy is not looking.
+    fn vantage(&self, cell: Cell, opponent: &Opponent) -> i32 {
+        let map = self.outlook.map();
+        let is_window = map.is_indoors(cell) && !map.is_indoors(opponent.cell);
+        let is_flank = opponent.facing.is_some_and(|facing| (cell - opponent.cell).dot(facing.offset()) < 0);
+        HEIGHT * i32::from(cell.z > opponent.cell.z) + WINDOW * i32::from(is_window) + FLANK * i32::from(is_flank)
     }
 
     /// The most that one of its guns would deal in so much time, with less for an enemy that is not in view.
     fn damage_in_the_open(&self, opponent: &Opponent, distance: i64, time: u32) -> i32 {
         let mut most = 0;
         for offer in self.guns() {
-            if opponent.muzzle.is_some() || mostly_hits(offer, self.kind, Stance::Standing, distance) {
+            if opponent.is_unit || mostly_hits(offer, self.kind, Stance::Standing, distance) {
                 let uses = (time / offer.time.max(1)).min(8) as i32;
                 let damage = expected_damage(offer, self.kind, Stance::Standing, distance, 0) * uses;
                 most = most.max(damage.min(100));
@@ -200,7 +360,7 @@ impl UnitPlanner<'_> {
         if opponent.in_view {
             most
         } else if distance <= i64::from(self.kind.sight) * i64::from(Cell::UNITS.x) {
-            most / 2
+            most * UNSEEN_CHANCE / 100
         } else {
             0
         }

@@ -1,11 +1,15 @@
 //! What each effect of an ability does.
 
-use loftworks_voxel::{Cell, Direction, Point, Stance, Step};
+use loftworks_voxel::{Cell, Direction, Point, Stance, Step, Weapon};
 
 use super::FrameBuilder;
+use super::awareness::is_within;
 use crate::check::OrderPlan;
 use crate::forecast::as_held;
-use crate::{Effect, Order, Outcome, Target, TargetStyle, UnitId};
+use crate::{Armament, Effect, Order, Outcome, Target, TargetStyle, UnitId};
+
+/// A round that stops this near alerts a defender, in cells.
+const NEAR_MISS: u8 = 3;
 
 impl FrameBuilder<'_> {
     /// Pays for an order, and has all its effects but walking.
@@ -37,6 +41,12 @@ impl FrameBuilder<'_> {
                     self.unit(id).facing = direction;
                     self.open_doors(self.state.units[&id].cell, direction);
                 }
+                (Effect::Close, Target::Direction(direction), _) => {
+                    self.unit(id).facing = direction;
+                    for (place, shut) in self.state.open_doors(self.state.units[&id].cell, direction) {
+                        self.parts.push(self.state.map.swing_door(place, shut));
+                    }
+                }
                 (Effect::Collect, Target::Item(item), _) => {
                     self.item(item).holder = Some(id);
                     self.record(Outcome::Collected { unit: id, item });
@@ -45,6 +55,9 @@ impl FrameBuilder<'_> {
                 (Effect::Hurt(amount), ..) => self.wound(subject, amount.into(), id),
                 _ => {}
             }
+        }
+        for effect in &ability.leaves {
+            self.leave_effect(order, effect);
         }
     }
 
@@ -83,10 +96,14 @@ impl FrameBuilder<'_> {
     fn fire(&mut self, order: &Order, aim: Point, shots: u8, spread: u16) {
         let shooter = &self.state.units[&order.unit];
         let Some(armament) = self.state.armament(shooter, order.weapon) else { return };
-        let weapon = as_held(&armament.weapon, self.state.kind(shooter), shooter.stance, spread);
-        let smoke = armament.smoke;
+        let weapon = as_held(&armament.weapon, self.state.kind(shooter), shooter, spread);
+        let &Armament { smoke, variance, noise, .. } = armament;
         if !weapon.thrown {
-            self.reveal_position(order.unit);
+            let cell = shooter.cell;
+            if self.state.squad(shooter.team.enemy()).any(|enemy| is_within(enemy, cell, noise)) || noise.is_none() {
+                self.reveal_position(order.unit);
+            }
+            self.alert_near(cell, noise);
         }
         for _ in 0..u32::from(shots) * u32::from(weapon.rounds) {
             let shooter = &self.state.units[&order.unit];
@@ -96,8 +113,26 @@ impl FrameBuilder<'_> {
             let from = self.state.map.muzzle(shooter.body());
             let towards = weapon.stray(from, aim, &mut self.dice);
             self.record(Outcome::Rolled { aim, towards });
-            self.launch(order.unit, &weapon, smoke, from, towards);
+            let round = self.varied(&weapon, variance);
+            let stop = self.launch(order.unit, &round, smoke, from, towards);
+            if let Some(stop) = stop {
+                self.alert_near(stop.cell(), if weapon.blast.is_some() { noise } else { Some(NEAR_MISS) });
+            }
         }
+    }
+
+    /// One round of a weapon, with a power of its own. With no variance, no dice are rolled.
+    fn varied(&mut self, weapon: &Weapon, variance: u8) -> Weapon {
+        let mut round = weapon.clone();
+        if variance > 0 {
+            let percent = self.dice.between(100 - i32::from(variance), 100 + i32::from(variance)) as u64;
+            let scaled = |power: u32| (u64::from(power) * percent / 100).min(u32::MAX.into()) as u32;
+            round.power = scaled(round.power);
+            if let Some(blast) = &mut round.blast {
+                blast.power = scaled(blast.power);
+            }
+        }
+        round
     }
 
     fn reload(&mut self, order: &Order) {
@@ -115,7 +150,9 @@ impl FrameBuilder<'_> {
         let unit = &self.state.units[&id];
         if unit.is_up() {
             let amount = amount.min(self.state.kind(unit).health.get().saturating_sub(unit.health));
-            self.unit(id).health += amount;
+            let unit = self.unit(id);
+            unit.health += amount;
+            unit.afflictions.retain(|affliction| affliction.hurt == 0);
             self.record(Outcome::Healed { unit: id, amount });
         }
     }

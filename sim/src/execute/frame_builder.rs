@@ -55,7 +55,7 @@ impl<'a> FrameBuilder<'a> {
 
     pub fn unit(&mut self, id: UnitId) -> &mut Unit {
         self.remember_before(ObjectId::Unit(id));
-        self.state.units.get_mut(&id).expect("IDs come from the state")
+        self.state.units.get_mut(id).expect("IDs come from the state")
     }
 
     pub fn item(&mut self, id: ItemId) -> &mut Item {
@@ -69,9 +69,22 @@ impl<'a> FrameBuilder<'a> {
         game.next_id - 1
     }
 
-    /// Whether a unit has been changed in this frame so far.
-    pub fn is_changed(&self, id: UnitId) -> bool {
-        self.before.contains_key(&ObjectId::Unit(id))
+    /// What has been recorded in this frame so far.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
+    /// The units that have arrived, gone down, moved, turned or changed stance in this frame so far, in order.
+    pub fn moved_units(&self) -> Vec<UnitId> {
+        let bearing = |unit: &Unit| (unit.body(), unit.facing, unit.is_active());
+        let mut moved = Vec::new();
+        for (id, before) in &self.before {
+            let ObjectId::Unit(id) = id else { continue };
+            if !matches!(before, Some(Object::Unit(before)) if bearing(before) == bearing(&self.state.units[id])) {
+                moved.push(*id);
+            }
+        }
+        moved
     }
 
     pub fn finish(mut self, context: Context, reaction: Option<Order>) -> Frame {

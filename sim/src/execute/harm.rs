@@ -1,5 +1,7 @@
 //! What one round does to the landscape, and to the units and items on it.
 
+use std::collections::BTreeSet;
+
 use loftworks_voxel::{Body, Cell, Event, Point, Size, Weapon};
 
 use super::FrameBuilder;
@@ -20,7 +22,15 @@ struct Occupant {
 }
 
 impl FrameBuilder<'_> {
-    pub(super) fn launch(&mut self, by: UnitId, weapon: &Weapon, smoke: Option<Smoke>, from: Point, towards: Point) {
+    /// Returns where the round stopped.
+    pub(super) fn launch(
+        &mut self,
+        by: UnitId,
+        weapon: &Weapon,
+        smoke: Option<Smoke>,
+        from: Point,
+        towards: Point,
+    ) -> Option<Point> {
         let mut owners = Vec::new();
         let mut bodies = Vec::new();
         for unit in self.state.units().filter(|unit| unit.is_up()) {
@@ -31,7 +41,9 @@ impl FrameBuilder<'_> {
             owners.push(BodyOwner::Item(item.id));
             bodies.push(Body::standing(item.cell));
         }
-        let aftermath = self.state.map.impact().with_bodies(bodies).fire_round(weapon, from, towards).finish();
+        let collapse_damage = self.state.mission().collapse_damage();
+        let impact = self.state.map.impact().with_bodies(bodies).with_collapse_damage(collapse_damage);
+        let aftermath = impact.fire_round(weapon, from, towards).finish();
 
         let stop = aftermath.events.first().and_then(|event| event.path().pop());
         let mut dropped = Vec::new();
@@ -55,28 +67,41 @@ impl FrameBuilder<'_> {
             self.put(Object::Cloud(Cloud { id, centre, radius, turns_left: 2 * u16::from(rounds) }));
             self.view_changed = true;
         }
-        if !aftermath.changes.is_empty() {
-            self.parts.extend(aftermath.changes);
+        // Damage alone moves nobody.
+        let is_reshaped = aftermath
+            .changes
+            .iter()
+            .any(|change| change.before.map(|part| part.tile) != change.after.map(|part| part.tile));
+        let has_changes = !aftermath.changes.is_empty();
+        self.parts.extend(aftermath.changes);
+        if is_reshaped || (has_changes && !dropped.is_empty()) {
             self.settle(&dropped);
         }
+        stop
     }
 
     pub(super) fn wound(&mut self, id: UnitId, power: u32, by: UnitId) {
+        let armour = self.state.kind(&self.state.units[&id]).armour;
+        self.take_health(id, power.saturating_sub(armour.into()), by);
+    }
+
+    pub(super) fn take_health(&mut self, id: UnitId, amount: u32, by: UnitId) {
         let victim = &self.state.units[&id];
         if !victim.is_up() {
             return;
         }
         let team = victim.team;
         let cell = victim.cell;
-        let amount = power.saturating_sub(self.state.kind(victim).armour.into()).min(victim.health.into()) as u16;
+        let amount = amount.min(victim.health.into()) as u16;
         self.unit(id).health -= amount;
         self.record(Outcome::Hurt { unit: id, amount });
         if self.state.units[&id].is_up() {
-            return;
+            return self.alert(id);
         }
+        self.unit(id).afflictions.clear();
         self.record(Outcome::Downed { unit: id });
-        let shooter = self.unit(by);
-        if shooter.team != team {
+        if self.state.unit(by).is_some_and(|shooter| shooter.team != team) {
+            let shooter = self.unit(by);
             shooter.kills = shooter.kills.saturating_add(1);
         }
         let held: Vec<ItemId> = self.state.items().filter(|item| item.holder == Some(id)).map(|item| item.id).collect();
@@ -115,14 +140,14 @@ impl FrameBuilder<'_> {
         }
         // Whoever was in a cell first keeps it.
         occupants.sort_by_key(|occupant| dropped.contains(&occupant.owner));
-        let mut filled = Vec::new();
+        let mut filled = BTreeSet::new();
         for Occupant { owner, cell: from, fills_cell } in occupants {
             let mut to = self.state.map.resting_cell(from);
             if !self.state.map.can_stand(to) || (fills_cell && filled.contains(&to)) {
                 to = self.nearest_free_cell(to);
             }
             if fills_cell {
-                filled.push(to);
+                filled.insert(to);
             }
             if to != from {
                 self.move_body(owner, to);
@@ -130,7 +155,7 @@ impl FrameBuilder<'_> {
         }
     }
 
-    fn nearest_free_cell(&self, from: Cell) -> Cell {
+    pub(super) fn nearest_free_cell(&self, from: Cell) -> Cell {
         let within = |radius| {
             let free = self.state.map.footings_near(from, radius).filter(|&cell| !self.state.is_occupied(cell));
             free.min_by_key(|&cell| ((cell.z - from.z).abs(), cell.plan_distance_squared(from)))

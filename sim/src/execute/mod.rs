@@ -1,11 +1,16 @@
 //! Carries a checked context out, as one frame or several.
 
+mod afflictions;
+mod awareness;
 mod effects;
 mod frame_builder;
+mod goals;
 mod harm;
 mod intel;
 mod mode;
+mod muster;
 mod reaction;
+mod view_change;
 
 use loftworks_voxel::{Cell, Step};
 
@@ -117,7 +122,7 @@ impl FrameBuilder<'_> {
     }
 
     fn put_at_start(&mut self, unit: UnitId, cell: Cell) {
-        let facing = mode::starting_facing(self.state, cell);
+        let facing = muster::starting_facing(self.state, cell);
         let unit = self.unit(unit);
         unit.cell = cell;
         unit.facing = facing;

@@ -13,7 +13,7 @@ impl Execution<'_> {
         let team = self.context.team.enemy();
         let before = self.frames.len();
         let to_beat = quickness(self.state, &self.state.units[&actor]);
-        let watching = self.state.squad(team).filter(|enemy| enemy.sees.contains(&actor));
+        let watching = self.state.squad(team).filter(|enemy| enemy.sees.binary_search(&actor).is_ok());
         let mut quicker: Vec<_> = watching.map(|enemy| (Reverse(quickness(self.state, enemy)), enemy.id)).collect();
         quicker.retain(|&(Reverse(quickness), _)| quickness > to_beat);
         quicker.sort_unstable();
@@ -45,5 +45,6 @@ fn safe_plan(state: &State, team: Team, order: &Order) -> Option<OrderPlan> {
 
 fn quickness(state: &State, unit: &Unit) -> u32 {
     let kind = state.kind(unit);
-    u32::from(kind.reactions) * u32::from(unit.time) / u32::from(kind.time.max(1))
+    u32::from(unit.scaled(kind.reactions, |affliction| affliction.reactions)) * u32::from(unit.time)
+        / u32::from(kind.time.max(1))
 }

@@ -53,8 +53,8 @@ pub(crate) fn json(value: &impl Serialize) -> String {
 }
 
 impl Battle {
-    /// The format that [`Battle::to_json`] writes.
-    pub const FORMAT: u64 = 1;
+    /// The format that [`Battle::to_json`] writes. A battle that began under the first rules keeps format 1.
+    pub const FORMAT: u64 = 2;
 
     /// Writes the battle, at any point, with its map and rules. Equal battles give equal bytes.
     pub fn to_json(&self) -> String {
@@ -62,7 +62,7 @@ impl Battle {
         let frames = self.history().frames();
         format!(
             "{{\n\"format\": {},\n\"rules_version\": {},\n\"start\": {},\n\"map\": {},\n\"length\": {},\n\"frames\": [\n{}]\n}}\n",
-            Self::FORMAT,
+            if blank.version == RulesVersion::FIRST { 1 } else { Self::FORMAT },
             blank.version.number(),
             blank.start_text.start,
             blank.start_text.map,
@@ -114,7 +114,14 @@ fn check_start(start: &Start, map: &Map) -> Result<(), BattleError> {
             return Err(BattleError::Start(format!("there is no unit `{kind}`")));
         }
     }
-    for &cell in start.zones.iter().flatten().chain(&start.objectives) {
+    for &cell in start
+        .zones
+        .iter()
+        .flatten()
+        .chain(&start.objectives)
+        .chain(&start.civilians)
+        .chain(start.places.iter().flat_map(|(_, cells)| cells))
+    {
         if !map.size().contains(cell) {
             return Err(BattleError::Start(format!("cell {cell} is off the map")));
         }
@@ -140,6 +147,7 @@ fn object_fits(blank: &State, object: &Object) -> bool {
         Object::Item(item) => size.contains(item.cell) && rules.items.contains_key(&item.kind),
         Object::Intel(intel) => intel.contacts.iter().all(|contact| size.contains(contact.body.cell)),
         Object::Cloud(cloud) => cloud.centre.vector().as_i64vec3().abs().max_element() < 1 << 24,
+        Object::Goal(goal) => usize::from(goal.id) < blank.mission().goals.len(),
         Object::Game(_) => true,
     }
 }

@@ -3,6 +3,8 @@
 use loftworks_voxel::Stance;
 use serde::{Deserialize, Serialize};
 
+use super::{LastingEffect, Look};
+
 /// Something that a unit can do, alone or with a weapon.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +32,11 @@ pub struct Ability {
     /// Whether enemies get no chance to react to it.
     #[serde(default)]
     pub quiet: bool,
+    #[serde(default)]
+    pub(crate) leaves: Vec<LastingEffect>,
+    #[doc(hidden)]
+    #[serde(default)]
+    pub look: Look,
 }
 
 /// What an ability is aimed at.
@@ -116,6 +123,8 @@ pub enum Effect {
     Heal(u16),
     /// Damages the target unit, or else the unit itself, less its armour.
     Hurt(u16),
+    /// Shuts the door.
+    Close,
 }
 
 impl Effect {
@@ -124,7 +133,7 @@ impl Effect {
         match self {
             Self::Move => Some((TargetStyle::Walk, "walk")),
             Self::Fire { .. } => Some((TargetStyle::Aim, "aim")),
-            Self::Open => Some((TargetStyle::Door, "door")),
+            Self::Open | Self::Close => Some((TargetStyle::Door, "door")),
             Self::Collect => Some((TargetStyle::Item, "item")),
             _ => None,
         }
@@ -146,6 +155,11 @@ impl Ability {
             Effect::Hurt(power) => Some(power),
             _ => None,
         })
+    }
+
+    /// Whether its conditions allow a target so many cells away.
+    pub(crate) fn reaches(&self, cells: i32) -> bool {
+        !self.conditions.iter().any(|condition| matches!(*condition, Condition::Within(most) if cells > most.into()))
     }
 
     pub(crate) fn needs_weapon(&self) -> bool {

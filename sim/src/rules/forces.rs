@@ -3,7 +3,7 @@
 use loftworks_voxel::Weapon;
 use serde::{Deserialize, Serialize};
 
-use super::number;
+use super::{Look, number};
 
 /// A weapon as a unit carries it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,12 +23,32 @@ pub struct Armament {
     pub abilities: Vec<String>,
     /// The cloud where its round stops, if any.
     pub smoke: Option<Smoke>,
+    /// The percentage by which each round's power may be more or less.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub variance: u8,
+    /// How far off it is heard, in cells; with none, everywhere.
+    #[doc(hidden)]
+    pub noise: Option<u8>,
+    #[doc(hidden)]
+    #[serde(default)]
+    pub look: Look,
 }
 
 impl Armament {
     /// One shot, with no abilities to fire it by.
     pub fn new(weapon: Weapon) -> Self {
-        Self { weapon, was: Vec::new(), magazine: 1, spares: 0, abilities: Vec::new(), smoke: None }
+        Self {
+            weapon,
+            was: Vec::new(),
+            magazine: 1,
+            spares: 0,
+            abilities: Vec::new(),
+            smoke: None,
+            variance: 0,
+            noise: None,
+            look: Look::default(),
+        }
     }
 }
 
@@ -78,6 +98,21 @@ pub struct UnitType {
     /// What it can do without a weapon.
     #[serde(default)]
     pub abilities: Vec<String>,
+    /// The percentage of its spread that is left when it kneels.
+    #[serde(default = "number::<_, 75>")]
+    pub(crate) kneeling_spread: u16,
+    /// With none, it searches the map from the start.
+    pub(crate) role: Option<Role>,
+}
+
+/// What the AI has a defender do until the fight comes to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    Sniper,
+    Ambush,
+    Guard,
+    Patrol,
 }
 
 /// A force that can fight on either side.

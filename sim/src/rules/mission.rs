@@ -1,8 +1,9 @@
 //! What a battle is fought for.
 
+use loftworks_voxel::CollapseDamage;
 use serde::{Deserialize, Serialize};
 
-use super::number;
+use super::{Goal, Term, Zone, number};
 use crate::Team;
 
 /// A kind of mission.
@@ -49,6 +50,32 @@ pub struct Mission {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sections: Vec<String>,
+    #[serde(default, rename = "goal")]
+    pub(crate) goals: Vec<Goal>,
+    /// The types of those who wait by an objective marker until an attacker reaches them.
+    #[serde(default)]
+    pub(crate) civilians: Vec<String>,
+    /// The kinds of entity at which defenders may start.
+    #[serde(default)]
+    pub(crate) posts: Vec<String>,
+    /// Defenders may also start so many cells' walk from a spawn or a post.
+    #[serde(default)]
+    pub(crate) roam: u8,
+    /// As far as the map has room, they start this many cells from the landing zone, and out of its sight.
+    #[serde(default)]
+    pub(crate) standoff: u8,
+    #[serde(default = "usual_crush")]
+    crush_damage: u16,
+    #[serde(default = "usual_fall")]
+    fall_damage: u16,
+}
+
+fn usual_crush() -> u16 {
+    CollapseDamage::USUAL.crush
+}
+
+fn usual_fall() -> u16 {
+    CollapseDamage::USUAL.fall
 }
 
 fn default_victories() -> Vec<Victory> {
@@ -56,6 +83,13 @@ fn default_victories() -> Vec<Victory> {
 }
 
 impl Mission {
+    /// How many objective markers it uses: one for each item, and one for its civilians and its zone.
+    #[doc(hidden)]
+    pub fn objective_markers(&self) -> usize {
+        let has_zone = self.goals.iter().flat_map(Goal::zones).any(|zone| *zone == Zone::Objective);
+        self.items.len() + usize::from(has_zone || !self.civilians.is_empty())
+    }
+
     /// The ways in which a side can win.
     pub(crate) fn victories(&self, team: Team) -> &[Victory] {
         match team {
@@ -67,11 +101,21 @@ impl Mission {
     /// Whether a side has a use for collectibles.
     pub(crate) fn wants_collected(&self, team: Team) -> bool {
         self.victories(team).iter().any(|victory| matches!(victory, Victory::Collected(_)))
+            || self.terms(team).any(|term| matches!(term, Term::Collected(_)))
     }
 
     /// Whether a side wins by destroying items.
     pub(crate) fn wants_destroyed(&self, team: Team) -> bool {
         self.victories(team).iter().any(|victory| matches!(victory, Victory::Destroyed(_)))
+            || self.terms(team).any(|term| matches!(term, Term::Destroyed(_)))
+    }
+
+    fn terms(&self, team: Team) -> impl Iterator<Item = &Term> {
+        self.goals.iter().filter(move |goal| goal.side == team).flat_map(|goal| &goal.when)
+    }
+
+    pub(crate) fn collapse_damage(&self) -> CollapseDamage {
+        CollapseDamage { crush: self.crush_damage, fall: self.fall_damage }
     }
 }
 

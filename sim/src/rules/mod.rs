@@ -2,6 +2,9 @@
 
 mod ability;
 mod forces;
+mod goal;
+mod lasting;
+mod look;
 mod mission;
 
 use std::collections::BTreeMap;
@@ -9,8 +12,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use ability::{Ability, Condition, Cost, Effect, TargetStyle};
+pub(crate) use forces::Role;
 pub use forces::{Armament, Faction, Smoke, UnitType};
+pub(crate) use goal::{Consequence, Goal, Term, Zone};
+pub(crate) use lasting::{Bearer, LastingEffect};
+pub use look::{Look, Trail};
 pub use mission::{ItemType, Mission, Ruling, Victory};
+
+const MAX_GOALS: usize = 100;
 
 /// A default for serde.
 fn number<T: From<u8>, const N: u8>() -> T {
@@ -100,9 +109,23 @@ impl Rulebook {
                 let message = format!("these effects need `target = \"{style}\"`");
                 errors.push(RuleError::new(["ability", name, "effects"], message));
             }
+            for effect in &ability.leaves {
+                if effect.rounds == 0 || effect.chance > 100 || effect.time > 100 {
+                    let message = format!(
+                        "`{}` must last a round or more, with a `chance` and a `time` of 0 to 100",
+                        effect.name
+                    );
+                    errors.push(RuleError::new(["ability", name, "leaves"], message));
+                }
+            }
             if ability.reaction && !matches!(ability.target, TargetStyle::Aim | TargetStyle::Enemy) {
                 let message = "a reaction is aimed at an enemy, so its `target` is \"aim\" or \"enemy\"";
                 errors.push(RuleError::new(["ability", name, "reaction"], message.into()));
+            }
+        }
+        for (name, weapon) in &self.weapons {
+            if weapon.variance > 100 {
+                errors.push(RuleError::new(["weapon", name, "variance"], "a percentage is 0 to 100".into()));
             }
         }
         for (name, unit) in &self.units {
@@ -121,6 +144,20 @@ impl Rulebook {
         }
         for (name, mission) in &self.missions {
             errors.extend(self.unwinnable(name, mission));
+            if mission.civilians.len() > Faction::MAX_SQUAD {
+                let message = format!("a mission has at most {} civilians", Faction::MAX_SQUAD);
+                errors.push(RuleError::new(["mission", name, "civilians"], message));
+            }
+            if mission.goals.len() > MAX_GOALS {
+                let message = format!("a mission has at most {MAX_GOALS} goals");
+                errors.push(RuleError::new(["mission", name, "goal"], message));
+                continue;
+            }
+            for (position, goal) in mission.goals.iter().enumerate() {
+                if let Some(cause) = self.goal_fault(mission, position) {
+                    errors.push(RuleError::new(["mission", name, "goal"], format!("the goal `{}` {cause}", goal.name)));
+                }
+            }
         }
         errors
     }
@@ -151,16 +188,56 @@ impl Rulebook {
             factions.follow(std::slice::from_mut(&mut mission.attackers), ["mission", name, "attackers"], &mut errors);
             factions.follow(std::slice::from_mut(&mut mission.defenders), ["mission", name, "defenders"], &mut errors);
             items.follow(&mut mission.items, ["mission", name, "items"], &mut errors);
+            units.follow(&mut mission.civilians, ["mission", name, "civilians"], &mut errors);
+            for unit in mission.goals.iter_mut().flat_map(Goal::unit_names) {
+                units.follow(std::slice::from_mut(unit), ["mission", name, "goal"], &mut errors);
+            }
         }
         errors
     }
 
+    /// How many of a mission's items have health, or have none.
+    fn item_count(&self, mission: &Mission, breakable: bool) -> usize {
+        let fits = |item: &&String| self.items.get(*item).is_none_or(|item| item.health.is_some() == breakable);
+        mission.items.iter().filter(fits).count()
+    }
+
+    /// Why one of a mission's goals can never be met, or cannot be carried out.
+    fn goal_fault(&self, mission: &Mission, position: usize) -> Option<String> {
+        let goal = &mission.goals[position];
+        let is_earlier = |name: &String| mission.goals[..position].iter().any(|earlier| earlier.name == *name);
+        if is_earlier(&goal.name) {
+            return Some("has the name of an earlier one".into());
+        }
+        if let Some(first) = goal.after.as_ref().filter(|first| !is_earlier(first)) {
+            return Some(format!("comes after `{first}`, and no goal above it has that name"));
+        }
+        if goal.rounds > mission.turn_limit {
+            return Some(format!("takes {} rounds, and the mission has {}", goal.rounds, mission.turn_limit));
+        }
+        for term in &goal.when {
+            let (needed, present, what) = match *term {
+                Term::Collected(needed) => (needed, self.item_count(mission, false), "`items` without health"),
+                Term::Destroyed(needed) => (needed, self.item_count(mission, true), "`items` with health"),
+                Term::Joined(needed) => (needed, mission.civilians.len(), "`civilians`"),
+                Term::Round(needed) => (needed, mission.turn_limit.into(), "rounds"),
+                _ => continue,
+            };
+            if usize::from(needed) > present {
+                return Some(format!("needs {needed} {what}, and the mission has {present}"));
+            }
+        }
+        let is_horde =
+            |one: &Consequence| matches!(one, Consequence::Reinforce { units, .. } if units.len() > Faction::MAX_SQUAD);
+        if goal.then.iter().any(is_horde) {
+            return Some(format!("brings more than {} units at once", Faction::MAX_SQUAD));
+        }
+        None
+    }
+
     /// Ways to win that need more items than the mission has.
     fn unwinnable(&self, name: &str, mission: &Mission) -> Vec<RuleError> {
-        let count = |breakable: bool| {
-            let fits = |item: &&String| self.items.get(*item).is_none_or(|item| item.health.is_some() == breakable);
-            mission.items.iter().filter(fits).count()
-        };
+        let count = |breakable: bool| self.item_count(mission, breakable);
         let mut errors = Vec::new();
         for (key, victories) in [("attackers_win", &mission.attackers_win), ("defenders_win", &mission.defenders_win)] {
             for victory in victories {

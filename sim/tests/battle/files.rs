@@ -97,7 +97,7 @@ fn a_file_that_is_cut_short_newer_or_inconsistent_is_refused_with_its_cause() {
     let battle = fought(1);
     let error = |edit: fn(&mut Value)| edited(&battle, edit).unwrap_err();
     assert!(matches!(Battle::from_json(&battle.to_json()[..999]), Err(BattleError::Json(_))));
-    assert!(matches!(error(|file| file["format"] = json!(2)), BattleError::Newer(2)));
+    assert!(matches!(error(|file| file["format"] = json!(3)), BattleError::Newer(3)));
     assert!(matches!(error(|file| file["frames"].as_array_mut().unwrap().truncate(9)), BattleError::Length { .. }));
     assert!(matches!(error(|file| file["start"]["mission"] = json!("picnic")), BattleError::Start(_)));
     assert!(matches!(error(|file| raise(file, "/frames/0/objects/3/unit/cell/0", 99)), BattleError::Frame(0)));

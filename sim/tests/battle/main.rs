@@ -5,6 +5,7 @@ mod blasts;
 mod data;
 mod files;
 mod fire;
+mod goals;
 mod history;
 mod missions;
 mod movement;

@@ -2,7 +2,7 @@
 
 use loftworks_sim::{Battle, BattleError};
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::scenario::fought;
 
@@ -19,14 +19,15 @@ fn hashed_text(file: &str) -> String {
     format!("{}{}\n", between(file, "\n\"start\": ", ",\n"), between(file, "\n\"map\": ", ",\n\"length\""))
 }
 
-/// The file that a release would write whose structs lack the [`LATER_KEYS`], and which states no version.
+/// The file that a release would write whose structs lack the [`LATER_KEYS`].
 fn from_earlier_release(battle: &Battle) -> String {
-    let mut file = battle.to_json().replace("\"rules_version\": 1,\n", "");
+    let mut file = battle.to_json();
     for key in LATER_KEYS {
         assert!(file.contains(key), "{key}");
         file = file.replace(key, "");
     }
-    let hash = format!("{:016x}", xxh3_64(hashed_text(&file).as_bytes()));
+    let version: u64 = between(&file, "\"rules_version\": ", ",").parse().unwrap();
+    let hash = format!("{:016x}", xxh3_64_with_seed(hashed_text(&file).as_bytes(), version - 1));
     file.replace(between(&file, r#"{"opened":{"start":""#, "\""), &hash)
 }
 

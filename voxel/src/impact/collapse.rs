@@ -5,10 +5,19 @@ use std::collections::BTreeSet;
 use super::{Event, Impact, most_explosive};
 use crate::{Cell, Map, Part, Place, Slot};
 
-/// The damage that a falling part does for each level that it falls.
-const CRUSH_PER_LEVEL: u32 = 20;
-/// The damage that a body takes for each level that it falls beyond the first.
-const FALL_PER_LEVEL: u32 = 15;
+/// What a collapse does to whatever is caught in it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CollapseDamage {
+    /// Done by a falling part, for each level that it falls.
+    pub crush: u16,
+    /// Taken by a body, for each level that it falls beyond the first.
+    pub fall: u16,
+}
+
+impl CollapseDamage {
+    pub const USUAL: Self = Self { crush: 20, fall: 15 };
+}
 
 /// What a falling part comes down on.
 struct FallEnd {
@@ -61,7 +70,8 @@ impl Impact<'_> {
     }
 
     fn crush(&mut self, from: Place, landing: &FallEnd) {
-        let harm_at = |level: i32| CRUSH_PER_LEVEL * (from.cell.z - level).max(1) as u32;
+        let crush = u32::from(self.collapse_damage.crush);
+        let harm_at = |level: i32| crush * (from.cell.z - level).max(1) as u32;
         for (index, body) in self.bodies.iter().enumerate() {
             let beneath =
                 body.cell.plan_distance_squared(from.cell) == 0 && (landing.cell.z..from.cell.z).contains(&body.cell.z);
@@ -101,7 +111,7 @@ impl Impact<'_> {
             if to.z < from.z {
                 body.cell = to;
                 self.events.push(Event::Dropped { body: index, from, to });
-                let amount = FALL_PER_LEVEL * (from.z - to.z - 1) as u32;
+                let amount = u32::from(self.collapse_damage.fall) * (from.z - to.z - 1) as u32;
                 if amount > 0 {
                     self.events.push(Event::Hurt { body: index, amount, damage_type: None });
                 }

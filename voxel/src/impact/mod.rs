@@ -7,6 +7,7 @@ mod shot;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+pub use collapse::CollapseDamage;
 pub use event::{Aftermath, Change, Event};
 
 use crate::{Blast, Body, Cell, DamageType, Map, Part, Place, Point, TileId};
@@ -24,6 +25,7 @@ pub struct Impact<'map> {
     /// Each tile explodes once in each place, so chain reactions end even if destruction chains loop.
     exploded: BTreeSet<(Place, TileId)>,
     waves: u32,
+    collapse_damage: CollapseDamage,
 }
 
 /// What is left of a blow after one stage of a chain.
@@ -45,6 +47,7 @@ impl Map {
             waiting_blasts: VecDeque::new(),
             exploded: BTreeSet::new(),
             waves: 0,
+            collapse_damage: CollapseDamage::USUAL,
         }
     }
 }
@@ -54,6 +57,13 @@ impl Impact<'_> {
     #[must_use]
     pub fn with_bodies(self, bodies: Vec<Body>) -> Self {
         Self { bodies, ..self }
+    }
+
+    /// Sets what falling parts and falls do.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_collapse_damage(self, collapse_damage: CollapseDamage) -> Self {
+        Self { collapse_damage, ..self }
     }
 
     /// Damages one part, carrying on down its chain. With no damage type, materials do not matter.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use ground::Ground;
 pub use search::{CellSet, Reachable};
 
-use crate::{Cell, Change, Map, Part, Side};
+use crate::{Cell, Change, Map, Part, Place, Side, TileId};
 
 /// The highest step up, in art voxels. A step down of more is a one-way drop.
 const MAX_RISE: i32 = 8;
@@ -193,10 +193,17 @@ impl Map {
         for place in Self::edge(cell, side) {
             let Some(shut) = self.part(place) else { continue };
             let Some(tile) = self.tiles().resolved(shut.tile).opens else { continue };
-            let open = Part { tile, ..shut };
-            self.set(place, Some(open));
-            changes.push(Change { place, before: Some(shut), after: Some(open) });
+            changes.push(self.swing_door(place, tile));
         }
         changes
+    }
+
+    /// Makes a door another tile, with the damage that it has.
+    #[doc(hidden)]
+    pub fn swing_door(&mut self, place: Place, tile: TileId) -> Change {
+        let before = self.part(place);
+        let after = before.map(|door| Part { tile, ..door });
+        self.set(place, after);
+        Change { place, before, after }
     }
 }

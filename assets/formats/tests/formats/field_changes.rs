@@ -192,7 +192,7 @@ pub fn sample_project() -> Project {
         "..........\n".repeat(9)
     );
     let road = "size = [10, 10]\nground = 'tar'\nedges = { north = 'road', south = 'road' }";
-    let park = "module = 10\nsize = [50, 50]\nfield.damp = { scale = 30 }
+    let park = "module = 10\nsize = [50, 50]\nfield.damp = { scale = 30 }\nfield.dry = { scale = 20 }
         table = [{ section = 'lawn' }, { section = 'yard' }, { section = 'road' }]";
     let families = "
         family.clay = { paint = '#b06040', makes = ['walls', 'floors', 'roofs'] }

@@ -48,7 +48,7 @@ impl Catalogue {
         let mission = mission.map(|mission| self.current_name(Kind::Mission, mission)).transpose()?;
         let Some(mission) = mission.and_then(|mission| self.rulebook().missions.get(mission)) else { return Ok(usual) };
         let mut location = usual.location().clone();
-        let mut items = mission.items.len();
+        let mut items = mission.objective_markers();
         // With a marker to spare, a battle might leave a required one empty.
         if let Some(deployment) = location.deployment.as_mut().filter(|_| items > 0)
             && deployment.require.iter().any(|requirement| requirement.marker == MarkerKind::Objective)
@@ -91,6 +91,21 @@ impl Catalogue {
                     .index(index)
                     .warning(format!("there is no section or tag `{word}`"));
                 problems.push(problem.suggesting(None, word, &speller));
+            }
+        }
+        problems
+    }
+
+    /// A warning for each mission type that a location counts defenders for, and the project lacks.
+    pub(crate) fn unknown_defended_missions(&self) -> Vec<RawProblem> {
+        let speller = Speller::new(self.rulebook().missions.keys().map(String::as_str));
+        let mut problems = Vec::new();
+        for definition in self.index.all(Kind::Location) {
+            let missions = definition.location().into_iter().flat_map(|location| location.defenders.keys());
+            for mission in missions.filter(|mission| self.current_name(Kind::Mission, mission).is_err()) {
+                let advice = speller.nearest(mission, None).map(|nearest| format!("; did you mean `{nearest}`?"));
+                let message = format!("there is no mission `{mission}`{}", advice.unwrap_or_default());
+                problems.push(definition.path().key("defenders").key(mission).warning(message));
             }
         }
         problems

@@ -63,6 +63,9 @@ fn armament(resolver: &mut Resolver<'_>, definition: &Definition, row: &WeaponRo
     armament.magazine = row.magazine.map_or(armament.magazine, u8::from);
     armament.spares = row.spares;
     armament.smoke = row.smoke;
+    armament.variance = row.variance;
+    armament.noise = row.noise;
+    armament.look = row.look.clone();
     armament.was = row.was.clone();
     armament.abilities = row.abilities.clone();
     armament

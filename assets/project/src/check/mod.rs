@@ -28,6 +28,7 @@ impl Catalogue {
         }
         raw.extend(names::earlier_names_held_twice(self));
         raw.extend(self.misspelt_mission_sections());
+        raw.extend(self.unknown_defended_missions());
         raw.extend(self.found_in_resolving(Severity::Warning).cloned());
 
         let mut problems = self.problems().to_vec();

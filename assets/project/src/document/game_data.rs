@@ -15,7 +15,8 @@ use crate::{Field, Kind, Vocabulary};
 #[doc(hidden)]
 pub const ICONS: &[&str] = &[
     "lamp", "person", "shield", "flag", "path", "exit", "target", "star", "crate", "key", "lock", "door", "skull",
-    "bomb", "fire", "bolt", "sound", "camera", "eye", "heart", "gear", "money", "note", "warning",
+    "bomb", "fire", "bolt", "sound", "camera", "eye", "heart", "gear", "money", "note", "warning", "gun", "burst",
+    "reload", "kneel", "smoke", "fist", "rocket", "cross",
 ];
 
 const LIMIT: Input = Number(0, 250_000, 1);

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
-use loftworks_sim::{Ability, Faction, ItemType, Mission, Smoke, UnitType};
+use loftworks_sim::{Ability, Faction, ItemType, Look, Mission, Smoke, UnitType};
 use serde::Deserialize;
 
 use super::{KindRow, TableEntry, TypeRow};
 use crate::Input::{Flag, Keyed, List, Name, Number, Table, Word};
 use crate::schema::declare_fields;
-use crate::schema::inputs::{EARLIER_NAMES, ID, SMOKE, TILE};
+use crate::schema::inputs::{EARLIER_NAMES, ID, LOOK, SMOKE, TILE};
 use crate::{Kind, Vocabulary};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -84,6 +84,12 @@ declare_fields! {
         spares: u8 = usual(Number(0, 255, 0));
         /// What a unit can do with it
         abilities: Vec<String> = usual(List(&Name(Kind::Ability)));
+        /// The percentage by which each round's power may be more or less
+        variance: u8 = usual(Number(0, 100, 0));
+        /// How far off it is heard, in cells
+        noise: Option<u8> = optional("everywhere", Number(0, 255, 16));
+        /// How it is shown
+        look: Look = usual(LOOK);
     }
 }
 

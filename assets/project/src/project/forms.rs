@@ -145,6 +145,7 @@ impl Project {
                 let needed = fields.iter().filter(|field| field.presence == Presence::Required);
                 Value::Table(needed.map(|field| (field.key.to_owned(), self.starter(field.input, owner))).collect())
             }
+            Input::Variant([], [first, ..]) => self.starter(Input::Table(std::slice::from_ref(first)), owner),
             Input::Variant(words, _) => words.first().copied().unwrap_or_default().into(),
             Input::Either(_, plain) => self.starter(*plain, owner),
             Input::Text if owner.kind == Kind::Shape => loftworks_voxel::Shape::EMPTY.to_grid().into(),

@@ -1,7 +1,9 @@
 //! The fields of the entries that are read straight into `mapgen`'s and `sim`'s own types. A test holds them to what
 //! those types accept.
 
-use super::Input::{self, Choice, Flag, Keyed, List, Name, Number, Table, Text, Tuple, Variant, Word};
+use loftworks_voxel::CollapseDamage;
+
+use super::Input::{self, Choice, Flag, Keyed, List, Name, Number, Pair, Table, Text, Tuple, Variant, Word};
 use super::inputs::{self, CHANCE, EARLIER_NAMES, MAP_SIZE, PROPERTIES, THEMES, TILE};
 use super::{Field, Kind, Vocabulary};
 
@@ -25,6 +27,18 @@ pub const SMOKE: Input = Table(&[
     Field::required("radius", Number(1, 20, 3), "In cells"),
     Field::required("rounds", Number(1, 255, 2), "How long it lasts"),
 ]);
+
+#[rustfmt::skip]
+pub const LOOK: Input = Table(&[
+    Field::optional("icon", "by its effects", Choice(crate::ICONS), "The picture on its button"),
+    Field::optional("key", "the first that is free", Choice(ORDER_KEYS), "The key that chooses it"),
+    Field::optional("trail", "tracer", Choice(&["tracer", "bolt", "beam", "rocket"]), "What its rounds look like in flight"),
+    Field::optional("colour", "that of a flame", Input::Colour, "The colour of its rounds and blasts"),
+]);
+
+/// The letters that no command of the battle has.
+#[doc(hidden)]
+pub const ORDER_KEYS: &[&str] = &["A", "B", "C", "D", "G", "I", "J", "K", "L", "M", "O", "S", "U", "W", "Y", "Z"];
 
 const REGION: Input = Variant(
     &["border", "centre", "north", "east", "south", "west"],
@@ -76,7 +90,7 @@ const COMMAND_FIELDS: &[Field] = &[
 ];
 
 const GROUND: Input = Name(Kind::Family);
-const FRONTS: Input = List(&Input::Pair(&Word(Vocabulary::Label), &SECTIONS));
+const FRONTS: Input = List(&Pair(&Word(Vocabulary::Label), &SECTIONS));
 
 #[rustfmt::skip]
 const LIMITS: Field = Field::usual("limit", List(&Table(&[
@@ -206,6 +220,14 @@ pub(super) const LOCATION: &[Field] = &[
         Field::usual("above", Number(-100, 100, 0), "How high"),
     ])), "Decoration, which never blocks a route"),
     Field::optional("ground", "none", TILE, "Fills every floor of level 0 that is still empty at the end"),
+    Field::usual("defenders", Keyed(&Name(Kind::Mission), &Number(1, 200, 10)), "How many defenders its maps have in each mission type, if not their faction's whole squad"),
+    Field::usual("aims", Table(&[
+        Field::optional("attackers_win", "no aim", Pair(&Number(0, 100, 40), &Number(0, 100, 60)), "The percentage of battles that the attackers win, from least to most"),
+        Field::optional("first_contact", "no aim", Pair(&Number(1, 1000, 2), &Number(1, 1000, 5)), "The mean round in which the sides first see each other"),
+        Field::optional("indoors", "no aim", Pair(&Number(0, 100, 20), &Number(0, 100, 60)), "The percentage of shots with an end indoors"),
+        Field::optional("upstairs", "no aim", Pair(&Number(0, 100, 10), &Number(0, 100, 40)), "The percentage of shots from upstairs"),
+        Field::optional("cover", "no aim", Pair(&Number(0, 100, 30), &Number(0, 100, 60)), "The percentage of the ground that has cover"),
+    ]), "What a survey holds it to, and tuning works toward").editor_only(),
     Field::usual("themes", THEMES, "One is drawn for each map, and applies to all of it"),
     Field::usual("entity", List(&Table(&[
         Field::required("kind", Name(Kind::Entity), "Drawn from those that the sections bring; the rest are left out"),
@@ -230,7 +252,7 @@ pub(super) const ABILITY: &[Field] = &[
         Field::usual("percent", Number(0, 100, 0), "More time, as a share of the unit's full time"),
         Field::usual("ammo", Number(0, 255, 0), "Pulls of the trigger"),
     ]), "What it takes"),
-    Field::required("effects", List(&Variant(&["turn", "move", "reload", "open", "collect"], &[
+    Field::required("effects", List(&Variant(&["turn", "move", "reload", "open", "close", "collect"], &[
         Field::required("stance", Choice(&["standing", "kneeling"]), "How the unit then holds itself"),
         Field::required("fire", Table(&[
             Field::usual("shots", Number(1, 255, 1), "Pulls of the trigger"),
@@ -241,6 +263,17 @@ pub(super) const ABILITY: &[Field] = &[
     ])), "What it does, in order"),
     Field::usual("reaction", Flag, "Units use it by themselves on enemies that act in their sight"),
     Field::usual("quiet", Flag, "Enemies get no chance to react to it"),
+    Field::usual("leaves", List(&Table(&[
+        Field::required("name", Text, "What a unit under it is, such as bleeding"),
+        Field::usual("on", Choice(&["wounded", "target", "user"]), "Who gets it: those it wounds, the one it is aimed at, or its user"),
+        Field::usual("chance", CHANCE, "The percentage of them that do"),
+        Field::usual("rounds", Number(1, 255, 1), "How long it lasts"),
+        Field::usual("hurt", Number(0, 10_000, 0), "Damage in each round, whatever the armour. Healing ends it"),
+        Field::usual("time", Number(0, 255, 100), "The percentage of its time that the unit gets"),
+        Field::usual("spread", Number(0, 1000, 100), "The percentage of its usual spread"),
+        Field::usual("reactions", Number(0, 1000, 100), "The percentage of its usual reactions"),
+    ])), "Effects that last some rounds"),
+    Field::usual("look", LOOK, "How it is shown"),
 ];
 
 #[rustfmt::skip]
@@ -255,6 +288,8 @@ pub(super) const UNIT: &[Field] = &[
     Field::usual("sight", Number(0, 255, 20), "How far it sees, in cells"),
     Field::usual("weapons", List(&Name(Kind::Weapon)), "What it carries"),
     Field::usual("abilities", List(&Name(Kind::Ability)), "What it can do without a weapon"),
+    Field::usual("kneeling_spread", Number(0, 1000, 75), "The percentage of its spread that is left when it kneels"),
+    Field::optional("role", "it searches", Choice(&["guard", "patrol", "ambush", "sniper"]), "What the AI has it do as a defender, until the fight comes to it"),
 ];
 
 #[rustfmt::skip]
@@ -262,6 +297,44 @@ const VICTORIES: Input = List(&Variant(&["enemies_down"], &[
     Field::required("downed", Number(1, 200, 5), "Enemies put down"),
     Field::required("collected", Number(1, 200, 1), "Collectibles held at once"),
     Field::required("destroyed", Number(1, 200, 1), "Items destroyed"),
+]));
+
+const SIDE: Input = Choice(&["attackers", "defenders"]);
+const ZONE: Input = Variant(
+    &["objective", "landing"],
+    &[Field::required("entity", Name(Kind::Entity), "The ground of all the entities of a kind")],
+);
+const UNITS: Input = Number(1, 200, 1);
+const OF_TYPE: Field = Field::optional("unit", "any", Name(Kind::Unit), "Only those of this type count");
+
+#[rustfmt::skip]
+const GOALS: Input = List(&Table(&[
+    Field::required("name", Text, "What the player reads, and other goals know it by"),
+    Field::usual("side", SIDE, "Whose goal it is"),
+    Field::optional("after", "from the start", Text, "The goal that must be met before this one opens"),
+    Field::required("when", List(&Variant(&[], &[
+        Field::required("inside", Table(&[
+            Field::required("zone", ZONE, "Where"),
+            Field::optional("count", "all that are up", UNITS, "How many"),
+            OF_TYPE,
+        ]), "The side's units are in a zone"),
+        Field::required("clear", ZONE, "No enemy is in a zone"),
+        Field::required("round", Number(1, 1000, 10), "This round has begun"),
+        Field::required("standing", UNITS, "So many of the side's fighters are up"),
+        Field::required("joined", UNITS, "So many civilians have been reached"),
+        Field::required("downed", Table(&[Field::required("count", UNITS, "How many"), OF_TYPE]), "Enemies are down"),
+        Field::required("collected", UNITS, "Collectibles held at once"),
+        Field::required("destroyed", UNITS, "Items destroyed"),
+    ])), "What must all hold at once"),
+    Field::usual("rounds", Number(0, 1000, 0), "At the end of how many rounds in a row it must hold"),
+    Field::usual("then", List(&Variant(&["win", "alert"], &[
+        Field::required("reinforce", Table(&[
+            Field::optional("side", "defenders", SIDE, "Whose they are"),
+            Field::required("units", List(&Name(Kind::Unit)), "The type of each"),
+            Field::optional("at", "where their side started", ZONE, "Where they arrive"),
+        ]), "More units arrive"),
+    ])), "What follows once it is met"),
+    Field::usual("hidden", Flag, "A trap, which no player is told of"),
 ]));
 
 #[rustfmt::skip]
@@ -279,6 +352,13 @@ pub(super) const MISSION: &[Field] = &[
     Field::optional("hunt_from", "never", Number(1, 1000, 20), "From this round, each side knows where the other's units are"),
     Field::usual("sections", List(&Word(Vocabulary::LaidSection)), "What its maps have, if their location offers it. Its items lie there"),
     Field::usual("recruits", Flag, "An operation's survivors are joined by recruits"),
+    Field::usual("goal", GOALS, "What a side is to bring about, and what follows"),
+    Field::usual("civilians", List(&Name(Kind::Unit)), "Who waits by an objective marker until an attacker reaches them"),
+    Field::usual("posts", List(&Name(Kind::Entity)), "The kinds of entity at which defenders may start"),
+    Field::usual("roam", Number(0, 255, 0), "Defenders may also start so many cells' walk from a spawn or a post"),
+    Field::usual("standoff", Number(0, 255, 0), "As far as there is room, they start this far from the landing zone, and out of its sight"),
+    Field::usual("crush_damage", Number(0, 10_000, CollapseDamage::USUAL.crush as i64), "From a part that falls on a unit, for each level"),
+    Field::usual("fall_damage", Number(0, 10_000, CollapseDamage::USUAL.fall as i64), "For each level that a unit falls beyond the first"),
 ];
 
 #[rustfmt::skip]

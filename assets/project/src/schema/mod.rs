@@ -10,6 +10,7 @@ use toml::Value;
 pub(crate) use self::declare::declare_fields;
 pub use self::kind::{Kind, Subject};
 use crate::problem::PathStep;
+pub use core_fields::ORDER_KEYS;
 
 /// One key of an entry.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +90,7 @@ pub(crate) mod inputs {
     pub const PROPERTIES: Input = Input::Keyed(&Name(Kind::Property), &Input::Value);
     pub const CHANCE: Input = Number(0, 100, 100);
     pub const MAP_SIZE: Input = Tuple(&Number(1, 1024, 50), 2);
-    pub use super::core_fields::{EDGES, SMOKE};
+    pub use super::core_fields::{EDGES, LOOK, SMOKE};
 }
 
 /// What leaving a field out means.

@@ -11,7 +11,7 @@ use super::Generate;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::viewport::{MapPainter, PICKED, anchor, marker_colour};
+use crate::viewport::{Layer, LayerSet, MapPainter, PICKED, anchor, marker_colour};
 
 impl Generate {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -38,6 +38,9 @@ impl Generate {
             return theme::empty_state(ui, "No map", "The panel on the right says why.", |_| {});
         };
         let frame = self.viewport.open(ui, map, true);
+        let mut hidden = LayerSet::default();
+        hidden.set(Layer::Entities, self.study.is_some());
+        self.viewport.hide(&hidden);
         self.viewport.show_entities(&frame, map, cx);
         let entity = frame.pointer.and_then(|position| self.viewport.entities.entity_at(position, |_| true));
         if frame.response.clicked() {
@@ -49,14 +52,24 @@ impl Generate {
             .iter()
             .map(|marker| (marker.cell.at(Slot::Floor), Tint::new(theme::channels(marker_colour(marker.kind)), 150)))
             .collect();
-        self.viewport.paint(&frame, map, Vec::new(), &|place| floors.get(&place).copied());
+        if let Some(study) = &mut self.study {
+            study.update(map, &mut self.viewport);
+        }
+        let study = self.study.as_ref();
+        self.viewport.show_lines(&frame, study.map_or(&[], |study| &study.lines));
+        self.viewport.paint(&frame, map, Vec::new(), &|place| {
+            study.and_then(|study| study.tint(place)).or(floors.get(&place).copied())
+        });
 
         for marker in markers.iter().filter(|marker| marker.cell.z <= self.viewport.view.top_level) {
             if let Some(facing) = marker.facing {
                 frame.map_painter.facing(anchor(map, marker.cell), facing, marker_colour(marker.kind));
             }
         }
-        self.viewport.entities.paint(&frame.map_painter, map, &[], entity);
+        match study {
+            Some(study) => study.paint_marks(&frame.map_painter, map),
+            None => self.viewport.entities.paint(&frame.map_painter, map, &[], entity),
+        }
         self.paint_sections(&frame.map_painter);
         match (entity, frame.hovered) {
             (Some(index), _) => frame.name_entity(map, &map.entities()[index]),

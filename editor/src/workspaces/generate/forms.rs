@@ -17,7 +17,7 @@ const ANY_MISSION: &str = "any";
 const BASIC_KEYS: &[&str] = &["description", "weight", "module", "size", "max_size"];
 pub const PLAN_KEYS: &[&str] = &["line", "border", "rotate", "mirror"];
 const LAND_KEYS: &[&str] = &["field", "relief", "patch", "path", "scatter", "ground", "themes"];
-const BATTLE_KEYS: &[&str] = &["deployment", "entity"];
+const BATTLE_KEYS: &[&str] = &["deployment", "defenders", "aims", "entity"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -96,15 +96,20 @@ impl Generate {
             self.size_field(ui)
         });
         let missions = &catalogue.rulebook().missions;
-        if missions.values().any(|mission| !mission.sections.is_empty()) {
-            theme::row(ui, "Mission", "The map gets the sections that this mission type asks for", |ui| {
-                let button =
-                    picker::button(ui, "For the mission", self.asked.mission.as_deref().unwrap_or(ANY_MISSION));
-                let names = || [ANY_MISSION.to_owned()].into_iter().chain(missions.keys().cloned()).collect();
-                if let Some(name) = picker::among(&button, cx, Input::Value, names) {
-                    self.asked.mission = Some(name).filter(|name| missions.contains_key(name));
-                }
-            });
+        if missions.len() > 1 || missions.values().any(|mission| !mission.sections.is_empty()) {
+            theme::row(
+                ui,
+                "Mission",
+                "The map gets the sections that this mission type asks for, and battles on it are of this type",
+                |ui| {
+                    let button =
+                        picker::button(ui, "For the mission", self.asked.mission.as_deref().unwrap_or(ANY_MISSION));
+                    let names = || [ANY_MISSION.to_owned()].into_iter().chain(missions.keys().cloned()).collect();
+                    if let Some(name) = picker::among(&button, cx, Input::Value, names) {
+                        self.asked.mission = Some(name).filter(|name| missions.contains_key(name));
+                    }
+                },
+            );
         }
         if !self.asked.pins.is_empty() {
             theme::row(ui, "Pinned", "These sections stay when the seed changes", |ui| {

@@ -4,6 +4,7 @@ mod board;
 mod canvas;
 mod contact_sheet;
 mod forms;
+mod map_study;
 mod plan_view;
 mod report;
 mod request;
@@ -14,15 +15,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use egui::{CentralPanel, Panel, Ui};
-use loftworks_assets::{Edit, Kind, Project, Stage, Subject};
-use loftworks_voxel::{Map, Place, Placement, Seed};
+use loftworks_assets::survey::MapStudy;
+use loftworks_assets::{Edit, Error, Kind, Project, Stage, Subject};
+use loftworks_voxel::{Cell, Map, Place, Placement, Seed, Size, Slot};
 
 use self::board::Board;
 use self::contact_sheet::ContactSheet;
 use self::forms::Tab;
 use self::plan_view::PlanView;
 use self::request::{MapRequest, MapResult};
-use self::survey::SurveyPage;
+use self::survey::{Destination, SurveyPage};
 use super::{SharedMap, Workspace};
 use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
@@ -32,6 +34,7 @@ use crate::theme;
 use crate::viewport::Viewport;
 use crate::widgets::entries;
 use crate::widgets::painter::VoxelPainter;
+use crate::widgets::study_view::StudyView;
 
 /// How many seeds "show a map with this section" looks through.
 const SEEDS_SEARCHED: u64 = 500;
@@ -70,6 +73,10 @@ pub struct Generate {
     plan_view: PlanView,
     sheet: ContactSheet,
     survey_page: SurveyPage,
+    study: Option<StudyView>,
+    study_job: Option<Job<Result<MapStudy, Error>>>,
+    /// A cell to go to, once the map is made.
+    sought_cell: Option<Cell>,
 }
 
 impl Generate {
@@ -145,9 +152,16 @@ impl Generate {
         }
         self.report = Some(report);
         self.replay = None;
+        self.drop_study();
     }
 
     fn point_out_sought(&mut self) {
+        if let Some(cell) = self.sought_cell.take() {
+            let is_covered = self.map().is_some_and(|map| map.is_indoors(cell));
+            self.viewport.view.top_level = if is_covered { cell.z } else { Size::MAX_LEVELS };
+            self.picked = Some(cell.at(Slot::Floor));
+            self.viewport.close_in_on(cell);
+        }
         let Some(section) = self.sought.take() else { return };
         let Some(([x, y], [width, depth])) = self.made().and_then(|report| {
             let placement = report.map.as_ref()?.layout.iter().find(|placement| placement.section == section)?;
@@ -155,8 +169,8 @@ impl Generate {
         }) else {
             return;
         };
-        let middle = loftworks_voxel::Cell::new(x + width / 2, y + depth / 2, 0);
-        self.picked = Some(middle.at(loftworks_voxel::Slot::Floor));
+        let middle = Cell::new(x + width / 2, y + depth / 2, 0);
+        self.picked = Some(middle.at(Slot::Floor));
         self.viewport.keep_in_view(middle);
     }
 
@@ -223,6 +237,7 @@ impl Workspace for Generate {
         if let Some(report) = jobs::finished(&mut self.job) {
             self.show_result(report, cx);
         }
+        self.take_study(cx);
         if self.job.is_none() && self.search.is_none() {
             self.point_out_sought();
         }
@@ -236,12 +251,6 @@ impl Workspace for Generate {
             });
         }
         theme::side_panel(Panel::left("location"), 310.0).show(ui, |ui| self.forms(ui, cx));
-        if self.page == Page::Map
-            && (self.picked.is_some() || self.made().is_some_and(|report| report.outcome.is_err()))
-        {
-            theme::side_panel(Panel::right("report"), 290.0)
-                .show(ui, |ui| theme::scrolling(ui, "report", |ui| self.report_panel(ui, cx)));
-        }
         theme::toolbar(ui, "map tools", |ui| {
             theme::choose(
                 ui,
@@ -250,9 +259,17 @@ impl Workspace for Generate {
             );
             ui.add_space(10.0);
             if self.page == Page::Map {
-                self.viewport.bar(ui, cx, None, &[Command::ToggleShapes, Command::ToggleMarkers]);
+                self.viewport.bar(ui, cx, None, &[Command::ToggleShapes, Command::ToggleMarkers, Command::Study]);
             }
         });
+        if self.page == Page::Map
+            && (self.picked.is_some()
+                || self.study.is_some()
+                || self.made().is_some_and(|report| report.outcome.is_err()))
+        {
+            theme::side_panel(Panel::right("report"), 290.0)
+                .show(ui, |ui| theme::scrolling(ui, "report", |ui| self.report_panel(ui, cx)));
+        }
         let opened = match self.page {
             Page::Map => {
                 self.solver_bar(ui, cx);
@@ -268,11 +285,15 @@ impl Workspace for Generate {
                 });
                 None
             }
-            Page::Seeds => self.sheet.show(ui, cx, &self.asked),
+            Page::Seeds => self.sheet.show(ui, cx, &self.asked).map(|seed| Destination { seed, cell: None }),
             Page::Survey => self.survey_page.show(ui, cx, &self.asked),
         };
-        if let Some(seed) = opened {
+        if let Some(Destination { seed, cell }) = opened {
+            if cell.is_some() {
+                self.asked.unpin();
+            }
             self.open_seed(seed);
+            self.sought_cell = cell;
         }
         if self.started.as_ref().is_some_and(|started| !started.gives_the_same_map(&self.asked)) {
             cx.egui.request_repaint();
@@ -294,6 +315,11 @@ impl Workspace for Generate {
             },
             Command::StepBack => Status::when(self.steps_shown() > 0, "This is the first step"),
             Command::StepOn => Status::when(self.steps_shown() < steps, "This is the last step"),
+            Command::Study if project.catalogue().rulebook().missions.is_empty() => {
+                Status::Refused("The project has no mission type")
+            }
+            Command::Study if is_whole => Status::switch(self.study.is_some() || self.study_job.is_some()),
+            Command::Study => Status::Refused("Make a map first"),
             Command::Bake => Status::when(is_whole, "Make a map first"),
             Command::Fight | Command::TestFire if !is_whole => Status::Refused("Make a map first"),
             Command::Cancel => Status::when(self.picked.is_some(), "Nothing is picked"),
@@ -317,6 +343,7 @@ impl Workspace for Generate {
             }
             Command::StepBack => self.replay_to(self.steps_shown() - 1, cx),
             Command::StepOn => self.replay_to(self.steps_shown() + 1, cx),
+            Command::Study => self.toggle_study(cx),
             Command::Bake => {
                 if let Some(dialog) = self.bake(cx.project) {
                     cx.open(dialog);

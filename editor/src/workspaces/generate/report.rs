@@ -15,6 +15,7 @@ use crate::widgets::{entries, inspector};
 
 impl Generate {
     pub(super) fn report_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
+        self.study_panel(ui);
         let Some(Ok(report)) = &self.report else { return };
         if let Err(failure) = &report.outcome {
             failure_card(ui, cx, failure);

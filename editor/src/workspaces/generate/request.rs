@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use loftworks_assets::Catalogue;
 use loftworks_mapgen::{Failure, Generated, Generator, Rejection, Request, SolverStep};
+use loftworks_sim::Setup;
 use loftworks_voxel::{Map, Placement, Seed};
 
 use crate::context::WorkspaceContext;
@@ -125,6 +126,13 @@ impl MapRequest {
         request.plan = self.plan;
         request.cancel = progress.cancel.clone();
         request
+    }
+
+    /// For battles of the mission that is chosen.
+    pub fn setup(&self) -> Setup {
+        let mut setup = Setup::default();
+        setup.mission.clone_from(&self.mission);
+        setup
     }
 
     /// If the location names sections that are missing, its maps are only to look at.

@@ -1,11 +1,16 @@
 //! The Play workspace: a battle on the map at hand.
 
 mod canvas;
+mod cutaway;
+mod lesson;
+mod objectives;
+mod orders;
 mod panels;
 mod playback;
 mod preview;
 mod replace;
 mod session;
+mod targets;
 mod timeline;
 mod tints;
 
@@ -19,6 +24,7 @@ use loftworks_voxel::Map;
 use self::replace::BattleReplacement;
 use self::session::{BattleSession, PlayMode};
 use super::{SharedMap, Workspace};
+use crate::action::EditorAction;
 use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::jobs::{self, Job};
@@ -38,6 +44,9 @@ pub struct Play {
     /// The project's rules when the battle began.
     rules: Option<Rulebook>,
     is_outdated: bool,
+    /// Whether the battle has only just begun, so that what was said about the last one is still up.
+    is_fresh: bool,
+    short_lesson: Option<Job<Option<BattleReplacement>>>,
     next_mission: Option<Job<Result<Battle, Error>>>,
     /// Whether the next mission is in any location, and not in this one.
     draws_location: bool,
@@ -78,10 +87,24 @@ impl Play {
         self.request(BattleReplacement::Opened(Box::new(battle)), cx);
     }
 
+    /// The same as a lesson, from its deployment.
+    pub fn open_lesson(&mut self, recording: Battle, cx: &WorkspaceContext<'_>) {
+        self.request(BattleReplacement::Lesson(Box::new(recording), None), cx);
+    }
+
+    /// It is fought in the bundled world, whatever project is open.
+    pub fn start_short_lesson(&mut self, cx: &WorkspaceContext<'_>) {
+        self.short_lesson = Some(cx.jobs.start(Some("Preparing the lesson"), 0, |_| {
+            let catalogue = Arc::clone(Project::bundled().catalogue());
+            Some(BattleReplacement::Lesson(Box::new(catalogue.short_lesson()?), Some(catalogue)))
+        }));
+    }
+
     /// Art changes at once. Rules and tiles are part of the battle, so they wait for a restart.
     fn project_changed(&mut self, cx: &WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
         match &self.session {
+            Some(Ok(session)) if session.art.is_some() => {}
             Some(Ok(session)) => {
                 let map = session.playback.state.map();
                 self.viewport.update_art(map, catalogue);
@@ -110,6 +133,13 @@ impl Workspace for Play {
             Some(Err(error)) => cx.report_error(error),
             None => {}
         }
+        if let Some(Some(lesson)) = jobs::finished(&mut self.short_lesson) {
+            self.mode = PlayMode::Attack;
+            self.request(lesson, cx);
+        }
+        if std::mem::take(&mut self.is_fresh) {
+            cx.ask(EditorAction::ForgetError);
+        }
         if let Some(Ok(session)) = &mut self.session {
             session.update(&mut self.viewport, cx);
         }
@@ -130,11 +160,18 @@ impl Workspace for Play {
         if session.awaits_other_player() {
             return session.handover_screen(ui);
         }
-        theme::side_panel(Panel::left("squad"), 270.0)
+        theme::side_panel(Panel::left("squad"), 290.0)
             .show(ui, |ui| theme::scrolling(ui, "squad", |ui| session.squad_panel(ui, cx, &mut self.viewport)));
         theme::side_panel(Panel::right("battle"), 300.0).show(ui, |ui| self.battle_panel(ui, cx));
         let Some(Ok(session)) = &mut self.session else { return };
-        theme::toolbar(ui, "battle tools", |ui| self.viewport.bar(ui, cx, None, &[Command::ToggleNearWalls]));
+        theme::toolbar(ui, "battle tools", |ui| {
+            self.viewport.bar(
+                ui,
+                cx,
+                Some(session.level).filter(|_| session.study.is_none()),
+                &[Command::ToggleNearWalls],
+            )
+        });
         session.timeline(ui, cx, &mut self.viewport);
         CentralPanel::no_frame().show(ui, |ui| session.canvas(ui, cx, &mut self.viewport));
     }
@@ -149,6 +186,18 @@ impl Workspace for Play {
             Command::EndTurn | Command::NextUnit | Command::Concede => {
                 session.order_refusal().map_or(Status::Ready, Status::Refused)
             }
+            Command::NextTarget => Status::when(session.target().is_some(), "No enemy is in view"),
+            Command::Attack => session
+                .order_refusal()
+                .map_or(Status::when(session.target().is_some(), "No enemy is in view"), Status::Refused),
+            Command::ShowMove => Status::when(session.expected_action().is_some(), "No lesson is waiting for a move"),
+            Command::LeaveLesson => Status::when(session.lesson.is_some(), "This is no lesson"),
+            // The debrief is read level by level, across the whole map.
+            Command::LevelUp | Command::LevelDown if session.study.is_some() => return None,
+            Command::LevelUp => {
+                Status::when(session.level + 1 < session.playback.state.map().size().levels(), "This is the top level")
+            }
+            Command::LevelDown => Status::when(session.level > 0, "This is the ground level"),
             Command::Pause => Status::switch(session.playback.is_paused),
             Command::Skip | Command::PlayOn => {
                 Status::when(!session.playback.is_at_present(&session.battle), "This is the present")
@@ -173,12 +222,29 @@ impl Workspace for Play {
             Command::EndTurn => session.act(Action::EndTurn, cx),
             Command::Concede => session.act(Action::Concede, cx),
             Command::NextUnit => session.select_next(&mut self.viewport),
+            Command::NextTarget => session.choose_next_target(&mut self.viewport),
+            Command::Attack => {
+                if let Some(attack) = session.target().and_then(|enemy| session.attack_on(enemy)) {
+                    session.act(attack, cx);
+                }
+            }
+            Command::ShowMove => {
+                if let Some(action) = session.expected_action().cloned() {
+                    session.act(action, cx);
+                }
+            }
+            Command::LeaveLesson => session.lesson = None,
+            Command::LevelUp => session.level += 1,
+            Command::LevelDown => session.level -= 1,
             Command::Pause => session.playback.is_paused = !session.playback.is_paused,
             Command::Skip => {
                 session.seek(session.battle.state().frames(), &mut self.viewport);
                 session.playback.is_paused = false;
             }
-            Command::Cancel => session.chosen_ability = None,
+            Command::Cancel => {
+                session.chosen_ability = None;
+                session.targets.chosen = None;
+            }
             Command::PlayOn => {
                 let shown = session.playback.state.frames();
                 self.request(BattleReplacement::Rewound(shown), cx);

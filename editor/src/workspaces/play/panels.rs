@@ -2,32 +2,30 @@
 
 use egui::accesskit::Role;
 use egui::{
-    Align2, Button, Color32, FontId, Grid, Label, Painter, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind,
-    Ui, Vec2, WidgetInfo,
+    Align2, Color32, FontId, Grid, Label, Painter, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui,
+    Vec2, WidgetInfo,
 };
 use loftworks_assets::Kind;
-use loftworks_sim::{Action, Debrief, Offer, Phase, TargetStyle, Team, Unit};
+use loftworks_sim::{Debrief, Phase, State, Team, Unit};
 
 use super::Play;
 use super::playback::LogLine;
-use super::preview::AbilityKey;
 use super::replace::BattleReplacement;
 use super::session::{BattleSession, PlayMode};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::viewport::{Viewport, units};
+use crate::viewport::{Viewport, paint_icon, units};
 use crate::widgets::picker;
 
-const LOG_ROW: f32 = 17.0;
-const ORDERS_ADVICE: &str = "Click the ground to walk, or an enemy to fire. The right button turns. \
-    Within the blue line there is time left for a shot.";
+/// Earlier lines are reached by the timeline.
+const LOG_LINES: usize = 150;
 
 impl BattleSession {
     pub fn squad_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, viewport: &mut Viewport) {
         let state = &self.playback.state;
         if let Some(debrief) = state.debrief() {
-            return show_debrief(ui, cx, &debrief);
+            return show_debrief(ui, cx, state, &debrief);
         }
         let game = state.game();
         ui.add_space(6.0);
@@ -43,7 +41,7 @@ impl BattleSession {
             theme::heading(ui, &format!("{team}: {}", theme::words(state.faction(team))));
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                for unit in state.squad(team) {
+                for unit in state.units().filter(|unit| unit.team == team && !unit.is_waiting) {
                     if self.unit_row(ui, unit) {
                         clicked = Some(unit.id);
                     }
@@ -54,13 +52,13 @@ impl BattleSession {
             self.select(unit, viewport);
         }
         if self.viewer().is_some() && self.playback.state.game().phase == Phase::During {
-            ui.add_enabled_ui(self.order_refusal().is_none(), |ui| self.abilities(ui, cx));
+            ui.add_enabled_ui(self.order_refusal().is_none(), |ui| self.orders(ui, cx));
         }
     }
 
     /// Returns whether it was clicked.
     fn unit_row(&self, ui: &mut Ui, unit: &Unit) -> bool {
-        let (rect, response) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 27.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 25.0), Sense::click());
         let is_selected = self.selected == Some(unit.id);
         let name = theme::words(&unit.name());
         response.widget_info(|| WidgetInfo::selected(Role::Button, unit.is_up(), is_selected, &name));
@@ -69,7 +67,7 @@ impl BattleSession {
         let painter = ui.painter();
         painter.rect(rect, 4, fill, rim, StrokeKind::Inside);
         let colour = if unit.is_up() { theme::TEXT } else { theme::FAINT };
-        painter.text(
+        let written = painter.text(
             rect.left_center() + Vec2::X * 8.0,
             Align2::LEFT_CENTER,
             &name,
@@ -83,86 +81,28 @@ impl BattleSession {
         {
             paint_gauge(painter, right + Vec2::new(-6.0, -6.0), unit.health, kind.health.get(), theme::GOOD);
             paint_gauge(painter, right + Vec2::new(-6.0, 6.0), unit.time, kind.time, theme::ACCENT);
-            response.on_hover_text(format!("{} health and {} time left", unit.health, unit.time)).clicked()
+            let mut help = format!("{} health and {} time left", unit.health, unit.time);
+            for affliction in &unit.afflictions {
+                paint_icon(painter, written.right_center() + Vec2::X * 12.0, "warning", theme::ACCENT);
+                help += &format!(
+                    "\n{} for {}",
+                    theme::words(&affliction.name),
+                    theme::counted(affliction.turns_left.div_ceil(2).into(), "more round")
+                );
+            }
+            response.on_hover_text(help).clicked()
         } else {
             painter.text(right - Vec2::X * 8.0, Align2::RIGHT_CENTER, "down", FontId::proportional(12.0), theme::BAD);
             false
         }
     }
 
-    /// The selected unit's abilities, weapon by weapon.
-    fn abilities(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let state = &self.playback.state;
-        let Some(unit) = self.selected.and_then(|unit| state.unit(unit)) else { return };
-        let outlook = state.outlook(unit.team);
-        let mut offers = outlook.offers(unit.id);
-        offers.retain(|offer| !matches!(offer.ability.target, TargetStyle::Walk | TargetStyle::Direction));
-        let mut clicked = None;
-        for group in offers.chunk_by(|one, other| AbilityKey::of(one).weapon == AbilityKey::of(other).weapon) {
-            theme::heading(ui, &weapon_title(unit, &group[0]).unwrap_or_else(|| "Other orders".into()));
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = Vec2::splat(3.0);
-                for offer in group {
-                    if self.ability_button(ui, offer) {
-                        clicked = Some(offer);
-                    }
-                }
-            });
-        }
-        theme::note(ui, ORDERS_ADVICE);
-
-        let Some(offer) = clicked else { return };
-        let is_aimed = matches!(offer.ability.target, TargetStyle::Aim | TargetStyle::Enemy);
-        let key = Some(AbilityKey::of(offer));
-        if let [only] = outlook.targets(offer)[..]
-            && !is_aimed
-        {
-            self.act(Action::Use(offer.order(only)), cx);
-        } else if self.chosen_ability == key {
-            self.chosen_ability = None;
-        } else {
-            self.chosen_ability = key;
-        }
-    }
-
-    /// Returns whether it was clicked.
-    fn ability_button(&self, ui: &mut Ui, offer: &Offer<'_>) -> bool {
-        let label = (theme::words(offer.name), RichText::new(offer.time.to_string()).small().color(theme::ACCENT));
-        let is_chosen = self.chosen_ability == Some(AbilityKey::of(offer));
-        let button = Button::new(label).wrap_mode(egui::TextWrapMode::Extend).selected(is_chosen);
-        let refusal = self.ability_refusal(offer);
-        ui.add_enabled(refusal.is_none(), button)
-            .on_hover_text(format!("Takes {} time", offer.time))
-            .on_disabled_hover_text(refusal.unwrap_or_default())
-            .clicked()
-    }
-
-    fn ability_refusal(&self, offer: &Offer<'_>) -> Option<String> {
-        if let Some(refusal) = &offer.refusal {
-            return Some(theme::sentence(refusal));
-        }
-        let needs_target = matches!(
-            offer.ability.target,
-            TargetStyle::Door | TargetStyle::Item | TargetStyle::Enemy | TargetStyle::Ally
-        );
-        let outlook = self.playback.state.outlook(self.playback.state.game().team);
-        let is_allowed = |target| outlook.check(Action::Use(offer.order(target))).is_ok();
-        if needs_target && !outlook.targets(offer).into_iter().any(is_allowed) {
-            return Some("There is nothing to use it on".into());
-        }
-        None
-    }
-
     fn log(&mut self, ui: &mut Ui, viewport: &mut Viewport) {
-        let viewer = self.viewer();
-        let lines: Vec<_> =
-            self.playback.log.iter().filter(|line| viewer.is_none_or(|team| line.known[team as usize])).collect();
+        let lines = self.playback.log(self.viewer());
         let mut clicked = None;
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.spacing_mut().interact_size.y = LOG_ROW;
-        let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true);
-        area.show_rows(ui, LOG_ROW, lines.len(), |ui, rows| {
-            for line in &lines[rows] {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+            for line in &lines[lines.len().saturating_sub(LOG_LINES)..] {
                 if log_row(ui, line) {
                     clicked = Some(line.frames);
                 }
@@ -182,26 +122,15 @@ fn paint_gauge(painter: &Painter, right: Pos2, value: u16, full: u16, colour: Co
     painter.text(right, Align2::RIGHT_CENTER, value, FontId::proportional(11.0), colour);
 }
 
-/// The name and ammunition of the weapon that an ability uses, if it uses one.
-fn weapon_title(unit: &Unit, offer: &Offer<'_>) -> Option<String> {
-    let (index, armament) = offer.weapon?;
-    let load = unit.loads.get(index)?;
-    let mut title = format!("{}: {}", theme::words(&armament.weapon.name), load.ammo);
-    if load.spares > 0 {
-        title += &format!(" + {}", u32::from(load.spares) * u32::from(armament.magazine));
-    }
-    Some(title)
-}
-
 /// Returns whether it was clicked.
-fn log_row(ui: &mut Ui, line: &LogLine) -> bool {
-    let colour = match line.casualty {
+fn log_row(ui: &mut Ui, LogLine { entry, .. }: &LogLine) -> bool {
+    let colour = match entry.casualty {
         Some(team) => units::colour(team),
-        None if line.is_heading => theme::ACCENT,
+        None if entry.is_heading => theme::ACCENT,
         None => theme::FAINT,
     };
-    let label = Label::new(RichText::new(theme::sentence(&line.text)).small().color(colour));
-    ui.horizontal(|ui| ui.add(label.truncate().sense(Sense::click()))).inner.clicked()
+    ui.add(Label::new(RichText::new(theme::sentence(&entry.text)).small().color(colour)).wrap().sense(Sense::click()))
+        .clicked()
 }
 
 impl Play {
@@ -215,7 +144,11 @@ impl Play {
             picked
         });
         theme::note(ui, format!("{} It ends after round {}.", state.mission().description, state.mission().turn_limit));
-        if theme::choose(ui, &mut self.mode, &PlayMode::ALL) {
+        let modes = ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 5.0;
+            theme::choose(ui, &mut self.mode, &PlayMode::ALL)
+        });
+        if modes.inner {
             session.set_mode(self.mode);
         }
         let anywhere = ui.checkbox(&mut self.draws_location, "Next mission in any location");
@@ -226,6 +159,20 @@ impl Play {
                 cx.custom_button(ui, Command::Restart, theme::primary("Restart with them"));
             });
         }
+        if session.lesson.is_some() {
+            theme::card(ui, theme::GOOD, |ui| {
+                ui.label("This is a lesson, which accepts only the recorded moves.");
+                cx.buttons(ui, &[Command::ShowMove, Command::LeaveLesson]);
+            });
+        }
+        if let Some(study) = &mut session.study {
+            study.legend(ui, &mut self.viewport);
+        }
+        let state = &session.playback.state;
+        session.objective_list(ui, &mut self.viewport);
+        if session.viewer().is_some() && state.game().phase == Phase::During {
+            session.target_list(ui, cx, &mut self.viewport);
+        }
         theme::heading(ui, "Log");
         session.log(ui, &mut self.viewport);
         if let Some(mission) = mission_row.inner {
@@ -234,10 +181,10 @@ impl Play {
     }
 }
 
-fn show_debrief(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, debrief: &Debrief) {
+fn show_debrief(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, state: &State, debrief: &Debrief) {
     theme::heading(ui, "Debrief");
     theme::card(ui, debrief.ending.winner.map_or(theme::FAINT, units::colour), |ui| {
-        ui.label(RichText::new(theme::sentence(debrief.ending)).size(16.0));
+        ui.label(RichText::new(theme::sentence(state.describe_ending(debrief.ending))).size(16.0));
         theme::note(ui, format!("After {}", theme::counted(debrief.full_rounds.into(), "full round")));
     });
     cx.buttons(ui, &[Command::NextMission, Command::SaveBattle]);

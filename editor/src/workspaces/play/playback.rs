@@ -1,32 +1,32 @@
 //! Follows a battle's history slowly enough to be watched. It only reads.
 
 use glam::IVec3;
-use loftworks_sim::{Battle, Frame, Outcome, State, Team, Unit, UnitId};
+use loftworks_sim::{Battle, Frame, LogEntry, Outcome, State, Team, Unit, UnitId};
 use loftworks_voxel::{Cell, Event, Point};
 
-use super::session::reveal_cell;
 use crate::context::WorkspaceContext;
-use crate::viewport::{Viewport, Volley, units};
+use crate::viewport::{RoundLook, Viewport, Volley, units};
 
 /// In seconds.
 const STEP: f32 = 0.13;
 const SHOT: f32 = 0.18;
 const THROW: f32 = 0.7;
+const REMARKS_APART: f64 = 0.4;
+pub const REMARK_SHOWN: f32 = 1.3;
 
 pub struct LogLine {
     /// How many frames there were once it had happened.
     pub frames: usize,
-    pub text: String,
-    /// For each side, whether it knew.
-    pub known: [bool; 2],
-    pub is_heading: bool,
-    pub casualty: Option<Team>,
+    pub entry: LogEntry,
 }
 
-/// Damage that floats over a unit.
-pub struct Wound {
+/// Words that float over a unit.
+pub struct Remark {
     pub at: Point,
-    pub amount: u16,
+    pub text: String,
+    pub is_harm: bool,
+    /// When it appears, by the window's clock.
+    pub time: f64,
 }
 
 pub struct Playback {
@@ -37,9 +37,13 @@ pub struct Playback {
     progress: f32,
     /// Seconds to wait before the next frame, until the last volley has faded.
     delay: f32,
-    pub volley: Option<Volley>,
-    pub wounds: Vec<Wound>,
-    pub log: Vec<LogLine>,
+    /// Those of which something still shows, the last one last.
+    pub volleys: Vec<Volley>,
+    pub remarks: Vec<Remark>,
+    /// The cell of whoever was last seen to act or suffer.
+    pub focus: Option<Cell>,
+    /// As the attackers, the defenders and an onlooker know it.
+    logs: [Vec<LogLine>; 3],
 }
 
 /// A unit's move from one cell to the next.
@@ -80,10 +84,25 @@ impl Playback {
             speed: 1.0,
             progress: 0.0,
             delay: 0.0,
-            volley: None,
-            wounds: Vec::new(),
-            log: Vec::new(),
+            volleys: Vec::new(),
+            remarks: Vec::new(),
+            focus: None,
+            logs: Default::default(),
         }
+    }
+
+    pub fn log(&self, viewer: Option<Team>) -> &[LogLine] {
+        &self.logs[viewer.map_or(2, |team| team as usize)]
+    }
+
+    /// The look of the ability that is used in a frame, or else of its weapon.
+    pub fn round_look(&self, frame: &Frame) -> RoundLook {
+        let look = frame.order().and_then(|order| {
+            let rules = self.state.rules();
+            let weapon = rules.units.get(&self.state.unit(order.unit)?.kind)?.weapons.get(order.weapon?)?;
+            Some(rules.abilities.get(&order.ability)?.look.or(&rules.weapons.get(weapon)?.look))
+        });
+        RoundLook::new(&look.unwrap_or_default())
     }
 
     pub fn is_at_present(&self, battle: &Battle) -> bool {
@@ -114,15 +133,16 @@ impl Playback {
     pub fn seek(&mut self, battle: &Battle, frames: usize) {
         if frames < self.state.frames() {
             self.state = battle.history().state_at(0);
-            self.log.clear();
+            self.logs = Default::default();
         }
         for frame in battle.history().frames().iter().take(frames).skip(self.state.frames()) {
             self.apply_frame(frame, battle);
         }
         self.progress = 0.0;
         self.delay = 0.0;
-        self.volley = None;
-        self.wounds.clear();
+        self.volleys.clear();
+        self.remarks.clear();
+        self.focus = None;
     }
 
     /// What the viewer cannot see takes no time.
@@ -133,6 +153,9 @@ impl Playback {
         viewport: &mut Viewport,
         cx: &WorkspaceContext<'_>,
     ) {
+        let now = cx.now();
+        self.volleys.retain(|volley| !volley.is_over(now));
+        self.remarks.retain(|remark| now - remark.time < REMARK_SHOWN.into());
         if self.is_paused || self.is_at_present(battle) {
             self.delay = 0.0;
             return;
@@ -147,7 +170,11 @@ impl Playback {
             if let Some(cell) = animation.focus
                 && self.progress == 0.0
             {
-                reveal_cell(viewport, self.state.map(), cell);
+                self.focus = Some(cell);
+                viewport.glide_to(cell);
+                if viewport.is_on_the_way_to(cell) {
+                    return;
+                }
             }
             let needed = animation.seconds * (1.0 - self.progress);
             if time < needed {
@@ -159,12 +186,13 @@ impl Playback {
             self.apply_frame(frame, battle);
             viewport.redraw_cells(frame.parts.iter().map(|change| change.place.cell));
 
-            let volley = Volley { events: impacts(frame), time: cx.now() };
-            let wounds = self.wounds_in(frame, viewer);
-            if !volley.events.is_empty() || !wounds.is_empty() {
+            let events = impacts(frame);
+            let has_impacts = !events.is_empty();
+            let volley = Volley::new(events, now, self.round_look(frame), viewport.looks());
+            self.remark_on(frame, &volley, viewer, now);
+            if has_impacts {
                 self.delay = volley.seconds();
-                self.volley = Some(volley);
-                self.wounds = wounds;
+                self.volleys.push(volley);
                 return;
             }
         }
@@ -195,38 +223,33 @@ impl Playback {
         FrameAnimation { seconds, focus: focus.map(|unit| unit.cell) }
     }
 
-    fn wounds_in(&self, frame: &Frame, viewer: Option<Team>) -> Vec<Wound> {
-        let mut wounds = Vec::new();
+    /// Damage from above shows when what does it lands, and several remarks on one unit come one after another.
+    fn remark_on(&mut self, frame: &Frame, volley: &Volley, viewer: Option<Team>, now: f64) {
         for outcome in &frame.outcomes {
-            if let Outcome::Hurt { unit, amount } = *outcome
-                && let Some(unit) = self.known_unit(viewer, unit)
-            {
-                wounds.push(Wound { at: self.state.map().eyes(unit.body()), amount });
-            }
-        }
-        wounds
-    }
-
-    fn learns_of(&self, side: Team, outcome: &Outcome) -> bool {
-        match *outcome {
-            Outcome::Spotted { team, .. } => side == team,
-            _ => outcome.unit().is_none_or(|unit| self.known_unit(Some(side), unit).is_some()),
+            let (text, is_harm) = match outcome {
+                Outcome::Hurt { amount, .. } => (format!("−{amount}"), true),
+                Outcome::Healed { amount, .. } => (format!("+{amount}"), false),
+                Outcome::Afflicted { name, .. } => (loftworks_sim::words(name), true),
+                Outcome::Alerted { .. } => ("!".into(), true),
+                Outcome::Joined { .. } => ("joins".into(), false),
+                _ => continue,
+            };
+            let Some(unit) = outcome.unit().and_then(|unit| self.known_unit(viewer, unit)) else { continue };
+            let at = self.state.map().eyes(unit.body());
+            let earlier =
+                self.remarks.iter().filter(|remark| remark.at == at).map(|remark| remark.time + REMARKS_APART);
+            let time = earlier.fold(now + f64::from(volley.crushes_after(unit.cell)), f64::max);
+            self.remarks.push(Remark { at, text, is_harm, time });
         }
     }
 
     /// Moves the state past the next frame, and logs it.
     fn apply_frame(&mut self, frame: &Frame, battle: &Battle) {
-        let known_before: Vec<[bool; 2]> =
-            frame.outcomes.iter().map(|outcome| Team::ALL.map(|side| self.learns_of(side, outcome))).collect();
         battle.history().advance(&mut self.state);
-        for (outcome, known) in frame.outcomes.iter().zip(known_before) {
-            let Some(text) = outcome.describe(&self.state) else { continue };
-            let casualty = match *outcome {
-                Outcome::Downed { unit } => self.state.unit(unit).map(|unit| unit.team),
-                _ => None,
-            };
-            let is_heading = matches!(outcome, Outcome::TurnBegan { .. } | Outcome::Ended(_));
-            self.log.push(LogLine { frames: self.state.frames(), text, known, is_heading, casualty });
+        for (log, viewer) in self.logs.iter_mut().zip([Some(Team::Attackers), Some(Team::Defenders), None]) {
+            log.extend(
+                frame.log(&self.state, viewer).into_iter().map(|entry| LogLine { frames: self.state.frames(), entry }),
+            );
         }
     }
 }

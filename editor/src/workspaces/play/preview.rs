@@ -1,7 +1,7 @@
 //! What a click on the battle's map would do, and what is likely to come of it.
 
 use loftworks_sim::{
-    Action, Forecast, ItemId, Offer, Order, Outlook, Phase, Refusal, Target, TargetStyle, Unit, UnitId,
+    Action, Forecast, ItemId, Offer, Order, Outlook, Phase, Prospect, Refusal, Target, TargetStyle, Unit, UnitId,
 };
 use loftworks_voxel::{Cell, Direction, Point};
 
@@ -44,6 +44,8 @@ pub struct ExpectedResult {
     pub walk: Vec<Cell>,
     pub forecast: Option<Forecast>,
     pub blast_radius: Option<u8>,
+    /// The cell that a move ends on, and what the unit would have there.
+    pub prospect: Option<(Cell, Prospect)>,
 }
 
 fn is_thrown(offer: &Offer<'_>) -> bool {
@@ -109,6 +111,12 @@ impl BattleSession {
         Some(Action::Use(offer.order(target(outlook, unit, offer, pointed)?)))
     }
 
+    pub fn is_aiming_a_gun(&self) -> bool {
+        let offers = self.selected.map(|unit| self.battle.outlook().offers(unit)).unwrap_or_default();
+        let mut chosen = offers.iter().filter(|offer| self.chosen_ability == Some(AbilityKey::of(offer)));
+        chosen.any(|offer| offer.ability.fire().is_some() && !is_thrown(offer))
+    }
+
     /// Works a preview out only when the pointer has come to mean something else.
     pub fn update_preview(&mut self, action: Option<Action>) {
         let Some(action) = action else {
@@ -126,9 +134,23 @@ impl BattleSession {
 fn expected_result(outlook: Outlook<'_>, action: &Action) -> Result<ExpectedResult, Refusal> {
     let checked = outlook.check(action.clone())?;
     let walk = checked.path().iter().map(|step| step.to).collect();
-    let mut expected = ExpectedResult { caption: String::new(), walk, forecast: None, blast_radius: None };
+    let mut expected =
+        ExpectedResult { caption: String::new(), walk, forecast: None, blast_radius: None, prospect: None };
+    if let Action::Deploy(_, cell) = *action {
+        expected.prospect = Some((cell, outlook.prospect(cell)));
+    }
     let Action::Use(order) = action else { return Ok(expected) };
     expected.caption = format!("{} time", checked.time());
+    if let Target::Cell(cell) = order.target {
+        let prospect = outlook.prospect(cell);
+        if !prospect.targets.is_empty() {
+            expected.caption += &format!("\nA shot at {}", enemies(prospect.targets.len()));
+        }
+        if !prospect.threats.is_empty() {
+            expected.caption += &format!("\nOpen to {}", enemies(prospect.threats.len()));
+        }
+        expected.prospect = Some((cell, prospect));
+    }
     if let Some(offer) = attack_of(outlook, order) {
         let forecast = outlook.forecast(order)?;
         expected.caption = attack_caption(outlook, &offer, &forecast, &expected.caption);
@@ -138,6 +160,10 @@ fn expected_result(outlook: Outlook<'_>, action: &Action) -> Result<ExpectedResu
         });
     }
     Ok(expected)
+}
+
+fn enemies(count: usize) -> String {
+    if count == 1 { "1 enemy".into() } else { format!("{count} enemies") }
 }
 
 /// The ability that an order uses, if it fires.
@@ -152,7 +178,7 @@ fn attack_caption(outlook: Outlook<'_>, offer: &Offer<'_>, forecast: &Forecast, 
     if let Some((place, share)) = forecast.obstacle
         && let Some(tile) = outlook.map().tile(place)
     {
-        caption += &format!("\n{} stops {share}%", tile.name);
+        caption += &format!("\n{} stops {share}%", theme::words(&theme::tile_name(&tile.name)));
     }
     if forecast.friendly > 0 {
         caption += &format!("\n{}% hit your own side", forecast.friendly);

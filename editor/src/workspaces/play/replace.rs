@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use loftworks_assets::Error;
+use loftworks_assets::{Catalogue, Error};
 use loftworks_mapgen::Request;
-use loftworks_sim::{Battle, Setup};
+use loftworks_sim::{Battle, Guide, Setup};
 use loftworks_voxel::{Map, Seed};
 
 use super::Play;
-use super::session::BattleSession;
+use super::session::{BattleSession, PlayMode};
 use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
@@ -24,6 +24,8 @@ pub enum BattleReplacement {
     NextMission,
     /// One that was read from a file.
     Opened(Box<Battle>),
+    /// A recording, with the art to draw it in if that is not the project's.
+    Lesson(Box<Battle>, Option<Arc<Catalogue>>),
     /// The battle itself after so many frames.
     Rewound(usize),
 }
@@ -83,6 +85,22 @@ impl Play {
                     session.playback.is_paused = true;
                 }
             }
+            BattleReplacement::Lesson(recording, art) => {
+                let guide = Guide::new(&recording);
+                let map = guide.battle().state().map();
+                self.map = Some(Arc::new(map.clone()));
+                if self.mode == PlayMode::Watch {
+                    self.mode = PlayMode::Attack;
+                }
+                self.begin(guide.battle().clone(), cx);
+                if let Some(art) = &art {
+                    self.viewport.update_art(map, art);
+                }
+                if let Some(Ok(session)) = &mut self.session {
+                    session.lesson = Some(guide);
+                    session.art = art;
+                }
+            }
             BattleReplacement::Rewound(frames) => {
                 if let Some(Ok(session)) = &mut self.session {
                     session.play_on_from(frames, &mut self.viewport);
@@ -111,6 +129,7 @@ impl Play {
     pub(super) fn begin(&mut self, battle: Battle, cx: &WorkspaceContext<'_>) {
         self.rules = Some(cx.catalogue().rulebook().clone());
         self.is_outdated = false;
+        self.is_fresh = true;
         self.viewport = Viewport::default();
         self.viewport.show_map(battle.state().map(), cx.catalogue());
         self.viewport.fit(2.0);

@@ -1,16 +1,24 @@
 //! One battle as it is played: who controls each side, whose knowledge is shown, and the AI's turns.
 
-use egui::Ui;
-use loftworks_sim::{Action, Ai, Battle, Phase, Player, Team, Unit, UnitId};
-use loftworks_voxel::{Cell, Map, Size, Slot};
+use std::sync::Arc;
 
+use egui::Ui;
+use loftworks_assets::Catalogue;
+use loftworks_assets::survey::MapStudy;
+use loftworks_sim::{Action, Ai, Battle, Guide, Phase, Player, Team, Unit, UnitId};
+use loftworks_voxel::Size;
+
+use super::cutaway::Cutaway;
 use super::playback::Playback;
 use super::preview::{AbilityKey, ActionPreview};
+use super::targets::Targets;
 use super::tints::TerrainTints;
+use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::jobs::{self, Job};
 use crate::theme;
 use crate::viewport::Viewport;
+use crate::widgets::study_view::StudyView;
 
 /// Which sides people play. The AI plays the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,19 +66,22 @@ pub struct BattleSession {
     pub chosen_ability: Option<AbilityKey>,
     pub preview: Option<ActionPreview>,
     pub terrain_tints: TerrainTints,
-    has_shown_overview: bool,
+    pub cutaway: Cutaway,
+    /// The pointer looks through the storeys and roofs above this.
+    pub level: i32,
+    pub targets: Targets,
+    /// While it is there, only the recorded actions are accepted.
+    pub lesson: Option<Guide>,
+    /// What it is drawn with, if not the project's art.
+    pub art: Option<Arc<Catalogue>>,
+    /// The round in which the user was last able to give orders.
+    commanded_round: Option<(u16, Team)>,
+    /// How the battle went over the map, while its end is shown.
+    pub study: Option<StudyView>,
     /// How many frames there were before the user's first order.
     first_order: Option<usize>,
     /// How many of the frames are in a file.
     saved_frames: usize,
-}
-
-/// Shows the level of a cell that has a roof over it, and otherwise every level.
-pub fn reveal_cell(viewport: &mut Viewport, map: &Map, cell: Cell) {
-    let is_covered =
-        (cell.z + 1..map.size().levels()).any(|z| map.part(Cell::new(cell.x, cell.y, z).at(Slot::Floor)).is_some());
-    viewport.view.top_level = if is_covered { cell.z } else { Size::MAX_LEVELS };
-    viewport.keep_in_view(cell);
 }
 
 impl BattleSession {
@@ -86,7 +97,13 @@ impl BattleSession {
             chosen_ability: None,
             preview: None,
             terrain_tints: TerrainTints::default(),
-            has_shown_overview: false,
+            cutaway: Cutaway::default(),
+            level: 0,
+            targets: Targets::default(),
+            lesson: None,
+            art: None,
+            commanded_round: None,
+            study: None,
             first_order: None,
             saved_frames: 0,
         }
@@ -171,11 +188,16 @@ impl BattleSession {
     /// Gives the user's order.
     pub fn act(&mut self, action: Action, cx: &mut WorkspaceContext<'_>) {
         let frames = self.battle.state().frames();
-        match self.battle.act(action) {
-            Ok(_) => {
-                self.first_order = self.first_order.or(Some(frames));
+        let is_lesson = self.lesson.is_some();
+        let result = if is_lesson { self.answer_lesson(&action) } else { self.battle.act(action).map(|_| ()) };
+        match result {
+            Ok(()) => {
+                if !is_lesson {
+                    self.first_order = self.first_order.or(Some(frames));
+                }
                 self.chosen_ability = None;
                 self.playback.is_paused = false;
+                cx.ask(EditorAction::ForgetError);
             }
             Err(refusal) => cx.report_error(refusal),
         }
@@ -185,8 +207,10 @@ impl BattleSession {
     pub fn select(&mut self, unit: UnitId, viewport: &mut Viewport) {
         self.selected = Some(unit);
         self.chosen_ability = None;
-        if let Some(unit) = self.selected_unit() {
-            reveal_cell(viewport, self.playback.state.map(), unit.cell);
+        self.targets.chosen = None;
+        if let Some(cell) = self.selected_unit().map(|unit| unit.cell) {
+            self.level = cell.z;
+            viewport.glide_to(cell);
         }
     }
 
@@ -213,6 +237,8 @@ impl BattleSession {
         self.saved_frames = self.saved_frames.min(kept);
         self.ais = [None, None];
         self.ai_turn = None;
+        self.lesson = None;
+        self.targets = Targets::default();
         self.preview = None;
         self.playback.is_paused = false;
     }
@@ -223,22 +249,50 @@ impl BattleSession {
             self.ais[turn.team as usize] = Some(turn.ai);
         }
         let viewer = self.viewer();
+        let level = self.selected_unit().map(|unit| unit.cell.z);
         self.playback.advance(&self.battle, viewer, viewport, cx);
+        if let Some(unit) = self.selected_unit().filter(|unit| Some(unit.cell.z) != level) {
+            self.level = unit.cell.z;
+        }
 
         let team = self.battle.state().game().team;
         let is_live = self.playback.is_at_present(&self.battle) && !self.playback.is_paused && !self.battle.is_over();
         if is_live && self.ai_turn.is_none() && !self.mode.is_human(team) {
-            self.start_ai_turn(team, cx);
+            if self.lesson.is_some() {
+                self.take_recorded_action();
+                cx.egui.request_repaint();
+            } else {
+                self.start_ai_turn(team, cx);
+            }
         }
-        if self.order_refusal().is_none() && !self.selected_unit().is_some_and(Unit::is_up) {
-            self.select_next(viewport);
+        if self.order_refusal().is_none() {
+            self.keep_a_unit_selected(viewport);
         }
+        self.update_targets();
         let is_after = self.playback.state.game().phase == Phase::After;
-        if is_after && !self.has_shown_overview {
+        if is_after && self.study.is_none() {
+            self.study = Some(StudyView::new(MapStudy::of_battle(&self.battle)));
+            viewport.fly_to_overview();
+        } else if !is_after && self.study.take().is_some() {
             viewport.view.top_level = Size::MAX_LEVELS;
-            viewport.fit(0.0);
+            viewport.redraw();
         }
-        self.has_shown_overview = is_after;
+    }
+
+    /// A lesson selects whoever is to act, and the view comes back to the squad with its turn.
+    fn keep_a_unit_selected(&mut self, viewport: &mut Viewport) {
+        let game = self.battle.state().game();
+        let is_new_turn = self.commanded_round.replace((game.round, game.team)) != Some((game.round, game.team));
+        let wanted = match self.expected_action() {
+            Some(Action::Use(order)) => Some(order.unit),
+            Some(Action::Deploy(unit, _)) => Some(*unit),
+            _ => self.selected_unit().filter(|unit| unit.is_up()).map(|unit| unit.id),
+        };
+        match wanted {
+            Some(unit) if is_new_turn || self.selected != wanted => self.select(unit, viewport),
+            Some(_) => {}
+            None => self.select_next(viewport),
+        }
     }
 
     /// Plays a side's whole turn on a copy of the battle, so that no frame waits for it.

@@ -1,18 +1,20 @@
-//! The colours over a battle's terrain: the fog, and the selected unit's movement range.
+//! The colours over a battle's terrain: the fog, the selected unit's movement range, and the zones of the objectives.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use loftworks_render::Tint;
 use loftworks_sim::{Phase, State, Team, Unit, UnitId};
-use loftworks_voxel::{Cell, Direction, Map, Place, Side, Slot};
+use loftworks_voxel::{Cell, Direction, Map, Place, Side, Size, Slot};
 
 use super::preview::usual_attack;
-use crate::theme;
-use crate::viewport::{MapPainter, Viewport, units};
+use crate::viewport::{MapLine, Viewport};
 
-const FOG: Tint = Tint::new([12, 14, 30], 105);
+const FOG: Tint = Tint::new([12, 14, 30], 115);
 const CAN_STILL_FIRE: Tint = Tint::new([80, 180, 255], 26);
 const NO_TIME_TO_FIRE: Tint = Tint::new([255, 200, 70], 20);
+const ZONE: Tint = Tint::new([122, 222, 140], 70);
+/// How far within its cells a zone's border runs, in world units, so that it and a range's both show.
+const ZONE_INSET: i32 = 32;
 
 /// All that the tints depend on.
 #[derive(PartialEq)]
@@ -22,12 +24,19 @@ struct TintInputs {
     walker: Option<UnitId>,
 }
 
+/// For each cell of a map, whether it is out of the fog.
+struct Light {
+    size: Size,
+    is_lit: Vec<bool>,
+}
+
 #[derive(Default)]
 pub struct TerrainTints {
     inputs: Option<TintInputs>,
-    /// The columns that are out of the fog, if there is any.
-    lit: Option<HashSet<[i32; 2]>>,
-    range: HashMap<Cell, Tint>,
+    /// None if there is no fog.
+    light: Option<Light>,
+    floors: BTreeMap<Cell, Tint>,
+    pub borders: Vec<MapLine>,
 }
 
 impl TerrainTints {
@@ -37,79 +46,112 @@ impl TerrainTints {
         if self.inputs == inputs {
             return;
         }
-        let lit = match viewer {
-            Some(team) if state.game().phase == Phase::During => Some(lit_columns(state, team)),
-            _ => None,
-        };
+        let map = state.map();
+        let light = viewer.filter(|_| state.game().phase == Phase::During).map(|team| Light::new(state, team));
         let range = walker.and_then(|unit| state.unit(unit)).map(|unit| range(state, unit)).unwrap_or_default();
-        match (&self.lit, &lit) {
+        let objectives = state.objectives(viewer.unwrap_or(Team::Attackers)).into_iter().filter(|one| !one.is_met);
+        let contested = state.outlook(viewer.unwrap_or(Team::Attackers)).contested_zone().unwrap_or_default();
+        let zones: BTreeMap<Cell, Tint> =
+            objectives.flat_map(|one| one.cells).chain(contested.iter().copied()).map(|cell| (cell, ZONE)).collect();
+        let mut borders = borders(map, &zones, ZONE_INSET);
+        borders.extend(self::borders(map, &range, 0));
+        let mut floors = range;
+        floors.extend(zones);
+
+        match (&self.light, &light) {
             (Some(old), Some(new)) => {
-                for &[x, y] in old.symmetric_difference(new) {
-                    viewport.redraw_cells((0..state.map().size().levels()).map(|z| Cell::new(x, y, z)));
-                }
+                let changed = map.size().cells().filter(|&cell| old.has(cell) != new.has(cell));
+                // A wall is lit from either side.
+                viewport.redraw_cells(
+                    changed.flat_map(|cell| Side::ALL.map(|side| cell.beside(side)).into_iter().chain([cell])),
+                );
             }
             (None, None) => {}
             _ => viewport.redraw(),
         }
-        viewport.redraw_cells(self.range.keys().chain(range.keys()).copied());
-        *self = Self { inputs, lit, range };
+        let differs = |cell: &&Cell| self.floors.get(cell) != floors.get(cell);
+        viewport.redraw_cells(self.floors.keys().chain(floors.keys()).filter(differs).copied());
+        *self = Self { inputs, light, floors, borders };
     }
 
     pub fn tint(&self, place: Place) -> Option<Tint> {
-        if place.slot == Slot::Floor
-            && let Some(&tint) = self.range.get(&place.cell)
-        {
-            return Some(tint);
+        let is_lit = |light: &Light| {
+            light.has(place.cell) || place.slot.side().is_some_and(|side| light.has(place.cell.beside(side)))
+        };
+        if !self.light.as_ref().is_none_or(is_lit) {
+            Some(FOG)
+        } else if place.slot == Slot::Floor {
+            self.floors.get(&place.cell).copied()
+        } else {
+            None
         }
-        let is_in_fog = self.lit.as_ref().is_some_and(|lit| !lit.contains(&[place.cell.x, place.cell.y]));
-        if is_in_fog { Some(FOG) } else { None }
     }
+}
 
-    /// Draws the borders of the movement range. A lone obstacle within it gets none.
-    pub fn outline_range(&self, painter: &MapPainter, map: &Map) {
-        for (&cell, &tint) in &self.range {
-            if cell.z > painter.projection.camera.top_level {
-                continue;
+impl Light {
+    fn new(state: &State, team: Team) -> Self {
+        let map = state.map();
+        let mut light = Self { size: map.size(), is_lit: vec![false; map.size().volume()] };
+        for cell in state.outlook(team).watched_cells() {
+            light.shine_up_from(map, cell);
+            if !map.is_upstairs(cell) {
+                // A hill is lit with its top.
+                for index in (0..cell.z).filter_map(|z| map.size().index(Cell { z, ..cell })) {
+                    light.is_lit[index] = true;
+                }
             }
-            let corner = cell.corner().vector().with_z(units::feet(map, cell).z);
-            let corners = painter.rectangle_corners(corner.into(), [Cell::UNITS.x; 2]);
-            for (index, side) in Side::ALL.into_iter().enumerate() {
-                let neighbour = cell.beside(side);
-                if !self.is_within(neighbour, tint) && !self.is_enclosed(neighbour, tint) {
-                    let ends = [corners[index], corners[(index + 1) % 4]];
-                    painter.painter.line_segment(ends, (1.5, theme::rgb(tint.colour)));
+            // What cannot be stood in is lit with the ground beside it, unless a wall is between.
+            for way in Direction::ALL {
+                let neighbour = cell + way.offset();
+                let is_walled = way
+                    .side()
+                    .is_some_and(|side| Map::edge(cell, side).into_iter().any(|wall| map.part(wall).is_some()));
+                if !is_walled && !map.can_stand(neighbour) {
+                    light.shine_up_from(map, neighbour);
                 }
             }
         }
+        light
     }
 
-    /// Whether a cell is inside the border of this colour. The outer border goes round both colours.
-    fn is_within(&self, cell: Cell, border: Tint) -> bool {
-        self.range.get(&cell).is_some_and(|&tint| tint == border || border == NO_TIME_TO_FIRE)
-    }
-
-    fn is_enclosed(&self, cell: Cell, border: Tint) -> bool {
-        Side::ALL.into_iter().filter(|&side| self.is_within(cell.beside(side), border)).count() >= 3
-    }
-}
-
-fn lit_columns(state: &State, team: Team) -> HashSet<[i32; 2]> {
-    let mut lit = HashSet::new();
-    for cell in state.outlook(team).watched_cells() {
-        lit.insert([cell.x, cell.y]);
-        // What cannot be stood in is lit with the ground beside it.
-        for way in Direction::ALL {
-            let neighbour = cell + way.offset();
-            if !state.map().can_stand(neighbour) {
-                lit.insert([neighbour.x, neighbour.y]);
+    /// The cell and the air above it, as far as the next floor.
+    fn shine_up_from(&mut self, map: &Map, mut cell: Cell) {
+        while let Some(index) = self.size.index(cell).filter(|&index| !self.is_lit[index]) {
+            self.is_lit[index] = true;
+            cell = cell.above();
+            if map.part(cell.at(Slot::Floor)).is_some() {
+                break;
             }
         }
     }
-    lit
+
+    fn has(&self, cell: Cell) -> bool {
+        self.size.index(cell).is_some_and(|index| self.is_lit[index])
+    }
+}
+
+/// The border of each colour. The outer border of a range goes round both its colours, and a lone obstacle gets none.
+fn borders(map: &Map, cells: &BTreeMap<Cell, Tint>, inset: i32) -> Vec<MapLine> {
+    let is_within = |cell: Cell, border: Tint| {
+        // Ground runs on up slopes and stairs.
+        let levels = [cell, map.resting_cell(cell), if map.can_stand(cell) { cell } else { cell.above() }];
+        levels.iter().any(|cell| cells.get(cell).is_some_and(|&tint| tint == border || border == NO_TIME_TO_FIRE))
+    };
+    let is_enclosed =
+        |cell: Cell, border| Side::ALL.into_iter().filter(|&side| is_within(cell.beside(side), border)).count() >= 3;
+    let mut lines = Vec::new();
+    for (&cell, &tint) in cells {
+        for side in Side::ALL {
+            if !is_within(cell.beside(side), tint) && !is_enclosed(cell.beside(side), tint) {
+                lines.push(MapLine::along(map, cell, side, inset, tint.colour));
+            }
+        }
+    }
+    lines
 }
 
 /// Where a unit can go, and whether it could still fire from there.
-fn range(state: &State, unit: &Unit) -> HashMap<Cell, Tint> {
+fn range(state: &State, unit: &Unit) -> BTreeMap<Cell, Tint> {
     let outlook = state.outlook(unit.team);
     if outlook.game().phase == Phase::Before {
         return outlook.zone().iter().map(|&cell| (cell, CAN_STILL_FIRE)).collect();

@@ -19,7 +19,7 @@ use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
-use crate::viewport::{Viewport, Volley};
+use crate::viewport::{RoundLook, Viewport, Volley};
 use crate::widgets::painter::VoxelPainter;
 use crate::widgets::{entries, inspector};
 
@@ -166,7 +166,9 @@ impl Range {
             .fire(weapon, from, aim, &mut Seed(self.volleys_fired).dice("range"))
             .finish();
         self.viewport.redraw_cells(aftermath.changes.iter().map(|change| change.place.cell));
-        self.volley = Some(Volley { events: aftermath.events, time: cx.now() });
+        let look = cx.catalogue().rulebook().weapons.get(&weapon.name).map(|armament| armament.look.clone());
+        let look = RoundLook::new(&look.unwrap_or_default());
+        self.volley = Some(Volley::new(aftermath.events, cx.now(), look, self.viewport.looks()));
         self.drop_analyses();
     }
 

@@ -1,0 +1,261 @@
+//! The search for numbers that bring a location to its aims, and their proof on seeds that it never saw.
+
+use loftworks_mapgen::{Aims, Measure};
+use serde::Serialize;
+
+use super::figures::{measured, section_names};
+use super::findings::FAIR;
+use super::moves::Standing;
+use super::{Change, FRESH_SEEDS, Figures, Knob, Sample, SurveyRequest, Verdict};
+use crate::{Edit, Error, Kind, Project};
+
+/// The most sets of changes that are tried, and that are put to the proof.
+const TRIALS: usize = 12;
+const PROOFS: u64 = 3;
+/// A section that was placed so often before is in play, and must be after.
+const IN_PLAY: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct TuneRequest {
+    /// Its seeds are those of each trial; 0 has them chosen by how narrow the aims are.
+    pub survey: SurveyRequest,
+    /// They come before the location's own. With none at all, it aims at a fair fight.
+    pub aims: Aims,
+    /// What is to be left as it is.
+    pub kept: Vec<Knob>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuning {
+    pub location: String,
+    pub before: Vec<Verdict>,
+    /// On fresh seeds, if anything was changed.
+    pub after: Vec<Verdict>,
+    /// Those that reach the aims or, if none do, that came nearest.
+    pub changes: Vec<Change>,
+    pub is_reached: bool,
+    /// How many maps were tried in all.
+    pub maps: usize,
+}
+
+impl Tuning {
+    /// All the changes as one step. None if they do not reach the aims, or none are needed.
+    pub fn edit(&self) -> Option<Edit> {
+        Some(edit(&self.location, &self.changes)).filter(|_| self.is_reached && !self.changes.is_empty())
+    }
+
+    pub fn headline(&self) -> &'static str {
+        match (self.is_reached, self.changes.is_empty()) {
+            (true, true) => "It meets its aims as it is",
+            (true, false) => "These changes meet the aims, on seeds that were not searched",
+            (false, true) => "The aims cannot be reached: no change that was tried came nearer",
+            (false, false) => "The aims cannot be reached. These changes came nearest",
+        }
+    }
+}
+
+fn edit(location: &str, changes: &[Change]) -> Edit {
+    let set = |change: &Change| Edit::Set {
+        subject: Kind::Location.named(location),
+        path: change.path.clone(),
+        value: Some(change.to.into()),
+    };
+    Edit::Many(format!("tune {location}"), changes.iter().map(set).collect())
+}
+
+/// Some changes, and how the location plays with them.
+struct Trial {
+    changes: Vec<Change>,
+    project: Project,
+    samples: Vec<Sample>,
+}
+
+struct Search<'a> {
+    project: &'a Project,
+    asked: SurveyRequest,
+    aims: Aims,
+    kept: &'a [Knob],
+    mission: String,
+    in_play: Vec<String>,
+    tried: Vec<Vec<Change>>,
+    maps: usize,
+    progress: &'a (dyn Fn(&str) + Sync),
+    tick: &'a (dyn Fn() + Sync),
+}
+
+impl Project {
+    /// It changes nothing. `progress` is told each thing that is tried, and `tick` is called for each map.
+    #[doc(hidden)]
+    pub fn tune(
+        &self,
+        request: &TuneRequest,
+        progress: &(dyn Fn(&str) + Sync),
+        tick: &(dyn Fn() + Sync),
+    ) -> Result<Tuning, Error> {
+        let catalogue = self.sound_catalogue()?;
+        let mut asked = request.survey.clone();
+        asked.location = catalogue.current_name(Kind::Location, &asked.location)?.to_owned();
+        let mut aims = request.aims.or(catalogue.written_location(&asked.location)?.aims);
+        if aims.stated().next().is_none() {
+            aims.attackers_win = Some(FAIR);
+        }
+        asked.fights = aims.need_battles();
+        if asked.seeds == 0 {
+            // So many that a standard error is a quarter of the aim's width.
+            let width = aims.attackers_win.map_or(100, |[least, most]| most.saturating_sub(least).max(1));
+            asked.seeds = (200 / u64::from(width)).pow(2).clamp(150, 400);
+        }
+        let mission = catalogue.mission_of(&asked.setup).to_owned();
+        Search {
+            project: self,
+            asked,
+            aims,
+            kept: &request.kept,
+            mission,
+            in_play: Vec::new(),
+            tried: Vec::new(),
+            maps: 0,
+            progress,
+            tick,
+        }
+        .run()
+    }
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<Tuning, Error> {
+        (self.progress)("Measuring it as it is");
+        let project = self.project.detached();
+        let mut best = Trial { changes: Vec::new(), samples: self.measure(&project, 0)?, project };
+        if best.samples.is_empty() {
+            let generator =
+                self.project.catalogue().mission_location(&self.asked.location, self.asked.setup.mission.as_deref())?;
+            generator.run(&self.asked.request).map_err(Error::NoMap)?;
+        }
+        let placements = |name: &str| best.samples.iter().map(|sample| sample.placements(name)).sum::<usize>();
+        self.in_play =
+            section_names(&best.samples).into_iter().filter(|name| placements(name) >= IN_PLAY).cloned().collect();
+        let before = self.verdicts(&best.samples);
+        let first_defenders = self.defenders(&best.project);
+        let mut after = before.clone();
+        let mut proven: (Vec<Change>, Vec<Sample>) = (Vec::new(), Vec::new());
+        for proof in 1..=PROOFS {
+            if after.iter().all(|verdict| verdict.is_met) {
+                break;
+            }
+            let mut has_moved = false;
+            while let Some(better) = self.improve(&best, first_defenders)? {
+                best = better;
+                has_moved = true;
+            }
+            if !has_moved {
+                break;
+            }
+            (self.progress)("Proving it on fresh seeds");
+            proven = (best.changes.clone(), self.measure(&best.project, proof * FRESH_SEEDS)?);
+            after = self.verdicts(&proven.1);
+            // A proof that fails tells the search where it really stands.
+            best.samples.extend_from_slice(&proven.1);
+        }
+        let is_reached = after.iter().all(|verdict| verdict.is_met);
+        Ok(Tuning {
+            location: self.asked.location.clone(),
+            before,
+            after,
+            changes: proven.0,
+            is_reached,
+            maps: self.maps,
+        })
+    }
+
+    fn measure(&mut self, project: &Project, offset: u64) -> Result<Vec<Sample>, Error> {
+        let samples = project.catalogue().samples(&self.asked, offset, self.tick, &|_| ())?;
+        self.maps += samples.len();
+        if self.asked.request.cancel.is_cancelled() { Err(Error::Stopped) } else { Ok(samples) }
+    }
+
+    fn verdicts(&self, samples: &[Sample]) -> Vec<Verdict> {
+        Figures::of(&self.mission, samples).verdicts(self.aims)
+    }
+
+    fn defenders(&self, project: &Project) -> u16 {
+        let catalogue = project.catalogue();
+        let rules = catalogue.rulebook();
+        let faction = rules.missions.get(&self.mission).and_then(|mission| rules.factions.get(&mission.defenders));
+        catalogue
+            .defender_count(&self.asked.location, &self.mission)
+            .or(faction.map(|faction| faction.squad.len() as u16))
+            .unwrap_or(1)
+    }
+
+    /// For each aim, how far its measure is from the middle, and how far from being safely inside, in the aim's widths.
+    fn gaps(&self, samples: &[Sample]) -> Vec<(Measure, f64, f64)> {
+        let mut gaps = Vec::new();
+        for (measure, [least, most]) in self.aims.stated() {
+            let half = (f64::from(most) - f64::from(least)) / 2.0;
+            let Some(estimate) = measured(samples, measure) else { continue };
+            let gap = f64::from(least) + half - estimate.value;
+            let safely = half - (estimate.margin / 2.0).min(half / 2.0);
+            gaps.push((measure, gap, (gap.abs() - safely).max(0.0) / (2.0 * half).max(1.0)));
+        }
+        gaps
+    }
+
+    fn miss(&self, samples: &[Sample]) -> f64 {
+        self.gaps(samples).iter().map(|&(.., miss)| miss).sum()
+    }
+
+    /// The first move that comes nearer. None if it is near enough, or nothing does.
+    fn improve(&mut self, best: &Trial, first_defenders: u16) -> Result<Option<Trial>, Error> {
+        let gaps = self.gaps(&best.samples);
+        let worst = gaps.into_iter().filter(|&(.., miss)| miss > 0.0).max_by(|one, other| one.2.total_cmp(&other.2));
+        let Some((measure, gap, _)) = worst else { return Ok(None) };
+        let catalogue = best.project.catalogue();
+        let standing = Standing {
+            location: catalogue.written_location(&self.asked.location)?,
+            kit: catalogue.kit(),
+            mission: &self.mission,
+            defenders: self.defenders(&best.project),
+            first_defenders,
+            samples: &best.samples,
+        };
+        for (knob, step) in standing.moves(measure, gap) {
+            let changes = joined(&best.changes, &step);
+            if self.kept.contains(&knob)
+                || changes.is_empty()
+                || self.tried.contains(&changes)
+                || self.tried.len() >= TRIALS
+            {
+                continue;
+            }
+            self.tried.push(changes.clone());
+            let mut project = self.project.detached();
+            if project.apply(&edit(&self.asked.location, &changes), None).is_err()
+                || project.location(&self.asked.location).is_err()
+            {
+                continue;
+            }
+            (self.progress)(&format!("Trying: {}", crate::words::listed(&step, 2)));
+            let samples = self.measure(&project, 0)?;
+            let keeps_all = self.in_play.iter().all(|name| samples.iter().any(|sample| sample.placements(name) > 0));
+            let has_no_new_failures = samples.len() >= best.samples.len().min(self.asked.seeds as usize);
+            if keeps_all && has_no_new_failures && self.miss(&samples) < self.miss(&best.samples) {
+                return Ok(Some(Trial { changes, project, samples }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Each number once, from its first value to its last.
+fn joined(earlier: &[Change], later: &[Change]) -> Vec<Change> {
+    let mut changes = earlier.to_vec();
+    for change in later {
+        match changes.iter_mut().find(|known| known.path == change.path) {
+            Some(known) => known.to = change.to,
+            None => changes.push(change.clone()),
+        }
+    }
+    changes.retain(|change| change.from != change.to);
+    changes
+}

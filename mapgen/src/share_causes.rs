@@ -1,0 +1,133 @@
+//! Why a section appears more or less often than its weight asks.
+
+use loftworks_voxel::Side;
+
+use crate::{Entry, Location, Section};
+
+/// A share within this factor of the weight's needs no explaining.
+const AS_ASKED: f64 = 1.5;
+/// A limit binds if at least this percentage of maps are at it.
+const BINDING: usize = 30;
+
+/// How many of each of a table's distinct sections each map has.
+pub(crate) struct Usage<'a> {
+    pub location: &'a Location,
+    pub sections: Vec<&'a Section>,
+    pub maps: Vec<&'a [u64]>,
+}
+
+impl Usage<'_> {
+    /// None if its share of what was laid is about its share of the weight.
+    pub fn cause(&self, position: usize, weight: f64, actual: f64) -> Option<String> {
+        let section = self.sections[position];
+        let row = self.location.table.iter().find(|row| row.section == section.name)?;
+        if (weight / AS_ASKED..=weight * AS_ASKED).contains(&actual) {
+            return None;
+        }
+        let is_common = actual > weight;
+        let cause = if self.location.script.is_empty() {
+            let particular = if is_common { self.demand(section, row) } else { self.restraint(section, row) };
+            particular.unwrap_or_else(|| {
+                if is_common { "it fits where others do not" } else { "its edges fit few neighbours" }.into()
+            })
+        } else {
+            "the script lays it".into()
+        };
+        Some(format!("{}: {cause}", if is_common { "more" } else { "less" }))
+    }
+
+    /// The label of a road or the like that it carries.
+    fn line<'s>(&self, section: &'s Section) -> Option<&'s String> {
+        let mut labels = Side::ALL.into_iter().flat_map(|side| section.edges.side(side));
+        labels.find(|label| self.location.all_lines().any(|line| line.label == **label))
+    }
+
+    /// For each map, how many sections answer to a word.
+    fn counts(&self, word: &str) -> Vec<u64> {
+        let count = |uses: &[u64]| {
+            uses.iter().zip(&self.sections).filter(|(_, section)| section.answers_to(word)).map(|(uses, _)| uses).sum()
+        };
+        self.maps.iter().map(|uses| count(uses)).collect()
+    }
+
+    /// The least or the most that any map has, and the percentage of maps that have just so many, if that binds.
+    fn bound(&self, word: &str, is_upper: bool) -> Option<(u64, usize)> {
+        let counts = self.counts(word);
+        let bound = *if is_upper { counts.iter().max() } else { counts.iter().min() }?;
+        let percent = 100 * counts.iter().filter(|&&count| count == bound).count() / counts.len();
+        Some((bound, percent)).filter(|_| percent >= BINDING && bound > 0)
+    }
+
+    fn demand(&self, section: &Section, row: &Entry) -> Option<String> {
+        let location = self.location;
+        if let Some((least, _)) = self.bound(&section.name, false).filter(|_| row.min > 0) {
+            return Some(format!("its row asks for at least {least}"));
+        }
+        if let Some(label) = self.line(section) {
+            return Some(format!("each `{label}` line needs a run of such pieces"));
+        }
+        let limits = location.limits.iter().chain(location.plans.iter().flat_map(|plan| &plan.limits));
+        if let Some(limit) = limits.filter(|limit| limit.min > 0).find(|limit| section.answers_to(&limit.tag)) {
+            return Some(format!("a limit asks for at least {} of `{}`", limit.min, limit.tag));
+        }
+        let required = location.deployment.iter().flat_map(|deployment| deployment.require.iter());
+        let hosts =
+            location.overlays.iter().map(|overlay| &overlay.on).chain(required.map(|requirement| &requirement.within));
+        if let Some(word) = hosts.into_iter().find(|word| section.answers_to(word)) {
+            return Some(format!("an overlay or a marker needs a `{word}`"));
+        }
+        if let Some([first, _]) =
+            location.always_adjacent.iter().chain(&location.requires).find(|[_, second]| section.answers_to(second))
+        {
+            return Some(format!("each `{first}` needs one"));
+        }
+        None
+    }
+
+    fn restraint(&self, section: &Section, row: &Entry) -> Option<String> {
+        let location = self.location;
+        let own = row.max.map(|_| (&section.name, "its row allows".to_owned()));
+        let limits = location.limits.iter().filter(|limit| limit.max.is_some() && section.answers_to(&limit.tag));
+        for (word, who) in
+            own.into_iter().chain(limits.map(|limit| (&limit.tag, format!("the limit on `{}` allows", limit.tag))))
+        {
+            if let Some((most, percent)) = self.bound(word, true) {
+                return Some(format!("{who} {most}, and {percent}% of maps are at that"));
+            }
+        }
+        if let Some(label) = self.line(section) {
+            return Some(format!("it lies only where a `{label}` line has its shape"));
+        }
+        if let Some(region) = row.region {
+            return Some(format!("it is kept to {region}"));
+        }
+        let mut plan_limits = location.plans.iter().flat_map(|plan| &plan.limits).filter(|limit| limit.max.is_some());
+        if let Some(limit) = plan_limits.find(|limit| section.answers_to(&limit.tag)) {
+            return Some(format!("some plans limit `{}`", limit.tag));
+        }
+        let [width, depth] = section.size.map(|cells| cells / location.module);
+        if width * depth > 1 {
+            return Some(format!("it needs {width}x{depth} free modules"));
+        }
+        let has_label = |label: &String| Side::ALL.into_iter().any(|side| section.edges.side(side).contains(label));
+        if let Some([label, faced]) =
+            location.must_face.iter().chain(&location.should_face).find(|[label, _]| has_label(label))
+        {
+            return Some(format!("its `{label}` edge is to face `{faced}`"));
+        }
+        if let Some([_, second]) =
+            location.always_adjacent.iter().chain(&location.requires).find(|[first, _]| section.answers_to(first))
+        {
+            return Some(format!("it needs a `{second}`"));
+        }
+        let mut barred = location
+            .never_adjacent
+            .iter()
+            .chain(&location.not_both)
+            .flat_map(|[one, other]| [[one, other], [other, one]]);
+        if let Some([_, other]) = barred.find(|[own, _]| section.answers_to(own)) {
+            return Some(format!("it is kept from `{other}`"));
+        }
+        if self.location.all_lines().next().is_some() { Some("lines take much of the room".into()) } else { None }
+    }
+}

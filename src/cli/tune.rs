@@ -1,0 +1,66 @@
+//! `tune`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use loftworks_assets::Project;
+use loftworks_assets::survey::{Knob, SurveyRequest, TuneRequest, Tuning};
+use loftworks_mapgen::{Aims, Request};
+use loftworks_sim::Setup;
+use serde_json::json;
+
+use super::args;
+use super::output::Output;
+
+/// Exits with 1 if the aims cannot be reached.
+pub fn tune(mut project: Project, args: &args::Tune, output: Output) -> Result<ExitCode> {
+    let mut aims = Aims::default();
+    aims.attackers_win = args.attackers_win;
+    aims.first_contact = args.first_contact;
+    aims.cover = args.cover;
+    let mut setup = Setup::default();
+    setup.mission.clone_from(&args.mission);
+    let survey = SurveyRequest {
+        location: args.location.clone(),
+        request: Request::default(),
+        seeds: args.seeds.unwrap_or(0),
+        setup,
+        fights: true,
+    };
+    let kept = Knob::ALL
+        .into_iter()
+        .filter(|(_, name)| args.keep.iter().any(|kept| kept == name))
+        .map(|(knob, _)| knob)
+        .collect();
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {pos} maps. {wide_msg}")?);
+    let tuning =
+        project
+            .tune(&TuneRequest { survey, aims, kept }, &|doing| bar.set_message(doing.to_owned()), &|| bar.inc(1))?;
+    bar.finish_and_clear();
+
+    let edit = tuning.edit().filter(|_| !args.dry_run);
+    if let Some(edit) = &edit {
+        project.apply(edit, None)?;
+        project.save()?;
+    }
+    output.message(if edit.is_some() { "Wrote the changes." } else { "Nothing was written." });
+    let document = || {
+        let mut document = json!(tuning);
+        document["is_written"] = json!(edit.is_some());
+        document
+    };
+    output.result(document, || text(&tuning))?;
+    Ok(if tuning.is_reached { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn text(tuning: &Tuning) -> String {
+    let mut lines = vec![format!("{}.", tuning.headline())];
+    lines.extend(tuning.changes.iter().map(|change| format!("  {change}")));
+    lines.push(format!("\n{:28} {:12} {:12} Aim", "", "Before", "After"));
+    for (before, after) in tuning.before.iter().zip(&tuning.after) {
+        let [was, is] = [before, after].map(|verdict| verdict.measured.written(verdict.measure.is_share()));
+        lines.push(format!("{:28} {was:12} {is:12} {}", before.measure, before.written_aim()));
+    }
+    lines.join("\n")
+}
