@@ -87,7 +87,9 @@ impl Editor {
         }
         if let Some(drafts) = self.services.drafts.describe() {
             let explanation = format!("{drafts} Mend or discard that, and save again. Everything else is saved.");
-            self.dialog = Some(Dialog::new("Saved, but for what is not applied", explanation).way_out(Some("Close")));
+            self.dialog = Some(
+                Dialog::new("Saved, except for entries that are not applied yet", explanation).way_out(Some("Close")),
+            );
         }
         Ok(())
     }

@@ -186,7 +186,7 @@ impl State {
             (TargetStyle::Item, Target::Item(id)) => {
                 let is_near = |cell| cell == unit.cell || self.is_one_step_away(unit.cell, cell);
                 let within_reach = self.item(id).is_some_and(|item| item.is_loose() && is_near(item.cell));
-                require(within_reach && self.mission().wants_collected(unit.team), Refusal::NothingToCollect)?;
+                require(within_reach && self.mission().lets_collect(unit.team), Refusal::NothingToCollect)?;
             }
             _ => return Err(Refusal::WrongTarget),
         }

@@ -36,12 +36,15 @@ impl Battle {
     pub fn course(&self) -> Course {
         let mut course = Course::default();
         let mut units: BTreeMap<UnitId, (Team, Cell)> = BTreeMap::new();
+        let mut civilians = Vec::new();
         let mut round = 0;
         for frame in self.history().frames() {
             let mut sighting = None;
             for object in &frame.objects {
                 if let Object::Unit(unit) = object {
-                    units.insert(unit.id, (unit.team, unit.cell));
+                    if units.insert(unit.id, (unit.team, unit.cell)).is_none() && unit.is_civilian {
+                        civilians.push(unit.id);
+                    }
                     sighting = sighting.or(unit.sees.first().map(|&seen| [unit.id, seen]));
                 }
             }
@@ -49,7 +52,10 @@ impl Battle {
             let mut attack: Option<Attack> = None;
             for outcome in &frame.outcomes {
                 match (outcome, &mut attack) {
-                    (Outcome::Entered(Phase::During), _) => course.starts = units.values().copied().collect(),
+                    (Outcome::Entered(Phase::During), _) => {
+                        course.starts =
+                            units.iter().filter(|(id, _)| !civilians.contains(*id)).map(|(_, &start)| start).collect();
+                    }
                     (Outcome::TurnBegan { round: begun, .. }, _) => round = *begun,
                     (Outcome::Stepped { unit, step, .. }, _) => course.steps.push((units[unit].0, step.to)),
                     (Outcome::Rolled { aim, .. }, None) => {

@@ -42,8 +42,12 @@ pub struct Record {
 impl State {
     /// The rounds that both sides have finished.
     pub fn full_rounds(&self) -> u16 {
-        let ran_out = self.game.ending.is_some_and(|ending| ending.reason == Reason::TurnLimit);
-        if ran_out { self.game.round } else { self.game.round.saturating_sub(1) }
+        let ended_with_a_round = match self.game.ending.map(|ending| ending.reason) {
+            Some(Reason::TurnLimit) => true,
+            Some(Reason::Goal(goal)) => self.mission().goals.get(usize::from(goal)).is_some_and(|goal| goal.rounds > 0),
+            _ => false,
+        };
+        if ended_with_a_round { self.game.round } else { self.game.round.saturating_sub(1) }
     }
 
     /// How the mission went, once it is over.

@@ -26,7 +26,9 @@ impl State {
             let Some(open) = self.map.tile(place) else { continue };
             let mut candidates =
                 self.shut_doors.0.get(&place).copied().into_iter().chain(tiles.iter().map(|(id, _)| id));
-            if let Some(shut) = candidates.find(|&shut| tiles[shut].opens.as_ref() == Some(&open.name)) {
+            let shut = candidates.find(|&shut| tiles[shut].opens.as_ref() == Some(&open.name));
+            // A door that looks the same destroyed as open may be either.
+            if let Some(shut) = shut.filter(|&shut| tiles[shut].destroyed != tiles[shut].opens) {
                 doors.push((place, shut));
             }
         }

@@ -28,6 +28,12 @@ impl Guide {
         self.script.last()
     }
 
+    /// All that are still to be taken, the next first.
+    #[doc(hidden)]
+    pub fn to_come(&self) -> impl Iterator<Item = &Context> {
+        self.script.iter().rev()
+    }
+
     /// Carries a context out if it is the expected one.
     pub fn submit(&mut self, context: Context) -> Result<&[Frame], Refusal> {
         if self.expected() != Some(&context) {

@@ -62,7 +62,7 @@ impl State {
         let mut objectives = Vec::new();
         for (id, goal) in self.numbered_goals().filter(|(_, goal)| goal.side == team && !goal.hidden) {
             let mut steps: Vec<Progress> =
-                goal.when.iter().map(|term| self.tally(team, term).named(caption(term))).collect();
+                goal.when.iter().map(|term| self.known_tally(team, term).named(caption(term))).collect();
             if goal.rounds > 0 {
                 let held = self.goals.get(&id).map_or(0, |state| state.held);
                 steps.push(Tally::new(held.into(), goal.rounds).named("rounds held"));
@@ -124,7 +124,14 @@ impl State {
         self.start.places.iter().find(|(known, _)| known == zone).map_or(&[], |(_, cells)| cells)
     }
 
-    pub(crate) fn tally(&self, team: Team, term: &Term) -> Tally {
+    /// As far as the side can tell, which counts no enemy that it does not see.
+    pub(crate) fn known_tally(&self, team: Team, term: &Term) -> Tally {
+        let Term::Clear(zone) = term else { return self.tally(team, term) };
+        let is_in = |unit: &Unit| !unit.is_civilian && self.zone_cells(zone).binary_search(&unit.cell).is_ok();
+        Tally::new(usize::from(!self.outlook(team).enemies().any(is_in)), 1)
+    }
+
+    fn tally(&self, team: Team, term: &Term) -> Tally {
         let is_of = |unit: &Unit, kind: &Option<String>| kind.as_ref().is_none_or(|kind| unit.kind == *kind);
         let is_in = |unit: &Unit, zone: &Zone| self.zone_cells(zone).binary_search(&unit.cell).is_ok();
         match term {
@@ -169,7 +176,7 @@ fn caption(term: &Term) -> String {
     };
     match term {
         Term::Inside { unit, .. } => format!("{} in the zone", who(unit, "units")),
-        Term::Clear(_) => "zone clear of enemies".into(),
+        Term::Clear(_) => "zone with no enemy seen".into(),
         Term::Round(_) => "rounds".into(),
         Term::Standing(_) => "still up".into(),
         Term::Joined(_) => "civilians reached".into(),

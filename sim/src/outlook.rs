@@ -8,7 +8,7 @@ use crate::rules::{Goal, Term, Zone};
 use crate::taken_cells::TakenCells;
 use crate::{
     Ability, Action, Armament, Checked, Cloud, Contact, Context, Forecast, Game, Item, Mission, Order, Phase, Refusal,
-    Rulebook, State, Target, TargetStyle, Team, Unit, UnitId,
+    Rulebook, State, Target, TargetStyle, Team, Unit, UnitId, Victory,
 };
 
 /// What one side knows: the landscape, its own units, the items, and the enemies that it has seen or heard.
@@ -238,9 +238,21 @@ impl<'a> Outlook<'a> {
         goals.map(|(_, goal)| goal)
     }
 
-    /// Whether a condition on the side's own units holds.
+    /// Whether a side has an open use for collectibles.
+    pub(crate) fn wants_collected(self, team: Team) -> bool {
+        self.mission().victories(team).iter().any(|victory| matches!(victory, Victory::Collected(_)))
+            || self.open_goals(team).flat_map(|goal| &goal.when).any(|term| matches!(term, Term::Collected(_)))
+    }
+
+    /// Whether a side has an open reason to destroy items.
+    pub(crate) fn wants_destroyed(self, team: Team) -> bool {
+        self.mission().victories(team).iter().any(|victory| matches!(victory, Victory::Destroyed(_)))
+            || self.open_goals(team).flat_map(|goal| &goal.when).any(|term| matches!(term, Term::Destroyed(_)))
+    }
+
+    /// Whether a condition holds, as far as the side knows.
     pub(crate) fn has_met(self, term: &Term) -> bool {
-        self.state.tally(self.team, term).is_enough()
+        self.state.known_tally(self.team, term).is_enough()
     }
 
     /// The objective's zone, if one of the enemy's open goals is about it. The enemy's other zones may give its landing away.

@@ -3,7 +3,7 @@
 use loftworks_voxel::{Cell, Direction, Map, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::Zone;
+use crate::rules::{Term, Zone};
 use crate::zones::{self, CellsNeeded, Zones};
 use crate::{Debrief, Faction, RuleError, Rulebook, Team, Unit};
 
@@ -49,6 +49,8 @@ pub enum SetupError {
     Rules(#[from] Box<RuleError>),
     #[error("the map has too little connected ground for {0} units and items")]
     NoRoom(usize),
+    #[error("the goal `{goal}` needs a `{kind}`, and the map has none")]
+    NoZone { goal: String, kind: String },
     #[error("the mission before this one is not over")]
     Unfinished,
     #[error("no attacker survived, and the mission type brings no recruits")]
@@ -130,6 +132,14 @@ impl Start {
             }
         }
         attackers.truncate(vacancies);
+        for goal in mission.goals.iter().filter(|goal| goal.after.is_none()) {
+            // The landing zone would stand in for it, and the goal would be met before anyone had moved.
+            if let [Term::Inside { zone: Zone::Entity(kind), unit: None, .. }] = &goal.when[..]
+                && map.entities_of(kind).next().is_none()
+            {
+                return Err(SetupError::NoZone { goal: goal.name.clone(), kind: kind.clone() });
+            }
+        }
         let mut named_zones: Vec<&Zone> = Vec::new();
         for zone in mission.goals.iter().flat_map(|goal| goal.zones()) {
             if !named_zones.contains(&zone) {

@@ -61,7 +61,7 @@ pub enum Command {
   loftworks survey --map port.json --seeds 50 --heat port.png")]
     Survey(Survey),
     /// Change a location's numbers until it meets its aims
-    #[command(after_help = "Example:\n  loftworks tune hive --attackers-win 45-55 --project my-game")]
+    #[command(after_help = "Example:\n  loftworks tune hive --attackers-win 50 --write --project my-game")]
     Tune(Tune),
     /// Add a map to the project as a section, for editing by hand
     #[command(after_help = "Example:\n  loftworks bake farm.json --section my_farm --project my-game")]
@@ -183,14 +183,15 @@ pub struct Tune {
     /// The mission type [default: the one with the lowest id]
     #[arg(long, value_name = "NAME")]
     pub mission: Option<String>,
-    /// The percentage of battles that the attackers are to win [default: the location's aim, or 40-60 if it has no aims]
-    #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
+    /// The percentage of battles that the attackers are to win: a range such as 40-60, or a number, for within 5 of it
+    /// [default: the location's aim, or 40-60 if it has no aims]
+    #[arg(long, value_name = "PERCENT", value_parser = percent_aim)]
     pub attackers_win: Option<[u16; 2]>,
     /// The mean round of first contact [default: the location's aim]
     #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
     pub first_contact: Option<[u16; 2]>,
     /// The percentage of the ground that is to have cover [default: the location's aim]
-    #[arg(long, value_name = "LEAST-MOST", value_parser = aim)]
+    #[arg(long, value_name = "PERCENT", value_parser = percent_aim)]
     pub cover: Option<[u16; 2]>,
     /// What to leave as it is
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Knob::ALL.map(|(_, name)| name))]
@@ -198,9 +199,9 @@ pub struct Tune {
     /// How many seeds each trial and the proof take [default: 150 to 400, by how narrow the aim is]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(10..=100_000))]
     pub seeds: Option<u64>,
-    /// Say what it would change, and write nothing
+    /// Save the changes, if they meet the aims
     #[arg(long)]
-    pub dry_run: bool,
+    pub write: bool,
 }
 
 #[derive(clap::Args)]
@@ -352,10 +353,19 @@ pub fn size(text: &str) -> Result<[i32; 2], &'static str> {
     whole_numbers(text, &['x', 'X', '×']).ok_or("a size is two whole numbers of cells, such as 50x50")
 }
 
+fn percent_aim(text: &str) -> Result<[u16; 2], &'static str> {
+    const WITHIN: u16 = 5;
+    let ends = match text.replace('%', "").trim().parse::<u16>() {
+        Ok(middle @ 0..=100) => Some([middle.saturating_sub(WITHIN), (middle + WITHIN).min(100)]),
+        _ => aim(text).ok().filter(|&[_, most]| most <= 100),
+    };
+    ends.ok_or("this is a whole percentage, such as 50, or a range with the least first, such as 45-55")
+}
+
 fn aim(text: &str) -> Result<[u16; 2], &'static str> {
     let ends = whole_numbers(&text.replace('%', ""), &['-', '–', ','])
         .filter(|&[least, most]| (0..=most).contains(&least) && most <= 1000);
-    ends.map(|ends| ends.map(|end| end as u16)).ok_or("an aim is two whole numbers, the least first, such as 45-55")
+    ends.map(|ends| ends.map(|end| end as u16)).ok_or("an aim is two whole numbers, the least first, such as 2-5")
 }
 
 pub fn pair(text: &str) -> Result<[i32; 2], &'static str> {

@@ -61,7 +61,7 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
     match command {
         Command::Check => return project::check(project(), output),
         Command::Survey(args) => return survey::survey(&project()?, &args, output),
-        Command::Tune(tune) if tune.dry_run => return tune::tune(project()?, &tune, output),
+        Command::Tune(tune) if !tune.write => return tune::tune(project()?, &tune, output),
         Command::Tune(tune) => return tune::tune(project::on_disk(args.project.as_deref())?, &tune, output),
         Command::New { folder, empty } => project::new(&folder, empty, output),
         Command::List => project::list(&project()?, output),

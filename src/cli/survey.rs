@@ -61,6 +61,9 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
     if let Some(path) = &args.findings {
         write_file(path, &findings_sheet(&report.findings, catalogue)?.to_png()?)?;
     }
+    if let Some((earlier, figures)) = last.as_ref().zip(report.figures.as_ref()) {
+        output.message(format!("\"Before\" is {}, and this is {}.", earlier.subject(), figures.subject()));
+    }
     let document = || {
         let mut document = json!(report.maps);
         document["battles"] = json!(report.battles);

@@ -37,7 +37,8 @@ pub fn report(report: &Report, last: Option<&Figures>) -> String {
 
 fn battle_table(survey: &BattleSurvey) -> String {
     let BattleSurvey { mission, battles, mean_rounds, .. } = survey;
-    let mut lines = vec![format!("{battles} battles of `{mission}`, {mean_rounds:.1} rounds on average")];
+    let mut lines =
+        vec![format!("{} of `{mission}`, {mean_rounds:.1} rounds on average", counted(*battles as usize, "battle"))];
     let shares = [
         ("won by the attackers", survey.attackers),
         ("won by the defenders", survey.defenders),
@@ -102,7 +103,7 @@ pub fn study(study: &MapStudy) -> String {
     list("First contact", &study.contacts, 100.0, "% of battles");
     list("Chokepoints", &study.chokepoints, 1.0, " pass in a battle");
     list("Commanding positions", &study.commanding_positions, 1.0, " damage in a battle");
-    lines.push(format!("\nNobody entered {}", counted(study.unentered_rooms.len(), "room")));
+    lines.push(format!("\nRooms that nobody entered: {}", study.unentered_rooms.len()));
     lines.extend(
         study
             .unentered_rooms

@@ -39,14 +39,22 @@ pub fn tune(mut project: Project, args: &args::Tune, output: Output) -> Result<E
             .tune(&TuneRequest { survey, aims, kept }, &|doing| bar.set_message(doing.to_owned()), &|| bar.inc(1))?;
     bar.finish_and_clear();
 
-    let edit = tuning.edit().filter(|_| !args.dry_run);
+    let edit = tuning.edit().filter(|_| args.write);
     if let Some(edit) = &edit {
         project.apply(edit, None)?;
         project.save()?;
     }
-    output.message(if edit.is_some() { "Wrote the changes." } else { "Nothing was written." });
+    output.message(match (&edit, tuning.edit()) {
+        (Some(_), _) => "Wrote the changes.",
+        (None, Some(_)) => "Nothing was written. Pass --write to save the changes.",
+        (None, None) => "Nothing was written.",
+    });
     let document = || {
         let mut document = json!(tuning);
+        for (key, verdicts) in [("before", &tuning.before), ("after", &tuning.after)] {
+            document[format!("aims_{key}")] = json!(verdicts);
+            document[key] = json!(verdicts.first().map(|verdict| verdict.measured.value));
+        }
         document["is_written"] = json!(edit.is_some());
         document
     };

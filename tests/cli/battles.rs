@@ -116,14 +116,15 @@ fn a_missed_aim_exits_with_1_and_tune_writes_only_what_meets_it() {
         &["Ground with cover", "misses the aim of 0 to 1%"],
     );
     assert_mentions(
-        &sandbox.fail("tune hive_heart --seeds 10 --project game", 1),
+        &sandbox.fail("tune hive_heart --seeds 10 --write --project game", 1),
         &["cannot be reached", "Nothing was written"],
     );
     assert_eq!(sandbox.read(file), aimed);
-    let tuned = sandbox.run("tune hive_heart --seeds 12 --attackers-win 0-25 --cover 0-100 --project game");
+    let tuned = sandbox.run("tune hive_heart --seeds 30 --attackers-win 0-25 --cover 0-100 --write --project game");
     assert_eq!(
         (&tuned["is_written"], &tuned["changes"][0]["path"]),
         (&json!(true), &json!(["defenders", "eliminate"]))
     );
+    assert!(tuned["before"].as_f64() > Some(25.0) && tuned["after"].as_f64() <= Some(25.0));
     assert!(sandbox.read(file).contains(&format!("eliminate = {}", tuned["changes"][0]["to"])));
 }

@@ -1,7 +1,7 @@
 //! The short lesson: a small battle, fought afresh so that it always follows the present rules.
 
 use loftworks_mapgen::Request;
-use loftworks_sim::{Action, Battle, Setup, Team};
+use loftworks_sim::{Action, Battle, Setup, Target, Team};
 use loftworks_voxel::Seed;
 
 use crate::Catalogue;
@@ -30,10 +30,15 @@ impl Catalogue {
         let lessons = (0..SEEDS).filter_map(fight).filter(|battle| {
             let state = battle.state();
             let is_won = state.squad(Team::Attackers).count() == 2 && state.squad(Team::Defenders).count() == 0;
-            is_won && state.game().round >= 2 && orders(battle) >= ORDERS
+            is_won && state.game().round >= 2 && has_aimed_shot(battle) && orders(battle) >= ORDERS
         });
         lessons.min_by_key(orders)
     }
+}
+
+fn has_aimed_shot(battle: &Battle) -> bool {
+    let mut own = battle.history().contexts().filter(|context| context.team == Team::Attackers);
+    own.any(|context| matches!(&context.action, Action::Use(order) if matches!(order.target, Target::Unit(_))))
 }
 
 fn orders(battle: &Battle) -> usize {

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use loftworks_assets::survey::{Knob, Report, SurveyRequest, TuneRequest};
-use loftworks_assets::{Edit, Error, Project, TileTemplate};
+use loftworks_assets::{Edit, Error, Kind, Project, TileTemplate};
 use loftworks_mapgen::{Aims, Cancel, Choice, Measure, Request, Section};
 use loftworks_sim::{Setup, Team};
 use loftworks_voxel::{Cell, Marker, MarkerKind, Seed, Slot};
@@ -200,12 +200,16 @@ fn a_study_finds_the_only_gate_and_the_hut_that_nobody_enters() {
     project.apply(&section("shed", shed), None).unwrap();
     let map = project.location("lane").unwrap().generate(Seed(1)).unwrap();
     let west_of = |name: &str| map.layout.iter().find(|placement| placement.section == name).unwrap().at[0];
-    let study =
-        project.catalogue().study_map(&map, &Setup::default().mission("duel"), 6, &Cancel::default(), &|| ()).unwrap();
+    let study_in = |project: &Project| {
+        project.catalogue().study_map(&map, &Setup::default().mission("duel"), 6, &Cancel::default(), &|| ()).unwrap()
+    };
+    let study = study_in(&project);
     let gap = [4, 5].map(|x| Cell::new(west_of("gate") + x, 4, 0));
     assert!(matches!(study.chokepoints[..], [only] if gap.contains(&only.cell)), "{:?}", study.chokepoints);
+    // Squads that search look in, and those that know where the enemy is do not.
+    project.apply(&Edit::set(Kind::Mission.named("duel"), "hunt_from", 1), None).unwrap();
     assert_eq!(
-        study.unentered_rooms.iter().map(|room| (room[0].x, room.len())).collect::<Vec<_>>(),
+        study_in(&project).unentered_rooms.iter().map(|room| (room[0].x, room.len())).collect::<Vec<_>>(),
         [(west_of("shed"), 5)]
     );
     assert_eq!(study.contacts.iter().map(|contact| contact.count).sum::<usize>(), 6);
@@ -267,4 +271,14 @@ fn a_stop_ends_the_work_within_a_map_for_each_core() {
     };
     assert!(matches!(project.tune(&asked, &|_| (), &stop_soon), Err(Error::Stopped)));
     assert!(done.into_inner() <= 4 + rayon::current_num_threads());
+}
+
+#[test]
+fn a_few_seeds_give_no_finding_and_prove_no_tuning() {
+    let project = lane("{ section = 'yard' }", "defenders.duel = 8");
+    assert_eq!(kinds(&survey(&project, 5)), [""; 0]);
+    let mut asked = tune_request([35, 65], &[]);
+    asked.survey.seeds = 4;
+    let tuning = project.tune(&asked, &|_| (), &|| ()).unwrap();
+    assert_eq!((tuning.is_reached, tuning.edit()), (false, None), "{tuning:?}");
 }

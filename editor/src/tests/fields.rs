@@ -181,3 +181,14 @@ fn no_click_that_adds_something_to_a_form_leaves_the_project_with_an_error() {
     window.expect("This needs a damage type");
     assert_eq!(window.catalogue().problems(), []);
 }
+
+#[test]
+fn a_goal_that_is_renamed_keeps_those_that_come_after_it() {
+    let mut window = TestWindow::new(with(hamlet(), Edit::AddStandardRules));
+    window.go_to("hold");
+    window.click_containing("Goal (2)");
+    window.click_containing("enter the marked ground");
+    window.fill_in("Goal 0 name", "arrive");
+    let goals = window.project().value(&Kind::Mission.named("hold")).unwrap()["goal"].clone();
+    assert_eq!([goals[0]["name"].as_str(), goals[1]["after"].as_str()], [Some("arrive"); 2]);
+}

@@ -72,7 +72,7 @@ fn the_contact_sheet_and_the_survey_open_their_seeds() {
     window.click("Survey");
     window.click("Run survey");
     window.expect("100 of 100 seeds gave a map");
-    window.click("yard");
+    window.click("Yard");
     assert_ne!(seed(&mut window), Seed(14));
     assert!(window.map().layout.iter().any(|placement| placement.section == "yard"));
 }
@@ -157,18 +157,22 @@ fn a_finding_leads_to_its_place_and_tuning_is_one_edit() {
         path: path.map(String::from).into(),
         value: Some(value),
     };
-    let edits = vec![
-        Edit::AddStandardRules,
-        set(["defenders", "eliminate"], 6.into()),
-        set(["aims", "attackers_win"], vec![0, 75].into()),
-    ];
+    let edits = vec![Edit::AddStandardRules, set(["defenders", "eliminate"], 6.into())];
     let mut window = TestWindow::new(with(self::hamlet(), Edit::Many("aim".into(), edits)));
+    window.click("Battle");
+    window.click("Aims");
+    window.click("Aims attackers win");
+    window.fill_in("Aims attackers win 0", "0");
+    window.fill_in("Aims attackers win 1", "75");
     window.click("Survey");
     window.fill_in("Seeds to survey", "60");
     window.click("Run survey");
     window.expect("misses 0 to 75%");
     window.click("Tune");
     window.expect("Defenders in eliminate: 6 to");
+    window.ctrl(egui::Key::Z);
+    window.expect("The location has changed since");
+    window.ctrl(egui::Key::Y);
     window.click("Apply");
     assert!(window.catalogue().written_location("hamlet").unwrap().defenders["eliminate"] > 6);
     window.ctrl(egui::Key::Z);

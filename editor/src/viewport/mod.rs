@@ -420,7 +420,10 @@ impl ViewportFrame {
         if let Some(place) = self.hovered
             && let Some(tile) = map.tile(place)
         {
-            let group = map.group_at(place).map(|group| format!("   part of {}", group.name)).unwrap_or_default();
+            let group = map
+                .group_at(place)
+                .map(|group| format!("   part of {}", theme::words(&group.name)))
+                .unwrap_or_default();
             let name = theme::words(&theme::tile_name(&tile.name));
             self.map_painter.footnote(&format!("{name}   cell {}   {}{group}", place.cell, place.slot));
         }

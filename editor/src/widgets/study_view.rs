@@ -72,7 +72,7 @@ impl StudyView {
         }
         theme::note(
             ui,
-            "Blue is the attackers', and red the defenders'. Each label gives the mean for one battle. Down and Up show it level by level.",
+            "Blue is the attackers', and red the defenders'. Over many battles, labels give means. Down and Up show it level by level.",
         );
     }
 

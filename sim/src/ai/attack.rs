@@ -68,7 +68,7 @@ impl<'a> UnitPlanner<'a> {
                 worth: if enemy.is_civilian { CIVILIAN_WORTH } else { 100 },
             });
         }
-        if outlook.mission().wants_destroyed(outlook.team()) {
+        if outlook.wants_destroyed(outlook.team()) {
             for item in outlook.items().filter(|item| item.is_target()) {
                 victims.push(Victim {
                     target: Target::Item(item.id),

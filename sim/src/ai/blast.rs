@@ -39,7 +39,7 @@ impl UnitPlanner<'_> {
     fn endangers_own_side(&self, blast: Blast, centre: Point) -> bool {
         let reach = (i64::from(blast.radius) + 1) * i64::from(Cell::UNITS.x);
         let is_caught = |cell: Cell| cell.point_at(12).distance(centre) < reach;
-        let guards_targets = self.outlook.mission().wants_destroyed(self.outlook.team().enemy());
+        let guards_targets = self.outlook.wants_destroyed(self.outlook.team().enemy());
         self.outlook.squad().chain(self.outlook.civilians()).any(|friend| is_caught(friend.cell))
             || (guards_targets && self.outlook.items().any(|item| item.is_target() && is_caught(item.cell)))
     }
@@ -61,7 +61,10 @@ impl UnitPlanner<'_> {
         let mut best: Option<(i32, Action)> = None;
         for (offer, weapon) in self.weapons() {
             let Some(blast) = weapon.blast else { continue };
-            let forgone = instead.map_or(0, |attack| attack.damage * offer.time as i32 / attack.time.max(1) as i32);
+            let forgone = instead.map_or(0, |attack| {
+                let in_the_same_time = i64::from(attack.damage) * i64::from(offer.time) / i64::from(attack.time.max(1));
+                in_the_same_time.min((i32::MAX / 2).into()) as i32
+            });
             let range = i32::from(weapon.range).pow(2);
             for victim in
                 victims.iter().filter(|victim| victim.body.cell.plan_distance_squared(self.unit.cell) <= range)

@@ -46,18 +46,33 @@ fn route_of<'a>(map: &'a Map, post: &Entity) -> Option<&'a Entity> {
     map.entity(post.value("patrol")?.as_entity()?)
 }
 
+fn is_along(route: &Entity, cell: Cell) -> bool {
+    let has_point = |is_beyond: &dyn Fn(Cell) -> bool| route.points().any(is_beyond);
+    has_point(&|point| point.x <= cell.x)
+        && has_point(&|point| point.x >= cell.x)
+        && has_point(&|point| point.y <= cell.y)
+        && has_point(&|point| point.y >= cell.y)
+}
+
 fn is_set(entity: &Entity, flag: &str) -> bool {
     entity.value(flag).and_then(FieldValue::as_flag) == Some(true)
 }
 
 impl Duty {
-    /// That of the post that it starts on, or else that of its type. Attackers and reinforcements have none.
+    /// That of the post that it starts on, or else that of its type. Attackers and reinforcements have none,
+    /// nor has a unit that is already in the fight when the AI takes over.
     pub fn of(outlook: Outlook<'_>, unit: &Unit) -> Option<Self> {
-        if unit.team != Team::Defenders || outlook.game().round > 1 {
+        let is_late = outlook.game().round > 1;
+        if unit.team != Team::Defenders || (is_late && !unit.is_unaware) {
             return None;
         }
         let map = outlook.map();
-        let post = zones::posts(map, outlook.mission()).find(|post| post.at == unit.cell);
+        let posts = || zones::posts(map, outlook.mission());
+        let mut post = posts().find(|post| post.at == unit.cell);
+        if is_late && post.is_none() {
+            // An AI that takes over finds a patrol somewhere on its round.
+            post = posts().find(|post| route_of(map, post).is_some_and(|route| is_along(route, unit.cell)));
+        }
         let role = post.map(|post| role_at(map, post)).or(outlook.rules().units[&unit.kind].role)?;
         let watch =
             post.map_or_else(|| Views::best_direction(map, unit.cell).unwrap_or(unit.facing), |post| post.facing);

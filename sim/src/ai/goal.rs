@@ -111,8 +111,7 @@ impl<'a> UnitPlanner<'a> {
     }
 
     fn items_wanted_by(&self, team: Team) -> impl Iterator<Item = &'a Item> {
-        let mission = self.outlook.mission();
-        let (collects, destroys) = (mission.wants_collected(team), mission.wants_destroyed(team));
+        let (collects, destroys) = (self.outlook.wants_collected(team), self.outlook.wants_destroyed(team));
         self.outlook.items().filter(move |item| (item.is_loose() && collects) || (item.is_target() && destroys))
     }
 

@@ -237,7 +237,7 @@ impl UnitPlanner<'_> {
     }
 
     fn targets(&self) -> impl Iterator<Item = Cell> {
-        let is_wanted = self.outlook.mission().wants_destroyed(self.outlook.team());
+        let is_wanted = self.outlook.wants_destroyed(self.outlook.team());
         self.outlook.items().filter(move |item| is_wanted && item.is_target()).map(|item| item.cell)
     }
 

@@ -209,6 +209,9 @@ impl<'a> UnitPlanner<'a> {
     }
 
     fn collect(&self) -> Option<Action> {
+        if !self.outlook.wants_collected(self.outlook.team()) {
+            return None;
+        }
         let near = self.outlook.items().filter(|item| item.cell.plan_distance_squared(self.unit.cell) <= 2);
         self.offers_with(|effect| *effect == Effect::Collect)
             .find_map(|offer| near.clone().find_map(|item| self.try_order(offer, Target::Item(item.id), 0)))

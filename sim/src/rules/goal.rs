@@ -99,6 +99,19 @@ impl Goal {
         tested.chain(entered)
     }
 
+    /// Every name of a kind of entity in it.
+    pub fn entity_kinds(&mut self) -> impl Iterator<Item = &mut String> {
+        let tested = self.when.iter_mut().filter_map(|term| match term {
+            Term::Inside { zone, .. } | Term::Clear(zone) => Some(zone),
+            _ => None,
+        });
+        let entered = self.then.iter_mut().filter_map(|consequence| match consequence {
+            Consequence::Reinforce { at, .. } => at.as_mut(),
+            _ => None,
+        });
+        tested.chain(entered).filter_map(|zone| if let Zone::Entity(kind) = zone { Some(kind) } else { None })
+    }
+
     /// Every name of a unit type in it.
     pub fn unit_names(&mut self) -> Vec<&mut String> {
         let mut names = Vec::new();

@@ -90,6 +90,13 @@ impl Mission {
         self.items.len() + usize::from(has_zone || !self.civilians.is_empty())
     }
 
+    /// Every name of a kind of entity in it, with the key that it is under.
+    #[doc(hidden)]
+    pub fn entity_kinds(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
+        let zones = self.goals.iter_mut().flat_map(Goal::entity_kinds).map(|kind| ("goal", kind));
+        self.posts.iter_mut().map(|kind| ("posts", kind)).chain(zones)
+    }
+
     /// The ways in which a side can win.
     pub(crate) fn victories(&self, team: Team) -> &[Victory] {
         match team {
@@ -98,20 +105,11 @@ impl Mission {
         }
     }
 
-    /// Whether a side has a use for collectibles.
-    pub(crate) fn wants_collected(&self, team: Team) -> bool {
+    /// Whether a side has a use for collectibles, even a hidden or a later one.
+    pub(crate) fn lets_collect(&self, team: Team) -> bool {
+        let mut terms = self.goals.iter().filter(|goal| goal.side == team).flat_map(|goal| &goal.when);
         self.victories(team).iter().any(|victory| matches!(victory, Victory::Collected(_)))
-            || self.terms(team).any(|term| matches!(term, Term::Collected(_)))
-    }
-
-    /// Whether a side wins by destroying items.
-    pub(crate) fn wants_destroyed(&self, team: Team) -> bool {
-        self.victories(team).iter().any(|victory| matches!(victory, Victory::Destroyed(_)))
-            || self.terms(team).any(|term| matches!(term, Term::Destroyed(_)))
-    }
-
-    fn terms(&self, team: Team) -> impl Iterator<Item = &Term> {
-        self.goals.iter().filter(move |goal| goal.side == team).flat_map(|goal| &goal.when)
+            || terms.any(|term| matches!(term, Term::Collected(_)))
     }
 
     pub(crate) fn collapse_damage(&self) -> CollapseDamage {

@@ -49,6 +49,7 @@ fn entering_a_zone_brings_reinforcements_and_opens_the_next_stage_which_must_be_
     assert_eq!(ending(&battle), None, "leaving starts the count again");
     battle.end_turns(2);
     assert_eq!(ending(&battle), Some((Some(Team::Attackers), Reason::Goal(1))));
+    assert_eq!(battle.state().full_rounds(), 4);
     proven(&battle);
 }
 
@@ -92,6 +93,26 @@ fn the_ai_pursues_goals_that_it_knows_only_as_rows() {
         assert_eq!(ending(&battle), Some((Some(Team::Attackers), Reason::Goal(goal))));
         proven(&battle);
     }
+}
+
+#[test]
+fn progress_gives_away_no_unseen_enemy() {
+    let clear = "goal = [{ name = 'clear', when = [{ clear.entity = 'cell' }], then = ['win'] }]";
+    for (picture, shown) in [("S..#d", 1), ("S...d", 0)] {
+        let mut scenario = Scenario::new(picture).mission(clear);
+        add(&mut scenario, Entity::new("cell", cell(4, 0)));
+        let battle = scenario.begin();
+        assert_eq!((battle.state().objectives(Team::Attackers)[0].steps[0].count, ending(&battle)), (shown, None));
+    }
+}
+
+#[test]
+fn the_ai_leaves_alone_what_only_a_hidden_goal_wants() {
+    let trap =
+        "items = ['core']\nturn_limit = 3\ngoal = [{ name = 'trap', hidden = true, when = [{ collected = 1 }] }]";
+    let mut battle = Scenario::new("S.*..#d").mission(trap).begin();
+    battle.play_by_ai();
+    assert!(!outcomes(battle.history().frames()).contains(&Outcome::GoalMet { position: 0 }));
 }
 
 const POISON: &str = "ability.snap.leaves = [{ name = 'poisoned', rounds = 2, hurt = 7, time = 50 }]";
@@ -150,7 +171,7 @@ fn a_defender_is_unaware_until_it_sees_or_hears_something() {
     assert!(!begin("S...s").state().units().any(|unit| unit.is_unaware));
 }
 
-fn cells_after_rounds(mut battle: Battle, rounds: u16) -> Vec<Vec<Cell>> {
+fn cells_after_rounds(battle: &mut Battle, rounds: u16) -> Vec<Vec<Cell>> {
     let mut ai = battle.ai(Team::Defenders);
     while battle.state().game().round <= rounds {
         let action = if battle.outlook().team() == Team::Defenders {
@@ -180,7 +201,10 @@ fn an_unaware_guard_keeps_its_post_and_a_patrol_walks_its_route() {
     walker.values.insert("patrol".into(), FieldValue::Int(route.0.into()));
     add(&mut scenario, walker);
     add(&mut scenario, Entity::new("post", cell(9, 0)));
-    let mut trails = cells_after_rounds(scenario.open(), 4);
+    let mut battle = scenario.open();
+    // The second is an AI that takes over, as when a saved battle goes on.
+    cells_after_rounds(&mut battle, 2);
+    let mut trails = cells_after_rounds(&mut battle, 6);
     trails.sort_by_key(Vec::len);
     assert_eq!(trails[0], [cell(9, 0)]);
     assert!(trails[1].iter().all(|cell| cell.y == 2), "{trails:?}");
@@ -197,8 +221,8 @@ fn a_sniper_deploys_upstairs_and_an_ambush_indoors() {
         _______________...";
     let roles =
         "unit.soldier.role = 'sniper'\nunit.watcher.role = 'ambush'\nfaction.red.squad = ['soldier', 'watcher']";
-    let battle = Scenario::new(house).with(roles).mission("roam = 12").open();
-    let [sniper, ambush] = cells_after_rounds(battle, 2).try_into().unwrap();
+    let mut battle = Scenario::new(house).with(roles).mission("roam = 12").open();
+    let [sniper, ambush] = cells_after_rounds(&mut battle, 2).try_into().unwrap();
     assert!(matches!(sniper[..], [Cell { z: 1, .. }]), "{sniper:?}");
     assert!(matches!(ambush[..], [Cell { x: 15.., z: 0, .. }]), "{ambush:?}");
 }

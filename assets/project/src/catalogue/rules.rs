@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use loftworks_sim::{Armament, RuleError, Rulebook};
+use loftworks_sim::{Armament, Mission, RuleError, Rulebook};
 use loftworks_voxel::{Blast, DamageType, Weapon};
 
 use super::index::Index;
@@ -22,6 +22,7 @@ pub(super) struct Rules {
 pub(super) fn resolve(index: &Index) -> Rules {
     let mut resolver = Resolver::new(index);
     let mut rulebook = Rulebook::default();
+    let entities = Speller::new(index.all(Kind::Entity).map(|definition| definition.name.as_str()));
     for definition in Kind::OF_BATTLE.iter().flat_map(|&kind| index.all(kind)) {
         let name = definition.name.clone();
         match &definition.body {
@@ -30,7 +31,9 @@ pub(super) fn resolve(index: &Index) -> Rules {
             Body::Unit(row) => rulebook.units.extend([(name, (**row).clone())]),
             Body::Faction(row) => rulebook.factions.extend([(name, (**row).clone())]),
             Body::Item(row) => rulebook.items.extend([(name, (**row).clone())]),
-            Body::Mission(row) => rulebook.missions.extend([(name, (**row).clone())]),
+            Body::Mission(row) => {
+                rulebook.missions.extend([(name, mission(&mut resolver, definition, row, &entities))])
+            }
             _ => {}
         }
     }
@@ -48,6 +51,22 @@ fn problem_from(index: &Index, RuleError { path, message, unknown, .. }: RuleErr
         Some(named) => RawProblem { missing: Some(Box::new(NameTable::from(named).name(&name))), ..problem },
         None => problem.suggesting(None, &name, &Speller::new(known.iter().map(String::as_str))),
     })
+}
+
+fn mission(resolver: &mut Resolver<'_>, definition: &Definition, row: &Mission, known: &Speller<'_>) -> Mission {
+    let mut mission = row.clone();
+    for (key, kind) in mission.entity_kinds() {
+        match resolver.get(Kind::Entity, kind) {
+            Some(found) => kind.clone_from(&found.name),
+            // A project need not have every kind that its missions can use, so only a near miss is told.
+            None if known.nearest(kind, None).is_some() => {
+                let problem = definition.path().key(key).warning(format!("there is no entity kind `{kind}`"));
+                resolver.report(problem.suggesting(None, kind, known));
+            }
+            None => {}
+        }
+    }
+    mission
 }
 
 fn armament(resolver: &mut Resolver<'_>, definition: &Definition, row: &WeaponRow) -> Armament {

@@ -167,7 +167,8 @@ impl Catalogue {
             next.store(name, resolved);
         }
         next.update_placeholders();
-        if stale.iter().any(|name| name.table.kind().is_some_and(|kind| Kind::OF_BATTLE.contains(&kind))) {
+        let bears_on_rules = |kind| Kind::OF_BATTLE.contains(&kind) || kind == Kind::Entity;
+        if stale.iter().any(|name| name.table.kind().is_some_and(bears_on_rules)) {
             next.rules = Arc::new(rules::resolve(&next.index));
         }
         next

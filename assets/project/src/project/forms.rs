@@ -95,6 +95,12 @@ impl Project {
     /// The same for the field that some keys lead to, with only the tiles whose slots suit it.
     #[doc(hidden)]
     pub fn fitting_choices(&self, input: Input, owner: &Subject, path: &[String]) -> Vec<String> {
+        if input == Input::Word(Vocabulary::Goal) {
+            // A goal can only come after one that is above it.
+            let own = path.get(1).and_then(|index| index.parse().ok()).unwrap_or(0);
+            let goals = self.value(owner).and_then(|mission| mission.get("goal")?.as_array()).into_iter().flatten();
+            return goals.take(own).filter_map(|goal| Some(goal.get("name")?.as_str()?.to_owned())).collect();
+        }
         let mut choices = self.choices(input, owner);
         let slot_of = |tile: &str| self.catalogue.tile(tile).ok().map(|tile| tile.slot);
         let own = slot_of(&owner.name);

@@ -311,7 +311,7 @@ const OF_TYPE: Field = Field::optional("unit", "any", Name(Kind::Unit), "Only th
 const GOALS: Input = List(&Table(&[
     Field::required("name", Text, "What the player reads, and other goals know it by"),
     Field::usual("side", SIDE, "Whose goal it is"),
-    Field::optional("after", "from the start", Text, "The goal that must be met before this one opens"),
+    Field::optional("after", "from the start", Word(Vocabulary::Goal), "The goal that must be met before this one opens"),
     Field::required("when", List(&Variant(&[], &[
         Field::required("inside", Table(&[
             Field::required("zone", ZONE, "Where"),

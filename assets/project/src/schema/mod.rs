@@ -175,6 +175,9 @@ pub enum Vocabulary {
     LaidSection,
     /// What a member is to its family, such as its door.
     Role,
+    /// The names of a mission's goals.
+    #[doc(hidden)]
+    Goal,
 }
 
 /// A name in a file.

@@ -33,7 +33,14 @@ impl Estimate {
         let squares: f64 = pairs.iter().map(|[above, below]| (above - value * below).powi(2)).sum();
         // One sample says nothing of its own spread.
         let error = if count > 1.0 { (squares * count / (count - 1.0)).sqrt() / below } else { value.abs() };
-        Some(Self { value, margin: MARGIN * error })
+        Some(Self { value, margin: students_margin(count - 1.0) * error })
+    }
+
+    /// The same where the first of each pair counts events, so that a few samples may agree by luck.
+    pub fn of_rate(pairs: &[[f64; 2]]) -> Option<Self> {
+        let [events, exposure] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>());
+        let ratio = Self::of_ratio(pairs)?;
+        Some(Self { margin: ratio.margin.max(MARGIN * (events + 1.0).sqrt() / exposure), ..ratio })
     }
 
     /// How much the second of a pair rises with one more of the first.
@@ -70,11 +77,33 @@ impl Estimate {
     }
 }
 
+/// The standard errors in a margin when the spread itself comes from few samples, by the Cornish-Fisher series.
+fn students_margin(freedom: f64) -> f64 {
+    let freedom = freedom.max(1.0);
+    MARGIN + 2.37 / freedom + 2.82 / freedom.powi(2) + 2.56 / freedom.powi(3)
+}
+
+/// A percentage, and by how many standard errors it passes a bar. Each part is from 0 to 1.
+pub(super) fn share_above(parts: impl Iterator<Item = f64>, bar: f64) -> Option<(f64, f64)> {
+    let (hits, count) = parts.fold((0.0, 0.0), |(hits, count), part| (hits + part, count + 1.0));
+    let chance = (bar / 100.0).clamp(0.01, 0.99);
+    // The spread is that of a share which stands at the bar, so a short run of luck proves nothing.
+    let errors = (hits - 0.5 - chance * count) / (count * chance * (1.0 - chance)).sqrt();
+    Some((100.0 * hits / count, errors)).filter(|_| count > 0.0)
+}
+
 #[cfg(test)]
 mod tests {
     use loftworks_voxel::Seed;
 
     use super::*;
+
+    #[test]
+    fn a_few_samples_that_agree_prove_nothing() {
+        let errors = |count, bar| share_above(std::iter::repeat_n(1.0, count), bar).unwrap().1;
+        assert!(errors(2, 60.0) < 1.0 && errors(9, 80.0) < 1.64 && errors(30, 80.0) > 2.0);
+        assert!(Estimate::of_rate(&[[3.0, 1.0]; 2]).unwrap().margin > 2.0);
+    }
 
     #[test]
     fn each_kind_of_margin_holds_the_true_value_about_19_times_in_20() {

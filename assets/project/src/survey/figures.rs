@@ -13,6 +13,7 @@ const REAL_EFFECT: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
+    pub location: String,
     pub mission: String,
     pub battles: usize,
     pub measures: BTreeMap<Measure, Estimate>,
@@ -51,6 +52,17 @@ pub struct Verdict {
 impl Verdict {
     pub(super) fn new(measure: Measure, aim: [u16; 2], measured: Estimate) -> Self {
         Self { measure, aim, measured, is_met: (f64::from(aim[0])..=f64::from(aim[1])).contains(&measured.value) }
+    }
+
+    /// Whether it lies within a standard error of an end that it could pass.
+    pub(super) fn is_doubtful(&self) -> bool {
+        let can_be_passed = |end: &&u16| **end > 0 && !(self.measure.is_share() && **end >= 100);
+        self.aim.iter().filter(can_be_passed).any(|&end| self.measured.errors_above(end.into()).abs() < 1.0)
+    }
+
+    /// Whether its margin is no wider than its aim.
+    pub(super) fn is_precise(&self) -> bool {
+        2.0 * self.measured.margin <= f64::from(self.aim[1].saturating_sub(self.aim[0]))
     }
 
     pub fn written_aim(&self) -> String {
@@ -95,13 +107,13 @@ pub(super) fn section_names(samples: &[Sample]) -> BTreeSet<&String> {
 }
 
 impl Figures {
-    pub(crate) fn of(mission: &str, samples: &[Sample]) -> Self {
+    pub(crate) fn of(location: &str, mission: &str, samples: &[Sample]) -> Self {
         let mut sections = Vec::new();
         for name in section_names(samples) {
             let placed = samples.iter().filter_map(|sample| sample.sections.get(name));
             let deaths: Vec<[f64; 2]> =
                 placed.clone().map(|section| [section.deaths.len() as f64, section.placements as f64]).collect();
-            let Some(deaths_per_placement) = Estimate::of_ratio(&deaths) else { continue };
+            let Some(deaths_per_placement) = Estimate::of_rate(&deaths) else { continue };
             sections.push(SectionFigures {
                 section: name.clone(),
                 placements: placed.map(|section| section.placements).sum(),
@@ -111,6 +123,7 @@ impl Figures {
         }
         sections.sort_by(|one, other| other.deaths_per_placement.value.total_cmp(&one.deaths_per_placement.value));
         Self {
+            location: location.to_owned(),
             mission: mission.to_owned(),
             battles: samples.iter().filter(|sample| sample.battle.is_some()).count(),
             measures: Measure::ALL
@@ -119,6 +132,10 @@ impl Figures {
                 .collect(),
             sections,
         }
+    }
+
+    pub fn subject(&self) -> String {
+        format!("`{}` in `{}`", self.mission, self.location)
     }
 
     pub fn section(&self, name: &str) -> Option<&SectionFigures> {

@@ -7,7 +7,8 @@ use loftworks_sim::{Reason, Team, words};
 use loftworks_voxel::{Cell, Map, Seed};
 use serde::Serialize;
 
-use super::figures::{effect, measured, section_names};
+use super::estimate::share_above;
+use super::figures::{effect, section_names};
 use super::sample::{SectionSample, Visits};
 use super::{Estimate, FRESH_SEEDS, Sample, SurveyRequest};
 use crate::{Catalogue, Error};
@@ -26,6 +27,8 @@ const OVERLOOKS: f64 = 15.0;
 const UNUSED: f64 = 80.0;
 /// How many times the usual deaths for its area make a killing ground.
 const DEADLY: f64 = 2.0;
+/// Fewer battles than this give no findings.
+const LEAST_BATTLES: usize = 20;
 /// The most of one kind that are told.
 const OF_A_KIND: usize = 3;
 
@@ -57,20 +60,19 @@ enum Claim<'a> {
     RoomsUnused(&'a str),
 }
 
-fn share(samples: &[Sample], is_so: impl Fn(&Sample) -> bool) -> Option<Estimate> {
-    Estimate::of_share(samples.iter().filter(|sample| is_so(sample)).count(), samples.len())
+fn share(samples: &[Sample], bar: f64, is_so: impl Fn(&Sample) -> bool) -> Option<(f64, f64)> {
+    share_above(samples.iter().map(|sample| f64::from(is_so(sample))), bar)
 }
 
 fn winner(sample: &Sample) -> Option<Team> {
     sample.battle.as_ref()?.ending.winner
 }
 
-fn unused(samples: &[Sample], name: &str, visits: impl Fn(&SectionSample) -> Visits) -> Option<Estimate> {
-    let all = || samples.iter().filter_map(|sample| sample.sections.get(name)).map(&visits);
-    Estimate::of_share(
-        all().map(|visits| visits.offered - visits.taken).sum(),
-        all().map(|visits| visits.offered).sum(),
-    )
+/// A map counts once, since the placements in one battle go together.
+fn unused(samples: &[Sample], name: &str, visits: impl Fn(&SectionSample) -> Visits) -> Option<(f64, f64)> {
+    let all = samples.iter().filter_map(|sample| sample.sections.get(name)).map(visits);
+    let offered = all.filter(|visits| visits.offered > 0);
+    share_above(offered.map(|visits| 1.0 - visits.taken as f64 / visits.offered as f64), UNUSED)
 }
 
 /// A section's deaths over those that the map's would come to if they were spread evenly.
@@ -81,7 +83,7 @@ fn deadliness(samples: &[Sample], name: &str) -> Option<Estimate> {
         let area: usize = sample.sections.values().map(|section| section.area).sum();
         Some([section.deaths.len() as f64, (deaths * section.area) as f64 / area.max(1) as f64])
     };
-    Estimate::of_ratio(&samples.iter().filter_map(pair).collect::<Vec<_>>())
+    Estimate::of_rate(&samples.iter().filter_map(pair).collect::<Vec<_>>())
 }
 
 impl<'a> Claim<'a> {
@@ -115,27 +117,29 @@ impl<'a> Claim<'a> {
 
     /// Its figure, and by how many standard errors that passes its bar.
     fn evidence(self, samples: &[Sample], [least, most]: [u16; 2]) -> Option<(f64, f64)> {
-        let (estimate, bar) = match self {
-            Self::Favours(Team::Attackers) => (measured(samples, Measure::AttackersWin)?, most.into()),
-            Self::Favours(team) => (share(samples, |sample| winner(sample) == Some(team))?, 100.0 - f64::from(least)),
-            Self::EarlyContact => {
-                (share(samples, |sample| sample.part_in(Measure::FirstContact) == Some([1.0; 2]))?, EARLY_CONTACT)
+        match self {
+            Self::Favours(team) => {
+                let bar = if team == Team::Attackers { f64::from(most) } else { 100.0 - f64::from(least) };
+                share(samples, bar, |sample| winner(sample) == Some(team))
             }
-            Self::Stalls => (measured(samples, Measure::OutOfTime)?, STALLS),
-            Self::Overlooks(name) => (
-                share(samples, |sample| sample.sections.get(name).is_some_and(|section| section.overlook.is_some()))?,
-                OVERLOOKS,
-            ),
+            Self::EarlyContact => {
+                share(samples, EARLY_CONTACT, |sample| sample.part_in(Measure::FirstContact) == Some([1.0; 2]))
+            }
+            Self::Stalls => share(samples, STALLS, |sample| {
+                sample.battle.as_ref().is_some_and(|battle| battle.ending.reason == Reason::TurnLimit)
+            }),
+            Self::Overlooks(name) => share(samples, OVERLOOKS, |sample| {
+                sample.sections.get(name).is_some_and(|section| section.overlook.is_some())
+            }),
             Self::Sways(name, team) => {
                 let effect = effect(samples, Measure::AttackersWin, |sample| sample.placements(name))?;
                 let sign = if team == Team::Attackers { 1.0 } else { -1.0 };
-                return Some((sign * effect.value, sign * effect.errors_above(0.0) - EFFECT_HANDICAP));
+                Some((sign * effect.value, sign * effect.errors_above(0.0) - EFFECT_HANDICAP))
             }
-            Self::Deadly(name) => (deadliness(samples, name)?, DEADLY),
-            Self::UpstairsUnused(name) => (unused(samples, name, |section| section.upstairs)?, UNUSED),
-            Self::RoomsUnused(name) => (unused(samples, name, |section| section.rooms)?, UNUSED),
-        };
-        Some((estimate.value, estimate.errors_above(bar)))
+            Self::Deadly(name) => deadliness(samples, name).map(|times| (times.value, times.errors_above(DEADLY))),
+            Self::UpstairsUnused(name) => unused(samples, name, |section| section.upstairs),
+            Self::RoomsUnused(name) => unused(samples, name, |section| section.rooms),
+        }
     }
 
     /// Where a sample shows it, if it does.
@@ -224,7 +228,7 @@ impl Catalogue {
         let fair = aims.attackers_win.unwrap_or(FAIR);
         let mut claims = Claim::all(samples);
         claims.retain(|claim| claim.evidence(samples, fair).is_some_and(|(_, errors)| errors >= SUSPECTED));
-        if claims.is_empty() {
+        if claims.is_empty() || samples.len() < LEAST_BATTLES {
             return Ok(Vec::new());
         }
         let fresh = self.samples(asked, FRESH_SEEDS, tick, &|_| ())?;

@@ -73,8 +73,9 @@ impl Catalogue {
         let maps = generator.survey(&asked.request, asked.seeds, tick);
         let mut report = Report { maps, battles: None, figures: None, findings: Vec::new(), aims: Vec::new() };
         if asked.fights {
-            let samples = self.samples(asked, 0, tick, &|so_far| interim(Figures::of(mission, so_far)))?;
-            let figures = Figures::of(mission, &samples);
+            let samples =
+                self.samples(asked, 0, tick, &|so_far| interim(Figures::of(&asked.location, mission, so_far)))?;
+            let figures = Figures::of(&asked.location, mission, &samples);
             report.aims = figures.verdicts(aims);
             interim(figures.clone());
             report.findings = self.findings(asked, &samples, aims, tick)?;

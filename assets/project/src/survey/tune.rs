@@ -11,7 +11,9 @@ use crate::{Edit, Error, Kind, Project};
 
 /// The most sets of changes that are tried, and that are put to the proof.
 const TRIALS: usize = 12;
-const PROOFS: u64 = 3;
+const PROOFS: usize = 3;
+/// The most sets of seeds that are pooled to settle a close result.
+const BATCHES: usize = 3;
 /// A section that was placed so often before is in play, and must be after.
 const IN_PLAY: usize = 5;
 
@@ -34,6 +36,8 @@ pub struct Tuning {
     /// Those that reach the aims or, if none do, that came nearest.
     pub changes: Vec<Change>,
     pub is_reached: bool,
+    /// Whether the figures lie within the aims, on too few seeds to rely on.
+    pub is_unproven: bool,
     /// How many maps were tried in all.
     pub maps: usize,
 }
@@ -48,6 +52,7 @@ impl Tuning {
         match (self.is_reached, self.changes.is_empty()) {
             (true, true) => "It meets its aims as it is",
             (true, false) => "These changes meet the aims, on seeds that were not searched",
+            (false, _) if self.is_unproven => "Not proven: the figures meet the aims, but it takes more seeds to tell",
             (false, true) => "The aims cannot be reached: no change that was tried came nearer",
             (false, false) => "The aims cannot be reached. These changes came nearest",
         }
@@ -78,6 +83,10 @@ struct Search<'a> {
     mission: String,
     in_play: Vec<String>,
     tried: Vec<Vec<Change>>,
+    /// How many of the searched seeds gave a map before any change.
+    made: usize,
+    /// How many sets of fresh seeds have been used.
+    fresh: u64,
     maps: usize,
     progress: &'a (dyn Fn(&str) + Sync),
     tick: &'a (dyn Fn() + Sync),
@@ -114,6 +123,8 @@ impl Project {
             mission,
             in_play: Vec::new(),
             tried: Vec::new(),
+            made: 0,
+            fresh: 0,
             maps: 0,
             progress,
             tick,
@@ -135,11 +146,14 @@ impl Search<'_> {
         let placements = |name: &str| best.samples.iter().map(|sample| sample.placements(name)).sum::<usize>();
         self.in_play =
             section_names(&best.samples).into_iter().filter(|name| placements(name) >= IN_PLAY).cloned().collect();
+        self.made = best.samples.len();
+        self.settle(&best.project, &mut best.samples)?;
         let before = self.verdicts(&best.samples);
         let first_defenders = self.defenders(&best.project);
         let mut after = before.clone();
-        let mut proven: (Vec<Change>, Vec<Sample>) = (Vec::new(), Vec::new());
-        for proof in 1..=PROOFS {
+        let mut changes = Vec::new();
+        let mut is_sound = true;
+        for _ in 0..PROOFS {
             if after.iter().all(|verdict| verdict.is_met) {
                 break;
             }
@@ -152,20 +166,44 @@ impl Search<'_> {
                 break;
             }
             (self.progress)("Proving it on fresh seeds");
-            proven = (best.changes.clone(), self.measure(&best.project, proof * FRESH_SEEDS)?);
-            after = self.verdicts(&proven.1);
+            let mut proof = self.measure_afresh(&best.project)?;
+            is_sound = proof.len() as u64 == self.asked.seeds || (self.made as u64) < self.asked.seeds;
+            self.settle(&best.project, &mut proof)?;
+            changes.clone_from(&best.changes);
+            after = self.verdicts(&proof);
             // A proof that fails tells the search where it really stands.
-            best.samples.extend_from_slice(&proven.1);
+            best.samples.extend(proof);
         }
-        let is_reached = after.iter().all(|verdict| verdict.is_met);
+        let is_met = is_sound && after.iter().all(|verdict| verdict.is_met);
+        let is_unproven = is_met && after.iter().any(|verdict| verdict.is_doubtful() && !verdict.is_precise());
         Ok(Tuning {
             location: self.asked.location.clone(),
             before,
             after,
-            changes: proven.0,
-            is_reached,
+            changes,
+            is_reached: is_met && !is_unproven,
+            is_unproven,
             maps: self.maps,
         })
+    }
+
+    /// Adds fresh seeds while chance could turn the result.
+    fn settle(&mut self, project: &Project, samples: &mut Vec<Sample>) -> Result<(), Error> {
+        for _ in 1..BATCHES {
+            let verdicts = self.verdicts(samples);
+            let is_missed = verdicts.iter().any(|verdict| !verdict.is_met && !verdict.is_doubtful());
+            if is_missed || !verdicts.iter().any(Verdict::is_doubtful) {
+                break;
+            }
+            (self.progress)("It is close: measuring more seeds");
+            samples.extend(self.measure_afresh(project)?);
+        }
+        Ok(())
+    }
+
+    fn measure_afresh(&mut self, project: &Project) -> Result<Vec<Sample>, Error> {
+        self.fresh += 1;
+        self.measure(project, self.fresh * FRESH_SEEDS)
     }
 
     fn measure(&mut self, project: &Project, offset: u64) -> Result<Vec<Sample>, Error> {
@@ -175,7 +213,7 @@ impl Search<'_> {
     }
 
     fn verdicts(&self, samples: &[Sample]) -> Vec<Verdict> {
-        Figures::of(&self.mission, samples).verdicts(self.aims)
+        Figures::of(&self.asked.location, &self.mission, samples).verdicts(self.aims)
     }
 
     fn defenders(&self, project: &Project) -> u16 {
@@ -193,7 +231,10 @@ impl Search<'_> {
         let mut gaps = Vec::new();
         for (measure, [least, most]) in self.aims.stated() {
             let half = (f64::from(most) - f64::from(least)) / 2.0;
-            let Some(estimate) = measured(samples, measure) else { continue };
+            let Some(estimate) = measured(samples, measure) else {
+                gaps.push((measure, -half, f64::INFINITY));
+                continue;
+            };
             let gap = f64::from(least) + half - estimate.value;
             let safely = half - (estimate.margin / 2.0).min(half / 2.0);
             gaps.push((measure, gap, (gap.abs() - safely).max(0.0) / (2.0 * half).max(1.0)));
@@ -236,9 +277,14 @@ impl Search<'_> {
                 continue;
             }
             (self.progress)(&format!("Trying: {}", crate::words::listed(&step, 2)));
-            let samples = self.measure(&project, 0)?;
+            let samples = match self.measure(&project, 0) {
+                Err(Error::Stopped) => return Err(Error::Stopped),
+                // Such as more defenders than there is room for.
+                Err(_) => continue,
+                Ok(samples) => samples,
+            };
             let keeps_all = self.in_play.iter().all(|name| samples.iter().any(|sample| sample.placements(name) > 0));
-            let has_no_new_failures = samples.len() >= best.samples.len().min(self.asked.seeds as usize);
+            let has_no_new_failures = samples.len() >= self.made;
             if keeps_all && has_no_new_failures && self.miss(&samples) < self.miss(&best.samples) {
                 return Ok(Some(Trial { changes, project, samples }));
             }

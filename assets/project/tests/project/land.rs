@@ -243,3 +243,12 @@ fn no_two_bundled_maps_are_alike_and_their_fronts_face_roads() {
         }
     }
 }
+
+#[test]
+fn a_mistyped_kind_of_entity_in_a_mission_is_reported() {
+    let mut project = Project::bundled();
+    let hold = Kind::Mission.named("hold");
+    project.apply(&Edit::set(hold, "posts", vec!["gaurd_post"]), None).unwrap();
+    let problems: Vec<&str> = project.catalogue().problems().iter().map(|problem| problem.message.as_str()).collect();
+    assert_eq!(problems, ["there is no entity kind `gaurd_post`; did you mean `guard_post`?"]);
+}

@@ -85,7 +85,12 @@ impl Form<'_, '_> {
             }
             edits.push(Edit::Set { subject: subject.clone(), path: self.words(), value: value.clone() });
         }
-        let mut whole = with_inner(self.shown(), &self.path, value);
+        let mut whole = with_inner(self.shown(), &self.path, value.clone());
+        for follower in self.goals_that_follow() {
+            let path = vec![self.key.to_owned(), follower.to_string(), "after".to_owned()];
+            edits.push(Edit::Set { subject: self.subjects[0].clone(), path, value: value.clone() });
+            whole = with_inner(whole.as_ref(), &[follower.into(), "after".into()], value.clone());
+        }
         if let [Inner::Index(_), Inner::Key(key), ..] = &self.path[..] {
             let value = inner(whole.as_ref(), &self.path[..2]).cloned();
             for &twin in self.twins {
@@ -95,6 +100,15 @@ impl Form<'_, '_> {
             }
         }
         self.send(whole, edits, gesture);
+    }
+
+    /// If the control is a goal's name, the positions of the goals that know it by that name.
+    fn goals_that_follow(&self) -> Vec<usize> {
+        let is_name =
+            self.key == "goal" && matches!(&self.path[..], [Inner::Index(_), Inner::Key(key)] if key == "name");
+        let Some(name) = inner(self.shown(), &self.path).filter(|_| is_name) else { return Vec::new() };
+        let goals = items(self.shown()).iter().enumerate();
+        goals.filter(|(_, goal)| goal.get("after") == Some(name)).map(|(position, _)| position).collect()
     }
 
     /// Adds a word to the list that is being drawn or, given its position, removes it. With several subjects, it joins

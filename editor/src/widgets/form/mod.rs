@@ -300,7 +300,7 @@ impl<'cx> Form<'_, 'cx> {
 
     /// The value that a button adds. A table that is about something starts by asking what.
     fn start(&mut self, button: &egui::Response, input: Input) -> Option<Value> {
-        if let Input::Pair(label, faced) = input {
+        if let Input::Pair(label @ Input::Word(_), faced) = input {
             let kit = self.cx.catalogue().kit();
             let road =
                 self.cx.catalogue().written_location(&self.subjects[0].name).ok().and_then(|one| one.likely_road(kit));
@@ -354,7 +354,12 @@ impl<'cx> Form<'_, 'cx> {
             }
             Input::Number(least, most, usual) => {
                 let number = value.and_then(Value::as_integer).unwrap_or(usual);
-                if let Some(change) = NumberField::new(&name, least..=most).show(ui, number) {
+                let mut field = NumberField::new(&name, least..=most);
+                if matches!(self.path.last(), Some(Inner::Index(_))) && self.key == "aims" {
+                    // On the way to a number that is refused, its first digit would be accepted.
+                    field = field.when_done();
+                }
+                if let Some(change) = field.show(ui, number) {
                     self.set_during(Some(change.value.into()), Some(change.gesture));
                 }
             }
@@ -394,7 +399,10 @@ impl<'cx> Form<'_, 'cx> {
             Input::Variant(words, fields) => self.variant(ui, words, fields, value),
             _ => {
                 let text = value.and_then(Value::as_str).unwrap_or_default();
-                if let Some((text, gesture)) = text_box(ui, &name, text, |edit| edit.desired_rows(1)) {
+                let is_name = matches!(self.path.last(), Some(Inner::Key(key)) if key == "name");
+                if let Some((text, gesture)) = text_box(ui, &name, text, |edit| {
+                    if is_name { edit.desired_rows(1).return_key(None) } else { edit.desired_rows(1) }
+                }) {
                     self.set_during(Some(text.into()), Some(gesture));
                 }
             }

@@ -216,6 +216,8 @@ impl BattleSession {
                 self.paint_expected_result(painter, expected, pointed);
                 (expected.caption.clone(), theme::TEXT)
             }
+            // The pointer still lies where the last soldier was sent.
+            Err(_) if self.lesson.is_some() => return,
             Err(refusal) => (theme::sentence(refusal), theme::BAD),
         };
         if !caption.is_empty() {

@@ -73,7 +73,9 @@ impl BattleSession {
             _ if state.game().round == 0 => ("Look the map over, then press Enter to begin".into(), None),
             _ => ("Press Enter to end the turn".into(), None),
         };
-        Some(Prompt { text, cell })
+        let team = state.game().team;
+        let left = self.lesson.as_ref()?.to_come().filter(|context| context.team == team).count();
+        Some(Prompt { text: format!("{text}   ({} left)", theme::counted(left, "move")), cell })
     }
 
     fn describe_order(&self, order: &Order) -> Option<String> {
@@ -87,7 +89,7 @@ impl BattleSession {
         let is_only_target =
             self.battle.outlook().targets(&button.offer).len() == 1 && button.offer.ability.fire().is_none();
         Some(match order.target {
-            Target::Cell(_) => format!("{name}: click the marked cell to walk there"),
+            Target::Cell(_) => format!("{name}: click the marked cell to walk there. A walk stops if an enemy is seen"),
             Target::Unit(other) => format!("{name}: {choice}, then click {}", state.unit(other)?.name()),
             _ if is_only_target => format!("{name}: {choice}"),
             _ => format!("{name}: {choice}, then click the marked cell"),

@@ -72,6 +72,8 @@ pub struct BattleSession {
     pub targets: Targets,
     /// While it is there, only the recorded actions are accepted.
     pub lesson: Option<Guide>,
+    /// How many frames there were when the lesson's marked cell was last brought into view.
+    prompted_at: Option<usize>,
     /// What it is drawn with, if not the project's art.
     pub art: Option<Arc<Catalogue>>,
     /// The round in which the user was last able to give orders.
@@ -101,6 +103,7 @@ impl BattleSession {
             level: 0,
             targets: Targets::default(),
             lesson: None,
+            prompted_at: None,
             art: None,
             commanded_round: None,
             study: None,
@@ -267,6 +270,11 @@ impl BattleSession {
         }
         if self.order_refusal().is_none() {
             self.keep_a_unit_selected(viewport);
+            let frames = Some(self.battle.state().frames());
+            if let Some(cell) = self.prompt().and_then(|prompt| prompt.cell).filter(|_| self.prompted_at != frames) {
+                self.prompted_at = frames;
+                viewport.glide_to(cell);
+            }
         }
         self.update_targets();
         let is_after = self.playback.state.game().phase == Phase::After;

@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Align2, FontId, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
-use loftworks_sim::{Action, Refusal, Target, UnitId};
+use loftworks_sim::{Action, Refusal, Target, Team, UnitId};
 
 use super::preview::{AbilityKey, UnderPointer};
 use super::session::BattleSession;
@@ -11,8 +11,8 @@ use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::viewport::Viewport;
 
-/// All that the chances depend on: the frames, the shooter and its chosen ability.
-type ChanceInputs = (usize, Option<UnitId>, Option<AbilityKey>);
+/// All that the chances depend on: the frames, the viewer, the shooter and its chosen ability.
+type ChanceInputs = (usize, Option<Team>, Option<UnitId>, Option<AbilityKey>);
 
 #[derive(Default)]
 pub struct Targets {
@@ -32,7 +32,7 @@ impl BattleSession {
     pub fn update_targets(&mut self) {
         let state = &self.playback.state;
         let shooter = self.selected.filter(|_| self.order_refusal().is_none());
-        let inputs = Some((state.frames(), shooter, self.chosen_ability.clone()));
+        let inputs = Some((state.frames(), self.viewer(), shooter, self.chosen_ability.clone()));
         if self.targets.inputs == inputs {
             return;
         }

@@ -78,13 +78,8 @@ impl TerrainTints {
         let is_lit = |light: &Light| {
             light.has(place.cell) || place.slot.side().is_some_and(|side| light.has(place.cell.beside(side)))
         };
-        if !self.light.as_ref().is_none_or(is_lit) {
-            Some(FOG)
-        } else if place.slot == Slot::Floor {
-            self.floors.get(&place.cell).copied()
-        } else {
-            None
-        }
+        let floor = self.floors.get(&place.cell).copied().filter(|_| place.slot == Slot::Floor);
+        if floor == Some(ZONE) || self.light.as_ref().is_none_or(is_lit) { floor } else { Some(FOG) }
     }
 }
 

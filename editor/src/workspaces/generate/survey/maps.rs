@@ -86,7 +86,7 @@ pub fn sections(
         }
         ui.end_row();
         for share in shares {
-            link(ui, &share.section, share.seed, opened);
+            link(ui, &theme::words(&share.section), share.seed, opened);
             let (rect, response) = bar(ui, share.actual / most, theme::ACCENT);
             tick(ui, rect, (share.weight / most).min(1.0));
             if response

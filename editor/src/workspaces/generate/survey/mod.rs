@@ -103,6 +103,9 @@ impl SurveyPage {
                     play::measures(ui, &figures, last, aims);
                     theme::note(ui, "Findings follow, once they have been tried on fresh seeds.");
                 } else if let Some(results) = results {
+                    if results.revision != cx.revision {
+                        ui.multiply_opacity(0.55);
+                    }
                     show_results(ui, results, self.last_figures.get(&subject), aims, &mut opened);
                 } else {
                     theme::note(ui, INTRODUCTION);
@@ -129,7 +132,7 @@ impl SurveyPage {
         }
         ui.add_enabled_ui(has_rules, |ui| self.tuner.buttons(ui, cx, asked));
         let is_outdated = self.results.get(&subject(asked)).is_some_and(|old| old.revision != cx.revision);
-        theme::note_if(ui, is_outdated, "The project has changed since this was run.");
+        theme::note_if(ui, is_outdated && self.running.is_none(), "The project has changed since this was run.");
     }
 
     fn take_results(&mut self, cx: &mut WorkspaceContext<'_>) {

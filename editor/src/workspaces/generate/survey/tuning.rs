@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use egui::{Grid, RichText, Ui};
-use loftworks_assets::Error;
 use loftworks_assets::survey::{Knob, TuneRequest, Tuning};
+use loftworks_assets::{Error, Kind, Value};
 use loftworks_mapgen::Aims;
 
 use super::{MapRequest, Subject, subject, survey_request};
@@ -16,8 +16,8 @@ use crate::theme;
 #[derive(Default)]
 pub struct Tuner {
     kept: Vec<Knob>,
-    /// What the job or the result is for, and the project's revision then.
-    subject: Option<(Subject, u64)>,
+    /// What the job or the result is for, and the location as it was written then.
+    subject: Option<(Subject, Option<Value>)>,
     job: Option<Job<Result<Tuning, Error>>>,
     /// What the search is doing, and how many maps it has tried.
     doing: Arc<Mutex<(String, usize)>>,
@@ -43,7 +43,7 @@ impl Tuner {
     }
 
     fn start(&mut self, cx: &WorkspaceContext<'_>, asked: &MapRequest) {
-        self.subject = Some((subject(asked), cx.revision));
+        self.subject = Some((subject(asked), written(cx, &asked.location)));
         self.result = None;
         self.doing = Arc::default();
         let (project, asked, kept, doing) =
@@ -63,7 +63,7 @@ impl Tuner {
             Some(Err(error)) => cx.report_error(error),
             None => {}
         }
-        let Some((_, revision)) = self.subject.as_ref().filter(|(tuned, _)| tuned == subject) else { return };
+        let Some((_, tuned)) = self.subject.as_ref().filter(|(tuned, _)| tuned == subject) else { return };
         if self.job.is_some() {
             let (what, maps) = self.doing.lock().expect("no holder panics").clone();
             theme::card(ui, theme::ACCENT, |ui| {
@@ -78,8 +78,9 @@ impl Tuner {
             describe(ui, tuning);
             ui.horizontal(|ui| {
                 if let Some(edit) = tuning.edit() {
-                    let apply = ui.add_enabled(*revision == cx.revision, theme::primary("Apply"));
-                    if apply.on_disabled_hover_text("The project has changed since, so tune it again").clicked() {
+                    let is_current = *tuned == written(cx, &tuning.location);
+                    theme::note_if(ui, !is_current, "The location has changed since, so tune it again.");
+                    if ui.add_enabled(is_current, theme::primary("Apply")).clicked() {
                         cx.edit(edit);
                         cx.ask(EditorAction::Tell(format!("Tuned {}. Undo takes it all back", tuning.location)));
                         is_done = true;
@@ -92,6 +93,10 @@ impl Tuner {
             self.result = None;
         }
     }
+}
+
+fn written(cx: &WorkspaceContext<'_>, location: &str) -> Option<Value> {
+    cx.project.form_fields(&Kind::Location.named(location)).cloned()
 }
 
 fn describe(ui: &mut Ui, tuning: &Tuning) {
