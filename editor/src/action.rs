@@ -59,7 +59,14 @@ pub enum EditorAction {
     OpenTexture(PathBuf),
     ImportArt(ArtFile, Cutting),
     ExportMap(loftworks_formats::Export, Arc<Map>, PathBuf, Option<u8>),
+    ListModChanges {
+        location: String,
+        folder: PathBuf,
+    },
+    WriteModChanges(Arc<loftworks_openxcom::ModChanges>),
+    RestoreMod(PathBuf),
     ExportMod {
+        only_changes: bool,
         location: String,
         game: Vec<PathBuf>,
         folder: PathBuf,
@@ -76,7 +83,7 @@ pub enum EditorAction {
 pub enum CloseReason {
     Open(PathBuf),
     New { folder: PathBuf, is_empty: bool },
-    Import { mods: Vec<PathBuf>, terrain: String, folder: PathBuf },
+    Import { mods: Vec<PathBuf>, selection: loftworks_openxcom::Selection, folder: PathBuf },
     Quit,
 }
 
@@ -184,7 +191,12 @@ impl Editor {
             }
             EditorAction::ImportArt(art, cutting) => self.import_art(art, cutting),
             EditorAction::ExportMap(format, map, path, zoom) => self.export_map(format, map, path, zoom),
-            EditorAction::ExportMod { location, game, folder } => self.export_mod(location, game, folder),
+            EditorAction::ExportMod { location, game, folder, only_changes } => {
+                self.export_mod(location, game, folder, only_changes)
+            }
+            EditorAction::ListModChanges { location, folder } => self.list_mod_changes(location, folder),
+            EditorAction::WriteModChanges(changes) => self.write_mod_changes(&changes)?,
+            EditorAction::RestoreMod(folder) => self.restore_mod(&folder)?,
             EditorAction::AskToClose(reason) => self.ask_to_close(reason)?,
             EditorAction::Close(reason) => self.close(reason)?,
             EditorAction::Save(then) => self.save(then)?,

@@ -90,7 +90,7 @@ impl Editor {
                 project.save_as(&folder)?;
                 self.switch_to(project);
             }
-            CloseReason::Import { mods, terrain, folder } => self.import_terrain(mods, terrain, folder),
+            CloseReason::Import { mods, selection, folder } => self.import_terrain(mods, selection, folder),
             CloseReason::Quit => {
                 self.recovery.discard();
                 self.is_quitting = true;

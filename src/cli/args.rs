@@ -100,6 +100,13 @@ pub enum Command {
     /// Write a map for a game or another program
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Take back the last save into an OpenXcom mod
+    #[command(after_help = "Example:\n  loftworks restore-mod my-mod")]
+    RestoreMod {
+        /// The mod's folder
+        #[arg(value_name = "MOD")]
+        folder: PathBuf,
+    },
     /// Give imported tiles, which come in anchored, support flags under which they stand and can fall
     #[command(after_help = "Example:\n  loftworks infer-supports --project farmland")]
     InferSupports,

@@ -1,8 +1,8 @@
 //! `export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Subcommand;
 use loftworks_assets::{Project, read_map};
 use loftworks_formats::Export;
@@ -14,7 +14,8 @@ use super::output::{Output, counted};
 #[command(after_help = "Examples:
   loftworks export game farm.json --out farm
   loftworks export tiled farm.json --out farm.tmx
-  loftworks export openxcom CULTA --out my-mod")]
+  loftworks export openxcom CULTA --out my-submod
+  loftworks export openxcom CULTA --into my-mod")]
 pub enum ExportCommand {
     /// A folder with a sprite atlas, the rules' data as JSON, and its schema
     Game(SpritesTo),
@@ -24,13 +25,22 @@ pub enum ExportCommand {
     Gltf(MapTo),
     /// A MagicaVoxel .vox scene
     Vox(MapTo),
-    /// A location as an OpenXcom mod
+    /// A location as an OpenXcom mod, or its edits into the mod that it came from
     Openxcom {
         /// The location type
         location: String,
-        /// The mod's folder
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
+        /// A folder for a mod of its own
+        #[arg(long, value_name = "DIR", required_unless_present = "into")]
+        out: Option<PathBuf>,
+        /// Leave out all that is as it was imported
+        #[arg(long, conflicts_with = "into")]
+        only_changes: bool,
+        /// The mod that it came from: write only what changed there, and keep a backup for `restore-mod`
+        #[arg(long, value_name = "MOD", conflicts_with_all = ["out", "game"])]
+        into: Option<PathBuf>,
+        /// List what --into would write, and write nothing
+        #[arg(long, conflicts_with = "out")]
+        dry_run: bool,
         /// A folder with the LOFTEMPS.DAT and palette to match new tiles to; may be repeated
         #[arg(long, value_name = "DIR")]
         game: Vec<PathBuf>,
@@ -61,8 +71,13 @@ pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Res
         ExportCommand::Tiled(SpritesTo { paths, zoom }) => (Export::Tiled, paths, *zoom),
         ExportCommand::Gltf(paths) => (Export::Gltf, paths, None),
         ExportCommand::Vox(paths) => (Export::Vox, paths, None),
-        ExportCommand::Openxcom { location, out, game } => {
+        ExportCommand::Openxcom { location, into: Some(folder), dry_run, .. } => {
+            return save_into(project, location, folder, *dry_run, output);
+        }
+        ExportCommand::Openxcom { location, out, only_changes, game, .. } => {
+            let out = out.as_ref().context("give --out or --into")?;
             let made = loftworks_openxcom::export(project, location, game)?;
+            let made = if *only_changes { made.only_changes() } else { made };
             made.write(out)?;
             let files: Vec<&str> = made.files().map(|(name, _)| name).collect();
             let report = || made.notes.iter().map(|note| format!("{note}\n")).collect();
@@ -85,4 +100,33 @@ pub fn export(project: &Project, command: &ExportCommand, output: Output) -> Res
     let files: Vec<String> = exported.files.iter().map(|(path, _)| path.display().to_string()).collect();
     output.message(format_args!("Wrote {}.", files.join(", ")));
     Ok(output.result(|| json!({ "files": files, "notes": exported.notes }), String::new)?)
+}
+
+fn save_into(project: &Project, location: &str, folder: &Path, is_dry_run: bool, output: Output) -> Result<()> {
+    let changes = loftworks_openxcom::changes(project, location, folder)?;
+    if !is_dry_run {
+        changes.write()?;
+    }
+    let files: Vec<&str> = changes.files().map(|(name, _)| name).collect();
+    let listed = changes.files().map(|(name, is_new)| format!("{:9}{name}\n", if is_new { "new" } else { "changed" }));
+    let report: String = listed.chain(changes.notes.iter().map(|note| format!("{note}\n"))).collect();
+    output.result(|| json!({ "files": files, "notes": changes.notes }), || report.clone())?;
+    let (count, folder) = (counted(files.len(), "file"), folder.display());
+    output.message(match (files.is_empty(), is_dry_run) {
+        (true, _) => format!("{folder} has all the edits already."),
+        (_, true) => format!("This would write {count} in {folder}."),
+        _ => format!("Wrote {count} in {folder}. `loftworks restore-mod` takes that back."),
+    });
+    Ok(())
+}
+
+pub fn restore_mod(folder: &Path, output: Output) -> Result<()> {
+    let files = loftworks_openxcom::restore(folder)?;
+    output.result(|| json!({ "files": files }), || files.iter().map(|file| format!("{file}\n")).collect())?;
+    output.message(format_args!(
+        "Took back the last save into {}: {}.",
+        folder.display(),
+        counted(files.len(), "file")
+    ));
+    Ok(())
 }

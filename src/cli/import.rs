@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 
-use loftworks_openxcom::Terrain;
+use loftworks_openxcom::{Selection, Terrain};
 
 use serde_json::json;
 
@@ -17,19 +17,33 @@ use super::output::{Output, counted};
   loftworks import sheet walls.png --project my-game
   loftworks import openxcom my-mod --terrain CULTA --out farmland")]
 pub enum ImportCommand {
-    /// Make a project of an OpenXcom terrain, or list a mod's terrains
+    /// Make a project of an OpenXcom terrain, deployment or vessel, or list those of a mod
     #[command(after_help = "Examples:
   loftworks import openxcom UFO standard/xcom1 my-mod
-  loftworks import openxcom UFO standard/xcom1 my-mod --terrain CULTA --out farmland")]
+  loftworks import openxcom UFO standard/xcom1 my-mod --terrain CULTA --out farmland
+  loftworks import openxcom UFO standard/xcom1 --deployment STR_TERROR_MISSION --craft STR_AVENGER --out terror")]
+    #[command(group = clap::ArgGroup::new("what").multiple(true).requires("out"))]
     Openxcom {
         /// The game's folder and then each mod's; later ones overlay earlier ones
         #[arg(required = true, value_name = "MOD")]
         folders: Vec<PathBuf>,
-        /// The terrain [default: list them, with what each lacks]
-        #[arg(long, value_name = "NAME", requires = "out")]
+        /// The terrain [default: the deployment's first; with nothing chosen, list them all with what each lacks]
+        #[arg(long, value_name = "NAME", group = "what")]
         terrain: Option<String>,
+        /// A deployment, whose size and script the location takes
+        #[arg(long, value_name = "NAME", group = "what")]
+        deployment: Option<String>,
+        /// A craft or UFO to open by itself
+        #[arg(long, value_name = "NAME", group = "what", conflicts_with_all = ["terrain", "deployment", "craft", "ufo"])]
+        vessel: Option<String>,
+        /// The craft that lands
+        #[arg(long, value_name = "NAME", requires = "what")]
+        craft: Option<String>,
+        /// The UFO that is laid [default: the deployment's own]
+        #[arg(long, value_name = "NAME", requires = "what")]
+        ufo: Option<String>,
         /// A new or empty folder for the project
-        #[arg(long, value_name = "DIR", requires = "terrain")]
+        #[arg(long, value_name = "DIR", requires = "what")]
         out: Option<PathBuf>,
     },
     /// Add a tile for each sprite of some pictures; files that end in _N, _E, _S and _W are one tile's facings
@@ -50,8 +64,22 @@ pub enum ImportCommand {
 
 pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -> Result<()> {
     match *command {
-        ImportCommand::Openxcom { ref folders, terrain: Some(ref terrain), out: Some(ref out) } => {
-            openxcom(folders, terrain, out, output)
+        ImportCommand::Openxcom {
+            ref folders,
+            ref terrain,
+            ref deployment,
+            ref vessel,
+            ref craft,
+            ref ufo,
+            out: Some(ref out),
+        } => {
+            let mut selection = Selection::default();
+            selection.terrain.clone_from(terrain);
+            selection.deployment.clone_from(deployment);
+            selection.vessel.clone_from(vessel);
+            selection.craft.clone_from(craft);
+            selection.ufo.clone_from(ufo);
+            openxcom(folders, &selection, out, output)
         }
         ImportCommand::Openxcom { ref folders, .. } => list_terrains(folders, output),
         ImportCommand::Sheet(ref args) => import_art::sheet(project, args, output),
@@ -60,8 +88,8 @@ pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -
     }
 }
 
-fn openxcom(folders: &[PathBuf], terrain: &str, out: &Path, output: Output) -> Result<()> {
-    let mut imported = loftworks_openxcom::import(folders, terrain)?;
+fn openxcom(folders: &[PathBuf], selection: &Selection, out: &Path, output: Output) -> Result<()> {
+    let mut imported = loftworks_openxcom::import_selection(folders, selection)?;
     imported.project.save_as(out)?;
     for note in &imported.notes {
         output.message(format_args!("warning: {note}"));
@@ -82,15 +110,22 @@ fn openxcom(folders: &[PathBuf], terrain: &str, out: &Path, output: Output) -> R
 }
 
 fn list_terrains(folders: &[PathBuf], output: Output) -> Result<()> {
-    let terrains = loftworks_openxcom::terrains(folders)?;
-    let width = terrains.iter().map(|terrain| terrain.name.chars().count()).max().unwrap_or(0);
-    let line = |terrain: &Terrain| format!("{:width$}  {}\n", terrain.name, terrain.summary());
-    let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
-    output.result(|| json!({ "terrains": terrains }), || terrains.iter().map(line).collect())?;
-    output.message(format_args!(
-        "{ready} of {} can be imported, with --terrain NAME --out DIR.",
-        counted(terrains.len(), "terrain")
-    ));
+    let contents = loftworks_openxcom::contents(folders)?;
+    let lists = [("terrain", &contents.terrains), ("deployment", &contents.deployments), ("vessel", &contents.vessels)];
+    let width = lists.iter().flat_map(|(_, list)| *list).map(|one| one.name.chars().count()).max().unwrap_or(0);
+    let mut text = String::new();
+    for (kind, list) in lists {
+        let label = if kind == "terrain" { String::new() } else { format!("{kind}, ") };
+        text.extend(list.iter().map(|one: &Terrain| format!("{:width$}  {label}{}\n", one.name, one.summary())));
+    }
+    output.result(|| json!(contents), || text.clone())?;
+    for (kind, list) in lists.into_iter().filter(|(kind, list)| *kind == "terrain" || !list.is_empty()) {
+        let ready = list.iter().filter(|one| one.is_ready()).count();
+        output.message(format_args!(
+            "{ready} of {} can be imported, with --{kind} NAME --out DIR.",
+            counted(list.len(), kind)
+        ));
+    }
     Ok(())
 }
 

@@ -77,6 +77,7 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Command::Replay(args) => battle::replay(&args, output),
         Command::Import(command) => import::import(args.project.as_deref(), &command, output),
         Command::Export(command) => export::export(&project()?, &command, output),
+        Command::RestoreMod { folder } => export::restore_mod(&folder, output),
         Command::InferSupports => import::infer_supports(args.project.as_deref(), output),
         Command::Completions { shell } => completions(shell, output),
     }?;

@@ -35,6 +35,17 @@ fn a_mod_is_listed_imported_without_overwriting_and_played() {
     assert_eq!(sandbox.run("import openxcom mod")["terrains"][0]["name"], "HIVE");
     assert_eq!(sandbox.run("import openxcom mod --terrain hive --out back")["location"], "HIVE");
     assert_mentions(&sandbox.fail("import openxcom mod --terrain hive --out back", 1), &["not empty"]);
+    let (file, rules) = ("back/locations/HIVE.toml", sandbox.read("mod/Ruleset/HIVE.rul"));
+    sandbox.write(file, sandbox.read(file).replacen("chance = 8\n", "chance = 9\n", 1));
+    for (flag, is_written) in [("--dry-run", false), ("", true)] {
+        let saved = sandbox.run(&format!("export openxcom HIVE --project back --into mod {flag}"));
+        assert_eq!(
+            (&saved["files"][0], sandbox.read("mod/Ruleset/HIVE.rul") != rules),
+            (&"Ruleset/HIVE.rul".into(), is_written)
+        );
+    }
+    sandbox.run("restore-mod mod");
+    assert_eq!(sandbox.read("mod/Ruleset/HIVE.rul"), rules);
     assert!(sandbox.run("infer-supports --project back")["freed"].as_u64() > Some(50));
     sandbox.run("generate HIVE --seed 1 --out map.json --project back");
     assert!(sandbox.run("play map.json --seed 1 --out battle.json --project back")["turns"].as_u64() > Some(0));

@@ -19,6 +19,8 @@ pub enum Error {
     Folder { folder: PathBuf, cause: std::io::Error },
     #[error("there is no terrain `{name}`; {help}")]
     NoTerrain { name: String, help: String },
+    #[error("there is no {kind} `{name}`; {help}")]
+    NoEntry { kind: &'static str, name: String, help: String },
     #[error(
         "`{terrain}` needs what none of the folders has. Give the folders that hold these, before the mod's own:{}",
         lines(lacks)
@@ -62,6 +64,28 @@ pub(crate) enum FileError {
         words::listed(.0, 5)
     )]
     InTheWay(Vec<String>),
+    #[error("it holds the export of another location, {0}: choose a new folder, or delete this one first")]
+    AnotherExport(String),
+    #[error("it is in format {0}, which a later version wrote")]
+    LaterFormat(u32),
+    #[error("nothing says which mod it came from. Export it as a mod of its own, or import the terrain again")]
+    NoOrigin,
+    #[error("it has no `{0}`, so it is not the mod that this came from")]
+    AnotherMod(String),
+    #[error(
+        "these have changed since the import, so nothing was written: {}. Export a submod, or import again",
+        words::listed(.0, 5)
+    )]
+    Clash(Vec<String>),
+    #[error("it has no backup: nothing has been saved into it")]
+    NoBackup,
+    #[error("`{0}` is not the name of a file inside the mod's folder")]
+    NameOutside(String),
+    #[error(
+        "these have changed since the save, so nothing was restored: {}. The copies are in {copies}",
+        words::listed(files, 5)
+    )]
+    ChangedSinceSave { files: Vec<String>, copies: String },
 }
 
 fn lines(lacks: &[Lack]) -> String {

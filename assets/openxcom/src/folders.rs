@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use crate::Error;
 use crate::error::FileError;
+use crate::origin::{Edition, ORIGIN};
 
 /// Where a project keeps the files that it was imported from.
 pub(crate) const ORIGINALS: &str = "originals/openxcom/";
@@ -19,7 +20,7 @@ pub(crate) const TEMPLATES: [&str; 2] = ["TERRAIN/LOFTEMPS.DAT", "GEODATA/LOFTEM
 pub(crate) const METADATA: &str = "metadata.yml";
 /// A link may lead to a whole disk.
 const MAX_DEPTH: usize = 6;
-const MAX_FILE: u64 = 32 << 20;
+pub(crate) const MAX_FILE: u64 = 32 << 20;
 
 /// Files by their names within a mod.
 pub(crate) type FileTree = BTreeMap<String, Vec<u8>>;
@@ -39,6 +40,9 @@ pub(crate) struct ModFolders<'a> {
     files: BTreeMap<String, ModFile<'a>>,
     /// In the order that the game loads them.
     pub rulesets: Vec<ModFile<'a>>,
+    pub edition: Edition,
+    /// The last folder, as it was given.
+    pub last: PathBuf,
 }
 
 impl<'a> ModFolders<'a> {
@@ -48,6 +52,7 @@ impl<'a> ModFolders<'a> {
         for folder in folders.iter().map(AsRef::as_ref) {
             let unreadable = |cause| Error::Folder { folder: folder.to_owned(), cause };
             std::fs::read_dir(folder).map_err(unreadable)?;
+            folder.clone_into(&mut all.last);
             all.roots.push(folder.canonicalize().map_err(unreadable)?);
             let walk = WalkDir::new(folder)
                 .follow_links(true)
@@ -81,6 +86,9 @@ impl<'a> ModFolders<'a> {
         };
         let mut all = Self::default();
         all.overlay(project.files().filter_map(carried).collect());
+        if all.find(ORIGIN).is_none() {
+            all.edition = Edition::First;
+        }
         all
     }
 
@@ -128,6 +136,10 @@ impl ModFile<'_> {
     pub fn error(&self, cause: impl std::error::Error) -> Error {
         Error::file(self.path.display(), cause)
     }
+}
+
+pub(crate) fn fingerprint(bytes: &[u8]) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
 }
 
 /// The MCD, PCK and TAB files of a set.

@@ -3,10 +3,13 @@
 use loftworks_mapgen::{Action, Command};
 
 use crate::folders::{ModFolders, PALETTES, TEMPLATES, block_files, set_files};
+use crate::formats::Block;
 use crate::notes::Notes;
 use crate::rules::yaml::YamlNode;
-use crate::rules::{self, Ruleset, SCRIPTS, TERRAINS, TerrainOwner, TerrainRule, read_command};
-use crate::{Error, Lack, RulesetProblem};
+use crate::rules::{
+    self, DEPLOYMENTS, DeploymentRule, Ruleset, SCRIPTS, TERRAINS, TerrainOwner, TerrainRule, read_command,
+};
+use crate::{Error, Lack, RulesetProblem, Selection};
 
 pub(crate) const DEFAULT_SCRIPT: &str = "DEFAULT";
 /// The set that every terrain begins with: nothing, and scorched earth.
@@ -29,6 +32,7 @@ pub(crate) struct TerrainNeeds {
     /// Empty if the script is missing.
     pub commands: Vec<Command>,
     pub script: Option<WrittenScript>,
+    pub deployment: Option<DeploymentRule>,
     pub lacks: Vec<Lack>,
 }
 
@@ -71,35 +75,75 @@ impl TerrainNeeds {
         folders: &ModFolders<'_>,
         ruleset: &Ruleset,
         master: &MasterMod,
-        name: &str,
+        selection: &Selection,
         notes: &mut Notes,
     ) -> Result<Self, Error> {
-        let own = TerrainRule::find(ruleset, TerrainOwner::Terrain, name)?
-            .ok_or_else(|| no_terrain(folders, ruleset, name))?;
-        let scripts: Vec<String> = own.scripts()?.into_iter().map(Into::into).collect();
-        for other in &scripts[1..] {
-            notes.add("unsupported", "only the first of the terrain's `mapScripts` is imported, and not", other);
-        }
-        let mut needs = Self { terrains: vec![own], commands: Vec::new(), script: None, lacks: Vec::new() };
-        match ruleset.find(SCRIPTS, &scripts[0])? {
-            Some((name, entry)) => {
-                let nodes = entry.get("commands").map_or(Ok(&[][..]), YamlNode::items)?.to_vec();
-                if nodes.is_empty() {
-                    return Err(entry.node.problem(format!("the script `{name}` has no commands")).into());
+        let deployment =
+            selection.deployment.as_ref().map(|name| find_deployment(folders, ruleset, name)).transpose()?;
+        let own = own_terrain(folders, ruleset, selection, deployment.as_ref())?;
+        let mut needs = Self { terrains: vec![own], commands: Vec::new(), script: None, deployment, lacks: Vec::new() };
+        if needs.terrains[0].owner == TerrainOwner::Terrain {
+            for (owner, name) in [(TerrainOwner::Craft, &selection.craft), (TerrainOwner::Ufo, &selection.ufo)] {
+                if let Some(name) = name
+                    && TerrainRule::find(ruleset, owner, name)?.is_none()
+                {
+                    return Err(no_entry(folders, ruleset, "vessel with a map", &[owner.section()], name));
                 }
-                for node in &nodes {
-                    let mut command = read_command(node, &needs.terrains[0].sets, notes)?;
-                    needs.follow(&mut command, ruleset, master, notes)?;
-                    needs.commands.push(command);
-                }
-                needs.script = Some(WrittenScript { name: name.to_owned(), nodes });
             }
-            None => {
-                needs.lack(format!("map script {}", scripts[0]), master.entries_from(), scripts[0] == DEFAULT_SCRIPT)
-            }
+            needs.read_script(ruleset, master, selection, notes)?;
+        } else {
+            // A vessel is shown by itself.
+            let mut alone = Command::new(Action::AddBlock);
+            alone.blocks = vec![0];
+            needs.commands.push(alone);
         }
         needs.find_files(folders, master);
         Ok(needs)
+    }
+
+    pub fn is_scripted_by_deployment(&self) -> bool {
+        self.deployment.as_ref().is_some_and(|deployment| !deployment.scripts.is_empty())
+    }
+
+    fn read_script(
+        &mut self,
+        ruleset: &Ruleset,
+        master: &MasterMod,
+        selection: &Selection,
+        notes: &mut Notes,
+    ) -> Result<(), Error> {
+        let scripts: Vec<String> = match self.deployment.as_ref().filter(|_| self.is_scripted_by_deployment()) {
+            Some(deployment) => deployment.scripts.clone(),
+            None => self.terrains[0].scripts()?.into_iter().map(Into::into).collect(),
+        };
+        for other in &scripts[1..] {
+            notes.add("unsupported", "only the first of the `mapScripts` is imported, and not", other);
+        }
+        let Some((name, entry)) = ruleset.find(SCRIPTS, &scripts[0])? else {
+            self.lack(format!("map script {}", scripts[0]), master.entries_from(), scripts[0] == DEFAULT_SCRIPT);
+            return Ok(());
+        };
+        let nodes = entry.get("commands").map_or(Ok(&[][..]), YamlNode::items)?.to_vec();
+        if nodes.is_empty() {
+            return Err(entry.node.problem(format!("the script `{name}` has no commands")).into());
+        }
+        // A UFO's own deployment has its name.
+        let deployed_ufo = self.deployment.as_ref().and_then(|deployment| {
+            let is_ufo = matches!(TerrainRule::find(ruleset, TerrainOwner::Ufo, &deployment.name), Ok(Some(_)));
+            if is_ufo { Some(deployment.name.clone()) } else { deployment.custom_ufo.clone() }
+        });
+        for node in &nodes {
+            let mut command = read_command(node, &self.terrains[0].sets, ruleset.edition, notes)?;
+            command.vessel = command.vessel.take().or(match command.action {
+                Action::AddCraft => selection.craft.clone(),
+                Action::AddUfo => selection.ufo.clone().or(deployed_ufo.clone()),
+                _ => None,
+            });
+            self.follow(&mut command, ruleset, master, notes)?;
+            self.commands.push(command);
+        }
+        self.script = Some(WrittenScript { name: name.to_owned(), nodes });
+        Ok(())
     }
 
     fn lack(&mut self, name: String, usually_in: String, has_stand_in: bool) {
@@ -183,11 +227,59 @@ impl TerrainNeeds {
     }
 }
 
-fn no_terrain(folders: &ModFolders<'_>, ruleset: &Ruleset, name: &str) -> Error {
-    let mut help = match loftworks_assets::words::nearest(name, ruleset.names(TERRAINS).map(String::as_str)) {
+fn find_deployment(folders: &ModFolders<'_>, ruleset: &Ruleset, name: &str) -> Result<DeploymentRule, Error> {
+    let deployment = DeploymentRule::find(ruleset, name)?;
+    let deployment = deployment.ok_or_else(|| no_entry(folders, ruleset, "deployment", &[DEPLOYMENTS], name))?;
+    let [width, length, height] = deployment.size;
+    if width < Block::MODULE || length < Block::MODULE || loftworks_voxel::Size::new(width, length, height).is_err() {
+        let cause = format!("`{}` is {width}x{length}x{height}, which is no map's size", deployment.name);
+        return Err(deployment.entry.node.problem(cause).into());
+    }
+    Ok(deployment)
+}
+
+fn own_terrain(
+    folders: &ModFolders<'_>,
+    ruleset: &Ruleset,
+    selection: &Selection,
+    deployment: Option<&DeploymentRule>,
+) -> Result<TerrainRule, Error> {
+    if let Some(name) = &selection.vessel {
+        let [craft, ufo] = [TerrainOwner::Craft, TerrainOwner::Ufo];
+        let found = TerrainRule::find(ruleset, craft, name)?.or(TerrainRule::find(ruleset, ufo, name)?);
+        return found
+            .ok_or_else(|| no_entry(folders, ruleset, "vessel with a map", &[craft.section(), ufo.section()], name));
+    }
+    let name = match (&selection.terrain, deployment) {
+        (Some(name), _) => name,
+        (None, Some(deployment)) => deployment.terrains.first().ok_or_else(|| {
+            deployment
+                .entry
+                .node
+                .problem(format!("`{}` takes its terrain from the globe, so name one", deployment.name))
+        })?,
+        (None, None) => "",
+    };
+    let missing = || Error::NoTerrain { name: name.to_owned(), help: help(folders, ruleset, &[TERRAINS], name) };
+    TerrainRule::find(ruleset, TerrainOwner::Terrain, name)?.ok_or_else(missing)
+}
+
+fn no_entry(
+    folders: &ModFolders<'_>,
+    ruleset: &Ruleset,
+    kind: &'static str,
+    sections: &[&'static str],
+    name: &str,
+) -> Error {
+    Error::NoEntry { kind, name: name.to_owned(), help: help(folders, ruleset, sections, name) }
+}
+
+fn help(folders: &ModFolders<'_>, ruleset: &Ruleset, sections: &[&'static str], name: &str) -> String {
+    let known = || sections.iter().flat_map(|section| ruleset.names(section)).filter(|known| *known != name);
+    let mut help = match loftworks_assets::words::nearest(name, known().map(String::as_str)) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
-        None if ruleset.names(TERRAINS).next().is_some() => {
-            format!("the rulesets have {}", loftworks_assets::words::listed(ruleset.names(TERRAINS), 5))
+        None if known().next().is_some() => {
+            format!("the rulesets have {}", loftworks_assets::words::listed(known(), 5))
         }
         None if folders.rulesets.is_empty() => "the folders have no .rul files".to_owned(),
         None => "the rulesets have none".to_owned(),
@@ -195,5 +287,5 @@ fn no_terrain(folders: &ModFolders<'_>, ruleset: &Ruleset, name: &str) -> Error 
     for problem in ruleset.problems.iter().take(10) {
         help += &format!("\n  not read: {problem}");
     }
-    Error::NoTerrain { name: name.to_owned(), help }
+    help
 }

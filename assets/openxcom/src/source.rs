@@ -10,8 +10,8 @@ use crate::formats::{Block, FixedSize, FormatError, GamePalette, PackedSprites, 
 use crate::needs::{BLANKS, MasterMod, TerrainNeeds};
 use crate::notes::Notes;
 use crate::rules::yaml::{YamlNode, mapping, text};
-use crate::rules::{self, BlockRule, McdPatch, Ruleset, SCRIPTS, TerrainRule};
-use crate::{Error, names};
+use crate::rules::{BlockRule, DEPLOYMENTS, McdPatch, Ruleset, SCRIPTS, TerrainRule};
+use crate::{Error, Selection, names};
 
 /// A map holds this many tiles.
 const MAX_RECORDS: usize = loftworks_voxel::Tileset::MAX_TILES;
@@ -39,6 +39,8 @@ pub(crate) struct BlockFiles {
 #[derive(Debug)]
 pub(crate) struct TerrainFiles {
     pub needs: TerrainNeeds,
+    /// All that the folders have.
+    pub rules: Ruleset,
     /// By the spelling that tiles' names have.
     pub sets: BTreeMap<String, RecordSet>,
     /// By their names in lower case.
@@ -147,9 +149,9 @@ impl RecordSet {
 }
 
 impl TerrainFiles {
-    pub fn read(folders: &ModFolders<'_>, terrain: &str, notes: &mut Notes) -> Result<Self, Error> {
+    pub fn read(folders: &ModFolders<'_>, selection: &Selection, notes: &mut Notes) -> Result<Self, Error> {
         let ruleset = Ruleset::read(folders);
-        let needs = TerrainNeeds::new(folders, &ruleset, &MasterMod::of(folders), terrain, notes)?;
+        let needs = TerrainNeeds::new(folders, &ruleset, &MasterMod::of(folders), selection, notes)?;
         if needs.lacks.iter().any(|lack| !lack.has_stand_in) {
             return Err(Error::Lacks { terrain: needs.terrains[0].name.clone(), lacks: needs.lacks });
         }
@@ -182,7 +184,7 @@ impl TerrainFiles {
             Some(_) => reader.read(PALETTES, GamePalette::read)?.1,
             None => GamePalette::own(),
         };
-        Ok(Self { needs, sets, blocks, templates, palette, files: reader.files })
+        Ok(Self { needs, rules: ruleset, sets, blocks, templates, palette, files: reader.files })
     }
 
     pub fn own(&self) -> &TerrainRule {
@@ -199,15 +201,21 @@ impl TerrainFiles {
         sets.flat_map(|set| (0..set.records.len()).map(move |index| (set, index)))
     }
 
-    /// One file with just the entries that the terrain needs, as they were merged.
-    pub fn ruleset(&self) -> Vec<u8> {
+    /// The deployment, or else the terrain or vessel.
+    pub fn name(&self) -> &str {
+        self.needs.deployment.as_ref().map_or(&self.own().name, |deployment| &deployment.name)
+    }
+
+    /// Just the entries that the terrain needs, as they were merged.
+    pub fn entries(&self) -> Vec<(&'static str, yaml_rust2::Yaml)> {
         let terrains = self.needs.terrains.iter().map(|terrain| terrain.owner.entry(&terrain.name, terrain.to_yaml()));
         let mut entries: Vec<_> = terrains.collect();
         if let Some(script) = &self.needs.script {
             entries.push(script_entry(&script.name, script.nodes.iter().filter_map(YamlNode::to_yaml).collect()));
         }
         entries.extend(self.sets.values().filter_map(|set| set.patch.to_yaml(&set.name, &set.records, &set.records)));
-        rules::write(entries)
+        entries.extend(self.needs.deployment.iter().map(|deployment| (DEPLOYMENTS, deployment.to_yaml())));
+        entries
     }
 }
 

@@ -132,6 +132,8 @@ commands! {
         ExportGltf: "Export to glTF…", None, "Write the map as a 3D scene, with collision meshes and markers";
         ExportVox: "Export to MagicaVoxel…", None, "Write the map's art as voxels";
         ExportOpenxcom: "Export an OpenXcom mod…", None, "Write the location in Generate as a terrain with its map script";
+        SaveIntoMod: "Save into the mod…", None, "Write the edits of the location in Generate into the mod that it came from";
+        RestoreMod: "Take back a save into a mod…", None, "Put back the files that the last save into a mod replaced";
     }
     Menu::Edit => {
         Undo: "Undo", ctrl(Key::Z), "Take back the last edit";

@@ -7,7 +7,7 @@ use loftworks_openxcom::is_imported;
 use crate::action::CloseReason;
 use crate::app::Editor;
 use crate::commands::{Command, Status, TABLE};
-use crate::import_export::{art, maps, openxcom};
+use crate::import_export::{art, into_mod, maps, openxcom};
 use crate::shell::{Palette, shortcuts};
 use crate::widgets::entries;
 use crate::workspaces::{Workspace, WorkspaceKind};
@@ -52,6 +52,8 @@ impl Editor {
             Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
                 Status::when(has_map, "No map is shown")
             }
+            Command::RestoreMod => Status::Ready,
+            Command::SaveIntoMod => Status::when(is_imported(project), "The project has no imported terrain"),
             Command::ExportOpenxcom => Status::when(has_mission, "Make a map in Generate first"),
             Command::SaveBattle => Status::when(has_battle, "No battle has begun"),
             Command::Undo if workspace.subjects().iter().any(|subject| self.services.drafts.get(subject).is_some()) => {
@@ -124,6 +126,12 @@ impl Editor {
                 let location = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
                 self.dialog = location.map(|location| openxcom::mod_destination(location, is_imported(project)));
             }
+            Command::SaveIntoMod => {
+                let shown = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
+                let location = shown.or(project.catalogue().locations().next().cloned());
+                self.dialog = location.map(|location| into_mod::ask_where_to_save(location, project));
+            }
+            Command::RestoreMod => self.dialog = Some(into_mod::ask_what_to_restore(project)),
             Command::Quit => self.ask_to_close(CloseReason::Quit)?,
             Command::Undo => self.undo(&subjects),
             Command::Redo => {

@@ -1,6 +1,7 @@
 //! The dialogs that bring art and mods in, and send maps and mods out.
 
 pub mod art;
+pub mod into_mod;
 pub mod maps;
 pub mod openxcom;
 mod sprite_board;

@@ -1,13 +1,13 @@
 //! Choosing a terrain from OpenXcom mods, and where a location's mod goes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
 use loftworks_assets::Project;
-use loftworks_openxcom::{Imported, Note, Terrain, terrains};
+use loftworks_openxcom::{Contents, Imported, Note, Selection, Terrain, contents};
 
 use crate::action::{CloseReason, EditorAction};
 use crate::app::Editor;
@@ -18,8 +18,45 @@ use crate::jobs::{Job, finished};
 use crate::theme;
 use crate::workspaces::WorkspaceKind;
 
-/// A mod's terrains, or why it has none.
-type TerrainList = Result<Vec<Terrain>, String>;
+/// What a mod has, or why it has nothing.
+type TerrainList = Result<Contents, String>;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shelf {
+    #[default]
+    Terrains,
+    Deployments,
+    Vessels,
+}
+
+impl Shelf {
+    const ALL: [(Self, &str); 3] =
+        [(Self::Terrains, "Terrains"), (Self::Deployments, "Deployments"), (Self::Vessels, "Craft and UFOs")];
+
+    fn of(self, contents: &Contents) -> &[Terrain] {
+        match self {
+            Self::Terrains => &contents.terrains,
+            Self::Deployments => &contents.deployments,
+            Self::Vessels => &contents.vessels,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Terrains => "terrain",
+            Self::Deployments => "deployment",
+            Self::Vessels => "vessel",
+        }
+    }
+
+    fn selection(self, name: &str) -> Selection {
+        match self {
+            Self::Terrains => Selection::terrain(name),
+            Self::Deployments => Selection::deployment(name),
+            Self::Vessels => Selection::vessel(name),
+        }
+    }
+}
 
 /// Folders as they are typed. There is always an empty line for one more.
 #[derive(Default)]
@@ -79,6 +116,7 @@ struct TerrainChooser {
     listed: Vec<PathBuf>,
     job: Option<Job<TerrainList>>,
     listing: Option<TerrainList>,
+    shelf: Shelf,
     search: String,
     chosen: Option<String>,
 }
@@ -90,7 +128,7 @@ impl TerrainChooser {
         if (is_settled || !ui.ctx().text_edit_focused()) && folders != self.listed {
             self.listed.clone_from(&folders);
             self.listing = None;
-            let list = move |_: &_| terrains(&folders).map_err(theme::sentence);
+            let list = move |_: &_| contents(&folders).map_err(theme::sentence);
             self.job =
                 if self.listed.is_empty() { None } else { Some(cx.jobs.start(Some("Reading rulesets"), 0, list)) };
         }
@@ -100,13 +138,15 @@ impl TerrainChooser {
             Some(Err(error)) => {
                 ui.colored_label(theme::BAD, error);
             }
-            Some(Ok(terrains)) if terrains.is_empty() => {
+            Some(Ok(contents)) if contents.terrains.is_empty() && contents.vessels.is_empty() => {
                 ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.");
             }
-            Some(Ok(terrains)) => {
+            Some(Ok(contents)) => {
+                self.shelf = theme::choice(ui, self.shelf, &Shelf::ALL).unwrap_or(self.shelf);
+                let (terrains, noun) = (self.shelf.of(contents), self.shelf.noun());
                 let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
-                theme::heading(ui, &format!("{}, {ready} ready", theme::counted(terrains.len(), "terrain")));
-                theme::search_field(ui, &mut self.search, "Find a terrain");
+                theme::heading(ui, &format!("{}, {ready} ready", theme::counted(terrains.len(), noun)));
+                theme::search_field(ui, &mut self.search, &format!("Find a {noun}"));
                 let found: Vec<&Terrain> =
                     terrains.iter().filter(|one| theme::matches(&self.search, &one.name)).collect();
                 theme::card(ui, theme::CONTROL, |ui| list(ui, &found, &mut self.chosen));
@@ -118,15 +158,17 @@ impl TerrainChooser {
     }
 
     fn next(&self) -> EditorAction {
-        let terrains = self.listing.iter().flatten().flatten();
-        match terrains.into_iter().find(|terrain| Some(&terrain.name) == self.chosen.as_ref()) {
-            Some(terrain) if terrain.is_ready() => {
-                EditorAction::Ask(Box::new(destination(self.listed.clone(), terrain.name.clone())))
-            }
+        let mut terrains = self.listing.iter().flatten().flat_map(|contents| self.shelf.of(contents));
+        match terrains.find(|terrain| Some(&terrain.name) == self.chosen.as_ref()) {
+            Some(terrain) if terrain.is_ready() => EditorAction::Ask(Box::new(destination(
+                self.listed.clone(),
+                &terrain.name,
+                self.shelf.selection(&terrain.name),
+            ))),
             Some(terrain) => {
                 EditorAction::Refuse(format!("{} cannot be imported yet: {}", terrain.name, terrain.summary()))
             }
-            None => EditorAction::Refuse("Choose a terrain".into()),
+            None => EditorAction::Refuse(format!("Choose a {}", self.shelf.noun())),
         }
     }
 }
@@ -171,7 +213,7 @@ pub fn chooser(folder: Option<PathBuf>) -> Dialog {
     .answer("Next…", move |_| vec![asked.borrow().next()])
 }
 
-fn destination(mods: Vec<PathBuf>, terrain: String) -> Dialog {
+fn destination(mods: Vec<PathBuf>, terrain: &str, selection: Selection) -> Dialog {
     Dialog::new(
         format!("Import {terrain}"),
         "Choose a new or empty folder for its project. The mod's own files are only read.",
@@ -180,7 +222,7 @@ fn destination(mods: Vec<PathBuf>, terrain: String) -> Dialog {
     .answer("Make the project", move |folder| {
         vec![EditorAction::AskToClose(CloseReason::Import {
             mods: mods.clone(),
-            terrain: terrain.clone(),
+            selection: selection.clone(),
             folder: folder.into(),
         })]
     })
@@ -189,9 +231,15 @@ fn destination(mods: Vec<PathBuf>, terrain: String) -> Dialog {
 pub fn mod_destination(location: String, is_imported: bool) -> Dialog {
     let game = Rc::new(RefCell::new(FolderList::default()));
     let shown = Rc::clone(&game);
+    let only_changes = Rc::new(Cell::new(false));
+    let ticked = Rc::clone(&only_changes);
     let dialog = Dialog::for_command(Command::ExportOpenxcom).field(Wanted::Folder, &format!("{location}-mod"));
     let dialog = dialog.body(move |ui, _| {
-        if !is_imported {
+        if is_imported {
+            let mut is_on = ticked.get();
+            ui.checkbox(&mut is_on, "Only what differs from the mod that it came from");
+            ticked.set(is_on);
+        } else {
             theme::note(
                 ui,
                 "The game's folder has the palette and voxel templates to match. Without it, stand-ins are used.",
@@ -200,7 +248,12 @@ pub fn mod_destination(location: String, is_imported: bool) -> Dialog {
         }
     });
     dialog.answer("Write the mod", move |folder| {
-        vec![EditorAction::ExportMod { location: location.clone(), game: game.borrow().paths(), folder: folder.into() }]
+        vec![EditorAction::ExportMod {
+            location: location.clone(),
+            game: game.borrow().paths(),
+            folder: folder.into(),
+            only_changes: only_changes.get(),
+        }]
     })
 }
 
@@ -209,8 +262,8 @@ fn lines(notes: &[Note]) -> Vec<String> {
 }
 
 impl Editor {
-    pub(crate) fn import_terrain(&mut self, mods: Vec<PathBuf>, terrain: String, folder: PathBuf) {
-        let import = move |_: &_| Ok(loftworks_openxcom::import(&mods, &terrain)?);
+    pub(crate) fn import_terrain(&mut self, mods: Vec<PathBuf>, selection: Selection, folder: PathBuf) {
+        let import = move |_: &_| Ok(loftworks_openxcom::import_selection(&mods, &selection)?);
         self.start_modal_job("Importing the terrain", import, move |editor, imported| {
             editor.open_terrain(imported, &folder)
         });
@@ -248,9 +301,10 @@ impl Editor {
         });
     }
 
-    pub(crate) fn export_mod(&mut self, location: String, game: Vec<PathBuf>, folder: PathBuf) {
+    pub(crate) fn export_mod(&mut self, location: String, game: Vec<PathBuf>, folder: PathBuf, only_changes: bool) {
         let export = move |project: &Project| Ok(loftworks_openxcom::export(project, &location, &game)?);
         self.start_modal_job("Exporting the mod", export, move |editor, made| {
+            let made = if only_changes { made.only_changes() } else { made };
             made.write(&folder)?;
             let summary = format!("Wrote the terrain {} to {}", made.terrain, folder.display());
             editor.conclude("Mod exported", summary, lines(&made.notes));

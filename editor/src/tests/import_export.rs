@@ -152,6 +152,22 @@ fn a_location_goes_out_as_a_mod_and_comes_back_through_the_list_of_terrains() {
     window.click("Close");
     assert_eq!(window.map().origin.unwrap().location, "HAMLET");
 
+    let rules = || std::fs::read_to_string(made.join("Ruleset/HAMLET.rul")).unwrap();
+    let before = rules();
+    let subject = loftworks_assets::Kind::Location.named("HAMLET");
+    let path = ["script", "0", "chance"].map(String::from).into();
+    let edit = loftworks_assets::Edit::Set { subject, path, value: Some(37.into()) };
+    window.editor().services.project.apply(&edit, None).unwrap();
+    run(&mut window, "Export", "Save into the mod");
+    window.click("List the changes…");
+    window.expect("Ruleset/HAMLET.rul");
+    assert_eq!(rules(), before);
+    window.click("Write them");
+    assert!(rules().contains("executionChances: 37"));
+    run(&mut window, "Export", "Take back a save");
+    window.click("Take it back");
+    assert_eq!(rules(), before);
+
     run(&mut window, "Import", "Infer supports");
     assert!(window.catalogue().kit().tiles.values().filter(|tile| tile.anchored).count() <= 1);
 }

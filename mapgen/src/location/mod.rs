@@ -90,6 +90,10 @@ pub struct Location {
     /// Commands that lay the table's sections, in place of its weights and rules.
     #[serde(default, skip_serializing_if = "is_default")]
     pub script: Vec<Command>,
+    /// The levels that a script's stacks fill, if not 4 or what its highest section or command has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[doc(hidden)]
+    pub levels: Option<u8>,
     /// The tile that fills every floor of level 0 that is still empty at the end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ground: Option<String>,
@@ -409,6 +413,7 @@ impl Location {
             scatter: Vec::new(),
             deployment: None,
             script: Vec::new(),
+            levels: None,
             ground: None,
             themes: Vec::new(),
             quotas: Vec::new(),

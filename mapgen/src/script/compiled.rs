@@ -38,6 +38,7 @@ impl CompiledScript {
         }
         let asked = location.script.iter().filter_map(|command| command.height).map(i32::from);
         let levels = terrains.values().flatten().map(|row| row.height).chain(asked).fold(USUAL_LEVELS, i32::max);
+        let levels = location.levels.map_or(levels, |own| i32::from(own).clamp(1, loftworks_voxel::Size::MAX_LEVELS));
         Some(Self { commands: location.script.clone(), terrains, module_size: location.module, levels })
     }
 

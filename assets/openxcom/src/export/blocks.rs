@@ -12,7 +12,7 @@ use super::limits::{GameLimit, SectionsToCut};
 use super::records::RecordMaker;
 use super::script::{BlockRow, TerrainScript};
 use super::sets::{NUMBERS, RecordDrafts, RecordOverflow};
-use super::slots::{TurnedTile, fixed_map, in_game_slots};
+use super::slots::{TurnedTile, bare_ground, fixed_map, in_game_slots};
 use super::{OriginalTerrain, routes};
 use crate::error::FileError;
 use crate::folders::{FileTree, block_files, set_files};
@@ -121,6 +121,7 @@ impl SectionParts {
         let section = &catalogue.kit().sections[name];
         Block::check_sides(section.size).map_err(|cause| GameLimit::BlockSides { section: name.clone(), cause })?;
         let map = fixed_map(catalogue.kit(), section, row.orient, notes)
+            .and_then(|map| if row.is_bare { bare_ground(&map) } else { Some(map) })
             .ok_or_else(|| Error::file(name, FileError::NoMap))?;
         let parts = in_game_slots(&map, name, |tile| terrain.objects.contains(tile), notes);
         Ok(Self { map, parts })
@@ -165,6 +166,10 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         for (stem, _) in files.keys().filter_map(|file| file.split_once('/')?.1.rsplit_once('.')) {
             names.reserve(stem);
         }
+        for name in original.and_then(|original| original.origin.as_ref()).into_iter().flat_map(|origin| &origin.taken)
+        {
+            names.reserve(name);
+        }
         Self { script, original, maker, files, names, rewritten: BTreeSet::new() }
     }
 
@@ -178,14 +183,15 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         let users = self.tiles_without_records(&terrain, &rows)?;
         self.add_sets(&mut terrain, &users)?;
 
-        let distinct: BTreeMap<_, _> = rows.iter().map(|&row| ((&row.entry.section, row.orient), row)).collect();
+        let distinct: BTreeMap<_, _> =
+            rows.iter().map(|&row| ((&row.entry.section, row.orient, row.is_bare), row)).collect();
         let mut written = BTreeMap::new();
-        for ((section, orient), row) in distinct {
+        for (key @ (section, ..), row) in distinct {
             let heights = rows.iter().filter(|row| row.entry.section == *section).filter_map(|row| row.entry.height);
-            written.insert((section, orient), self.write_block(&terrain, row, heights.max().unwrap_or(0))?);
+            written.insert(key, self.write_block(&terrain, row, heights.max().unwrap_or(0))?);
         }
         for row in rows {
-            let block = &written[&(&row.entry.section, row.orient)];
+            let block = &written[&(&row.entry.section, row.orient, row.is_bare)];
             let rule = block.rule.map(|first| terrain.next_rule(first));
             let groups = row.entry.groups.clone();
             terrain.blocks.push(ExportedBlock { name: block.name.clone(), size: block.size, groups, rule });
@@ -252,6 +258,10 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         let imported = self.imported_block(&terrain.key, &row.entry.section);
         let name = match &imported {
             Some(imported) => imported.rule.name.clone(),
+            // The names that the mod has are known, so the one that was given is safe.
+            None if self.original.is_some_and(|original| original.origin.is_some()) => {
+                self.names.take(&row.entry.section.to_uppercase())
+            }
             None => self.names.take(&format!("{}_{}", terrain.name, row.entry.section).to_uppercase()),
         };
         let extent = section.map.size();
@@ -313,7 +323,7 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
     }
 
     fn imported_block(&self, key: &str, section: &str) -> Option<ImportedBlock<'a>> {
-        let OriginalTerrain { source, converted } = self.original?;
+        let OriginalTerrain { source, converted, .. } = self.original?;
         let is_section =
             |old: &str| self.maker.catalogue.current_name(Kind::Section, old).is_ok_and(|name| name == section);
         let mut rows = converted.location.table.iter().zip(&converted.origins);

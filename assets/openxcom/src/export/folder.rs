@@ -5,19 +5,18 @@ use std::path::{Path, PathBuf};
 
 use loftworks_assets::read_file;
 use loftworks_formats::outputs::{OutputSet, WriteStep};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Mod;
 use crate::Error;
 use crate::error::FileError;
-use crate::folders::ModFolders;
+use crate::folders::{ModFolders, fingerprint};
 
 /// A hash and a name for each file that an export wrote.
 const RECEIPT: &str = ".loftworks-export";
 const MAX_RECEIPT: u64 = 16 << 20;
 
 fn receipt_line(name: &str, bytes: &[u8]) -> String {
-    format!("{:016x} {name}\n", xxh3_64(bytes))
+    format!("{} {name}\n", fingerprint(bytes))
 }
 
 /// A mod, and the folder that it is about to be written to.
@@ -81,6 +80,9 @@ fn stale_files(made: &Mod, folder: &Path, receipt: &str) -> Result<Vec<PathBuf>,
     }
     if !in_the_way.is_empty() {
         return Err(Error::file(folder.display(), FileError::InTheWay(in_the_way)));
+    }
+    if let Some(other) = stale.iter().find(|file| file.is_ruleset() && !file.name.eq_ignore_ascii_case(&made.ruleset)) {
+        return Err(Error::file(folder.display(), FileError::AnotherExport(other.name.clone())));
     }
     stale.sort_by_key(|file| !file.is_ruleset());
     Ok(stale.into_iter().map(|file| file.path.clone()).collect())

@@ -37,7 +37,7 @@ const LOCATION_FIELDS: &[&str] = &[
 /// Of a location whose script is made from its table, as well.
 const UNSCRIPTED_LOCATION_FIELDS: &[&str] = &["line"];
 
-pub(super) fn of_location(project: &Project, name: &str, location: &Location, notes: &mut Notes) {
+pub(super) fn of_location(project: &Project, name: &str, location: &Location, has_deployment: bool, notes: &mut Notes) {
     let pair_rules = [
         ("never_adjacent", &location.never_adjacent),
         ("always_adjacent", &location.always_adjacent),
@@ -65,6 +65,9 @@ pub(super) fn of_location(project: &Project, name: &str, location: &Location, no
         notes.add("generator", "the game leaves scorched earth where a block has no floor, and not the `ground`", tile);
     }
     let mut written = LOCATION_FIELDS.to_vec();
+    if has_deployment {
+        written.extend(["size", "levels"]);
+    }
     if location.script.is_empty() {
         written.extend(UNSCRIPTED_LOCATION_FIELDS);
     }
@@ -145,7 +148,7 @@ fn note_tile_rules(tile: &Tile, notes: &mut Notes) {
         notes.add("tiles", "armour ends at 254, so it is less than the `health` of", name);
     }
     if tile.ladder && tile.slot != Slot::Floor {
-        notes.add("tiles", "the game has no `ladder` but a lift, so nobody climbs", name);
+        notes.add("tiles", "only OXCE has ladders that are no lifts, and they cannot be destroyed", name);
     }
     if tile.foliage {
         notes.add("tiles", "`foliage` hides nobody in the game, and so does not in", name);

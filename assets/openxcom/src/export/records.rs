@@ -83,7 +83,7 @@ impl Record {
     }
 
     pub(super) fn take_ladder(&mut self, tile: &Tile) {
-        self.lift = (tile.ladder && self.slot() == Slot::Floor).into();
+        self.lift = tile.ladder.into();
     }
 }
 
@@ -136,6 +136,7 @@ impl<'a> RecordMaker<'a> {
         let shape = if tile.stops(Medium::Shot) { orient.shape(tile.shape) } else { Shape::EMPTY };
         losses::of_new_tile(self.project, tile, &mut self.notes);
         self.notes.say("sprites", "new records have no icon, so they are blank on the minimap");
+        self.notes.say("tiles", "new records never burn");
         let mut record = Record::new(slot);
         for z in 0..4 {
             self.take_layer(&mut record, tile, shape, z);

@@ -11,6 +11,9 @@ const SPACING: i32 = 5;
 /// The links that a node starts by itself, which leaves room for others' and for exits.
 const OWN_LINKS: usize = 2;
 
+/// In cells.
+const LEAST_GROUND: usize = 20;
+
 fn apart(one: Cell, other: Cell) -> i32 {
     one.plan_distance_squared(other) + (3 * (one.z - other.z)).pow(2)
 }
@@ -41,9 +44,27 @@ fn join(nodes: &mut [RouteNode], new: usize, map: &Map, levels: i32) {
     }
 }
 
+/// The cells that can be walked to from the rim of the ground, and back. A strip of rim by itself may be walled in by the
+/// next block, so it does not count.
+fn open_ground(map: &Map) -> BTreeSet<Cell> {
+    let size = map.size();
+    let is_on_rim = |cell: &Cell| cell.z == 0 && Side::ALL.into_iter().any(|side| !size.contains(cell.beside(side)));
+    let mut seen = BTreeSet::new();
+    let mut open = BTreeSet::new();
+    for start in size.cells().filter(is_on_rim).filter(|&cell| map.can_stand(cell)) {
+        if !seen.contains(&start) {
+            let ground: Vec<Cell> = map.connected(start).iter().collect();
+            seen.extend(ground.iter().copied());
+            if ground.len() >= LEAST_GROUND {
+                open.extend(ground);
+            }
+        }
+    }
+    open
+}
+
 /// A node for each spawn and for each patch of ground, and a way out on each side. None if there are too many spawns.
 pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<RouteNode>> {
-    let size = map.size();
     // The craft brings the squad, so a landing zone needs no nodes of its own.
     let spawns: BTreeSet<Cell> = spawns(map)
         .into_iter()
@@ -51,7 +72,7 @@ pub(super) fn generated(map: &Map, levels: i32) -> Option<Vec<RouteNode>> {
         .map(|(cell, _)| cell)
         .collect();
     let mut patches: BTreeMap<Cell, Cell> = BTreeMap::new();
-    for cell in size.cells().filter(|&cell| bears_in_game(map, cell) && !map.steps(cell).is_empty()) {
+    for cell in open_ground(map).into_iter().filter(|&cell| bears_in_game(map, cell)) {
         let middle =
             Cell::new(cell.x / SPACING * SPACING + SPACING / 2, cell.y / SPACING * SPACING + SPACING / 2, cell.z);
         let best = patches.entry(middle).or_insert(cell);

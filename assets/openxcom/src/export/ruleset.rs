@@ -3,14 +3,19 @@
 use loftworks_mapgen::{Action, Command, Location};
 use yaml_rust2::Yaml;
 
-use super::OriginalTerrain;
 use super::blocks::{ExportedBlock, ExportedTerrain};
 use super::script::TerrainScript;
 use super::slots::TurnedTile;
+use super::{OriginalTerrain, Purpose};
 use crate::folders::ModFolders;
 use crate::rules::yaml::{emit, mapping, number, number_list, put, text};
-use crate::rules::{self, TerrainOwner, write_command};
+use crate::rules::{self, DEPLOYMENTS, TerrainOwner, write_command};
 use crate::source::script_entry;
+
+/// The levels of the game's usual mission.
+const USUAL_LEVELS: i32 = 4;
+/// Sounds are numbered within the mod that names them, so they mean nothing in another.
+const SOUND_KEYS: [&str; 2] = ["ambience", "ambienceRandom"];
 
 fn block(block: &ExportedBlock<'_>) -> Yaml {
     let mut entry =
@@ -49,13 +54,42 @@ fn imported_words(original: &OriginalTerrain, position: usize, command: &Command
     original.source.needs.script.as_ref()?.nodes[same].to_yaml()
 }
 
+/// Whether a vessel is there for being the mission's, and not because the script names it.
+fn is_missions_own(original: &OriginalTerrain, vessel: &str) -> bool {
+    let needs = &original.source.needs;
+    let nodes = needs.script.iter().flat_map(|script| &script.nodes);
+    let mut laid = needs.commands.iter().zip(nodes).filter(|(command, _)| command.vessel.as_deref() == Some(vessel));
+    laid.any(|(_, node)| node.get("UFOName").or(node.get("craftName")).is_none())
+}
+
+/// The game refuses a block that is higher than the mission's map.
+fn heightening(terrains: &[ExportedTerrain<'_>]) -> Option<Yaml> {
+    let levels = terrains.iter().flat_map(|terrain| &terrain.blocks).map(|block| block.size.levels()).max()?;
+    let mut resize = Command::new(Action::Resize);
+    resize.height = Some(levels as u8);
+    Some(write_command(&resize, str::to_owned, |_| None)).filter(|_| levels > USUAL_LEVELS)
+}
+
+/// Makes a terrain's or a deployment's entry name a script. A list of them wins over a single one.
+fn name_script(entry: &mut Yaml, name: &str) {
+    match entry["mapScripts"].as_vec().filter(|listed| !listed.is_empty()).cloned() {
+        Some(mut listed) => {
+            listed[0] = text(name);
+            put(entry, "mapScripts", Some(Yaml::Array(listed)));
+        }
+        None => put(entry, "script", Some(text(name))),
+    }
+}
+
 fn commands(terrains: &[ExportedTerrain<'_>], script: &TerrainScript, original: Option<&OriginalTerrain>) -> Vec<Yaml> {
     let terrain_name = |key: &str| terrains.iter().find(|one| one.key == key).map_or(key, |one| &one.name).to_owned();
     let record = |tile: &str| set_and_record(&terrains[0], tile);
     let mut commands = Vec::new();
     for (position, command) in script.commands.iter().enumerate() {
         let unedited = original.and_then(|original| imported_words(original, position, command));
-        commands.push(unedited.unwrap_or_else(|| write_command(command, terrain_name, record)));
+        let mut command = command.clone();
+        command.vessel.take_if(|vessel| original.is_some_and(|original| is_missions_own(original, vessel)));
+        commands.push(unedited.unwrap_or_else(|| write_command(&command, terrain_name, record)));
     }
     commands
 }
@@ -74,35 +108,57 @@ fn owner(terrain: &ExportedTerrain<'_>, script: &TerrainScript) -> TerrainOwner 
     }
 }
 
-pub(super) fn write(
+pub(super) fn entries(
+    location: &Location,
     terrains: &[ExportedTerrain<'_>],
     script: &TerrainScript,
     original: Option<&OriginalTerrain>,
-    patches: Vec<(&'static str, Yaml)>,
-) -> Vec<u8> {
-    let is_new_script = original.is_none_or(|original| original.converted.location.script != script.commands);
-    let imported_script = original.and_then(|original| original.source.needs.script.as_ref());
-    // Other terrains may share the imported script, so an edited one gets a name of its own.
-    let new_name = format!("{}_SCRIPT", terrains[0].name);
+    purpose: Purpose,
+) -> Vec<(&'static str, Yaml)> {
+    let needs = original.map(|original| &original.source.needs);
+    let is_vessel = owner(&terrains[0], script) != TerrainOwner::Terrain;
+    let is_edited = !is_vessel && original.is_none_or(|original| original.converted.location.script != script.commands);
+    let imported_name = needs.and_then(|needs| needs.script.as_ref()).map(|script| script.name.as_str());
+    let origin = original.and_then(|original| original.origin.as_ref()).filter(|_| purpose == Purpose::IntoItsMod);
+    let is_only_user = origin.zip(imported_name).is_some_and(|(origin, name)| origin.users_of_script(name).is_none());
+    // Others may share the imported script, so an edited one gets a name of its own.
+    let stem = original.map_or(&*terrains[0].name, |original| original.source.name());
+    let new_name = Some(format!("{stem}_SCRIPT")).filter(|_| is_edited && !is_only_user);
+    let is_deployments = needs.is_some_and(|needs| needs.is_scripted_by_deployment());
+
     let mut entries = Vec::new();
     for terrain in terrains {
         let mut entry =
             terrain.rule.map_or_else(|| mapping([("name", Some(text(&terrain.name)))]), |rule| rule.to_yaml());
-        if is_new_script && terrain.key.is_empty() {
-            put(&mut entry, "mapScripts", None);
-            put(&mut entry, "script", Some(text(&new_name)));
+        if let Some(name) = new_name.as_ref().filter(|_| terrain.key.is_empty() && !is_deployments) {
+            name_script(&mut entry, name);
+        }
+        for key in SOUND_KEYS.into_iter().filter(|_| purpose == Purpose::Alone) {
+            put(&mut entry, key, None);
         }
         put(&mut entry, "mapDataSets", Some(Yaml::Array(terrain.sets.iter().map(|(name, _)| text(name)).collect())));
         put(&mut entry, "mapBlocks", Some(Yaml::Array(terrain.blocks.iter().map(block).collect())));
         entries.push(owner(terrain, script).entry(&terrain.name, entry));
     }
-    if is_new_script {
-        entries.push(script_entry(&new_name, commands(terrains, script, original)));
-    } else if let Some(imported) = imported_script {
-        entries.push(script_entry(&imported.name, commands(terrains, script, original)));
+    if let Some(name) = new_name.as_deref().or(imported_name) {
+        let first = heightening(terrains).filter(|_| location.script.is_empty());
+        entries.push(script_entry(name, first.into_iter().chain(commands(terrains, script, original)).collect()));
     }
-    entries.extend(patches);
-    rules::write(entries)
+    if let Some((original, deployment)) = original.zip(needs.and_then(|needs| needs.deployment.as_ref())) {
+        let mut entry = deployment.to_yaml();
+        if location.size != original.converted.location.size {
+            put(&mut entry, "width", Some(number(location.size[0])));
+            put(&mut entry, "length", Some(number(location.size[1])));
+        }
+        if let Some(levels) = location.levels {
+            put(&mut entry, "height", Some(number(levels)));
+        }
+        if let Some(name) = new_name.as_ref().filter(|_| is_deployments) {
+            name_script(&mut entry, name);
+        }
+        entries.push((DEPLOYMENTS, entry));
+    }
+    entries
 }
 
 /// The mod lies over the one that the terrain came from, or over that one's master.

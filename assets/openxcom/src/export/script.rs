@@ -6,12 +6,12 @@ use loftworks_mapgen::{Action, Command, Course, Entry, Kit, Location, Section};
 use loftworks_voxel::{MarkerKind, Orient, Seed, Side, Slot};
 
 use super::limits::GameLimit;
-use super::split;
+use super::{layouts, split};
 use crate::Error;
 use crate::formats::Block;
 use crate::notes::Notes;
 
-const LANDING_GROUP: i32 = 1;
+pub(super) const LANDING_GROUP: i32 = 1;
 /// A map has a large block for about this many modules, beside those that it needs.
 const MODULES_PER_LARGE: u32 = 16;
 /// Craft, roads and what every map needs leave about one module in this many for the small ones.
@@ -22,6 +22,8 @@ const MODULES_PER_SMALL: u32 = 4;
 pub(super) struct BlockRow {
     pub entry: Entry,
     pub orient: Orient,
+    /// Whether it is only 10x10 cells of the section's commonest ground.
+    pub is_bare: bool,
 }
 
 /// The blocks of all of a mod's terrains, and the commands that lay them.
@@ -41,7 +43,7 @@ fn has_label(section: &Section, label: &str) -> bool {
     !sides_with(section, label, Orient::IDENTITY).is_empty()
 }
 
-fn usable_entries(location: &Location) -> impl Iterator<Item = &Entry> {
+pub(super) fn usable_entries(location: &Location) -> impl Iterator<Item = &Entry> {
     location.table.iter().filter(|entry| entry.max != Some(0))
 }
 
@@ -50,18 +52,27 @@ fn is_small(section: &Section) -> bool {
 }
 
 /// Whether every floor can be walked on, since the game lands a craft on any part of a block.
-fn is_dry(section: &Section, kit: &Kit) -> bool {
+pub(super) fn is_dry(section: &Section, kit: &Kit) -> bool {
     let mut tiles = kit.own_tile_names(section).into_iter().filter_map(|name| kit.tiles.get(&name));
     tiles.all(|tile| tile.slot != Slot::Floor || tile.is_passable())
 }
 
 impl TerrainScript {
     /// `may_split` lets a table be shared out among several terrains.
-    pub fn new(location: &Location, kit: &Kit, may_split: bool, notes: &mut Notes) -> Result<Self, Error> {
+    pub fn new(name: &str, location: &Location, kit: &Kit, may_split: bool, notes: &mut Notes) -> Result<Self, Error> {
         if location.script.is_empty() {
-            return Self::from_table(location, kit, may_split, notes);
+            let solved = if layouts::are_needed(location, kit) {
+                layouts::script(name, location, kit, may_split, notes)
+            } else {
+                None
+            };
+            return solved.map_or_else(|| Self::from_table(location, kit, may_split, notes), Ok);
         }
-        let rows = location.table.iter().map(|entry| BlockRow { entry: entry.clone(), orient: Orient::IDENTITY });
+        let rows = location.table.iter().map(|entry| BlockRow {
+            entry: entry.clone(),
+            orient: Orient::IDENTITY,
+            is_bare: false,
+        });
         Ok(Self { rows: rows.collect(), commands: location.script.clone() })
     }
 
@@ -71,9 +82,12 @@ impl TerrainScript {
     }
 
     fn from_table(location: &Location, kit: &Kit, may_split: bool, notes: &mut Notes) -> Result<Self, Error> {
-        let commands = vec![Command::new(Action::AddCraft), Command::new(Action::AddUfo)];
+        // The craft always finds room beside a battleship, and a battleship may find none beside the craft.
+        let commands = vec![Command::new(Action::AddUfo), Command::new(Action::AddCraft)];
         let mut script = Self { rows: Vec::new(), commands };
         let labels: BTreeSet<&str> = location.all_lines().map(|line| line.label.as_str()).collect();
+        let lowest =
+            usable_entries(location).map(|entry| kit.sections[&entry.section].terrain.level).min().unwrap_or(0);
         for entry in usable_entries(location) {
             let section = &kit.sections[&entry.section];
             if entry.rotate || entry.mirror {
@@ -82,14 +96,17 @@ impl TerrainScript {
             if entry.region.is_some() || entry.bias.is_some() {
                 notes.add("generator", "regions and noise bias are lost for", &section.name);
             }
-            if !labels.iter().any(|label| has_label(section, label)) {
+            if section.terrain.level > lowest {
+                let lost = "the game lays every block on level 0, so these dug ones would stand above the rest, and are left out";
+                notes.add("generator", lost, &section.name);
+            } else if !labels.iter().any(|label| has_label(section, label)) {
                 let block = kit.flattened(section, Seed(0));
                 let has_landing = is_small(&block)
                     && is_dry(&block, kit)
                     && block.markers.iter().any(|one| one.kind == MarkerKind::Landing);
                 let mut entry = entry.clone();
                 entry.groups = if has_landing { vec![0, LANDING_GROUP] } else { Vec::new() };
-                script.rows.push(BlockRow { entry, orient: Orient::IDENTITY });
+                script.rows.push(BlockRow { entry, orient: Orient::IDENTITY, is_bare: false });
             }
         }
         script.put_landing_first(kit)?;
@@ -103,7 +120,7 @@ impl TerrainScript {
             line.direction = Some(course);
             script.commands.push(line);
         }
-        for entry in usable_entries(location) {
+        for entry in usable_entries(location).filter(|entry| kit.sections[&entry.section].terrain.level == lowest) {
             if script.rows.iter().all(|row| row.entry.section != entry.section) {
                 let lost = "the game has one kind of road, which runs straight, so these are left out";
                 notes.add("generator", lost, &entry.section);
@@ -223,7 +240,7 @@ fn road(location: &Location, kit: &Kit, label: &str, labels: &BTreeSet<&str>) ->
             if let Some(&orient) = turns.iter().find(|&&orient| sides_with(section, label, orient).iter().eq(form)) {
                 let mut entry = entry.clone();
                 entry.groups = vec![group];
-                rows.push(BlockRow { entry, orient });
+                rows.push(BlockRow { entry, orient, is_bare: false });
             }
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use loftworks_mapgen::{Kit, PrefabKind, Section};
 use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Side, Size, Slot};
 
+use crate::formats::Block;
 use crate::import::BARRIER;
 use crate::notes::Notes;
 
@@ -64,6 +65,22 @@ pub(super) fn fixed_map(kit: &Kit, written: &Arc<Section>, turn: Orient, notes: 
     Some(turned)
 }
 
+/// One module of the floor that a map has most of under its walkers.
+pub(super) fn bare_ground(map: &Map) -> Option<Map> {
+    let mut counts = BTreeMap::new();
+    for (_, part) in
+        map.parts().filter(|(place, _)| place.slot == Slot::Floor && place.cell.z == 0 && map.can_stand(place.cell))
+    {
+        *counts.entry(part.tile).or_insert(0) += 1;
+    }
+    let (tile, _) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+    let mut bare = Map::new(Size::new(Block::MODULE, Block::MODULE, 1).ok()?, map.tiles().clone());
+    for cell in bare.size().cells() {
+        bare.set(cell.at(Slot::Floor), Some(Part::new(tile, Orient::IDENTITY)));
+    }
+    Some(bare)
+}
+
 fn note_prefabs_and_themes(kit: &Kit, section: &Section, notes: &mut Notes) {
     if !section.placed.is_empty() {
         notes.add(
@@ -105,8 +122,16 @@ pub(super) fn in_game_slots(
     notes: &mut Notes,
 ) -> BTreeMap<Place, TurnedTile> {
     let turned_tile = |part: Part| TurnedTile { tile: map.tiles()[part.tile].name.clone(), orient: part.orient };
+    let is_ladder = |place: Place| map.tile(place).is_some_and(|tile| tile.ladder);
+    // In the game a ladder leads only to a cell with no floor, and a hatch would be a lift.
+    let is_hatch = |place: Place| {
+        let below = Cell { z: place.cell.z - 1, ..place.cell };
+        let is_over_a_ladder = || Slot::ALL.into_iter().any(|slot| slot != Slot::Floor && is_ladder(below.at(slot)));
+        place.slot == Slot::Floor && is_ladder(place) && is_over_a_ladder()
+    };
     let parts = map
         .parts()
+        .filter(|&(place, _)| !is_hatch(place))
         .map(|(place, part)| (place, turned_tile(part)))
         .filter(|(_, turned_tile)| turned_tile.tile != BARRIER);
     let is_near_wall = |place: &Place| matches!(place.slot.side(), Some(Side::East | Side::South));
@@ -115,7 +140,7 @@ pub(super) fn in_game_slots(
         let side = place.slot.side().unwrap_or(Side::East);
         let across = place.cell.beside(side).at(side.opposite().slot());
         let object = place.cell.at(Slot::Object);
-        let can_cross = map.size().contains(across.cell) && !placed.contains_key(&across);
+        let can_cross = !is_ladder(place) && map.size().contains(across.cell) && !placed.contains_key(&across);
         let has_object = placed.contains_key(&object);
         if can_cross && (!is_object(&turned_tile) || has_object) {
             // Turned round, it shares the record of a wall drawn on that side. One that slopes must be mirrored.

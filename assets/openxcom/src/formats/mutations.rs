@@ -82,7 +82,7 @@ fn a_block_lists_its_top_level_first() {
 
 #[test]
 fn sprites_read_back_with_either_width_of_offset() {
-    for (count, width) in [(1, 2), (9, 2), (240, 4)] {
+    for (count, width) in [(1, 4), (9, 2), (240, 4)] {
         let mut sprites = PackedSprites::default();
         let mut dice = Seed(count).dice("sprites");
         let mut added = Vec::new();

@@ -46,10 +46,11 @@ impl PackedSprites {
         sprites
     }
 
-    /// The PCK and the TAB, whose offsets are 32 bits if 16 cannot hold them.
+    /// The PCK and the TAB, whose offsets are 32 bits if 16 cannot hold them. The game reads four bytes to tell
+    /// which, so a single offset is 32 bits too.
     pub fn bytes(&self) -> [Vec<u8>; 2] {
         let pck = [self.packed.concat(), self.rest.clone()].concat();
-        let width = if pck.len() > u16::MAX.into() { 4 } else { 2 };
+        let width = if pck.len() > u16::MAX.into() || self.packed.len() == 1 { 4 } else { 2 };
         let mut tab = Vec::new();
         let mut offset = 0;
         for length in self.packed.iter().map(Vec::len).chain(self.rest_lengths.iter().copied()) {

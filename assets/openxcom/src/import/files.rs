@@ -10,16 +10,18 @@ use rayon::prelude::*;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::{ConvertedTerrain, ImportedTile};
-use crate::Error;
 use crate::folders::{FileTree, METADATA, ModFolders, ORIGINALS};
 use crate::formats::GamePalette;
 use crate::names::{IMPORTED, UniqueNames};
+use crate::origin::{ORIGIN, Origin};
 use crate::source::{RecordSet, TerrainFiles};
+use crate::{Error, Selection, rules};
 
 const SHEET_COLUMNS: i32 = 16;
 
 pub(super) fn all(
     name: &str,
+    selection: &Selection,
     source: &TerrainFiles,
     converted: &ConvertedTerrain,
     folders: &ModFolders<'_>,
@@ -54,7 +56,8 @@ pub(super) fn all(
     files.insert(file.clone(), toml::to_string(&converted.location).map_err(|error| Error::file(file, error))?.into());
 
     files.extend(source.files.iter().map(|(file, bytes)| (format!("{ORIGINALS}{file}"), bytes.clone())));
-    files.insert(format!("{ORIGINALS}Ruleset/{name}.rul"), source.ruleset());
+    files.insert(format!("{ORIGINALS}Ruleset/{name}.rul"), rules::write(source.entries()));
+    files.insert(format!("{ORIGINALS}{ORIGIN}"), Origin::new(name, selection, source, folders).bytes()?);
     if let Some(metadata) = folders.metadata() {
         files.insert(format!("{ORIGINALS}{METADATA}"), folders.read(metadata)?);
     }

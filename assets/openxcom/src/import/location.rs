@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::formats::Block;
 use crate::names;
 use crate::notes::Notes;
+use crate::rules::TerrainOwner;
 use crate::source::TerrainFiles;
 
 /// In modules, the likeliest first. Ships and single buildings need the odd ones.
@@ -21,6 +22,16 @@ const SEEDS_FOR_BATTLE: u64 = 6;
 pub(super) fn convert(source: &TerrainFiles, table: Vec<Entry>) -> Location {
     let mut location = Location::new(Block::MODULE, [USUAL_SIDES[0] * Block::MODULE; 2]);
     location.description = format!("The OpenXcom terrain {}.", source.own().name);
+    if let Some(deployment) = &source.needs.deployment {
+        let [width, length, height] = deployment.size;
+        location.description = format!("The OpenXcom deployment {}, on {}.", deployment.name, source.own().name);
+        location.size = [width, length].map(|side| side / Block::MODULE * Block::MODULE);
+        location.levels = u8::try_from(height).ok();
+    } else if source.own().owner != TerrainOwner::Terrain {
+        let size = source.block(&source.own().blocks[0]).cells.size();
+        location.description = format!("The OpenXcom vessel {}.", source.own().name);
+        location.size = [size.width(), size.depth()];
+    }
     location.script = if source.needs.commands.is_empty() { default_script() } else { source.needs.commands.clone() };
     location.table = table;
     // As in the game, the second record of all is the ground where a block leaves none.
@@ -37,8 +48,14 @@ fn default_script() -> Vec<Command> {
     vec![Command::new(Action::AddCraft), large, Command::new(Action::FillArea)]
 }
 
-/// Gives it the first size that its script always fills, and checks for play if its maps can pass them.
-pub(super) fn choose_size_and_deployment(name: &str, location: &mut Location, kit: &Kit, notes: &mut Notes) {
+/// Gives it the first size that its script always fills, unless it `is_sized`, and checks for play if its maps can pass them.
+pub(super) fn choose_size_and_deployment(
+    name: &str,
+    location: &mut Location,
+    is_sized: bool,
+    kit: &Kit,
+    notes: &mut Notes,
+) {
     let generator = match Generator::new(name, location.clone(), kit) {
         Ok(generator) => generator,
         Err(problems) => {
@@ -48,16 +65,27 @@ pub(super) fn choose_size_and_deployment(name: &str, location: &mut Location, ki
             return;
         }
     };
-    let (size, filled) = best_size(&generator, location.size);
+    let (size, filled) = if is_sized {
+        (location.size, seeds_that_fill(&generator, location.size))
+    } else {
+        best_size(&generator, location.size)
+    };
     location.size = size;
     let [width, depth] = size;
     if filled < SEEDS_FOR_SIZE {
         let share = format!("{filled} of {SEEDS_FOR_SIZE} seeds at {width}x{depth}");
-        notes.add("script", "no size was found that it always fills; the best fills", share);
+        let lost = if is_sized {
+            "the script does not always fill the map, but only on"
+        } else {
+            "no size was found that it always fills; the best fills"
+        };
+        notes.add("script", lost, share);
         return;
     }
     let chosen = "a terrain has no size of its own, so it has the first that it always fills";
-    notes.add("script", chosen, format_args!("{width}x{depth}"));
+    if !is_sized {
+        notes.add("script", chosen, format_args!("{width}x{depth}"));
+    }
 
     let mut deployment = Deployment::new(SQUAD, SQUAD);
     deployment.distance = NEAREST_SPAWN;
@@ -72,6 +100,12 @@ pub(super) fn choose_size_and_deployment(name: &str, location: &mut Location, ki
     }
 }
 
+fn seeds_that_fill(generator: &Generator, size: [i32; 2]) -> u64 {
+    let fills = |&seed: &u64| generator.lay_out(&Request::new(Seed(seed)).sized(Some(size))).is_ok();
+    // A size that fails the first few is not worth the rest.
+    if (0..4).any(|seed| fills(&seed)) { (0..SEEDS_FOR_SIZE).filter(fills).count() as u64 } else { 0 }
+}
+
 /// The first size that the most seeds fill, and how many do.
 fn best_size(generator: &Generator, usual: [i32; 2]) -> ([i32; 2], u64) {
     let oblongs = (1..=LARGEST_SIDE).flat_map(|width| (1..=LARGEST_SIDE).map(move |depth| [width, depth]));
@@ -79,9 +113,7 @@ fn best_size(generator: &Generator, usual: [i32; 2]) -> ([i32; 2], u64) {
     let mut most_filled = 0;
     for modules in USUAL_SIDES.map(|side| [side; 2]).into_iter().chain(oblongs) {
         let size = modules.map(|side| side * Block::MODULE);
-        let fills = |&seed: &u64| generator.lay_out(&Request::new(Seed(seed)).sized(Some(size))).is_ok();
-        // A size that fails the first few is not worth the rest.
-        let filled = if (0..4).any(|seed| fills(&seed)) { (0..SEEDS_FOR_SIZE).filter(fills).count() as u64 } else { 0 };
+        let filled = seeds_that_fill(generator, size);
         if filled > most_filled {
             best = size;
             most_filled = filled;

@@ -17,11 +17,11 @@ pub(crate) use self::tiles::{BARRIER, ImportedTile};
 use crate::folders::ModFolders;
 use crate::needs::{MasterMod, TerrainNeeds};
 use crate::notes::Notes;
-use crate::rules::{Ruleset, TERRAINS};
+use crate::rules::{DEPLOYMENTS, DeploymentRule, Ruleset, TERRAINS, TerrainOwner, TerrainRule};
 use crate::source::TerrainFiles;
-use crate::{Error, Lack, Note, names};
+use crate::{Error, Lack, Note, Selection, names};
 
-/// One of a mod's terrains, and whether it can be imported.
+/// One of a mod's terrains, deployments or vessels, and whether it can be imported.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Terrain {
@@ -53,25 +53,63 @@ impl Terrain {
     }
 }
 
-/// Every terrain in some mod folders, of which the later overlay the earlier. Those that are ready come first.
-pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
+/// What can be opened in a mod. In each list, those that are ready come first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Contents {
+    /// Each with its own script.
+    pub terrains: Vec<Terrain>,
+    /// Each on its first terrain. Those that take theirs from the globe are left out.
+    pub deployments: Vec<Terrain>,
+    /// The craft and UFOs that have a map.
+    pub vessels: Vec<Terrain>,
+}
+
+/// Lists some mod folders, of which the later overlay the earlier.
+pub fn contents(folders: &[impl AsRef<Path>]) -> Result<Contents, Error> {
     let folders = ModFolders::open(folders)?;
     let ruleset = Ruleset::read(&folders);
     let master = MasterMod::of(&folders);
-    let terrain = |name: &String| match TerrainNeeds::new(&folders, &ruleset, &master, name, &mut Notes::default()) {
-        Ok(needs) => {
-            Terrain { name: name.clone(), blocks: needs.terrains[0].blocks.len(), lacks: needs.lacks, fault: None }
+    let list = |names: Vec<&String>, select: fn(String) -> Selection| {
+        let mut listed = Vec::new();
+        for name in names.into_iter().cloned() {
+            listed.push(
+                match TerrainNeeds::new(&folders, &ruleset, &master, &select(name.clone()), &mut Notes::default()) {
+                    Ok(needs) => {
+                        Terrain { name, blocks: needs.terrains[0].blocks.len(), lacks: needs.lacks, fault: None }
+                    }
+                    Err(error) => Terrain { name, blocks: 0, lacks: Vec::new(), fault: Some(error.to_string()) },
+                },
+            );
         }
-        Err(error) => Terrain { name: name.clone(), blocks: 0, lacks: Vec::new(), fault: Some(error.to_string()) },
+        listed.sort_by_key(|terrain| !terrain.is_ready());
+        listed
     };
-    let mut terrains: Vec<Terrain> = ruleset.names(TERRAINS).map(terrain).collect();
-    terrains.sort_by_key(|terrain| !terrain.is_ready());
-    if terrains.is_empty()
-        && let Some(problem) = ruleset.problems.first()
-    {
-        return Err(problem.clone().into());
+    let takes_the_globes =
+        |name: &str| matches!(DeploymentRule::find(&ruleset, name), Ok(Some(one)) if one.terrains.is_empty());
+    let mut vessels = Vec::new();
+    for owner in [TerrainOwner::Craft, TerrainOwner::Ufo] {
+        vessels.extend(
+            ruleset.names(owner.section()).filter(|name| !matches!(TerrainRule::find(&ruleset, owner, name), Ok(None))),
+        );
     }
-    Ok(terrains)
+    let contents = Contents {
+        terrains: list(ruleset.names(TERRAINS).collect(), Selection::terrain),
+        deployments: list(
+            ruleset.names(DEPLOYMENTS).filter(|name| !takes_the_globes(name)).collect(),
+            Selection::deployment,
+        ),
+        vessels: list(vessels, Selection::vessel),
+    };
+    match ruleset.problems.first() {
+        Some(problem) if contents.terrains.is_empty() && contents.vessels.is_empty() => Err(problem.clone().into()),
+        _ => Ok(contents),
+    }
+}
+
+/// Every terrain in some mod folders, of which the later overlay the earlier. Those that are ready come first.
+pub fn terrains(folders: &[impl AsRef<Path>]) -> Result<Vec<Terrain>, Error> {
+    Ok(contents(folders)?.terrains)
 }
 
 /// A new project, not yet saved.
@@ -110,12 +148,20 @@ impl ConvertedTerrain {
 
 /// Imports a terrain from mod folders, of which the later overlay the earlier.
 pub fn import(folders: &[impl AsRef<Path>], terrain: &str) -> Result<Imported, Error> {
+    import_selection(folders, &Selection::terrain(terrain))
+}
+
+/// Imports a terrain, a deployment or a vessel. The location is named after it.
+pub fn import_selection(folders: &[impl AsRef<Path>], selection: &Selection) -> Result<Imported, Error> {
     let folders = ModFolders::open(folders)?;
     let mut notes = Notes::default();
-    let source = TerrainFiles::read(&folders, terrain, &mut notes)?;
-    let name = names::UniqueNames::default().take(&source.own().name);
+    let source = TerrainFiles::read(&folders, selection, &mut notes)?;
+    let name = names::UniqueNames::default().take(source.name());
     let mut converted = ConvertedTerrain::new(&source, &mut notes);
-    location::choose_size_and_deployment(&name, &mut converted.location, &converted.kit, &mut notes);
-    let project = Project::from_files(files::all(&name, &source, &converted, &folders)?)?;
+    if selection.vessel.is_none() {
+        let is_sized = selection.deployment.is_some();
+        location::choose_size_and_deployment(&name, &mut converted.location, is_sized, &converted.kit, &mut notes);
+    }
+    let project = Project::from_files(files::all(&name, selection, &source, &converted, &folders)?)?;
     Ok(Imported { project, location: name, notes: notes.finish() })
 }

@@ -9,6 +9,7 @@ use super::shapes::{ReducedShape, reduce};
 use crate::formats::Record;
 use crate::names;
 use crate::notes::Notes;
+use crate::origin::Edition;
 use crate::source::{RecordSet, TerrainFiles};
 
 /// An unseen wall, for the sides that an object bars and does not lie on.
@@ -41,19 +42,20 @@ impl Record {
         (self.sliding_door != 0 || self.hinged_door != 0) && self.tile_slot().side().is_some()
     }
 
-    fn is_passable(&self) -> bool {
+    fn is_passable(&self, edition: Edition) -> bool {
         if self.is_door() {
             return true;
         }
         match (self.tile_slot(), self.bars()) {
             (slot, [_, ..]) => slot == Slot::Object,
-            (Slot::Object, []) if (1..=3).contains(&self.big_wall) => false,
+            (Slot::Object, []) if edition == Edition::First && (1..=3).contains(&self.big_wall) => false,
             _ => self.costs[0] != Self::NEVER,
         }
     }
 }
 
 struct SetConverter<'a> {
+    edition: Edition,
     key: &'a str,
     set: &'a RecordSet,
     shapes: &'a BTreeMap<([u8; 12], Slot), ReducedShape>,
@@ -67,7 +69,7 @@ pub(super) fn convert(source: &TerrainFiles, notes: &mut Notes) -> Vec<ImportedT
         solids.into_par_iter().map(|(layers, slot)| ((layers, slot), reduce(&templates.solid(layers), slot))).collect();
     let mut tiles = Vec::new();
     for (key, set) in &source.sets {
-        let conversion = SetConverter { key, set, shapes: &shapes };
+        let conversion = SetConverter { edition: source.rules.edition, key, set, shapes: &shapes };
         for (index, record) in set.records.iter().enumerate() {
             let imported = conversion.tile(index);
             conversion.note_quirks(index, &imported, source, notes);
@@ -97,7 +99,7 @@ impl SetConverter<'_> {
         tile.anchored = true;
         tile.supportive = true;
         tile.opening = reduced.has_gap;
-        tile.ladder = record.lift != 0 && slot == Slot::Floor;
+        tile.ladder = record.lift != 0 && (slot == Slot::Floor || self.edition == Edition::Present);
         let is_immune = record.armour == Record::NEVER || record.lift != 0 || (next == index && next != 0);
         if !is_immune {
             tile.health = Some(record.armour.max(1).into());
@@ -112,12 +114,12 @@ impl SetConverter<'_> {
         if slot.side().is_none() {
             tile.height = (-i32::from(record.standing_level)).clamp(0, Cell::HEIGHT) as u8;
         }
-        tile.passable = Some(record.is_passable());
+        tile.passable = Some(record.is_passable(self.edition));
         if record.is_door() {
             tile.opens = Some(names::opened(&name));
         }
         let cost = record.costs[0];
-        let has_cost = record.is_passable() && cost != Record::NEVER && record.bars().is_empty();
+        let has_cost = record.is_passable(self.edition) && cost != Record::NEVER && record.bars().is_empty();
         if has_cost && cost != tile.walking_cost() {
             tile.cost = Some(cost);
         }

@@ -1,5 +1,7 @@
 //! Rulesets: the entries of every `.rul` file, merged as the game merges them.
 
+mod deployment;
+pub(crate) mod in_place;
 mod patches;
 mod salvage;
 mod script;
@@ -10,22 +12,45 @@ use std::collections::BTreeMap;
 
 use yaml_rust2::Yaml;
 
+pub(crate) use self::deployment::DeploymentRule;
 pub(crate) use self::patches::McdPatch;
 pub(crate) use self::script::{read_command, write_command};
 pub(crate) use self::terrain::{BlockRule, TerrainOwner, TerrainRule};
 use self::yaml::{LOST, YamlNode};
 use crate::RulesetProblem;
-use crate::folders::ModFolders;
+use crate::folders::{ModFolders, fingerprint};
+use crate::origin::Edition;
 
 pub(crate) const TERRAINS: &str = "terrains";
 pub(crate) const SCRIPTS: &str = "mapScripts";
 pub(crate) const PATCHES: &str = "MCDPatches";
+pub(crate) const DEPLOYMENTS: &str = "alienDeployments";
 const UFOS: &str = "ufos";
 const CRAFTS: &str = "crafts";
 const PALETTES: &str = "customPalettes";
-const SECTIONS: [&str; 6] = [TERRAINS, SCRIPTS, PATCHES, UFOS, CRAFTS, PALETTES];
+const SECTIONS: [&str; 7] = [TERRAINS, SCRIPTS, PATCHES, UFOS, CRAFTS, PALETTES, DEPLOYMENTS];
+/// The lists that the game replaces whole, whatever their tag.
+const UNTAGGED: [&str; 3] = ["mapBlocks", "mapDataSets", "mapScripts"];
 /// The keys that can give an entry's name.
 const NAME_KEYS: [&str; 7] = ["delete", "name", "type", "new", "override", "update", "ignore"];
+
+pub(crate) fn name_key(section: &str) -> &'static str {
+    if section == TERRAINS { "name" } else { "type" }
+}
+
+pub(crate) fn name_of(section: &str, entry: &Yaml) -> String {
+    entry[name_key(section)].as_str().unwrap_or_default().to_owned()
+}
+
+/// The key that names a piece of ruleset, which also says what it does to the entry.
+fn verb(section: &str, node: &YamlNode) -> &'static str {
+    let mut verbs = NAME_KEYS.into_iter().filter(|&key| key == name_key(section) || !matches!(key, "name" | "type"));
+    verbs.find(|key| node.get(key).is_some()).unwrap_or(name_key(section))
+}
+
+fn named<'a>(section: &str, node: &'a YamlNode) -> Option<&'a str> {
+    node.get(verb(section, node))?.text().ok()
+}
 
 /// An entry's keys, after every file has had its say.
 #[derive(Clone, Debug)]
@@ -33,9 +58,19 @@ pub(crate) struct RulesetEntry {
     /// Where it was first defined.
     pub node: YamlNode,
     keys: Vec<(String, YamlNode)>,
+    /// The pieces of ruleset that it was merged from, in order.
+    pub parts: Vec<YamlNode>,
 }
 
 impl RulesetEntry {
+    fn new(node: &YamlNode) -> Self {
+        Self { node: node.clone(), keys: Vec::new(), parts: Vec::new() }
+    }
+
+    pub fn fingerprints(&self) -> Vec<String> {
+        self.parts.iter().filter_map(YamlNode::to_yaml).map(|part| fingerprint(&yaml::emit(&part))).collect()
+    }
+
     pub fn get(&self, key: &str) -> Option<&YamlNode> {
         self.keys.iter().find(|(own, _)| own == key).map(|(_, value)| value)
     }
@@ -53,10 +88,10 @@ impl RulesetEntry {
             if NAME_KEYS.contains(&key) || matches!(key, "refNode" | "addOnly") {
                 continue;
             }
-            let is_appended = value.tag() == Some("add")
-                || (adds_blocks && key == "mapBlocks")
-                || (section == PATCHES && key == "data");
-            let value = if value.tag() == Some("remove") {
+            let tag = value.tag().filter(|_| !UNTAGGED.contains(&key));
+            let is_appended =
+                tag == Some("add") || (adds_blocks && key == "mapBlocks") || (section == PATCHES && key == "data");
+            let value = if tag == Some("remove") {
                 let unwanted: Vec<_> = value.items()?.iter().map(YamlNode::to_yaml).collect();
                 let kept = self.items(key)?.iter().filter(|item| !unwanted.contains(&item.to_yaml()));
                 value.list_here(kept.cloned().collect())
@@ -80,11 +115,12 @@ pub(crate) struct Ruleset {
     entries: BTreeMap<(&'static str, String), Result<RulesetEntry, RulesetProblem>>,
     /// What could not be read.
     pub problems: Vec<RulesetProblem>,
+    pub edition: Edition,
 }
 
 impl Ruleset {
     pub fn read(folders: &ModFolders<'_>) -> Self {
-        let mut ruleset = Self::default();
+        let mut ruleset = Self { edition: folders.edition, ..Self::default() };
         for file in &folders.rulesets {
             let path = file.path.display().to_string();
             let added = match folders.read(file) {
@@ -94,6 +130,15 @@ impl Ruleset {
             if let Err(problem) = added {
                 ruleset.problems.push(problem);
             }
+        }
+        ruleset
+    }
+
+    /// What can be read of one file alone.
+    pub fn of_file(bytes: &[u8]) -> Self {
+        let mut ruleset = Self::default();
+        if let Err(problem) = ruleset.add_file("", bytes) {
+            ruleset.problems.push(problem);
         }
         ruleset
     }
@@ -134,9 +179,7 @@ impl Ruleset {
     }
 
     fn add_entry(&mut self, section: &'static str, node: &YamlNode) -> Result<(), RulesetProblem> {
-        let own_key = if section == TERRAINS { "name" } else { "type" };
-        let mut verbs = NAME_KEYS.into_iter().filter(|&key| key == own_key || !matches!(key, "name" | "type"));
-        let verb = verbs.find(|key| node.get(key).is_some()).unwrap_or(own_key);
+        let verb = verb(section, node);
         let key = (section, node.need(verb)?.text()?.to_owned());
         if verb == "delete" || (section == SCRIPTS && verb != "ignore") {
             self.entries.remove(&key);
@@ -145,12 +188,12 @@ impl Ruleset {
         if matches!(verb, "delete" | "ignore") || updates_nothing {
             return Ok(());
         }
-        let entry =
-            self.entries.entry(key).or_insert_with(|| Ok(RulesetEntry { node: node.clone(), keys: Vec::new() }));
-        if let Ok(sound) = entry
-            && let Err(problem) = sound.merge(section, node)
-        {
-            *entry = Err(problem);
+        let entry = self.entries.entry(key).or_insert_with(|| Ok(RulesetEntry::new(node)));
+        if let Ok(sound) = entry {
+            sound.parts.push(node.clone());
+            if let Err(problem) = sound.merge(section, node) {
+                *entry = Err(problem);
+            }
         }
         Ok(())
     }

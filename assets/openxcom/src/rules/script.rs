@@ -7,6 +7,7 @@ use yaml_rust2::Yaml;
 
 use super::yaml::{YamlNode, list, mapping, number, number_list, text};
 use crate::notes::Notes;
+use crate::origin::Edition;
 use crate::{RulesetProblem, names};
 
 const ACTIONS: [(&str, Action); 9] = [
@@ -75,7 +76,12 @@ fn note_unused(key: &str, node: &YamlNode, notes: &mut Notes) {
 }
 
 /// `sets` are those of the terrain whose script it is.
-pub(crate) fn read_command(node: &YamlNode, sets: &[String], notes: &mut Notes) -> Result<Command, RulesetProblem> {
+pub(crate) fn read_command(
+    node: &YamlNode,
+    sets: &[String],
+    edition: Edition,
+    notes: &mut Notes,
+) -> Result<Command, RulesetProblem> {
     let mut command = Command::new(choose(node.need("type")?, &ACTIONS, str::eq_ignore_ascii_case)?);
     let mut can_run = true;
     for (key, value) in node.pairs()?.into_iter().filter(|(_, value)| !value.is_null()) {
@@ -114,7 +120,10 @@ pub(crate) fn read_command(node: &YamlNode, sets: &[String], notes: &mut Notes) 
             }
             "tunnelData" => command.tunnel = Some(read_tunnel(value, sets, notes)?),
             "verticalLevels" => {
-                let layers = value.items()?.iter().map(|layer| read_layer(layer, notes));
+                // The game skips a level that has no type.
+                let typed =
+                    value.items()?.iter().filter(|layer| edition == Edition::First || layer.get("type").is_some());
+                let layers = typed.map(|layer| read_layer(layer, edition, notes));
                 command.vertical_levels = layers.collect::<Result<_, _>>()?;
             }
             _ => match ROAD_KEYS.iter().position(|road| *road == key) {
@@ -134,14 +143,16 @@ fn read_rect(node: &YamlNode) -> Result<[i32; 4], RulesetProblem> {
     numbers.ok_or_else(|| node.problem("`rects` is a list of rectangles, each of them [x, y, width, length]"))
 }
 
-fn read_layer(node: &YamlNode, notes: &mut Notes) -> Result<Storey, RulesetProblem> {
+fn read_layer(node: &YamlNode, edition: Edition, notes: &mut Notes) -> Result<Storey, RulesetProblem> {
     let mut layer = Storey::new(StoreyKind::Middle);
     for (key, value) in node.pairs()? {
         match key {
             "type" => layer.kind = choose(value, &LAYER_KINDS, str::eq_ignore_ascii_case)?,
             "groups" => layer.groups = value.numbers()?,
             "blocks" => layer.blocks = value.numbers()?,
-            "size" => (layer.size, layer.height) = read_size(value, 1)?,
+            "size" if edition == Edition::First => (layer.size, layer.height) = read_size(value, 1)?,
+            // The game uses only the height, of which 0 is one.
+            "size" => layer.height = value.numbers()?.get(2).and_then(|&height| u8::try_from(height).ok()),
             "maxRepeats" => layer.max_repeats = count(value.number()?),
             "terrain" => layer.terrain = Some(value.text()?.to_owned()),
             _ => note_unused(key, value, notes),
@@ -218,6 +229,8 @@ pub(crate) fn write_command(
     let unset = [unset_side(command.action); 2];
     let layers = command.vertical_levels.iter().map(|layer| write_layer(layer, command.size.unwrap_or(unset), terrain));
     let max_uses: Vec<i64> = command.max_uses.iter().map(|&most| if most == 0 { -1 } else { most.into() }).collect();
+    // The game crashes on a tunnel that has no data.
+    let tunnel = command.tunnel.clone().or(Some(Tunnel::default()).filter(|_| command.action == Action::DigTunnel));
     let mut keys = vec![
         ("type", word(&ACTIONS, command.action)),
         ("label", unless(0, command.label)),
@@ -240,7 +253,7 @@ pub(crate) fn write_command(
             command.vessel.as_ref().map(terrain),
         ),
         ("canBeSkipped", if command.required { Some(Yaml::Boolean(false)) } else { None }),
-        ("tunnelData", command.tunnel.as_ref().map(|tunnel| write_tunnel(tunnel, record))),
+        ("tunnelData", tunnel.map(|tunnel| write_tunnel(&tunnel, record))),
         ("verticalLevels", list(layers.collect())),
     ];
     if let Some(groups) = command.road_groups {

@@ -7,7 +7,10 @@ use super::{CRAFTS, Ruleset, RulesetEntry, TERRAINS, UFOS};
 use crate::RulesetProblem;
 use crate::formats::Block;
 use crate::notes::Notes;
+use crate::origin::Edition;
 
+/// The group of a block that is in none, and so is laid only by its number.
+const NO_GROUP: i32 = -1;
 const VESSEL_TERRAIN: &str = "battlescapeTerrainData";
 
 /// The kind of entry that holds a terrain.
@@ -19,7 +22,7 @@ pub(crate) enum TerrainOwner {
 }
 
 impl TerrainOwner {
-    fn section(self) -> &'static str {
+    pub fn section(self) -> &'static str {
         match self {
             Self::Terrain => TERRAINS,
             Self::Ufo => UFOS,
@@ -74,11 +77,16 @@ fn file_name(node: &YamlNode) -> Result<String, RulesetProblem> {
 }
 
 impl BlockRule {
-    fn read(node: &YamlNode) -> Result<Self, RulesetProblem> {
+    fn read(node: &YamlNode, edition: Edition) -> Result<Self, RulesetProblem> {
         let side = |key| node.get(key).map_or(Ok(Block::MODULE), YamlNode::number);
         let mut groups = node.get("groups").map_or(Ok(Vec::new()), YamlNode::numbers)?;
         if groups == [0] {
             groups.clear();
+        } else if groups.is_empty()
+            && node.get("groups").is_some_and(|list| !list.is_null())
+            && edition == Edition::Present
+        {
+            groups.push(NO_GROUP);
         }
         Ok(Self {
             name: file_name(node.need("name")?)?,
@@ -95,11 +103,15 @@ impl TerrainRule {
         let mut entry = entry.clone();
         if owner != TerrainOwner::Terrain {
             let Some(node) = entry.get(VESSEL_TERRAIN).cloned() else { return Ok(None) };
-            entry = RulesetEntry { node: node.clone(), keys: Vec::new() };
+            entry = RulesetEntry::new(&node);
             entry.merge(TERRAINS, &node)?;
         }
         let sets = entry.items("mapDataSets")?.iter().map(file_name).collect::<Result<_, _>>()?;
-        let blocks = entry.items("mapBlocks")?.iter().map(BlockRule::read).collect::<Result<_, _>>()?;
+        let blocks = entry
+            .items("mapBlocks")?
+            .iter()
+            .map(|node| BlockRule::read(node, ruleset.edition))
+            .collect::<Result<_, _>>()?;
         Ok(Some(Self { owner, name: name.to_owned(), sets, blocks, entry }))
     }
 

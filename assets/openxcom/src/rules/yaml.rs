@@ -128,6 +128,10 @@ impl YamlNode {
         format!("{}:{}", self.0.file, self.0.line)
     }
 
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
     pub(super) fn line(&self) -> usize {
         self.0.line
     }
@@ -272,6 +276,26 @@ pub(crate) fn list(items: Vec<Yaml>) -> Option<Yaml> {
 
 pub(crate) fn number_list<T: Copy + Into<i64>>(numbers: &[T]) -> Option<Yaml> {
     list(numbers.iter().copied().map(number).collect())
+}
+
+/// Whether two values mean the same, however their numbers are held and their keys ordered.
+pub(crate) fn is_same(one: &Yaml, other: &Yaml) -> bool {
+    match (one, other) {
+        (Yaml::Array(one), Yaml::Array(other)) => {
+            one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_same(one, other))
+        }
+        (Yaml::Hash(one), Yaml::Hash(other)) => {
+            one.len() == other.len()
+                && one.iter().all(|(key, one)| other.get(key).is_some_and(|other| is_same(one, other)))
+        }
+        (Yaml::Real(spelled), Yaml::Integer(number)) | (Yaml::Integer(number), Yaml::Real(spelled)) => {
+            spelled.parse() == Ok(*number)
+        }
+        (Yaml::Real(spelled), Yaml::Boolean(flag)) | (Yaml::Boolean(flag), Yaml::Real(spelled)) => {
+            spelled.parse() == Ok(*flag)
+        }
+        _ => one == other,
+    }
 }
 
 /// Sets or removes one key of a mapping, and moves no other.

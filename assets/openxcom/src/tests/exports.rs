@@ -70,11 +70,13 @@ fn an_unedited_import_goes_back_byte_for_byte_even_after_a_save_and_renames() {
 
 /// Edits are found by importing again, so a change to how records become tiles would be taken for one.
 #[test]
-fn an_import_saved_in_format_1_still_goes_back_byte_for_byte() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/imported-1");
-    let made = exported(&Project::open(&folder).unwrap(), "YARD");
-    assert_eq!(differences(&made, &folder.join("originals/openxcom")), BTreeMap::new());
-    assert!(made.files().len() > 8 && made.notes.iter().all(|note| note.topic != "edits"));
+fn an_import_saved_in_each_format_still_goes_back_byte_for_byte() {
+    for frozen in ["tests/imported-1", "tests/imported-2"] {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
+        let made = exported(&Project::open(&folder).unwrap(), "YARD");
+        assert_eq!(differences(&made, &folder.join("originals/openxcom")), BTreeMap::new());
+        assert!(made.files().len() > 8 && made.notes.iter().all(|note| note.topic != "edits"));
+    }
 }
 
 #[test]
@@ -231,10 +233,10 @@ fn an_export_replaces_its_own_folder_and_no_other_mods() {
     let (folder, imported) = sample::imported();
     let out = tempfile::tempdir().unwrap();
     let made = exported(&imported.project, "YARD");
-    exported(&Project::bundled(), "hive").write(out.path()).unwrap();
     made.write(out.path()).unwrap();
     made.write(out.path()).unwrap();
-    assert!(!out.path().join("Ruleset/HIVE.rul").exists());
+    let refusal = exported(&super::field_changes::sample_project(), "park").write(out.path()).unwrap_err().to_string();
+    assert!(refusal.contains("another location, Ruleset/YARD.rul"), "{refusal}");
     sample::write(out.path(), "metadata.yml", "author: me");
     for (folder, file) in [(out.path(), "metadata.yml"), (folder.path(), "yard.rul")] {
         let refusal = made.write(folder).unwrap_err().to_string();

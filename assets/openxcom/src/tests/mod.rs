@@ -1,9 +1,11 @@
 //! Whole imports and exports. They live inside the crate to make and read the game's files with its own formats.
 
+mod engine_rules;
 mod exports;
 #[path = "../../../formats/tests/formats/field_changes.rs"]
 mod field_changes;
 mod imports;
+mod into_mod;
 mod lost_fields;
 mod outputs;
 mod real_mod;
@@ -18,7 +20,7 @@ use crate::folders::ModFolders;
 use crate::formats::Block;
 use crate::notes::Notes;
 use crate::source::TerrainFiles;
-use crate::{Mod, Note, export};
+use crate::{Mod, Note, Selection, export};
 
 const NO_FOLDERS: &[&Path] = &[];
 
@@ -43,7 +45,9 @@ fn differences(made: &Mod, folder: &Path) -> BTreeMap<String, Vec<usize>> {
 
 /// The rules by which the game refuses a terrain, or reads past the end of something.
 fn assert_loads(folder: &Path, terrain: &str) {
-    let source = TerrainFiles::read(&ModFolders::open(&[folder]).unwrap(), terrain, &mut Notes::default()).unwrap();
+    let source =
+        TerrainFiles::read(&ModFolders::open(&[folder]).unwrap(), &Selection::terrain(terrain), &mut Notes::default())
+            .unwrap();
     for set in source.sets.values() {
         for record in &set.records {
             assert!(record.armour > 0 && record.home < 4, "{record:?}");

@@ -31,23 +31,22 @@ fn park(health: i64) -> Mod {
 fn stopped_after_any_step_the_folder_has_a_whole_mod_or_no_ruleset_and_takes_any_later_export() {
     let new = park(40);
     let later = park(50);
-    for old in [park(30), exported(&sample::imported().1.project, "YARD")] {
-        for taken in 0.. {
-            let out = tempfile::tempdir().unwrap();
-            let folder = out.path();
-            old.write(folder).unwrap();
-            let update = FolderUpdate::new(&new, folder).unwrap();
-            let steps = update.steps().unwrap();
-            for step in &steps[..taken] {
-                write_together([step.clone()].into_iter()).unwrap();
-            }
-            let has_ruleset = !ModFolders::open(&[folder]).unwrap().rulesets.is_empty();
-            assert!(!has_ruleset || holds(folder, &old) || holds(folder, &new), "after {taken} steps");
-            later.write(folder).unwrap();
-            assert!(holds(folder, &later), "after {taken} steps");
-            if taken == steps.len() {
-                break;
-            }
+    let old = park(30);
+    for taken in 0.. {
+        let out = tempfile::tempdir().unwrap();
+        let folder = out.path();
+        old.write(folder).unwrap();
+        let update = FolderUpdate::new(&new, folder).unwrap();
+        let steps = update.steps().unwrap();
+        for step in &steps[..taken] {
+            write_together([step.clone()].into_iter()).unwrap();
+        }
+        let has_ruleset = !ModFolders::open(&[folder]).unwrap().rulesets.is_empty();
+        assert!(!has_ruleset || holds(folder, &old) || holds(folder, &new), "after {taken} steps");
+        later.write(folder).unwrap();
+        assert!(holds(folder, &later), "after {taken} steps");
+        if taken == steps.len() {
+            break;
         }
     }
 }

@@ -71,9 +71,12 @@ fn shapes_stop_the_rays_that_the_original_voxels_do() {
     const RAYS: u32 = 6000;
     let mut misses = Vec::new();
     for terrain in TERRAINS {
-        let source =
-            TerrainFiles::read(&ModFolders::open(&[kept("xcomfiles")]).unwrap(), terrain, &mut Notes::default())
-                .unwrap();
+        let source = TerrainFiles::read(
+            &ModFolders::open(&[kept("xcomfiles")]).unwrap(),
+            &crate::Selection::terrain(terrain),
+            &mut Notes::default(),
+        )
+        .unwrap();
         let records =
             source.sets.values().flat_map(|set| set.records.iter().enumerate().map(move |record| (set, record)));
         let solids = records

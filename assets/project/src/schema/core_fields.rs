@@ -237,6 +237,7 @@ pub(super) const LOCATION: &[Field] = &[
         Field::usual("apart", Number(0, 1024, 0), "The least distance between two of them, in cells"),
     ])), "So many entities of a kind, so far apart"),
     Field::usual("properties", PROPERTIES, ""),
+    Field::optional("levels", "as its sections need", Number(1, loftworks_voxel::Size::MAX_LEVELS as i64, 4), "The levels that the script's stacks fill"),
     Field::usual("script", List(&Table(COMMAND_FIELDS)), "Commands that lay the table's sections, in place of its weights and rules"),
 ];
 

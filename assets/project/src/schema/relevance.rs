@@ -42,6 +42,7 @@ impl Kind {
         let action = holder.and_then(|command| command.get("type")?.as_str()).unwrap_or_default();
         match (self, path) {
             (Self::Location, [.., key]) if has(key) => true,
+            (Self::Location, ["levels"]) => is_scripted,
             (Self::Location, [key]) => !is_scripted || !Location::needs_solver(key),
             (Self::Location, ["table", _, key]) if is_scripted || SCRIPTED_ROW.contains(key) => {
                 is_scripted && SCRIPTED_ROW.contains(key)

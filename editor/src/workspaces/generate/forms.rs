@@ -14,7 +14,7 @@ use crate::widgets::{entries, form, picker, properties};
 const ANY_LOCATION: &str = "Any location";
 const ANY_MISSION: &str = "any";
 
-const BASIC_KEYS: &[&str] = &["description", "weight", "module", "size", "max_size"];
+const BASIC_KEYS: &[&str] = &["description", "weight", "module", "size", "max_size", "levels"];
 pub const PLAN_KEYS: &[&str] = &["line", "border", "rotate", "mirror"];
 const LAND_KEYS: &[&str] = &["field", "relief", "patch", "path", "scatter", "ground", "themes"];
 const BATTLE_KEYS: &[&str] = &["deployment", "defenders", "aims", "entity"];
