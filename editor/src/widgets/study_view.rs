@@ -39,19 +39,22 @@ impl StudyView {
     /// A label that would lie on another stands higher.
     pub fn paint_marks(&self, painter: &MapPainter, map: &Map) {
         let marks = self.overlay.iter().flat_map(|(_, overlay)| &overlay.marks);
-        let mut taken: Vec<Rect> = Vec::new();
+        let mut taken: Vec<(Rect, &str, egui::Color32)> = Vec::new();
         for mark in marks.filter(|mark| mark.cell.z <= painter.projection.camera.top_level) {
             let foot = painter.projection.point(units::feet(map, mark.cell));
             let mut label =
                 Rect::from_center_size(foot - Vec2::Y * 26.0, Vec2::new(7.0 * mark.text.len() as f32 + 14.0, 22.0));
-            while taken.iter().any(|other| other.intersects(label)) {
+            while taken.iter().any(|(other, ..)| other.intersects(label)) {
                 label = label.translate(Vec2::Y * -8.0);
             }
-            taken.push(label);
             let colour = theme::rgb(mark.layer.colours()[0]);
             painter.painter.line_segment([foot, label.center_bottom()], (1.0, colour));
             painter.painter.circle_filled(foot, 3.0, colour);
-            painter.label(label.center(), &mark.text, colour);
+            taken.push((label, &mark.text, colour));
+        }
+        // After every stem, so that none crosses a label.
+        for (label, text, colour) in taken {
+            painter.label(label.center(), text, colour);
         }
     }
 
@@ -65,7 +68,7 @@ impl StudyView {
         });
         let rooms = &self.study.unentered_rooms;
         if let Some(largest) = rooms.iter().max_by_key(|room| room.len())
-            && ui.button(format!("Show the largest of {}", theme::counted(rooms.len(), "empty room"))).clicked()
+            && ui.button(format!("Show the largest empty room, of {}", rooms.len())).clicked()
         {
             viewport.view.top_level = largest[0].z;
             viewport.glide_to(largest[0]);

@@ -53,10 +53,10 @@ impl BattleSession {
         let tint = |place| study.as_ref().map_or_else(|| terrain_tints.tint(place), |study| study.tint(place));
         viewport.show_lines(&frame, study.as_ref().map_or(&terrain_tints.borders, |study| &study.lines));
         viewport.paint_without(&frame, map, figures, &tint, &|place| cutaway.leaves_out(place));
+        self.paint_units(&frame.map_painter);
         if let Some(study) = study {
             study.paint_marks(&frame.map_painter, map);
         }
-        self.paint_units(&frame.map_painter);
         self.paint_flags(&frame.map_painter);
         self.paint_preview(&frame, pointed);
         self.paint_smoke(&frame.map_painter);
