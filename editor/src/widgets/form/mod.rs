@@ -1,15 +1,17 @@
 //! A form for any entry, built from the fields that its kind has.
 
 mod changes;
+mod text_box;
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Button, Checkbox, Label, RichText, TextEdit, Ui};
+use egui::{Button, Checkbox, Label, RichText, Ui};
 use loftworks_assets::{
     Edit, Field, Gesture, Input, Kind, Presence, Subject, Table, Value, Vocabulary, to_plain, words,
 };
 
 use self::changes::Inner;
 pub use self::changes::draft_card;
+pub use self::text_box::text_box;
 use super::number_field::NumberField;
 use super::{picker, value_field};
 use crate::context::WorkspaceContext;
@@ -87,26 +89,6 @@ pub fn show_in_groups(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Su
         }
         show(ui, cx, subjects, |field| field.group == group);
     }
-}
-
-/// A box of text that shows just what is typed while it has the focus, however the project writes that down.
-/// Returns the new text, and a gesture that lasts as long as the focus.
-pub fn text_box(
-    ui: &mut Ui,
-    name: &str,
-    value: &str,
-    style: impl FnOnce(TextEdit<'_>) -> TextEdit<'_>,
-) -> Option<(String, Gesture)> {
-    let id = ui.make_persistent_id(name);
-    let typed: Option<(String, Gesture)> = ui.data(|data| data.get_temp(id));
-    let (mut text, gesture) = match typed {
-        Some(typed) if ui.memory(|memory| memory.has_focus(id)) => typed,
-        _ => (value.replace("\r\n", "\n"), Gesture(id.with(ui.ctx().cumulative_frame_nr()).value())),
-    };
-    let response =
-        theme::named(ui.add(style(TextEdit::multiline(&mut text)).id(id).desired_width(f32::INFINITY)), name);
-    ui.data_mut(|data| data.insert_temp(id, (text.clone(), gesture)));
-    if response.changed() { Some((text, gesture)) } else { None }
 }
 
 /// One field of a form.
@@ -352,17 +334,7 @@ impl<'cx> Form<'_, 'cx> {
                     self.set(Some(is_on.into()));
                 }
             }
-            Input::Number(least, most, usual) => {
-                let number = value.and_then(Value::as_integer).unwrap_or(usual);
-                let mut field = NumberField::new(&name, least..=most);
-                if matches!(self.path.last(), Some(Inner::Index(_))) && self.key == "aims" {
-                    // On the way to a number that is refused, its first digit would be accepted.
-                    field = field.when_done();
-                }
-                if let Some(change) = field.show(ui, number) {
-                    self.set_during(Some(change.value.into()), Some(change.gesture));
-                }
-            }
+            Input::Number(least, most, usual) => self.number(ui, NumberField::new(&name, least..=most), value, usual),
             Input::Word(Vocabulary::Paint) => self.paint(ui, input, value.and_then(Value::as_str).unwrap_or_default()),
             Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
                 let shown = value.map_or_else(|| self.starter(input), Value::clone);
@@ -381,7 +353,14 @@ impl<'cx> Form<'_, 'cx> {
             }
             Input::Pair(first, second) => {
                 for (index, item) in [first, second].into_iter().enumerate() {
-                    self.within(ui, index, |form, ui| form.input(ui, *item, items(value).get(index)));
+                    let value = items(value).get(index);
+                    self.within(ui, index, |form, ui| match *item {
+                        // The two limit each other, so the first digit of a refused number must not be applied.
+                        Input::Number(least, most, usual) => {
+                            form.number(ui, NumberField::new(&form.name(), least..=most).when_done(), value, usual);
+                        }
+                        other => form.input(ui, other, value),
+                    });
                 }
             }
             Input::Table(fields) => {
@@ -406,6 +385,12 @@ impl<'cx> Form<'_, 'cx> {
                     self.set_during(Some(text.into()), Some(gesture));
                 }
             }
+        }
+    }
+
+    fn number(&mut self, ui: &mut Ui, field: NumberField<'_, i64>, value: Option<&Value>, usual: i64) {
+        if let Some(change) = field.show(ui, value.and_then(Value::as_integer).unwrap_or(usual)) {
+            self.set_during(Some(change.value.into()), Some(change.gesture));
         }
     }
 
