@@ -1,18 +1,19 @@
 //! What workspaces, bars and dialogs ask for, and how the editor applies it.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use loftworks_assets::{Edit, Gesture, Stage, Subject, read_map};
+use loftworks_assets::{Edit, Gesture, Project, Stage, Subject, read_map};
 use loftworks_formats::{ArtFile, Cutting, SpriteImport};
+use loftworks_openxcom::{OpenMod, Selection, with_spawn_markers};
 use loftworks_voxel::{Cell, Map};
 
 use crate::app::Editor;
 use crate::commands::Command;
 use crate::dialog::Dialog;
 use crate::drafts::FieldChange;
-
 use crate::output_files::OutputFile;
 use crate::shell::Message;
 use crate::theme;
@@ -34,6 +35,8 @@ pub enum EditorAction {
     RevealEntity(Subject, usize),
     TestFire(Stage),
     ShowInMap(String),
+    /// Takes a folder off the list of recent projects.
+    ForgetProject(PathBuf),
     Ask(Box<Dialog>),
     Tell(String),
     ReportError(String),
@@ -55,14 +58,22 @@ pub enum EditorAction {
     /// Asks how to cut up files or folders of art.
     OpenArt(Vec<PathBuf>),
     ImportSprites(Box<SpriteImport>),
+    /// Copies entries from another project.
+    Borrow(Rc<Project>, Vec<Subject>),
     /// Asks what to make of a seamless picture.
     OpenTexture(PathBuf),
     ImportArt(ArtFile, Cutting),
     ExportMap(loftworks_formats::Export, Arc<Map>, PathBuf, Option<u8>),
-    ListModChanges {
-        location: String,
-        folder: PathBuf,
+    ExportProject(PathBuf, Option<u8>),
+    /// Brings a terrain, a mission or a vessel of the mod into the project.
+    OpenFromMod(Arc<OpenMod>, Selection),
+    AddTileToSet {
+        source: Arc<OpenMod>,
+        tile: String,
+        set: String,
     },
+    MoveMod(Vec<PathBuf>),
+    ListModChanges(PathBuf),
     WriteModChanges(Arc<loftworks_openxcom::ModChanges>),
     RestoreMod(PathBuf),
     ExportMod {
@@ -83,7 +94,7 @@ pub enum EditorAction {
 pub enum CloseReason {
     Open(PathBuf),
     New { folder: PathBuf, is_empty: bool },
-    Import { mods: Vec<PathBuf>, selection: loftworks_openxcom::Selection, folder: PathBuf },
+    OpenMod { mods: Vec<PathBuf>, folder: PathBuf },
     Quit,
 }
 
@@ -102,7 +113,9 @@ impl Editor {
     pub(crate) fn answer(&mut self, actions: Vec<EditorAction>) {
         let asked = self.dialog.take();
         // While a modal job runs, the only answer is to stop it.
-        self.modal_job = None;
+        if self.modal_job.take().is_some() {
+            self.tell("Stopped. Nothing was changed or written");
+        }
         self.services.egui.request_repaint();
         match (self.apply_all(actions), &mut self.modal_job) {
             (Err(error), _) => self.refuse(asked, error),
@@ -113,20 +126,21 @@ impl Editor {
 
     pub(crate) fn refuse(&mut self, asked: Option<Dialog>, error: anyhow::Error) {
         let Some(mut dialog) = asked else { return self.report_error(error) };
-        dialog.error = Some(theme::sentence(error));
+        dialog.error = Some(theme::message(error));
         self.dialog = Some(dialog);
     }
 
     pub(crate) fn tell(&mut self, text: impl ToString) {
-        self.message = Some(Message { text: theme::sentence(text), is_bad: false });
+        self.message = Some(Message { text: theme::message(text), is_bad: false });
     }
 
     pub(crate) fn report_error(&mut self, text: impl ToString) {
-        self.message = Some(Message { text: theme::sentence(text), is_bad: true });
+        self.message = Some(Message { text: theme::message(text), is_bad: true });
     }
 
     /// Follows every change to the project.
     pub(crate) fn changed(&mut self) {
+        self.shows_start = false;
         self.services.revision += 1;
         self.services.drafts.follow(&self.services.project);
         self.recovery.keep(&self.services.project);
@@ -144,11 +158,13 @@ impl Editor {
         match action {
             EditorAction::Run(command) => self.run(command)?,
             EditorAction::Edit(edit, gesture) => {
+                let edit = with_spawn_markers(self.services.project.catalogue(), edit);
                 self.services.project.apply(&edit, gesture)?;
                 self.message = None;
                 self.changed();
             }
             EditorAction::EditUnlessItBreaks(edit) => {
+                let edit = with_spawn_markers(self.services.project.catalogue(), edit);
                 self.services.project.apply_unless_it_breaks(&edit, None)?;
                 self.message = None;
                 self.changed();
@@ -158,6 +174,7 @@ impl Editor {
                 self.services.drafts.discard(&subject);
             }
             EditorAction::Reveal(subject, cell) => {
+                self.shows_start = false;
                 self.preferences.space = self.spaces.reveal(&subject, cell, &mut self.services.context());
             }
             EditorAction::RevealEntity(subject, index) => {
@@ -172,6 +189,7 @@ impl Editor {
                 let map = Arc::new(self.services.project.catalogue().stage_map(&stage)?);
                 self.test_fire(SharedMap { map, stage: Some(stage) });
             }
+            EditorAction::ForgetProject(folder) => self.preferences.recent.retain(|other| *other != folder),
             EditorAction::ShowInMap(section) => {
                 self.spaces.generate.seek_section(&section, &self.services.context())?;
                 self.preferences.space = WorkspaceKind::Generate;
@@ -186,6 +204,11 @@ impl Editor {
             EditorAction::Refuse(reason) => bail!(reason),
             EditorAction::OpenArt(paths) => self.open_art(paths)?,
             EditorAction::ImportSprites(sprites) => self.import_sprites(*sprites),
+            EditorAction::Borrow(lender, wanted) => {
+                let edit = self.services.project.plan_borrowing(&lender, &wanted)?;
+                self.apply(EditorAction::EditUnlessItBreaks(edit))?;
+                self.tell(format!("Added {}", theme::spaced(&theme::listed(&wanted))));
+            }
             EditorAction::OpenTexture(path) => {
                 self.dialog = Some(crate::widgets::families::create(&self.services.project, Some(path)))
             }
@@ -194,7 +217,11 @@ impl Editor {
             EditorAction::ExportMod { location, game, folder, only_changes } => {
                 self.export_mod(location, game, folder, only_changes)
             }
-            EditorAction::ListModChanges { location, folder } => self.list_mod_changes(location, folder),
+            EditorAction::OpenFromMod(source, selection) => self.open_from_mod(source, selection),
+            EditorAction::AddTileToSet { source, tile, set } => self.add_tile_to_set(source, tile, set),
+            EditorAction::ExportProject(folder, zoom) => self.export_project(folder, zoom),
+            EditorAction::MoveMod(folders) => self.move_mod(folders),
+            EditorAction::ListModChanges(folder) => self.list_mod_changes(folder),
             EditorAction::WriteModChanges(changes) => self.write_mod_changes(&changes)?,
             EditorAction::RestoreMod(folder) => self.restore_mod(&folder)?,
             EditorAction::AskToClose(reason) => self.ask_to_close(reason)?,
@@ -212,6 +239,7 @@ impl Editor {
     }
 
     pub(crate) fn test_fire(&mut self, shared_map: SharedMap) {
+        self.shows_start = false;
         self.spaces.range.load(shared_map, &self.services.context());
         self.preferences.space = WorkspaceKind::Range;
     }

@@ -13,11 +13,12 @@ use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::dialog::Dialog;
 use crate::drafts::Drafts;
+use crate::imported_mod::{ImportedMod, is_bare_mod};
 use crate::jobs::Jobs;
 use crate::jobs::modal::ModalJob;
 use crate::recovery::Recovery;
 use crate::saving::DiskState;
-use crate::shell::{Message, Palette, Problems, bars};
+use crate::shell::{Message, Palette, Problems, Tutorial, bars, start_page};
 use crate::textures::Textures;
 use crate::theme;
 use crate::workspaces::{SharedMap, WorkspaceKind, Workspaces};
@@ -46,6 +47,7 @@ impl Preferences {
 pub(crate) struct Services {
     pub project: Project,
     pub drafts: Drafts,
+    pub imported_mod: ImportedMod,
     pub revision: u64,
     pub statuses: Vec<Status>,
     pub textures: Textures,
@@ -56,8 +58,19 @@ pub(crate) struct Services {
 
 impl Services {
     pub fn context(&mut self) -> WorkspaceContext<'_> {
-        let Self { project, drafts, revision, statuses, textures, jobs, queue, egui } = self;
-        WorkspaceContext { project, drafts, revision: *revision, statuses, textures, jobs, queue, egui }
+        let Self { project, drafts, imported_mod, revision, statuses, textures, jobs, queue, egui } = self;
+        WorkspaceContext {
+            project,
+            drafts,
+            imported_mod,
+            revision: *revision,
+            statuses,
+            textures,
+            jobs,
+            queue,
+            egui,
+            is_read_only: false,
+        }
     }
 }
 
@@ -71,6 +84,12 @@ pub struct Editor {
     pub(crate) dialog: Option<Dialog>,
     pub(crate) modal_job: Option<ModalJob>,
     pub(crate) palette: Option<Palette>,
+    pub(crate) tutorial: Option<Tutorial>,
+    /// The folder and the zoom, to offer again.
+    pub(crate) last_project_export: Option<(PathBuf, Option<u8>)>,
+    /// Whether the start page stands in front of the workspace.
+    pub(crate) shows_start: bool,
+    pub(crate) hides_side_panels: bool,
     pub(crate) problems: Problems,
     pub(crate) message: Option<Message>,
     pub(crate) recovery: Recovery,
@@ -105,6 +124,7 @@ impl Editor {
             services: Services {
                 project,
                 drafts: Drafts::default(),
+                imported_mod: ImportedMod::default(),
                 revision: 0,
                 statuses: Vec::new(),
                 textures: Textures::default(),
@@ -118,6 +138,10 @@ impl Editor {
             dialog: None,
             modal_job: None,
             palette: None,
+            tutorial: None,
+            last_project_export: None,
+            hides_side_panels: false,
+            shows_start: false,
             problems: Problems::default(),
             message: None,
             recovery: Recovery::new(journals),
@@ -129,6 +153,9 @@ impl Editor {
         };
         if editor.preferences.space == WorkspaceKind::Play {
             editor.preferences.space = WorkspaceKind::Generate;
+        }
+        if is_bare_mod(editor.project()) {
+            editor.preferences.space = WorkspaceKind::Mod;
         }
         editor.watch_folder();
         editor.start_recovery();
@@ -151,6 +178,10 @@ impl Editor {
         self.end_modal_job_if_done();
         self.follow_disk();
         self.intercept_closing();
+        self.services.imported_mod.follow(&self.services.project, self.services.revision, &self.services.jobs);
+        if self.preferences.space == WorkspaceKind::Mod && !loftworks_openxcom::is_imported(&self.services.project) {
+            self.preferences.space = WorkspaceKind::Generate;
+        }
         let space = self.preferences.space;
         self.spaces.update(space, &mut self.services.context());
         self.problems.update(&self.services.context());
@@ -171,7 +202,12 @@ impl Editor {
         if self.preferences.shows_problems {
             self.problems.show(ui, cx);
         }
-        ui.push_id(space as usize, |ui| self.spaces.get(space).show(ui, cx));
+        if self.shows_start {
+            start_page::show(ui, cx, &self.preferences.recent);
+        } else {
+            ui.push_id(space as usize, |ui| self.spaces.get(space).show(ui, cx));
+        }
+        self.tutorial.take_if(|tutorial| !tutorial.show(cx));
         self.palette.take_if(|palette| !palette.show(cx));
         if let Some(actions) = self.dialog.as_mut().and_then(|dialog| dialog.show(cx)) {
             self.answer(actions);
@@ -179,6 +215,7 @@ impl Editor {
         self.had_focus = ui.ctx().text_edit_focused();
         self.services.queue.extend(due);
         self.apply_queued_actions();
+        self.shows_start &= self.preferences.space == space;
         self.update_title();
     }
 

@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Image, Ui};
+use egui::{Button, Image, Response, RichText, Ui};
 use loftworks_assets::{Catalogue, Edit, Kind, Project, Subject};
 use loftworks_voxel::Orient;
+use lucide_icons::Icon;
 
 use crate::action::EditorAction;
 use crate::commands::{Command, Status};
 use crate::dialog::Dialog;
 use crate::drafts::Drafts;
+use crate::imported_mod::ImportedMod;
 use crate::jobs::Jobs;
 use crate::textures::Textures;
+use crate::theme;
 
 pub struct WorkspaceContext<'a> {
     pub project: &'a Project,
     pub drafts: &'a Drafts,
+    pub imported_mod: &'a ImportedMod,
     /// Goes up with every change to the project.
     pub revision: u64,
     /// In the order of the command table.
@@ -24,6 +28,8 @@ pub struct WorkspaceContext<'a> {
     pub jobs: &'a Jobs,
     pub queue: &'a mut Vec<EditorAction>,
     pub egui: &'a egui::Context,
+    /// Whether the project is another one, which is only shown.
+    pub is_read_only: bool,
 }
 
 #[derive(Clone)]
@@ -84,6 +90,14 @@ impl<'a> WorkspaceContext<'a> {
         self.ask(EditorAction::Edit(edit, None));
     }
 
+    /// Makes an edit that a plan has come to, or says why there is none.
+    pub fn edit_or_report(&mut self, plan: Result<Edit, impl ToString>) {
+        match plan {
+            Ok(edit) => self.edit(edit),
+            Err(error) => self.report_error(error),
+        }
+    }
+
     pub fn open(&mut self, dialog: Dialog) {
         self.ask(EditorAction::Ask(Box::new(dialog)));
     }
@@ -111,6 +125,10 @@ impl<'a> WorkspaceContext<'a> {
         }
     }
 
+    pub fn shows_side_panels(&self) -> bool {
+        self.statuses[Command::ToggleSidePanels.index()] != Status::On
+    }
+
     pub fn button(&mut self, ui: &mut Ui, command: Command) {
         self.custom_button(ui, command, Button::new(command.entry().label));
     }
@@ -124,19 +142,72 @@ impl<'a> WorkspaceContext<'a> {
         });
     }
 
-    /// The reason why a command is refused is also its disabled button's tooltip.
+    /// Only its picture. The tooltip has its name and its key.
+    pub fn icon_button(&mut self, ui: &mut Ui, command: Command) {
+        let entry = command.entry();
+        let Some(icon) = entry.icon else { return self.button(ui, command) };
+        let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, egui::Vec2::ZERO);
+        let button = Button::new(theme::icon(self.egui, icon, 17.0)).min_size([30.0, 28.0].into());
+        let is_on = self.statuses[command.index()] == Status::On;
+        theme::named(
+            self.command_button(ui, command, button.frame_when_inactive(is_on)),
+            entry.label.trim_end_matches('…'),
+        );
+        ui.spacing_mut().button_padding = padding;
+    }
+
+    /// Its picture and its name.
+    pub fn pictured_button(
+        &mut self,
+        ui: &mut Ui,
+        command: Command,
+        label: &str,
+        style: impl FnOnce(Button<'static>) -> Button<'static>,
+    ) {
+        let icon = command.entry().icon.map(|icon| theme::icon(self.egui, icon, 15.0)).unwrap_or_default();
+        theme::named(self.command_button(ui, command, style(Button::new((icon, label.to_owned())))), label);
+    }
+
+    pub fn menu_item(&mut self, ui: &mut Ui, command: Command, label: &str) {
+        let entry = command.entry();
+        let keys = entry.keys(self.egui);
+        let item = menu_line(self.egui, entry.icon, label).shortcut_text(&keys);
+        theme::named(self.command_button(ui, command, item), &format!("{label} {keys}"));
+    }
+
+    /// A line of a menu that is not a command. Returns whether it was clicked.
+    pub fn menu_choice(&self, ui: &mut Ui, icon: Option<Icon>, label: &str) -> bool {
+        let label = &theme::spaced(label);
+        theme::named(ui.add(menu_line(self.egui, icon, label)), label).clicked()
+    }
+
     pub fn custom_button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) {
+        self.command_button(ui, command, button);
+    }
+
+    /// The reason why a command is refused is in its disabled button's tooltip.
+    fn command_button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Response {
         let entry = command.entry();
         let status = self.statuses[command.index()];
         let button = if status == Status::On { button.selected(true) } else { button };
-        let response = ui.add_enabled(status.refusal().is_none(), button).on_hover_ui(|ui| {
-            ui.label(entry.tooltip);
-            if entry.shortcut.is_some() {
-                crate::theme::note(ui, entry.keys(ui.ctx()));
-            }
-        });
-        if response.on_disabled_hover_text(status.refusal().unwrap_or_default()).clicked() {
+        let tooltip = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(entry.label.trim_end_matches('…')).color(theme::ACCENT));
+                theme::note(ui, entry.keys(ui.ctx()));
+            });
+            ui.label(status.refusal().unwrap_or(entry.tooltip));
+        };
+        let response =
+            ui.add_enabled(status.refusal().is_none(), button).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
+        if response.clicked() {
             self.ask(EditorAction::Run(command));
         }
+        response
     }
+}
+
+/// A line with no icon has a clear one, so that the words line up.
+pub fn menu_line(context: &egui::Context, icon: Option<Icon>, label: &str) -> Button<'static> {
+    let colour = if icon.is_some() { theme::FAINT } else { egui::Color32::TRANSPARENT };
+    Button::new((theme::icon(context, icon.unwrap_or(Icon::Square), 14.0).color(colour), label.to_owned())).gap(8.0)
 }

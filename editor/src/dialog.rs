@@ -54,15 +54,23 @@ pub struct Dialog {
     pub error: Option<String>,
     is_new: bool,
     width: f32,
-    /// Whether Enter gives the first answer though there is no text field.
-    takes_enter: bool,
+    enter: EnterKey,
+}
+
+/// What Enter does in a dialog that has no text field of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum EnterKey {
+    Nothing,
+    /// The first answer, unless it ends the typing in one of the body's fields.
+    AnswersOutsideFields,
+    Answers,
 }
 
 impl Dialog {
     pub fn new(title: impl Into<String>, explanation: impl Into<String>) -> Self {
         Self {
-            title: title.into(),
-            explanation: explanation.into(),
+            title: theme::in_words(title.into()),
+            explanation: theme::in_words(explanation.into()),
             field: None,
             text: String::new(),
             body: None,
@@ -71,7 +79,7 @@ impl Dialog {
             error: None,
             is_new: true,
             width: 540.0,
-            takes_enter: false,
+            enter: EnterKey::Nothing,
         }
     }
 
@@ -85,6 +93,9 @@ impl Dialog {
         let text = match usual_folder() {
             Some(folder) if wanted != Wanted::Name => {
                 folder.join(suggestion).components().collect::<PathBuf>().display().to_string()
+            }
+            _ if wanted == Wanted::Name && theme::unspaced(&theme::spaced(suggestion)) == suggestion => {
+                theme::spaced(suggestion)
             }
             _ => suggestion.to_owned(),
         };
@@ -102,7 +113,12 @@ impl Dialog {
 
     /// For a body that is a small editor, with fields of its own.
     pub fn wide(self) -> Self {
-        Self { width: 900.0, takes_enter: true, ..self }
+        Self { width: 900.0, enter: EnterKey::AnswersOutsideFields, ..self }
+    }
+
+    /// For a body whose only typing is a name or a path.
+    pub fn answered_by_enter(self) -> Self {
+        Self { enter: EnterKey::Answers, ..self }
     }
 
     pub fn way_out(self, way_out: Option<&'static str>) -> Self {
@@ -120,11 +136,19 @@ impl Dialog {
             ui.add_space(6.0);
             // A click on one of the body's buttons leaves nothing with the focus.
             let is_unfocused = ui.memory(|memory| memory.focused().is_none()) && !self.is_new;
-            let is_entered = self.takes_enter
+            let takes_enter = match self.enter {
+                EnterKey::Nothing => false,
+                EnterKey::AnswersOutsideFields => ui.memory(|memory| memory.focused().is_none()),
+                EnterKey::Answers => true,
+            };
+            let is_entered = takes_enter
                 && self.field.is_none()
                 && !egui::Popup::is_any_open(ui.ctx())
-                && ui.memory(|memory| memory.focused().is_none())
                 && ui.input(|input| input.key_pressed(Key::Enter));
+            // The reason for a refusal goes once the designer sets about mending it.
+            if ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_)))) {
+                self.error = None;
+            }
             let entered = is_entered
                 || self.field.is_some_and(|wanted| {
                     self.text_field(ui, wanted) || (is_unfocused && ui.input(|input| input.key_pressed(Key::Enter)))
@@ -141,14 +165,20 @@ impl Dialog {
             ui.add_space(8.0);
             ui.horizontal(|ui| self.buttons(ui, entered)).inner
         });
-        if shown.inner.is_none() && self.way_out.is_some() && shown.should_close() {
+        // A stray click beside a small editor must not throw its work away.
+        let is_stray = self.enter != EnterKey::Nothing && shown.backdrop_response.clicked();
+        if shown.inner.is_none() && self.way_out.is_some() && !is_stray && shown.should_close() {
             return Some(Vec::new());
         }
         shown.inner
     }
 
     fn buttons(&self, ui: &mut Ui, entered: bool) -> Option<Vec<EditorAction>> {
-        let text = typed(&self.text);
+        let text = &if self.field == Some(Wanted::Name) {
+            theme::unspaced(typed(&self.text))
+        } else {
+            typed(&self.text).to_owned()
+        };
         let mut given = None;
         let is_filled = self.field.is_none() || !text.is_empty();
         for (index, (label, actions)) in self.answers.iter().enumerate() {

@@ -74,7 +74,7 @@ impl Drafts {
             return None;
         }
         let fields = self.0.iter().map(|(subject, draft)| {
-            format!("the {} of the {subject}", theme::listed(draft.values.keys().map(|key| key.replace('_', " "))))
+            format!("the {} of the {subject}", theme::listed(draft.values.keys().map(|key| theme::spaced(key))))
         });
         Some(format!("What you entered for {} has a problem, and is not in the project.", theme::listed(fields)))
     }
@@ -121,6 +121,6 @@ fn set_all(subjects: &[Subject], values: &BTreeMap<&'static str, Option<Value>>)
             edits.push(Edit::Set { subject: subject.clone(), path: vec![(*key).to_owned()], value: value.clone() });
         }
     }
-    let keys = theme::listed(values.keys().map(|key| key.replace('_', " ")));
+    let keys = theme::listed(values.keys().map(|key| theme::spaced(key)));
     Edit::Many(format!("set {keys} of {}", theme::listed(subjects.iter().map(|subject| &subject.name))), edits)
 }

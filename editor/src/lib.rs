@@ -7,6 +7,7 @@ mod context;
 mod dialog;
 mod drafts;
 mod import_export;
+mod imported_mod;
 mod jobs;
 mod open_and_close;
 mod output_files;
@@ -60,7 +61,9 @@ pub fn run(project: Project) -> Result<(), WindowError> {
     let start = |creation: &eframe::CreationContext<'_>| {
         let preferences = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let journals = eframe::storage_dir(NAME).map(|folder| folder.join("unsaved"));
-        Ok(Box::new(Editor::resume(&creation.egui_ctx, project, preferences.unwrap_or_default(), journals)) as _)
+        let mut editor = Editor::resume(&creation.egui_ctx, project, preferences.unwrap_or_default(), journals);
+        editor.shows_start = editor.project().folder().is_none();
+        Ok(Box::new(editor) as _)
     };
     eframe::run_native(NAME, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(start))
         .map_err(WindowError)

@@ -10,6 +10,7 @@ use crate::action::{CloseReason, EditorAction};
 use crate::app::Editor;
 use crate::dialog::{Dialog, Wanted};
 use crate::drafts::Drafts;
+use crate::imported_mod::is_bare_mod;
 use crate::saving::DiskState;
 use crate::shell::Problems;
 use crate::theme;
@@ -90,7 +91,7 @@ impl Editor {
                 project.save_as(&folder)?;
                 self.switch_to(project);
             }
-            CloseReason::Import { mods, selection, folder } => self.import_terrain(mods, selection, folder),
+            CloseReason::OpenMod { mods, folder } => self.open_mod(mods, folder),
             CloseReason::Quit => {
                 self.recovery.discard();
                 self.is_quitting = true;
@@ -101,14 +102,20 @@ impl Editor {
     }
 
     pub(crate) fn switch_to(&mut self, project: Project) {
-        let has_tiles = project.catalogue().tiles().next().is_some();
-        self.preferences.space = if has_tiles { WorkspaceKind::Generate } else { WorkspaceKind::Tiles };
+        self.preferences.space = if is_bare_mod(&project) {
+            WorkspaceKind::Mod
+        } else if project.catalogue().tiles().next().is_some() {
+            WorkspaceKind::Generate
+        } else {
+            WorkspaceKind::Tiles
+        };
         self.services.project = project;
         self.services.drafts = Drafts::default();
         self.spaces = Workspaces::default();
         self.problems = Problems::default();
         self.disk = DiskState::default();
         self.message = None;
+        self.last_project_export = None;
         self.changed();
         self.watch_folder();
         self.start_recovery();

@@ -100,12 +100,14 @@ impl Editor {
     pub(crate) fn open_battle(&mut self, path: &Path) -> Result<()> {
         self.spaces.play.open(read_battle(path)?, &self.services.context());
         self.preferences.space = WorkspaceKind::Play;
+        self.shows_start = false;
         Ok(())
     }
 
     pub(crate) fn open_lesson(&mut self, path: &Path) -> Result<()> {
         self.spaces.play.open_lesson(read_battle(path)?, &self.services.context());
         self.preferences.space = WorkspaceKind::Play;
+        self.shows_start = false;
         Ok(())
     }
 

@@ -59,6 +59,7 @@ struct ThumbnailSources {
     sections: Vec<Arc<Section>>,
     art: Vec<Option<Arc<Art>>>,
     themes: Vec<Option<Theme>>,
+    level_height: LevelHeight,
 }
 
 impl ThumbnailSources {
@@ -70,7 +71,7 @@ impl ThumbnailSources {
         let placed = sections.iter().flat_map(|one| &one.placed).flat_map(|placement| &placement.themes);
         let themes = sections.iter().flat_map(|one| &one.themes).chain(placed);
         let themes = themes.map(|theme| kit.themes.get(theme).cloned()).collect();
-        Self { sections, art, themes }
+        Self { sections, art, themes, level_height: catalogue.level_height() }
     }
 }
 

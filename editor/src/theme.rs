@@ -19,12 +19,16 @@ pub const ALARM: Color32 = Color32::from_rgb(150, 38, 34);
 pub const FRIEND: Color32 = Color32::from_rgb(96, 184, 255);
 
 const LABEL_WIDTH: f32 = 84.0;
+const ICONS: &str = "icons";
 
 pub fn install(context: &egui::Context) {
     // The proportional font has no arrows, and the monospace one does.
     let mut fonts = egui::FontDefinitions::default();
     let monospace = fonts.families.get(&egui::FontFamily::Monospace).and_then(|family| family.first()).cloned();
     fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(monospace);
+    // The icons are a family of their own, since the entities' symbols use the same private code points.
+    fonts.font_data.insert(ICONS.into(), egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).into());
+    fonts.families.insert(egui::FontFamily::Name(ICONS.into()), vec![ICONS.into()]);
     context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
@@ -63,6 +67,20 @@ pub fn install(context: &egui::Context) {
             state.corner_radius = CornerRadius::same(4);
         }
     });
+}
+
+/// An icon as text. In the frame that installs the fonts there are none yet.
+pub fn icon(context: &egui::Context, icon: lucide_icons::Icon, size: f32) -> RichText {
+    let family = egui::FontFamily::Name(ICONS.into());
+    if !context.fonts(|fonts| fonts.definitions().families.contains_key(&family)) {
+        return RichText::new("");
+    }
+    RichText::new(char::from(icon)).font(FontId::new(size, family))
+}
+
+/// A thin line between a toolbar's groups.
+pub fn divider(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(9.0).shrink(3.0));
 }
 
 pub fn heading(ui: &mut Ui, title: &str) {
@@ -117,6 +135,19 @@ pub fn choose<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &s
     choice(ui, *value, options).is_some_and(|chosen| std::mem::replace(value, chosen) != chosen)
 }
 
+/// The same with pictures, each named in its tooltip.
+pub fn choose_by_icon<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, lucide_icons::Icon)]) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for &(option, label, picture) in options {
+            let button = egui::Button::new(icon(ui.ctx(), picture, 17.0)).selected(option == *value);
+            if named(ui.add(button), label).on_hover_text(label).clicked() {
+                *value = option;
+            }
+        }
+    });
+}
+
 /// A label in a column of its own, and controls beside it.
 pub fn row<T>(ui: &mut Ui, label: &str, help: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
     let line = |ui: &mut Ui| {
@@ -138,8 +169,32 @@ pub fn named(response: Response, name: &str) -> Response {
     response
 }
 
+/// With a lens before it and, once it has text, a cross that empties it.
 pub fn search_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
-    named(ui.add(TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY).margin([6, 4])), name)
+    let margin = egui::Margin { left: 26, right: if text.is_empty() { 6 } else { 24 }, top: 4, bottom: 4 };
+    let field = TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY).margin(margin);
+    let mut response = named(ui.add(field), name);
+    if !response.has_focus() {
+        // Some pages are as dark as the field.
+        ui.painter().rect_stroke(response.rect, 4, Stroke::new(1.0, CONTROL), egui::StrokeKind::Inside);
+    }
+    let paint_icon = |middle: egui::Pos2, picture: lucide_icons::Icon, colour: Color32| {
+        let text = egui::WidgetText::from(icon(ui.ctx(), picture, 13.0).color(colour));
+        let galley = text.into_galley(ui, Some(egui::TextWrapMode::Extend), f32::INFINITY, egui::TextStyle::Body);
+        ui.painter().galley(middle - galley.size() / 2.0, galley, colour);
+    };
+    paint_icon(response.rect.left_center() + Vec2::X * 13.0, lucide_icons::Icon::Search, FAINT);
+    if !text.is_empty() {
+        let corner = Rect::from_center_size(response.rect.right_center() - Vec2::X * 12.0, Vec2::splat(20.0));
+        let cross = ui.interact(corner, response.id.with("clear"), Sense::CLICK);
+        cross.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, "Clear the search"));
+        paint_icon(corner.center(), lucide_icons::Icon::X, if cross.hovered() { TEXT } else { FAINT });
+        if cross.clicked() {
+            text.clear();
+            response.mark_changed();
+        }
+    }
+    response
 }
 
 /// Whether every word of a search is in a text, whatever the case.
@@ -160,6 +215,7 @@ pub fn side_panel(panel: Panel, width: f32) -> Panel {
 pub fn toolbar(ui: &mut Ui, id: &'static str, contents: impl FnOnce(&mut Ui)) {
     Panel::top(id).frame(padded().fill(CARD)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().interact_size.y = 28.0;
         ui.horizontal_wrapped(contents)
     });
 }
@@ -192,6 +248,11 @@ pub fn gauge(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     painter.rect_filled(rect.with_max_x(rect.min.x + rect.width() * share.clamp(0.0, 1.0)), 1, colour);
 }
 
+/// `share` is from 0 to 1.
+pub fn progress_bar(ui: &mut Ui, share: f32) {
+    ui.add(egui::ProgressBar::new(share).desired_height(8.0).fill(ACCENT));
+}
+
 /// The colour that always goes with an edge's label or a tag.
 pub fn label_colour(label: &str) -> Color32 {
     let hue = loftworks_voxel::Seed(0).dice(label).below(360) as f32 / 360.0;
@@ -221,9 +282,49 @@ pub fn tile_name(name: &str) -> String {
     }
 }
 
+/// A name from a file, as words within a sentence. A path or a file's name stays, and so does a name in capitals, which is
+/// a mod's.
+pub fn spaced(name: &str) -> String {
+    let words: Vec<&str> = name.split(' ').collect();
+    let has_slash = |word: &&str| word.contains(['/', '\\']);
+    // A path may have spaces in it.
+    let path = words.iter().position(has_slash).zip(words.iter().rposition(has_slash));
+    let mut shown = Vec::new();
+    for (index, word) in words.into_iter().enumerate() {
+        let is_in_path = path.is_some_and(|(first, last)| (first..=last).contains(&index));
+        let is_file = word.split('.').skip(1).any(|extension| extension.starts_with(char::is_alphabetic));
+        let is_kept = is_in_path || is_file || !word.contains(char::is_lowercase);
+        shown.push(if is_kept { word.to_owned() } else { word.replace('_', " ") });
+    }
+    shown.join(" ")
+}
+
+/// A library's message, with its names in words and without the marks round them. Lines after the first quote a file.
+pub fn in_words(text: impl ToString) -> String {
+    let text = text.to_string();
+    let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    spaced(first).replace('`', "") + rest
+}
+
+/// The same as a sentence of its own.
+pub fn message(text: impl ToString) -> String {
+    sentence(in_words(text))
+}
+
+/// What is typed for a name, as a file spells it.
+pub fn unspaced(typed: &str) -> String {
+    typed.split_whitespace().collect::<Vec<_>>().join("_")
+}
+
 /// A name from a file, as words with a capital letter.
 pub fn words(name: &str) -> String {
-    sentence(name.replace('_', " "))
+    sentence(spaced(name))
+}
+
+/// Such as "South wall of cell 16,15,2".
+pub fn place_name(place: loftworks_voxel::Place) -> String {
+    let noun = if place.slot.side().is_some() { " wall" } else { "" };
+    sentence(format!("{}{noun} of cell {}", place.slot, place.cell))
 }
 
 /// A sentence with a capital letter, unless that would misspell a path or a name.
@@ -264,6 +365,9 @@ pub fn swatches(ui: &mut Ui, colour: &mut [u8; 3]) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
         ui.color_edit_button_srgb(colour);
+        if let Some(typed) = crate::widgets::value_field::hex_field(ui, "Hex colour", *colour) {
+            *colour = typed;
+        }
         for (name, ready) in READY {
             let rim = Stroke::new(2.0, if *colour == ready { TEXT } else { PANEL });
             if named(ui.add(egui::Button::new("").fill(rgb(ready)).stroke(rim).min_size(Vec2::splat(22.0))), name)
@@ -290,4 +394,17 @@ pub fn paint_fitted(ui: &Ui, picture: &egui::TextureHandle, area: Rect) {
     let scale = (area.size() / picture.resolution_vec2()).min_elem().min(1.0);
     egui::Image::new(picture)
         .paint_at(ui, Rect::from_center_size(area.center().round(), picture.resolution_vec2() * scale));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::message;
+
+    #[test]
+    fn a_message_has_its_names_in_words_but_not_its_paths_or_quoted_lines() {
+        assert_eq!(message("`ridge_road` needs `BARN_012`"), "Ridge road needs BARN_012");
+        assert_eq!(message("wrote old_farm to my_map.json"), "Wrote old farm to my_map.json");
+        assert_eq!(message(r"wrote a_b to C:\My old_games dir\a_b"), r"Wrote a b to C:\My old_games dir\a_b");
+        assert_eq!(message("no `a_b`\n 2 | must_face = 1"), "No a b\n 2 | must_face = 1");
+    }
 }

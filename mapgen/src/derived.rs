@@ -78,8 +78,7 @@ impl Section {
     }
 
     /// The families that its terrain and its buildings name.
-    #[doc(hidden)]
-    pub fn family_names(&self) -> BTreeSet<&str> {
+    pub(crate) fn family_names(&self) -> BTreeSet<&str> {
         self.terrain.families().chain(self.buildings.iter().flat_map(|building| building.families())).collect()
     }
 

@@ -41,7 +41,10 @@ impl PassageGraph {
             let mut came_from = BTreeMap::from([(from, from)]);
             let mut waiting = VecDeque::from([from]);
             while !came_from.contains_key(&to) {
-                let Some(place) = waiting.pop_front().filter(|_| came_from.len() <= reach) else { return false };
+                if came_from.len() > reach {
+                    return false;
+                }
+                let Some(place) = waiting.pop_front() else { return false };
                 for &next in &self.neighbours[place] {
                     if !taken.contains(&[place, next]) && !came_from.contains_key(&next) {
                         came_from.insert(next, place);

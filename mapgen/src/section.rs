@@ -288,6 +288,11 @@ impl Section {
         self.name == word || self.tags.iter().any(|tag| tag == word)
     }
 
+    /// Its tags and its name.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &String> + Clone {
+        self.tags.iter().chain([&self.name])
+    }
+
     /// The names of the tiles that it uses.
     pub fn tile_names(&self) -> impl Iterator<Item = &str> {
         self.choices.iter().flat_map(|choice| &choice.tiles).chain(&self.ground).map(String::as_str)

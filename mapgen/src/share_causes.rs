@@ -51,16 +51,18 @@ impl Usage<'_> {
     }
 
     /// The least or the most that any map has, and the percentage of maps that have just so many, if that binds.
-    fn bound(&self, word: &str, is_upper: bool) -> Option<(u64, usize)> {
+    fn bound(&self, word: &str, extreme: fn(u64, u64) -> u64) -> Option<(u64, usize)> {
         let counts = self.counts(word);
-        let bound = *if is_upper { counts.iter().max() } else { counts.iter().min() }?;
+        let bound = counts.iter().copied().reduce(extreme)?;
         let percent = 100 * counts.iter().filter(|&&count| count == bound).count() / counts.len();
-        Some((bound, percent)).filter(|_| percent >= BINDING && bound > 0)
+        if percent >= BINDING && bound > 0 { Some((bound, percent)) } else { None }
     }
 
     fn demand(&self, section: &Section, row: &Entry) -> Option<String> {
         let location = self.location;
-        if let Some((least, _)) = self.bound(&section.name, false).filter(|_| row.min > 0) {
+        if row.min > 0
+            && let Some((least, _)) = self.bound(&section.name, u64::min)
+        {
             return Some(format!("its row asks for at least {least}"));
         }
         if let Some(label) = self.line(section) {
@@ -71,9 +73,9 @@ impl Usage<'_> {
             return Some(format!("a limit asks for at least {} of `{}`", limit.min, limit.tag));
         }
         let required = location.deployment.iter().flat_map(|deployment| deployment.require.iter());
-        let hosts =
+        let mut hosts =
             location.overlays.iter().map(|overlay| &overlay.on).chain(required.map(|requirement| &requirement.within));
-        if let Some(word) = hosts.into_iter().find(|word| section.answers_to(word)) {
+        if let Some(word) = hosts.find(|word| section.answers_to(word)) {
             return Some(format!("an overlay or a marker needs a `{word}`"));
         }
         if let Some([first, _]) =
@@ -86,13 +88,15 @@ impl Usage<'_> {
 
     fn restraint(&self, section: &Section, row: &Entry) -> Option<String> {
         let location = self.location;
-        let own = row.max.map(|_| (&section.name, "its row allows".to_owned()));
-        let limits = location.limits.iter().filter(|limit| limit.max.is_some() && section.answers_to(&limit.tag));
-        for (word, who) in
-            own.into_iter().chain(limits.map(|limit| (&limit.tag, format!("the limit on `{}` allows", limit.tag))))
+        if row.max.is_some()
+            && let Some((most, percent)) = self.bound(&section.name, u64::max)
         {
-            if let Some((most, percent)) = self.bound(word, true) {
-                return Some(format!("{who} {most}, and {percent}% of maps are at that"));
+            return Some(format!("its row allows {most}, and {percent}% of maps are at that"));
+        }
+        for limit in location.limits.iter().filter(|limit| limit.max.is_some() && section.answers_to(&limit.tag)) {
+            let tag = &limit.tag;
+            if let Some((most, percent)) = self.bound(tag, u64::max) {
+                return Some(format!("the limit on `{tag}` allows {most}, and {percent}% of maps are at that"));
             }
         }
         if let Some(label) = self.line(section) {
@@ -110,9 +114,7 @@ impl Usage<'_> {
             return Some(format!("it needs {width}x{depth} free modules"));
         }
         let has_label = |label: &String| Side::ALL.into_iter().any(|side| section.edges.side(side).contains(label));
-        if let Some([label, faced]) =
-            location.must_face.iter().chain(&location.should_face).find(|[label, _]| has_label(label))
-        {
+        if let Some([label, faced]) = location.front_rules().find(|[label, _]| has_label(label)) {
             return Some(format!("its `{label}` edge is to face `{faced}`"));
         }
         if let Some([_, second]) =

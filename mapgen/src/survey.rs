@@ -7,7 +7,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::generator::{LinePattern, MeasuredLayout};
+use crate::generator::{Fraction, LinePattern, MeasuredLayout};
 use crate::share_causes::Usage;
 use crate::{Failure, Generated, Generator, Rejection, Request};
 
@@ -115,12 +115,12 @@ struct MapSample {
     layout_hash: u64,
     /// By position among the location's distinct sections.
     uses: Vec<u64>,
-    cover_density: Option<f64>,
+    cover_density: f64,
     longest_sight_line: Option<f64>,
     usual_sight_line: Option<f64>,
     walking_distance: Option<f64>,
     plan: Option<String>,
-    fronts: [u64; 2],
+    fronts: Fraction,
     lines: LinePattern,
     off_level: f64,
 }
@@ -148,8 +148,10 @@ impl Generator {
         let (samples, failed): (Vec<MapSample>, Vec<SurveyFailure>) =
             (0..count).into_par_iter().map(try_seed).while_some().collect();
 
-        let [facing, fronts] = [0, 1].map(|index| samples.iter().map(|sample| sample.fronts[index]).sum());
+        let facing: u64 = samples.iter().map(|sample| sample.fronts.part).sum();
+        let fronts: u64 = samples.iter().map(|sample| sample.fronts.whole).sum();
         let patterns = counted(samples.iter().map(|sample| &sample.lines).filter(|lines| !lines.is_empty()));
+        let has_relief = self.location().relief.is_some();
         Survey {
             location: self.name().to_owned(),
             first_seed: request.seed,
@@ -157,13 +159,13 @@ impl Generator {
             failed,
             rejections: counted(samples.iter().flat_map(|sample| &sample.rejections).copied()),
             plans: counted(samples.iter().filter_map(|sample| sample.plan.clone())),
-            fronts_facing: (fronts > 0).then(|| percent(facing, fronts)),
+            fronts_facing: if fronts > 0 { Some(percent(facing, fronts)) } else { None },
             commonest_lines: patterns.into_values().max().map(|most| percent(most, samples.len() as u64)),
-            off_level: range(&samples, |sample| self.location().relief.as_ref().map(|_| sample.off_level)),
+            off_level: if has_relief { range(&samples, |sample| Some(sample.off_level)) } else { None },
             distinct_layouts: samples.iter().map(|sample| sample.layout_hash).collect::<BTreeSet<_>>().len(),
             sections: shares(self, &weights, &samples),
             usual_sight_line: range(&samples, |sample| sample.usual_sight_line),
-            cover_density: range(&samples, |sample| sample.cover_density),
+            cover_density: range(&samples, |sample| Some(sample.cover_density)),
             longest_sight_line: range(&samples, |sample| sample.longest_sight_line),
             walking_distance: range(&samples, |sample| sample.walking_distance),
         }
@@ -232,7 +234,7 @@ impl MapSample {
     fn new(generator: &Generator, seed: Seed, generated: Generated, sections: &[(&str, u64)]) -> Self {
         let Generated { map, rejections, plan, .. } = generated;
         let measured = MeasuredLayout::new(generator, &map.layout);
-        let [off_level, modules] = measured.off_level();
+        let off_level = measured.off_level();
         let layout = serde_json::to_vec(&map.layout).expect("a layout has only keys that JSON allows");
         let counted = || {
             map.layout
@@ -247,14 +249,14 @@ impl MapSample {
             rejections,
             layout_hash: xxhash_rust::xxh3::xxh3_64(&layout),
             uses: uses.collect(),
-            cover_density: Some(cover_density(&map)),
+            cover_density: cover_density(&map),
             longest_sight_line: longest_sight_line(&map, &eyes),
             usual_sight_line: usual_sight_line(&map, &eyes),
             walking_distance: walking_distance(&map),
             plan,
             fronts: measured.fronts(),
             lines: measured.line_pattern(),
-            off_level: percent(off_level, modules),
+            off_level: percent(off_level.part, off_level.whole),
         }
     }
 }

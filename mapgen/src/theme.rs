@@ -60,7 +60,9 @@ impl Kit {
     /// The name of the tile that a theme turns one into.
     #[doc(hidden)]
     pub fn themed(&self, name: &str, theme: &str) -> String {
-        if let Some(mut blend) = Blend::parse(name).filter(|_| !self.tiles.contains_key(name)) {
+        if let Some(mut blend) = Blend::parse(name)
+            && !self.tiles.contains_key(name)
+        {
             for tile in blend.tiles_mut() {
                 *tile = self.themed(tile, theme);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use loftworks_voxel::Cell;
 
-use crate::{Battle, Object, Outcome, Phase, Target, Team, UnitId};
+use crate::{Battle, Object, Outcome, Phase, Target, Team, Unit, UnitId};
 
 #[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,43 +35,40 @@ impl Battle {
     #[doc(hidden)]
     pub fn course(&self) -> Course {
         let mut course = Course::default();
-        let mut units: BTreeMap<UnitId, (Team, Cell)> = BTreeMap::new();
-        let mut civilians = Vec::new();
+        let mut units: BTreeMap<UnitId, &Unit> = BTreeMap::new();
         let mut round = 0;
         for frame in self.history().frames() {
             let mut sighting = None;
             for object in &frame.objects {
                 if let Object::Unit(unit) = object {
-                    if units.insert(unit.id, (unit.team, unit.cell)).is_none() && unit.is_civilian {
-                        civilians.push(unit.id);
-                    }
+                    units.insert(unit.id, unit);
                     sighting = sighting.or(unit.sees.first().map(|&seen| [unit.id, seen]));
                 }
             }
-            let mut ends = sighting.map(|pair| pair.map(|unit| units[&unit].1));
+            let mut ends = sighting.map(|pair| pair.map(|unit| units[&unit].cell));
             let mut attack: Option<Attack> = None;
             for outcome in &frame.outcomes {
                 match (outcome, &mut attack) {
                     (Outcome::Entered(Phase::During), _) => {
-                        course.starts =
-                            units.iter().filter(|(id, _)| !civilians.contains(*id)).map(|(_, &start)| start).collect();
+                        let fighters = units.values().filter(|unit| !unit.is_civilian);
+                        course.starts = fighters.map(|unit| (unit.team, unit.cell)).collect();
                     }
                     (Outcome::TurnBegan { round: begun, .. }, _) => round = *begun,
-                    (Outcome::Stepped { unit, step, .. }, _) => course.steps.push((units[unit].0, step.to)),
+                    (Outcome::Stepped { unit, step, .. }, _) => course.steps.push((units[unit].team, step.to)),
                     (Outcome::Rolled { aim, .. }, None) => {
                         let Some(order) = frame.order() else { continue };
-                        let (team, from) = units[&order.unit];
-                        let at = if let Target::Unit(target) = order.target { units[&target].1 } else { aim.cell() };
+                        let &Unit { team, cell: from, .. } = units[&order.unit];
+                        let at = if let Target::Unit(target) = order.target { units[&target].cell } else { aim.cell() };
                         attack = Some(Attack { team, from, at, damage: 0, is_deadly: false });
                         ends = ends.or(Some([from, at]));
                     }
-                    (Outcome::Hurt { unit, amount }, Some(attack)) if units[unit].0 != attack.team => {
+                    (Outcome::Hurt { unit, amount }, Some(attack)) if units[unit].team != attack.team => {
                         attack.damage += u32::from(*amount)
                     }
                     (Outcome::Downed { unit }, attack) => {
-                        course.deaths.push(units[unit].1);
+                        course.deaths.push(units[unit].cell);
                         if let Some(attack) = attack {
-                            attack.is_deadly |= units[unit].0 != attack.team;
+                            attack.is_deadly |= units[unit].team != attack.team;
                         }
                     }
                     _ => {}

@@ -54,7 +54,7 @@ pub use object::{
 };
 pub use objectives::{Objective, Progress};
 pub use outlook::{Offer, Outlook};
-pub use prospect::Prospect;
+pub use prospect::{OpenLine, Prospect};
 pub use refusal::Refusal;
 pub use rules::{
     Ability, Armament, Condition, Cost, Effect, Faction, ItemType, Look, Mission, RuleError, Rulebook, Ruling, Smoke,

@@ -64,7 +64,10 @@ impl Frame {
                 Outcome::Used { unit, .. } => attack.is_none() && knows(unit),
                 _ => outcome.unit().is_none_or(knows),
             };
-            let Some(text) = outcome.describe(after).filter(|_| is_known) else { continue };
+            if !is_known {
+                continue;
+            }
+            let Some(text) = outcome.describe(after) else { continue };
             let is_heading = matches!(outcome, Outcome::TurnBegan { .. } | Outcome::Ended(_) | Outcome::GoalMet { .. });
             if is_heading {
                 entries.append(&mut damage);
@@ -77,15 +80,20 @@ impl Frame {
         entries
     }
 
-    /// Such as "gunner 3 reacts: machine gun, burst, at drone 12: 2 of 5 hit".
+    /// Such as "gunner 3 reacts and fires the machine gun (burst) at drone 12: 2 of 5 hit".
     fn attack(&self, state: &State, knows: &impl Fn(UnitId) -> bool) -> Option<String> {
         let rounds = self.outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Rolled { .. })).count();
-        let order = self.order().filter(|_| rounds > 0)?;
+        if rounds == 0 {
+            return None;
+        }
+        let order = self.order()?;
         let shooter = state.unit(order.unit)?;
         let weapon = &state.armament(shooter, order.weapon)?.weapon;
         let name = |unit: &Unit| if knows(unit.id) { unit.name() } else { "someone unseen".into() };
         let mut text = name(shooter);
-        text += if self.reaction.is_some() { " reacts and" } else { "" };
+        if self.reaction.is_some() {
+            text += " reacts and";
+        }
         text += &if weapon.thrown {
             format!(" throws the {}", words(&weapon.name))
         } else {

@@ -105,7 +105,7 @@ impl<'a> Outlook<'a> {
     /// One of the enemies in view.
     pub(crate) fn enemy(self, id: UnitId) -> Option<&'a Unit> {
         let position = self.contacts().binary_search_by_key(&id, |contact| contact.unit).ok()?;
-        self.state.unit(id).filter(|_| self.contacts()[position].in_view)
+        if self.contacts()[position].in_view { self.state.unit(id) } else { None }
     }
 
     /// Whether a unit is the side's own, in view, down, or a civilian who waits.
@@ -217,6 +217,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// Whether one of the side's units stands between a unit's muzzle and a point.
+    #[doc(hidden)]
     pub fn friend_in_line(self, unit: &Unit, to: Point) -> bool {
         let from = self.map().muzzle(unit.body());
         // A body is narrower than its cell, so only those whose cells lie round the line can be on it.
@@ -256,6 +257,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// The objective's zone, if one of the enemy's open goals is about it. The enemy's other zones may give its landing away.
+    #[doc(hidden)]
     pub fn contested_zone(self) -> Option<&'a [Cell]> {
         let mut zones = self.open_goals(self.team.enemy()).flat_map(|goal| &goal.when).filter_map(Term::zone);
         zones.find(|zone| **zone == Zone::Objective).map(|zone| self.zone_cells(zone))
@@ -271,6 +273,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// Whether one of the side's units would see someone standing in a cell.
+    #[doc(hidden)]
     pub fn watches(self, unit: &Unit, cell: Cell) -> bool {
         self.state.notices(unit, Body::standing(cell))
     }

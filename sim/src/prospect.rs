@@ -10,10 +10,20 @@ use crate::{Outlook, UnitId};
 pub struct Prospect {
     /// What shelters it from the north, east, south and west.
     pub cover: [Cover; 4],
-    /// The enemies in view that could be shot from it, each with the percentage of it that shows.
-    pub targets: Vec<(UnitId, u32)>,
-    /// Those that could shoot into it, each with the percentage of the unit that would show.
-    pub threats: Vec<(UnitId, u32)>,
+    /// The enemies in view that could be shot from it.
+    pub targets: Vec<OpenLine>,
+    /// Those that could shoot into it.
+    pub threats: Vec<OpenLine>,
+}
+
+/// A line of fire between a cell and an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OpenLine {
+    /// Who is at its other end.
+    pub enemy: UnitId,
+    /// How much shows of whoever would be shot at.
+    pub percent: u32,
 }
 
 impl Outlook<'_> {
@@ -25,11 +35,11 @@ impl Outlook<'_> {
         let towards = |side: Side| map.cover(cell, side.direction());
         let mut prospect = Prospect { cover: Side::ALL.map(towards), targets: Vec::new(), threats: Vec::new() };
         for enemy in self.enemies() {
-            prospect.targets.push((enemy.id, shown(body, enemy.body())));
-            prospect.threats.push((enemy.id, shown(enemy.body(), body)));
+            prospect.targets.push(OpenLine { enemy: enemy.id, percent: shown(body, enemy.body()) });
+            prospect.threats.push(OpenLine { enemy: enemy.id, percent: shown(enemy.body(), body) });
         }
-        prospect.targets.retain(|&(_, percent)| percent > 0);
-        prospect.threats.retain(|&(_, percent)| percent > 0);
+        prospect.targets.retain(|line| line.percent > 0);
+        prospect.threats.retain(|line| line.percent > 0);
         prospect
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::{Term, Zone};
 use crate::zones::{self, CellsNeeded, Zones};
-use crate::{Debrief, Faction, RuleError, Rulebook, Team, Unit};
+use crate::{Debrief, Faction, Mission, RuleError, Rulebook, Team, Unit};
 
 /// What to fight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -132,20 +132,7 @@ impl Start {
             }
         }
         attackers.truncate(vacancies);
-        for goal in mission.goals.iter().filter(|goal| goal.after.is_none()) {
-            // The landing zone would stand in for it, and the goal would be met before anyone had moved.
-            if let [Term::Inside { zone: Zone::Entity(kind), unit: None, .. }] = &goal.when[..]
-                && map.entities_of(kind).next().is_none()
-            {
-                return Err(SetupError::NoZone { goal: goal.name.clone(), kind: kind.clone() });
-            }
-        }
-        let mut named_zones: Vec<&Zone> = Vec::new();
-        for zone in mission.goals.iter().flat_map(|goal| goal.zones()) {
-            if !named_zones.contains(&zone) {
-                named_zones.push(zone);
-            }
-        }
+        require_goal_entities(map, mission)?;
         let needed = CellsNeeded {
             attackers: veterans.len() + attackers.len(),
             defenders: defenders.len(),
@@ -158,7 +145,7 @@ impl Start {
         let mut zones = Zones::new(map, needed, setup.seed).ok_or(no_room.clone())?;
         let civilians = zones.shelter(map, mission.civilians.len()).ok_or(no_room)?;
         zones.widen_defence(map, mission, needed.defenders, &civilians);
-        let places = named_zones.into_iter().map(|zone| (zone.clone(), zones.cells_of(map, zone))).collect();
+        let places = named_zones(mission).into_iter().map(|zone| (zone.clone(), zones.cells_of(map, zone))).collect();
         let marked = map.markers.iter().filter_map(|marker| Some((marker.cell, marker.facing?)));
         let facings = marked.chain(zones::posts(map, mission).map(|post| (post.at, post.facing))).collect();
         let Zones { sides: zones, objectives } = zones;
@@ -180,4 +167,27 @@ impl Start {
             rules,
         })
     }
+}
+
+/// The landing zone stands in for a missing entity, so a first goal to be inside one would be met before anyone had moved.
+fn require_goal_entities(map: &Map, mission: &Mission) -> Result<(), SetupError> {
+    for goal in mission.goals.iter().filter(|goal| goal.after.is_none()) {
+        if let [Term::Inside { zone: Zone::Entity(kind), unit: None, .. }] = &goal.when[..]
+            && map.entities_of(kind).next().is_none()
+        {
+            return Err(SetupError::NoZone { goal: goal.name.clone(), kind: kind.clone() });
+        }
+    }
+    Ok(())
+}
+
+/// Each zone that a goal names, once.
+fn named_zones(mission: &Mission) -> Vec<&Zone> {
+    let mut zones = Vec::new();
+    for zone in mission.goals.iter().flat_map(|goal| goal.zones()) {
+        if !zones.contains(&zone) {
+            zones.push(zone);
+        }
+    }
+    zones
 }

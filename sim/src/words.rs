@@ -8,8 +8,18 @@ pub fn words(name: &str) -> String {
 
 pub(crate) fn plural(noun: &str) -> String {
     match noun.strip_suffix("man") {
-        Some(stem) => format!("{stem}men"),
-        None if noun.ends_with('s') => noun.to_owned(),
-        None => format!("{noun}s"),
+        Some(stem) if !noun.ends_with("human") && !noun.ends_with("shaman") => format!("{stem}men"),
+        _ if noun.ends_with('s') => noun.to_owned(),
+        _ => format!("{noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plural;
+
+    #[test]
+    fn riflemen_are_men_and_humans_are_not() {
+        assert_eq!(["rifleman", "human", "drone"].map(plural), ["riflemen", "humans", "drones"]);
     }
 }

@@ -71,7 +71,10 @@ impl Zones {
 
     /// Free cells for civilians, as near to the last objective as there are.
     pub fn shelter(&self, map: &Map, count: usize) -> Option<Vec<Cell>> {
-        let Some(&site) = self.objectives.last().filter(|_| count > 0) else { return Some(Vec::new()) };
+        if count == 0 {
+            return Some(Vec::new());
+        }
+        let Some(&site) = self.objectives.last() else { return Some(Vec::new()) };
         let is_taken = |cell: &Cell| {
             *cell != site && self.sides.iter().flatten().chain(&self.objectives).any(|taken| taken == cell)
         };

@@ -15,7 +15,7 @@ use super::{ExportCommand, ImportCommand};
     after_help = "Examples:
   loftworks new my-game
   loftworks generate farm --seed 7 --out farm.json --png farm.png
-  loftworks trace farm.json --from 0.5,12.5,0.6 --to 49.5,12.5,0.6
+  loftworks trace farm.json --from 0.5,14.5,1.6 --to 49.5,14.5,1.6
   loftworks survey farm --seeds 200"
 )]
 pub struct Args {
@@ -78,11 +78,11 @@ pub enum Command {
   loftworks render --section farmhouse --shapes --zoom 4 --out house.png")]
     Render(Render),
     /// Find what stops each ray
-    #[command(after_help = "Example:\n  loftworks trace farm.json --from 0.5,12.5,0.6 --to 49.5,12.5,0.6")]
+    #[command(after_help = "Example:\n  loftworks trace farm.json --from 0.5,14.5,1.6 --to 49.5,14.5,1.6")]
     Trace(Trace),
     /// Fire a weapon, with damage and collapse
     #[command(
-        after_help = "Example:\n  loftworks fire farm.json --from 0.5,12.5,0.6 --to 20,12.5,0.6 --weapon rocket --out hit.json"
+        after_help = "Example:\n  loftworks fire farm.json --from 0.5,14.5,1.6 --to 20,12.5,0.6 --weapon rocket --out hit.json"
     )]
     Fire(Fire),
     /// Damage or remove a part, and let the map settle
@@ -311,6 +311,9 @@ pub struct Trace {
     /// Trace sight, which passes glass and is stopped by foliage
     #[arg(long)]
     pub sight: bool,
+    /// Trace as OpenXcom does, through the 16x16x12 voxels of the records that the project was imported with
+    #[arg(long, conflicts_with_all = ["sight", "count"])]
+    pub openxcom: bool,
     /// Only count the rays that hit, on one thread, and time it
     #[arg(long)]
     pub count: bool,

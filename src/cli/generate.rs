@@ -50,6 +50,9 @@ pub fn generate(project: &Project, args: &Generate, output: Output) -> Result<()
         map.size(),
         counted(map.layout.len(), "section")
     ));
+    for warning in generated.warnings() {
+        output.message(warning);
+    }
     let summary = || json!({ "location": location, "seed": seed, "size": map.size(), "layout": map.layout, "rejections": generated.rejections, "plan": generated.plan });
     Ok(output.result(summary, String::new)?)
 }

@@ -4,20 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
-
 use loftworks_openxcom::{Selection, Terrain};
-
 use serde_json::json;
 
 use super::import_art::{self, FamilyArgs, SheetArgs, VoxArgs};
 use super::output::{Output, counted};
+use super::progress::with_progress;
 
 #[derive(Subcommand)]
 #[command(after_help = "Examples:
   loftworks import sheet walls.png --project my-game
   loftworks import openxcom my-mod --terrain CULTA --out farmland")]
 pub enum ImportCommand {
-    /// Make a project of an OpenXcom terrain, deployment or vessel, or list those of a mod
+    /// Open an OpenXcom terrain, deployment or vessel in a project, or list those of a mod
     #[command(after_help = "Examples:
   loftworks import openxcom UFO standard/xcom1 my-mod
   loftworks import openxcom UFO standard/xcom1 my-mod --terrain CULTA --out farmland
@@ -42,8 +41,8 @@ pub enum ImportCommand {
         /// The UFO that is laid [default: the deployment's own]
         #[arg(long, value_name = "NAME", requires = "what")]
         ufo: Option<String>,
-        /// A new or empty folder for the project
-        #[arg(long, value_name = "DIR", requires = "what")]
+        /// A new or empty folder for the project, or that of a project of the same mod
+        #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
     /// Add a tile for each sprite of some pictures; files that end in _N, _E, _S and _W are one tile's facings
@@ -63,16 +62,8 @@ pub enum ImportCommand {
 }
 
 pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -> Result<()> {
-    match *command {
-        ImportCommand::Openxcom {
-            ref folders,
-            ref terrain,
-            ref deployment,
-            ref vessel,
-            ref craft,
-            ref ufo,
-            out: Some(ref out),
-        } => {
+    match command {
+        ImportCommand::Openxcom { folders, terrain, deployment, vessel, craft, ufo, out: Some(out) } => {
             let mut selection = Selection::default();
             selection.terrain.clone_from(terrain);
             selection.deployment.clone_from(deployment);
@@ -81,28 +72,34 @@ pub fn import(project: Option<&Path>, command: &ImportCommand, output: Output) -
             selection.ufo.clone_from(ufo);
             openxcom(folders, &selection, out, output)
         }
-        ImportCommand::Openxcom { ref folders, .. } => list_terrains(folders, output),
-        ImportCommand::Sheet(ref args) => import_art::sheet(project, args, output),
-        ImportCommand::Vox(ref args) => import_art::vox(project, args, output),
-        ImportCommand::Family(ref args) => import_art::family(project, args, output),
+        ImportCommand::Openxcom { folders, .. } => list_terrains(folders, output),
+        ImportCommand::Sheet(args) => import_art::sheet(project, args, output),
+        ImportCommand::Vox(args) => import_art::vox(project, args, output),
+        ImportCommand::Family(args) => import_art::family(project, args, output),
     }
 }
 
 fn openxcom(folders: &[PathBuf], selection: &Selection, out: &Path, output: Output) -> Result<()> {
-    let mut imported = loftworks_openxcom::import_selection(folders, selection)?;
-    imported.project.save_as(out)?;
+    let imported = with_progress(|| loftworks_openxcom::import_into(folders, selection, out))?;
     for note in &imported.notes {
         output.message(format_args!("warning: {note}"));
     }
     let location = &imported.location;
     let tiles = imported.project.catalogue().tiles().count();
     let sections = imported.project.catalogue().sections().count();
-    output.message(format_args!(
-        "Wrote {}: the location {location}, {} and {}.",
-        out.display(),
-        counted(sections, "section"),
-        counted(tiles, "tile")
-    ));
+    if location.is_empty() {
+        output.message(format_args!(
+            "Wrote {}. Open it in the editor, whose Mod page lists the terrains.",
+            out.display()
+        ));
+    } else {
+        output.message(format_args!(
+            "Wrote {}: the location {location}, {} and {}.",
+            out.display(),
+            counted(sections, "section"),
+            counted(tiles, "tile")
+        ));
+    }
     Ok(output.result(
         || json!({ "location": location, "tiles": tiles, "sections": sections, "notes": imported.notes }),
         String::new,
@@ -131,7 +128,7 @@ fn list_terrains(folders: &[PathBuf], output: Output) -> Result<()> {
 
 pub fn infer_supports(folder: Option<&Path>, output: Output) -> Result<()> {
     let mut project = super::project::on_disk(folder)?;
-    let supports = loftworks_openxcom::infer_supports(&project)?;
+    let supports = with_progress(|| loftworks_openxcom::infer_supports(&project))?;
     project.apply(&supports.edit, None)?;
     project.save()?;
     output.message(&supports);

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::args::{pair, size};
 use super::output::{Output, counted};
+use super::progress::with_progress;
 
 #[derive(clap::Args)]
 pub struct Naming {
@@ -123,15 +124,21 @@ pub fn sheet(folder: Option<&Path>, args: &SheetArgs, output: Output) -> Result<
         key: if args.no_key { None } else { args.key.or_else(|| sprites.likely_key()) },
         level_height: args.level_height.map(Into::into),
     })?;
-    let import = sprites.import(&project)?;
+    let import = with_progress(|| sprites.import(&project))?;
     let options = sprites.options();
-    if let Some(size) = options.size.filter(|_| args.size.is_none()) {
+    if args.size.is_none()
+        && let Some(size) = options.size
+    {
         output.message(format_args!("Took the sprites to be {}x{}.", size.x, size.y));
     }
-    if let Some(key) = options.key.filter(|_| args.key.is_none()) {
+    if args.key.is_none()
+        && let Some(key) = options.key
+    {
         output.message(format_args!("Took {} to stand for nothing.", words::hex(key)));
     }
-    if let Some(height) = sprites.likely_level_height().filter(|_| args.level_height.is_none()) {
+    if args.level_height.is_none()
+        && let Some(height) = sprites.likely_level_height()
+    {
         output.message(format_args!(
             "These sprites seem to be {height} pixels to a level: `--level-height {height}` makes them meet."
         ));

@@ -7,6 +7,7 @@ mod generate;
 mod import;
 mod import_art;
 mod output;
+mod progress;
 mod project;
 mod render;
 mod shoot;
@@ -29,6 +30,7 @@ use self::args::Command;
 pub use self::export::ExportCommand;
 pub use self::import::ImportCommand;
 pub use self::output::Output;
+use self::output::shell_word;
 
 pub fn run(args: Args, output: Output) -> Result<ExitCode> {
     let project = || {
@@ -36,7 +38,7 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         if project.folder().is_none()
             && let Some(above) = Project::enclosing()
         {
-            output.message(format_args!("Using the bundled project. For yours, pass --project {}", above.display()));
+            output.message(format_args!("Using the bundled project. For yours, pass --project {}", shell_word(&above)));
         }
         Ok::<_, loftworks_assets::Error>(project)
     };
@@ -54,7 +56,7 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         Args::command()
             .error(
                 ErrorKind::ArgumentConflict,
-                format!("to give a command a project, write `--project {}`", dir.display()),
+                format!("to give a command a project, write `--project {}`", shell_word(&dir)),
             )
             .exit();
     }
@@ -70,6 +72,7 @@ pub fn run(args: Args, output: Output) -> Result<ExitCode> {
         }
         Command::Generate(args) => generate::generate(&project()?, &args, output),
         Command::Render(args) => render::render(&project()?, &args, output),
+        Command::Trace(args) if args.openxcom => shoot::trace_as_openxcom(&project()?, &args, output),
         Command::Trace(args) => shoot::trace(&args, output),
         Command::Fire(args) => shoot::fire(&project()?, &args, output),
         Command::Damage(args) => shoot::damage(&args, output),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 pub use loftworks_assets::words::counted;
 use loftworks_mapgen::Failure;
@@ -44,5 +45,19 @@ impl Output {
             document["problems"] = json!(problems);
         }
         let _ = self.result(|| document, String::new);
+    }
+}
+
+/// A path as one word of a command that can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = |sign: char| sign.is_alphanumeric() || "-_.:".contains(sign) || std::path::is_separator(sign);
+    if text.chars().all(is_plain) {
+        text
+    } else if cfg!(windows) {
+        // A backslash at the end would escape the quote.
+        format!("\"{}\"", text.trim_end_matches('\\'))
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

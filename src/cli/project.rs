@@ -4,14 +4,20 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Subcommand;
 use loftworks_assets::{Edit, Error, Kind, Problem, Project, Severity, read_map};
 use serde_json::{Value, json};
 
-use super::output::{Output, counted};
+use super::args::Command;
+use super::output::{Output, counted, shell_word};
 
 pub fn new(folder: &Path, empty: bool, output: Output) -> Result<()> {
     if empty { Project::empty() } else { Project::bundled() }.save_as(folder)?;
-    output.message(format_args!("Started a project in {0}. Open it with `loftworks {0}`.", folder.display()));
+    let mut word = shell_word(folder);
+    if Command::has_subcommand(&word) {
+        word.insert_str(0, "./");
+    }
+    output.message(format_args!("Started a project in {}. Open it with `loftworks {word}`.", folder.display()));
     Ok(output.result(|| json!({ "project": folder.display().to_string() }), String::new)?)
 }
 

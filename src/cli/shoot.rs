@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use loftworks_assets::{Project, read_map, read_rays, write_map};
-use loftworks_voxel::{Aftermath, Event, Hit, Map, Medium, Point};
+use loftworks_voxel::{Aftermath, Event, FinerShapes, Hit, Map, Medium, Place, Point};
 use serde_json::{Value, json};
 
 use super::args::{Damage, Fire, Trace};
@@ -15,12 +15,31 @@ use super::output::Output;
 /// How many rays are traced before their results are printed.
 const BATCH: usize = 1 << 16;
 
-pub fn trace(args: &Trace, output: Output) -> Result<()> {
-    let map = read_map(&args.map)?;
-    let rays = match &args.rays {
+fn rays_of(args: &Trace) -> Result<Vec<[Point; 2]>> {
+    Ok(match &args.rays {
         Some(path) => read_rays(path)?,
         None => args.from.zip(args.to).map(<[_; 2]>::from).into_iter().collect(),
-    };
+    })
+}
+
+pub fn trace_as_openxcom(project: &Project, args: &Trace, output: Output) -> Result<()> {
+    let map = read_map(&args.map)?;
+    let voxels = loftworks_openxcom::Records::of(project)?.voxels(project, &map);
+    let voxels =
+        voxels.with_context(|| format!("{}: none of its tiles has a record in the project", args.map.display()))?;
+    let hits: Vec<_> = rays_of(args)?.into_iter().map(|[from, to]| voxels.first_hit(&map, from, to)).collect();
+    let tile = |place| map.tile(place).map_or("", |tile| tile.name.as_str());
+    let record = |(place, point): (Place, Point)| json!({ "cell": place.cell, "slot": place.slot, "tile": tile(place), "point": point.in_cells() });
+    let line = |(place, point): (Place, Point)| format!("{} at {place}, in the voxel at {point}\n", tile(place));
+    Ok(output.result(
+        || json!({ "hits": hits.iter().map(|hit| hit.map(record)).collect::<Vec<_>>() }),
+        || hits.iter().map(|hit| hit.map_or("clear\n".into(), line)).collect(),
+    )?)
+}
+
+pub fn trace(args: &Trace, output: Output) -> Result<()> {
+    let map = read_map(&args.map)?;
+    let rays = rays_of(args)?;
     let medium = if args.sight { Medium::Sight } else { Medium::Shot };
     if args.count {
         let start = Instant::now();

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use loftworks_assets::survey::{Figures, SurveyRequest};
 use loftworks_assets::{Project, read_file, read_map, write_file};
 use loftworks_mapgen::{Cancel, Measure, Request};
@@ -14,11 +13,14 @@ use loftworks_voxel::Seed;
 use serde_json::{Value, json};
 
 use super::output::Output;
+use super::progress::progress_bar;
 use super::{args, survey_text};
 
 const SHEET_MAPS: u64 = 16;
 /// In bytes.
 const LARGEST_SURVEY: u64 = 256 << 20;
+/// Of what `--json` prints, since `--against` reads that back.
+const FORMAT: u64 = 1;
 
 /// Exits with 1 if any seed fails or an aim is missed, so that a CI job can use it as it is.
 pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<ExitCode> {
@@ -41,7 +43,7 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
         || [mission, attackers, defenders].iter().any(|name| name.is_some());
     let asked =
         SurveyRequest { location, request: request(0), seeds: args.seeds, setup: args.forces.setup(Seed(0)), fights };
-    let bar = progress_bar(asked.steps())?;
+    let bar = progress_bar(asked.steps());
     let show = |figures: Figures| {
         let won = figures.measures.get(&Measure::AttackersWin).map(|won| won.written(true));
         bar.set_message(format!("the attackers win {}", won.unwrap_or_default()));
@@ -66,6 +68,7 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
     }
     let document = || {
         let mut document = json!(report.maps);
+        document["format"] = json!(FORMAT);
         document["battles"] = json!(report.battles);
         document["figures"] = json!(report.figures);
         document["findings"] = json!(report.findings);
@@ -76,20 +79,19 @@ pub fn survey(project: &Project, args: &args::Survey, output: Output) -> Result<
     Ok(if report.passes() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn progress_bar(steps: u64) -> Result<ProgressBar> {
-    Ok(ProgressBar::new(steps).with_style(ProgressStyle::with_template("{wide_bar} {percent}% {msg}")?))
-}
-
 fn earlier_figures(path: &Path) -> Result<Figures> {
     let mut document: Value = serde_json::from_slice(&read_file(path, LARGEST_SURVEY)?)
         .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+    if document["format"].as_u64().is_some_and(|format| format > FORMAT) {
+        anyhow::bail!("{} is from a newer Loftworks; update this one to read it", path.display());
+    }
     let figures = document.get_mut("figures").map(Value::take).and_then(|figures| serde_json::from_value(figures).ok());
     figures.with_context(|| format!("{} is not what `survey --battles --json` prints", path.display()))
 }
 
 fn study(project: &Project, map: &Path, args: &args::Survey, output: Output) -> Result<()> {
     let map = read_map(map)?;
-    let bar = progress_bar(args.seeds)?;
+    let bar = progress_bar(args.seeds);
     let setup = args.forces.setup(Seed(args.first_seed));
     let study = project.catalogue().study_map(&map, &setup, args.seeds, &Cancel::default(), &|| bar.inc(1))?;
     bar.finish_and_clear();

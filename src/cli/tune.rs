@@ -3,15 +3,15 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 use loftworks_assets::Project;
-use loftworks_assets::survey::{Knob, SurveyRequest, TuneRequest, Tuning};
+use loftworks_assets::survey::{Knob, SurveyRequest, TuneRequest, Tuning, TuningStep};
 use loftworks_mapgen::{Aims, Request};
 use loftworks_sim::Setup;
 use serde_json::json;
 
 use super::args;
 use super::output::Output;
+use super::progress::progress_bar;
 
 /// Exits with 1 if the aims cannot be reached.
 pub fn tune(mut project: Project, args: &args::Tune, output: Output) -> Result<ExitCode> {
@@ -33,13 +33,19 @@ pub fn tune(mut project: Project, args: &args::Tune, output: Output) -> Result<E
         .filter(|(_, name)| args.keep.iter().any(|kept| kept == name))
         .map(|(knob, _)| knob)
         .collect();
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {pos} maps. {wide_msg}")?);
-    let tuning =
-        project
-            .tune(&TuneRequest { survey, aims, kept }, &|doing| bar.set_message(doing.to_owned()), &|| bar.inc(1))?;
+    let bar = progress_bar(0);
+    let show = |step: TuningStep<'_>| match step {
+        TuningStep::Begun { purpose, maps } => {
+            bar.set_length(maps);
+            bar.set_position(0);
+            bar.set_message(purpose.to_owned());
+        }
+        TuningStep::Tried => bar.inc(1),
+    };
+    let tuning = project.tune(&TuneRequest { survey, aims, kept }, &show)?;
     bar.finish_and_clear();
 
-    let edit = tuning.edit().filter(|_| args.write);
+    let edit = if args.write { tuning.edit() } else { None };
     if let Some(edit) = &edit {
         project.apply(edit, None)?;
         project.save()?;

@@ -92,6 +92,11 @@ fn survey_sets_a_run_beside_the_last_and_studies_one_map() {
         &sandbox.fail("survey farm --seeds 6 --size 30x30 --against last.json", 0),
         &["Before", "Round of first contact"],
     );
+    let frozen = include_str!("survey-1.json");
+    sandbox.write("frozen.json", frozen);
+    assert_mentions(&sandbox.fail("survey farm --seeds 1 --size 30x30 --against frozen.json", 0), &["Before"]);
+    sandbox.write("newer.json", frozen.replace(r#""format":1"#, r#""format":2"#));
+    assert_mentions(&sandbox.fail("survey farm --seeds 1 --against newer.json", 1), &["newer.json", "update"]);
     sandbox.write("other.json", "{}");
     assert_mentions(
         &sandbox.fail("survey farm --seeds 1 --against other.json", 1),

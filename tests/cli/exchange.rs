@@ -34,7 +34,7 @@ fn a_mod_is_listed_imported_without_overwriting_and_played() {
     sandbox.run("export openxcom hive --out mod");
     assert_eq!(sandbox.run("import openxcom mod")["terrains"][0]["name"], "HIVE");
     assert_eq!(sandbox.run("import openxcom mod --terrain hive --out back")["location"], "HIVE");
-    assert_mentions(&sandbox.fail("import openxcom mod --terrain hive --out back", 1), &["not empty"]);
+    assert_mentions(&sandbox.fail("import openxcom mod --terrain hive --out mod", 1), &["not empty"]);
     let (file, rules) = ("back/locations/HIVE.toml", sandbox.read("mod/Ruleset/HIVE.rul"));
     sandbox.write(file, sandbox.read(file).replacen("chance = 8\n", "chance = 9\n", 1));
     for (flag, is_written) in [("--dry-run", false), ("", true)] {

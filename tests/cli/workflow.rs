@@ -31,6 +31,17 @@ fn a_new_project_is_clean_and_generates_what_the_bundled_one_does() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_hint_that_opens_a_new_project_can_be_pasted() {
+    let sandbox = Sandbox::new();
+    for (folder, word) in [("my-game", "my-game"), ("my game", "'my game'"), ("jo's", r"'jo'\''s'"), ("play", "./play")]
+    {
+        let said = sandbox.command("new --empty").arg(folder).assert().success().get_output().stderr.clone();
+        assert_mentions(&String::from_utf8(said).unwrap(), &[&format!("`loftworks {word}`")]);
+    }
+}
+
+#[test]
 fn an_empty_project_is_clean_and_says_that_it_has_no_location() {
     let sandbox = Sandbox::new();
     sandbox.run("new . --empty");

@@ -35,6 +35,27 @@ impl Stance {
             Self::Kneeling => BodyHeights { crown: 17, eyes: 15, muzzle: 14, shoulders: 13, chest: 11, hips: 7 },
         }
     }
+
+    /// [`Map::body_points`], from the feet and with no ceiling.
+    pub(crate) const fn points(self) -> [IVec3; Body::POINTS] {
+        const fn at(east: i32, south: i32, up: i32) -> IVec3 {
+            IVec3::new(3 * east * Cell::ART_VOXEL, 3 * south * Cell::ART_VOXEL, up * Cell::ART_VOXEL)
+        }
+        let BodyHeights { eyes, shoulders, chest, hips, .. } = self.heights();
+        [
+            at(0, 0, chest),
+            at(0, 0, eyes),
+            at(0, 0, hips),
+            at(-1, -1, shoulders),
+            at(1, 1, shoulders),
+            at(1, -1, shoulders),
+            at(-1, 1, shoulders),
+            at(-1, -1, hips),
+            at(1, 1, hips),
+            at(1, -1, hips),
+            at(-1, 1, hips),
+        ]
+    }
 }
 
 /// A unit as the terrain knows it: the middle 2x2 voxels of a cell, up to its head.
@@ -65,37 +86,27 @@ impl Body {
 impl Map {
     /// Where a body sees from.
     pub fn eyes(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.heights().eyes)
+        self.standpoint(body.cell).eyes(body.stance)
     }
 
     /// Where a body shoots from.
     pub fn muzzle(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.heights().muzzle)
+        self.standpoint(body.cell).above(body.stance.heights().muzzle)
     }
 
     /// The middle of a body's chest, the first thing to aim at.
     pub fn chest(&self, body: Body) -> Point {
-        self.point_of(body.cell)(body.stance.heights().chest)
+        self.standpoint(body.cell).above(body.stance.heights().chest)
     }
 
     /// The points at which a body can be seen and hit: chest, head and hips, then the corners of shoulders and hips.
     pub fn body_points(&self, body: Body) -> [Point; Body::POINTS] {
-        const SIDE: i32 = 3 * Cell::ART_VOXEL;
-        let heights = body.stance.heights();
-        let at = self.point_of(body.cell);
-        let mut points = [at(heights.chest); Body::POINTS];
-        points[1] = at(heights.eyes);
-        points[2] = at(heights.hips);
-        for (index, (x, y)) in [(-SIDE, -SIDE), (SIDE, SIDE), (SIDE, -SIDE), (-SIDE, SIDE)].into_iter().enumerate() {
-            points[3 + index] = at(heights.shoulders) + IVec3::new(x, y, 0);
-            points[7 + index] = at(heights.hips) + IVec3::new(x, y, 0);
-        }
-        points
+        self.standpoint(body.cell).points(body.stance).map(Point::from)
     }
 
     /// Where to aim a throw so that it lands in a cell: just above whatever a unit would stand on.
     pub fn landing_point(&self, cell: Cell) -> Point {
-        self.point_of(cell)(Voxel::UNITS.z / Cell::ART_VOXEL + 1)
+        self.standpoint(cell).above(Voxel::UNITS.z / Cell::ART_VOXEL + 1)
     }
 
     /// Whether a ray touches a body, whatever the terrain in between.
@@ -106,18 +117,52 @@ impl Map {
 
     /// The box that stops shots, as its corner and extent.
     pub(crate) fn body_box(&self, body: Body) -> (Point, IVec3) {
-        let at = self.point_of(body.cell);
+        let standpoint = self.standpoint(body.cell);
+        let feet = standpoint.above(0);
+        let crown = standpoint.above(body.stance.heights().crown);
         let half = Voxel::UNITS.with_z(0);
-        (at(0) + -half, (2 * half).with_z(at(body.stance.heights().crown).z - at(0).z))
+        (feet + -half, (2 * half).with_z(crown.z - feet.z))
     }
 
-    /// Turns a height above the feet of a unit in this cell into a point, kept below any ceiling.
-    fn point_of(&self, cell: Cell) -> impl Fn(i32) -> Point + use<> {
-        let feet = self.standing_height(cell);
-        let roofed = || {
-            Medium::ALL.iter().any(|&medium| !(self.solids(medium).shape(cell.above()) & Shape::layer(0)).is_empty())
-        };
-        let headroom = if feet > 0 && roofed() { Cell::HEIGHT - 1 } else { i32::MAX };
-        move |height| cell.point_at((feet + height).min(headroom))
+    #[inline(always)]
+    pub(crate) fn standpoint(&self, cell: Cell) -> Standpoint {
+        let height = self.standing_height(cell);
+        let is_roof = |medium: &Medium| !(self.solids(*medium).shape(cell.above()) & Shape::layer(0)).is_empty();
+        let is_roofed = height > 0 && Medium::ALL.iter().any(is_roof);
+        let ceiling = if is_roofed { cell.point_at(Cell::HEIGHT - 1).z } else { i32::MAX };
+        Standpoint { feet: cell.point_at(height), ceiling }
+    }
+}
+
+/// Where a unit in a cell stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Standpoint {
+    pub feet: Point,
+    /// No point of its body is higher, so that a unit on a stair does not look through the floor above.
+    pub ceiling: i32,
+}
+
+impl Standpoint {
+    #[inline]
+    pub fn eyes(self, stance: Stance) -> Point {
+        self.above(stance.heights().eyes)
+    }
+
+    /// As [`Map::body_points`].
+    #[inline]
+    pub fn points(self, stance: Stance) -> [IVec3; Body::POINTS] {
+        stance.points().map(|offset| self.offset(offset).vector())
+    }
+
+    /// The point that is some art voxels above the feet.
+    #[inline]
+    fn above(self, height: i32) -> Point {
+        self.offset(IVec3::new(0, 0, height * Cell::ART_VOXEL))
+    }
+
+    #[inline]
+    fn offset(self, offset: IVec3) -> Point {
+        let point = self.feet + offset;
+        Point { z: point.z.min(self.ceiling), ..point }
     }
 }

@@ -120,9 +120,10 @@ impl Cell {
         self.corner() + IVec3::new(Self::UNITS.x / 2, Self::UNITS.y / 2, height * Self::ART_VOXEL)
     }
 
-    /// The square of the distance on the ground plan, in cells.
+    /// The square of the distance on the ground plan, in cells. It stops at `i32::MAX`.
     pub fn plan_distance_squared(self, other: Self) -> i32 {
-        (self - other).truncate().length_squared()
+        let offset = self.vector().saturating_sub(other.vector());
+        offset.x.saturating_mul(offset.x).saturating_add(offset.y.saturating_mul(offset.y))
     }
 }
 
@@ -335,8 +336,8 @@ impl fmt::Display for Size {
 /// A block of whole columns of a map, for work whose cost must not grow with the map.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Area {
-    corner: IVec3,
-    size: Size,
+    pub corner: IVec3,
+    pub size: Size,
 }
 
 impl Area {

@@ -53,7 +53,7 @@ pub use map::GameData;
 pub use map::{Group, Map, MapError, Marker, MarkerKind, Origin, Part, PlacedSection, Placement};
 pub use orient::Orient;
 #[doc(hidden)]
-pub use ray::Walker;
+pub use ray::{FinerShapes, Walker};
 pub use ray::{Hit, Medium};
 pub use shape::{Shape, ShapeError};
 pub use sight::{Cover, Exposure, LineOfFire};

@@ -1,11 +1,15 @@
 //! Who sees whom, how much of a target shows, and where there is cover.
 
+use fearless_simd::{Level, dispatch};
+
+use crate::body::Standpoint;
 use crate::geometry::Area;
-use crate::ray::Occluders;
+use crate::ray::{Occluders, Sightlines, TargetPlace, trace_sight};
 use crate::{Body, Cell, Direction, Hit, Map, Medium, Point, Stance};
 
-/// Where the eyes are among [`Map::body_points`].
-const EYES: usize = 1;
+/// How many cells the box round a blocker may grow: for one pair of bodies, and for the many of a viewshed.
+const PAIR_REACH: i32 = 1;
+const VIEWSHED_REACH: i32 = 6;
 
 /// How much of a body can be reached from a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,24 +56,60 @@ pub enum Cover {
 impl Map {
     /// Whether a ray from either one's eyes reaches the other's body. Facing and range are not considered.
     pub fn sees(&self, one: Body, other: Body) -> bool {
-        let one = self.body_points(one);
-        let other = self.body_points(other);
-        either_sees(&mut Occluders::new(self, Medium::Sight, [one[EYES], other[EYES]]), &one, &other)
+        let here = self.standpoint(one.cell);
+        let there = self.standpoint(other.cell);
+        if !self.blocked(Medium::Sight, here.eyes(one.stance), there.eyes(other.stance)) {
+            return true;
+        }
+        dispatch!(Level::new(), simd => {
+            let lines = Sightlines::new(simd, here.points(one.stance), other.stance.points());
+            let mut occluders = Occluders::EMPTY;
+            occluders.is_any_clear(simd, &lines, place_of(there), |from, to| trace_sight(self, from, to, PAIR_REACH))
+        })
     }
 
     /// Every cell within `radius` on the ground plan where a unit in `stance` could stand and be seen.
     pub fn viewshed(&self, observer: Body, radius: u16, stance: Stance) -> Vec<Cell> {
-        let points = self.body_points(observer);
-        let mut occluders = Occluders::new(self, Medium::Sight, [points[EYES]; 2]);
-        let is_seen = |cell: &Cell| either_sees(&mut occluders, &points, &self.body_points(Body::new(*cell, stance)));
-        self.footings_near(observer.cell, radius).filter(is_seen).collect()
+        let here = self.standpoint(observer.cell);
+        let eyes = here.eyes(observer.stance);
+        let cells: Vec<Cell> = self.footings_near(observer.cell, radius).collect();
+        let standpoints: Vec<Standpoint> = cells.iter().map(|&cell| self.standpoint(cell)).collect();
+        // Most cells that are seen are seen eye to eye, so those rays go first, as one batch.
+        let rays: Vec<[Point; 2]> = standpoints.iter().map(|there| [eyes, there.eyes(stance)]).collect();
+        let mut blocked = vec![false; rays.len()];
+        self.find_blocked(Medium::Sight, &rays, &mut blocked);
+
+        let trace = |from, to| trace_sight(self, from, to, VIEWSHED_REACH);
+        let mut seen = Vec::with_capacity(cells.len());
+        dispatch!(Level::new(), simd => {
+            let lines = Sightlines::new(simd, here.points(observer.stance), stance.points());
+            let mut occluders = Occluders::EMPTY;
+            for ((cell, there), is_blocked) in cells.into_iter().zip(standpoints).zip(blocked) {
+                if !is_blocked || occluders.is_any_clear(simd, &lines, place_of(there), trace) {
+                    seen.push(cell);
+                }
+            }
+        });
+        seen
     }
 
     /// Every cell within `radius` on the ground plan where a unit can stand.
     pub fn footings_near(&self, centre: Cell, radius: u16) -> impl Iterator<Item = Cell> {
         let radius = i32::from(radius).min(2 * crate::Size::MAX_SIDE);
-        let cells = Area::around(self.size(), centre, centre, radius).cells();
-        cells.filter(move |&cell| cell.plan_distance_squared(centre) <= radius * radius && self.can_stand(cell))
+        let area = Area::around(self.size(), centre, centre, radius);
+        let mut cells = Vec::new();
+        for y in area.corner.y..area.corner.y + area.size.depth() {
+            for x in area.corner.x..area.corner.x + area.size.width() {
+                if Cell::new(x, y, 0).plan_distance_squared(centre) <= radius * radius {
+                    let mut levels = self.footing_levels(x, y);
+                    while levels != 0 {
+                        cells.push(Cell::new(x, y, levels.trailing_zeros() as i32));
+                        levels &= levels - 1;
+                    }
+                }
+            }
+        }
+        cells.into_iter()
     }
 
     /// How much of a body rays from a point can reach.
@@ -112,10 +152,7 @@ impl Map {
     }
 }
 
-fn either_sees(occluders: &mut Occluders<'_>, one: &[Point; Body::POINTS], other: &[Point; Body::POINTS]) -> bool {
-    let eyes = one[EYES];
-    let other_eyes = other[EYES];
-    let mut open = |from: Point, to: &Point| !occluders.blocked(from, *to);
-    // The ray from eyes to eyes is the same both ways.
-    other.iter().any(|point| open(eyes, point)) || one.iter().any(|point| *point != eyes && open(other_eyes, point))
+#[inline(always)]
+fn place_of(standpoint: Standpoint) -> TargetPlace {
+    TargetPlace { offset: standpoint.feet.vector(), ceiling: standpoint.ceiling }
 }

@@ -1,7 +1,7 @@
 //! Where many rounds of one weapon would end, with nothing harmed.
 
-use crate::ray::Ratio;
-use crate::{Body, Cell, Map, Medium, Place, Point, Seed, Walker, Weapon};
+use crate::ray::{Ratio, first_obstacle};
+use crate::{Body, Cell, FinerShapes, Map, Place, Point, Seed, Weapon};
 
 /// Where one round would end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,20 @@ pub struct Trial {
 
 impl Map {
     /// Tries a weapon's spread so many times, always with the same dice.
-    pub fn spread(&self, weapon: &Weapon, [from, aim]: [Point; 2], target: Option<Body>, rounds: usize) -> Vec<Trial> {
+    pub fn spread(&self, weapon: &Weapon, line: [Point; 2], target: Option<Body>, rounds: usize) -> Vec<Trial> {
+        self.spread_among(None, weapon, line, target, rounds)
+    }
+
+    /// The same, with fired rounds meeting other shapes than the parts' own.
+    #[doc(hidden)]
+    pub fn spread_among(
+        &self,
+        finer: Option<&dyn FinerShapes>,
+        weapon: &Weapon,
+        [from, aim]: [Point; 2],
+        target: Option<Body>,
+        rounds: usize,
+    ) -> Vec<Trial> {
         let mut dice = Seed(0).dice("spread");
         let mut trials = Vec::new();
         for _ in 0..rounds {
@@ -26,7 +39,7 @@ impl Map {
                 let flight = self.throw(from, weapon.within_range(from, towards));
                 Trial { end: flight.rest, hits: false, obstacle: flight.struck }
             } else {
-                self.try_round(weapon, from, towards, target)
+                self.try_round(finer, weapon, from, towards, target)
             };
             if weapon.thrown || target.is_none() {
                 trial.hits = trial.end.distance(aim) <= Cell::UNITS.x.into();
@@ -40,15 +53,22 @@ impl Map {
     }
 
     /// A fired round, which hits only if the target stops it.
-    fn try_round(&self, weapon: &Weapon, from: Point, towards: Point, target: Option<Body>) -> Trial {
+    fn try_round(
+        &self,
+        finer: Option<&dyn FinerShapes>,
+        weapon: &Weapon,
+        from: Point,
+        towards: Point,
+        target: Option<Body>,
+    ) -> Trial {
         let (line, spent) = weapon.line_of_flight(from, towards);
         let entry = target.map(|body| self.body_box(body)).and_then(|(corner, extent)| line.crossing(corner, extent));
         let entry = entry.map(|(time, _)| time).filter(|&time| time > Ratio::ZERO && time <= spent);
         let passing = Ratio::new(from.distance(towards), from.distance(line.to).max(1)).min(spent);
         let limit = entry.unwrap_or(passing);
-        match Walker::Fastest.walk::<true>(self, Medium::Shot, line) {
-            Some(touch) if touch.time <= limit => {
-                Trial { end: line.point_at(touch.time), hits: false, obstacle: self.owner(touch.voxel, Medium::Shot) }
+        match first_obstacle(self, finer, line) {
+            Some((place, time)) if time <= limit => {
+                Trial { end: line.point_at(time), hits: false, obstacle: Some(place) }
             }
             _ => Trial { end: line.point_at(limit), hits: entry.is_some(), obstacle: None },
         }

@@ -1,5 +1,6 @@
 //! How tall a level is drawn.
 
+use crate::sheet::CELL_WIDTHS;
 use crate::{ArtError, Model, Sprite};
 
 /// The pixels by which each level rises above the last, where a cell is drawn 256 wide.
@@ -20,7 +21,7 @@ impl LevelHeight {
 
     /// That of art which draws a level so high and a cell so wide.
     pub fn new(height: i32, cell_width: i32) -> Result<Self, ArtError> {
-        if !(8..=512).contains(&cell_width) {
+        if !CELL_WIDTHS.contains(&cell_width) {
             return Err(ArtError::CellWidth(cell_width));
         }
         if height < cell_width / 4 || height > cell_width * 2 {

@@ -57,6 +57,12 @@ impl Model {
         self.get(voxel).map(|speck| speck.colour)
     }
 
+    /// Whether a voxel gives its own light.
+    #[doc(hidden)]
+    pub fn glows(&self, voxel: IVec3) -> bool {
+        self.get(voxel).is_some_and(|speck| speck.glows)
+    }
+
     /// Fills a voxel with a flat colour, or clears it. One outside the cell is ignored.
     pub fn paint(&mut self, voxel: IVec3, colour: Option<[u8; 3]>) {
         self.set(voxel, colour.map(|colour| Speck::new(colour, Vec3::ZERO, false)));

@@ -233,7 +233,6 @@ impl Paint {
         let in_course = across.rem_euclid(width);
         let along = along + course * self.stagger.map_or(length / 2, i32::from);
         // A block that a cell's edge cuts must be one colour on both sides, and one as long as a cell has no ends.
-
         let at_end = length <= period && along.rem_euclid(length) == 0;
         let block = IVec3::new(along.rem_euclid(period).div_euclid(length), course, 0);
         match self.joint {

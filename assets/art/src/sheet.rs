@@ -1,6 +1,7 @@
 //! PNG sprite sheets, and the sprites that are cut from them.
 
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, UVec4, Vec2};
@@ -14,10 +15,15 @@ use crate::{ArtError, LevelHeight, Sprite};
 pub(super) const FLOOR_MIDDLE: IVec2 = IVec2::new(Sprite::ORIGIN.x, Sprite::ORIGIN.y + 8);
 /// How many cell widths a sprite may measure on each side.
 const MAX_CELLS: i32 = 8;
+/// How many pixels wide a sheet may draw a cell.
+pub(super) const CELL_WIDTHS: RangeInclusive<i32> = 8..=512;
 
 /// A picture that holds sprites.
 #[derive(Clone, Debug)]
-pub struct Sheet(RgbaImage, OnceLock<Arc<Texture>>);
+pub struct Sheet {
+    picture: RgbaImage,
+    texture: OnceLock<Arc<Texture>>,
+}
 
 /// How a sprite is cut from a sheet and stood on its cell, in the sheet's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +52,7 @@ impl Cut {
     pub fn check(self) -> Result<(), ArtError> {
         let Self { size, anchor, cell_width, .. } = self;
         let most = cell_width.saturating_mul(MAX_CELLS);
-        if !(8..=512).contains(&cell_width) {
+        if !CELL_WIDTHS.contains(&cell_width) {
             return Err(ArtError::CellWidth(cell_width));
         }
         if size.min_element() < 1 || size.max_element() > most {
@@ -71,29 +77,30 @@ impl Sheet {
         if width.max(height) > Self::MAX_SIDE {
             return Err(ArtError::SheetTooLarge { width, height });
         }
-        Ok(Self(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8(), OnceLock::new()))
+        let picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8();
+        Ok(Self { picture, texture: OnceLock::new() })
     }
 
     /// Width and height in pixels.
     pub fn size(&self) -> IVec2 {
-        IVec2::new(self.0.width() as i32, self.0.height() as i32)
+        IVec2::new(self.picture.width() as i32, self.picture.height() as i32)
     }
 
     /// Red, green, blue and alpha, row by row. The colours are not multiplied by alpha.
     pub fn rgba(&self) -> &[u8] {
-        &self.0
+        &self.picture
     }
 
     /// One pixel, which is clear if it has the key's colour. It must be on the sheet.
     pub fn pixel(&self, at: IVec2, key: Option<[u8; 3]>) -> [u8; 4] {
-        let pixel @ [red, green, blue, alpha] = self.0.get_pixel(at.x as u32, at.y as u32).0;
+        let pixel @ [red, green, blue, alpha] = self.picture.get_pixel(at.x as u32, at.y as u32).0;
         // What a clear pixel's colour happens to be must not make two sprites differ.
         if alpha == 0 || key == Some([red, green, blue]) { [0; 4] } else { pixel }
     }
 
     /// The whole picture, as a paint samples it.
     pub(crate) fn texture(&self) -> &Arc<Texture> {
-        self.1.get_or_init(|| Arc::new(Texture::new(&self.0)))
+        self.texture.get_or_init(|| Arc::new(Texture::new(&self.picture)))
     }
 
     /// The sprite whose top left corner is `at`.

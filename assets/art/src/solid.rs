@@ -26,7 +26,7 @@ pub(super) enum SolidForm {
         to: Vec3,
         thick: f32,
     },
-    /// Upright blades, this percentage of the columns.
+    /// Upright blades, in this share of the columns.
     Tufts {
         density: f32,
     },

@@ -9,7 +9,7 @@ mod import;
 #[doc(hidden)]
 pub mod outputs;
 
-pub use export::{Export, Exported};
+pub use export::{Export, Exported, export_project, export_project_again};
 pub use import::{ArtFile, Cutting, Import, Slicing};
 #[doc(hidden)]
 pub use import::{PlannedSprite, SpriteImport, SpriteOptions, SpriteUse};

@@ -77,6 +77,22 @@ pub(crate) enum FileError {
         words::listed(.0, 5)
     )]
     Clash(Vec<String>),
+    #[error("it has the set {0} already")]
+    HasSet(String),
+    #[error("it stands for no record of the mod's")]
+    NoRecord,
+    #[error("it is a stand-in for the game's own set, so it cannot be changed: give the game's folder")]
+    StandIn,
+    #[error("the locations `{0}` and `{1}` both have it, and change it in different ways: make them the same")]
+    ChangedByTwo(String, String),
+    #[error("it changes length, which renumbers the blocks of {}: open those in this project, or take the earlier save back", words::listed(.0, 5))]
+    UsersNotOpen(Vec<String>),
+    #[error("a new record would renumber the blocks of {}, which cannot be opened: choose another set", words::listed(.0, 5))]
+    UsersOutOfReach(Vec<String>),
+    #[error("`{field}` is from {least} to {most}")]
+    OutOfRange { field: &'static str, least: i32, most: i32 },
+    #[error("the kind `route_node`, its fields and the table `node_rank` must keep their names: put them back")]
+    NodeKindChanged,
     #[error("it has no backup: nothing has been saved into it")]
     NoBackup,
     #[error("`{0}` is not the name of a file inside the mod's folder")]

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use loftworks_assets::{Project, read_file};
+use loftworks_assets::{Edit, Project, read_file};
 use walkdir::WalkDir;
 
 use crate::Error;
@@ -14,9 +14,12 @@ use crate::origin::{Edition, ORIGIN};
 
 /// Where a project keeps the files that it was imported from.
 pub(crate) const ORIGINALS: &str = "originals/openxcom/";
+/// Those of Terror from the Deep, on land and at each depth.
+pub(crate) const DEPTH_PALETTES: [&str; 4] =
+    ["UFOGRAPH/D0.LBM", "UFOGRAPH/D1.LBM", "UFOGRAPH/D2.LBM", "UFOGRAPH/D3.LBM"];
 pub(crate) const PALETTES: &str = "GEODATA/PALETTES.DAT";
-/// The first is preferred.
-pub(crate) const TEMPLATES: [&str; 2] = ["TERRAIN/LOFTEMPS.DAT", "GEODATA/LOFTEMPS.DAT"];
+/// The first is preferred. The game never reads the last, which is the stand-in of an export made without its files.
+pub(crate) const TEMPLATES: [&str; 3] = ["TERRAIN/LOFTEMPS.DAT", "GEODATA/LOFTEMPS.DAT", "loftworks/LOFTEMPS.DAT"];
 pub(crate) const METADATA: &str = "metadata.yml";
 /// A link may lead to a whole disk.
 const MAX_DEPTH: usize = 6;
@@ -34,15 +37,14 @@ pub(crate) struct ModFile<'a> {
     held: Option<&'a [u8]>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ModFolders<'a> {
-    roots: Vec<PathBuf>,
+    /// Whole, and with links followed.
+    pub roots: Vec<PathBuf>,
     files: BTreeMap<String, ModFile<'a>>,
     /// In the order that the game loads them.
     pub rulesets: Vec<ModFile<'a>>,
     pub edition: Edition,
-    /// The last folder, as it was given.
-    pub last: PathBuf,
 }
 
 impl<'a> ModFolders<'a> {
@@ -52,7 +54,7 @@ impl<'a> ModFolders<'a> {
         for folder in folders.iter().map(AsRef::as_ref) {
             let unreadable = |cause| Error::Folder { folder: folder.to_owned(), cause };
             std::fs::read_dir(folder).map_err(unreadable)?;
-            folder.clone_into(&mut all.last);
+
             all.roots.push(folder.canonicalize().map_err(unreadable)?);
             let walk = WalkDir::new(folder)
                 .follow_links(true)
@@ -63,10 +65,12 @@ impl<'a> ModFolders<'a> {
             let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             let mut files = Vec::new();
             // What cannot be listed is named as missing, if it is needed.
-            for path in entries.flatten().map(walkdir::DirEntry::into_path) {
+            for entry in entries.flatten() {
+                let is_file = entry.file_type().is_file();
+                let path = entry.into_path();
                 let parts = path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
                 let name = parts.collect::<Vec<_>>().join("/");
-                if path.is_file() {
+                if is_file {
                     files.push(ModFile { name, path, held: None });
                 }
             }
@@ -90,6 +94,24 @@ impl<'a> ModFolders<'a> {
             all.edition = Edition::First;
         }
         all
+    }
+
+    /// The same files, but those of another where it has them.
+    pub fn under(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.files.extend(other.files.clone());
+        both
+    }
+
+    /// One that a project carries.
+    pub fn held(&self, name: &str) -> Option<&'a [u8]> {
+        self.find(name)?.held
+    }
+
+    /// That of a depth if there is one, or else that of the land.
+    pub fn palette(&self, depth: u8) -> Option<&ModFile<'a>> {
+        let names = DEPTH_PALETTES.get(usize::from(depth)).into_iter().chain([&DEPTH_PALETTES[0], &PALETTES]);
+        names.into_iter().find_map(|name| self.find(name))
     }
 
     fn overlay(&mut self, files: Vec<ModFile<'a>>) {
@@ -164,4 +186,15 @@ pub fn is_mod(folder: &Path) -> bool {
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
     let has = |name: &str| names.iter().any(|own| own == name);
     !has("loftworks.toml") && [METADATA, "terrain", "ruleset"].into_iter().any(has)
+}
+
+/// Adds a file to a project, in place of any of that name.
+pub(crate) fn put_file(project: &Project, file: String, bytes: Vec<u8>) -> Edit {
+    let label = format!("write {file}");
+    let mut edits = Vec::new();
+    if project.bytes(&file).is_some() {
+        edits.push(Edit::RemoveFile(file.clone()));
+    }
+    edits.push(Edit::AddFile { file, bytes: bytes.into() });
+    Edit::Many(label, edits)
 }

@@ -5,6 +5,7 @@ use loftworks_mapgen::{Action, Command};
 use crate::folders::{ModFolders, PALETTES, TEMPLATES, block_files, set_files};
 use crate::formats::Block;
 use crate::notes::Notes;
+use crate::origin::{Edition, deployment_key};
 use crate::rules::yaml::YamlNode;
 use crate::rules::{
     self, DEPLOYMENTS, DeploymentRule, Ruleset, SCRIPTS, TERRAINS, TerrainOwner, TerrainRule, read_command,
@@ -82,7 +83,7 @@ impl TerrainNeeds {
             selection.deployment.as_ref().map(|name| find_deployment(folders, ruleset, name)).transpose()?;
         let own = own_terrain(folders, ruleset, selection, deployment.as_ref())?;
         let mut needs = Self { terrains: vec![own], commands: Vec::new(), script: None, deployment, lacks: Vec::new() };
-        if needs.terrains[0].owner == TerrainOwner::Terrain {
+        if needs.terrains[0].owner == TerrainOwner::Terrain && !selection.is_only_blocks {
             for (owner, name) in [(TerrainOwner::Craft, &selection.craft), (TerrainOwner::Ufo, &selection.ufo)] {
                 if let Some(name) = name
                     && TerrainRule::find(ruleset, owner, name)?.is_none()
@@ -92,7 +93,7 @@ impl TerrainNeeds {
             }
             needs.read_script(ruleset, master, selection, notes)?;
         } else {
-            // A vessel is shown by itself.
+            // Its first block is shown by itself.
             let mut alone = Command::new(Action::AddBlock);
             alone.blocks = vec![0];
             needs.commands.push(alone);
@@ -101,8 +102,29 @@ impl TerrainNeeds {
         Ok(needs)
     }
 
+    /// The least that the deployment, or else the terrain, may be under the sea.
+    pub fn depth(&self) -> u8 {
+        let entries = self.deployment.iter().map(|deployment| &deployment.entry).chain([&self.terrains[0].entry]);
+        let mut depths = entries
+            .filter_map(|entry| entry.get("depth")?.numbers().ok())
+            .filter(|range| range.iter().any(|&depth| depth > 0));
+        depths.next().map_or(0, |range| range[0].clamp(0, 3) as u8)
+    }
+
+    /// The entry that names its script, as the lists of users have it.
+    pub fn script_user(&self) -> String {
+        match self.scripted_deployment() {
+            Some(deployment) => deployment_key(&deployment.name),
+            None => self.terrains[0].key(),
+        }
+    }
+
     pub fn is_scripted_by_deployment(&self) -> bool {
-        self.deployment.as_ref().is_some_and(|deployment| !deployment.scripts.is_empty())
+        self.scripted_deployment().is_some()
+    }
+
+    fn scripted_deployment(&self) -> Option<&DeploymentRule> {
+        self.deployment.as_ref().filter(|deployment| !deployment.scripts.is_empty())
     }
 
     fn read_script(
@@ -112,7 +134,7 @@ impl TerrainNeeds {
         selection: &Selection,
         notes: &mut Notes,
     ) -> Result<(), Error> {
-        let scripts: Vec<String> = match self.deployment.as_ref().filter(|_| self.is_scripted_by_deployment()) {
+        let scripts: Vec<String> = match self.scripted_deployment() {
             Some(deployment) => deployment.scripts.clone(),
             None => self.terrains[0].scripts()?.into_iter().map(Into::into).collect(),
         };
@@ -133,13 +155,24 @@ impl TerrainNeeds {
             if is_ufo { Some(deployment.name.clone()) } else { deployment.custom_ufo.clone() }
         });
         for node in &nodes {
-            let mut command = read_command(node, &self.terrains[0].sets, ruleset.edition, notes)?;
+            let mut other = None;
+            if ruleset.edition == Edition::Present
+                && node.get("tunnelData").is_some()
+                && let Some(Ok(terrain)) = node.get("terrain").map(YamlNode::text)
+            {
+                other = TerrainRule::find(ruleset, TerrainOwner::Terrain, terrain)?;
+            }
+            let mut command =
+                read_command(node, &other.as_ref().unwrap_or(&self.terrains[0]).sets, ruleset.edition, notes)?;
             command.vessel = command.vessel.take().or(match command.action {
                 Action::AddCraft => selection.craft.clone(),
                 Action::AddUfo => selection.ufo.clone().or(deployed_ufo.clone()),
                 _ => None,
             });
             self.follow(&mut command, ruleset, master, notes)?;
+            if ruleset.edition == Edition::Present {
+                rules::take_games_rules(&mut command);
+            }
             self.commands.push(command);
         }
         self.script = Some(WrittenScript { name: name.to_owned(), nodes });
@@ -154,8 +187,7 @@ impl TerrainNeeds {
 
     /// What the location calls the terrain at this position.
     pub fn key(&self, position: usize) -> String {
-        let terrain = &self.terrains[position];
-        if position == 0 { String::new() } else { terrain.owner.key(&terrain.name) }
+        if position == 0 { String::new() } else { self.terrains[position].key() }
     }
 
     /// The key of a terrain, which is added if it is new. None if no ruleset has it.
@@ -217,7 +249,9 @@ impl TerrainNeeds {
                 self.lack(format!("the {key} of {name}"), master.entries_from(), false);
             }
         }
-        wanted.push((PALETTES.into(), true));
+        if folders.palette(0).is_none() {
+            wanted.push((PALETTES.into(), true));
+        }
         if folders.templates().is_none() {
             wanted.push((TEMPLATES[1].into(), false));
         }

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use loftworks_assets::Project;
+use loftworks_assets::{Edit, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::FileError;
-use crate::folders::ModFolders;
+use crate::folders::{ModFolders, ORIGINALS};
 use crate::rules::{self, DeploymentRule, Ruleset, TerrainOwner, TerrainRule};
-use crate::source::TerrainFiles;
 
 /// Among a project's originals.
 pub(crate) const ORIGIN: &str = "import.lock";
@@ -30,6 +29,9 @@ pub struct Selection {
     pub craft: Option<String>,
     /// What `addUFO` lays where it names none.
     pub ufo: Option<String>,
+    /// Whether its script is left out, since it makes no map by itself.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_only_blocks: bool,
 }
 
 impl Selection {
@@ -41,6 +43,11 @@ impl Selection {
     /// A deployment on its first terrain.
     pub fn deployment(name: impl Into<String>) -> Self {
         Self { deployment: Some(name.into()), ..Self::default() }
+    }
+
+    /// That of its vessel, or else its deployment, or else its terrain.
+    pub fn name(&self) -> &str {
+        self.vessel.as_deref().or(self.deployment.as_deref()).or(self.terrain.as_deref()).unwrap_or_default()
     }
 
     /// A craft or a UFO.
@@ -58,41 +65,81 @@ pub(crate) enum Edition {
     Present,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Origin {
     format: u32,
-    pub location: String,
-    /// The last of the folders, as it was given.
-    folder: String,
+    /// The game's, and then each mod's.
+    pub folders: Vec<PathBuf>,
     /// The fingerprint of each piece of ruleset that its entries were merged from.
     pub entries: BTreeSet<String>,
     /// The names of all the mod's sets and blocks, in capitals.
     pub taken: BTreeSet<String>,
-    pub selection: Selection,
-    /// For each of its sets, blocks and scripts, who else uses it.
+    /// What has been opened, by the name that its location was given.
+    pub locations: BTreeMap<String, Selection>,
+    /// The key of each one's own terrain.
+    pub terrains: BTreeMap<String, String>,
+    /// The name that each block's section was given, by the fingerprint of the block's name and parts.
+    pub sections: BTreeMap<String, String>,
+    /// The sets that have been added to each terrain here.
+    pub added_sets: BTreeMap<String, Vec<String>>,
+    /// For each set that is not drawn in the colours of the land, the depth whose palette it has.
+    pub depths: BTreeMap<String, u8>,
+    /// For each of its sets, blocks and scripts, all that use it in the mod.
     users: BTreeMap<String, BTreeSet<String>>,
 }
 
-fn user_key(kind: &str, name: &str) -> String {
-    format!("{kind} {}", name.to_uppercase())
+/// Something that several of a mod's entries may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shared<'a> {
+    Set(&'a str),
+    Block(&'a str),
+    Script(&'a str),
+}
+
+impl<'a> Shared<'a> {
+    /// The set or block that a file belongs to.
+    pub fn of_file(file: &'a str) -> Option<Self> {
+        let (folder, rest) = file.split_once('/')?;
+        let name = rest.rsplit_once('.')?.0;
+        Some(if folder.eq_ignore_ascii_case("TERRAIN") { Self::Set(name) } else { Self::Block(name) })
+    }
+
+    pub fn key(self) -> String {
+        match self {
+            Self::Set(name) => format!("set {}", name.to_uppercase()),
+            Self::Block(name) => format!("block {}", name.to_uppercase()),
+            Self::Script(name) => format!("script {}", name.to_uppercase()),
+        }
+    }
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            folders: Vec::new(),
+            entries: BTreeSet::new(),
+            taken: BTreeSet::new(),
+            locations: BTreeMap::new(),
+            terrains: BTreeMap::new(),
+            sections: BTreeMap::new(),
+            added_sets: BTreeMap::new(),
+            depths: BTreeMap::new(),
+            users: BTreeMap::new(),
+        }
+    }
 }
 
 impl Origin {
-    pub fn new(location: &str, selection: &Selection, source: &TerrainFiles, folders: &ModFolders<'_>) -> Self {
-        let mut entries = BTreeSet::new();
-        for (section, entry) in source.entries() {
-            if let Ok(Some((_, merged))) = source.rules.find(section, &rules::name_of(section, &entry)) {
-                entries.extend(merged.fingerprints());
-            }
+    /// The keys of the terrains whose tables have a section.
+    pub fn terrains_with(&self, catalogue: &loftworks_assets::Catalogue, section: &str) -> BTreeSet<String> {
+        let mut keys = BTreeSet::new();
+        for (location, own) in &self.terrains {
+            let Ok(written) = catalogue.written_location(location) else { continue };
+            let rows = written.table.iter().filter(|row| row.section == section);
+            keys.extend(rows.map(|row| if row.terrain.is_empty() { own.clone() } else { row.terrain.clone() }));
         }
-        let stem = |file: &str| {
-            let (folder, rest) = file.split_once('/')?;
-            Some(rest.rsplit_once('.')?.0.to_owned()).filter(|_| matches!(folder, "MAPS" | "TERRAIN"))
-        };
-        let taken = folders.all().filter_map(|file| stem(&file.name.to_uppercase())).collect();
-        let (location, selection) = (location.to_owned(), selection.clone());
-        let folder = folders.last.display().to_string();
-        Self { format: FORMAT, location, folder, entries, taken, selection, users: other_users(source, &source.rules) }
+        keys
     }
 
     /// None for a project that has no such file.
@@ -102,57 +149,87 @@ impl Origin {
         if origin.format > FORMAT { Err(file.error(FileError::LaterFormat(origin.format))) } else { Ok(Some(origin)) }
     }
 
+    /// That of a project which cannot do without one.
+    pub fn of(project: &Project) -> Result<Self, Error> {
+        Self::read(&ModFolders::carried(project))?.ok_or_else(|| Error::file(ORIGINALS, FileError::NoOrigin))
+    }
+
     pub fn bytes(&self) -> Result<Vec<u8>, Error> {
         Ok(toml::to_string(self).map_err(|cause| Error::file(ORIGIN, cause))?.into())
     }
 
-    pub fn users_of_script(&self, name: &str) -> Option<&BTreeSet<String>> {
-        self.users.get(&user_key("script", name))
+    pub fn edit(&self, project: &Project) -> Result<Edit, Error> {
+        Ok(crate::folders::put_file(project, format!("{ORIGINALS}{ORIGIN}"), self.bytes()?))
     }
 
-    /// Of the set or block that a file belongs to.
-    pub fn users_of_file(&self, file: &str) -> Option<&BTreeSet<String>> {
-        let (folder, rest) = file.split_once('/')?;
-        let kind = if folder.eq_ignore_ascii_case("TERRAIN") { "set" } else { "block" };
-        self.users.get(&user_key(kind, rest.rsplit_once('.')?.0))
-    }
-}
-
-/// Where the mod that a project was imported from was then.
-pub fn source_folder(project: &Project) -> Option<PathBuf> {
-    Some(Origin::read(&ModFolders::carried(project)).ok()??.folder.into())
-}
-
-fn parts_of(terrain: &TerrainRule) -> Vec<String> {
-    let sets = terrain.sets.iter().map(|set| user_key("set", set));
-    sets.chain(terrain.blocks.iter().map(|block| user_key("block", &block.name))).collect()
-}
-
-fn other_users(source: &TerrainFiles, rules: &Ruleset) -> BTreeMap<String, BTreeSet<String>> {
-    let needs = &source.needs;
-    let mut own: BTreeSet<String> = needs.terrains.iter().flat_map(parts_of).collect();
-    own.extend(needs.script.iter().map(|script| user_key("script", &script.name)));
-    let mut users: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    let mut add = |user: String, keys: Vec<String>| {
-        for key in keys.into_iter().filter(|key| own.contains(key)) {
-            users.entry(key).or_default().insert(user.clone());
+    /// Notes where the mod is, and the names that it has.
+    pub fn note_folders(&mut self, folders: &ModFolders<'_>) {
+        self.folders.clone_from(&folders.roots);
+        for file in folders.all().map(|file| file.name.to_uppercase()) {
+            if let Some(("MAPS" | "TERRAIN", rest)) = file.split_once('/')
+                && let Some((stem, _)) = rest.rsplit_once('.')
+            {
+                self.taken.insert(stem.to_owned());
+            }
         }
+    }
+
+    /// Notes how an entry is written in the mod, so that a later change to it is known.
+    pub fn note_entry(&mut self, rules: &Ruleset, section: &'static str, entry: &yaml_rust2::Yaml) {
+        if let Ok(Some((_, merged))) = rules.find(section, &rules::name_of(section, entry)) {
+            self.entries.extend(merged.fingerprints());
+        }
+    }
+
+    pub fn note_users(&mut self, shared: Shared<'_>, all: &Users) {
+        self.users.insert(shared.key(), all.get(&shared.key()).cloned().unwrap_or_default());
+    }
+
+    pub fn users(&self, shared: Shared<'_>) -> impl Iterator<Item = &String> + use<'_> {
+        self.users.get(&shared.key()).into_iter().flatten()
+    }
+}
+
+/// The folders that a project's mod is read from: the game's first, and the mod's own last.
+#[doc(hidden)]
+pub fn source_folders(project: &Project) -> Vec<PathBuf> {
+    Origin::of(project).map(|origin| origin.folders).unwrap_or_default()
+}
+
+/// A project's locations that were opened from its mod.
+#[doc(hidden)]
+pub fn opened_locations(project: &Project) -> Vec<(String, Selection)> {
+    let present = |(name, selection): (String, Selection)| {
+        let selection = Selection { is_only_blocks: false, ..selection };
+        Some((project.catalogue().current_name(loftworks_assets::Kind::Location, &name).ok()?.to_owned(), selection))
     };
-    for owner in [TerrainOwner::Terrain, TerrainOwner::Ufo, TerrainOwner::Craft] {
-        for terrain in rules.names(owner.section()).filter_map(|name| TerrainRule::find(rules, owner, name).ok()?) {
-            let is_own = (terrain.owner, &terrain.name) == (source.own().owner, &source.own().name);
-            if !is_own {
-                add(owner.key(&terrain.name), parts_of(&terrain));
-            }
-            if owner == TerrainOwner::Terrain && (!is_own || needs.is_scripted_by_deployment()) {
-                let scripts = terrain.scripts().unwrap_or_default();
-                add(terrain.name.clone(), scripts.iter().map(|script| user_key("script", script)).collect());
-            }
+    Origin::of(project).into_iter().flat_map(|origin| origin.locations).filter_map(present).collect()
+}
+
+/// By [`Shared::key`].
+pub(crate) type Users = BTreeMap<String, BTreeSet<String>>;
+
+pub(crate) fn deployment_key(name: &str) -> String {
+    format!("deployment {name}")
+}
+
+pub(crate) fn shared_parts(terrain: &TerrainRule) -> impl Iterator<Item = Shared<'_>> {
+    terrain.sets.iter().map(|set| Shared::Set(set)).chain(terrain.blocks.iter().map(|block| Shared::Block(&block.name)))
+}
+
+/// Who uses each set, block and script of a mod.
+pub(crate) fn all_users(rules: &Ruleset) -> Users {
+    let mut users = Users::new();
+    for terrain in TerrainRule::all(rules) {
+        let scripts =
+            if terrain.owner == TerrainOwner::Terrain { terrain.scripts().unwrap_or_default() } else { Vec::new() };
+        for shared in shared_parts(&terrain).chain(scripts.into_iter().map(Shared::Script)) {
+            users.entry(shared.key()).or_default().insert(terrain.key());
         }
     }
-    for deployment in rules.names(rules::DEPLOYMENTS).filter_map(|name| DeploymentRule::find(rules, name).ok()?) {
-        if needs.deployment.as_ref().is_none_or(|own| own.name != deployment.name) {
-            add(deployment.name, deployment.scripts.iter().map(|script| user_key("script", script)).collect());
+    for deployment in DeploymentRule::all(rules) {
+        for script in &deployment.scripts {
+            users.entry(Shared::Script(script).key()).or_default().insert(deployment_key(&deployment.name));
         }
     }
     users

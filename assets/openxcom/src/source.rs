@@ -2,31 +2,16 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-use loftworks_voxel::Slot;
-
 use crate::error::FileError;
-use crate::folders::{FileTree, ModFolders, PALETTES, TEMPLATES, block_files, set_files};
-use crate::formats::{Block, FixedSize, FormatError, GamePalette, PackedSprites, Pixels, Record, RouteNode, Templates};
-use crate::needs::{BLANKS, MasterMod, TerrainNeeds};
+use crate::folders::{FileTree, ModFolders, TEMPLATES, block_files};
+use crate::formats::{Block, FixedSize, FormatError, GamePalette, RouteNode, Templates};
+use crate::needs::{MasterMod, TerrainNeeds};
 use crate::notes::Notes;
+use crate::origin::{Edition, Origin};
+use crate::record_set::RecordSet;
 use crate::rules::yaml::{YamlNode, mapping, text};
-use crate::rules::{BlockRule, DEPLOYMENTS, McdPatch, Ruleset, SCRIPTS, TerrainRule};
+use crate::rules::{BlockRule, DEPLOYMENTS, Ruleset, SCRIPTS, TerrainRule};
 use crate::{Error, Selection, names};
-
-/// A map holds this many tiles.
-const MAX_RECORDS: usize = loftworks_voxel::Tileset::MAX_TILES;
-
-#[derive(Debug)]
-pub(crate) struct RecordSet {
-    /// As the ruleset spells it.
-    pub name: String,
-    /// With the patches applied.
-    pub records: Vec<Record>,
-    pub sprites: PackedSprites,
-    pub patch: McdPatch,
-    /// The names of its MCD, PCK and TAB; none if it is a stand-in.
-    pub files: Option<[String; 3]>,
-}
 
 #[derive(Debug)]
 pub(crate) struct BlockFiles {
@@ -39,10 +24,11 @@ pub(crate) struct BlockFiles {
 #[derive(Debug)]
 pub(crate) struct TerrainFiles {
     pub needs: TerrainNeeds,
-    /// All that the folders have.
-    pub rules: Ruleset,
+    pub edition: Edition,
     /// By the spelling that tiles' names have.
     pub sets: BTreeMap<String, RecordSet>,
+    /// By the terrain's key.
+    added_sets: BTreeMap<String, Vec<String>>,
     /// By their names in lower case.
     blocks: BTreeMap<String, BlockFiles>,
     pub templates: Templates,
@@ -51,15 +37,22 @@ pub(crate) struct TerrainFiles {
     pub files: FileTree,
 }
 
-/// Reads files, and keeps a copy of each.
-struct CopyingReader<'a> {
-    folders: &'a ModFolders<'a>,
-    files: FileTree,
+/// Reads a mod's files, and keeps a copy of each.
+pub(crate) struct SourceReader<'a> {
+    pub folders: &'a ModFolders<'a>,
+    pub rules: &'a Ruleset,
+    pub origin: &'a Origin,
+    pub notes: &'a mut Notes,
+    pub files: FileTree,
 }
 
-impl CopyingReader<'_> {
+impl<'a> SourceReader<'a> {
+    pub fn new(folders: &'a ModFolders<'a>, rules: &'a Ruleset, origin: &'a Origin, notes: &'a mut Notes) -> Self {
+        Self { folders, rules, origin, notes, files: FileTree::new() }
+    }
+
     /// The file's own spelling of its name, and what `parse` makes of it.
-    fn read<T>(
+    pub fn read<T>(
         &mut self,
         name: &str,
         parse: impl FnOnce(&[u8]) -> Result<T, FormatError>,
@@ -74,119 +67,84 @@ impl CopyingReader<'_> {
         Ok((name, parsed))
     }
 
-    fn set(&mut self, name: &str, ruleset: &Ruleset, notes: &mut Notes) -> Result<RecordSet, Error> {
-        let is_absent = set_files(name).iter().any(|file| self.folders.find(file).is_none());
-        let mut set = if is_absent && name.eq_ignore_ascii_case(BLANKS) {
-            RecordSet::blanks()
-        } else {
-            self.unpatched_set(name, notes)?
-        };
-        set.patch = McdPatch::find(ruleset, name)?;
-        set.patch.apply(name, &mut set.records, notes)?;
-        Ok(set)
+    pub fn palette(&mut self, depth: u8) -> Result<GamePalette, Error> {
+        let Some(file) = self.folders.palette(depth) else { return Ok(GamePalette::own()) };
+        Ok(self.read(&file.name, GamePalette::read)?.1)
     }
 
-    fn unpatched_set(&mut self, name: &str, notes: &mut Notes) -> Result<RecordSet, Error> {
-        let [wanted_mcd, pck, tab] = set_files(name);
-        let (mcd, records) = self.read(&wanted_mcd, read_records)?;
-        if !self.files[&mcd].len().is_multiple_of(Record::BYTES) {
-            notes.add("files", "an incomplete last record is ignored in", &wanted_mcd);
-        }
-        let (tab, offsets) = self.read(&tab, |bytes| Ok(bytes.to_vec()))?;
-        let (pck, sprites) = self.read(&pck, |bytes| Ok(PackedSprites::read(bytes, &offsets)))?;
-        if sprites.is_cut_short() {
-            notes.add("files", "the last sprite is cut short in", &pck);
-        }
-        Ok(RecordSet {
-            name: name.to_owned(),
-            records,
-            sprites,
-            patch: McdPatch::default(),
-            files: Some([mcd, pck, tab]),
-        })
+    pub fn templates(&mut self) -> Result<Templates, Error> {
+        let name = self.folders.templates().map_or(TEMPLATES[1], |file| &file.name);
+        let mut templates = self.read(name, Templates::read)?.1;
+        templates.is_stand_in = name.eq_ignore_ascii_case(TEMPLATES[2]);
+        Ok(templates)
     }
 
-    fn block(&mut self, rule: &BlockRule, notes: &mut Notes) -> Result<BlockFiles, Error> {
+    fn block(&mut self, rule: &BlockRule) -> Result<BlockFiles, Error> {
         let [map, rmp] = block_files(&rule.name);
         let (map, cells) = self.read(&map, Block::read)?;
         let (rmp, nodes) = self.read(&rmp, |bytes| Ok(RouteNode::read_all(bytes)))?;
         let is_as_ruled = [cells.size().width(), cells.size().depth()] == rule.size;
         if !is_as_ruled {
-            notes.add("files", "the ruleset gives another size, which the game refuses, for", &map);
+            self.notes.add("files", "the ruleset gives another size, which the game refuses, for", &map);
         }
         if cells.surplus_cells() < 0 {
-            notes.add("files", "cells are left empty at the early end of", &map);
+            self.notes.add("files", "cells are left empty at the early end of", &map);
         }
         if cells.surplus_cells() > 0 {
-            notes.add("files", "cells past the block's size are ignored in", &map);
+            self.notes.add("files", "cells past the block's size are ignored in", &map);
         }
         Ok(BlockFiles { cells, nodes, files: [map, rmp] })
     }
-}
 
-fn read_records(bytes: &[u8]) -> Result<Vec<Record>, FormatError> {
-    match bytes.len() / Record::BYTES {
-        1..MAX_RECORDS => Ok(Record::read_all(bytes)),
-        count => Err(FormatError::RecordCount { count, limit: MAX_RECORDS }),
-    }
-}
-
-impl RecordSet {
-    /// Stands in for the game's first set.
-    fn blanks() -> Self {
-        let is_ground = |x: usize, y: usize| (2 * x).abs_diff(31) + 2 * (2 * y).abs_diff(63) <= 34;
-        let soot = |at: usize| [13, 14, 14, 174, 173][(at * at / 7 + at / 32) % 5];
-        let scorched: Pixels = std::array::from_fn(|at| if is_ground(at % 32, at / 32) { soot(at) } else { 0 });
-        let mut sprites = PackedSprites::default();
-        let nothing = [sprites.add(&PackedSprites::BLANK).unwrap_or(0); 8];
-        let scorched = [sprites.add(&scorched).unwrap_or(0); 8];
-        let floor = Record { costs: [4; 3], ..Record::new(Slot::Floor) };
-        let mut earth = Record { frames: scorched, ..floor.clone() };
-        earth.layers[0] = Templates::FULL;
-        let records = vec![Record { frames: nothing, no_floor: 1, ..floor }, earth];
-        Self { name: BLANKS.to_owned(), records, sprites, patch: McdPatch::default(), files: None }
-    }
-}
-
-impl TerrainFiles {
-    pub fn read(folders: &ModFolders<'_>, selection: &Selection, notes: &mut Notes) -> Result<Self, Error> {
-        let ruleset = Ruleset::read(folders);
-        let needs = TerrainNeeds::new(folders, &ruleset, &MasterMod::of(folders), selection, notes)?;
+    pub fn terrain(mut self, selection: &Selection) -> Result<TerrainFiles, Error> {
+        let needs = TerrainNeeds::new(self.folders, self.rules, &MasterMod::of(self.folders), selection, self.notes)?;
         if needs.lacks.iter().any(|lack| !lack.has_stand_in) {
             return Err(Error::Lacks { terrain: needs.terrains[0].name.clone(), lacks: needs.lacks });
         }
         for lack in &needs.lacks {
-            notes.add("missing", &format!("a stand-in is used for what is usually in {}", lack.usually_in), &lack.name);
+            self.notes.add(
+                "missing",
+                &format!("a stand-in is used for what is usually in {}", lack.usually_in),
+                &lack.name,
+            );
         }
-        for problem in &ruleset.problems {
-            notes.add("ruleset", "left out, since it cannot be read", problem);
+        for problem in &self.rules.problems {
+            self.notes.add("ruleset", "left out, since it cannot be read", problem);
         }
-        for name in ruleset.custom_palettes() {
-            notes.add("unsupported", "`customPalettes` are not applied", name);
+        for name in self.rules.custom_palettes() {
+            self.notes.add("unsupported", "`customPalettes` are not applied", name);
         }
 
-        let mut reader = CopyingReader { folders, files: FileTree::new() };
+        let added_sets = self.origin.added_sets.clone();
         let mut sets = BTreeMap::new();
         let mut blocks = BTreeMap::new();
         for terrain in &needs.terrains {
-            terrain.note_unused(notes);
-            for name in &terrain.sets {
+            terrain.note_unused(self.notes);
+            for name in terrain.sets.iter().chain(added_sets.get(&terrain.key()).into_iter().flatten()) {
                 if let btree_map::Entry::Vacant(entry) = sets.entry(names::set(name)) {
-                    entry.insert(reader.set(name, &ruleset, notes)?);
+                    entry.insert(self.set(name)?);
                 }
             }
             for rule in &terrain.blocks {
-                blocks.insert(rule.name.to_lowercase(), reader.block(rule, notes)?);
+                blocks.insert(rule.name.to_lowercase(), self.block(rule)?);
             }
         }
-        let templates = reader.read(folders.templates().map_or(TEMPLATES[1], |file| &file.name), Templates::read)?.1;
-        let palette = match folders.find(PALETTES) {
-            Some(_) => reader.read(PALETTES, GamePalette::read)?.1,
-            None => GamePalette::own(),
-        };
-        Ok(Self { needs, rules: ruleset, sets, blocks, templates, palette, files: reader.files })
+        let templates = self.templates()?;
+        let palette = self.palette(needs.depth())?;
+        Ok(TerrainFiles {
+            needs,
+            edition: self.rules.edition,
+            sets,
+            added_sets,
+            blocks,
+            templates,
+            palette,
+            files: self.files,
+        })
     }
+}
 
+impl TerrainFiles {
     pub fn own(&self) -> &TerrainRule {
         &self.needs.terrains[0]
     }
@@ -195,10 +153,16 @@ impl TerrainFiles {
         &self.blocks[&rule.name.to_lowercase()]
     }
 
-    /// The set and index of each of a terrain's records, in the order that its blocks number them.
-    pub fn records<'a>(&'a self, terrain: &'a TerrainRule) -> impl Iterator<Item = (&'a RecordSet, usize)> {
+    /// The set and index of each record, in the order that the terrain's blocks numbered them when they were imported.
+    pub fn imported_records<'a>(&'a self, terrain: &'a TerrainRule) -> impl Iterator<Item = (&'a RecordSet, usize)> {
         let sets = terrain.sets.iter().map(|name| &self.sets[&names::set(name)]);
-        sets.flat_map(|set| (0..set.records.len()).map(move |index| (set, index)))
+        sets.flat_map(|set| (0..set.imported.len()).map(move |index| (set, index)))
+    }
+
+    /// A terrain's sets as it has them now, each under the name that it gives.
+    pub fn sets_of<'a>(&'a self, terrain: &'a TerrainRule) -> impl Iterator<Item = (&'a String, &'a RecordSet)> {
+        let names = terrain.sets.iter().chain(self.added_sets.get(&terrain.key()).into_iter().flatten());
+        names.map(|name| (name, &self.sets[&names::set(name)]))
     }
 
     /// The deployment, or else the terrain or vessel.
@@ -213,7 +177,7 @@ impl TerrainFiles {
         if let Some(script) = &self.needs.script {
             entries.push(script_entry(&script.name, script.nodes.iter().filter_map(YamlNode::to_yaml).collect()));
         }
-        entries.extend(self.sets.values().filter_map(|set| set.patch.to_yaml(&set.name, &set.records, &set.records)));
+        entries.extend(self.sets.values().filter_map(|set| set.patch.to_yaml(&set.name, &set.imported, &set.imported)));
         entries.extend(self.needs.deployment.iter().map(|deployment| (DEPLOYMENTS, deployment.to_yaml())));
         entries
     }

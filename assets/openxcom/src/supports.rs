@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use loftworks_assets::progress::TaskSteps;
 use loftworks_assets::{Catalogue, Edit, Kind, Project};
 use loftworks_mapgen::{Entry, Generator, Location, Storey, StoreyKind};
 use loftworks_voxel::{Map, Seed, Size, Slot, Tile};
@@ -127,8 +128,9 @@ fn freed_tiles(catalogue: &Catalogue) -> BTreeMap<String, Tile> {
 
 fn make_stand(tiles: &mut BTreeMap<String, Tile>, mut maps: Vec<Map>) {
     while !maps.is_empty() {
+        let steps = TaskSteps::of("Finding what floats", maps.len());
         let (unsound, floating): (Vec<Map>, Vec<Vec<String>>) =
-            maps.into_par_iter().filter_map(|map| lowest_floating(&map, tiles)).unzip();
+            maps.into_par_iter().inspect(|_| steps.take()).filter_map(|map| lowest_floating(&map, tiles)).unzip();
         maps = unsound;
         for name in floating.into_iter().flatten().collect::<BTreeSet<_>>() {
             let Some(tile) = tiles.get_mut(&name) else { continue };

@@ -59,7 +59,9 @@ impl Catalogue {
     /// The same with the number of defenders that the map's location gives, unless it names defenders of its own.
     fn setup_on(&self, map: &Map, setup: &Setup) -> Result<Setup, Error> {
         let mut setup = self.current_setup(setup)?;
-        if let Some(origin) = map.origin.as_ref().filter(|_| setup.defenders.is_none()) {
+        if setup.defenders.is_none()
+            && let Some(origin) = &map.origin
+        {
             setup.defender_count =
                 setup.defender_count.or(self.defender_count(&origin.location, self.mission_of(&setup)));
         }

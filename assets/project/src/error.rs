@@ -107,6 +107,8 @@ pub enum Error {
     Size(#[from] SizeError),
     #[error(transparent)]
     Tileset(#[from] TilesetError),
+    #[error("this is no packed project that can be read: {0}")]
+    BadPack(String),
 }
 
 impl Error {

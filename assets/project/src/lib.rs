@@ -20,6 +20,8 @@ mod family;
 mod files;
 mod lesson;
 mod problem;
+#[doc(hidden)]
+pub mod progress;
 mod project;
 mod schema;
 mod shot;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use loftworks_assets::survey::{Knob, Report, SurveyRequest, TuneRequest};
+use loftworks_assets::survey::{Knob, Report, SurveyRequest, TuneRequest, TuningStep};
 use loftworks_assets::{Edit, Error, Kind, Project, TileTemplate};
 use loftworks_mapgen::{Aims, Cancel, Choice, Measure, Request, Section};
 use loftworks_sim::{Setup, Team};
@@ -227,7 +227,7 @@ fn tune_request(attackers_win: [u16; 2], kept: &[Knob]) -> TuneRequest {
 fn tuning_reaches_its_aim_in_one_edit_that_can_be_undone() {
     let mut project = lane("{ section = 'yard' }, { section = 'field' }", "defenders.duel = 7");
     let text = project.text("locations/lane.toml").unwrap().to_owned();
-    let tuning = project.tune(&tune_request([30, 70], &[]), &|_| (), &|| ()).unwrap();
+    let tuning = project.tune(&tune_request([30, 70], &[]), &|_| ()).unwrap();
     assert_eq!((tuning.before[0].is_met, tuning.after[0].is_met), (false, true), "{tuning:?}");
     project.apply(&tuning.edit().unwrap(), None).unwrap();
     let map = project.location("lane").unwrap().generate(Seed(1)).unwrap();
@@ -241,7 +241,7 @@ fn tuning_reaches_its_aim_in_one_edit_that_can_be_undone() {
 fn tuning_moves_weights_toward_an_aim_and_keeps_every_section_in_play() {
     let mut project = lane("{ section = 'yard' }, { section = 'field', weight = 8 }", "aims.cover = [9, 13]");
     let asked = TuneRequest { survey: request(80), aims: Aims::default(), kept: Vec::new() };
-    let tuning = project.tune(&asked, &|_| (), &|| ()).unwrap();
+    let tuning = project.tune(&asked, &|_| ()).unwrap();
     project.apply(&tuning.edit().unwrap_or_else(|| panic!("{tuning:?}")), None).unwrap();
     let survey = project.location("lane").unwrap().survey(&Request::new(Seed(500)), 200, || ());
     assert!(
@@ -254,7 +254,7 @@ fn tuning_moves_weights_toward_an_aim_and_keeps_every_section_in_play() {
 #[test]
 fn an_aim_that_cannot_be_reached_gives_the_nearest_and_no_edit() {
     let project = lane("{ section = 'yard' }", "defenders.duel = 16");
-    let tuning = project.tune(&tune_request([90, 100], &[Knob::Distance]), &|_| (), &|| ()).unwrap();
+    let tuning = project.tune(&tune_request([90, 100], &[Knob::Distance]), &|_| ()).unwrap();
     assert_eq!((tuning.is_reached, tuning.edit()), (false, None));
     assert_eq!(tuning.changes.iter().map(ToString::to_string).collect::<Vec<_>>(), ["Defenders in `duel`: 16 to 8"]);
 }
@@ -265,12 +265,12 @@ fn a_stop_ends_the_work_within_a_map_for_each_core() {
     let mut asked = tune_request([95, 100], &[]);
     asked.survey.seeds = 100_000;
     let done = AtomicUsize::new(0);
-    let stop_soon = || {
-        if done.fetch_add(1, Ordering::Relaxed) == 3 {
+    let stop_soon = |step: TuningStep<'_>| {
+        if matches!(step, TuningStep::Tried) && done.fetch_add(1, Ordering::Relaxed) == 3 {
             asked.survey.request.cancel.cancel();
         }
     };
-    assert!(matches!(project.tune(&asked, &|_| (), &stop_soon), Err(Error::Stopped)));
+    assert!(matches!(project.tune(&asked, &stop_soon), Err(Error::Stopped)));
     assert!(done.into_inner() <= 4 + rayon::current_num_threads());
 }
 
@@ -280,6 +280,6 @@ fn a_few_seeds_give_no_finding_and_prove_no_tuning() {
     assert_eq!(kinds(&survey(&project, 5)), [""; 0]);
     let mut asked = tune_request([35, 65], &[]);
     asked.survey.seeds = 4;
-    let tuning = project.tune(&asked, &|_| (), &|| ()).unwrap();
+    let tuning = project.tune(&asked, &|_| ()).unwrap();
     assert_eq!((tuning.is_reached, tuning.edit()), (false, None), "{tuning:?}");
 }

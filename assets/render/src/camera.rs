@@ -102,8 +102,7 @@ impl Camera {
 
     /// Where a point of the world lands.
     pub fn project(self, size: Size, point: Point) -> Vec2 {
-        let turned = self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());
-        let Vec3 { x, y, z } = turned.as_vec3() / Cell::ART_VOXEL as f32;
+        let Vec3 { x, y, z } = self.turned(size, point).as_vec3() / Cell::ART_VOXEL as f32;
         let unzoomed =
             if self.is_top_down { Vec2::new(x, y) } else { Vec2::new(x - y, (x + y) / 2.0 - z * self.stretch()) };
         unzoomed * self.scale() as f32
@@ -148,6 +147,11 @@ impl Camera {
     /// How much each axis counts towards nearness.
     pub(crate) fn nearness_weights(self) -> IVec3 {
         if self.is_top_down { IVec3::Z } else { IVec3::ONE }
+    }
+
+    /// A point of the world after turning, in world units.
+    pub(crate) fn turned(self, size: Size, point: Point) -> IVec3 {
+        self.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate())
     }
 
     /// The map's width and depth after turning.

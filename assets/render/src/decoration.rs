@@ -36,8 +36,7 @@ enum Look {
 impl Decoration {
     pub fn line(camera: Camera, size: Size, ends: [Point; 2], colour: [u8; 3]) -> Self {
         let ends = ends.map(|point| {
-            let turned = camera.turn.point(point.vector(), (size.vector() * Cell::UNITS).truncate());
-            let voxels = turned.dot(camera.nearness_weights()) / Cell::ART_VOXEL + DEPTH_SLACK;
+            let voxels = camera.turned(size, point).dot(camera.nearness_weights()) / Cell::ART_VOXEL + DEPTH_SLACK;
             camera.project(size, point).extend((voxels * Sprite::NEARNESS_STEPS) as f32)
         });
         let min = ends[0].min(ends[1]).truncate().floor().as_ivec2() - THICKNESS;

@@ -56,8 +56,7 @@ impl Figure {
 
     /// The nearness of its model's far corner.
     pub(crate) fn nearness(&self, camera: Camera, size: Size) -> i32 {
-        let turned = camera.turn.point(self.feet.vector(), (size.vector() * Cell::UNITS).truncate());
-        let corner = turned - (Cell::UNITS / 2) * IVec3::new(1, 1, 0);
+        let corner = camera.turned(size, self.feet) - (Cell::UNITS / 2) * IVec3::new(1, 1, 0);
         corner.dot(camera.nearness_weights()) * Sprite::NEARNESS_STEPS / Cell::ART_VOXEL
     }
 

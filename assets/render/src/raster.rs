@@ -40,12 +40,17 @@ impl Raster {
 
     /// The part that a pixel shows.
     pub fn part_at(&self, pixel: IVec2) -> Option<Place> {
+        let index = self.index(pixel)?;
+        if self.nearness[index] == NOTHING { None } else { Some(self.places[self.owners[index] as usize]) }
+    }
+
+    /// A pixel's position in each buffer, if it is in the block.
+    fn index(&self, pixel: IVec2) -> Option<usize> {
         if !self.rect.contains(pixel) {
             return None;
         }
         let offset = pixel - self.rect.min;
-        let index = (offset.y * self.rect.size().x + offset.x) as usize;
-        if self.nearness[index] == NOTHING { None } else { Some(self.places[self.owners[index] as usize]) }
+        Some((offset.y * self.rect.size().x + offset.x) as usize)
     }
 
     /// Its colours alone.
@@ -120,19 +125,18 @@ impl Raster {
         [red, green, blue]: [u8; 3],
         [shown, hidden]: [u8; 2],
     ) {
-        if !self.rect.contains(pixel) {
-            return;
-        }
-        let offset = pixel - self.rect.min;
-        let index = (offset.y * self.rect.size().x + offset.x) as usize;
+        let Some(index) = self.index(pixel) else { return };
         let strength = if nearness >= self.nearness[index] { shown } else { hidden };
         self.colours[index] = blend(self.colours[index], [red, green, blue, 255], strength);
     }
 
     pub(crate) fn tint(&mut self, tint_of: impl Fn(Place) -> Option<Tint>) {
         let tints: Vec<Option<Tint>> = self.places.iter().map(|&place| tint_of(place)).collect();
-        for (colour, &owner) in self.colours.iter_mut().zip(&self.owners).filter(|(colour, _)| colour[3] != 0) {
-            if let Some(Tint { colour: [red, green, blue], strength }) = tints[owner as usize] {
+        for ((colour, &owner), &nearness) in self.colours.iter_mut().zip(&self.owners).zip(&self.nearness) {
+            // A pixel that only a shape covers has a colour, but no owner.
+            if nearness != NOTHING
+                && let Some(Tint { colour: [red, green, blue], strength }) = tints[owner as usize]
+            {
                 *colour = blend(*colour, [red, green, blue, 255], strength);
             }
         }

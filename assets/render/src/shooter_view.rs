@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3, Vec3};
 use loftworks_assets::{Art, Model};
-use loftworks_voxel::{Body, Cell, Hit, Map, Point, Voxel};
+use loftworks_voxel::{Body, Cell, Hit, Orient, Point, Voxel};
 use rayon::prelude::*;
 
 use crate::{Picture, Scene};
@@ -51,14 +51,15 @@ impl Scene<'_> {
         let gaps = inside.min(Voxel::UNITS - inside);
         let light = [0.68, 0.82, 1.0][gaps.min_position()];
         let is_edge = gaps.element_sum() - gaps.max_element() <= 2 && hit.t < 0.15;
-        let colour = self.map.part(hit.place()).and_then(|part| block_colour(self.map, hit, self.art(part.tile)?));
+        let colour =
+            self.map.part(hit.place()).and_then(|part| block_colour(self.art(part.tile)?, part.orient, hit.voxel));
         colour.unwrap_or(Vec3::splat(150.0)) * light * if is_edge { 0.85 } else { 1.0 }
     }
 }
 
 /// The topmost colour down the middle of a voxel or, failing that, any colour in it.
-fn block_colour(map: &Map, hit: Hit<'_>, art: &Art) -> Option<Vec3> {
-    let low = map.part(hit.place())?.orient.inverse().square(hit.voxel.local(), IVec2::splat(4)) * Model::BLOCK;
+fn block_colour(art: &Art, orient: Orient, voxel: Voxel) -> Option<Vec3> {
+    let low = orient.inverse().square(voxel.local(), IVec2::splat(4)) * Model::BLOCK;
     let middle = (0..Model::BLOCK.z).rev().map(|z| low + IVec3::new(1, 1, z));
     let colour =
         middle.chain(Model::voxels_between(low, low + Model::BLOCK)).find_map(|voxel| art.model().colour(voxel));

@@ -1,6 +1,6 @@
 //! What battles said about a map, as colours, lines and labels on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 use loftworks_assets::Catalogue;
@@ -9,10 +9,12 @@ use loftworks_voxel::{Cell, Map, Place, Point, Slot};
 
 use crate::{Camera, Decoration, Looks, Picture, PictureError, Rect, Scene, Tint, sheet};
 
-const SIDES: [[u8; 3]; 2] = [[70, 170, 255], [255, 85, 75]];
+const TEAM_COLOURS: [[u8; 3]; 2] = [[70, 170, 255], [255, 85, 75]];
 const DIMMED: Tint = Tint::new([16, 18, 30], 120);
+const AMBER: [u8; 3] = [255, 190, 60];
+/// How far from a finding the map is not dimmed, in cells.
 const SPOTLIGHT: i32 = 6;
-const FINDING: IVec2 = IVec2::new(480, 270);
+const FINDING_SIZE: IVec2 = IVec2::new(480, 270);
 
 /// One of the things that a study shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,20 +38,25 @@ impl StudyLayer {
     ];
 
     pub fn name(self) -> &'static str {
-        [
-            "Routes taken",
-            "Lines of fire that killed",
-            "First contact",
-            "Chokepoints",
-            "Commanding positions",
-            "Rooms that nobody entered",
-        ][self as usize]
+        match self {
+            Self::Routes => "Routes taken",
+            Self::KillingLines => "Lines of fire that killed",
+            Self::Contacts => "First contact",
+            Self::Chokepoints => "Chokepoints",
+            Self::CommandingPositions => "Commanding positions",
+            Self::UnenteredRooms => "Rooms that nobody entered",
+        }
     }
 
     /// Routes and lines have each side's.
     pub fn colours(self) -> &'static [[u8; 3]] {
-        [&SIDES[..], &SIDES[..], &[[255, 255, 255]], &[[255, 190, 60]], &[[130, 240, 130]], &[[190, 120, 255]]]
-            [self as usize]
+        match self {
+            Self::Routes | Self::KillingLines => &TEAM_COLOURS,
+            Self::Contacts => &[[255, 255, 255]],
+            Self::Chokepoints => &[AMBER],
+            Self::CommandingPositions => &[[130, 240, 130]],
+            Self::UnenteredRooms => &[[190, 120, 255]],
+        }
     }
 }
 
@@ -71,35 +78,30 @@ pub struct StudyOverlay {
 impl StudyOverlay {
     pub fn new(study: &MapStudy, map: &Map, layers: &[StudyLayer]) -> Self {
         let mut overlay = Self::default();
-        let each = |count: usize| count as f64 / study.battles.max(1) as f64;
+        let per_battle = |count: usize| count as f64 / study.battles.max(1) as f64;
         for layer in StudyLayer::ALL.into_iter().filter(|layer| layers.contains(layer)) {
             match layer {
                 StudyLayer::Routes => overlay.add_routes(study),
                 StudyLayer::KillingLines => {
                     let chest = |cell: Cell| cell.point_at(map.standing_height(cell) + 13);
-                    overlay.lines.extend(
-                        study
-                            .killing_lines
-                            .iter()
-                            .map(|line| ([chest(line.from), chest(line.to)], SIDES[line.team as usize])),
-                    );
+                    for line in &study.killing_lines {
+                        overlay.lines.push(([chest(line.from), chest(line.to)], TEAM_COLOURS[line.team as usize]));
+                    }
                 }
                 StudyLayer::Contacts if study.battles == 1 => {
                     overlay.add_marks(layer, &study.contacts, |_| "First contact".into())
                 }
-                StudyLayer::Contacts => {
-                    overlay.add_marks(layer, &study.contacts, |count| format!("Contact {:.0}%", 100.0 * each(count)))
-                }
+                StudyLayer::Contacts => overlay
+                    .add_marks(layer, &study.contacts, |count| format!("Contact {:.0}%", 100.0 * per_battle(count))),
                 StudyLayer::Chokepoints => {
-                    overlay.add_marks(layer, &study.chokepoints, |count| format!("{:.0} pass", each(count)))
+                    overlay.add_marks(layer, &study.chokepoints, |count| format!("{:.0} pass", per_battle(count)))
                 }
-                StudyLayer::CommandingPositions => {
-                    overlay.add_marks(layer, &study.commanding_positions, |count| format!("{:.0} damage", each(count)))
-                }
+                StudyLayer::CommandingPositions => overlay
+                    .add_marks(layer, &study.commanding_positions, |count| format!("{:.0} damage", per_battle(count))),
                 StudyLayer::UnenteredRooms => {
-                    overlay.ground.extend(
-                        study.unentered_rooms.iter().flatten().map(|&cell| (cell, Tint::new(layer.colours()[0], 150))),
-                    );
+                    for &cell in study.unentered_rooms.iter().flatten() {
+                        overlay.ground.insert(cell, Tint::new(layer.colours()[0], 150));
+                    }
                 }
             }
         }
@@ -114,7 +116,9 @@ impl StudyOverlay {
         for &(cell, [attackers, defenders]) in &study.routes {
             let all = attackers + defenders;
             let colour = [0, 1, 2].map(|channel| {
-                ((usize::from(SIDES[0][channel]) * attackers + usize::from(SIDES[1][channel]) * defenders) / all) as u8
+                ((usize::from(TEAM_COLOURS[0][channel]) * attackers
+                    + usize::from(TEAM_COLOURS[1][channel]) * defenders)
+                    / all) as u8
             });
             let share = (all as f32 / busy).min(1.0).powf(0.7);
             let blended = [0, 1, 2].map(|channel| {
@@ -132,16 +136,15 @@ impl StudyOverlay {
     }
 
     pub fn tint(&self, place: Place) -> Tint {
-        let ground = self.ground.get(&place.cell).filter(|_| matches!(place.slot, Slot::Floor | Slot::Object));
-        ground.copied().unwrap_or(DIMMED)
+        match self.ground.get(&place.cell) {
+            Some(&tint) if matches!(place.slot, Slot::Floor | Slot::Object) => tint,
+            _ => DIMMED,
+        }
     }
 
     /// The levels on which it shows anything.
-    fn levels(&self) -> Vec<i32> {
-        let mut levels: Vec<i32> = self.ground.keys().map(|cell| cell.z).collect();
-        levels.sort_unstable();
-        levels.dedup();
-        levels
+    fn levels(&self) -> BTreeSet<i32> {
+        self.ground.keys().map(|cell| cell.z).collect()
     }
 }
 
@@ -159,8 +162,9 @@ pub fn study_sheet(study: &MapStudy, map: &Map, catalogue: &Catalogue) -> Result
         let lines: Vec<Decoration> =
             on_the_level.map(|&(ends, colour)| Decoration::line(scene.camera, map.size(), ends, colour)).collect();
         let mut picture = Scene { tints: Some(&tints), decorations: &lines, ..scene }.picture()?;
+        let corner = scene.bounds().min;
         for mark in overlay.marks.iter().filter(|mark| mark.cell.z == level) {
-            let at = scene.camera.project(map.size(), mark.cell.point_at(0)).as_ivec2() - scene.bounds().min;
+            let at = scene.camera.project(map.size(), mark.cell.point_at(0)).as_ivec2() - corner;
             sheet::label(&mut picture, at - IVec2::Y * 12, &mark.text, mark.layer.colours()[0]);
         }
         frame = frame.max(picture.size());
@@ -181,27 +185,30 @@ pub fn finding_picture(finding: &Finding, catalogue: &Catalogue) -> Picture {
     let top = if is_covered { ends[0].z.max(ends[1].z) } else { map.size().levels() };
     let scene = Scene::new(map, &looks, Camera::default().up_to(top));
     let points = ends.map(|cell| cell.point_at(map.standing_height(cell) + 16));
-    let lines: Vec<Decoration> =
-        finding.towards.iter().map(|_| Decoration::line(scene.camera, map.size(), points, SIDES[1])).collect();
+    let mut lines = Vec::new();
+    if finding.towards.is_some() {
+        lines.push(Decoration::line(scene.camera, map.size(), points, TEAM_COLOURS[1]));
+    }
     let tints = |place: Place| {
         if ends.contains(&place.cell) && place.slot == Slot::Floor {
-            Some(Tint::new([255, 190, 60], 230))
-        } else {
+            Some(Tint::new(AMBER, 230))
+        } else if ends.iter().all(|end| end.plan_distance_squared(place.cell) > SPOTLIGHT * SPOTLIGHT) {
             Some(DIMMED)
-                .filter(|_| ends.iter().all(|end| end.plan_distance_squared(place.cell) > SPOTLIGHT * SPOTLIGHT))
+        } else {
+            None
         }
     };
     let [from, to] = points.map(|point| scene.camera.project(map.size(), point).as_ivec2());
-    let stretch = (((to - from).abs() + 120).as_vec2() / FINDING.as_vec2()).max_element().max(1.0);
-    let size = (FINDING.as_vec2() * stretch).as_ivec2();
+    let stretch = (((to - from).abs() + 120).as_vec2() / FINDING_SIZE.as_vec2()).max_element().max(1.0);
+    let size = (FINDING_SIZE.as_vec2() * stretch).as_ivec2();
     let raster = Scene { tints: Some(&tints), decorations: &lines, shadows: true, ..scene }
         .draw(Rect::at((from + to - size) / 2, size));
-    Picture::from_pixels(size, raster.into_plain_colours()).shrunk_to(FINDING)
+    raster.into_picture().shrunk_to(FINDING_SIZE)
 }
 
 pub fn findings_sheet(findings: &[Finding], catalogue: &Catalogue) -> Result<Picture, PictureError> {
     sheet::sheet(
         findings.iter().map(|finding| (finding.text.clone(), finding_picture(finding, catalogue))).collect(),
-        FINDING + IVec2::new(60, 8),
+        FINDING_SIZE + IVec2::new(60, 8),
     )
 }

@@ -94,6 +94,26 @@ fn blocks_drawn_apart_join_up_with_their_shadows() {
 }
 
 #[test]
+fn a_tint_leaves_alone_the_pixels_that_only_a_shape_covers() {
+    let (map, looks) = farmhouse();
+    let mut scene = Scene::new(&map, &looks, Camera::default());
+    scene.shapes = true;
+    let bounds = scene.bounds();
+    let plain = scene.draw(bounds);
+    let red = |_| Some(Tint::new([255, 0, 0], 255));
+    scene.tints = Some(&red);
+    let tinted = scene.draw(bounds);
+    let mut only_shapes = 0;
+    for ((pixel, before), after) in pixels(bounds).zip(plain.rgba().chunks(4)).zip(tinted.rgba().chunks(4)) {
+        if plain.part_at(pixel).is_none() {
+            assert_eq!(before, after, "{pixel}");
+            only_shapes += usize::from(before[3] != 0);
+        }
+    }
+    assert!(only_shapes > 0);
+}
+
+#[test]
 fn turning_the_camera_equals_turning_the_map() {
     let (map, looks) = farmhouse();
     for turn in (1..4).map(Orient::turn) {

@@ -305,7 +305,7 @@ fn tune(_: &Project) {
         let survey =
             SurveyRequest { location: "hive".into(), request: Request::default(), seeds: 0, setup, fights: true };
         let clock = Instant::now();
-        let tuning = project.tune(&TuneRequest { survey, aims, kept: Vec::new() }, &|_| (), &|| ()).unwrap();
+        let tuning = project.tune(&TuneRequest { survey, aims, kept: Vec::new() }, &|_| ()).unwrap();
         let [before, after] = [&tuning.before, &tuning.after]
             .map(|verdicts| verdicts[0].measured.written(Measure::AttackersWin.is_share()));
         let changes = tuning.changes.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");

@@ -1,5 +1,5 @@
 //! Each export beside the map's own JSON and PNG, and OpenXcom imports beside reading the same files.
-//! The imports are of bundled locations exported as mods, and of the mod that `LOFTWORKS_BENCH_MOD` names.
+//! The imports are of bundled locations exported as mods, and of the mod whose folders `LOFTWORKS_BENCH_MOD` lists.
 
 mod common;
 
@@ -9,6 +9,7 @@ use std::path::Path;
 use common::race;
 use loftworks_assets::Project;
 use loftworks_formats::Export;
+use loftworks_openxcom::{OpenMod, Selection};
 use loftworks_render::{Camera, Looks, Scene};
 use loftworks_voxel::Map;
 
@@ -22,7 +23,8 @@ fn main() {
     loftworks_openxcom::export(&Project::bundled(), "farm", &[] as &[&Path]).unwrap().write(folder.path()).unwrap();
     imports(folder.path());
     if let Some(folder) = std::env::var_os("LOFTWORKS_BENCH_MOD") {
-        imports(Path::new(&folder));
+        let folders: Vec<_> = std::env::split_paths(&folder).collect();
+        whole_mod(&folders);
     }
 }
 
@@ -40,6 +42,34 @@ fn exports(map: &Map, location: &str) {
     let [mut game, mut tiled, mut gltf, mut vox] = [Export::Game, Export::Tiled, Export::Gltf, Export::Vox].map(export);
     let times = race(3, [&mut game, &mut tiled, &mut gltf, &mut vox, &mut own]);
     println!("| {location} {} | {} |", map.size(), times.map(|seconds| format!("{:.0} ms", seconds * 1e3)).join(" | "));
+}
+
+/// Opening a mod, and then each of its terrains in an empty project, beside reading its rulesets' bytes.
+fn whole_mod(folders: &[std::path::PathBuf]) {
+    let rulesets = folders.iter().flat_map(walkdir::WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
+    let rulesets: Vec<_> = rulesets.filter(|path| path.extension().is_some_and(|ending| ending == "rul")).collect();
+    let mut read = || _ = black_box(rulesets.iter().map(|path| std::fs::read(path).unwrap().len()).sum::<usize>());
+    let mut open = || _ = black_box(OpenMod::read(folders).unwrap().contents().unwrap().terrains.len());
+    let [open, read] = race(3, [&mut open, &mut read]).map(|seconds| seconds * 1e3);
+    println!("\nThe mod opens in {open:.0} ms, and its rulesets are read in {read:.0} ms.");
+
+    let source = OpenMod::read(folders).unwrap();
+    let mut times = Vec::new();
+    for terrain in source.contents().unwrap().terrains.into_iter().filter(|terrain| terrain.is_ready()) {
+        let mut project = source.new_project().unwrap();
+        let start = std::time::Instant::now();
+        let opening = source.plan_opening(&project, &Selection::terrain(&terrain.name)).unwrap();
+        project.apply(&opening.edit, None).unwrap();
+        times.push((start.elapsed().as_millis(), terrain.name.clone()));
+    }
+    times.sort();
+    let over = times.iter().filter(|(time, _)| *time > 1000).count();
+    println!(
+        "Its {} terrains take {} ms at the median, and {over} take over a second.",
+        times.len(),
+        times[times.len() / 2].0
+    );
+    println!("The slowest: {:?}", &times[times.len().saturating_sub(5)..]);
 }
 
 fn imports(folder: &Path) {

@@ -1,11 +1,13 @@
 //! The one table behind menus, buttons, keys, the palette and the list of shortcuts.
 
+mod icons;
 mod keys;
 mod run;
 
 use std::sync::LazyLock;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
+use lucide_icons::Icon;
 
 use crate::tools::ToolId;
 use crate::workspaces::WorkspaceKind;
@@ -40,6 +42,7 @@ impl Menu {
             Self::Own(WorkspaceKind::Range) => "Shot",
             Self::Own(WorkspaceKind::Play) => "Battle",
             Self::Own(WorkspaceKind::Data) => "Data",
+            Self::Own(WorkspaceKind::Mod) => "Mod",
             Self::Help => "Help",
             Self::Unlisted => "",
         }
@@ -51,6 +54,7 @@ pub struct CommandEntry {
     pub command: Command,
     pub menu: Menu,
     pub label: &'static str,
+    pub icon: Option<Icon>,
     pub shortcut: Option<KeyboardShortcut>,
     pub tooltip: &'static str,
 }
@@ -100,13 +104,14 @@ macro_rules! commands {
         }
 
         const FIXED_ENTRIES: &[CommandEntry] = &[$($(
-            CommandEntry { command: Command::$name, menu: $menu, label: $label, shortcut: $shortcut, tooltip: $tooltip },
+            CommandEntry { command: Command::$name, menu: $menu, label: $label, icon: icons::of(Command::$name), shortcut: $shortcut, tooltip: $tooltip },
         )*)*];
     };
 }
 
 commands! {
     Menu::File => {
+        StartPage: "Start page", None, "Recent projects, and ways to begin";
         NewProject: "New project…", ctrl_shift(Key::N), "Start a project in a new folder";
         Open: "Open project…", ctrl(Key::O), "Open the project in another folder";
         Save: "Save", ctrl(Key::S), "Write the files that changed";
@@ -122,17 +127,19 @@ commands! {
     }
     Menu::Import => {
         ImportArt: "Import art…", ctrl(Key::I), "Make tiles of PNG, Aseprite or MagicaVoxel files";
+        Borrow: "Borrow trees and props…", ctrl_shift(Key::I), "Copy prefabs and tiles from the bundled world, which are free to ship";
         LevelHeight: "Level height…", None, "Draw levels as high as your own sprites do, so that they meet";
-        ImportOpenxcom: "Import an OpenXcom terrain…", None, "Make a project of a terrain in the game or a mod";
+        ImportOpenxcom: "Open an OpenXcom mod…", None, "Make a project in which to edit the terrains, missions, craft and UFOs of a mod";
         InferSupports: "Infer supports", None, "Let imported tiles, which come in anchored, stand on each other and fall";
     }
     Menu::Export => {
+        ExportProject: "Export the project…", None, "Write all that a game needs to generate and draw maps as it runs";
         ExportGame: "Export for a game…", None, "Write the map as a sprite atlas and JSON, with all the rules' data";
         ExportTiled: "Export to Tiled…", None, "Write the map as an isometric .tmx file, which Godot, Unity and Bevy import";
         ExportGltf: "Export to glTF…", None, "Write the map as a 3D scene, with collision meshes and markers";
         ExportVox: "Export to MagicaVoxel…", None, "Write the map's art as voxels";
         ExportOpenxcom: "Export an OpenXcom mod…", None, "Write the location in Generate as a terrain with its map script";
-        SaveIntoMod: "Save into the mod…", None, "Write the edits of the location in Generate into the mod that it came from";
+        SaveIntoMod: "Save into the mod…", None, "Write your edits into the mod that they came from";
         RestoreMod: "Take back a save into a mod…", None, "Put back the files that the last save into a mod replaced";
     }
     Menu::Edit => {
@@ -154,6 +161,7 @@ commands! {
         ShowRange: "Range", key(Key::Num4), "Test shots and weapons";
         ShowPlay: "Play", key(Key::Num5), "Go to the battle";
         ShowData: "Data", key(Key::Num6), "Your game's entities, properties and tables, and the battle's weapons and units";
+        ShowMod: "Mod", key(Key::Num7), "Browse the OpenXcom mod, and open more of it";
         Fight: "Play this map", key(Key::F5), "Fight on the map that is shown, or come back from the battle";
         TestFire: "Test-fire at this", key(Key::T), "Put the tile, prefab, section or map on the range";
         TurnLeft: "Turn left", key(Key::Q), "Turn the view anticlockwise";
@@ -167,6 +175,7 @@ commands! {
         ToggleShadows: "Shadows", None, "Let parts shade each other";
         ToggleNearWalls: "Near walls", key(Key::H), "Show the walls that face you, or look in past them";
         ToggleMarkers: "Entities", None, "Show the entities, with the landing zone, spawns and objectives";
+        ToggleSidePanels: "Only the map", key(Key::F4), "Put the side panels away, or bring them back";
         ToggleProblems: "Problems", key(Key::F8), "List what is wrong with the project";
     }
     Menu::Own(WorkspaceKind::Tiles) => {
@@ -174,6 +183,7 @@ commands! {
         DeriveDamage: "Add damaged stage", None, "Add the next of cracked, broken and rubble to the end of the chain";
         CompleteChains: "Add all stages", None, "Give each selected tile the damaged stages that it lacks";
         DeriveTile: "Make a tile like this…", None, "Add a tile that follows this one, and states only what differs";
+        AddToSet: "Add to a set…", None, "Give one of the OpenXcom mod's sets a record for this tile";
     }
     Menu::Own(WorkspaceKind::Sections) => {
         ToggleCutaway: "Cutaway", key(Key::C), "Hide the levels above the one being drawn";
@@ -223,6 +233,7 @@ commands! {
     }
     Menu::Help => {
         Palette: "Find anything…", ctrl(Key::P), "Search the commands, tiles, prefabs, sections and rules";
+        Tutorial: "Tutorial", None, "Go from an empty project to a battle, step by step";
         ShortLesson: "A short lesson in battle", None, "Play a small battle, move by move";
         Shortcuts: "Keys and mouse", key(Key::F1), "List the shortcuts";
     }
@@ -247,10 +258,11 @@ impl CommandEntry {
                 command,
                 menu: Menu::Own(WorkspaceKind::Sections),
                 label: button.label,
+                icon: Some(button.icon),
                 shortcut: button.key.and_then(key),
                 tooltip: button.tooltip,
             },
-            None => Self { command, menu: Menu::Unlisted, label: "", shortcut: None, tooltip: "" },
+            None => Self { command, menu: Menu::Unlisted, label: "", icon: None, shortcut: None, tooltip: "" },
         }
     }
 

@@ -6,9 +6,9 @@ use loftworks_openxcom::is_imported;
 
 use crate::action::CloseReason;
 use crate::app::Editor;
-use crate::commands::{Command, Status, TABLE};
-use crate::import_export::{art, into_mod, maps, openxcom};
-use crate::shell::{Palette, shortcuts};
+use crate::commands::{Command, Menu, Status, TABLE};
+use crate::import_export::{art, borrowing, into_mod, maps, openxcom};
+use crate::shell::{Palette, Tutorial, shortcuts};
 use crate::widgets::entries;
 use crate::workspaces::{Workspace, WorkspaceKind};
 use crate::{open_and_close, output_files, saving};
@@ -28,12 +28,20 @@ impl Editor {
         let project = &self.services.project;
         let has_battle = self.spaces.play.battle().is_some();
         let has_mission = self.spaces.generate.map().is_some();
+        let is_for_start = matches!(command.entry().menu, Menu::File | Menu::Import | Menu::Help)
+            || command == Command::ToggleProblems;
+        if self.shows_start && !is_for_start && workspace_shown_by(command).is_none() {
+            return Status::Refused("Not on the start page");
+        }
         let workspace = self.spaces.get(space);
         if let Some(status) = workspace.status(command, project).or_else(|| workspace.viewport()?.status(command)) {
             return status;
         }
+        if command == Command::ShowMod && !is_imported(project) {
+            return Status::Refused("The project has no OpenXcom mod");
+        }
         if let Some(tab) = workspace_shown_by(command) {
-            return Status::switch(tab == space);
+            return Status::switch(tab == space && !self.shows_start);
         }
         let has_map = workspace.map().is_some();
         match command {
@@ -42,6 +50,7 @@ impl Editor {
             }
             // Only a look at the folder can tell whether there is anything to save.
             Command::Save => Status::Ready,
+            Command::StartPage | Command::Tutorial | Command::Borrow => Status::Ready,
             Command::OpenLesson | Command::ShortLesson | Command::Quit | Command::Palette | Command::Shortcuts => {
                 Status::Ready
             }
@@ -52,7 +61,7 @@ impl Editor {
             Command::ExportGame | Command::ExportTiled | Command::ExportGltf | Command::ExportVox => {
                 Status::when(has_map, "No map is shown")
             }
-            Command::RestoreMod => Status::Ready,
+            Command::RestoreMod | Command::ExportProject => Status::Ready,
             Command::SaveIntoMod => Status::when(is_imported(project), "The project has no imported terrain"),
             Command::ExportOpenxcom => Status::when(has_mission, "Make a map in Generate first"),
             Command::SaveBattle => Status::when(has_battle, "No battle has begun"),
@@ -70,6 +79,7 @@ impl Editor {
             Command::TestFire if space != WorkspaceKind::Range => {
                 Status::when(has_map || !workspace.subjects().is_empty(), "There is nothing to fire at")
             }
+            Command::ToggleSidePanels if has_map => Status::switch(self.hides_side_panels),
             Command::ToggleProblems => Status::switch(self.preferences.shows_problems),
             _ => Status::Refused("Not in this workspace"),
         }
@@ -79,7 +89,7 @@ impl Editor {
         if let Some(reason) = self.status(command).refusal() {
             // Escape is pressed to be sure, and needs no answer.
             if command != Command::Cancel {
-                self.tell(format!("{}: {}", command.entry().label.trim_end_matches('…'), reason.to_lowercase()));
+                self.tell(format!("{}: {reason}", command.entry().label.trim_end_matches('…')));
             }
             return Ok(());
         }
@@ -92,6 +102,7 @@ impl Editor {
             viewport.run(command);
         } else if let Some(tab) = workspace_shown_by(command) {
             self.preferences.space = tab;
+            self.shows_start = false;
         } else {
             self.run_in_editor(command)?;
         }
@@ -116,6 +127,7 @@ impl Editor {
             }
             Command::LevelHeight => self.dialog = Some(art::level_height(project)),
             Command::NewFamily => self.dialog = Some(entries::create(Kind::Family, project)),
+            Command::Borrow => self.dialog = Some(borrowing::dialog()),
             Command::ImportArt => self.dialog = Some(art::choose_file()),
             Command::ImportOpenxcom => self.dialog = Some(openxcom::chooser(None)),
             Command::InferSupports => self.infer_supports(),
@@ -126,11 +138,8 @@ impl Editor {
                 let location = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
                 self.dialog = location.map(|location| openxcom::mod_destination(location, is_imported(project)));
             }
-            Command::SaveIntoMod => {
-                let shown = self.spaces.generate.map().and_then(|map| Some(map.origin.clone()?.location));
-                let location = shown.or(project.catalogue().locations().next().cloned());
-                self.dialog = location.map(|location| into_mod::ask_where_to_save(location, project));
-            }
+            Command::SaveIntoMod => self.dialog = Some(into_mod::ask_where_to_save(project)),
+            Command::ExportProject => self.dialog = Some(maps::project_destination(self.last_project_export.clone())),
             Command::RestoreMod => self.dialog = Some(into_mod::ask_what_to_restore(project)),
             Command::Quit => self.ask_to_close(CloseReason::Quit)?,
             Command::Undo => self.undo(&subjects),
@@ -139,6 +148,17 @@ impl Editor {
                 project.redo();
                 self.changed();
                 self.tell(message);
+            }
+            Command::New if subjects.first().is_some_and(|shown| shown.kind == Kind::Section) => {
+                self.dialog = Some(entries::section_beside(&subjects[0].name, project))
+            }
+            // With a prefab on show there would be no way to a first section.
+            Command::New
+                if workspace.kind() == Some(Kind::Prefab)
+                    && self.preferences.space == WorkspaceKind::Sections
+                    && project.catalogue().sections().next().is_none() =>
+            {
+                self.dialog = Some(entries::create(Kind::Section, project))
             }
             Command::New => self.dialog = workspace.kind().map(|kind| entries::create(kind, project)),
             Command::Duplicate => self.dialog = subjects.first().map(|subject| entries::duplicate(subject, project)),
@@ -150,11 +170,15 @@ impl Editor {
                     self.test_fire(shared_map);
                 }
             }
+            Command::ToggleSidePanels => self.hides_side_panels = !self.hides_side_panels,
             Command::ToggleProblems => self.preferences.shows_problems = !self.preferences.shows_problems,
             Command::ShortLesson => {
+                self.shows_start = false;
                 self.spaces.play.start_short_lesson(&self.services.context());
                 self.preferences.space = WorkspaceKind::Play;
             }
+            Command::StartPage => self.shows_start = true,
+            Command::Tutorial => self.tutorial = Some(Tutorial::default()),
             Command::Palette => self.palette = Some(Palette::default()),
             Command::Shortcuts => self.dialog = Some(shortcuts(self.preferences.space)),
             _ => {}

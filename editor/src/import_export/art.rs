@@ -24,7 +24,8 @@ pub fn choose_file() -> Dialog {
         .answer("Next…", |path| vec![EditorAction::OpenArt(vec![path.into()])])
         .answer("Its whole folder…", |path| {
             let path = std::path::Path::new(path);
-            vec![EditorAction::OpenArt(vec![path.parent().filter(|_| path.is_file()).unwrap_or(path).into()])]
+            let folder = if path.is_file() { path.parent().unwrap_or(path) } else { path };
+            vec![EditorAction::OpenArt(vec![folder.into()])]
         })
 }
 
@@ -81,7 +82,7 @@ impl Editor {
             [only] if is_vox(only) => self.dialog = Some(vox_options(ArtFile::read(only)?)),
             _ if paths.iter().any(is_vox) => bail!("import .vox files one at a time"),
             _ => {
-                let only = Some(paths[0].clone()).filter(|first| paths.len() == 1 && first.is_file());
+                let only = if paths.len() == 1 && paths[0].is_file() { Some(paths[0].clone()) } else { None };
                 let read = move |project: &Project| {
                     let mut import = SpriteImport::read(project, &paths)?;
                     let guessed = import.cut_by_guess(SpriteOptions { key: import.likely_key(), ..import.options() });
@@ -111,8 +112,11 @@ impl Editor {
     fn add_art(&mut self, import: Import) -> Result<()> {
         self.services.project.apply(&import.edit, None)?;
         self.changed();
-        let prefab = import.prefabs.first().filter(|_| import.prefabs.len() == 1).map(|name| Kind::Prefab.named(name));
-        if let Some(first) = prefab.or_else(|| Some(Kind::Tile.named(import.tiles.first()?))) {
+        let first = match &import.prefabs[..] {
+            [only] => Some(Kind::Prefab.named(only)),
+            _ => import.tiles.first().map(|tile| Kind::Tile.named(tile)),
+        };
+        if let Some(first) = first {
             self.preferences.space = self.spaces.reveal(&first, None, &mut self.services.context());
         }
         let summary = format!(
@@ -120,7 +124,8 @@ impl Editor {
             theme::counted(import.tiles.len(), "tile"),
             import.file
         );
-        let prefabs = import.prefabs.iter().map(|name| format!("The prefab {name} puts its pieces together."));
+        let prefabs =
+            import.prefabs.iter().map(|name| format!("The prefab {} puts its pieces together.", theme::spaced(name)));
         self.conclude(
             "Art imported",
             summary,

@@ -1,9 +1,9 @@
-//! Saving into the mod that a location came from, after showing what would be written, and taking that back.
+//! Saving into the mod that the project came from, after showing what would be written, and taking that back.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use egui::ScrollArea;
 use loftworks_assets::Project;
 use loftworks_openxcom::ModChanges;
@@ -15,15 +15,13 @@ use crate::dialog::{Dialog, Wanted};
 use crate::theme;
 
 fn suggestion(project: &Project) -> String {
-    loftworks_openxcom::source_folder(project).map_or("mod".into(), |folder| folder.display().to_string())
+    loftworks_openxcom::source_folders(project).last().map_or("mod".into(), |folder| folder.display().to_string())
 }
 
-pub fn ask_where_to_save(location: String, project: &Project) -> Dialog {
+pub fn ask_where_to_save(project: &Project) -> Dialog {
     Dialog::for_command(Command::SaveIntoMod)
         .field(Wanted::Folder, &suggestion(project))
-        .answer("List the changes…", move |folder| {
-            vec![EditorAction::ListModChanges { location: location.clone(), folder: folder.into() }]
-        })
+        .answer("List the changes…", |folder| vec![EditorAction::ListModChanges(folder.into())])
 }
 
 pub fn ask_what_to_restore(project: &Project) -> Dialog {
@@ -37,18 +35,20 @@ fn confirmation(changes: Arc<ModChanges>, folder: &Path) -> Dialog {
     let shown = Arc::clone(&changes);
     Dialog::new(format!("Write {count} into the mod?"), format!("A backup is kept in {}.", folder.display()))
         .body(move |ui, _| {
-            ScrollArea::vertical().id_salt("changes").max_height(300.0).auto_shrink([false, true]).show(ui, |ui| {
+            let (shared, others): (Vec<_>, Vec<_>) = shown.notes.iter().partition(|note| note.topic == "shared");
+            ScrollArea::vertical().id_salt("changes").max_height(400.0).auto_shrink([false, true]).show(ui, |ui| {
+                for note in shared {
+                    ui.colored_label(theme::ACCENT, theme::message(note));
+                }
+                ui.spacing_mut().interact_size.y = 16.0;
                 for (name, is_new) in shown.files() {
                     ui.horizontal(|ui| {
                         ui.monospace(name);
                         theme::note(ui, if is_new { "new" } else { "changed" });
                     });
                 }
-                for note in &shown.notes {
-                    ui.colored_label(
-                        if note.topic == "shared" { theme::ACCENT } else { theme::FAINT },
-                        theme::sentence(note),
-                    );
+                for note in others {
+                    theme::note(ui, theme::message(note));
                 }
             });
         })
@@ -56,13 +56,19 @@ fn confirmation(changes: Arc<ModChanges>, folder: &Path) -> Dialog {
 }
 
 impl Editor {
-    pub(crate) fn list_mod_changes(&mut self, location: String, folder: PathBuf) {
-        let (target, home) = (folder.clone(), self.services.project.folder().map(Path::to_owned));
-        let list =
-            move |project: &Project| Ok(loftworks_openxcom::changes_of(project, home.as_deref(), &location, &target)?);
+    pub(crate) fn list_mod_changes(&mut self, folder: PathBuf) {
+        let target = folder.clone();
+        let home = self.services.project.folder().map(Path::to_owned);
+        let list = move |project: &Project| {
+            let (first, _) = loftworks_openxcom::opened_locations(project)
+                .into_iter()
+                .next()
+                .context("nothing of the mod is open yet")?;
+            Ok(loftworks_openxcom::changes_of(project, home.as_deref(), &first, &target)?)
+        };
         self.start_modal_job("Comparing with the mod", list, move |editor, changes| {
             if changes.files().len() == 0 {
-                editor.conclude("", "The mod has all the edits already".into(), Vec::new());
+                editor.tell("The mod has all the edits already");
             } else {
                 editor.dialog = Some(confirmation(Arc::new(changes), &folder));
             }
@@ -72,12 +78,14 @@ impl Editor {
 
     pub(crate) fn write_mod_changes(&mut self, changes: &ModChanges) -> Result<()> {
         changes.write()?;
+        self.services.imported_mod.read_again();
         self.tell(format!("Wrote {} into the mod", theme::counted(changes.files().len(), "file")));
         Ok(())
     }
 
     pub(crate) fn restore_mod(&mut self, folder: &Path) -> Result<()> {
         let files = loftworks_openxcom::restore(folder)?;
+        self.services.imported_mod.read_again();
         self.tell(format!("Took back the last save: {}", theme::listed(&files)));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The dialogs that bring art and mods in, and send maps and mods out.
 
 pub mod art;
+pub mod borrowing;
 pub mod into_mod;
 pub mod maps;
 pub mod openxcom;
@@ -18,7 +19,7 @@ pub fn report(title: &str, summary: String, lines: Vec<String>) -> Dialog {
     let list = move |ui: &mut Ui| {
         ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
             for line in &lines {
-                ui.label(line);
+                ui.label(theme::in_words(line));
             }
         });
     };

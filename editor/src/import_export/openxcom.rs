@@ -1,62 +1,19 @@
-//! Choosing a terrain from OpenXcom mods, and where a location's mod goes.
+//! Opening an OpenXcom mod and its terrains, and where a location's mod goes.
 
 use std::cell::{Cell, RefCell};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::Result;
-use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
-use loftworks_assets::Project;
-use loftworks_openxcom::{Contents, Imported, Note, Selection, Terrain, contents};
+use egui::{Button, TextEdit, Ui};
+use loftworks_assets::{Kind, Project};
+use loftworks_openxcom::{Note, OpenMod, Records, Selection};
 
 use crate::action::{CloseReason, EditorAction};
 use crate::app::Editor;
 use crate::commands::Command;
-use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, NOTHING_CHOSEN, Wanted, browse, typed};
-use crate::jobs::{Job, finished};
 use crate::theme;
-use crate::workspaces::WorkspaceKind;
-
-/// What a mod has, or why it has nothing.
-type TerrainList = Result<Contents, String>;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Shelf {
-    #[default]
-    Terrains,
-    Deployments,
-    Vessels,
-}
-
-impl Shelf {
-    const ALL: [(Self, &str); 3] =
-        [(Self::Terrains, "Terrains"), (Self::Deployments, "Deployments"), (Self::Vessels, "Craft and UFOs")];
-
-    fn of(self, contents: &Contents) -> &[Terrain] {
-        match self {
-            Self::Terrains => &contents.terrains,
-            Self::Deployments => &contents.deployments,
-            Self::Vessels => &contents.vessels,
-        }
-    }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Terrains => "terrain",
-            Self::Deployments => "deployment",
-            Self::Vessels => "vessel",
-        }
-    }
-
-    fn selection(self, name: &str) -> Selection {
-        match self {
-            Self::Terrains => Selection::terrain(name),
-            Self::Deployments => Selection::deployment(name),
-            Self::Vessels => Selection::vessel(name),
-        }
-    }
-}
 
 /// Folders as they are typed. There is always an empty line for one more.
 #[derive(Default)]
@@ -64,6 +21,8 @@ struct FolderList {
     folders: Vec<String>,
     /// Whether the last chooser gave no folder.
     is_unanswered: bool,
+    /// Whether the empty line is still to take the keys.
+    wants_focus: bool,
 }
 
 impl FolderList {
@@ -71,8 +30,12 @@ impl FolderList {
         self.folders.iter().map(|folder| typed(folder)).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
     }
 
-    /// Returns whether one was settled, moved or removed.
-    fn show(&mut self, ui: &mut Ui, hint: &str) -> bool {
+    fn shared(folders: &[PathBuf]) -> Rc<RefCell<Self>> {
+        let folders = folders.iter().map(|folder| folder.display().to_string()).collect();
+        Rc::new(RefCell::new(Self { folders, ..Self::default() }))
+    }
+
+    fn show(&mut self, ui: &mut Ui, hint: &str) {
         let dropped = ui.input(|input| {
             input.raw.dropped_files.iter().map(|file| file.path().display().to_string()).collect::<Vec<_>>()
         });
@@ -83,8 +46,12 @@ impl FolderList {
             ui.horizontal(|ui| {
                 let field = TextEdit::singleline(&mut self.folders[index]).hint_text(hint).margin([6, 4]);
                 let name = format!("Mod folder {}", index + 1);
-                is_changed |=
-                    theme::named(ui.add(field.desired_width(ui.available_width() - 160.0)), &name).lost_focus();
+                let response = theme::named(ui.add(field.desired_width(ui.available_width() - 160.0)), &name);
+                is_changed |= response.lost_focus();
+                if self.wants_focus && self.folders[index].is_empty() && !ui.is_sizing_pass() {
+                    response.request_focus();
+                    self.wants_focus = false;
+                }
                 if ui.button("Choose…").clicked() {
                     let chosen = browse(Wanted::Folder, &self.folders[index]);
                     self.is_unanswered = chosen.is_none();
@@ -105,131 +72,52 @@ impl FolderList {
         if is_changed {
             self.folders.retain(|folder| !folder.trim().is_empty());
         }
-        is_changed
     }
 }
 
-#[derive(Default)]
-struct TerrainChooser {
-    folders: FolderList,
-    /// The folders that the listing is of.
-    listed: Vec<PathBuf>,
-    job: Option<Job<TerrainList>>,
-    listing: Option<TerrainList>,
-    shelf: Shelf,
-    search: String,
-    chosen: Option<String>,
-}
-
-impl TerrainChooser {
-    fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        let is_settled = self.folders.show(ui, "Type, choose or drop a folder");
-        let folders = self.folders.paths();
-        if (is_settled || !ui.ctx().text_edit_focused()) && folders != self.listed {
-            self.listed.clone_from(&folders);
-            self.listing = None;
-            let list = move |_: &_| contents(&folders).map_err(theme::sentence);
-            self.job =
-                if self.listed.is_empty() { None } else { Some(cx.jobs.start(Some("Reading rulesets"), 0, list)) };
-        }
-        self.listing = finished(&mut self.job).or(self.listing.take());
-        match &self.listing {
-            None => theme::note_if(ui, self.job.is_some(), "Reading the rulesets…"),
-            Some(Err(error)) => {
-                ui.colored_label(theme::BAD, error);
-            }
-            Some(Ok(contents)) if contents.terrains.is_empty() && contents.vessels.is_empty() => {
-                ui.colored_label(theme::BAD, "No ruleset in these folders has a terrain.");
-            }
-            Some(Ok(contents)) => {
-                self.shelf = theme::choice(ui, self.shelf, &Shelf::ALL).unwrap_or(self.shelf);
-                let (terrains, noun) = (self.shelf.of(contents), self.shelf.noun());
-                let ready = terrains.iter().filter(|terrain| terrain.is_ready()).count();
-                theme::heading(ui, &format!("{}, {ready} ready", theme::counted(terrains.len(), noun)));
-                theme::search_field(ui, &mut self.search, &format!("Find a {noun}"));
-                let found: Vec<&Terrain> =
-                    terrains.iter().filter(|one| theme::matches(&self.search, &one.name)).collect();
-                theme::card(ui, theme::CONTROL, |ui| list(ui, &found, &mut self.chosen));
-                if let Some(terrain) = terrains.iter().find(|one| Some(&one.name) == self.chosen.as_ref()) {
-                    lacks(ui, terrain);
-                }
-            }
-        }
-    }
-
-    fn next(&self) -> EditorAction {
-        let mut terrains = self.listing.iter().flatten().flat_map(|contents| self.shelf.of(contents));
-        match terrains.find(|terrain| Some(&terrain.name) == self.chosen.as_ref()) {
-            Some(terrain) if terrain.is_ready() => EditorAction::Ask(Box::new(destination(
-                self.listed.clone(),
-                &terrain.name,
-                self.shelf.selection(&terrain.name),
-            ))),
-            Some(terrain) => {
-                EditorAction::Refuse(format!("{} cannot be imported yet: {}", terrain.name, terrain.summary()))
-            }
-            None => EditorAction::Refuse(format!("Choose a {}", self.shelf.noun())),
-        }
-    }
-}
-
-fn list(ui: &mut Ui, terrains: &[&Terrain], chosen: &mut Option<String>) {
-    let area =
-        ScrollArea::vertical().id_salt("terrains").max_height(170.0).min_scrolled_height(170.0).auto_shrink(false);
-    area.show_rows(ui, ui.spacing().interact_size.y, terrains.len(), |ui, rows| {
-        for terrain in &terrains[rows] {
-            ui.horizontal(|ui| {
-                if ui.selectable_label(chosen.as_ref() == Some(&terrain.name), &terrain.name).clicked() {
-                    *chosen = Some(terrain.name.clone());
-                }
-                let colour = if terrain.is_ready() { theme::GOOD } else { theme::FAINT };
-                ui.add(egui::Label::new(RichText::new(terrain.summary()).color(colour)).truncate());
-            });
-        }
-    });
-}
-
-fn lacks(ui: &mut Ui, terrain: &Terrain) {
-    ScrollArea::vertical().id_salt("lacks").max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
-        if let Some(problem) = &terrain.fault {
-            ui.colored_label(theme::BAD, problem);
-        }
-        for lack in &terrain.lacks {
-            theme::note(ui, format!("Lacks {lack}"));
-        }
-    });
-}
+const ORDER: &str = "Give the game's folder and then each mod's. Later ones overlay earlier ones.";
+const FOLDER_HINT: &str = "Type, choose or drop a folder";
 
 pub fn chooser(folder: Option<PathBuf>) -> Dialog {
-    let folders =
-        FolderList { folders: Vec::from_iter(folder.map(|folder| folder.display().to_string())), is_unanswered: false };
-    let shown = Rc::new(RefCell::new(TerrainChooser { folders, ..TerrainChooser::default() }));
-    let asked = Rc::clone(&shown);
-    Dialog::new(
-        "Import an OpenXcom terrain",
-        "Give the game's folder and then each mod's. Later ones overlay earlier ones.",
-    )
-    .body(move |ui, cx| shown.borrow_mut().show(ui, cx))
-    .answer("Next…", move |_| vec![asked.borrow().next()])
+    let folders = FolderList::shared(folder.as_slice());
+    folders.borrow_mut().wants_focus = true;
+    let shown = Rc::clone(&folders);
+    Dialog::new("Open an OpenXcom mod", ORDER)
+        .answered_by_enter()
+        .body(move |ui, _| shown.borrow_mut().show(ui, FOLDER_HINT))
+        .answer("Next…", move |_| {
+            let mods = folders.borrow().paths();
+            vec![match mods.iter().find(|folder| !folder.is_dir()) {
+                Some(missing) => EditorAction::Refuse(format!("There is no folder {}", missing.display())),
+                None if mods.is_empty() => EditorAction::Refuse("Give a folder first".into()),
+                None => EditorAction::Ask(Box::new(destination(mods))),
+            }]
+        })
 }
 
-fn destination(mods: Vec<PathBuf>, terrain: &str, selection: Selection) -> Dialog {
+fn destination(mods: Vec<PathBuf>) -> Dialog {
+    let name = mods.last().and_then(|folder| folder.file_name()).unwrap_or_default().to_string_lossy();
     Dialog::new(
-        format!("Import {terrain}"),
-        "Choose a new or empty folder for its project. The mod's own files are only read.",
+        format!("A project for {name}"),
+        "Choose a new or empty folder. The mod's own files change only when you save into it.",
     )
-    .field(Wanted::Folder, &terrain.to_lowercase().replace(|mark: char| !mark.is_alphanumeric(), "-"))
+    .field(Wanted::Folder, &format!("{name}-project"))
     .answer("Make the project", move |folder| {
-        vec![EditorAction::AskToClose(CloseReason::Import {
-            mods: mods.clone(),
-            selection: selection.clone(),
-            folder: folder.into(),
-        })]
+        vec![EditorAction::AskToClose(CloseReason::OpenMod { mods: mods.clone(), folder: folder.into() })]
     })
 }
 
+pub fn other_folders(present: &[PathBuf]) -> Dialog {
+    let folders = FolderList::shared(present);
+    let shown = Rc::clone(&folders);
+    Dialog::new("The mod's folders", ORDER)
+        .answered_by_enter()
+        .body(move |ui, _| shown.borrow_mut().show(ui, FOLDER_HINT))
+        .answer("Read them", move |_| vec![EditorAction::MoveMod(folders.borrow().paths())])
+}
+
 pub fn mod_destination(location: String, is_imported: bool) -> Dialog {
-    let game = Rc::new(RefCell::new(FolderList::default()));
+    let game = FolderList::shared(&[]);
     let shown = Rc::clone(&game);
     let only_changes = Rc::new(Cell::new(false));
     let ticked = Rc::clone(&only_changes);
@@ -262,29 +150,54 @@ fn lines(notes: &[Note]) -> Vec<String> {
 }
 
 impl Editor {
-    pub(crate) fn import_terrain(&mut self, mods: Vec<PathBuf>, selection: Selection, folder: PathBuf) {
-        let import = move |_: &_| Ok(loftworks_openxcom::import_selection(&mods, &selection)?);
-        self.start_modal_job("Importing the terrain", import, move |editor, imported| {
-            editor.open_terrain(imported, &folder)
+    pub(crate) fn open_mod(&mut self, mods: Vec<PathBuf>, folder: PathBuf) {
+        let read = move |_: &_| {
+            let source = OpenMod::read(&mods)?;
+            let contents = source.contents()?;
+            anyhow::ensure!(
+                !contents.terrains.is_empty() || !contents.vessels.is_empty(),
+                "no ruleset in these folders has a terrain"
+            );
+            Ok(source.new_project()?)
+        };
+        self.start_modal_job("Reading the mod", read, move |editor, mut project| {
+            project.save_as(&folder)?;
+            editor.switch_to(project);
+            Ok(())
         });
     }
 
-    fn open_terrain(&mut self, mut imported: Imported, folder: &Path) -> Result<()> {
-        imported.project.save_as(folder)?;
-        let catalogue = imported.project.catalogue();
-        let sections = theme::counted(catalogue.sections().count(), "section");
-        let tiles = theme::counted(catalogue.tiles().count(), "tile");
-        self.switch_to(imported.project);
-        self.preferences.space = WorkspaceKind::Generate;
-        // Edits left in a journal for this folder come first.
-        let recovery = self.dialog.take();
-        self.conclude(
-            "Terrain imported",
-            format!("{} has {sections} and {tiles}", imported.location),
-            lines(&imported.notes),
-        );
-        self.dialog = recovery.or(self.dialog.take());
-        Ok(())
+    pub(crate) fn move_mod(&mut self, folders: Vec<PathBuf>) {
+        let plan = move |project: &Project| Ok(OpenMod::read(&folders)?.plan_move(project)?);
+        self.start_modal_job("Reading the mod", plan, |editor, edit| {
+            editor.services.imported_mod.read_again();
+            editor.services.queue.push(EditorAction::Edit(edit, None));
+            Ok(())
+        });
+    }
+
+    pub(crate) fn open_from_mod(&mut self, source: Arc<OpenMod>, selection: Selection) {
+        let plan = move |project: &Project| Ok(source.plan_opening(project, &selection)?);
+        self.start_modal_job("Opening it", plan, |editor, opening| {
+            editor.services.project.apply(&opening.edit, None)?;
+            editor.changed();
+            editor.services.queue.push(EditorAction::Reveal(Kind::Location.named(&opening.location), None));
+            let count = theme::counted(opening.notes.len(), "note");
+            editor.tell(format!("Opened {}, with {count} on the Mod page", opening.location));
+            editor.spaces.mod_browser.notes = Some((opening.location, lines(&opening.notes)));
+            Ok(())
+        });
+    }
+
+    pub(crate) fn add_tile_to_set(&mut self, source: Arc<OpenMod>, tile: String, set: String) {
+        let plan = move |project: &Project| Ok(Records::of(project)?.plan_added_tile(project, &source, &tile, &set)?);
+        self.start_modal_job("Adding the record", plan, |editor, (edit, added)| {
+            editor.services.project.apply(&edit, None)?;
+            editor.changed();
+            editor.tell(format!("Added {added}"));
+            editor.services.queue.push(EditorAction::Reveal(Kind::Tile.named(added), None));
+            Ok(())
+        });
     }
 
     pub(crate) fn infer_supports(&mut self) {

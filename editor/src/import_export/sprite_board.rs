@@ -93,7 +93,7 @@ impl Layout {
         for (index, sprite) in import.sprites.iter().enumerate() {
             let (picture, at, cut) = sprite.front();
             if import.options().size.is_some() {
-                let scale = (width / sizes[picture].x).min(CELL_WIDTH.max(FRAME.x) / cut.size.x as f32).min(3.0);
+                let scale = (width / sizes[picture].x).min(FRAME.x / cut.size.x as f32).min(3.0);
                 if layout.pictures.last().is_none_or(|last| last.0 != picture) {
                     layout.add_sheet(picture, sizes[picture], scale);
                 }
@@ -175,7 +175,7 @@ impl SpriteBoard {
             self.asked = layout.sprites.iter().position(|(frame, ..)| pointer.is_some_and(|at| frame.contains(at)));
         }
         let is_right_button = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
-        let pointer = pointer.filter(|_| !is_right_button);
+        let pointer = if is_right_button { None } else { pointer };
         if let Some(pointer) = pointer {
             self.drag_start.get_or_insert(pointer.to_vec2());
         }
@@ -209,7 +209,9 @@ impl SpriteBoard {
             }
         }
 
-        if let Some(dragged) = dragged.filter(|_| response.clicked() || response.drag_stopped()) {
+        if let Some(dragged) = dragged
+            && (response.clicked() || response.drag_stopped())
+        {
             for (sprite, _) in
                 import.sprites.iter().zip(&layout.sprites).filter(|(_, (frame, ..))| dragged.intersects(*frame))
             {
@@ -228,7 +230,8 @@ impl SpriteBoard {
         let Some((index, sprite)) = self.asked.and_then(|index| Some((index, import.sprites.get(index)?))) else {
             return ui.close();
         };
-        let (used_as, (picture, at, _)) = (sprite.used_as, sprite.front());
+        let used_as = sprite.used_as;
+        let (picture, at, _) = sprite.front();
         theme::aside(
             ui,
             match used_as {

@@ -40,7 +40,7 @@ fn optional<T: Copy>(
     ui.add(Checkbox::new(&mut is_on, label));
     let mut value = option.unwrap_or(first);
     ui.add_enabled_ui(is_on, |ui| controls(ui, &mut value));
-    *option = Some(value).filter(|_| is_on);
+    *option = if is_on { Some(value) } else { None };
 }
 
 impl SpriteQuestion {
@@ -111,7 +111,9 @@ impl SpriteQuestion {
         }
         self.board.show(ui, &mut self.import);
         match &self.failure {
-            Some(failure) => drop(ui.colored_label(theme::BAD, failure)),
+            Some(failure) => {
+                ui.colored_label(theme::BAD, failure);
+            }
             None => theme::note(
                 ui,
                 format!("{}. {}", theme::counted(self.import.sprites.len(), "sprite"), self.board.hint()),

@@ -80,8 +80,17 @@ impl Jobs {
         total: u64,
         work: impl FnOnce(&JobProgress) -> T + Send + 'static,
     ) -> Job<T> {
-        let progress =
-            Arc::new(JobProgress { label, cancel: Cancel::default(), done: 0.into(), total, started: Instant::now() });
+        self.start_stopped_by(Cancel::default(), label, total, work)
+    }
+
+    fn start_stopped_by<T: Send + 'static>(
+        &self,
+        cancel: Cancel,
+        label: Option<&'static str>,
+        total: u64,
+        work: impl FnOnce(&JobProgress) -> T + Send + 'static,
+    ) -> Job<T> {
+        let progress = Arc::new(JobProgress { label, cancel, done: 0.into(), total, started: Instant::now() });
         let alive = Arc::new(());
         let (sender, result) = mpsc::channel();
         self.running.borrow_mut().push((Arc::downgrade(&alive), Arc::clone(&progress)));
@@ -117,5 +126,34 @@ fn in_pool<T: Send>(pool: rayon::ThreadPoolBuilder, work: impl FnOnce() -> T + S
     match pool.build() {
         Ok(pool) => pool.install(work),
         Err(_) => work(),
+    }
+}
+
+/// Something that is worked out in the background, again whenever what it depends on changes.
+pub struct BackgroundValue<K, T> {
+    known: Option<(K, T)>,
+    job: Option<Job<(K, T)>>,
+}
+
+impl<K, T> Default for BackgroundValue<K, T> {
+    fn default() -> Self {
+        Self { known: None, job: None }
+    }
+}
+
+impl<K: PartialEq + Send + 'static, T: Send + 'static> BackgroundValue<K, T> {
+    /// The latest, with what it is of. `start` gives the work, if that is due.
+    pub fn get<W: FnOnce() -> T + Send + 'static>(
+        &mut self,
+        key: K,
+        jobs: &Jobs,
+        start: impl FnOnce() -> W,
+    ) -> Option<&(K, T)> {
+        self.known = finished(&mut self.job).or(self.known.take());
+        if self.job.is_none() && self.known.as_ref().is_none_or(|(known, _)| *known != key) {
+            let work = start();
+            self.job = Some(jobs.start(None, 0, move |_| (key, work())));
+        }
+        self.known.as_ref()
     }
 }

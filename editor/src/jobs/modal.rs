@@ -1,11 +1,15 @@
 //! Work that the designer waits for: it runs in the background, behind a dialog that can stop it.
 
 use anyhow::{Context, Result};
-use loftworks_assets::Project;
+use egui::Ui;
+use loftworks_assets::progress::{Task, Watcher};
+use loftworks_assets::{Error, Project};
+use loftworks_mapgen::Cancel;
 
 use crate::app::Editor;
 use crate::dialog::Dialog;
 use crate::jobs::{self, Job};
+use crate::theme;
 
 type Finish = Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>;
 
@@ -13,6 +17,16 @@ pub(crate) struct ModalJob {
     job: Option<Job<Finish>>,
     /// The dialog whose answer began it, which comes back if it fails.
     pub asked: Option<Dialog>,
+}
+
+fn show_task(ui: &mut Ui, Task { name, done, total }: Task) {
+    ui.horizontal(|ui| {
+        ui.spinner();
+        if total > 0 {
+            ui.label(format!("{name}: {} of {total}", done.min(total)));
+        }
+    });
+    theme::progress_bar(ui, done as f32 / total.max(1) as f32);
 }
 
 impl Editor {
@@ -25,19 +39,16 @@ impl Editor {
         finish: impl FnOnce(&mut Self, T) -> Result<()> + Send + 'static,
     ) {
         let project = self.services.project.detached();
-        let job = self.services.jobs.start(Some(label), 0, move |_| -> Finish {
-            let result = jobs::on_own_threads(|| work(&project));
-            Box::new(move |editor| finish(editor, result?))
+        let cancel = Cancel::default();
+        let progress = Watcher::stopped_by(cancel.clone());
+        let watched = progress.clone();
+        let job = self.services.jobs.start_stopped_by(cancel, Some(label), 0, move |_| -> Finish {
+            let result = jobs::on_own_threads(|| watched.watch(|| work(&project)));
+            Box::new(move |editor| finish(editor, result.ok_or(Error::Stopped)??))
         });
         self.modal_job = Some(ModalJob { job: Some(job), asked: None });
         let waiting = Dialog::new(label, "Nothing is changed or written until this is done.");
-        self.dialog = Some(
-            waiting
-                .body(|ui, _| {
-                    ui.spinner();
-                })
-                .way_out(Some("Stop")),
-        );
+        self.dialog = Some(waiting.body(move |ui, _| show_task(ui, progress.task())).way_out(Some("Stop")));
     }
 
     pub(crate) fn end_modal_job_if_done(&mut self) {

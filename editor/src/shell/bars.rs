@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{Align, Button, Label, Layout, MenuBar, Panel, ProgressBar, RichText, Ui};
+use egui::{Align, AtomExt, Button, Label, Layout, MenuBar, Panel, ProgressBar, RichText, Ui};
 
 use super::Problems;
 use crate::action::{CloseReason, EditorAction};
@@ -48,14 +48,16 @@ pub fn menus(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, space: WorkspaceKind, r
                     }
                 })
             });
-            ui.add_space((ui.max_rect().center().x - 240.0 - ui.cursor().min.x).max(0.0));
+            ui.add_space((ui.max_rect().center().x - 270.0 - ui.cursor().min.x).max(0.0));
             ui.spacing_mut().item_spacing.x = 3.0;
-            for (_, tab) in WorkspaceKind::TABS {
-                cx.custom_button(ui, tab, Button::new(tab.entry().label).min_size(egui::vec2(92.0, 26.0)));
+            let has_mod = loftworks_openxcom::is_imported(cx.project);
+            for (_, tab) in WorkspaceKind::TABS.into_iter().filter(|&(space, _)| has_mod || space != WorkspaceKind::Mod)
+            {
+                cx.pictured_button(ui, tab, tab.entry().label, |button| button.min_size(egui::vec2(0.0, 28.0)));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 for command in [Command::Save, Command::Redo, Command::Undo] {
-                    cx.button(ui, command);
+                    cx.icon_button(ui, command);
                 }
             });
         });
@@ -65,11 +67,21 @@ pub fn menus(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, space: WorkspaceKind, r
 fn items(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, menu: Menu, recent: &[PathBuf]) {
     ui.set_min_width(230.0);
     ui.spacing_mut().item_spacing.y = 1.0;
-    for entry in TABLE.iter().filter(|entry| entry.menu == menu) {
+    let tools: Vec<Command> =
+        TABLE.iter().filter(|entry| entry.menu == menu && entry.is_tool()).map(|entry| entry.command).collect();
+    if !tools.is_empty() {
+        submenu(ui, "Tools", |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for tool in tools {
+                cx.menu_item(ui, tool, tool.entry().label);
+            }
+        });
+    }
+    for entry in TABLE.iter().filter(|entry| entry.menu == menu && !entry.is_tool()) {
         if entry.command == Command::Quit {
             ui.separator();
             for inner in [Menu::Import, Menu::Export] {
-                ui.menu_button(inner.title(), |ui| items(ui, cx, inner, recent));
+                submenu(ui, inner.title(), |ui| items(ui, cx, inner, recent));
             }
         }
         if GROUP_STARTS.contains(&entry.command) {
@@ -80,16 +92,24 @@ fn items(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, menu: Menu, recent: &[PathB
             Command::Redo => cx.project.redo_label(),
             _ => None,
         };
-        let label = step.map_or(entry.label.to_owned(), |step| format!("{} {step}", entry.label));
-        cx.custom_button(ui, entry.command, Button::new(label).shortcut_text(entry.keys(cx.egui)));
+        let label = step.map_or(entry.label.to_owned(), |step| format!("{} {}", entry.label, theme::spaced(step)));
+        cx.menu_item(ui, entry.command, &label);
         if entry.command == Command::Open && !recent.is_empty() {
-            ui.menu_button("Recent projects", |ui| {
-                for folder in recent.iter().filter(|folder| ui.button(folder.display().to_string()).clicked()) {
-                    cx.ask(EditorAction::AskToClose(CloseReason::Open(folder.clone())));
+            submenu(ui, "Recent projects", |ui| {
+                for folder in recent {
+                    if ui.button(folder.display().to_string()).clicked() {
+                        cx.ask(EditorAction::AskToClose(CloseReason::Open(folder.clone())));
+                    }
                 }
             });
         }
     }
+}
+
+/// Its title lines up with the lines that have icons.
+fn submenu(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let blank = egui::Atom::default().atom_size(egui::vec2(18.0, 0.0));
+    ui.menu_button((blank, title), contents);
 }
 
 pub fn status(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, message: Option<&Message>, problems: &Problems) {
@@ -118,7 +138,7 @@ pub fn status(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, message: Option<&Messa
 /// A way back to each form that holds something that is not applied.
 fn drafts(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
     for subject in cx.drafts.subjects().take(3) {
-        let label = RichText::new(format!("Not applied: {subject}")).color(theme::BAD);
+        let label = RichText::new(theme::spaced(&format!("Not applied: {subject}"))).color(theme::BAD);
         if ui.add(Button::new(label).frame_when_inactive(false)).clicked() {
             cx.ask(EditorAction::Reveal(subject.clone(), None));
         }

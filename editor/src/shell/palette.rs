@@ -1,10 +1,11 @@
 //! Finds any command or entry by typing, and lists the keys.
 
-use egui::{Align2, Button, Grid, Id, Key, Modal, Modifiers, RichText, Ui};
+use egui::{Align2, Grid, Id, Key, Modal, Modifiers, RichText, Ui};
 use loftworks_assets::Kind;
+use lucide_icons::Icon;
 
 use crate::action::EditorAction;
-use crate::commands::{Menu, TABLE};
+use crate::commands::{Command, Menu, TABLE};
 use crate::context::WorkspaceContext;
 use crate::dialog::Dialog;
 use crate::theme;
@@ -19,6 +20,7 @@ pub struct Palette {
 }
 
 struct PaletteRow {
+    icon: Option<Icon>,
     label: String,
     /// Its keys, or its kind.
     detail: String,
@@ -62,9 +64,10 @@ impl Palette {
         let mut picked = None;
         for (index, row) in rows.into_iter().enumerate() {
             let is_chosen = index == self.chosen;
-            let button =
-                Button::selectable(is_chosen, row.label).shortcut_text(row.detail).min_size([480.0, 26.0].into());
-            if ui.add(button).clicked() || (is_entered && is_chosen) {
+            let line = crate::context::menu_line(cx.egui, row.icon, &theme::words(&row.label));
+            let button = line.selected(is_chosen).frame_when_inactive(is_chosen).shortcut_text(&row.detail);
+            let button = ui.add(button.min_size([480.0, 26.0].into()));
+            if theme::named(button, &format!("{} {}", row.label, row.detail)).clicked() || (is_entered && is_chosen) {
                 picked = Some(row.action);
             }
         }
@@ -77,6 +80,7 @@ impl Palette {
             .zip(cx.statuses)
             .filter(|(entry, status)| entry.menu != Menu::Unlisted && status.refusal().is_none());
         let commands = ready.map(|(entry, _)| PaletteRow {
+            icon: entry.icon,
             label: entry.label.into(),
             detail: entry.keys(cx.egui),
             action: EditorAction::Run(entry.command),
@@ -88,6 +92,7 @@ impl Palette {
         let entries = kinds.flat_map(|&kind| {
             let names = cx.catalogue().names(kind);
             names.map(move |name| PaletteRow {
+                icon: icon_of(kind),
                 label: name.clone(),
                 detail: kind.noun().into(),
                 action: EditorAction::Reveal(kind.named(name), None),
@@ -103,6 +108,20 @@ impl Palette {
         rows.truncate(ROWS);
         rows
     }
+}
+
+/// That of the workspace in which it is edited.
+fn icon_of(kind: Kind) -> Option<Icon> {
+    let command = match kind {
+        Kind::Location => Command::ShowGenerate,
+        Kind::Section => Command::ShowSections,
+        Kind::Prefab => Command::MakePrefab,
+        Kind::Family => Command::NewFamily,
+        Kind::Tile | Kind::Paint | Kind::Model => Command::ShowTiles,
+        Kind::Shot => Command::ShowRange,
+        _ => Command::ShowData,
+    };
+    command.entry().icon
 }
 
 fn take_key(ui: &Ui, key: Key) -> bool {

@@ -175,8 +175,8 @@ fn a_table_a_kind_and_a_property_are_made_key_by_key_and_the_list_finds_what_was
     window.click("New table…");
     window.enter("tier");
     window.click("New row");
-    window.type_keys("common\nrare one\n");
-    assert_eq!(window.text_in("New row"), "rare one");
+    window.type_keys("common\nrare!\n");
+    assert_eq!(window.text_in("New row"), "rare!");
     window.fill_in("New row", "rare");
     window.click("Entity kinds");
     window.click("New entity kind…");
@@ -250,4 +250,46 @@ fn the_list_of_a_kind_leads_to_each_of_its_entities() {
     window.key(Key::M);
     window.expect("Edit its kind");
     window.photograph("entities");
+}
+
+#[test]
+fn a_box_is_dragged_up_a_cliff_and_keeps_covering_the_ground_as_that_changes() {
+    let mut window = field();
+    let cliff = |window: &mut TestWindow, from, to| {
+        window.key(Key::K);
+        window.click("Cliff");
+        window.click("Box");
+        window.drag_cells(from, to, Slot::Floor);
+    };
+    cliff(&mut window, [0, 0, 0], [9, 2, 0]);
+    window.key(Key::M);
+    window.click("zone");
+    window.drag_cells([8, 6, 0], [7, 1, 1], Slot::Floor);
+    let extent = |window: &TestWindow| (entities(window)[0].at, entities(window)[0].size.unwrap());
+    assert_eq!(extent(&window), (Cell::new(7, 1, 0), [2, 6, 2]));
+
+    cliff(&mut window, [6, 0, 1], [7, 1, 1]);
+    assert_eq!(extent(&window), (Cell::new(7, 1, 0), [2, 6, 3]));
+}
+
+#[test]
+fn a_deleted_kind_comes_back_in_the_form_that_its_entities_have() {
+    let mut window = field();
+    window.click("zone");
+    window.drag_cells([2, 2, 0], [4, 3, 0], Slot::Floor);
+    let project = with(window.project().detached(), Edit::Delete(Kind::Entity.named("zone")));
+    let fix = project.catalogue().problems()[0].fix.clone().unwrap();
+    assert_eq!(with(project, fix.edit).catalogue().problems(), []);
+}
+
+#[test]
+fn a_space_in_a_name_or_a_label_is_stored_as_an_underscore() {
+    let mut window = two_lamps();
+    window.fill_in("Entity name", "east gate");
+    assert_eq!(entities(&window)[1].name.as_deref(), Some("east_gate"));
+
+    window.key(Key::Escape);
+    window.pick("Edge north 0", "high ridge");
+    let edges = &window.catalogue().kit().sections["field"].edges;
+    assert_eq!(edges.north, ["high_ridge"]);
 }

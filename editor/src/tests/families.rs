@@ -25,6 +25,31 @@ fn walls_a_roof_and_two_grounds_take_twelve_actions_from_an_empty_project() {
 }
 
 #[test]
+fn several_families_are_added_without_leaving_the_dialog() {
+    let mut window = TestWindow::new(Project::empty());
+    window.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
+    for (starter, answer) in [("Brick", "Add, and make another"), ("Grass", "Add, and make another"), ("Dirt", "Add")] {
+        window.click(starter);
+        window.click(answer);
+        assert_eq!(window.sees("Added the family"), answer != "Add");
+    }
+    assert_eq!(Vec::from_iter(window.catalogue().names(Kind::Family)), ["brick", "dirt", "grass"]);
+    assert!(!window.sees("Add, and make another"));
+}
+
+#[test]
+fn a_name_may_have_spaces_enter_adds_it_and_a_stray_click_does_not_close_the_dialog() {
+    let mut window = TestWindow::new(Project::empty());
+    window.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
+    window.click_at(egui::pos2(8.0, 400.0));
+    window.fill_in("Name", "fort stone");
+    assert_eq!(Vec::from_iter(window.catalogue().names(Kind::Family)), ["fort_stone"]);
+    window.key(Key::F2);
+    window.enter("old  wall");
+    assert_eq!(Vec::from_iter(window.catalogue().names(Kind::Family)), ["old_wall"]);
+}
+
+#[test]
 fn a_family_s_name_can_be_typed_and_a_taken_one_is_refused_in_the_dialog() {
     let mut window = TestWindow::new(hamlet());
     window.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);

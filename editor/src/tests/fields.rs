@@ -149,7 +149,7 @@ fn a_name_in_a_dialog_stays_while_it_is_refused() {
     window.key(Key::F2);
     window.type_keys("con\n");
     window.settle();
-    window.expect("Windows takes `con` for a device");
+    window.expect("Windows takes con for a device");
     assert_eq!(window.text_in("Name"), "con");
 }
 

@@ -24,12 +24,12 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_on(window: &mut TestWindow, path: &Path) {
+pub fn drop_on(window: &mut TestWindow, path: &Path) {
     window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
     window.settle();
 }
 
-fn run(window: &mut TestWindow, menu: &str, command: &str) {
+pub fn run(window: &mut TestWindow, menu: &str, command: &str) {
     window.click("File");
     window.click_containing(menu);
     window.click_containing(command);
@@ -113,61 +113,35 @@ fn an_export_that_fails_comes_back_to_its_dialog_with_the_reason() {
 #[test]
 fn the_window_answers_during_a_modal_job_and_one_that_is_stopped_changes_nothing() {
     let mut window = TestWindow::new(hamlet());
-    let (release, gate) = std::sync::mpsc::channel();
-    let work = move |_: &Project| Ok(gate.recv());
+    let work = |_: &Project| {
+        let steps = loftworks_assets::progress::TaskSteps::of("Counting sand", usize::MAX);
+        // Only a stop ends this.
+        for _ in 0..usize::MAX {
+            steps.take();
+        }
+        Ok(())
+    };
     window.editor().start_modal_job("Toiling", work, |editor, _| {
         Ok(editor.services.project.apply(&loftworks_assets::Edit::AddStandardRules, None)?)
     });
-    window.until(|window| window.sees("Nothing is changed"));
+    window.until(|window| window.sees("Counting sand: "));
     window.harness.key_press(egui::Key::Escape);
     window.until(|window| !window.sees("Nothing is changed"));
-    release.send(()).unwrap();
+
     window.settle();
     assert!(window.catalogue().rulebook().missions.is_empty());
 }
 
 #[test]
-fn a_location_goes_out_as_a_mod_and_comes_back_through_the_list_of_terrains() {
-    let mut window = TestWindow::new(hamlet());
-    let folder = tempfile::tempdir().unwrap();
-    let made = folder.path().join("mod");
-    run(&mut window, "Export", "OpenXcom mod");
-    window.enter(made.to_str().unwrap());
-    window.text_containing("nothing falls in the game");
-    window.click("Close");
-    std::fs::write(made.join("more.rul"), "terrains: [{ name: LOST, mapDataSets: [GONE], mapBlocks: [{ name: A }] }]")
-        .unwrap();
-
-    drop_on(&mut window, &made);
-    window.until(|window| window.sees("LOST"));
-    window.click("LOST");
-    window.text_containing("Lacks TERRAIN/GONE.PCK");
-    window.click("Next…");
-    window.text_containing("LOST cannot be imported yet");
-    window.click("HAMLET");
-    window.click("Next…");
-    window.enter(folder.path().join("back").to_str().unwrap());
-    window.click("Discard changes");
-    window.expect("Terrain imported");
-    window.click("Close");
-    assert_eq!(window.map().origin.unwrap().location, "HAMLET");
-
-    let rules = || std::fs::read_to_string(made.join("Ruleset/HAMLET.rul")).unwrap();
-    let before = rules();
-    let subject = loftworks_assets::Kind::Location.named("HAMLET");
-    let path = ["script", "0", "chance"].map(String::from).into();
-    let edit = loftworks_assets::Edit::Set { subject, path, value: Some(37.into()) };
-    window.editor().services.project.apply(&edit, None).unwrap();
-    run(&mut window, "Export", "Save into the mod");
-    window.click("List the changes…");
-    window.expect("Ruleset/HAMLET.rul");
-    assert_eq!(rules(), before);
-    window.click("Write them");
-    assert!(rules().contains("executionChances: 37"));
-    run(&mut window, "Export", "Take back a save");
-    window.click("Take it back");
-    assert_eq!(rules(), before);
-
-    run(&mut window, "Import", "Infer supports");
-    assert!(window.catalogue().kit().tiles.values().filter(|tile| tile.anchored).count() <= 1);
+fn a_tree_is_borrowed_by_its_picture() {
+    let mut window = TestWindow::new(Project::empty());
+    window.go_to("Borrow trees");
+    window.click("Search");
+    window.write("apple");
+    window.click_containing("prefab apple");
+    window.click("Add them");
+    assert!(window.catalogue().kit().prefabs.keys().any(|name| name.starts_with("apple")));
+    assert_eq!(window.catalogue().problems(), []);
+    window.key(egui::Key::Num2);
+    window.expect("New section…");
 }

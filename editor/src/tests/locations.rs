@@ -30,6 +30,7 @@ fn a_whole_table_is_added_in_four_actions_and_limited_in_three() {
     assert!(
         location(&window, "desert").table.iter().all(|row| (row.weight, row.max, row.rotate) == (7, Some(1), true))
     );
+    window.key(Key::Enter);
     window.ctrl(Key::Z);
     assert!(location(&window, "desert").table.iter().all(|row| row.max.is_none()));
 }
@@ -57,6 +58,17 @@ fn a_row_s_form_has_only_the_keys_that_apply_and_changes_all_that_are_selected()
     window.click("Table 0 max");
     window.click("Table 0 per");
     assert!(location(&window, "hamlet").table.iter().all(|row| row.per == Some(25)));
+}
+
+#[test]
+fn a_card_s_menu_removes_its_row_from_the_table() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Table");
+    let card = window.node("row field").rect().center_top() + egui::Vec2::Y * 30.0;
+    window.drag_with(egui::PointerButton::Secondary, card, card);
+    window.click_containing("Remove from the table");
+    let sections: Vec<String> = location(&window, "hamlet").table.into_iter().map(|row| row.section).collect();
+    assert!(sections.contains(&"yard".to_owned()) && !sections.contains(&"field".to_owned()), "{sections:?}");
 }
 
 #[test]
@@ -118,4 +130,42 @@ fn one_click_gives_a_location_its_relief() {
     window.click("Land");
     window.click("Relief");
     assert_eq!(window.map().layout.iter().filter(|placement| placement.level == 1).count(), 10);
+}
+
+#[test]
+fn a_limit_can_be_typed_as_soon_as_it_is_clicked() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Table");
+    window.click("yard max");
+    window.enter("3");
+    assert_eq!(window.catalogue().written_location("hamlet").unwrap().table[1].max, Some(3));
+}
+
+#[test]
+fn a_limit_that_is_typed_replaces_the_first_that_was_offered() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Table");
+    window.click("yard max");
+    window.type_keys("20");
+    assert_eq!(location(&window, "hamlet").table[1].max, Some(20));
+}
+
+#[test]
+fn a_scatter_with_nothing_to_go_on_is_a_problem() {
+    let row: loftworks_assets::Table = "tiles = ['crate']\non = []".parse().unwrap();
+    let mut window =
+        TestWindow::new(super::window::with(hamlet(), Edit::set(Kind::Location.named("hamlet"), "scatter", vec![row])));
+    window.settle_checks();
+    window.key(Key::F8);
+    window.expect("this scatter lays nothing");
+}
+
+#[test]
+fn a_location_that_is_made_from_a_section_has_that_section() {
+    let mut window = TestWindow::new(with(hamlet(), Edit::Delete(Kind::Location.named("hamlet"))));
+    window.go_to("yard");
+    window.click("New location…");
+    window.enter("old town");
+    let table = &window.catalogue().written_location("old_town").unwrap().table;
+    assert_eq!(Vec::from_iter(table.iter().map(|entry| entry.section.as_str())), ["yard"]);
 }

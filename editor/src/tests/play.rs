@@ -254,8 +254,9 @@ fn an_order_is_given_by_its_key_and_a_refusal_goes_with_its_battle() {
     let mut window = deploying();
     begin(&mut window);
     window.key(Key::K);
-    let stance = battle(&mut window).state().units().next().unwrap().stance;
-    assert_eq!(stance, loftworks_voxel::Stance::Kneeling);
+    let kneeling =
+        battle(&mut window).state().units().filter(|unit| unit.stance == loftworks_voxel::Stance::Kneeling).count();
+    assert_eq!(kneeling, 1);
     window.key(Key::O);
     window.expect("there is nothing to use it on");
     window.click("Restart");
@@ -309,4 +310,16 @@ fn help_offers_a_short_lesson_even_in_an_empty_project() {
     window.go_to("A short lesson");
     window.until(|window| window.sees("accepts only the recorded moves"));
     assert_eq!(battle(&mut window).state().squad(Team::Attackers).count(), 2);
+}
+
+#[test]
+fn a_battle_that_is_opened_from_the_start_page_is_shown() {
+    let mut window = deploying();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("start.json");
+    write_battle(&path, &battle(&mut window)).unwrap();
+    window.go_to("Start page");
+    assert!(window.editor().shows_start);
+    window.editor().open_battle(&path).unwrap();
+    assert!(!window.editor().shows_start);
 }

@@ -123,7 +123,7 @@ fn a_tile_is_not_painted_unseen_beneath_a_prefab() {
     window.click("tile crate");
     window.key(Key::B);
     window.click_cell([2, 2, 0], Slot::Floor);
-    window.expect("The prefab crate_group has a part there");
+    window.expect("The prefab crate group has a part there");
     assert_eq!(tiles(&window, "field"), ["planks"; 2]);
 }
 

@@ -175,6 +175,7 @@ fn every_listed_tool_is_in_the_toolbar_the_draw_menu_the_palette_and_the_list_of
 
         let always_shown = count(&window, button.label);
         window.click("Draw");
+        window.click_containing("Tools");
         assert!(count(&window, button.label) > always_shown, "{} in the menu", button.label);
         window.key(Key::Escape);
 

@@ -118,7 +118,7 @@ fn the_model_is_painted_in_the_chosen_colour() {
 #[test]
 fn a_damaged_stage_joins_the_chain() {
     let mut window = on("wall");
-    window.click("Add damaged stage");
+    window.click("Add a stage");
     let next = window.tile("wall").destroyed.unwrap();
     window.click(&format!("stage {next}"));
     assert!(window.sees(&format!("tile {next}")) && window.sees("stage wall"));

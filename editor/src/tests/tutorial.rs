@@ -84,8 +84,8 @@ fn an_empty_project_becomes_a_battle_without_a_text_file_being_touched() {
     window.key(Key::F5);
     window.key(Key::Enter);
     window.until(|window| window.sees("Round 1"));
-    window.ctrl(Key::S);
     window.photograph("tutorial-battle");
+    window.ctrl(Key::S);
     assert_eq!(window.editor().spaces.play.battle().unwrap().state().game().phase, Phase::During);
     let rooms = &window.catalogue().kit().sections["cottage"].buildings[0].rooms;
     assert_eq!(Vec::from_iter(rooms.iter().map(|room| (room.size, room.storeys))), [([7, 3], 2), ([3, 3], 1)]);

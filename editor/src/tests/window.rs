@@ -154,7 +154,7 @@ impl TestWindow {
         self.labels().into_iter().find(|label| label.contains(words)).unwrap()
     }
 
-    fn labels(&self) -> Vec<String> {
+    pub fn labels(&self) -> Vec<String> {
         let nodes = self.harness.query_all_by(|_| true).map(|node| node.accesskit_node());
         nodes.filter_map(|node| node.label().or(node.value())).filter(|label| !label.starts_with("voxel")).collect()
     }

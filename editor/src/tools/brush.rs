@@ -3,6 +3,7 @@
 use egui::Key;
 use loftworks_mapgen::Choice;
 use loftworks_voxel::Place;
+use lucide_icons::Icon;
 
 use super::{Tool, ToolButton, ToolContext, ToolStroke};
 
@@ -12,7 +13,7 @@ pub struct BrushTool;
 impl Tool for BrushTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Paint the chosen tile; a wall goes on the nearest edge";
-        Some(ToolButton { label: "Brush", key: Some(Key::B), tooltip })
+        Some(ToolButton { label: "Brush", icon: Icon::Brush, key: Some(Key::B), tooltip })
     }
 
     fn drag(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

@@ -22,7 +22,8 @@ pub fn show(ui: &mut Ui, state: &mut DrawingState, cx: &mut WorkspaceContext<'_>
         let art = cx.textures.art(catalogue, tile);
         ui.add(cx.textures.sprite(cx.egui, &art, orient, 2.0));
         ui.vertical(|ui| {
-            ui.add(Label::new(theme::tile_name(&brush.tiles.join(" or "))).truncate());
+            let names: Vec<String> = brush.tiles.iter().map(|name| theme::tile_name(name)).collect();
+            ui.add(Label::new(theme::words(&names.join(" or "))).truncate());
             ui.horizontal(|ui| {
                 NumberField::new("Chance", 1..=100).suffix("%").edit(ui, &mut brush.chance);
                 ui.label("of maps").on_hover_text("Below 100, the part is there on only some maps");

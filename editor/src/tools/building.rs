@@ -5,6 +5,7 @@ use loftworks_assets::{Catalogue, Kind};
 use loftworks_mapgen::{Building, BuildingRoom, CellBox, Stairs, WallKind};
 use loftworks_render::Tint;
 use loftworks_voxel::{Cell, Orient, Side};
+use lucide_icons::Icon;
 
 use super::building_panel::{self, BuildingOptions, Fitting};
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke, rectangle};
@@ -139,7 +140,7 @@ impl BuildingTool {
 impl Tool for BuildingTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Drag rooms; walls, floors, doors, stairs and a roof follow, and stay editable";
-        Some(ToolButton { label: "Building", key: Some(Key::O), tooltip })
+        Some(ToolButton { label: "Building", icon: Icon::House, key: Some(Key::O), tooltip })
     }
 
     fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
@@ -173,7 +174,7 @@ impl Tool for BuildingTool {
         } else if self.held.is_some() {
             cx.commit("move a wall");
         } else if self.options.new_building(cx.kit()).is_none() {
-            cx.tell("A building needs a style: add a family of walls with New, on the left");
+            cx.tell("A building needs a family of walls: add one with New, on the left. For any other wall, drag a Rectangle (U)");
         } else {
             cx.commit("add a room");
         }

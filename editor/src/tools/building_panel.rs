@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, options: &mut BuildingOptions, cx: &mut ToolContext<'_,
     }
 
     let chosen = options.chosen_room(cx.section.sketch().buildings()).map(|(building, _)| building.clone());
-    let room = options.chosen.filter(|_| chosen.is_some());
+    let room = if chosen.is_some() { options.chosen } else { None };
     let before = chosen.or_else(|| options.new_building(kit)).unwrap_or_else(|| options.next.clone());
     let mut building = before.clone();
     theme::scrolling(ui, "building", |ui| {

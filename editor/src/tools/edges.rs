@@ -6,6 +6,7 @@ use egui::{Button, Color32, Key, RichText, Ui};
 use loftworks_assets::{Edit, Input, Kind, Vocabulary};
 use loftworks_mapgen::Section;
 use loftworks_voxel::Side;
+use lucide_icons::Icon;
 
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke};
 use crate::commands::Status;
@@ -24,6 +25,9 @@ pub struct EdgesTool {
 
 /// None for a prefab, which has no edges.
 fn section_of<'a>(cx: &ToolContext<'_, 'a>) -> Option<&'a Section> {
+    if cx.section.is_prefab() {
+        return None;
+    }
     cx.workspace.catalogue().kit().sections.get(cx.section.sketch().name()).map(|section| &**section)
 }
 
@@ -42,7 +46,7 @@ fn edge_under(stroke: &ToolStroke, cx: &ToolContext<'_, '_>, section: &Section) 
 impl Tool for EdgesTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Paint labels on the section's edges; two edges that meet must have the same one";
-        Some(ToolButton { label: "Edges", key: Some(Key::W), tooltip })
+        Some(ToolButton { label: "Edges", icon: Icon::SquareDashed, key: Some(Key::W), tooltip })
     }
 
     fn press(&mut self, _: &ToolStroke, _: &mut ToolContext<'_, '_>) {
@@ -78,14 +82,8 @@ impl Tool for EdgesTool {
             theme::label_colour(&self.label)
         };
         for &(side, index) in self.passed.iter().chain([&edge_under(stroke, cx, section)]) {
-            paint_band(
-                painter,
-                section,
-                cx.state.level,
-                side,
-                [index, labels(cx.workspace.catalogue(), section, side).len()],
-                colour,
-            );
+            let count = labels(cx.workspace.catalogue(), section, side).len();
+            paint_band(painter, section, side, [index, count], colour);
         }
     }
 
@@ -101,11 +99,13 @@ impl Tool for EdgesTool {
             self.label = label;
         }
         let mut all = BTreeSet::from_iter(cx.project.choices(input, &owner));
-        all.extend(Some(self.label.clone()).filter(|label| !label.is_empty()));
+        if !self.label.is_empty() {
+            all.insert(self.label.clone());
+        }
         theme::scrolling(ui, "labels", |ui| {
             ui.horizontal_wrapped(|ui| {
                 for label in all {
-                    let chip = Button::new(RichText::new(&label).color(theme::label_colour(&label)));
+                    let chip = Button::new(RichText::new(theme::spaced(&label)).color(theme::label_colour(&label)));
                     let chip = ui.add(chip.selected(label == self.label).wrap_mode(egui::TextWrapMode::Extend));
                     if theme::named(chip, &format!("label {label}")).clicked() {
                         self.label = label;

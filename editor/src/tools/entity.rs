@@ -6,6 +6,7 @@ use egui::{Key, Ui};
 use loftworks_assets::{Catalogue, Kind};
 use loftworks_mapgen::{EntityOwner, EntityPlacement, Selection};
 use loftworks_voxel::{Direction, Entity, EntityForm, Marker, MarkerKind, Orient};
+use lucide_icons::Icon;
 
 use super::handles::{self, paint_outline, replace_entity, way_between};
 use super::kind_list::{self, PlacedKind};
@@ -75,7 +76,9 @@ impl EntityTool {
         let end = stroke.end.cell;
         if let Some(index) = self.path_in_progress(cx.state) {
             let mut entity = cx.section.sketch().entities().get(index)?.entity.clone();
-            entity.path.extend(Some(end).filter(|&end| entity.points().last() != Some(end)));
+            if entity.points().last() != Some(end) {
+                entity.path.push(end);
+            }
             return Some(entity);
         }
         let PlacedKind::Entity(name) = &self.kind else { return None };
@@ -86,7 +89,8 @@ impl EntityTool {
                 entity.at = stroke.rectangle().corner();
                 entity.size = Some(stroke.rectangle().extent().into());
             }
-            EntityForm::Path => entity.path.extend(Some(end).filter(|&end| end != start)),
+            EntityForm::Path if end == start => {}
+            EntityForm::Path => entity.path.push(end),
             _ => {
                 entity.facing = way_between(stroke.start.pointed.point_at(0), stroke.end.pointed.point_at(0))
                     .unwrap_or(entity.facing)
@@ -104,12 +108,12 @@ impl EntityTool {
             replace_entity(index, entity, cx);
             return cx.commit("extend a path");
         }
-        let verb = format!("place {}", entity.kind);
+        let verb = format!("place {}", theme::spaced(&entity.kind));
         let is_path = cx.kit().types.kinds.get(&entity.kind).is_some_and(|kind| kind.form == EntityForm::Path);
         let added = cx.section.add_entity(EntityPlacement::new(entity), cx.kit());
         cx.state.selection = Selection::default();
         cx.state.selection.entities.extend(added);
-        self.open_path = added.filter(|_| is_path);
+        self.open_path = if is_path { added } else { None };
         cx.commit(&verb);
     }
 
@@ -149,7 +153,7 @@ impl EntityTool {
 impl Tool for EntityTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Place markers, and your game's own lamps, zones and paths";
-        Some(ToolButton { label: "Entity", key: Some(Key::M), tooltip })
+        Some(ToolButton { label: "Entity", icon: Icon::MapPin, key: Some(Key::M), tooltip })
     }
 
     fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
@@ -192,9 +196,9 @@ impl Tool for EntityTool {
                 }
             }
             StrokeUse::Removes => {}
-            StrokeUse::Places => match self.entity(stroke, cx).filter(|_| !stroke.is_right_button) {
-                Some(entity) => self.place(entity, cx),
-                None => cx.commit("mark"),
+            StrokeUse::Places => match self.entity(stroke, cx) {
+                Some(entity) if !stroke.is_right_button => self.place(entity, cx),
+                _ => cx.commit("mark"),
             },
         }
     }
@@ -209,7 +213,9 @@ impl Tool for EntityTool {
             if let Some(facing) = self.facing {
                 painter.facing(anchor(cx.section.map(), stroke.end.cell), facing, marker_colour(kind));
             }
-        } else if let Some(entity) = self.entity(stroke, cx).filter(|_| !stroke.is_right_button) {
+        } else if !stroke.is_right_button
+            && let Some(entity) = self.entity(stroke, cx)
+        {
             let colour = cx.kit().types.kinds.get(&entity.kind).map_or(theme::TEXT, |kind| theme::rgb(kind.rgb()));
             paint_outline(painter, cx, &entity, colour);
         }
@@ -234,6 +240,10 @@ impl Tool for EntityTool {
             self.kind = kind;
             self.open_path = None;
         }
+    }
+
+    fn follows_the_ground(&self) -> bool {
+        self.stroke_use == StrokeUse::Places && matches!(self.kind, PlacedKind::Entity(_))
     }
 
     fn fills_panel(&self) -> bool {

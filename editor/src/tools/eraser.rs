@@ -3,6 +3,7 @@
 use egui::Key;
 use loftworks_render::Tint;
 use loftworks_voxel::{Place, Slot};
+use lucide_icons::Icon;
 
 use super::{Tool, ToolButton, ToolContext, ToolStroke};
 use crate::viewport::MapPainter;
@@ -18,7 +19,7 @@ pub struct EraserTool {
 impl Tool for EraserTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Remove parts and prefabs; the right button does so with any tool";
-        Some(ToolButton { label: "Eraser", key: Some(Key::D), tooltip })
+        Some(ToolButton { label: "Eraser", icon: Icon::Eraser, key: Some(Key::D), tooltip })
     }
 
     fn press(&mut self, _: &ToolStroke, _: &mut ToolContext<'_, '_>) {

@@ -2,6 +2,7 @@
 
 use egui::Key;
 use loftworks_mapgen::Choice;
+use lucide_icons::Icon;
 
 use super::{PickedBrush, Tool, ToolButton, ToolContext, ToolStroke};
 use crate::viewport::MapPainter;
@@ -12,7 +13,7 @@ pub struct EyedropperTool;
 impl Tool for EyedropperTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Take a tile or prefab for the brush; Alt does so with any tool";
-        Some(ToolButton { label: "Eyedropper", key: Some(Key::I), tooltip })
+        Some(ToolButton { label: "Eyedropper", icon: Icon::Pipette, key: Some(Key::I), tooltip })
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use egui::Key;
 use loftworks_mapgen::Choice;
 use loftworks_voxel::{Cell, Map, Place, Side, Slot};
+use lucide_icons::Icon;
 
 use super::{MAX_PREVIEW_PARTS, OpenSection, Tool, ToolButton, ToolContext, ToolStroke};
 
@@ -14,7 +15,7 @@ pub struct FillTool;
 impl Tool for FillTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Replace all that is joined and alike, up to the walls";
-        Some(ToolButton { label: "Fill", key: Some(Key::F), tooltip })
+        Some(ToolButton { label: "Fill", icon: Icon::PaintBucket, key: Some(Key::F), tooltip })
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Key, Ui};
 use loftworks_assets::{Catalogue, Kind, TileSet};
 use loftworks_mapgen::{Kit, Terrain};
+use lucide_icons::Icon;
 
 use super::area::Area;
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke, family_list};
@@ -30,7 +31,7 @@ impl GroundTool {
 impl Tool for GroundTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Paint sand, water, paths, hedges and fences; their edges and corners follow";
-        Some(ToolButton { label: "Ground", key: Some(Key::J), tooltip })
+        Some(ToolButton { label: "Ground", icon: Icon::Sprout, key: Some(Key::J), tooltip })
     }
 
     fn press(&mut self, _: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

@@ -35,7 +35,7 @@ pub fn way_between(from: Point, to: Point) -> Option<Direction> {
     let way = (to.vector() - from.vector()).truncate().as_vec2();
     let likeness = |facing: &Direction| facing.offset().truncate().as_vec2().normalize().dot(way);
     let nearest = Direction::ALL.into_iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-    nearest.filter(|_| way.length() > Cell::UNITS.x as f32 / 4.0)
+    if way.length() > Cell::UNITS.x as f32 / 4.0 { nearest } else { None }
 }
 
 /// The one selected entity with its position, or the one selected marker as an entity of no kind.
@@ -110,6 +110,12 @@ pub fn handle_under(cx: &ToolContext<'_, '_>) -> Option<Handle> {
     }
     let near = handles(cx, projection).into_iter().filter(|(_, place)| place.distance(position) <= REACH);
     near.min_by(|one, other| one.1.distance(position).total_cmp(&other.1.distance(position))).map(|(handle, _)| handle)
+}
+
+/// What the handles cover in the window.
+pub fn handle_areas(cx: &ToolContext<'_, '_>, projection: Projection) -> Vec<Rect> {
+    let area = |(_, place)| Rect::from_center_size(place, Vec2::splat(2.0 * REACH));
+    handles(cx, projection).into_iter().map(area).collect()
 }
 
 pub fn paint_handles(painter: &MapPainter, cx: &ToolContext<'_, '_>) {
@@ -231,7 +237,7 @@ impl Handle {
             Self::Corner { .. } => "Drag to resize it".to_owned(),
             Self::Point(_) => "Drag to move this point. With the Entity tool, the right button removes it".to_owned(),
             Self::NewPoint(_) => "Drag to add a point, on the level being drawn".to_owned(),
-            Self::Link(field) => format!("Drag onto another entity to set {field}"),
+            Self::Link(field) => format!("Drag onto another entity to set {}", theme::words(field)),
         };
         painter.banner(&hint, theme::TEXT);
     }
@@ -265,15 +271,16 @@ fn link(index: usize, field_name: &str, cx: &mut ToolContext<'_, '_>) {
     else {
         return;
     };
+    let label = theme::words(field_name);
     let target = match cx.state.hover.and_then(|hover| hover.entity) {
         Some(EntityOwner::Own(target)) if target != index => target,
         Some(EntityOwner::Prefab(_)) => {
             return cx.tell("That entity is in a prefab, and a link stays within its own section or prefab");
         }
-        _ => return cx.tell(&format!("To set {field_name}, drag the link onto another entity's badge")),
+        _ => return cx.tell(&format!("To set {label}, drag the link onto another entity's badge")),
     };
     if let Some(kind) = field.kind.as_ref().filter(|kind| **kind != entities[target].entity.kind) {
-        return cx.tell(&format!("The field {field_name} leads only to a {kind}"));
+        return cx.tell(&format!("{label} leads only to a {}", theme::spaced(kind)));
     }
     let name = FieldValue::Text(link_names(&entities).swap_remove(target));
     name_targets(&mut entities, &name);

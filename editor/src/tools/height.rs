@@ -2,6 +2,7 @@
 
 use egui::{Button, Color32, Key, RichText, Ui};
 use loftworks_mapgen::{Column, Sculpt, Terrain};
+use lucide_icons::Icon;
 
 use super::area::Area;
 use super::{DrawingState, Tool, ToolButton, ToolContext, ToolStroke};
@@ -74,7 +75,7 @@ impl HeightTool {
 impl Tool for HeightTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Raise, lower and smooth the ground; slopes and cliffs follow";
-        Some(ToolButton { label: "Height", key: Some(Key::K), tooltip })
+        Some(ToolButton { label: "Height", icon: Icon::Mountain, key: Some(Key::K), tooltip })
     }
 
     fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

@@ -26,8 +26,9 @@ fn marker_help(kind: MarkerKind) -> &'static str {
 
 /// With room on its left for a badge.
 fn row(ui: &mut Ui, name: &str, form: &str, help: &str, is_chosen: bool) -> Response {
-    let button =
-        Button::selectable(is_chosen, ("      ", name)).right_text(RichText::new(form).weak().small()).truncate();
+    let button = Button::selectable(is_chosen, ("      ", theme::words(name)))
+        .right_text(RichText::new(form).weak().small())
+        .truncate();
     let response = theme::named(ui.add(button.min_size([ui.available_width(), 28.0].into())), name);
     if help.is_empty() { response } else { response.on_hover_text(help) }
 }
@@ -40,7 +41,9 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, chosen: &PlacedKind) -> 
         }
         let edit = ui.add_enabled(matches!(chosen, PlacedKind::Entity(_)), Button::new("Edit kind"));
         let edit = edit.on_hover_text("Its icon, colour and fields").on_disabled_hover_text("Markers are built in");
-        if let (true, PlacedKind::Entity(name)) = (edit.clicked(), chosen) {
+        if edit.clicked()
+            && let PlacedKind::Entity(name) = chosen
+        {
             cx.ask(EditorAction::Reveal(Kind::Entity.named(name), None));
         }
     });

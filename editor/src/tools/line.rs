@@ -3,6 +3,7 @@
 use egui::Key;
 use loftworks_mapgen::Choice;
 use loftworks_voxel::{Place, Slot};
+use lucide_icons::Icon;
 
 use super::{Tool, ToolButton, ToolContext, ToolStroke};
 
@@ -11,7 +12,12 @@ pub struct LineTool;
 
 impl Tool for LineTool {
     fn button(&self) -> Option<ToolButton> {
-        Some(ToolButton { label: "Line", key: Some(Key::L), tooltip: "Drag a straight run of the chosen tile" })
+        Some(ToolButton {
+            label: "Line",
+            icon: Icon::Slash,
+            key: Some(Key::L),
+            tooltip: "Drag a straight run of the chosen tile",
+        })
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

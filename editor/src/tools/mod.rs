@@ -17,9 +17,10 @@ use loftworks_assets::Catalogue;
 use loftworks_mapgen::{Choice, PrefabPlacement};
 use loftworks_render::Tint;
 use loftworks_voxel::{Orient, Place, Slot};
+use lucide_icons::Icon;
 
 pub use self::context::{DrawingState, Hover, PickedBrush, ToolContext};
-pub use self::handles::paint_handles;
+pub use self::handles::{handle_areas, paint_handles};
 pub use self::open_section::{OpenSection, SectionSource};
 pub use self::selection::only_placement;
 pub use self::stroke::{CellEdge, ToolStroke};
@@ -59,6 +60,7 @@ tools! {
     Eyedropper: eyedropper::EyedropperTool,
     Select: select::SelectTool,
     Entity: entity::EntityTool,
+    Routes: routes::RoutesTool,
     Edges: edges::EdgesTool,
     Paste: paste::PasteTool,
     Prefab: prefab::PrefabTool,
@@ -70,6 +72,7 @@ pub const MAX_PREVIEW_PARTS: usize = 400;
 /// How the toolbar, the Draw menu, the palette and the list of keys offer a tool.
 pub struct ToolButton {
     pub label: &'static str,
+    pub icon: Icon,
     pub key: Option<Key>,
     pub tooltip: &'static str,
 }
@@ -102,6 +105,9 @@ pub trait Tool {
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, _cx: &ToolContext<'_, '_>) {
         painter.plot(stroke.end.cell, [1, 1], Color32::WHITE, "");
     }
+
+    /// What it shows for as long as it is chosen, wherever the pointer is.
+    fn paint_over(&self, _painter: &MapPainter, _cx: &ToolContext<'_, '_>) {}
 
     /// The colour that it gives the part under the pointer.
     fn hover_tint(&self) -> Option<Tint> {

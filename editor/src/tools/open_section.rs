@@ -12,7 +12,7 @@ use loftworks_voxel::{Cell, Map, Marker, Part, Place, Size, Slot};
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::viewport::{LayerSet, Viewport};
+use crate::viewport::{FirstView, LayerSet, Viewport};
 
 /// There is always room to build this many levels above the highest part.
 const HEADROOM: i32 = 2;
@@ -81,7 +81,7 @@ impl OpenSection {
             }
             None => Sketch::previewing(&section, levels, kit, preview),
         }?;
-        viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue);
+        viewport.replace_map(previous.as_ref().map(Self::map), sketch.map(), catalogue, FirstView::Close);
         let tiles_shown = sketch.map().tiles().iter().len();
         Some(Self {
             source,
@@ -131,14 +131,21 @@ impl OpenSection {
         let edits = [section].into_iter().chain(holders).map(|section| Edit::Section(Box::new(section)));
         let edit = Edit::Many(label, edits.collect());
         // A prefab may come to stick out of what holds it.
-        let is_prefab = self.section.prefab.is_some();
-        cx.ask(if is_prefab { EditorAction::EditUnlessItBreaks(edit) } else { EditorAction::Edit(edit, None) });
+        cx.ask(if self.is_prefab() { EditorAction::EditUnlessItBreaks(edit) } else { EditorAction::Edit(edit, None) });
         if cut > 0 {
             cx.ask(EditorAction::Tell(format!(
                 "That cut off {}, which Undo brings back",
                 theme::counted(cut, "thing")
             )));
         }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.section.name
+    }
+
+    pub fn is_prefab(&self) -> bool {
+        self.section.prefab.is_some()
     }
 
     pub fn sketch(&self) -> &Sketch {
@@ -260,6 +267,7 @@ impl OpenSection {
         let name = &new.entity.kind;
         let count = entities.iter().filter(|placed| placed.entity.kind == *name).count();
         if let Some(most) = kit.types.kinds.get(name)?.max_per_section.filter(|most| count >= *most as usize) {
+            let name = theme::spaced(name);
             self.news =
                 Some(format!("The kind {name} allows {most} in a section or prefab. Its form in Data sets that"));
             return None;
@@ -290,8 +298,9 @@ impl OpenSection {
         self.sketch.remove(&self.sketch.thing_at(place), kit);
     }
 
-    fn prefab_at(&self, place: Place) -> Option<&str> {
-        Some(self.sketch.prefab_shown(self.sketch.placement_at(place)?)?.0)
+    /// Its name, in words.
+    fn prefab_at(&self, place: Place) -> Option<String> {
+        Some(theme::spaced(self.sketch.prefab_shown(self.sketch.placement_at(place)?)?.0))
     }
 
     /// How many things that can be touched lie above a box.

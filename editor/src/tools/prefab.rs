@@ -60,7 +60,7 @@ impl Tool for PrefabTool {
                 None => ui.allocate_response([84.0, 84.0].into(), egui::Sense::hover()),
             };
             ui.vertical(|ui| {
-                ui.add(Label::new(brush.any.join(" or ")).truncate());
+                ui.add(Label::new(theme::words(&brush.any.join(" or "))).truncate());
                 ui.horizontal(|ui| {
                     NumberField::new("Chance", 1..=100).suffix("%").edit(ui, &mut brush.chance);
                     ui.label("of maps").on_hover_text("Below 100, it is there on only some maps");

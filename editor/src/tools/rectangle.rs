@@ -3,6 +3,7 @@
 use egui::{Color32, Key};
 use loftworks_mapgen::Choice;
 use loftworks_voxel::{Place, Slot};
+use lucide_icons::Icon;
 
 use super::{Tool, ToolButton, ToolContext, ToolStroke};
 use crate::viewport::MapPainter;
@@ -13,7 +14,7 @@ pub struct RectangleTool;
 impl Tool for RectangleTool {
     fn button(&self) -> Option<ToolButton> {
         let tooltip = "Drag a block of floors or objects, or a ring of walls";
-        Some(ToolButton { label: "Rectangle", key: Some(Key::U), tooltip })
+        Some(ToolButton { label: "Rectangle", icon: Icon::RectangleHorizontal, key: Some(Key::U), tooltip })
     }
 
     fn release(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {

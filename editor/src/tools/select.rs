@@ -4,6 +4,7 @@ use egui::{Color32, Key, PointerButton, Ui};
 use glam::IVec3;
 use loftworks_mapgen::{CellBox, Choice, Clip, EntityOwner, PrefabPlacement, Selection};
 use loftworks_voxel::{Cell, Orient, Place, Slot};
+use lucide_icons::Icon;
 
 use super::context::preview_of;
 use super::handles::{self, Handle};
@@ -35,9 +36,8 @@ impl SelectTool {
 
 impl Tool for SelectTool {
     fn button(&self) -> Option<ToolButton> {
-        let tooltip =
-            "Click a thing or drag a box, and drag what is selected to move it. Shift adds, and Ctrl takes away";
-        Some(ToolButton { label: "Select", key: Some(Key::S), tooltip })
+        let tooltip = "Click a thing or drag a box, and drag what is selected to move it. Shift adds, Ctrl takes away, and the right button has a menu";
+        Some(ToolButton { label: "Select", icon: Icon::MousePointer2, key: Some(Key::S), tooltip })
     }
 
     fn press(&mut self, stroke: &ToolStroke, cx: &mut ToolContext<'_, '_>) {
@@ -96,9 +96,13 @@ impl Tool for SelectTool {
     }
 
     fn paint_cursor(&self, painter: &MapPainter, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) {
-        if let Some(handle) = self.grabbed.as_ref().filter(|_| stroke.is_pressed) {
+        if stroke.is_pressed
+            && let Some(handle) = &self.grabbed
+        {
             handle.paint_drag(painter, cx);
-        } else if let Some(handle) = handles::handle_under(cx).filter(|_| !stroke.is_pressed) {
+        } else if !stroke.is_pressed
+            && let Some(handle) = handles::handle_under(cx)
+        {
             handle.paint_hint(painter);
         } else if let Some((_, to)) = self.destination(stroke, cx) {
             painter.outline_box(to, Color32::WHITE);

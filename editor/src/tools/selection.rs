@@ -79,7 +79,7 @@ pub fn make_prefab(cx: &mut ToolContext<'_, '_>) {
     cx.state.selection.placements.insert(placed.len());
     placed.push(PrefabPlacement::new(&prefab.name, bounds.corner()));
     cx.section.set_placed(placed, kit);
-    let message = format!("Made the prefab {}, which is in the library. {note}", prefab.name);
+    let message = format!("Made the prefab {}, which is in the library. {note}", theme::spaced(&prefab.name));
     cx.section.commit("make a prefab", vec![Edit::AddSection(Box::new(prefab))], cx.workspace);
     cx.tell(message.trim_end());
 }

@@ -57,7 +57,7 @@ impl ToolStroke {
         }
     }
 
-    /// The cells of one level that have its ends at opposite corners.
+    /// The cells that have its ends at opposite corners: of one level, unless it follows the ground.
     pub fn rectangle(&self) -> CellBox {
         CellBox::between(self.start.cell, self.end.cell)
     }

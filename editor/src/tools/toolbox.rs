@@ -48,6 +48,11 @@ impl Toolbox {
         self.tools[id as usize].as_mut()
     }
 
+    /// That of the stroke, or else the chosen one.
+    fn tool_in_hand(&self) -> &dyn Tool {
+        self.tool(self.active.map_or(self.chosen, |active| active.tool))
+    }
+
     pub fn is_in_stroke(&self) -> bool {
         self.active.is_some()
     }
@@ -98,6 +103,11 @@ impl Toolbox {
 
     pub fn uses_selection(&self) -> bool {
         self.tool(self.chosen).uses_selection()
+    }
+
+    /// Whether the right button opens a menu of what can be done with the selection.
+    pub fn has_menu(&self) -> bool {
+        self.chosen == ToolId::Select
     }
 
     pub fn places_prefabs(&self) -> bool {
@@ -200,6 +210,13 @@ impl Toolbox {
         if !is_right_button && !frame.is_pressed(PointerButton::Primary) {
             return;
         }
+        if is_right_button && self.has_menu() {
+            let thing = cx.thing_at(frame.hovered, at.cell);
+            if !cx.state.selection.includes(&thing) {
+                cx.state.selection = thing;
+            }
+            return;
+        }
         let tool = if cx.workspace.egui.input(|input| input.modifiers.alt) {
             ToolId::Eyedropper
         } else if is_right_button && !self.tool(self.chosen).uses_right_button() {
@@ -228,7 +245,7 @@ impl Toolbox {
         }
         let point_on = |z: i32| frame.map_painter.projection.ground(pointer, z * Cell::UNITS.z + Cell::ART_VOXEL);
         let edge_on = |z: i32| CellEdge::nearest(point_on(z), z, cx.section.plot());
-        let tool = self.tool(self.active.map_or(self.chosen, |active| active.tool));
+        let tool = self.tool_in_hand();
         let level = match self.active {
             Some(active) if !tool.follows_the_ground() => active.stroke.start.cell.z,
             _ => {
@@ -246,13 +263,15 @@ impl Toolbox {
     }
 
     pub fn preview(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<(Place, Choice)> {
-        let tool = self.active.map_or(self.chosen, |active| active.tool);
-        self.tool(tool).preview(stroke, cx)
+        self.tool_in_hand().preview(stroke, cx)
     }
 
     pub fn preview_prefabs(&self, stroke: &ToolStroke, cx: &ToolContext<'_, '_>) -> Vec<PrefabPlacement> {
-        let tool = self.active.map_or(self.chosen, |active| active.tool);
-        self.tool(tool).preview_prefabs(stroke, cx)
+        self.tool_in_hand().preview_prefabs(stroke, cx)
+    }
+
+    pub fn paint_over(&self, painter: &MapPainter, cx: &ToolContext<'_, '_>) {
+        self.tool(self.chosen).paint_over(painter, cx);
     }
 
     pub fn hover_tint(&self) -> Option<Tint> {

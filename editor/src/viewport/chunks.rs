@@ -15,7 +15,7 @@ const SIDE: i32 = 128;
 /// After this long a frame is shown with holes in it, and the rest follows.
 const VISIBLE_BUDGET: Duration = Duration::from_millis(60);
 /// The time in each frame for chunks that are not yet in view.
-const AHEAD_BUDGET: Duration = Duration::from_micros(1200);
+const AHEAD_BUDGET: Duration = Duration::from_micros(1000);
 /// Chunks this far out of view are drawn ahead, and those a little further are kept.
 const AHEAD: i32 = 2;
 const KEPT: i32 = 5;
@@ -43,6 +43,8 @@ impl PendingChunk {
 #[derive(Default)]
 pub struct Chunks {
     camera: Option<Camera>,
+    /// The pixel in the middle of the view, a frame ago.
+    middle: IVec2,
     drawn: HashMap<IVec2, Chunk>,
 }
 
@@ -82,8 +84,19 @@ impl Chunks {
 
         let near = positions(first - AHEAD, last + AHEAD).filter(|&position| bounds.overlaps(pixels(position)));
         let mut pending: Vec<PendingChunk> = near.filter_map(|position| self.pending(position)).collect();
-        // From the middle of the view outwards.
-        pending.sort_by_key(|chunk| (distance(chunk.position), (2 * chunk.position - first - last).length_squared()));
+        // Those in view go from the middle outwards, and the rest in the order in which a pan will reach them.
+        let middle = projection.to_pixel(painter.clip_rect().center());
+        let heading = (middle - std::mem::replace(&mut self.middle, middle)).as_vec2().normalize_or_zero();
+        pending.sort_by_cached_key(|chunk| {
+            let outside = chunk.position - chunk.position.clamp(first, last);
+            let is_on_the_way = outside.as_vec2().dot(heading) > 0.3;
+            (
+                outside != IVec2::ZERO,
+                !is_on_the_way,
+                distance(chunk.position),
+                (2 * chunk.position - first - last).length_squared(),
+            )
+        });
         let (in_view, ahead) = pending.split_at(pending.partition_point(|chunk| distance(chunk.position) == 0));
         self.draw(painter.ctx(), scene, in_view, ahead);
         if !pending.is_empty() {
@@ -118,11 +131,20 @@ impl Chunks {
                 self.store(context, chunk, image);
             }
         }
-        for &chunk in ahead {
-            if start.elapsed() >= AHEAD_BUDGET {
-                break;
+        // One other thread takes every second chunk. It is not the pool's, whose threads may be deep in a long job.
+        let draw_alternate_chunks = |first: usize| {
+            let chunks = ahead.iter().skip(first).step_by(2).take_while(|_| start.elapsed() < AHEAD_BUDGET);
+            chunks.map(|&chunk| (chunk, chunk.draw(scene))).collect::<Vec<_>>()
+        };
+        let mut others = Vec::new();
+        let own = std::thread::scope(|scope| {
+            if ahead.len() > 1 {
+                scope.spawn(|| others = draw_alternate_chunks(1));
             }
-            self.store(context, chunk, chunk.draw(scene));
+            draw_alternate_chunks(0)
+        });
+        for (chunk, image) in own.into_iter().chain(others) {
+            self.store(context, chunk, image);
         }
     }
 

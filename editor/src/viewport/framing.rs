@@ -13,6 +13,24 @@ const FLIGHT: f32 = 0.3;
 const EDGE: f32 = 0.12;
 const WELL_WITHIN: f32 = 0.36;
 
+/// How a map of a new size is first shown, if it does not fit.
+#[derive(Clone, Copy)]
+pub enum FirstView {
+    /// Near enough to point at its parts.
+    Close,
+    /// Shrunk, to as little as half.
+    Whole,
+}
+
+impl FirstView {
+    pub(super) fn framing(self) -> Framing {
+        Framing::Fit(match self {
+            Self::Close => 1.0,
+            Self::Whole => 0.5,
+        })
+    }
+}
+
 /// A change of view that waits until the viewport's size is known.
 #[derive(Clone, Copy)]
 pub(super) enum Framing {
@@ -79,7 +97,8 @@ impl Viewport {
             match framing {
                 Framing::Fit(least) => {
                     self.stop_gliding();
-                    self.view.fit(size, pixels(area.size()), (least * density).round());
+                    let least = if least < 1.0 { least * density } else { (least * density).round() };
+                    self.view.fit(size, pixels(area.size()), least);
                 }
                 Framing::KeepInView(point) if !inner(area, EDGE).contains(position(point)) => {
                     self.stop_gliding();

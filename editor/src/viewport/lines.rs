@@ -15,7 +15,7 @@ pub struct MapLine {
 impl MapLine {
     /// Along one side of the ground in a cell, so many world units within it.
     pub fn along(map: &Map, cell: Cell, side: Side, inset: i32, colour: [u8; 3]) -> Self {
-        let outwards = side.direction().offset();
+        let outwards = side.offset();
         let middle = units::feet(map, cell) + outwards * (Cell::UNITS.x / 2 - inset) + IVec3::Z * Cell::ART_VOXEL;
         let half = outwards.truncate().perp().extend(0) * (Cell::UNITS.x / 2);
         Self { ends: [middle + half, middle + -half], colour }

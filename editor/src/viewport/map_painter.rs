@@ -35,6 +35,9 @@ impl MapPainter {
         let corners = self
             .rectangle_corners(corner.corner() + IVec3::Z * Cell::ART_VOXEL, extent.map(|cells| cells * Cell::UNITS.x));
         let nearest = corners.iter().copied().max_by(|one, other| one.y.total_cmp(&other.y));
+        // The dark rim shows it on snow.
+        self.painter
+            .add(Shape::closed_line(corners.clone(), Stroke::new(3.5, Color32::from_black_alpha(colour.a() / 2))));
         self.painter.add(Shape::closed_line(corners, Stroke::new(1.5, colour)));
         if let Some(corner) = nearest
             && !label.is_empty()
@@ -54,10 +57,17 @@ impl MapPainter {
         let corner = |x, y| {
             self.projection.point(Cell::new(first.x + x, first.y + y, level).corner() + IVec3::Z * Cell::ART_VOXEL)
         };
-        for x in 0..=width {
+        // Only the lines that the view can show: a large map has a thousand.
+        let view = self.painter.clip_rect();
+        let height = Cell::new(0, 0, level).corner().z;
+        let seen = [view.left_top(), view.right_top(), view.left_bottom(), view.right_bottom()]
+            .map(|position| self.projection.ground(position, height).cell() - first);
+        let low = seen.into_iter().fold(IVec3::MAX, IVec3::min) - 1;
+        let high = seen.into_iter().fold(IVec3::MIN, IVec3::max) + 1;
+        for x in low.x.max(0)..=high.x.min(width) {
             self.painter.line_segment([corner(x, 0), corner(x, depth)], stroke);
         }
-        for y in 0..=depth {
+        for y in low.y.max(0)..=high.y.min(depth) {
             self.painter.line_segment([corner(0, y), corner(width, y)], stroke);
         }
     }
@@ -91,7 +101,9 @@ impl MapPainter {
     pub fn markers(&self, map: &Map, markers: impl IntoIterator<Item = Marker>) {
         for marker in markers {
             self.mark_cell(map, marker.cell, marker_colour(marker.kind));
-            if let Some(facing) = marker.facing.filter(|_| marker.cell.z <= self.projection.camera.top_level) {
+            if let Some(facing) = marker.facing
+                && marker.cell.z <= self.projection.camera.top_level
+            {
                 self.facing(anchor(map, marker.cell), facing, Color32::WHITE);
             }
         }
@@ -115,6 +127,8 @@ impl MapPainter {
 
     pub fn dashes(&self, points: &[Point], colour: Color32) {
         let points: Vec<Pos2> = points.iter().map(|&point| self.projection.point(point)).collect();
+        // The dark line under it shows it on snow.
+        self.painter.line(points.clone(), Stroke::new(3.0, Color32::from_black_alpha(colour.a() / 3)));
         self.painter.extend(Shape::dashed_line(&points, Stroke::new(1.5, colour), 5.0, 5.0));
     }
 
@@ -147,12 +161,23 @@ impl MapPainter {
         );
     }
 
+    /// The same in the top left corner.
+    pub fn headnote(&self, text: &str) {
+        self.text_box(
+            Align2::LEFT_TOP,
+            self.painter.clip_rect().left_top() + Vec2::new(14.0, 10.0),
+            text,
+            theme::FAINT,
+        );
+    }
+
     /// A line of text at the top.
     pub fn banner(&self, text: &str, colour: Color32) {
         self.text_box(Align2::CENTER_TOP, self.painter.clip_rect().center_top() + Vec2::Y * 12.0, text, colour);
     }
 
-    fn text_box(&self, align: Align2, anchor: Pos2, text: &str, colour: Color32) {
+    /// A line of text with one of its corners or sides at a place.
+    pub fn text_box(&self, align: Align2, anchor: Pos2, text: &str, colour: Color32) {
         let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), colour);
         let rect = align.anchor_size(anchor, galley.size());
         self.painter.rect_filled(rect.expand2(Vec2::new(6.0, 3.0)), 4, theme::BACKDROP.gamma_multiply(0.9));

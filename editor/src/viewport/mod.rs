@@ -1,29 +1,36 @@
 //! A map in the middle of a workspace, which can be panned, zoomed, turned and pointed at.
 
+mod baker;
+mod bar;
 mod chunks;
 mod entities;
+mod frame;
 mod framing;
 mod layers;
 mod lines;
 mod map_painter;
+mod steering;
 pub mod units;
 mod view;
 mod volley;
 
 use egui::accesskit::Role;
-use egui::{Button, Key, PointerButton, Pos2, Response, Sense, Ui, WidgetInfo};
+use egui::{Key, PointerButton, Sense, Ui, WidgetInfo};
 use glam::Vec2;
 use loftworks_assets::Catalogue;
 use loftworks_render::{Decoration, Figure, Looks, Scene, Tint};
-use loftworks_voxel::{Cell, Entity, Map, Orient, Place, Point, Size, ValueType, Voxel};
+use loftworks_voxel::{Cell, Map, Orient, Place, Size};
 
 pub use entities::{EntityOverlay, anchor, foot_of, paint_badge, paint_icon};
+pub use frame::ViewportFrame;
+pub use framing::FirstView;
 pub use layers::{Layer, LayerSet, Layers};
 pub use lines::MapLine;
 pub use map_painter::{MapPainter, marker_colour};
 pub use view::{Projection, View};
 pub use volley::{RoundLook, Volley};
 
+use self::baker::Baker;
 use self::chunks::Chunks;
 use self::framing::{Framing, Glide};
 use self::lines::Lines;
@@ -35,11 +42,6 @@ pub const PICKED: Tint = Tint::new([255, 225, 140], 120);
 pub const DIMMED: Tint = Tint::new([12, 14, 30], 130);
 /// When more change, it is quicker to draw the whole view again.
 const MOST_DECORATIONS_REDRAWN: usize = 300;
-
-/// Points a second.
-const KEY_PAN_SPEED: f32 = 900.0;
-/// How far a touchpad scrolls for one step of zoom, in points.
-const SCROLL_PER_ZOOM: f32 = 40.0;
 
 #[derive(Default)]
 pub struct Viewport {
@@ -56,6 +58,7 @@ pub struct Viewport {
     area: Option<egui::Rect>,
     lines: Lines,
     chunks: Chunks,
+    baker: Baker,
     /// The figures and the view that the chunks were drawn with.
     figures: Vec<Figure>,
     drawn_view: View,
@@ -66,33 +69,25 @@ pub struct Viewport {
     scrolled: f32,
 }
 
-/// One frame of a viewport: where to draw, and what the pointer is doing.
-pub struct ViewportFrame {
-    pub response: Response,
-    pub map_painter: MapPainter,
-    /// None while it is elsewhere, or moving the map.
-    pub pointer: Option<Pos2>,
-    pub hovered: Option<Place>,
-}
-
 impl Viewport {
     /// Takes a new map. One of another size is framed afresh.
-    pub fn show_map(&mut self, map: &Map, catalogue: &Catalogue) {
+    pub fn show_map(&mut self, map: &Map, catalogue: &Catalogue, first_view: FirstView) {
         let size = map.size();
         if self.size.is_none_or(|old| old.width() != size.width() || old.depth() != size.depth()) {
-            self.framings = vec![Framing::Fit(1.0)];
+            self.framings = vec![first_view.framing()];
         }
         self.size = Some(size);
         self.update_art(map, catalogue);
         self.redraw();
+        self.baker.forget();
     }
 
     /// Takes a map that may be much like the last, and draws again only what differs.
-    pub fn replace_map(&mut self, old: Option<&Map>, new: &Map, catalogue: &Catalogue) {
+    pub fn replace_map(&mut self, old: Option<&Map>, new: &Map, catalogue: &Catalogue, first_view: FirstView) {
         let Some(old) =
             old.filter(|old| old.size() == new.size() && old.layout == new.layout && old.markers == new.markers)
         else {
-            return self.show_map(new, catalogue);
+            return self.show_map(new, catalogue, first_view);
         };
         self.size = Some(new.size());
         self.update_art(new, catalogue);
@@ -138,6 +133,7 @@ impl Viewport {
     pub fn update_art(&mut self, map: &Map, catalogue: &Catalogue) {
         let looks = Looks::new(map.tiles(), catalogue);
         if !looks.extends(&self.looks) {
+            self.baker.forget();
             self.redraw();
         }
         self.view.level_height = looks.level_height();
@@ -208,27 +204,8 @@ impl Viewport {
         }
     }
 
-    /// The buttons that steer it. `level` is shown in place of the top one.
-    pub fn bar(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, level: Option<i32>, switches: &[Command]) {
-        let top = self.view.top_level.min(self.size.map_or(0, |size| size.levels() - 1));
-        cx.button(ui, Command::TurnLeft);
-        cx.button(ui, Command::TurnRight);
-        ui.add_space(8.0);
-        cx.custom_button(ui, Command::LevelDown, Button::new("Down"));
-        ui.label(format!("Level {}", level.unwrap_or(top)));
-        cx.custom_button(ui, Command::LevelUp, Button::new("Up"));
-        ui.add_space(8.0);
-        cx.custom_button(ui, Command::ZoomOut, Button::new("−"));
-        cx.custom_button(ui, Command::ZoomIn, Button::new("+"));
-        cx.button(ui, Command::Fit);
-        ui.add_space(8.0);
-        for &switch in switches {
-            cx.button(ui, switch);
-        }
-    }
-
     /// Takes the rest of the space and this frame's panning and zooming. The middle button and Space always pan.
-    pub fn open(&mut self, ui: &mut Ui, map: &Map, left_button_pans: bool) -> ViewportFrame {
+    pub fn open(&mut self, ui: &mut Ui, cx: &WorkspaceContext<'_>, map: &Map, left_button_pans: bool) -> ViewportFrame {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The map"));
         painter.rect_filled(response.rect, 0, theme::BACKDROP);
@@ -241,6 +218,7 @@ impl Viewport {
             || (response.dragged_by(PointerButton::Primary) && (left_button_pans || holds_space));
         self.pan(ui, &response, is_panning, size);
         self.zoom(ui, &response);
+        self.baker.follow(&scene(self.view, &self.looks, map), cx.jobs);
 
         let projection = self.view.projection(area, density, size);
         self.projection = Some(projection);
@@ -310,7 +288,7 @@ impl Viewport {
         if let Some(old) = self.entities.follow(map, projection.camera, &hidden, cx.catalogue(), cx.revision) {
             invalidate_decorations(&mut self.chunks, &old, self.entities.decorations());
         }
-        self.entities.frame(projection, frame.response.rect);
+        self.entities.find_in_view(projection, frame.response.rect);
     }
 
     /// Redraws where a figure has come, gone or changed.
@@ -333,35 +311,6 @@ impl Viewport {
         scene.figures = &self.figures;
         scene.pick_figure(frame.map_painter.projection.to_pixel(frame.pointer?))
     }
-
-    fn pan(&mut self, ui: &Ui, response: &Response, is_dragged: bool, size: Size) {
-        let keys = ui.input(arrow_key_movement);
-        let mut movement = if is_dragged { response.drag_delta() } else { egui::Vec2::ZERO };
-        if keys != egui::Vec2::ZERO && ui.memory(|memory| memory.focused().is_none_or(|focused| focused == response.id))
-        {
-            movement += keys;
-            ui.ctx().request_repaint();
-        }
-        if movement != egui::Vec2::ZERO {
-            self.stop_gliding();
-        }
-        self.view.pan(Vec2::new(movement.x, movement.y) * ui.pixels_per_point(), size);
-    }
-
-    fn zoom(&mut self, ui: &Ui, response: &Response) {
-        let Some(pointer) = response.hover_pos() else { return };
-        let notches = |event: &egui::Event| match *event {
-            egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / SCROLL_PER_ZOOM,
-            egui::Event::MouseWheel { delta, .. } => delta.y,
-            _ => 0.0,
-        };
-        self.scrolled += ui.input(|input| input.events.iter().map(notches).sum::<f32>());
-        if self.scrolled.abs() >= 1.0 {
-            self.stop_gliding();
-            let anchor = (pointer - response.rect.center()) * ui.pixels_per_point();
-            self.view.zoom_by(std::mem::take(&mut self.scrolled) as isize, Vec2::new(anchor.x, anchor.y));
-        }
-    }
 }
 
 fn invalidate_decorations(chunks: &mut Chunks, old: &[Decoration], new: &[Decoration]) {
@@ -383,79 +332,10 @@ fn changed_decorations<'a>(old: &'a [Decoration], new: &'a [Decoration]) -> [&'a
     [&old[front..old.len() - back], &new[front..new.len() - back]]
 }
 
-/// How far the arrow keys move the map in this frame, in points.
-fn arrow_key_movement(input: &egui::InputState) -> egui::Vec2 {
-    let ways = [
-        (Key::ArrowLeft, egui::Vec2::RIGHT),
-        (Key::ArrowRight, egui::Vec2::LEFT),
-        (Key::ArrowUp, egui::Vec2::DOWN),
-        (Key::ArrowDown, egui::Vec2::UP),
-    ];
-    let mut movement = egui::Vec2::ZERO;
-    for (key, way) in ways {
-        if input.key_down(key) {
-            movement += way;
-        }
-    }
-    movement * input.stable_dt.min(0.05) * KEY_PAN_SPEED
-}
-
 fn scene<'a>(view: View, looks: &'a Looks, map: &'a Map) -> Scene<'a> {
     let mut scene = Scene::new(map, looks, view.camera());
     scene.shadows = view.shadows;
     scene.shapes = view.shapes;
     scene.near_walls = view.near_walls;
     scene
-}
-
-impl ViewportFrame {
-    /// Whether a button has gone down on it in this frame.
-    pub fn is_pressed(&self, button: PointerButton) -> bool {
-        let is_on_it = self.response.is_pointer_button_down_on() || self.response.clicked_by(button);
-        is_on_it && self.response.ctx.input(|input| input.pointer.button_pressed(button))
-    }
-
-    /// Names the part under the pointer, in the corner.
-    pub fn name_hovered(&self, map: &Map) {
-        if let Some(place) = self.hovered
-            && let Some(tile) = map.tile(place)
-        {
-            let group = map
-                .group_at(place)
-                .map(|group| format!("   part of {}", theme::words(&group.name)))
-                .unwrap_or_default();
-            let name = theme::words(&theme::tile_name(&tile.name));
-            self.map_painter.footnote(&format!("{name}   cell {}   {}{group}", place.cell, place.slot));
-        }
-    }
-
-    /// Describes an entity, in the same corner.
-    pub fn name_entity(&self, map: &Map, entity: &Entity) {
-        let fields = map.data_types().kinds.get(&entity.kind).map(|kind| &kind.fields);
-        let is_link = |name: &String| {
-            fields.and_then(|fields| fields.get(name)).is_none_or(|field| field.holds == ValueType::Entity)
-        };
-        let mut line = format!("{}   cell {}", entity.kind, entity.at);
-        for (name, value) in &entity.values {
-            if !value.items().is_empty() && !is_link(name) {
-                line += &format!("   {name} {}", theme::shortened(&value.to_string(), 24));
-            }
-        }
-        self.map_painter.footnote(&theme::shortened(&line, 110));
-    }
-
-    /// Where a unit stands when put on the hovered part: in its cell, on top of it, or on the ground below.
-    pub fn footing(&self, map: &Map) -> Option<Cell> {
-        let cell = self.hovered?.cell;
-        [cell, cell.above(), map.resting_cell(cell)].into_iter().find(|&cell| map.can_stand(cell))
-    }
-
-    /// The middle of the hovered part's voxel that is nearest to the pointer.
-    pub fn spot(&self, map: &Map) -> Option<Point> {
-        let place = self.hovered?;
-        let pointer = self.pointer?;
-        let spots = map.shape(place).voxels().map(|local| Voxel::in_cell(place.cell, local).centre());
-        let distance = |spot: &Point| self.map_painter.projection.point(*spot).distance_sq(pointer);
-        spots.min_by(|one, other| distance(one).total_cmp(&distance(other)))
-    }
 }

@@ -6,8 +6,8 @@ use loftworks_assets::LevelHeight;
 use loftworks_render::Camera;
 use loftworks_voxel::{Cell, Orient, Point, Size};
 
-/// Screen pixels for each art voxel. Below 1 the map is drawn at 1 and shrunk.
-const ZOOMS: [f32; 9] = [0.25, 0.5, 0.75, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0];
+/// Screen pixels for each art voxel. Between whole numbers the map is drawn at the next, and shrunk.
+pub const ZOOMS: [f32; 12] = [0.25, 0.35, 0.5, 0.6, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -31,7 +31,7 @@ impl Default for View {
     fn default() -> Self {
         Self {
             centre: Vec2::ZERO,
-            step: 3,
+            step: 5,
             stretch: 1.0,
             turn: Orient::IDENTITY,
             is_top_down: false,
@@ -51,7 +51,7 @@ impl View {
     }
 
     pub fn camera(self) -> Camera {
-        let mut camera = Camera::new(self.turn, ZOOMS[self.step].max(1.0) as u8).up_to(self.top_level);
+        let mut camera = Camera::new(self.turn, ZOOMS[self.step].ceil() as u8).up_to(self.top_level);
         camera.is_top_down = self.is_top_down;
         camera.level_height = self.level_height;
         camera
@@ -81,6 +81,11 @@ impl View {
         let fixed = self.centre + anchor / self.zoom();
         self.step = self.step.saturating_add_signed(steps).min(ZOOMS.len() - 1);
         self.centre = fixed - anchor / self.zoom();
+    }
+
+    /// `step` is a position in [`ZOOMS`].
+    pub fn zoom_to(&mut self, step: usize) {
+        self.step = step.min(ZOOMS.len() - 1);
     }
 
     pub fn turn_by(&mut self, quarters: u8, size: Size) {
@@ -142,7 +147,7 @@ impl View {
     pub fn fit(&mut self, size: Size, pixels: Vec2, least: f32) {
         // Few maps have anything tall in their far corner, so one level's headroom will do.
         // Seen from above there is none, and the edges' labels need room.
-        let margin = if self.camera().is_top_down { 3 } else { 0 };
+        let margin = if self.is_top_down { 3 } else { 0 };
         let ground = Size::new(size.width() + margin, size.depth() + margin, 1).unwrap_or(size);
         let needed = self.unzoomed().bounds(ground).size().as_vec2();
         self.step = ZOOMS.iter().rposition(|&zoom| zoom <= least || (needed * zoom).cmple(pixels).all()).unwrap_or(0);

@@ -161,8 +161,13 @@ pub fn confirmation(question: &str, Plan { edit, losses, .. }: Plan) -> Dialog {
                     }
                     None => RichText::new(format!("{was} is lost")).color(theme::BAD),
                 };
-                ui.add(Label::new(RichText::new(theme::shortened(&loss.owner.name, 24)).small()).extend());
-                ui.add(Label::new(RichText::new(theme::shortened(&loss.place, 40)).small().weak()).extend());
+                ui.add(
+                    Label::new(RichText::new(theme::shortened(&theme::words(&loss.owner.name), 24)).small()).extend(),
+                );
+                ui.add(
+                    Label::new(RichText::new(theme::shortened(&theme::spaced(&loss.place), 40)).small().weak())
+                        .extend(),
+                );
                 ui.add(Label::new(change.small()).extend());
                 ui.end_row();
             }

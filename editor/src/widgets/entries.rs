@@ -4,9 +4,11 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use egui::Ui;
+use egui::{Response, Ui};
 use loftworks_assets::{Declaration, Edit, Kind, Project, Subject, TileTemplate};
 use loftworks_mapgen::{PrefabKind, Section};
+use loftworks_voxel::Tile;
+use lucide_icons::Icon;
 
 use super::declarations;
 use super::number_field::size_field;
@@ -16,7 +18,7 @@ use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
 
-pub const NAMING: &str = "A name has letters, digits, _ and -.";
+pub const NAMING: &str = "A name has letters, digits, spaces and -.";
 
 /// A name that nothing of its kind has yet.
 pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
@@ -34,11 +36,50 @@ pub fn free_name(project: &Project, kind: Kind, stem: &str) -> String {
 pub fn buttons(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding.x = 8.0;
-        for command in [Command::New, Command::Duplicate, Command::Rename, Command::Delete] {
-            cx.custom_button(ui, command, egui::Button::new(command.entry().label.trim_end_matches('…')));
+        cx.pictured_button(ui, Command::New, "New", |button| button.min_size([0.0, 28.0].into()));
+        for command in [Command::Duplicate, Command::Rename, Command::Delete] {
+            cx.icon_button(ui, command);
         }
     });
+}
+
+/// What the right button offers for an entry, wherever it is pictured or listed.
+pub fn context_menu(response: &Response, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
+    if !cx.is_read_only {
+        response.context_menu(|ui| menu_choices(ui, cx, subject));
+    }
+}
+
+pub fn menu_choices(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    if cx.menu_choice(ui, Some(Icon::SquarePen), &format!("Edit {subject}")) {
+        cx.ask(EditorAction::Reveal(subject.clone(), None));
+    }
+    if subject.kind == Kind::Section
+        && cx.menu_choice(ui, Command::ShowGenerate.entry().icon, Command::ShowInMap.entry().label)
+    {
+        cx.ask(EditorAction::ShowInMap(subject.name.clone()));
+    }
+    ui.separator();
+    let is_chosen = |ui: &mut Ui, command: Command| cx.menu_choice(ui, command.entry().icon, command.entry().label);
+    let [duplicates, renames, deletes] =
+        [Command::Duplicate, Command::Rename, Command::Delete].map(|command| is_chosen(ui, command));
+    if duplicates {
+        cx.open(duplicate(subject, cx.project));
+    } else if renames {
+        cx.open(rename_from_afar(subject));
+    } else if deletes {
+        cx.open(delete(vec![subject.clone()], cx.project));
+    }
+}
+
+/// The line of a map's menu that leads to the tile of a part.
+pub fn edit_tile_choice(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: Option<&Tile>) {
+    if let Some(tile) = tile.and_then(|tile| cx.catalogue().tile(&tile.name).ok())
+        && cx.menu_choice(ui, Command::ShowTiles.entry().icon, &format!("Edit tile {}", tile.name))
+    {
+        cx.ask(EditorAction::Reveal(Kind::Tile.named(&tile.name), None));
+    }
 }
 
 /// Makes an edit, and then goes to the entry that it made.
@@ -54,11 +95,7 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
         Kind::Family => super::families::create(project, None),
         Kind::Entity => declarations::new_kind(project, true),
         Kind::Property => declarations::new_property(None, project),
-        Kind::Section => {
-            let mut blank = Section::new("", [10, 10]);
-            blank.ground = project.catalogue().usual_ground().map(str::to_owned);
-            create_section(dialog, blank, "In cells; a location needs multiples of its module")
-        }
+        Kind::Section => section_beside("", project),
         Kind::Prefab => {
             let mut blank = Section::new("", [3, 3]);
             blank.prefab = Some(PrefabKind::Loose);
@@ -69,6 +106,31 @@ pub fn create(kind: Kind, project: &Project) -> Dialog {
             vec![EditorAction::EditUnlessItBreaks(Edit::Create(subject.clone())), EditorAction::Reveal(subject, None)]
         }),
     }
+}
+
+/// A new section, on the ground of the location that another is in.
+pub fn section_beside(other: &str, project: &Project) -> Dialog {
+    let dialog =
+        Dialog::new("New section", NAMING).field(Wanted::Name, &free_name(project, Kind::Section, "new_section"));
+    let mut blank = Section::new("", [10, 10]);
+    blank.ground = project.catalogue().ground_beside(other).map(str::to_owned);
+    create_section(dialog, blank, "In cells; a location needs multiples of its module")
+}
+
+/// A new location, with one section in its table.
+pub fn location_with(section: &str, project: &Project) -> Dialog {
+    let suggestion = free_name(project, Kind::Location, "new_location");
+    let sections = [section.to_owned()];
+    let project = project.detached();
+    Dialog::new("New location", NAMING).field(Wanted::Name, &suggestion).answer("Add", move |name| {
+        let subject = Kind::Location.named(name);
+        let create = Edit::Create(subject.clone());
+        let mut project = project.detached();
+        match project.apply(&create, None).and_then(|_| project.plan_added_sections(name, &sections, true)) {
+            Ok(add) => then_reveal(Edit::Many(format!("add {subject}"), vec![create, add]), subject),
+            Err(error) => vec![EditorAction::Refuse(error.to_string())],
+        }
+    })
 }
 
 fn create_tile(dialog: Dialog) -> Dialog {
@@ -166,14 +228,15 @@ pub fn links(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subjects: &[Subject]) {
     const SHOWN: usize = 12;
     let row = egui::vec2(ui.available_width(), 16.0);
     ui.allocate_ui_with_layout(row, egui::Layout::left_to_right(egui::Align::Center).with_main_wrap(true), |ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().item_spacing = egui::vec2(14.0, 1.0);
         for subject in subjects.iter().take(SHOWN) {
-            let link = egui::Label::new(egui::RichText::new(&subject.name).small().color(theme::FRIEND))
+            let link = egui::Label::new(egui::RichText::new(theme::words(&subject.name)).small().color(theme::FRIEND))
+                .extend()
                 .sense(egui::Sense::click());
             if ui
                 .add(link)
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
-                .on_hover_text(format!("Go to {subject}"))
+                .on_hover_text(theme::spaced(&format!("Go to {subject}")))
                 .clicked()
             {
                 cx.ask(EditorAction::Reveal(subject.clone(), None));

@@ -11,6 +11,7 @@ use loftworks_formats::{ArtFile, Import};
 
 use super::picker;
 use crate::action::EditorAction;
+use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::dialog::{self, Dialog, Wanted};
 use crate::theme;
@@ -49,6 +50,7 @@ type Trial = Result<(Import, Option<egui::TextureHandle>), String>;
 impl Answers {
     fn plan(&self, project: &Project) -> anyhow::Result<Import> {
         let mut family = self.family.clone();
+        family.name = theme::unspaced(&family.name);
         anyhow::ensure!(!family.makes.is_empty(), "choose something for it to make");
         let mut texture = None;
         match self.made_of {
@@ -102,7 +104,9 @@ impl FamilyQuestion {
                     // Only walls, floors and roofs go together.
                     let is_built = |set: TileSet| !set.is_terrain() && !set.is_line();
                     makes.retain(|other| *other != set && (is_on || (is_built(*other) && is_built(set))));
-                    makes.extend(Some(set).filter(|_| !is_on));
+                    if !is_on {
+                        makes.push(set);
+                    }
                     makes.sort();
                 }
             }
@@ -147,10 +151,11 @@ impl FamilyQuestion {
         let tried = self.answers.plan(cx.project).and_then(|import| {
             let mut project = cx.project.detached();
             project.apply(&import.edit, None)?;
-            let picture = crate::textures::family_sample(project.catalogue(), &self.answers.family.name, 2);
+            let picture =
+                crate::textures::family_sample(project.catalogue(), &theme::unspaced(&self.answers.family.name), 2);
             Ok((import, picture.map(|picture| crate::textures::texture(cx.egui, &picture))))
         });
-        self.trial = Some((self.answers.clone(), tried.map_err(theme::sentence)));
+        self.trial = Some((self.answers.clone(), tried.map_err(|error| theme::sentence(error).replace('`', "\""))));
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -176,7 +181,9 @@ impl FamilyQuestion {
                             format!("{}, with their damaged stages.", theme::counted(import.tiles.len(), "tile")),
                         );
                     }
-                    Some(Err(reason)) => drop(ui.colored_label(theme::BAD, reason)),
+                    Some(Err(reason)) => {
+                        ui.colored_label(theme::BAD, reason);
+                    }
                     None => {}
                 }
             });
@@ -216,14 +223,30 @@ fn dialog(project: &Project, starter: &'static Starter, picture: Option<PathBuf>
         trial: None,
     }));
     let asked = Rc::clone(&question);
-    let dialog =
-        Dialog::new("New family", "One material gives a whole set of tiles, which follow it when it changes.").wide();
-    dialog.body(move |ui, cx| asked.borrow_mut().show(ui, cx)).answer("Add", move |_| match &question.borrow().trial {
-        Some((_, Ok((import, _)))) if !goes_to_it => vec![EditorAction::Edit(import.edit.clone(), None)],
+    let dialog = Dialog::new("New family", "One material gives a whole set of tiles, which follow it when it changes.")
+        .wide()
+        .answered_by_enter();
+    let adds = move |goes_to_it: bool| match &question.borrow().trial {
+        Some((answers, Ok((import, _)))) if !goes_to_it => vec![
+            EditorAction::Edit(import.edit.clone(), None),
+            EditorAction::Tell(format!("Added the family {}", theme::spaced(&answers.family.name))),
+        ],
         Some((answers, Ok((import, _)))) => {
-            super::entries::then_reveal(import.edit.clone(), Kind::Family.named(&answers.family.name))
+            super::entries::then_reveal(import.edit.clone(), Kind::Family.named(theme::unspaced(&answers.family.name)))
         }
-        Some((_, Err(reason))) => vec![EditorAction::Refuse(reason.clone())],
+        Some((_, Err(_))) => {
+            vec![EditorAction::Refuse("it cannot be added yet: the line under its picture says why".into())]
+        }
         None => Vec::new(),
-    })
+    };
+    let adds_last = adds.clone();
+    dialog.body(move |ui, cx| asked.borrow_mut().show(ui, cx)).answer("Add", move |_| adds_last(goes_to_it)).answer(
+        "Add, and make another",
+        move |_| {
+            let mut actions = adds(false);
+            // Before the message, which a command would take down.
+            actions.insert(actions.len().min(1), EditorAction::Run(Command::NewFamily));
+            actions
+        },
+    )
 }

@@ -19,8 +19,8 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
         let art = cx.textures.art(catalogue, current.filter(|current| current.name == tile.name).unwrap_or(tile));
         ui.add(cx.textures.sprite(cx.egui, &art, part.orient, 2.0));
         ui.vertical(|ui| {
-            ui.add(egui::Label::new(RichText::new(theme::tile_name(&tile.name)).size(16.0)).truncate());
-            theme::note(ui, format!("Cell {}, {}", place.cell, place.slot));
+            ui.add(egui::Label::new(RichText::new(theme::words(&theme::tile_name(&tile.name))).size(16.0)).truncate());
+            theme::note(ui, theme::place_name(place));
             theme::note(
                 ui,
                 map.health(place).map_or("Invulnerable".into(), |health| {
@@ -39,6 +39,9 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, painter: &mut VoxelPaint
         entries::links(ui, cx, &[Kind::Prefab.named(&group.name)]);
     }
     let Some(tile) = current else { return theme::note(ui, "The project has no such tile, so it cannot be edited.") };
+    if cx.imported_mod.record(cx.project, &tile.name).is_some() {
+        return theme::note(ui, "Its templates and its record are edited in Tiles.");
+    }
     theme::heading(ui, "Shape, from above");
     let side = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor().min(100.0);
     painter.shape_slices(ui, Grid::Shape(tile.shape, Shape::EMPTY), side);
@@ -65,6 +68,7 @@ pub fn sharing(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &str, lists_the
     let Ok(shape) = catalogue.shape(name) else { return };
     let others: Vec<Subject> =
         catalogue.shape_users(name).filter(|user| *user != tile).map(|user| Kind::Tile.named(user)).collect();
+    let name = theme::spaced(name);
     if others.is_empty() {
         return theme::note(ui, format!("No other tile has the shape {name}."));
     }

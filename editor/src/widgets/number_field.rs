@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use egui::emath::Numeric;
+use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, Id, Key, Response, RichText, TextEdit, TextStyle, Ui};
 use loftworks_assets::Gesture;
 
@@ -90,11 +91,18 @@ impl<'a, T: Numeric + Display + FromStr + Send + Sync> NumberField<'a, T> {
             return None;
         }
         ui.data_mut(|data| data.remove::<T>(dragged_to));
-        let pressed_at = ui.input(|input| input.pointer.press_start_time().map(f64::to_bits));
-        Some(NumberChange { value: number, gesture: Gesture(id.with(pressed_at).value()) })
+        Some(NumberChange { value: number, gesture: super::drag_gesture(ui, id) })
     }
 
     fn show_text(&self, ui: &mut Ui, id: Id, value: T, entered: Option<Entered<T>>) -> Option<NumberChange<T>> {
+        if entered.is_none() && self.is_draggable {
+            // However it got the focus, typing replaces the number.
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(value.to_string().len()))));
+            state.store(ui.ctx(), id);
+        }
         let mut entered = entered.unwrap_or_else(|| Entered {
             text: value.to_string(),
             original: value,

@@ -11,7 +11,7 @@ const WIDTH: f32 = 250.0;
 
 /// A button that shows `current`, and is known to screen readers as `name`.
 pub fn button(ui: &mut Ui, name: &str, current: &str) -> Response {
-    theme::named(ui.add(Button::new(current).right_text("▾").truncate()), name)
+    theme::named(ui.add(Button::new(theme::spaced(current)).right_text("▾").truncate()), name)
 }
 
 /// Picks an entry of a kind.
@@ -81,14 +81,14 @@ pub fn among(
             )
             .request_focus();
             choices.retain(|choice| theme::matches(&search, choice));
-            let word = search.trim().to_owned();
+            let word = word_typed(search.trim(), input, &choices);
             let is_known = choices.contains(&word);
             let is_colour = takes_colours && loftworks_assets::words::colour(&word).is_some();
             let is_new = (takes_new || is_colour) && !is_known && !word.is_empty();
             if ui.input(|input| input.key_pressed(Key::Enter)) {
                 picked = if is_known || is_new { Some(word.clone()) } else { choices.first().cloned() };
             }
-            if is_new && ui.button(format!("Add \"{word}\"")).clicked() {
+            if is_new && ui.button(format!("Add \"{}\"", search.trim())).clicked() {
                 picked = Some(word);
             }
             ui.data_mut(|data| data.insert_temp(button.id, search));
@@ -109,6 +109,15 @@ pub fn among(
         picked
     };
     popup.show(contents)?.inner
+}
+
+/// The choice that is shown as what was typed, or else a new word as a file spells it.
+fn word_typed(typed: &str, input: Input, choices: &[String]) -> String {
+    if input == Input::Text || choices.iter().any(|choice| choice == typed) {
+        return typed.to_owned();
+    }
+    let known = choices.iter().find(|choice| theme::unspaced(choice) == theme::unspaced(typed));
+    known.cloned().unwrap_or_else(|| theme::unspaced(typed))
 }
 
 fn takes_new_words(input: Input) -> bool {
@@ -153,15 +162,19 @@ fn rows(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, input: Input, choices: &[Str
                 });
                 let colour =
                     if input == Input::Word(Vocabulary::Paint) { cx.catalogue().paint_colour(choice) } else { None };
+                // Recipes name paints and models, so those are shown as they are typed.
+                let is_typed = matches!(input, Input::Word(Vocabulary::Paint) | Input::Name(Kind::Paint | Kind::Model));
+                let label = if is_typed { choice.clone() } else { theme::spaced(choice) };
                 let row = match (picture, colour) {
-                    (Some(picture), _) => Button::new((picture, choice.as_str(), egui::Atom::grow())),
+                    (Some(picture), _) => Button::new((picture, label, egui::Atom::grow())),
                     (None, Some(colour)) => {
                         let swatch = egui::RichText::new("    ").background_color(theme::rgb(colour));
-                        Button::new((swatch, choice.as_str(), egui::Atom::grow()))
+                        Button::new((swatch, label, egui::Atom::grow()))
                     }
-                    (None, None) => Button::new((choice.as_str(), egui::Atom::grow())),
+                    (None, None) => Button::new((label, egui::Atom::grow())),
                 };
-                if ui.add(row.frame_when_inactive(false).truncate().min_size([WIDTH, height].into())).clicked() {
+                let row = ui.add(row.frame_when_inactive(false).truncate().min_size([WIDTH, height].into()));
+                if theme::named(row, choice).clicked() {
                     picked = Some(choice.clone());
                 }
             }

@@ -50,7 +50,9 @@ fn highlighted(text: &str, mistakes: &[RecipeMistake], width: f32) -> LayoutJob 
     for (span, kind) in recipe_words(text) {
         job.append(&text[end..span.start], 0.0, plain.clone());
         let mut format = TextFormat { color: colour_of(kind), ..plain.clone() };
-        if let Some(colour) = words::colour(&text[span.clone()]).filter(|_| kind == WordKind::Paint) {
+        if kind == WordKind::Paint
+            && let Some(colour) = words::colour(&text[span.clone()])
+        {
             format.background = theme::rgb(colour);
             format.color = if format.background.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
         }
@@ -173,7 +175,7 @@ pub fn show(ui: &mut Ui, catalogue: &Catalogue, value: &str, mistakes: &[RecipeM
             theme::note(ui, format!("{} {}: {}.", step.word, step.arguments, step.help.to_lowercase()));
         }
     }
-    let change = Some((editing.text.clone(), editing.gesture)).filter(|_| is_changed || response.changed());
+    let change = if is_changed || response.changed() { Some((editing.text.clone(), editing.gesture)) } else { None };
     editing.cursor = editing.text.floor_char_boundary(editing.cursor);
     ui.data_mut(|data| data.insert_temp(id, editing));
     RecipeEdit { change, row }

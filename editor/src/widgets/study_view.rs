@@ -75,7 +75,7 @@ impl StudyView {
         }
         theme::note(
             ui,
-            "Blue is the attackers', and red the defenders'. Over many battles, labels give means. Down and Up show it level by level.",
+            "Blue is the attackers', and red the defenders'. Over many battles, labels give means. Page Down and Page Up show it level by level.",
         );
     }
 

@@ -61,18 +61,22 @@ pub fn name_targets(entities: &mut [EntityPlacement], reference: &FieldValue) {
 pub fn colour_field(ui: &mut Ui, name: &str, value: &FieldValue) -> Option<ValueChange> {
     let mut colour = value.as_colour().unwrap_or([u8::MAX; 3]);
     let swatch = theme::named(ui.color_edit_button_srgb(&mut colour), &format!("Pick {name}"));
-    let read = |text: &str| {
-        let colour = FieldValue::Text(format!("#{}", text.trim_start_matches('#'))).as_colour();
-        colour.ok_or_else(|| "type six hex digits, such as #ffd27f".to_owned())
-    };
-    if let Some(typed) = (WordField { name, hint: "#rrggbb", width: 66.0 }).show(ui, &value.to_string(), read) {
+    if let Some(typed) = hex_field(ui, name, colour) {
         return Some(ValueChange::to(FieldValue::of_colour(typed)));
     }
     if !swatch.changed() {
         return None;
     }
-    let pressed_at = ui.input(|input| input.pointer.press_start_time().map(f64::to_bits));
-    Some(ValueChange::during(FieldValue::of_colour(colour), Gesture(swatch.id.with(pressed_at).value())))
+    Some(ValueChange::during(FieldValue::of_colour(colour), super::drag_gesture(ui, swatch.id)))
+}
+
+/// Returns a colour that was typed.
+pub fn hex_field(ui: &mut Ui, name: &str, colour: [u8; 3]) -> Option<[u8; 3]> {
+    let read = |text: &str| {
+        let colour = FieldValue::Text(format!("#{}", text.trim_start_matches('#'))).as_colour();
+        colour.ok_or_else(|| "type six hex digits, such as #ffd27f".to_owned())
+    };
+    WordField { name, hint: "#rrggbb", width: 66.0 }.show(ui, &loftworks_assets::words::hex(colour), read)
 }
 
 impl ValueField<'_> {
@@ -210,7 +214,6 @@ pub fn colour_button(ui: &mut Ui, name: &str, word: &str) -> Option<(String, Ges
         theme::named(ui.color_edit_button_srgb(&mut colour), name).on_hover_text(word)
     };
     let response = ui.scope(chooser).inner;
-    let pressed_at = ui.input(|input| input.pointer.press_start_time().map(f64::to_bits));
-    let gesture = Gesture(response.id.with(pressed_at).value());
-    Some((loftworks_assets::words::hex(colour), gesture)).filter(|(new, _)| response.changed() && new != word)
+    let new = loftworks_assets::words::hex(colour);
+    if response.changed() && new != word { Some((new, super::drag_gesture(ui, response.id))) } else { None }
 }

@@ -26,6 +26,11 @@ fn is_leaving(input: &egui::InputState, field: egui::Rect) -> bool {
 }
 
 impl WordField<'_> {
+    /// For a name, in which a space is stored as `_`.
+    pub fn show_name<T>(self, ui: &mut Ui, name: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+        self.show(ui, name, |typed| read(&theme::unspaced(typed)))
+    }
+
     /// `read` is given the text, trimmed, whenever that has changed.
     pub fn show<T>(self, ui: &mut Ui, value: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
         let id = ui.make_persistent_id(self.name);
@@ -52,7 +57,7 @@ impl WordField<'_> {
         // A click elsewhere may take the field away before it loses the focus.
         let is_left = !response.has_focus() || ui.input(|input| is_leaving(input, response.rect));
         match &entered.refusal {
-            Some(refusal) => response.show_tooltip_text(RichText::new(theme::sentence(refusal)).color(theme::BAD)),
+            Some(refusal) => response.show_tooltip_text(RichText::new(theme::message(refusal)).color(theme::BAD)),
             None if is_left => return read(text).ok(),
             None => {}
         }

@@ -2,6 +2,7 @@
 
 mod data;
 mod generate;
+mod mod_browser;
 mod play;
 mod range;
 mod sections;
@@ -16,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
+use crate::theme;
 use crate::viewport::Viewport;
+use crate::widgets::entries;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WorkspaceKind {
@@ -27,16 +30,18 @@ pub enum WorkspaceKind {
     Range,
     Play,
     Data,
+    Mod,
 }
 
 impl WorkspaceKind {
-    pub const TABS: [(Self, Command); 6] = [
+    pub const TABS: [(Self, Command); 7] = [
         (Self::Tiles, Command::ShowTiles),
         (Self::Sections, Command::ShowSections),
         (Self::Generate, Command::ShowGenerate),
         (Self::Range, Command::ShowRange),
         (Self::Play, Command::ShowPlay),
         (Self::Data, Command::ShowData),
+        (Self::Mod, Command::ShowMod),
     ];
 }
 
@@ -90,6 +95,7 @@ pub struct Workspaces {
     pub range: range::Range,
     pub play: play::Play,
     pub data: data::Data,
+    pub mod_browser: mod_browser::ModBrowser,
 }
 
 impl Workspaces {
@@ -101,6 +107,7 @@ impl Workspaces {
             WorkspaceKind::Range => &mut self.range,
             WorkspaceKind::Play => &mut self.play,
             WorkspaceKind::Data => &mut self.data,
+            WorkspaceKind::Mod => &mut self.mod_browser,
         }
     }
 
@@ -124,20 +131,40 @@ impl Workspaces {
             Kind::Tile | Kind::Family | Kind::Paint | Kind::Model => {
                 self.tiles.select([subject.clone()]);
                 self.tiles.open_draft(cx.drafts.get(subject).map_or("", |draft| draft.last_key));
+                WorkspaceKind::Tiles
             }
-            Kind::Shape => self.tiles.select(cx.catalogue().shape_users(name).map(|tile| Kind::Tile.named(tile))),
-            Kind::Section | Kind::Prefab => self.sections.open(subject.clone(), cell, cx),
-            Kind::Theme => self.sections.open_theme(name, cx),
-            Kind::Shot => self.range.open_shot(name, cx),
-            Kind::Location => self.generate.open(name),
-            _ => self.data.open(subject),
-        }
-        match subject.kind {
-            Kind::Tile | Kind::Family | Kind::Paint | Kind::Model | Kind::Shape => WorkspaceKind::Tiles,
-            Kind::Section | Kind::Prefab | Kind::Theme => WorkspaceKind::Sections,
-            Kind::Shot => WorkspaceKind::Range,
-            Kind::Location => WorkspaceKind::Generate,
-            _ => WorkspaceKind::Data,
+            Kind::Shape => {
+                self.tiles.select(cx.catalogue().shape_users(name).map(|tile| Kind::Tile.named(tile)));
+                WorkspaceKind::Tiles
+            }
+            Kind::Section | Kind::Prefab => {
+                self.sections.open(subject.clone(), cell, cx);
+                WorkspaceKind::Sections
+            }
+            Kind::Theme => {
+                self.sections.open_theme(name, cx);
+                WorkspaceKind::Sections
+            }
+            Kind::Shot => {
+                self.range.open_shot(name, cx);
+                WorkspaceKind::Range
+            }
+            Kind::Location => {
+                self.generate.open(name);
+                WorkspaceKind::Generate
+            }
+            _ => {
+                self.data.open(subject);
+                WorkspaceKind::Data
+            }
         }
     }
+}
+
+/// Links to the entries that name one, or `if_none`.
+fn used_by(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, if_none: &str) {
+    theme::heading(ui, "Used by");
+    let users = cx.users(subject);
+    theme::note_if(ui, users.is_empty(), if_none);
+    entries::links(ui, cx, &users);
 }

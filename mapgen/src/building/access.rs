@@ -190,6 +190,26 @@ impl<'a> Access<'a> {
         }
     }
 
+    /// What is left of some runs of outer wall where the step in is least. The likeliest for a door comes first.
+    fn ways_in(&self, runs: &[&(Side, Vec<Cell>)], site: Site<'_>) -> Vec<(Side, Vec<Cell>)> {
+        let steps = |cell: Cell, side: Side| if self.is_free(cell) { site.doorstep(cell.beside(side)) } else { None };
+        let fewest = runs.iter().flat_map(|(side, cells)| cells.iter().filter_map(|&cell| steps(cell, *side))).min();
+        if fewest.is_none() {
+            return Vec::new();
+        }
+        let mut ways_in: Vec<(Side, Vec<Cell>)> = Vec::new();
+        for (side, cells) in runs.iter().copied() {
+            ways_in.push((*side, cells.iter().copied().filter(|&cell| steps(cell, *side) == fewest).collect()));
+        }
+        ways_in.retain(|(_, cells)| !cells.is_empty());
+        ways_in.sort_by_key(|(side, cells)| {
+            let outside = cells[0].beside(*side);
+            let front = FRONTS.iter().position(|front| front == side);
+            (!site.contains([outside.x, outside.y]), front, Reverse(cells.len()))
+        });
+        ways_in
+    }
+
     /// Each detached part gets a front door, and a large one a back door too. The designer's own in the same wall
     /// takes the place of one, and either can be walled up if there is still a way in.
     fn add_entrances(&mut self, runs: &[(Side, Vec<Cell>)], site: Site<'_>) {
@@ -197,19 +217,8 @@ impl<'a> Access<'a> {
         let parts =
             groups(columns, |cell, side| self.plan.spans.contains_key(&[cell.beside(side).x, cell.beside(side).y]));
         for part in BTreeSet::from_iter(parts.values()) {
-            let mut ways_in: Vec<(Side, Vec<Cell>)> = Vec::new();
-            let own = || runs.iter().filter(|(_, cells)| parts[&Cell { z: 0, ..cells[0] }] == *part);
-            let steps = |cell: Cell, side: Side| site.doorstep(cell.beside(side)).filter(|_| self.is_free(cell));
-            let fewest = own().flat_map(|(side, cells)| cells.iter().filter_map(|&cell| steps(cell, *side))).min();
-            for (side, cells) in own().filter(|_| fewest.is_some()) {
-                ways_in.push((*side, cells.iter().copied().filter(|&cell| steps(cell, *side) == fewest).collect()));
-            }
-            ways_in.retain(|(_, cells)| !cells.is_empty());
-            ways_in.sort_by_key(|(side, cells)| {
-                let outside = cells[0].beside(*side);
-                let front = FRONTS.iter().position(|front| front == side);
-                (!site.contains([outside.x, outside.y]), front, Reverse(cells.len()))
-            });
+            let own = runs.iter().filter(|(_, cells)| parts[&Cell { z: 0, ..cells[0] }] == *part);
+            let ways_in = self.ways_in(&Vec::from_iter(own), site);
             let places = |side: Option<Side>| {
                 let runs = ways_in.iter().filter(move |(own, _)| side.is_none_or(|side| side == *own));
                 runs.flat_map(|(side, cells)| from_the_middle(cells).map(|cell| (cell, *side)))
@@ -217,7 +226,7 @@ impl<'a> Access<'a> {
 
             let Some(front) = places(None).next() else { continue };
             let is_large = parts.values().filter(|own| *own == part).count() >= LEAST_CELLS_FOR_BACK_DOOR;
-            let back = places(Some(front.1.opposite())).next().filter(|_| is_large);
+            let back = if is_large { places(Some(front.1.opposite())).next() } else { None };
             let is_unchosen = |&(cell, side): &(Cell, Side)| !self.chosen.contains(&cell.at(side.slot()));
             let has_door_near = |&(cell, side): &(Cell, Side)| {
                 let run = ways_in.iter().find(|(own, cells)| *own == side && cells.contains(&cell));

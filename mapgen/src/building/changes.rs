@@ -37,7 +37,8 @@ impl BuildingRoom {
 
 impl Building {
     /// Adds a room to some buildings, and returns the position of the one that has it. Those that it touches become
-    /// one, if they are in one style; if there are none, it starts one that is like `new`. None if that would be past the limits.
+    /// one, if they are in one style; if there are none, it starts one that is like `new`. None if that would be
+    /// past the limits.
     pub fn add_room_to(buildings: &mut Vec<Self>, mut room: BuildingRoom, new: &Self) -> Option<usize> {
         let is_touched = |building: &Self| building.rooms.iter().any(|other| other.touches(&room));
         let mut touched: Vec<usize> = (0..buildings.len()).filter(|&index| is_touched(&buildings[index])).collect();
@@ -90,9 +91,11 @@ impl Building {
         let Some(style) = kit.families.get(name) else { return };
         let old = kit.families.get(&self.style);
         let family_for = |role: &str, named: &Option<String>, own: [Option<&String>; 2]| {
+            if named.is_some() || style.tile(role).is_some() {
+                return None;
+            }
             let has_it = |family: &&String| kit.families.get(*family).is_some_and(|family| family.tile(role).is_some());
-            let others = own.into_iter().flatten().find(has_it).or(kit.families_with(role).next());
-            others.filter(|_| named.is_none() && style.tile(role).is_none()).cloned()
+            own.into_iter().flatten().find(has_it).or(kit.families_with(role).next()).cloned()
         };
         self.flooring =
             family_for("floor", &style.flooring, [self.flooring.as_ref(), old.and_then(|old| old.flooring.as_ref())]);
@@ -105,7 +108,9 @@ impl Building {
             self.roof = RoofForm::Flat;
         }
         // A flat roof is of the style's own floors.
-        self.roofing.take_if(|_| style.roof == Some(RoofForm::Flat));
+        if style.roof == Some(RoofForm::Flat) {
+            self.roofing = None;
+        }
     }
 
     /// A pitched roof needs tiles that a flat-roofed style may not have, and then takes the kit's first.

@@ -144,7 +144,7 @@ impl Stairs {
     }
 
     /// Where they come out.
-    pub fn landing(self) -> Cell {
+    pub(crate) fn landing(self) -> Cell {
         self.cells()[1].beside(self.up).above()
     }
 }
@@ -221,10 +221,10 @@ impl Building {
     pub(crate) fn levels(&self) -> i32 {
         let Some(bounds) = self.bounds() else { return 0 };
         let extent = bounds.extent().truncate();
-        let span = match self.ridge.filter(|_| self.roof == RoofForm::Gabled) {
-            Some(Ridge::WestEast) => extent.y,
-            Some(Ridge::NorthSouth) => extent.x,
-            None => extent.min_element(),
+        let span = match (self.roof, self.ridge) {
+            (RoofForm::Gabled, Some(Ridge::WestEast)) => extent.y,
+            (RoofForm::Gabled, Some(Ridge::NorthSouth)) => extent.x,
+            _ => extent.min_element(),
         };
         let rings = (span - 1) / 2;
         let roof = if self.roof == RoofForm::Flat { 0 } else { roof_plan::levels_up(rings) };

@@ -60,7 +60,9 @@ impl<'a> PartList<'a> {
 
     /// Puts in one that it can do without, if the place is free.
     pub fn trim(&mut self, place: Place, family_use: FamilyUse, role: &str, orient: Option<Orient>) {
-        if let Some(tile) = self.tile(family_use, &[role]).filter(|_| !self.parts.contains_key(&place)) {
+        if !self.parts.contains_key(&place)
+            && let Some(tile) = self.tile(family_use, &[role])
+        {
             self.parts.insert(place, (tile, orient));
             self.trimmings.insert(place);
         }
@@ -69,7 +71,8 @@ impl<'a> PartList<'a> {
     /// A user's wall may be drawn on any side.
     pub fn choice(&self, place: Place, (tile, orient): BuildingPart<'_>) -> Choice {
         let Some(orient) = orient else { return Choice::tile(tile) };
-        let home = self.kit.tiles.get(tile).and_then(|tile| tile.slot.side()).filter(|_| place.slot.side().is_some());
+        let is_wall = place.slot.side().is_some();
+        let home = if is_wall { self.kit.tiles.get(tile).and_then(|tile| tile.slot.side()) } else { None };
         let orient = Orient::between(home.unwrap_or(Side::North), Side::North).then(orient);
         Choice { turn: Some(orient.quarters()), mirror: orient.mirrored(), ..Choice::tile(tile) }
     }
@@ -96,9 +99,10 @@ impl Building {
         let misfits = self.stairs.iter().filter(|&&stairs| !plan.fits(stairs));
         list.shortfalls
             .extend(misfits.map(|stairs| Shortfall { cell: stairs.at, kind: ShortfallKind::StairsDoNotFit }));
-        let earlier = site.buildings.iter().take_while(|other| !std::ptr::eq(*other, self));
-        let shared = earlier.filter_map(|other| self.cell_shared_with(other)).next();
-        list.shortfalls.extend(shared.map(|cell| Shortfall { cell, kind: ShortfallKind::Overlap }));
+        let mut earlier = site.buildings.iter().take_while(|other| !std::ptr::eq(*other, self));
+        if let Some(cell) = earlier.find_map(|other| self.cell_shared_with(other)) {
+            list.shortfalls.push(Shortfall { cell, kind: ShortfallKind::Overlap });
+        }
         for cell in plan.cells() {
             let roles: &[&str] =
                 if plan.has(cell.below()) { &["floor", "roof_flat"] } else { &["ground_floor", "floor", "roof_flat"] };
@@ -106,8 +110,8 @@ impl Building {
         }
         roof::add(self, &plan, site, &mut list);
         // Eaves must not take the place of a neighbour's roof.
-        let is_a_neighbour_s = |at| !plan.spans.contains_key(&at) && site.lowest_floor(at).is_some();
-        for place in list.trimmings.iter().filter(|place| is_a_neighbour_s([place.cell.x, place.cell.y])) {
+        let is_under_neighbour = |at| !plan.spans.contains_key(&at) && site.lowest_floor(at).is_some();
+        for place in list.trimmings.iter().filter(|place| is_under_neighbour([place.cell.x, place.cell.y])) {
             list.parts.remove(place);
         }
         add_stairs(&access, &plan, &mut list);

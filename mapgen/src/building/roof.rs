@@ -147,12 +147,13 @@ impl Roofer<'_, '_> {
         let is_high = ring % 2 == 0;
         let ways_down: Vec<Side> =
             [1, 3].map(|quarters| side.turned(quarters)).into_iter().filter(|&way| falls.has_side(way)).collect();
+        let knee_wall = if is_high { Some("knee_wall") } else { None };
         let (last, orient) = match ways_down[..] {
             _ if ring == FLAT_RING => (None, None),
-            _ if falls.has_side(side) => (Some("knee_wall").filter(|_| is_high), None),
+            _ if falls.has_side(side) => (knee_wall, None),
             [down] => (Some(if is_high { "gable" } else { "gable_low" }), orient_taking(side, down.opposite())),
             [_, _] => (Some(if is_high { "gable_peak" } else { "gable_tip" }), None),
-            _ => (Some("knee_wall").filter(|_| is_high), None),
+            _ => (knee_wall, None),
         };
         for level in (cell.z..=top.z).map(|z| Cell { z, ..cell }).filter(|level| !self.plan.has(level.beside(side))) {
             match last {

@@ -107,10 +107,10 @@ impl LaidSection<'_> {
 pub(crate) fn deploy(
     map: &mut Map,
     location: &Location,
+    deployment: Deployment,
     laid: &[LaidSection<'_>],
     dice: &mut Dice,
 ) -> Result<(), Unplayable> {
-    let Some(deployment) = location.deployment else { return Ok(()) };
     if let Some(&place) = map.floating().first() {
         return Err(Unplayable::Floating(place));
     }
@@ -172,15 +172,16 @@ impl MarkerChooser<'_> {
         let far = i32::from(self.deployment.distance) + self.location.module / 2;
         let required: Vec<_> = self.deployment.require.iter().map(|one| (one.marker, self.sections_of(one))).collect();
         centres.sort_by_cached_key(|&centre| {
-            let mut misfits = [0; 2];
+            let mut outside: usize = 0;
+            let mut too_near: usize = 0;
             for (kind, sections) in &required {
                 if *kind == MarkerKind::Landing {
-                    misfits[0] += usize::from(!sections.iter().any(|laid| laid.covers(centre)));
+                    outside += usize::from(!sections.iter().any(|laid| laid.covers(centre)));
                 } else {
-                    misfits[1] += usize::from(!sections.iter().any(|laid| are_apart(laid.middle(), centre, far)));
+                    too_near += usize::from(!sections.iter().any(|laid| are_apart(laid.middle(), centre, far)));
                 }
             }
-            misfits
+            (outside, too_near)
         });
         centres
     }
@@ -276,8 +277,8 @@ impl MarkerChooser<'_> {
     /// Whether an enclosed map has its routes from a zone to a marker: to each objective or, with none, each spawn.
     fn has_routes(&self, kind: MarkerKind, zone: &LandingZone, cell: Cell) -> bool {
         let is_held_to_it = kind == MarkerKind::Objective || self.deployment.needed(MarkerKind::Objective) == 0;
-        let enclosed = self.location.enclosure.as_ref().zip(zone.passages.as_ref()).filter(|_| is_held_to_it);
-        enclosed.is_none_or(|(enclosure, passages)| passages.has_routes(zone.centre, cell, enclosure.routes))
+        let (Some(enclosure), Some(passages)) = (&self.location.enclosure, &zone.passages) else { return true };
+        !is_held_to_it || passages.has_routes(zone.centre, cell, enclosure.routes)
     }
 
     fn few_routes(&self, kind: MarkerKind) -> Unplayable {

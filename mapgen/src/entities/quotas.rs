@@ -1,8 +1,9 @@
 //! Keeps as many of a map's entities as its location asks for, and as their kinds allow.
 
+use std::collections::BTreeSet;
+
 use loftworks_voxel::{Cell, Dice, EntityId, FieldValue, Map, Seed, ValueType};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 use crate::deploy::are_apart;
 use crate::{Conflict, Location};
@@ -29,7 +30,7 @@ pub struct EntityQuota {
 
 impl EntityQuota {
     /// The most that one row can ask for.
-    pub const MAX_COUNT: u16 = 1000;
+    pub(crate) const MAX_COUNT: u16 = 1000;
 
     /// The fewest and the most for a map of so many modules.
     fn bounds(&self, modules: u64) -> [usize; 2] {

@@ -46,8 +46,11 @@ impl<'a> LayoutMethod<'a> {
         let mut conflicts = impossible_demands(deployment, size, |kind| self.marker_supply(generator, size, kind));
         if let Some(enclosure) = &generator.location().enclosure {
             let [width, depth] = size.map(|cells| (cells / generator.location().module) as usize);
-            let [needed, found] = [enclosure.scaled(enclosure.loops, width * depth), (width - 1) * (depth - 1)];
-            conflicts.extend(Some(Conflict::FewLoops { needed, found }).filter(|_| needed > found));
+            let needed = enclosure.scaled(enclosure.loops, width * depth);
+            let found = (width - 1) * (depth - 1);
+            if needed > found {
+                conflicts.push(Conflict::FewLoops { needed, found });
+            }
         }
         conflicts
     }
@@ -233,7 +236,9 @@ impl<'a> Attempts<'a> {
             self.seeds_without_layout.push(seed);
             let has_other_plan = self.arrangements(seed).iter().any(|other| other.plan != self.arrangement.plan);
             if solver.depends_on_seed() || has_other_plan {
-                self.failed_plans.extend(Some(self.arrangement.plan).filter(|_| !solver.depends_on_seed()));
+                if !solver.depends_on_seed() {
+                    self.failed_plans.push(self.arrangement.plan);
+                }
                 self.rejected.add(RejectedAttempt { cause: Rejection::Layout, explanation });
                 return Ok(None);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use loftworks_voxel::{Map, Orient, Placement, Seed};
 
-use super::Generator;
+use super::{Generator, UnlaidPaths};
 use crate::deploy::LaidSection;
 use crate::field::SeededNoise;
 use crate::stamp::{StampBuilder, TileNames};
@@ -81,7 +81,7 @@ impl Generator {
         layout
     }
 
-    /// Joins the levels of the relief, and then paints patches and paths.
+    /// Joins the levels of the relief, and then paints patches and paths. Gives the paths that lay nothing.
     pub(super) fn shape_land(
         &self,
         landscape: &mut Landscape<'_>,
@@ -89,7 +89,7 @@ impl Generator {
         laid: &[LaidSection<'_>],
         turn: Orient,
         seed: Seed,
-    ) {
+    ) -> UnlaidPaths {
         let location = self.location();
         if let Some(relief) = &location.relief {
             landscape.raise_banks(map, relief, &self.terraces(&map.layout, map.size()), seed);
@@ -97,9 +97,13 @@ impl Generator {
         for patch in &location.patches {
             landscape.paint_patch(patch, SeededNoise::new(&patch.field, location.fields[&patch.field], seed));
         }
+        let mut unlaid = UnlaidPaths::new();
         for (number, path) in (0..).zip(&location.paths) {
             let path = Path { from: path.from.map(|side| turn.side(side)), ..path.clone() };
-            landscape.lay_path(map, &path, laid, &mut seed.derive(number).dice("path"));
+            if let Err(cause) = landscape.lay_path(map, &path, laid, &mut seed.derive(number).dice("path")) {
+                unlaid.insert(number as usize, cause);
+            }
         }
+        unlaid
     }
 }

@@ -9,8 +9,23 @@ use super::Generator;
 use crate::Section;
 use crate::footprint::{beside, footprint, is_in_footprint};
 
-/// Which sides of the map each line leaves by, and how many junctions of three and of four ways it has.
-pub(crate) type LinePattern = BTreeMap<String, ([u32; 4], [u32; 2])>;
+/// How the lines with each label run.
+pub(crate) type LinePattern = BTreeMap<String, LineShape>;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LineShape {
+    /// How often it leaves by each side of the map.
+    ends: [u32; 4],
+    /// How many it has of three ways, and of four.
+    junctions: [u32; 2],
+}
+
+/// So many out of so many.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fraction {
+    pub part: u64,
+    pub whole: u64,
+}
 
 /// One module of a layout.
 struct LaidModule<'a> {
@@ -36,7 +51,8 @@ impl<'a> MeasuredLayout<'a> {
                 let labels = Side::ALL.map(|side| {
                     let side = placement.orient.inverse().side(side);
                     let along = own[usize::from(side.offset().y == 0)] as usize;
-                    section.edges.label(side, along).filter(|_| !is_in_footprint([0, 0], size, beside(own, side)))
+                    let is_inner = is_in_footprint([0, 0], size, beside(own, side));
+                    if is_inner { None } else { section.edges.label(side, along) }
                 });
                 let turned = placement.orient.square(IVec2::from(own).extend(0), size.into()).truncate();
                 let level = placement.level + section.terrain.level;
@@ -49,23 +65,23 @@ impl<'a> MeasuredLayout<'a> {
         Self { generator, modules }
     }
 
-    /// How many edges face as the location's rules ask, and how many are asked to.
-    pub fn fronts(&self) -> [u64; 2] {
+    /// The edges that face as the location's rules ask, of those that are asked to.
+    pub fn fronts(&self) -> Fraction {
         let location = self.generator.location();
-        let mut counts = [0; 2];
+        let mut facing = Fraction::default();
         for (&at, module) in &self.modules {
             for (side, label) in Side::ALL.into_iter().zip(module.labels) {
-                let rules = location.must_face.iter().chain(&location.should_face);
+                let rules = location.front_rules();
                 let words = rules.filter(|[front, _]| Some(front.as_str()) == label).map(|[_, word]| word);
                 let is_faced = |section: &Section| words.clone().any(|word| section.answers_to(word));
                 if words.clone().count() > 0 && !is_faced(module.section) {
-                    counts[0] +=
+                    facing.part +=
                         u64::from(self.modules.get(&beside(at, side)).is_some_and(|other| is_faced(other.section)));
-                    counts[1] += 1;
+                    facing.whole += 1;
                 }
             }
         }
-        counts
+        facing
     }
 
     pub fn line_pattern(&self) -> LinePattern {
@@ -82,18 +98,18 @@ impl<'a> MeasuredLayout<'a> {
                     junctions[more] += 1;
                 }
             }
-            pattern.insert(line.label.clone(), (ends, junctions));
+            pattern.insert(line.label.clone(), LineShape { ends, junctions });
         }
         pattern
     }
 
-    /// How many modules lie off the commonest level, and how many there are.
-    pub fn off_level(&self) -> [u64; 2] {
+    /// The modules that lie off the commonest level.
+    pub fn off_level(&self) -> Fraction {
         let mut counts: BTreeMap<i32, u64> = BTreeMap::new();
         for module in self.modules.values() {
             *counts.entry(module.level).or_default() += 1;
         }
-        let all = self.modules.len() as u64;
-        [all - counts.into_values().max().unwrap_or(0), all]
+        let whole = self.modules.len() as u64;
+        Fraction { part: whole - counts.into_values().max().unwrap_or(0), whole }
     }
 }

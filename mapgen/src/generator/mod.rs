@@ -1,6 +1,8 @@
 //! The stages from a seed to a checked map.
 
+mod analysis;
 mod arrangement;
+mod assembly;
 mod attempts;
 mod blame;
 mod content_hash;
@@ -13,35 +15,28 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec2;
-use loftworks_voxel::{Cell, DataTypes, Map, Orient, Origin, Part, Placement, Seed, Size, Slot, Tileset, Values};
+use loftworks_voxel::{Cell, DataTypes, Map, Origin, Placement, Seed, Size, Tileset, Values};
 
-use self::arrangement::Arrangement;
-use self::attempts::{AcceptedAttempt, Attempts, LayoutMethod};
-use self::blame::RejectedMap;
+use self::attempts::{AcceptedAttempt, Attempts};
 use self::content_hash::content_hash;
 use self::landscaping::Landscaping;
-pub(crate) use self::measures::{LinePattern, MeasuredLayout};
-use crate::deploy::{LaidSection, deploy};
-use crate::entities::thin_out;
-use crate::failure::{Explanation, RejectedAttempt};
-use crate::footprint::{footprint, is_in_footprint};
-use crate::layout::{CompiledTable, StepLog};
-use crate::scatter::{ResolvedScatter, scatter_all};
-use crate::script::{BuildPlan, CompiledScript};
-use crate::stamp::{Draws, StampBuilder, ThemeStamp, ThemedStamp, TileNames};
-use crate::terrain::Landscape;
-use crate::{
-    Cancel, Conflict, Failure, Kit, Location, LocationError, Rejection, Request, Section, SolverStep, overlay,
-};
-
-/// Seeds on which a script must fail before its size is blamed.
-const SCRIPT_TRIALS: u64 = 200;
+pub(crate) use self::measures::{Fraction, LinePattern, MeasuredLayout};
+use crate::footprint::is_in_footprint;
+use crate::layout::CompiledTable;
+use crate::scatter::ResolvedScatter;
+use crate::script::CompiledScript;
+use crate::stamp::{StampBuilder, ThemeStamp, ThemedStamp, TileNames};
+use crate::terrain::UnlaidPath;
+use crate::{Failure, Kit, Location, LocationError, Rejection, Request, Section, SolverStep};
 
 /// Draws a location type by weight; none if no weight is above 0.
 pub fn draw_location<T: Copy>(locations: &[(T, &Location)], seed: Seed) -> Option<T> {
     let weights = locations.iter().map(|(_, location)| location.weight.into());
     seed.dice("location").weighted(weights).map(|index| locations[index].0)
 }
+
+/// By their positions in the location's list.
+type UnlaidPaths = BTreeMap<usize, UnlaidPath>;
 
 /// A map, and how it came about.
 #[derive(Clone, Debug)]
@@ -56,6 +51,15 @@ pub struct Generated {
     /// The name of the plan that it follows, if its location has any.
     #[doc(hidden)]
     pub plan: Option<String>,
+    unlaid_paths: UnlaidPaths,
+}
+
+impl Generated {
+    /// What the location asks for and the map lacks, though it can be played: a sentence for each.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> Vec<String> {
+        self.unlaid_paths.iter().map(|(index, cause)| format!("Path {} is not laid: {cause}.", index + 1)).collect()
+    }
 }
 
 /// A location, checked and made ready to generate any number of maps on any number of threads.
@@ -181,10 +185,11 @@ impl Generator {
         let mut attempts = Attempts::new(self, request);
         let method = attempts.layout_method()?;
         attempts.check_demands(&method)?;
-        let AcceptedAttempt { value: mut map, plan, rejections, steps } =
+        let AcceptedAttempt { value: (mut map, unlaid_paths), plan, rejections, steps } =
             attempts.run(method, |plan, size, seed| self.build(&plan, size, seed))?;
         map.origin = Some(self.origin(request.seed));
-        Ok(Generated { map, rejections, steps, plan: self.location.plans.get(plan).map(|plan| plan.name.clone()) })
+        let plan = self.location.plans.get(plan).map(|plan| plan.name.clone());
+        Ok(Generated { map, rejections, steps, plan, unlaid_paths })
     }
 
     /// Only which section lies where: no parts, decoration or checks.
@@ -192,62 +197,6 @@ impl Generator {
         let mut attempts = Attempts::new(self, request);
         let method = attempts.layout_method()?;
         Ok(attempts.run(method, |plan, _, _| Ok(plan.layout()))?.value)
-    }
-
-    /// What is known before solving, at the location's smallest size. `Err` means that no map of that size can
-    /// be made; `Ok` lists table rows that can never appear, or have edges that nothing meets.
-    pub fn analyse(&self) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
-        let mut outcome = Err(Vec::new());
-        for plan in self.drawn_plans() {
-            outcome = match (outcome, self.analyse_plan(plan, self.location.size)) {
-                (Ok(mut rows), Ok(others)) => {
-                    Vec::retain(&mut rows, |(row, _)| others.iter().any(|(other, _)| other == row));
-                    Ok(rows)
-                }
-                (Ok(rows), Err(_)) | (Err(_), Ok(rows)) => Ok(rows),
-                (Err(_), Err(conflicts)) => Err(conflicts.into_iter().chain(self.plan_conflict(plan)).collect()),
-            };
-        }
-        outcome
-    }
-
-    /// The plans that give no map at the location's largest size, each with why.
-    #[doc(hidden)]
-    pub fn impossible_plans(&self) -> Vec<(usize, Vec<Conflict>)> {
-        let size = self.location.max_size.unwrap_or(self.location.size);
-        let plans = self.drawn_plans().filter(|_| !self.location.plans.is_empty());
-        plans.filter_map(|plan| Some((plan, self.analyse_plan(plan, size).err()?))).collect()
-    }
-
-    fn drawn_plans(&self) -> impl Iterator<Item = usize> {
-        (0..self.tables.len()).filter(|&plan| self.location.plans.get(plan).is_none_or(|plan| plan.weight > 0))
-    }
-
-    fn analyse_plan(&self, plan: usize, size: [i32; 2]) -> Result<Vec<(usize, Vec<Conflict>)>, Vec<Conflict>> {
-        let arrangement = Arrangement { plan, turn: Orient::IDENTITY };
-        let method = LayoutMethod::new(self, size, arrangement, &[]).map_err(|explanation| explanation.conflicts)?;
-        let conflicts = method.impossible_demands(self, size);
-        if !conflicts.is_empty() {
-            return Err(conflicts);
-        }
-        match method {
-            LayoutMethod::Solver(solver) => Ok(solver.row_warnings()),
-            LayoutMethod::Script(script) => try_script(script, size).map(|()| Vec::new()),
-        }
-    }
-
-    /// Some of the location's sections on an otherwise empty map, to show a failure or a step of the solver.
-    pub fn preview(&self, layout: &[Placement], [width, depth]: [i32; 2], seed: Seed) -> Option<Map> {
-        let known = layout.iter().filter(|placement| self.stamps.contains_key(&placement.section));
-        let plan = BuildPlan::of([width, depth], self.made_flush(known.cloned().collect()));
-        let size = Size::new(width, depth, self.levels).ok()?;
-        let mut landscape = self.landscape(size);
-        let mut map = self.stamp(&plan, size, seed, landscape.as_mut());
-        if let Some(landscape) = &landscape {
-            landscape.lay(&mut map, seed);
-        }
-        self.finish(&mut map, seed, landscape.as_ref());
-        Some(map)
     }
 
     /// The width and depth in cells of a section as placed, if it is one of the location's.
@@ -314,113 +263,6 @@ impl Generator {
         let depth = dice.between(size[1] / module, max_size[1] / module);
         [width * module, depth * module]
     }
-
-    fn laid_sections(&self, layout: &[Placement]) -> Vec<LaidSection<'_>> {
-        let laid = |placement: &Placement| {
-            let stamp = &self.stamps[&placement.section];
-            let corner = Cell::new(placement.at[0], placement.at[1], placement.level + stamp.section().terrain.level);
-            LaidSection {
-                section: stamp.section(),
-                corner,
-                extent: stamp.extent(placement.orient),
-                is_overlay: placement.overlay,
-            }
-        };
-        layout.iter().map(laid).collect()
-    }
-
-    fn landscape(&self, size: Size) -> Option<Landscape<'_>> {
-        Some(Landscape::new(size, self.location().ground.as_deref(), &self.landscaping.as_ref()?.kit))
-    }
-
-    fn stamp(&self, plan: &BuildPlan, size: Size, seed: Seed, landscape: Option<&mut Landscape<'_>>) -> Map {
-        let mut map = Map::new(size, self.tiles.clone());
-        let data = map.data_mut();
-        data.types = Arc::clone(&self.types);
-        data.properties.clone_from(&self.properties);
-        plan.build(&mut map, &self.stamps, seed, landscape);
-        if let Some(ground) = self.location().ground.as_ref().and_then(|name| self.tiles.id(name))
-            && self.landscaping.is_none()
-        {
-            for [x, y] in footprint([0, 0], [size.width(), size.depth()]) {
-                let place = Cell::new(x, y, 0).at(Slot::Floor);
-                if map.tile(place).is_none() {
-                    map.set(place, Some(Part::new(ground, Orient::IDENTITY)));
-                }
-            }
-        }
-        plan.mark_landing(&mut map);
-        map
-    }
-
-    /// Applies the theme of the whole map, and settles its groups and its tiles.
-    fn finish(&self, map: &mut Map, seed: Seed, landscape: Option<&Landscape<'_>>) {
-        map.regroup();
-        if let Some(theme) = Draws::Random(seed).pick("theme", &self.themes) {
-            map.swap_tiles(&theme.swaps);
-            if let Some(landscape) = landscape {
-                landscape.apply_theme(map, &theme.name, self.tiles.iter().len());
-            }
-        }
-        if self.has_spare_tiles {
-            map.drop_unused_tiles();
-        }
-    }
-
-    fn build(&self, plan: &BuildPlan, size: Size, seed: Seed) -> Result<Map, RejectedAttempt> {
-        let mut landscape = self.landscape(size);
-        let mut map = self.stamp(plan, size, seed, landscape.as_mut());
-        match self.decorate_and_deploy(&mut map, plan.turn, seed, landscape) {
-            Ok(()) => Ok(map),
-            Err(mut attempt) => {
-                attempt.explanation.partial = map.layout;
-                Err(attempt)
-            }
-        }
-    }
-
-    fn decorate_and_deploy(
-        &self,
-        map: &mut Map,
-        turn: Orient,
-        seed: Seed,
-        mut landscape: Option<Landscape<'_>>,
-    ) -> Result<(), RejectedAttempt> {
-        let location = self.location();
-        if let Err(overlay) = overlay::lay_all(
-            &location.overlays,
-            &self.stamps,
-            map,
-            turn,
-            &mut seed.dice("overlays"),
-            landscape.as_mut(),
-        ) {
-            let conflict = Conflict::NoFreeHost { overlay: overlay.section.clone(), on: overlay.on.clone() };
-            let region = overlay.region.map(|region| Conflict::Region { section: overlay.section.clone(), region });
-            let explanation = Explanation::of([conflict].into_iter().chain(region).collect());
-            return Err(RejectedAttempt { cause: Rejection::NoHost, explanation });
-        }
-        let laid = self.laid_sections(&map.layout);
-        if let Some(landscape) = &mut landscape {
-            self.shape_land(landscape, map, &laid, turn, seed);
-            landscape.lay(map, seed);
-        }
-        scatter_all(&self.scatters, map, seed, landscape.as_ref());
-        if map.entities().len() + map.placed_sections().len() > Map::MAX_ENTITIES {
-            let explanation = Explanation::of(vec![Conflict::TooManyEntities { most: Map::MAX_ENTITIES }]);
-            return Err(RejectedAttempt { cause: Rejection::TooManyEntities, explanation });
-        }
-        if let Err(conflict) = thin_out(map, location, seed) {
-            return Err(RejectedAttempt {
-                cause: Rejection::TooFewEntities,
-                explanation: Explanation::of(vec![conflict]),
-            });
-        }
-        self.finish(map, seed, landscape.as_ref());
-        let Some(deployment) = location.deployment else { return Ok(()) };
-        deploy(map, location, &laid, &mut seed.dice("deployment"))
-            .map_err(|unplayable| RejectedMap { generator: self, map, deployment }.explain(unplayable))
-    }
 }
 
 /// The sections as a layout must reckon with them.
@@ -453,16 +295,4 @@ fn unsupplied_quotas(location: &Location, types: &DataTypes) -> Vec<LocationErro
         }
     }
     errors
-}
-
-/// Passes if the script fills a map of this size on any of the first seeds.
-fn try_script(script: &CompiledScript, size: [i32; 2]) -> Result<(), Vec<Conflict>> {
-    let mut conflicts = Vec::new();
-    for seed in 0..SCRIPT_TRIALS {
-        match script.run(size, Seed(seed), &[], &mut StepLog::unrecorded(Cancel::default())) {
-            Ok(_) => return Ok(()),
-            Err(explanation) => conflicts = explanation.conflicts,
-        }
-    }
-    Err(conflicts)
 }

@@ -67,7 +67,7 @@ impl Generator {
             let section = self.stamps[&placement.section].section();
             let has_way = |side: Side| {
                 let labels = section.edges.side(placement.orient.inverse().side(side));
-                let fronts = location.must_face.iter().chain(&location.should_face).map(|[label, _]| label);
+                let fronts = location.front_rules().map(|[label, _]| label);
                 location.all_lines().map(|line| &line.label).chain(fronts).any(|label| labels.contains(label))
             };
             for at in self.modules_of(placement) {

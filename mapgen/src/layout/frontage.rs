@@ -45,6 +45,11 @@ impl CompiledTable {
         self.frontage(row, edge, true)
     }
 
+    /// The same for a soft rule.
+    fn should_face(&self, row: usize, edge: ModuleEdge) -> Option<&Frontage> {
+        self.frontage(row, edge, false)
+    }
+
     /// Whether an edge of one row may touch another row's section, or with none the side of the map.
     pub(super) fn may_face(&self, row: usize, edge: ModuleEdge, other: Option<usize>) -> bool {
         self.must_face(row, edge).is_none_or(|rule| other.is_some_and(|other| rule.faced_rows[other]))
@@ -71,16 +76,18 @@ pub(super) fn reluctance(laid: LaidPiece, options: &ModuleOptions<'_>) -> u64 {
     for (module, state) in laid.cover(table, grid) {
         for (side, neighbour) in Side::ALL.into_iter().zip(grid.neighbours(module)) {
             let beside = neighbour.map_or(&[][..], |neighbour| options.at(neighbour));
-            if let Some(rule) = table.frontage(row, table.states[state].edges[side as usize], false) {
+            if let Some(rule) = table.should_face(row, table.states[state].edges[side as usize]) {
                 if !bits::overlap(beside, &rule.faced_states) {
                     divisor = divisor.saturating_mul(FACING_AWAY);
                 } else if bits::members(beside).any(|other| !bits::contains(&rule.faced_states, other)) {
                     divisor = divisor.saturating_mul(UNDECIDED);
                 }
             }
-            if let Some(other) = bits::members(beside).next().filter(|_| bits::count(beside) == 1) {
+            if bits::count(beside) == 1
+                && let Some(other) = bits::members(beside).next()
+            {
                 let other = &table.states[other];
-                let rule = table.frontage(other.row, other.edges[side.opposite() as usize], false);
+                let rule = table.should_face(other.row, other.edges[side.opposite() as usize]);
                 if rule.is_some_and(|rule| !rule.faced_rows[row]) {
                     divisor = divisor.saturating_mul(FACING_AWAY);
                 }

@@ -26,7 +26,7 @@ struct RepairPiece {
     safe_until: u64,
 }
 
-/// A set of modules with constant-time changes and random picks.
+/// A set of modules, in an order that seeds depend on.
 #[derive(Clone, Default)]
 struct ModuleSet {
     members: Vec<usize>,

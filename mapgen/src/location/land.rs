@@ -34,7 +34,7 @@ pub struct Relief {
 }
 
 impl Relief {
-    pub const MAX_LEVELS: u8 = 6;
+    pub(crate) const MAX_LEVELS: u8 = 6;
 }
 
 /// Another ground, wherever a noise field is high.
@@ -74,7 +74,7 @@ pub struct Path {
 }
 
 impl Path {
-    pub const MAX_WIDTH: u8 = 5;
+    pub(crate) const MAX_WIDTH: u8 = 5;
 }
 
 /// Makes a map of rooms and tunnels, by closing the sides between modules.
@@ -101,7 +101,7 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
-    pub const MAX_ROUTES: u8 = 4;
+    pub(crate) const MAX_ROUTES: u8 = 4;
 
     /// One of its counts, on a map of so many modules.
     pub(crate) fn scaled(&self, count: u16, modules: usize) -> usize {

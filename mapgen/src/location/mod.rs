@@ -18,7 +18,7 @@ pub use self::deployment::{Deployment, Requirement, Requirements};
 pub use self::land::{Enclosure, Patch, Path, Relief};
 pub use self::plans::{Plan, PlanRegion};
 use crate::section::{Edges, one_or_many};
-use crate::{Command, EntityQuota, Kit};
+use crate::{Command, EntityQuota, Kit, Section};
 
 pub(crate) const fn one() -> u32 {
     1
@@ -233,8 +233,7 @@ pub enum Region {
 
 impl Region {
     /// Whether something with this corner and extent lies in the region of a map. All are in cells.
-    #[doc(hidden)]
-    pub fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
+    pub(crate) fn holds(self, [x, y]: [i32; 2], [width, depth]: [i32; 2], map: [i32; 2]) -> bool {
         let north = y == 0;
         let east = x + width == map[0];
         let south = y + depth == map[1];
@@ -437,22 +436,35 @@ impl Location {
         !self.lines.is_empty() || self.enclosure.is_some()
     }
 
+    /// The section of each row of its table that names one.
+    fn table_sections<'a>(&self, kit: &'a Kit) -> impl Iterator<Item = &'a Section> {
+        self.table.iter().filter_map(move |entry| kit.sections.get(&entry.section)).map(|section| &**section)
+    }
+
+    /// Its `must_face` and `should_face` pairs.
+    pub(crate) fn front_rules(&self) -> impl Iterator<Item = &[String; 2]> + Clone {
+        self.must_face.iter().chain(&self.should_face)
+    }
+
     /// The names and tags of its table's sections.
     #[doc(hidden)]
     pub fn table_words<'a>(&self, kit: &'a Kit) -> BTreeSet<&'a String> {
-        let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
-        sections.flat_map(|section| section.tags.iter().chain([&section.name])).collect()
+        self.table_sections(kit).flat_map(Section::words).collect()
     }
 
     /// A label that runs through one of its sections, as a road does, and that section's tag or else its name.
     #[doc(hidden)]
     pub fn likely_road<'a>(&self, kit: &'a Kit) -> Option<[&'a str; 2]> {
         let mut roads = Vec::new();
-        for section in self.table.iter().filter_map(|entry| kit.sections.get(&entry.section)) {
+        for section in self.table_sections(kit) {
             for side in [Side::North, Side::East] {
                 let [own, beside, across] = [0, 1, 2].map(|quarters| section.edges.label(side.turned(quarters), 0));
-                let label = own.filter(|_| own == across && own != beside);
-                roads.extend(label.map(|label| [label, section.tags.first().unwrap_or(&section.name).as_str()]));
+                if own == across
+                    && own != beside
+                    && let Some(label) = own
+                {
+                    roads.push([label, section.tags.first().unwrap_or(&section.name).as_str()]);
+                }
             }
         }
         roads.into_iter().min_by_key(|[label, _]| self.all_lines().all(|line| line.label != *label))
@@ -461,8 +473,7 @@ impl Location {
     /// The labels on the edges of its table's sections.
     #[doc(hidden)]
     pub fn labels<'a>(&self, kit: &'a Kit) -> BTreeSet<&'a String> {
-        let sections = self.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
-        sections.flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect()
+        self.table_sections(kit).flat_map(|section| Side::ALL.map(|side| section.edges.side(side))).flatten().collect()
     }
 
     /// The families that its relief, its patches and its paths lay.

@@ -44,9 +44,7 @@ impl Location {
     }
 
     /// With one plan's rules as its own, and no plans.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn in_plan(&self, plan: &Plan, kit: &Kit) -> Self {
+    pub(crate) fn in_plan(&self, plan: &Plan, kit: &Kit) -> Self {
         let mut merged = Self { plans: Vec::new(), ..self.clone() };
         merged.lines.extend_from_slice(&plan.lines);
         // A label that only other plans route must not be laid freely in this one.
@@ -92,11 +90,15 @@ impl Location {
                     limit.max = None;
                 }
             }
-            self.limits.extend(Some(limit).filter(|_| !sections.is_empty()));
+            if !sections.is_empty() {
+                self.limits.push(limit);
+            }
         }
         let markers = sections.iter().map(|section| section.marked_cells(MarkerKind::Objective).count()).min();
         let count = markers.unwrap_or(0).min(items);
-        if let Some(deployment) = self.deployment.as_mut().filter(|_| count > 0) {
+        if count > 0
+            && let Some(deployment) = &mut self.deployment
+        {
             let others = deployment.require.iter().filter(|requirement| requirement.marker != MarkerKind::Objective);
             let own = Requirement { marker: MarkerKind::Objective, within: word.to_owned(), count: count as u32 };
             deployment.require = Vec::from_iter(others.cloned().chain([own])).into();

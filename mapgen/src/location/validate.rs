@@ -256,7 +256,7 @@ impl<'a> LocationValidator<'a> {
 
     /// The names and tags of the project's sections.
     pub fn section_words(&self) -> BTreeSet<&'a String> {
-        self.kit.sections.values().flat_map(|section| section.tags.iter().chain([&section.name])).collect()
+        self.kit.sections.values().flat_map(|section| section.words()).collect()
     }
 
     pub fn check_label(&mut self, path: &str, label: &str) {
@@ -374,7 +374,7 @@ impl<'a> LocationValidator<'a> {
                 self.report(key, format!("a location with a script cannot have `{key}`"));
             }
         }
-        let sections = location.table.iter().filter_map(|entry| self.kit.sections.get(&entry.section));
+        let sections = location.table_sections(self.kit);
         let by_depth: BTreeMap<i32, &String> = sections.map(|one| (one.terrain.level, &one.name)).collect();
         if let [first, .., last] = Vec::from_iter(by_depth.values())[..] {
             let message = format!(

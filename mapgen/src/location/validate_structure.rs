@@ -86,7 +86,7 @@ impl LocationValidator<'_> {
         let names = location.table.iter().map(|entry| &entry.section);
         let laid = names.chain(location.overlays.iter().map(|overlay| &overlay.section));
         let sections = laid.filter_map(|name| kit.section_or_prefab(name));
-        let words = sections.flat_map(|section| section.tags.iter().chain([&section.name]));
+        let words = sections.flat_map(|section| section.words());
         for (row, requirement) in deployment.require.iter().enumerate() {
             let path = |key: &str| format!("deployment.require.{row}.{key}");
             self.check_name(&path("in"), "section or tag in this location called", &requirement.within, words.clone());
@@ -141,7 +141,7 @@ impl LocationValidator<'_> {
         if let Some(family) = &relief.ramps {
             self.check_ground("relief.ramps", family);
         }
-        let sections = location.table.iter().filter_map(|entry| kit.sections.get(&entry.section));
+        let sections = location.table_sections(kit);
         let grounds = sections.filter_map(|section| section.ground.as_ref()).chain(&location.ground);
         let mut families = grounds.filter_map(|tile| kit.families.get(kit.family_of_ground(tile)?));
         if !families.any(|family| family.tile("block").is_some()) {

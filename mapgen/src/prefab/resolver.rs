@@ -51,7 +51,7 @@ pub enum PlacementProblemKind {
 
 /// What a section comes to with its prefabs, at most.
 #[derive(Clone, Copy)]
-struct Measure {
+struct PrefabSize {
     levels: i32,
     /// How many prefabs lie inside one another in it.
     depth: usize,
@@ -80,7 +80,7 @@ type PrefabFinder<'a, 'f> = Box<dyn FnMut(&str) -> Vec<&'a Arc<Section>> + 'f>;
 pub struct PrefabResolver<'a, 'f> {
     find: PrefabFinder<'a, 'f>,
     found: BTreeMap<String, Vec<&'a Arc<Section>>>,
-    measures: BTreeMap<&'a str, Measure>,
+    measures: BTreeMap<&'a str, PrefabSize>,
     /// The prefabs that are being measured, outermost first.
     open: Vec<&'a str>,
 }
@@ -99,7 +99,7 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
     }
 
     /// Each once, in order of name, so that neither a second word for one nor the words' order changes a draw.
-    pub fn called_any(&mut self, words: &[String]) -> Vec<&'a Arc<Section>> {
+    pub(crate) fn called_any(&mut self, words: &[String]) -> Vec<&'a Arc<Section>> {
         let mut prefabs = Vec::new();
         for word in words {
             prefabs.extend_from_slice(self.called(word));
@@ -175,7 +175,7 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
         Ok(measure.expansion)
     }
 
-    fn measure(&mut self, prefab: &'a Section) -> Result<Measure, Unmeasurable<'a>> {
+    fn measure(&mut self, prefab: &'a Section) -> Result<PrefabSize, Unmeasurable<'a>> {
         let name = prefab.name.as_str();
         if let Some(start) = self.open.iter().position(|open| *open == name) {
             return Err(Unmeasurable::Loop([&self.open[start..], &[name]].concat()));
@@ -195,13 +195,13 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
         Ok(measure)
     }
 
-    fn measure_contents(&mut self, prefab: &'a Section) -> Result<Measure, Unmeasurable<'a>> {
+    fn measure_contents(&mut self, prefab: &'a Section) -> Result<PrefabSize, Unmeasurable<'a>> {
         let [width, depth] = prefab.size.map(|side| u64::from(side.unsigned_abs()));
         let ground = if prefab.ground.is_some() { width * depth } else { 0 };
         let derived =
             prefab.terrain.most_parts(prefab.size) + 4 * prefab.buildings.iter().map(Building::cell_count).sum::<u64>();
         let own = 1 + ground + derived + (prefab.parts.len() + prefab.markers.len() + prefab.entities.len()) as u64;
-        let mut total = Measure { levels: prefab.levels(), depth: 0, expansion: own };
+        let mut total = PrefabSize { levels: prefab.levels(), depth: 0, expansion: own };
         for placement in &prefab.placed {
             let mut largest = 1;
             for inner in self.called_any(&placement.any) {
@@ -216,7 +216,7 @@ impl<'a, 'f> PrefabResolver<'a, 'f> {
     }
 
     /// A prefab's width, depth and levels, with the prefabs in it. None if it holds itself.
-    pub fn extent(&mut self, prefab: &'a Section) -> Option<IVec3> {
+    pub(crate) fn extent(&mut self, prefab: &'a Section) -> Option<IVec3> {
         Some(IVec3::new(prefab.size[0], prefab.size[1], self.measure(prefab).ok()?.levels))
     }
 

@@ -108,7 +108,11 @@ pub struct Command {
     pub road_groups: Option<[i32; 3]>,
     /// The table's terrain whose sections are the craft or UFO.
     pub vessel: Option<String>,
-    /// Whether a UFO that finds no room is an error.
+    /// The group of that terrain's sections from which the vessel is drawn; with none, from them all.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vessel_group: Option<i32>,
+    /// Whether it is an error if a craft or UFO finds no room, or a road finds no piece.
     #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
     /// What a tunnel is cut with.
@@ -147,6 +151,7 @@ impl Command {
             direction: None,
             road_groups: None,
             vessel: None,
+            vessel_group: None,
             required: false,
             tunnel: None,
             vertical_levels: Vec::new(),

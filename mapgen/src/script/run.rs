@@ -10,7 +10,7 @@ use super::plan::{BuildPlan, BuildStep, TunnelOpening, VesselSite};
 use super::pool::{DrawPool, ScriptRow, of_group};
 use super::{Command, CommandKind, Course, StackLevel, StackLevelKind};
 use crate::failure::Explanation;
-use crate::footprint::footprint;
+use crate::footprint::{beside, footprint};
 use crate::layout::StepLog;
 use crate::{Conflict, SolverStep};
 
@@ -78,6 +78,10 @@ impl CompiledScript {
 enum CommandError {
     #[error("finds no room for its vessel")]
     NoRoomForVessel,
+    #[error("finds no section of one module in group {0}")]
+    NoRoadPiece(i32),
+    #[error("finds no vessel in group {0}")]
+    NoVessel(i32),
     #[error("comes after a section was laid")]
     ResizedTooLate,
     #[error("cannot be done: {0}")]
@@ -167,7 +171,7 @@ impl<'a> ScriptRun<'a> {
             match command.action {
                 CommandKind::AddBlock => success |= self.add_block(command, terrains, &mut pool).is_ok(),
                 CommandKind::FillArea => success |= self.fill_area(index, command, terrains, &mut pool),
-                CommandKind::AddLine => success = self.add_lines(command, own),
+                CommandKind::AddLine => success = self.add_lines(command, own)?,
                 CommandKind::AddCraft | CommandKind::AddUfo => {
                     success |= self.add_vessel(command, terrains, &mut pool)?
                 }
@@ -255,15 +259,20 @@ impl<'a> ScriptRun<'a> {
         self.log.note(|| SolverStep::Lifted(placement));
     }
 
-    fn add_lines(&mut self, command: &'a Command, terrain: &'a [ScriptRow]) -> bool {
-        let success = self.add_line(command, terrain, command.direction == Some(Course::Horizontal));
+    fn add_lines(&mut self, command: &'a Command, terrain: &'a [ScriptRow]) -> Result<bool, CommandError> {
+        let success = self.add_line(command, terrain, command.direction == Some(Course::Horizontal))?;
         if success && command.direction == Some(Course::Both) {
-            self.add_line(command, terrain, true);
+            self.add_line(command, terrain, true)?;
         }
-        success
+        Ok(success)
     }
 
-    fn add_line(&mut self, command: &'a Command, terrain: &'a [ScriptRow], is_horizontal: bool) -> bool {
+    fn add_line(
+        &mut self,
+        command: &'a Command,
+        terrain: &'a [ScriptRow],
+        is_horizontal: bool,
+    ) -> Result<bool, CommandError> {
         let [vertical, horizontal, crossing] = command.road_groups.unwrap_or(Command::ROAD_GROUPS);
         let along = if is_horizontal { horizontal } else { vertical };
         let across = if is_horizontal { vertical } else { horizontal };
@@ -281,16 +290,18 @@ impl<'a> ScriptRun<'a> {
             let mut rows = Vec::new();
             for module in footprint(start, size) {
                 let group = if self.grid.cover(module).is_some() { crossing } else { along };
-                let Some(row) = of_group(roads, group, [1, 1], &mut self.dice) else { return false };
+                let Some(row) = of_group(roads, group, [1, 1], &mut self.dice) else {
+                    return if command.required { Err(CommandError::NoRoadPiece(group)) } else { Ok(false) };
+                };
                 rows.push((module, row));
             }
             for (module, row) in rows {
                 self.lift(module);
                 self.lay_road(command, terrain, module, row);
             }
-            return true;
+            return Ok(true);
         }
-        false
+        Ok(false)
     }
 
     fn add_vessel(
@@ -300,9 +311,14 @@ impl<'a> ScriptRun<'a> {
         pool: &mut DrawPool,
     ) -> Result<bool, CommandError> {
         let is_craft = command.action == CommandKind::AddCraft;
-        let vessel = match &command.vessel {
-            Some(name) => self.dice.pick(self.script.terrain(name)),
-            None => None,
+        let vessel = match (&command.vessel, command.vessel_group) {
+            (Some(name), Some(group)) => {
+                let rows: Vec<&ScriptRow> =
+                    self.script.terrain(name).iter().filter(|row| row.groups.contains(&group)).collect();
+                Some(*self.dice.pick(&rows).ok_or(CommandError::NoVessel(group))?)
+            }
+            (Some(name), None) => self.dice.pick(self.script.terrain(name)),
+            (None, _) => None,
         };
         let size = match vessel {
             Some(vessel) => vessel.size,
@@ -340,10 +356,10 @@ impl<'a> ScriptRun<'a> {
             Some(Course::Vertical) => &[Side::South],
             Some(Course::Both) | None => &[Side::East, Side::South],
         };
-        for module @ [x, y] in footprint([0, 0], self.grid.size) {
+        for module in footprint([0, 0], self.grid.size) {
             for &side in sides {
                 if let Some((_, corner)) = self.grid.cover(module)
-                    && let Some((_, other_corner)) = self.grid.cover([x + side.offset().x, y + side.offset().y])
+                    && let Some((_, other_corner)) = self.grid.cover(beside(module, side))
                     && corner != other_corner
                 {
                     let tunnel = command.tunnel.clone().unwrap_or_default();

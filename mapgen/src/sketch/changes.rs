@@ -143,7 +143,8 @@ impl Sketch {
     #[doc(hidden)]
     pub fn follow(&mut self, old: &Section, new: &Section, kit: &Kit) -> bool {
         let has_same_frame = self.surroundings.is_none() && old.size == new.size && old.ground == new.ground;
-        if !has_same_frame || !self.kit_as_drawn.has_same_tiles(self.map.tiles(), kit) {
+        // A new sketch forgets the tiles that are no longer used.
+        if !has_same_frame || self.lacks_room_for_tiles || !self.kit_as_drawn.has_same_tiles(self.map.tiles(), kit) {
             return false;
         }
         let mut parts: BTreeMap<Place, Option<Choice>> = BTreeMap::new();

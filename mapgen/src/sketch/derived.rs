@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{IVec2, IVec3};
 use loftworks_voxel::{Cell, Orient, Place, Size, Slot};
 
-use super::{Selection, Sketch};
+use super::{CellBox, Selection, Sketch};
 use crate::building::Site;
 use crate::derived::{DerivedParts, Shortfall};
 use crate::footprint::{footprint, is_in_footprint};
@@ -84,8 +84,10 @@ impl Sketch {
 
     /// The position of the building whose part is shown in a place.
     pub fn building_at(&self, place: Place) -> Option<usize> {
-        let is_covered = self.parts.contains_key(&place) || self.placement_at(place).is_some();
-        self.derived.buildings.iter().rposition(|layer| layer.parts.contains_key(&place)).filter(|_| !is_covered)
+        if self.parts.contains_key(&place) || self.placement_at(place).is_some() {
+            return None;
+        }
+        self.derived.buildings.iter().rposition(|layer| layer.parts.contains_key(&place))
     }
 
     pub fn places_of_building(&self, building: usize) -> impl Iterator<Item = Place> {
@@ -99,9 +101,8 @@ impl Sketch {
 
     /// The map's level of the ground in a cell's column or, under a building, of its lowest floor.
     pub fn ground_level(&self, cell: Cell) -> i32 {
-        let site = Site { buildings: &self.section.buildings, ..self.section.site() };
         let of_terrain = || self.plot.corner().z + self.terrain().height(self.column_of(cell)) / Terrain::STEPS;
-        site.lowest_floor([cell.x, cell.y]).unwrap_or_else(of_terrain)
+        self.section.site().lowest_floor([cell.x, cell.y]).unwrap_or_else(of_terrain)
     }
 
     /// The level that a room which is drawn from a cell stands on: on a slope, the nearer floor's.
@@ -194,9 +195,15 @@ impl Sketch {
         }
         let mut entities = self.entities().to_vec();
         for placed in &mut entities {
-            let by = moved(placed.entity.at) - placed.entity.at;
-            let is_zone = placed.entity.size.is_some();
-            placed.entity.transform(Orient::IDENTITY, |cell| if is_zone { cell + by } else { moved(cell) });
+            let entity = &mut placed.entity;
+            let Some([width, depth, _]) = entity.size else {
+                entity.transform(Orient::IDENTITY, moved);
+                continue;
+            };
+            let [of_lowest, of_highest] = self.rises_under(CellBox::between(entity.at, entity.far_corner()), &rise);
+            let top = (entity.far_corner().z + of_highest).min(Size::MAX_LEVELS - 1);
+            entity.at.z = (entity.at.z + of_lowest).clamp(foot, Size::MAX_LEVELS - 1);
+            entity.size = Some([width, depth, (top + 1 - entity.at.z).max(1)]);
         }
         self.set_entities(entities, kit);
         let mut placed = self.section.placed.clone();
@@ -204,6 +211,23 @@ impl Sketch {
             placement.at = moved(placement.at);
         }
         self.set_placed(placed, kit);
+    }
+
+    /// How far the lowest and the highest ground under a zone have just risen. Its bottom and its top follow those, so
+    /// that it still covers both a hill and its foot.
+    fn rises_under(&self, zone: CellBox, rise: impl Fn(Cell) -> i32) -> [i32; 2] {
+        let within =
+            |cell: Cell| Cell::from(cell.vector().clamp(self.plot.corner().vector(), self.plot.far_corner().vector()));
+        let cells = CellBox::between(within(zone.corner()), within(zone.far_corner())).lowest_level().cells();
+        let mut before = [i32::MAX, i32::MIN];
+        let mut after = before;
+        for cell in cells {
+            let level = self.ground_level(cell);
+            for (span, level) in [(&mut before, level - rise(cell)), (&mut after, level)] {
+                *span = [span[0].min(level), span[1].max(level)];
+            }
+        }
+        [after[0] - before[0], after[1] - before[1]]
     }
 
     /// One with no rooms is dropped.

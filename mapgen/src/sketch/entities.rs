@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, GameData, Orient};
+use loftworks_voxel::GameData;
 
 use super::Sketch;
 use crate::entities::{EntityStamps, add_copies, drop_links_outside};
@@ -77,11 +77,11 @@ impl Sketch {
         let size = self.map.size();
         let own = Section { size: [size.width(), size.depth()], ..self.section.without_contents() };
         self.grow_to(own.levels());
-        let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, own.size);
         let mut data = GameData::default();
         data.types = Arc::clone(&kit.types);
         let shown = Draws::Shown(self.preview.seed);
-        let positions = EntityStamps::new(&own, &kit.types).lay(&own, size.levels(), frame, shown, &mut data);
+        let stamps = EntityStamps::new(&own, &kit.types);
+        let positions = stamps.lay(&own, size.levels(), StampFrame::IDENTITY, shown, &mut data);
         self.entity_owners = positions.into_iter().map(EntityOwner::Own).collect();
         for instance in prefabs {
             let Some(placement) = instance.placement else { continue };

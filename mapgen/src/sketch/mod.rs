@@ -54,6 +54,7 @@ pub struct Sketch {
     changed: Vec<Cell>,
     replaced: Replaced,
     kit_as_drawn: KitAsDrawn,
+    lacks_room_for_tiles: bool,
 }
 
 impl Sketch {
@@ -93,6 +94,7 @@ impl Sketch {
             map,
             changed: Vec::new(),
             replaced: Replaced::default(),
+            lacks_room_for_tiles: false,
         }
     }
 
@@ -114,7 +116,7 @@ impl Sketch {
     }
 
     /// Lets it show these tiles of the kit too, with their variants, and returns whether any was new to it.
-    /// The tiles that it had keep their IDs. After an error it is as it was.
+    /// The tiles that it had keep their IDs. After an error its map is as it was.
     #[doc(hidden)]
     pub fn add_tiles<'a>(
         &mut self,
@@ -153,11 +155,21 @@ impl Sketch {
         if needed.is_empty() {
             return Ok(false);
         }
-        let tiles = kit.tileset(needed.iter().map(String::as_str))?;
-        let added: Vec<Tile> = tiles.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned().collect();
-        self.map.add_tiles(added)?;
+        let added: Result<Vec<Tile>, _> = kit
+            .tileset(needed.iter().map(String::as_str))
+            .map(|tiles| tiles.iter().map(|(_, tile)| tile).filter(|tile| is_new(&tile.name)).cloned().collect());
+        if let Err(error) = added.and_then(|added| self.map.add_tiles(added)) {
+            self.lacks_room_for_tiles |= matches!(error, TilesetError::TooMany(_));
+            return Err(error);
+        }
         self.kit_as_drawn.note_tiles(self.map.tiles(), kit);
         Ok(true)
+    }
+
+    /// Whether it has had to refuse tiles at a map's limit. Their parts are kept, but not shown.
+    #[doc(hidden)]
+    pub fn lacks_room_for_tiles(&self) -> bool {
+        self.lacks_room_for_tiles
     }
 
     /// The section as it is now.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Marker, Orient, Part, Place};
+use loftworks_voxel::{Marker, Part, Place};
 
 use super::{CellBox, Selection, Sketch};
 use crate::stamp::{Draws, Instance, StampBuilder, StampFrame, ThemedStamp};
@@ -112,8 +112,7 @@ impl Sketch {
     }
 
     fn instances<'a>(&self, stamp: &'a ThemedStamp) -> Vec<Instance<'a>> {
-        let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, stamp.section().size);
-        stamp.instances(frame, Draws::Shown(self.preview.seed))
+        stamp.instances(StampFrame::IDENTITY, Draws::Shown(self.preview.seed))
     }
 
     /// Works out what its placements and entities show, and brings the map up to date where that has changed.
@@ -151,8 +150,8 @@ impl Sketch {
         }
     }
 
-    /// Turns some placements into plain parts, markers and entities, as they are shown, and returns those. The prefabs inside one
-    /// stay prefabs, unless it has a theme that they would lose.
+    /// Turns some placements into plain parts, markers and entities, as they are shown, and returns those. The prefabs
+    /// inside one stay prefabs, unless it has a theme that they would lose.
     #[doc(hidden)]
     pub fn explode(&mut self, placements: &[usize], kit: &Kit) -> Selection {
         let stamp = self.stamp_of(&self.section.placed.clone(), kit);
@@ -174,14 +173,7 @@ impl Sketch {
                 inner.extend(inner_placements(&instance, kit));
                 finished.insert(index);
             }
-            for (own, choice) in instance.choices() {
-                let mut choice = choice.turned(own.slot, instance.frame.orient, kit);
-                for theme in themes {
-                    for tile in &mut choice.tiles {
-                        *tile = kit.themed(tile, &theme.name);
-                    }
-                }
-                let place = instance.frame.place(own);
+            for (place, choice) in instance.choices_as_laid(themes, kit) {
                 // If they do not all fit, the part is kept but not shown.
                 let _ = self.add_tiles(choice.tiles.iter().map(String::as_str), kit);
                 self.set(place, Some(&choice), kit);

@@ -11,6 +11,9 @@ pub(crate) struct StampFrame {
 }
 
 impl StampFrame {
+    /// Leaves each cell where it is.
+    pub const IDENTITY: Self = Self { origin: Cell::new(0, 0, 0), orient: Orient::IDENTITY };
+
     /// For a section of this size whose north-west cell, after turning, is `corner`.
     pub fn new(corner: Cell, orient: Orient, size: [i32; 2]) -> Self {
         Self { origin: corner + orient.square(IVec3::ZERO, size.into()), orient }

@@ -4,7 +4,7 @@ use loftworks_voxel::{Cell, Dice, GameData, Map, Marker, Part, Place, Slot, Tile
 
 use super::{ChoiceStamp, Draws, SectionStamp, StampFrame, ThemeStamp, ThemedStamp, appears};
 use crate::footprint::footprint;
-use crate::{Choice, PrefabKind, Section};
+use crate::{Choice, Kit, PrefabKind, Section};
 
 /// One copy of a section or prefab, without the prefabs inside it.
 pub(crate) struct Instance<'a> {
@@ -81,14 +81,14 @@ impl<'a> Instance<'a> {
     /// The floors that its ground fills, in its own cells.
     fn ground_places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
         let size = self.section().size;
-        let has_ground = self.has_ground;
-        self.stamp.ground.iter().filter(move |_| has_ground).flat_map(move |ground| {
+        let ground = if self.has_ground { self.stamp.ground.as_ref() } else { None };
+        ground.into_iter().flat_map(move |ground| {
             footprint([0, 0], size).map(move |[x, y]| (Cell::new(x, y, 0).at(Slot::Floor), ground))
         })
     }
 
     fn derived_places(&self) -> impl Iterator<Item = (Place, &'a ChoiceStamp)> + use<'a> {
-        let terrain = Some(&self.stamp.terrain).filter(|_| self.has_ground);
+        let terrain = if self.has_ground { Some(&self.stamp.terrain) } else { None };
         terrain.into_iter().chain([&self.stamp.buildings]).flat_map(super::DerivedStamp::places)
     }
 
@@ -105,6 +105,21 @@ impl<'a> Instance<'a> {
     /// Its ground, its derived parts and then its painted ones, in its own cells.
     pub fn choices(&self) -> impl Iterator<Item = (Place, &'a Choice)> + use<'a> {
         self.places().map(|(place, stamp)| (place, &stamp.choice))
+    }
+
+    /// The same as they land, turned and in some themes.
+    pub fn choices_as_laid(&self, themes: &[&ThemeStamp], kit: &Kit) -> Vec<(Place, Choice)> {
+        let mut laid = Vec::new();
+        for (own, choice) in self.choices() {
+            let mut choice = choice.turned(own.slot, self.frame.orient, kit);
+            for tile in &mut choice.tiles {
+                for theme in themes {
+                    *tile = kit.themed(tile, &theme.name);
+                }
+            }
+            laid.push((self.frame.place(own), choice));
+        }
+        laid
     }
 
     pub fn markers(&self) -> impl Iterator<Item = Marker> {

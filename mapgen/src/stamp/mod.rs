@@ -23,7 +23,7 @@ pub use self::variations::Variation;
 use crate::derived::DerivedParts;
 use crate::entities::EntityStamps;
 use crate::terrain::Landscape;
-use crate::{Kit, Section};
+use crate::{Choice, Kit, Section};
 
 /// A section with its tiles and prefabs looked up in one tile set.
 #[derive(Debug)]
@@ -153,18 +153,9 @@ impl Kit {
     pub fn flattened(&self, section: &Arc<Section>, seed: Seed) -> Section {
         let mut flat = Section { placed: Vec::new(), themes: Vec::new(), ..self.exploded(section) };
         let stamp = StampBuilder::new(self).stamp_in_themes(section, &[], &Tileset::default());
-        let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, section.size);
-        let mut inner = BTreeMap::new();
-        for instance in stamp.instances(frame, Draws::Random(seed)).iter().skip(1) {
-            for (place, choice) in instance.choices() {
-                let mut choice = choice.turned(place.slot, instance.frame.orient, self);
-                for tile in &mut choice.tiles {
-                    for theme in &instance.themes {
-                        *tile = self.themed(tile, &theme.name);
-                    }
-                }
-                inner.insert(instance.frame.place(place), choice);
-            }
+        let mut inner: BTreeMap<Place, Choice> = BTreeMap::new();
+        for instance in stamp.instances(StampFrame::IDENTITY, Draws::Random(seed)).iter().skip(1) {
+            inner.extend(instance.choices_as_laid(&instance.themes, self));
             flat.markers.extend(instance.markers());
         }
         flat.parts.retain(|(place, _)| !inner.contains_key(place));

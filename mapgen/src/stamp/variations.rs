@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loftworks_voxel::{Cell, Map, Orient, Seed, Tile, Tileset};
+use loftworks_voxel::{Map, Seed, Tile, Tileset};
 
 use super::draws::Optionals;
 use super::{
@@ -75,8 +75,7 @@ impl Kit {
 }
 
 fn variation(stamp: &ThemedStamp, draws: Draws, mut map: Map) -> Variation {
-    let frame = StampFrame::new(Cell::new(0, 0, 0), Orient::IDENTITY, stamp.section().size);
-    let instances = stamp.instances(frame, draws);
+    let instances = stamp.instances(StampFrame::IDENTITY, draws);
     lay_instances(&instances, &mut map, Some(&mut Seed(0).dice("")));
     map.regroup();
     let mut circumstances = describe(&instances, map.tiles());

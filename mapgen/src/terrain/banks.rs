@@ -46,7 +46,7 @@ impl Terraces {
     }
 
     fn index(&self, at @ [x, y]: [i32; 2]) -> Option<usize> {
-        is_in_footprint([0, 0], self.size, at).then(|| (y * self.size[0] + x) as usize)
+        if is_in_footprint([0, 0], self.size, at) { Some((y * self.size[0] + x) as usize) } else { None }
     }
 
     pub fn set(&mut self, at: [i32; 2], level: i32, has_way: [bool; 4]) {
@@ -94,12 +94,15 @@ impl Terraces {
             other.is_some_and(|other| self.modules[other].level > self.modules[own].level)
         };
         let higher: Vec<Direction> = Direction::ALL.into_iter().filter(is_higher).collect();
+        if higher.is_empty() {
+            return Vec::new();
+        }
         let has_way = |side: Side| {
             let is_faced = |other: usize| self.modules[other].has_way[side.opposite() as usize];
             self.modules[own].has_way[side as usize] || self.beside(at, side).is_some_and(is_faced)
         };
         let mut feet = Vec::new();
-        for inner in footprint([0, 0], [self.module; 2]).filter(|_| !higher.is_empty()) {
+        for inner in footprint([0, 0], [self.module; 2]) {
             let distance = |way: &Direction| {
                 let along =
                     |axis: usize| [inner[axis] + 1, 0, self.module - inner[axis]][(way.offset()[axis] + 1) as usize];
@@ -220,7 +223,9 @@ impl Landscape<'_> {
                 let top = Cell::new(x, y, before / Terrain::STEPS);
                 let is_road =
                     is_on_way && map.tile(top.at(Slot::Floor)).is_some() && map.tile(top.at(Slot::Object)).is_none();
-                column.ground = ramp.filter(|_| is_road).or(column.ground);
+                if is_road && ramp.is_some() {
+                    column.ground = ramp;
+                }
                 clear_cell(map, top);
             }
         }

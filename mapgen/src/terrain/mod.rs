@@ -16,6 +16,7 @@ use serde::{Serialize, Serializer};
 pub(crate) use self::banks::Terraces;
 pub(crate) use self::field::GroundField;
 pub(crate) use self::landscape::Landscape;
+pub(crate) use self::paths::UnlaidPath;
 pub use self::sculpt::Sculpt;
 use crate::footprint::is_in_footprint;
 

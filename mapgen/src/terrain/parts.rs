@@ -140,7 +140,10 @@ impl PartChooser<'_> {
                     if is_plain { Wanted::PlainFloor(ground) } else { Wanted::Floor(ground, others) },
                 );
             }
-            if let Some(base) = column.base.filter(|_| fills && top.z > 0) {
+            if fills
+                && top.z > 0
+                && let Some(base) = column.base
+            {
                 self.put(Cell::new(x, y, 0), Slot::Floor, Wanted::PlainFloor(base));
             }
         }
@@ -245,7 +248,8 @@ impl PartChooser<'_> {
         let mut shortfall = None;
         if let Some(family) = kind.tiles(self.kit)
             && let Some(beside) = &family.beside
-            && let Some(ways) = others.get(&themed(beside, kind, self.kit)).filter(|_| others.len() == 1)
+            && others.len() == 1
+            && let Some(ways) = others.get(&themed(beside, kind, self.kit))
         {
             let found =
                 ways.simplified().role_in(EDGES).map(|(role, orients)| self.find_role(position, role, &orients));
@@ -254,7 +258,9 @@ impl PartChooser<'_> {
                 Some(found) => shortfall = found.shortfall,
                 None => shortfall = kind.family.clone().map(|family| ShortfallKind::NoEdge { family }),
             }
-            shortfall = shortfall.filter(|_| family.has_own_edges);
+            if !family.has_own_edges {
+                shortfall = None;
+            }
         }
 
         // One tile serves for every turn of a pattern.

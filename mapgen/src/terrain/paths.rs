@@ -17,6 +17,30 @@ const CUTTING: u32 = 14;
 const FURTHEST_DOOR: u32 = 140;
 const UNREACHED: u32 = u32::MAX;
 
+/// Why a location's path is nowhere on a map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum UnlaidPath {
+    /// No section of the map has the name or tag that it starts from.
+    SectionAbsent(String),
+    /// Those that do have no door on the ground.
+    Doorless(String),
+    /// The map has none of the floors that it leads to.
+    RoadAbsent(Vec<String>),
+    /// Its ends are too far apart, or walls, cliffs and obstacles part them.
+    Obstructed,
+}
+
+impl std::fmt::Display for UnlaidPath {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::SectionAbsent(word) => write!(f, "no section of this map is named or tagged `{word}`"),
+            Self::Doorless(word) => write!(f, "no `{word}` section of this map has a door on the ground"),
+            Self::RoadAbsent(floors) => write!(f, "this map has no `{}` for it to lead to", floors.join("` or `")),
+            Self::Obstructed => write!(f, "its ends are too far apart, or walls, cliffs or obstacles part them"),
+        }
+    }
+}
+
 fn is_door(wall: &Tile) -> bool {
     wall.supportive && (wall.opens.is_some() || wall.is_passable())
 }
@@ -113,8 +137,15 @@ impl Landscape<'_> {
         rim[start..start + length].to_vec()
     }
 
-    /// One for each section with doors, or else one from a side. Where there is no way, there is none.
-    pub fn lay_path(&mut self, map: &mut Map, path: &Path, laid: &[LaidSection<'_>], dice: &mut Dice) {
+    /// One for each section with doors, or else one from a side. Where there is no way, there is none. One that
+    /// is only left out by chance is no error.
+    pub fn lay_path(
+        &mut self,
+        map: &mut Map,
+        path: &Path,
+        laid: &[LaidSection<'_>],
+        dice: &mut Dice,
+    ) -> Result<(), UnlaidPath> {
         let from = path.from.unwrap_or(Side::ALL[dice.index(4)]);
         let ends = match (&path.doors, &path.to[..]) {
             (Some(_), []) => Side::ALL.into_iter().flat_map(|side| self.rim(side)).collect(),
@@ -127,15 +158,28 @@ impl Landscape<'_> {
             }
             None => vec![self.stretch_of(from, dice)],
         };
+        let Some(kind) = self.field.kind_of_family(&path.ground, None, self.kit) else { return Ok(()) };
+        if let Some(word) = &path.doors {
+            if starts.is_empty() {
+                return Err(UnlaidPath::SectionAbsent(word.clone()));
+            } else if starts.iter().all(Vec::is_empty) {
+                return Err(UnlaidPath::Doorless(word.clone()));
+            }
+        }
         starts.retain(|_| dice.chance(path.chance.into()));
-        let Some(kind) = self.field.kind_of_family(&path.ground, None, self.kit).filter(|_| !starts.is_empty()) else {
-            return;
-        };
+        if starts.iter().all(Vec::is_empty) {
+            return Ok(());
+        } else if ends.is_empty() {
+            return Err(UnlaidPath::RoadAbsent(path.to.clone()));
+        }
         let finder = self.finder(map, &ends, if path.doors.is_some() { FURTHEST_DOOR } else { UNREACHED });
         let cost = |at: &Column| finder.costs[self.field.index(*at)];
         let nearest = starts.into_iter().filter_map(|columns| columns.into_iter().min_by_key(cost));
         let routes: Vec<_> =
             nearest.filter(|start| cost(start) != UNREACHED).map(|start| self.route(map, &finder, start)).collect();
+        if routes.is_empty() {
+            return Err(UnlaidPath::Obstructed);
+        }
         for (at, side) in routes.into_iter().flatten() {
             self.pave(map, &finder, kind, at);
             if let Some(side) = side {
@@ -154,6 +198,7 @@ impl Landscape<'_> {
                 }
             }
         }
+        Ok(())
     }
 
     /// The columns on both sides of each of a section's doors.
@@ -161,7 +206,9 @@ impl Landscape<'_> {
         let mut columns = Vec::new();
         for at in laid.ground().map(|cell| [cell.x, cell.y]) {
             for (slot, tile, _) in map.tiles_in(self.surface(at)) {
-                if let Some(side) = slot.side().filter(|_| is_door(&map.tiles()[tile])) {
+                if let Some(side) = slot.side()
+                    && is_door(&map.tiles()[tile])
+                {
                     columns.extend([at, beside(at, side)]);
                 }
             }

@@ -230,7 +230,8 @@ fn a_sketch_takes_in_tiles_as_they_are_needed_from_a_kit_too_large_for_one_map()
     assert_eq!((sketch.map().tiles().iter().len(), sketch.map().tiles().id("wall")), (4, wall));
     assert!(!sketch.add_tiles(["grass", "no_such_tile"], &kit).unwrap());
 
+    assert!(!sketch.lacks_room_for_tiles());
     let before = sketch.map().clone();
     assert!(matches!(sketch.add_tiles(kit.tiles.keys().map(String::as_str), &kit), Err(TilesetError::TooMany(_))));
-    assert!(*sketch.map() == before);
+    assert!(*sketch.map() == before && sketch.lacks_room_for_tiles());
 }

@@ -19,6 +19,8 @@ const CIVILIAN_WORTH: i32 = 50;
 const TOUGHNESS: i32 = 30;
 /// How many of the enemies in view a unit considers.
 const VICTIMS: usize = 5;
+/// Added to the squared distance of an enemy that only a friend sees.
+const HIDDEN_RANK: i32 = 400;
 
 pub(super) struct Attack {
     pub action: Action,
@@ -52,7 +54,7 @@ impl<'a> UnitPlanner<'a> {
         let outlook = self.outlook;
         // Those that it sees come first, since a wall may hide a nearer one.
         let in_view = outlook.contacts().iter().filter(|contact| contact.in_view);
-        let hidden = |unit| if self.unit.sees.binary_search(unit).is_ok() { 0 } else { 400 };
+        let hidden = |unit| if self.unit.sees.binary_search(unit).is_ok() { 0 } else { HIDDEN_RANK };
         let ranked = in_view.map(|contact| {
             (contact.unit, contact.body.cell.plan_distance_squared(self.unit.cell) + hidden(&contact.unit))
         });

@@ -47,7 +47,9 @@ impl UnitPlanner<'_> {
     /// An explosive, if it would do well more than the unit's best attack with anything else.
     pub(super) fn blast(&self, instead: Option<&Attack>) -> Option<Action> {
         let map = self.outlook.map();
-        self.weapons().find(|(_, weapon)| weapon.blast.is_some())?;
+        if self.weapons().all(|(_, weapon)| weapon.blast.is_none()) {
+            return None;
+        }
         let mut victims = self.victims();
         for heard in self.threats.iter().filter(|threat| !threat.in_view && threat.round == self.outlook.game().round) {
             victims.push(Victim {
@@ -92,7 +94,7 @@ impl UnitPlanner<'_> {
         for victim in victims {
             let power = i64::from(blast.power) * (reach - centre.distance(map.chest(victim.body))) / reach;
             let damage =
-                (power * i64::from(SURENESS) / 100 - i64::from(victim.armour)).min(victim.health.into()) as i32;
+                (power * i64::from(SURENESS) / 100 - i64::from(victim.armour)).clamp(0, victim.health.into()) as i32;
             if damage > 0 && map.exposure(Medium::Sight, centre, victim.body).percent() > 0 {
                 total += damage * victim.worth / 100;
             }

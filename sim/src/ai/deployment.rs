@@ -132,12 +132,19 @@ fn spots(outlook: Outlook<'_>, seed: Seed) -> Vec<Spot> {
     let mut cells = outlook.zone().to_vec();
     seed.dice("posts").shuffle(&mut cells);
     let units = outlook.squad().count();
-    let mut room = SAMPLES.map(|samples| samples.max(units));
+    let [mut upstairs, mut indoors, mut outdoors] = SAMPLES.map(|samples| samples.max(units));
     let mut spots = Vec::new();
     for cell in cells {
         let post = posts.iter().find(|post| post.at == cell).map(|post| role_at(map, post));
-        let (is_upstairs, is_indoors) = (map.is_upstairs(cell), map.is_indoors(cell));
-        let room = &mut room[[is_upstairs, is_indoors].iter().position(|&is| is).unwrap_or(2)];
+        let is_upstairs = map.is_upstairs(cell);
+        let is_indoors = map.is_indoors(cell);
+        let room = if is_upstairs {
+            &mut upstairs
+        } else if is_indoors {
+            &mut indoors
+        } else {
+            &mut outdoors
+        };
         if *room > 0 {
             *room -= 1;
         } else if post.is_none() && !outlook.sites().iter().any(|site| site.plan_distance_squared(cell) <= 5) {

@@ -107,11 +107,12 @@ impl<'a> UnitPlanner<'a> {
             }
         }
         let cells = self.outlook.contested_zone()?;
-        self.intruder(cells).map(|_| Station::Zone(cells))
+        if self.intruder(cells).is_some() { Some(Station::Zone(cells)) } else { None }
     }
 
     fn items_wanted_by(&self, team: Team) -> impl Iterator<Item = &'a Item> {
-        let (collects, destroys) = (self.outlook.wants_collected(team), self.outlook.wants_destroyed(team));
+        let collects = self.outlook.wants_collected(team);
+        let destroys = self.outlook.wants_destroyed(team);
         self.outlook.items().filter(move |item| (item.is_loose() && collects) || (item.is_target() && destroys))
     }
 

@@ -84,7 +84,7 @@ impl UnitPlanner<'_> {
         let keeps_time = route.is_some() && !marches && self.guns().next().is_some();
         let reserve = if keeps_time { self.reserve() + u32::from(self.kind.time) * share / 100 } else { 0 };
         let budget = u32::from(self.unit.time).saturating_sub(self.walk()?.time);
-        let mut destinations =
+        let destinations =
             route.map(|route| self.destinations_along(route, budget.saturating_sub(reserve))).unwrap_or_default();
         if field.opponents.is_empty() || marches {
             let score = |destination: Destination| {
@@ -96,18 +96,21 @@ impl UnitPlanner<'_> {
             );
         }
         let range = self.outlook.range(self.unit, budget.saturating_sub(reserve.min(self.reserve())));
-        destinations
-            .retain_mut(|destination| range.cost(destination.cell).inspect(|&cost| destination.cost = cost).is_some());
+        let in_range =
+            |destination: Destination| Some(Destination { cost: range.cost(destination.cell)?, ..destination });
+        let mut destinations: Vec<Destination> = destinations.into_iter().filter_map(in_range).collect();
         destinations.sort_unstable_by_key(|destination| (destination.cell, Reverse(destination.progress)));
         destinations.dedup_by_key(|destination| destination.cell);
         let stride = destinations.len().div_ceil(self.sample_size()).max(1);
-        let mut best = (self.fighting_score(self.here(), &field, i32::MIN)? + MIN_GAIN, None);
+        let mut to_beat = self.fighting_score(self.here(), &field, i32::MIN)? + MIN_GAIN;
+        let mut best = None;
         for destination in destinations.into_iter().step_by(stride).chain(self.sample(&range)) {
-            if let Some(score) = self.fighting_score(destination, &field, best.0) {
-                best = (score, Some(destination.cell));
+            if let Some(score) = self.fighting_score(destination, &field, to_beat) {
+                to_beat = score;
+                best = Some(destination.cell);
             }
         }
-        self.walk_to(best.1?)
+        self.walk_to(best?)
     }
 
     /// A move to a safer cell, unless a last attack and what time that leaves for moving are worth more.
@@ -122,18 +125,20 @@ impl UnitPlanner<'_> {
         }
         let left = instead.map_or(0, |attack| budget.saturating_sub(attack.time));
         let damage = instead.map_or(0, |attack| attack.damage);
-        let mut best = (self.ground(self.here(), &field) - field.risk_here + damage + MIN_GAIN, None);
+        let mut to_beat = self.ground(self.here(), &field) - field.risk_here + damage + MIN_GAIN;
+        let mut best = None;
         for destination in self.sample(&self.outlook.range(self.unit, budget)) {
             let can_attack_first = destination.cost <= left;
             let if_safe = self.ground(destination, &field) + if can_attack_first { damage } else { 0 };
-            if if_safe > best.0 {
+            if if_safe > to_beat {
                 let score = if_safe - self.risk(destination.cell, &field);
-                if score > best.0 {
-                    best = (score, if can_attack_first { None } else { Some(destination.cell) });
+                if score > to_beat {
+                    to_beat = score;
+                    best = if can_attack_first { None } else { Some(destination.cell) };
                 }
             }
         }
-        self.walk_to(best.1?)
+        self.walk_to(best?)
     }
 
     /// To a cell that is known to be in its range.
@@ -246,12 +251,12 @@ impl UnitPlanner<'_> {
         let mut opponents = Vec::new();
         for contact in self.threats.iter().filter(|contact| self.is_in_the_fight(contact.body.cell)) {
             let seen = self.outlook.enemy(contact.unit);
+            let is_civilian = seen.is_some_and(|enemy| enemy.is_civilian);
             opponents.push(Opponent {
                 cell: contact.body.cell,
                 points: map.body_points(contact.body),
                 // Whoever kneels can stand to shoot.
-                muzzle: Some(map.muzzle(Body::standing(contact.body.cell)))
-                    .filter(|_| !seen.is_some_and(|enemy| enemy.is_civilian)),
+                muzzle: if is_civilian { None } else { Some(map.muzzle(Body::standing(contact.body.cell))) },
                 facing: seen.map(|enemy| enemy.facing),
                 is_unit: true,
                 in_view: contact.in_view,

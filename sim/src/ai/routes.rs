@@ -23,7 +23,7 @@ pub(super) struct Routes(Vec<Route>);
 impl Routes {
     /// Other units are left out of account.
     pub fn path(&mut self, map: &Map, round: u16, from: Cell, goal: Cell) -> Option<Vec<Step>> {
-        self.0.retain(|route| route.round + FRESH >= round);
+        self.0.retain(|route| route.round.saturating_add(FRESH) >= round);
         let is_near = |cell: Cell| (cell - from).abs().max_element() <= JOIN;
         for route in self.0.iter().rev().filter(|route| route.goal == goal) {
             match &route.path {

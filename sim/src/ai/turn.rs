@@ -115,12 +115,13 @@ impl<'a> UnitPlanner<'a> {
 
     pub fn settle(&self, progress: &mut TurnProgress) -> Option<Action> {
         let attack = self.best_attack();
-        if !progress.has_ducked && (progress.has_attacked || attack.is_some() || !self.unit.sees.is_empty()) {
-            let duck = self.duck(attack.as_ref());
-            progress.has_ducked = duck.is_some();
-            if duck.is_some() {
-                return duck;
-            }
+        let is_engaged = progress.has_attacked || attack.is_some() || !self.unit.sees.is_empty();
+        if is_engaged
+            && !progress.has_ducked
+            && let Some(action) = self.duck(attack.as_ref())
+        {
+            progress.has_ducked = true;
+            return Some(action);
         }
         if let Some(attack) = attack {
             progress.has_attacked = true;
@@ -146,14 +147,12 @@ impl<'a> UnitPlanner<'a> {
             return self.offers_with(|effect| *effect == Effect::Open).find_map(|open| self.try_order(open, door, 0));
         }
         let map = self.outlook.map();
+        let is_awaited = self.threats.iter().any(|threat| threat.body.cell == route.goal);
         if route.is_roundabout(self.unit.cell) {
             self.breach(route.goal, false)
-        } else if route.is_urgent && map.is_indoors(route.goal) && !map.is_indoors(self.unit.cell) {
+        } else if route.is_urgent && is_awaited && map.is_indoors(route.goal) && !map.is_indoors(self.unit.cell) {
             // Whoever waits in a building is watching its doors.
-            self.threats
-                .iter()
-                .find(|threat| threat.body.cell == route.goal)
-                .and_then(|_| self.breach(route.goal, true))
+            self.breach(route.goal, true)
         } else {
             None
         }
@@ -244,8 +243,11 @@ impl<'a> UnitPlanner<'a> {
     }
 
     pub fn kneel(&self) -> Option<Action> {
+        if self.unit.stance != Stance::Standing {
+            return None;
+        }
         let mut ways = self.offers_with(|effect| *effect == Effect::Stance(Stance::Kneeling));
-        ways.find_map(|offer| self.try_order(offer, Target::None, 0)).filter(|_| self.unit.stance == Stance::Standing)
+        ways.find_map(|offer| self.try_order(offer, Target::None, 0))
     }
 
     /// Faces the danger, and kneels if it sees an enemy.

@@ -75,7 +75,8 @@ fn escort() -> Scenario {
 #[test]
 fn a_civilian_takes_no_orders_until_reached_and_is_then_escorted_out() {
     let mut battle = escort().begin();
-    let (soldier, farmer) = (battle.attacker(0), battle.attacker(1));
+    let soldier = battle.attacker(0);
+    let farmer = battle.attacker(1);
     assert_eq!(battle.attempt(farmer, "walk", Target::Cell(cell(9, 1))), Err(Refusal::NoSuchUnit));
     assert!(battle.walk(soldier, cell(14, 0)).contains(&Outcome::Joined { unit: farmer }));
     battle.walk(farmer, cell(5, 1));

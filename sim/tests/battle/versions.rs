@@ -110,3 +110,10 @@ fn a_version_that_is_no_counting_number_is_refused() {
         assert!(matches!(Battle::from_json(&file.to_string()), Err(BattleError::Json(_))));
     }
 }
+
+#[test]
+fn a_context_of_each_kind_is_read_and_written_as_it_was_released() {
+    for line in include_str!("contexts-1.jsonl").lines() {
+        assert_eq!(loftworks_sim::Context::from_json(line).unwrap().to_json(), line);
+    }
+}

@@ -74,6 +74,7 @@ pub struct FieldType {
     #[serde(default, skip_serializing_if = "is_default")]
     pub help: String,
     /// Whether the editor draws it: a number as a ring, a colour on the entity, and anything else as a label.
+    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub drawn: bool,
 }

@@ -41,6 +41,7 @@ pub struct EntityKind {
     /// What the editor draws it in, as `#rrggbb`.
     pub colour: String,
     /// The name of its icon.
+    #[doc(hidden)]
     #[serde(skip_serializing_if = "is_default")]
     pub icon: Option<String>,
     /// The model or tile that it is drawn with.

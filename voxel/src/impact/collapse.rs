@@ -63,8 +63,8 @@ impl Impact<'_> {
                 self.queue_explosion(landing.cell.at(place.slot), part.tile);
             }
         }
-        for (&(_, part), first) in falling.iter().zip(&landings) {
-            self.leave_rubble(part, first.cell);
+        for (&(_, part), landing) in falling.iter().zip(&landings) {
+            self.leave_rubble(part, landing.cell);
         }
         self.settle_bodies();
     }
@@ -122,7 +122,8 @@ impl Impact<'_> {
 
 fn landing(map: &Map, from: Place) -> FallEnd {
     match from.slot {
-        Slot::Floor => first_surface(map, from.cell.below(), true),
+        // A floor on the ground, which its group drags down, has nowhere lower to go.
+        Slot::Floor if from.cell.z > 0 => first_surface(map, from.cell.below(), true),
         _ => first_surface(map, from.cell, false),
     }
 }

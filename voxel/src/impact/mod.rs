@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 pub use collapse::CollapseDamage;
 pub use event::{Aftermath, Change, Event};
 
-use crate::{Blast, Body, Cell, DamageType, Map, Part, Place, Point, TileId};
+use crate::{Blast, Body, Cell, DamageType, FinerShapes, Map, Part, Place, Point, TileId};
 
 /// One or more blows, shots or blasts on a map and the bodies on it. Each runs until all is still again.
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub struct Impact<'map> {
     exploded: BTreeSet<(Place, TileId)>,
     waves: u32,
     collapse_damage: CollapseDamage,
+    finer_shapes: Option<&'map dyn FinerShapes>,
 }
 
 /// What is left of a blow after one stage of a chain.
@@ -48,11 +49,19 @@ impl Map {
             exploded: BTreeSet::new(),
             waves: 0,
             collapse_damage: CollapseDamage::USUAL,
+            finer_shapes: None,
         }
     }
 }
 
-impl Impact<'_> {
+impl<'map> Impact<'map> {
+    /// Has fired rounds meet these in place of the parts' own shapes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_finer_shapes(self, finer_shapes: Option<&'map dyn FinerShapes>) -> Self {
+        Self { finer_shapes, ..self }
+    }
+
     /// Adds bodies, which stop shots, are hurt and fall. Events name them by their position in this list.
     #[must_use]
     pub fn with_bodies(self, bodies: Vec<Body>) -> Self {

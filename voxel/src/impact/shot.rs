@@ -6,8 +6,8 @@ use glam::{I64Vec3, IVec3};
 
 use super::{Event, Impact};
 use crate::arc::short_of;
-use crate::ray::{Ratio, Segment};
-use crate::{Cell, Dice, Medium, Point, Walker, Weapon};
+use crate::ray::{Ratio, Segment, first_obstacle};
+use crate::{Cell, Dice, Point, Weapon};
 
 impl Weapon {
     /// Where one round really heads: the aim, moved by up to the weapon's spread and most often by little.
@@ -79,16 +79,15 @@ impl Impact<'_> {
         let mut power = weapon.power;
         let mut visited = BTreeSet::new();
         let mut stopped = None;
-        while let Some(touch) = Walker::Fastest.walk::<true>(self.map, Medium::Shot, line)
-            && touch.time <= limit
+        while let Some((place, time)) = first_obstacle(self.map, self.finer_shapes, line)
+            && time <= limit
         {
-            let place = self.map.owner(touch.voxel, Medium::Shot)?;
             let first_visit = visited.insert((place, self.map.part(place)?.tile));
             let left = if first_visit { self.damage_stage(place, power, Some(weapon.damage_type)) } else { None };
             power = left.map_or(0, |left| left.power);
             // A shell goes off on the first thing that it meets.
             if power == 0 || weapon.blast.is_some() {
-                stopped = Some(touch.time);
+                stopped = Some(time);
                 break;
             }
         }

@@ -73,6 +73,8 @@ pub struct Map {
     data: Arc<GameData>,
     solids: [Solids; 2],
     ground: Vec<Ground>,
+    /// For each column, a bit for each level on which a unit can stand.
+    footings: Vec<u32>,
 }
 
 impl Map {
@@ -90,6 +92,7 @@ impl Map {
             data: Arc::default(),
             solids: [Solids::new(size), Solids::new(size)],
             ground: vec![Ground::EMPTY; size.volume()],
+            footings: vec![1; (size.width() * size.depth()) as usize],
         }
     }
 
@@ -220,10 +223,27 @@ impl Map {
                 }
             }
         }
-        self.ground[index] = ground;
+        if std::mem::replace(&mut self.ground[index], ground) != ground {
+            self.refresh_footings(cell);
+        }
         for (solids, shape) in self.solids.iter_mut().zip(solid) {
             solids.set(cell, index, shape);
         }
+    }
+
+    /// A cell's ground decides whether a unit can stand in it, and on top of it.
+    fn refresh_footings(&mut self, cell: Cell) {
+        let column = (cell.y * self.size.width() + cell.x) as usize;
+        for z in cell.z..(cell.z + 2).min(self.size.levels()) {
+            self.footings[column] =
+                self.footings[column] & !(1 << z) | u32::from(self.can_stand(Cell { z, ..cell })) << z;
+        }
+    }
+
+    /// A bit for each level of one of its columns on which a unit can stand.
+    #[inline]
+    pub(crate) fn footing_levels(&self, x: i32, y: i32) -> u32 {
+        self.footings[(y * self.size.width() + x) as usize]
     }
 
     /// The part in a place, without the look-up of its damage.
@@ -239,6 +259,7 @@ impl Map {
         &self.solids[medium as usize]
     }
 
+    #[inline]
     pub(crate) fn ground(&self, cell: Cell) -> Ground {
         self.size.index(cell).map_or(Ground::OUTSIDE, |index| self.ground[index])
     }

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::sweep::{self, FRACTION, FlatView, Kernel, LANES, RayCourse, SlabPass};
+use super::sweep::{self, FRACTION, FlatView, Kernel, RayCourse, SlabPass};
 use super::{Segment, Solids, Touch};
 
 /// Proof that this processor has the instructions: only [`Avx2::detect`] makes one.
@@ -60,22 +60,30 @@ fn pass(columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> 
     // SAFETY: `across` has eight entries.
     unsafe { _mm256_storeu_si256(pass.across.as_mut_ptr().cast(), first) };
 
-    let start = _mm256_add_epi32(
-        moved(course.first_column, course.slab_stride),
-        _mm256_mullo_epi32(first, all(course.across_stride)),
-    );
-    let mut offer = |extra: i32| {
-        let index =
-            _mm256_min_epu32(_mm256_add_epi32(start, all(extra * course.across_stride)), all(columns.len() as i32 - 1));
-        let wanted = _mm256_andnot_si256(_mm256_cmpgt_epi32(all(extra), extra_columns), bands);
-        // SAFETY: the indices are capped at the last of `columns`, which is never empty.
-        let found = _mm256_and_si256(unsafe { _mm256_i32gather_epi32::<4>(columns.as_ptr().cast(), index) }, wanted);
-        // SAFETY: `extra` is at most 2, and `bands` has eight entries for each.
-        unsafe { _mm256_storeu_si256(pass.bands.as_mut_ptr().add((extra * LANES) as usize).cast(), found) };
-        let empty = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(found, _mm256_setzero_si256())));
-        (empty as u32 ^ 0xff) << (extra * LANES)
+    let index = _mm256_add_epi32(moved(course.first_column, course.slab_stride), first);
+    let pairs_from = |index| {
+        // The shuffles below work within each half, and this order undoes that.
+        let index = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_min_epu32(index, all(columns.len() as i32 - 2)));
+        // SAFETY: the indices are capped at the last pair of `columns`, which always has one.
+        let fetch = |half| unsafe { _mm256_castsi256_ps(_mm256_i32gather_epi64::<4>(columns.as_ptr().cast(), half)) };
+        let (near, far) = (fetch(_mm256_castsi256_si128(index)), fetch(_mm256_extracti128_si256::<1>(index)));
+        let (evens, odds) =
+            (_mm256_shuffle_ps::<0b10_00_10_00>(near, far), _mm256_shuffle_ps::<0b11_01_11_01>(near, far));
+        [_mm256_castps_si256(evens), _mm256_castps_si256(odds)]
     };
-    offer(0) | offer(1) | if course.is_diagonal() { offer(2) } else { 0 }
+    let mut offer = |extra: i32, solid| {
+        let found = _mm256_and_si256(solid, _mm256_andnot_si256(_mm256_cmpgt_epi32(all(extra), extra_columns), bands));
+        // SAFETY: `extra` is at most 2, and `bands` has eight entries for each.
+        unsafe { _mm256_storeu_si256(pass.bands.as_mut_ptr().add((extra * Avx2::LANES) as usize).cast(), found) };
+        let empty = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(found, _mm256_setzero_si256())));
+        (empty as u32 ^ 0xff) << (extra * Avx2::LANES)
+    };
+    let [one, two] = pairs_from(index);
+    let mut offered = offer(0, one) | offer(1, two);
+    if course.is_diagonal() {
+        offered |= offer(2, pairs_from(_mm256_add_epi32(index, all(1)))[1]);
+    }
+    offered
 }
 
 #[inline]
@@ -93,10 +101,12 @@ fn squares(view: FlatView, cross: i32) -> u64 {
 }
 
 impl Kernel for Avx2 {
+    const LANES: i32 = 8;
+
     #[inline(always)]
-    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, found: &mut SlabPass) -> u32 {
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, found: &mut SlabPass) -> u64 {
         // SAFETY: `self` proves that the instructions exist.
-        unsafe { pass(columns, course, slab, found) }
+        unsafe { pass(columns, course, slab, found).into() }
     }
 
     #[inline(always)]
@@ -115,5 +125,37 @@ impl Kernel for Avx2 {
     fn spread_to_rows(self, squares: u64) -> u64 {
         // SAFETY: `self` proves that the instruction exists.
         unsafe { _pdep_u64(squares, 0x1111_1111_1111_1111) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ray::portable::Portable;
+    use crate::{Cell, Point, Seed, Shape, Size};
+
+    /// On a processor with AVX-512, no other test comes this way.
+    #[test]
+    fn finds_the_first_hit_that_the_portable_kernel_does() {
+        let Some(kernel) = Avx2::detect() else { return };
+        let mut dice = Seed(1).dice("kernel");
+        let size = Size::new(30, 24, 3).unwrap();
+        let mut solids = Solids::new(size);
+        for (index, cell) in size.cells().enumerate() {
+            if dice.index(6) == 0 {
+                solids.set(cell, index, Shape::from_bits(0x0033_0033_0000_1111 << dice.index(48)));
+            }
+        }
+        let mut hits = 0;
+        for _ in 0..20_000 {
+            let mut end =
+                || Point::from((size.vector() * Cell::UNITS).to_array().map(|most| dice.between(-300, most + 300)));
+            let segment = Segment { from: end(), to: end() };
+            let expected = sweep::trace::<_, true>(Portable, &solids, segment);
+            assert_eq!(kernel.trace::<true>(&solids, segment), expected, "{segment:?}");
+            assert_eq!(kernel.trace::<false>(&solids, segment).is_some(), expected.is_some(), "{segment:?}");
+            hits += usize::from(expected.is_some());
+        }
+        assert!((2_000..18_000).contains(&hits), "{hits}");
     }
 }

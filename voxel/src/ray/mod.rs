@@ -2,17 +2,26 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod batch;
+mod obstacles;
 mod occluders;
 mod portable;
 mod reference;
 mod segment;
+mod solid_box;
 mod solids;
 mod sweep;
 
 use rayon::prelude::*;
 
-pub(crate) use occluders::Occluders;
+pub use obstacles::FinerShapes;
+pub(crate) use obstacles::first_obstacle;
+pub(crate) use occluders::{Occluders, Sightlines, TargetPlace};
+use portable::Portable;
 pub(crate) use segment::{Ratio, Segment, Touch};
+pub(crate) use solid_box::trace_sight;
 pub(crate) use solids::Solids;
 
 use crate::{Cell, Map, Place, Point, Slot, Tile, Voxel};
@@ -37,7 +46,7 @@ impl Medium {
 pub enum Walker {
     /// The plain voxel-by-voxel walk that defines the answers.
     Reference,
-    /// The bit-mask sweep, with no special instructions.
+    /// The bit-mask sweep, with no vectors wider than the four lanes that nearly every processor has.
     Portable,
     /// The sweep with the best vector instructions that this processor has.
     Fastest,
@@ -93,12 +102,15 @@ impl Walker {
         }
         let solids = map.solids(medium);
         #[cfg(target_arch = "x86_64")]
-        if self == Self::Fastest
-            && let Some(kernel) = avx2::Avx2::detect()
-        {
-            return kernel.trace::<FIRST>(solids, segment);
+        if self == Self::Fastest {
+            if let Some(kernel) = avx512::Avx512::detect() {
+                return kernel.trace::<FIRST>(solids, segment);
+            }
+            if let Some(kernel) = avx2::Avx2::detect() {
+                return kernel.trace::<FIRST>(solids, segment);
+            }
         }
-        sweep::trace::<_, FIRST>(portable::Portable, solids, segment)
+        if FIRST { Portable::first_touch(solids, segment) } else { Portable::any_touch(solids, segment) }
     }
 }
 
@@ -125,9 +137,16 @@ impl Map {
         rays.par_iter().with_min_len(1024).map(|&[from, to]| self.trace_as(medium, from, to)).collect()
     }
 
+    /// Whether each of the rays is stopped, traced on this thread. It fills as many answers as there are rays.
+    pub fn find_blocked(&self, medium: Medium, rays: &[[Point; 2]], answers: &mut [bool]) {
+        Walker::Fastest.find_blocked(self, medium, rays, answers);
+    }
+
     /// How many of the rays are stopped, traced on this thread.
     pub fn count_blocked(&self, medium: Medium, rays: &[[Point; 2]]) -> usize {
-        rays.iter().filter(|&&[from, to]| self.blocked(medium, from, to)).count()
+        let mut answers = vec![false; rays.len()];
+        self.find_blocked(medium, rays, &mut answers);
+        answers.into_iter().filter(|&is_blocked| is_blocked).count()
     }
 
     /// The part that makes a voxel solid. Where shapes overlap, a wall comes before the object and the floor last.

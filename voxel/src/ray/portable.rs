@@ -1,17 +1,34 @@
 //! The sweep's kernel for any processor.
 
-use super::sweep::{FRACTION, FlatView, Kernel, LANES, RayCourse, SlabPass};
+use super::sweep::{self, FRACTION, FlatView, Kernel, RayCourse, SlabPass};
+use super::{Segment, Solids, Touch};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
+impl Portable {
+    // These are neither generic nor inlined, so that a caller which is built for size does not get a slow copy of its own.
+
+    #[inline(never)]
+    pub fn first_touch(solids: &Solids, segment: Segment) -> Option<Touch> {
+        sweep::trace::<_, true>(Self, solids, segment)
+    }
+
+    #[inline(never)]
+    pub fn any_touch(solids: &Solids, segment: Segment) -> Option<Touch> {
+        sweep::trace::<_, false>(Self, solids, segment)
+    }
+}
+
 impl Kernel for Portable {
-    #[inline]
-    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u32 {
+    const LANES: i32 = 8;
+
+    #[inline(always)]
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u64 {
         let across = course.across;
         let up = course.up;
         let mut offered = 0;
-        for lane in 0..LANES.min(course.last_slab - slab + 1) {
+        for lane in 0..Self::LANES.min(course.last_slab - slab + 1) {
             let slab = slab + lane;
             let height = up.start + slab * up.per_slab;
             let low = (height >> FRACTION).max(up.min);
@@ -25,21 +42,28 @@ impl Kernel for Portable {
                 [side, side + across.spread].map(|side| (side >> FRACTION).clamp(across.min, across.max));
             pass.across[lane as usize] = first;
             for column in first..=last {
-                let index = course.first_column + slab * course.slab_stride + column * course.across_stride;
-                let entry = (column - first) * LANES + lane;
+                let index = course.first_column + slab * course.slab_stride + column;
+                let entry = (column - first) * Self::LANES + lane;
                 pass.bands[entry as usize] = columns[index as usize] & bands;
-                offered |= u32::from(pass.bands[entry as usize] != 0) << entry;
+                offered |= u64::from(pass.bands[entry as usize] != 0) << entry;
             }
         }
         offered
     }
 
-    #[inline]
+    #[inline(always)]
     fn squares(self, view: FlatView, cross: i32) -> u64 {
-        (0..16).fold(0, |squares, square| {
-            let cross = cross.wrapping_add(view.steps[0] * (square % 4) + view.steps[1] * (square / 4));
-            squares | u64::from(cross as u32 <= view.width) << square
-        })
+        // Four lanes of 32 bits, which compilers turn into the vector instructions that every target has.
+        let [along, down] = view.steps;
+        let mut row = [0, along, along.wrapping_mul(2), along.wrapping_mul(3)].map(|step| cross.wrapping_add(step));
+        let mut columns = [0u32; 4];
+        for first_bit in [0, 4, 8, 12] {
+            for lane in 0..4 {
+                columns[lane] |= u32::from(row[lane] as u32 <= view.width).wrapping_neg() & 1 << (first_bit + lane);
+                row[lane] = row[lane].wrapping_add(down);
+            }
+        }
+        u64::from(columns[0] | columns[1] | columns[2] | columns[3])
     }
 
     #[inline]

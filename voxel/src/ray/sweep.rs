@@ -1,6 +1,6 @@
 //! The tuned tracer: a generous sweep over columns picks candidate cells, and an exact test decides.
 //!
-//! The ray is cut into slabs one cell thick along its longer ground axis. A [`Kernel`] checks eight
+//! The ray is cut into slabs one cell thick along its longer ground axis. A [`Kernel`] checks several
 //! slabs at a time against the columns' height bands, in fixed point with a margin, so it may offer
 //! too many cells but never too few. In each cell offered, a line meets a voxel exactly when it does
 //! so in all three flat views: three masks of 16 integer cross products, joined with the cell's shape.
@@ -10,14 +10,15 @@
 
 use glam::IVec3;
 
+use super::solids::SlabLayout;
 use super::{Ratio, Segment, Solids, Touch};
 use crate::{Cell, Point, Shape, Voxel};
 
-/// Slabs checked in one pass.
-pub(super) const LANES: i32 = 8;
+/// The most slabs that a kernel checks in one pass.
+const MOST_LANES: usize = 16;
 /// Bits after the point in the sweep's fixed-point numbers.
 pub(super) const FRACTION: i32 = 16;
-const ONE: i32 = 1 << FRACTION;
+pub(super) const ONE: i32 = 1 << FRACTION;
 /// A ray that climbs more than this for each unit along is checked over its whole height in every slab.
 const STEEP: i32 = 4;
 
@@ -61,25 +62,24 @@ pub(super) struct RayCourse {
     /// The index in `Solids::columns` of the first slab's column 0.
     pub first_column: i32,
     pub slab_stride: i32,
-    pub across_stride: i32,
     pub last_slab: i32,
 }
 
 impl RayCourse {
     /// Only a ray within the margin of the diagonal can touch three columns of a slab.
     #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
     pub fn is_diagonal(&self) -> bool {
         self.across.spread > ONE
     }
 }
 
 /// What a pass found in its slabs.
-#[derive(Default)]
 pub(super) struct SlabPass {
     /// For each slab, the first column to the side that the ray may touch.
-    pub across: [i32; LANES as usize],
-    /// For that column and the next two, `LANES` apart: the solid bands that the ray may touch.
-    pub bands: [u32; 4 * LANES as usize],
+    pub across: [i32; MOST_LANES],
+    /// For that column and the next two, `Kernel::LANES` apart: the solid bands that the ray may touch.
+    pub bands: [u32; 3 * MOST_LANES],
 }
 
 /// A ray seen along one axis, as a line across a cell's 4x4 squares.
@@ -115,8 +115,11 @@ impl FlatView {
 
 /// The steps that vector instructions speed up.
 pub(super) trait Kernel: Copy {
+    /// Slabs checked in one pass.
+    const LANES: i32;
+
     /// Checks the `LANES` slabs from `slab` on. Returns a bit for each entry of `pass.bands` that is not 0.
-    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u32;
+    fn pass(self, columns: &[u32], course: &RayCourse, slab: i32, pass: &mut SlabPass) -> u64;
 
     /// The 16 squares that the line touches, given the first square's cross product.
     fn squares(self, view: FlatView, cross: i32) -> u64;
@@ -165,8 +168,8 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
     let across_slope = f64::from(sway) * per_unit_run;
     let across_start = f64::from(from_across * (ONE / Cell::UNITS.x)) + across_slope * slabs_to_entry;
     let across = SlabRange::new(
-        across_start as i32,
-        across_slope as i32,
+        rounded(across_start),
+        rounded(across_slope),
         margin,
         low_across.clamp(-1, breadth),
         high_across.clamp(-1, breadth),
@@ -189,16 +192,15 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         let per_unit = [1.0 / 96.0, 1.0 / 192.0, 1.0 / 384.0, 0.0][solids.band_shift as usize & 3];
         let slope = f64::from(direction.z * Cell::UNITS.x) * per_unit * per_unit_run;
         let start = f64::from(from.z) * f64::from(ONE) * per_unit + slope * slabs_to_entry;
-        SlabRange::new(start as i32, slope as i32, margin, low_band, high_band)
+        SlabRange::new(rounded(start), rounded(slope), margin, low_band, high_band)
     };
 
-    let (along_stride, across_stride) = order(IVec3::new(1, size.x + 2, 0));
+    let layout = SlabLayout::new(size, swap);
     let mut course = RayCourse {
         across,
         up,
-        first_column: (first_along + 1) * along_stride + across_stride,
-        slab_stride: along_stride * step,
-        across_stride,
+        first_column: layout.index(first_along, 0),
+        slab_stride: layout.stride * step,
         last_slab: high_along - low_along,
     };
 
@@ -208,7 +210,7 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         FlatView::new(from, direction, 1, 2),
     ];
     let bands_per_level = 2 - solids.band_shift;
-    let mut pass = SlabPass::default();
+    let mut pass = SlabPass { across: [0; _], bands: [0; _] };
     let mut first: Option<Touch> = None;
     let mut slab = 0;
     while slab <= course.last_slab {
@@ -216,9 +218,9 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
         while offered != 0 {
             let entry = offered.trailing_zeros() as i32;
             offered &= offered - 1;
-            let lane = entry % LANES;
+            let lane = entry % K::LANES;
             let (x, y) =
-                order(IVec3::new(first_along + (slab + lane) * step, pass.across[lane as usize] + entry / LANES, 0));
+                order(IVec3::new(first_along + (slab + lane) * step, pass.across[lane as usize] + entry / K::LANES, 0));
             let from_above = kernel.squares(views[0], views[0].at(x, y)) * 0x0001_0001_0001_0001;
             let mut bands = pass.bands[entry as usize];
             while bands != 0 {
@@ -249,7 +251,7 @@ pub(super) fn trace<K: Kernel, const FIRST: bool>(kernel: K, solids: &Solids, se
                 course.last_slab = course.last_slab.min(slab + lane + 1);
             }
         }
-        slab += LANES;
+        slab += K::LANES;
     }
     first
 }
@@ -263,6 +265,13 @@ fn voxel_of(point: IVec3) -> IVec3 {
         point.y >> 6,
         ((point.z + LIFT * Voxel::UNITS.z) as u32 / Voxel::UNITS.z as u32) as i32 - LIFT,
     )
+}
+
+/// The nearest whole number. `as` would wait for a check of the range, which [`can_trace`] has made.
+#[inline(always)]
+fn rounded(value: f64) -> i32 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (value + SHIFT).to_bits() as i32
 }
 
 /// The voxels of a cell that lie from `low` to `high`.

@@ -44,15 +44,23 @@ pub struct Step {
     pub gait: Gait,
 }
 
+/// What the walls on an edge add to a step across it.
+struct EdgeCrossing {
+    cost: u32,
+    gait: Gait,
+}
+
 impl Map {
     /// Whether a unit can stand in a cell: it is not blocked, and has the ground, a floor, stairs,
     /// a full-height block or a ladder's top underfoot.
+    #[inline]
     pub fn can_stand(&self, cell: Cell) -> bool {
         let ground = self.ground(cell);
         !ground.is_blocked() && self.has_footing(cell, ground)
     }
 
     /// How far above the cell's bottom a unit stands, in art voxels.
+    #[inline]
     pub fn standing_height(&self, cell: Cell) -> i32 {
         self.ground(cell).height() % Cell::HEIGHT
     }
@@ -66,6 +74,7 @@ impl Map {
         cell
     }
 
+    #[inline]
     fn has_footing(&self, cell: Cell, ground: Ground) -> bool {
         cell.z <= 0 || ground.has_floor() || ground.height() > 0 || self.ground(cell.below()).bears_cell_above()
     }
@@ -117,7 +126,7 @@ impl Map {
     fn step_across(&self, from: Cell, here: Ground, side: Side) -> Option<Step> {
         let mut to = from.beside(side);
         let mut there = self.ground(to);
-        let (wall_cost, door) = self.cross_edge(from, here, there, side)?;
+        let edge = self.cross_edge(from, here, there, side)?;
         while !there.is_blocked() && !self.has_footing(to, there) {
             to = to.below();
             there = self.ground(to);
@@ -126,11 +135,11 @@ impl Map {
         if there.is_blocked() || !(-MAX_RISE..=MAX_DROP).contains(&fall) {
             return None;
         }
-        let cost = there.cost() + wall_cost;
+        let cost = there.cost() + edge.cost;
         if fall > MAX_RISE {
             return Some(Step { to, cost: cost + DROP_COST, gait: Gait::Drop });
         }
-        Some(Step { to, cost, gait: if door { Gait::Door } else { Gait::Walk } })
+        Some(Step { to, cost, gait: edge.gait })
     }
 
     /// From the top of a stair to the next level.
@@ -147,8 +156,8 @@ impl Map {
         {
             return None;
         }
-        let (wall_cost, door) = self.cross_edge(from.above(), overhead, there, side)?;
-        Some(Step { to, cost: there.cost() + wall_cost, gait: if door { Gait::Door } else { Gait::Walk } })
+        let edge = self.cross_edge(from.above(), overhead, there, side)?;
+        Some(Step { to, cost: there.cost() + edge.cost, gait: edge.gait })
     }
 
     /// Between `side` and the next side clockwise. No corner is cut: both ways round must be plain walks.
@@ -171,20 +180,21 @@ impl Map {
         Some(Step { to, cost: there.cost() * 3 / 2, gait: Gait::Walk })
     }
 
-    /// The cost of the walls on an edge and whether one is a door; none if one cannot be passed.
-    fn cross_edge(&self, from: Cell, here: Ground, there: Ground, side: Side) -> Option<(u32, bool)> {
+    /// None if a wall on the edge cannot be passed.
+    fn cross_edge(&self, from: Cell, here: Ground, there: Ground, side: Side) -> Option<EdgeCrossing> {
+        let mut crossing = EdgeCrossing { cost: 0, gait: Gait::Walk };
         if !here.hinders(side) && !there.hinders(side.opposite()) {
-            return Some((0, false));
+            return Some(crossing);
         } else if here.is_walled(side) || there.is_walled(side.opposite()) {
             return None;
         }
-        let mut wall_cost = 0;
-        let mut door = false;
         for wall in Self::edge(from, side).into_iter().filter_map(|place| self.tile(place)) {
-            wall_cost += u32::from(wall.walking_cost());
-            door = door || wall.opens.is_some();
+            crossing.cost += u32::from(wall.walking_cost());
+            if wall.opens.is_some() {
+                crossing.gait = Gait::Door;
+            }
         }
-        Some((wall_cost, door))
+        Some(crossing)
     }
 
     /// Opens the doors on one edge of a cell, and returns what changed.

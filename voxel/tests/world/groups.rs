@@ -78,6 +78,19 @@ fn a_group_falls_as_one_when_any_part_loses_its_support() {
 }
 
 #[test]
+fn a_floor_that_its_group_drags_down_does_not_fall_below_the_ground() {
+    let mut map = scene([2, 1, 2], &["post 0,0,0", "crate 0,0,1", "slab 1,0,0"]);
+    map.add_group("hoist", Some(100), [object(0, 1), cell(1, 0, 0).at(Slot::Floor)]);
+    let mut landings = Vec::new();
+    for event in map.impact().remove(object(0, 0)).finish().events {
+        if let Event::Fell { onto, .. } = event {
+            landings.push(onto);
+        }
+    }
+    assert_eq!(landings, [cell(1, 0, 0), cell(0, 0, 0)]);
+}
+
+#[test]
 fn a_group_is_stored_with_its_damage_and_only_then_is_the_format_2() {
     let parts = ["crate 0,0,0", "crate 1,0,0", "crate 2,0,0"];
     assert!(scene([9, 1, 2], &parts).to_json().contains("\"format\": 1,"));

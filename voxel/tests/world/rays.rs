@@ -206,3 +206,44 @@ fn batches_keep_their_order() {
     assert_eq!(map.trace_all(Medium::Shot, &rays), one_by_one);
     assert_eq!(map.count_blocked(Medium::Shot, &rays), one_by_one.iter().flatten().count());
 }
+
+/// Each takes two lanes, so they do not all fit.
+#[test]
+fn a_batch_may_hold_nothing_but_diagonals() {
+    let mut dice = Seed(7).dice("rays");
+    let map = speckled_map(&mut dice, [20, 20, 2], 3);
+    let mut rays = Vec::new();
+    for _ in 0..3_000 {
+        let from = cell(dice.between(0, 9), dice.between(0, 9), 0).point_at(dice.between(0, 47));
+        rays.push([from, from + IVec3::new(256, 256, 0) * dice.between(1, 10)]);
+    }
+    let expected: Vec<bool> = rays.iter().map(|&[from, to]| map.blocked(Medium::Shot, from, to)).collect();
+    let mut answers = vec![false; rays.len()];
+    map.find_blocked(Medium::Shot, &rays, &mut answers);
+    assert!(answers == expected && answers.contains(&true) && answers.contains(&false));
+}
+
+#[test]
+fn a_batch_gives_exactly_the_answers_of_its_rays_alone() {
+    let mut dice = Seed(3).dice("rays");
+    let maps = [
+        ([7, 5, 3], 20),
+        ([40, 40, 4], 3),
+        ([30, 30, 12], 4),
+        ([40, 40, 32], 3),
+        ([1024, 3, 1], 1),
+        ([1, 1, 1], 60),
+        ([300, 300, 1], 1),
+    ];
+    for (size, percent) in maps {
+        let map = speckled_map(&mut dice, size, percent);
+        let rays: Vec<_> = (0..30_000).map(|_| awkward_ray(&mut dice, &map)).collect();
+        for walker in [Walker::Portable, Walker::Fastest] {
+            let mut answers = vec![true; rays.len()];
+            walker.find_blocked(&map, Medium::Shot, &rays, &mut answers);
+            for (&[from, to], answer) in rays.iter().zip(answers) {
+                assert_eq!(answer, map.blocked(Medium::Shot, from, to), "{walker:?} on {size:?}: {from:?} to {to:?}");
+            }
+        }
+    }
+}

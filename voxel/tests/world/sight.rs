@@ -63,6 +63,28 @@ fn sight_is_what_the_reference_walker_says_of_each_ray() {
     }
 }
 
+#[test]
+fn footings_follow_changes_to_the_map() {
+    let mut dice = Seed(4).dice("footings");
+    for size in [[5, 4, 3], [2, 2, 32]] {
+        let mut map = random_map(&mut dice, size, tiles(), 25);
+        let mut places: Vec<Place> = map.parts().map(|(place, _)| place).collect();
+        while !places.is_empty() {
+            map.set(places.swap_remove(dice.index(places.len())), None);
+            let footings = map.size().cells().filter(|&cell| map.can_stand(cell));
+            assert!(map.footings_near(cell(0, 0, 0), 20).eq(footings));
+        }
+    }
+}
+
+#[test]
+fn nothing_is_near_an_observer_who_is_far_off_the_map() {
+    let map = scene([3, 3, 1], &[]);
+    for distance in [50_000, 65_538, -2_000_000] {
+        assert_eq!(map.viewshed(Body::standing(cell(distance, 0, 0)), 20, Stance::Standing), []);
+    }
+}
+
 /// Sight remembers what blocked it in floats, whose rounding grows with the length of a ray.
 #[test]
 fn sight_is_exact_from_far_off_the_map() {

@@ -108,13 +108,8 @@ impl SceneWalk<'_> {
             return Err(damaged(format!("its scene holds itself, or is past {MAX_DEPTH} levels or {MAX_NODES} nodes")));
         }
         let file = self.file;
-        match self
-            .chunks
-            .nodes
-            .get(&node)
-            .and_then(|&at| file.scenes.get(at))
-            .ok_or_else(|| damaged(format!("its scene has no node {node}")))?
-        {
+        let found = self.chunks.nodes.get(&node).and_then(|&at| file.scenes.get(at));
+        match found.ok_or_else(|| damaged(format!("its scene has no node {node}")))? {
             SceneNode::Transform { attributes, frames, child, layer_id } => {
                 let name = attributes.get("_name").map(String::as_str).or(name);
                 let was_hidden = self.is_hidden;
@@ -231,9 +226,9 @@ impl VoxScene {
         if used.into_iter().any(|index| material(&file, &chunks, index.into()) == Material::Undrawn) {
             walk.scene.skipped.insert("glass, metal and cloud materials, which are drawn as plain colours".into());
         }
-        match walk.scene.objects.iter().filter(|object| object.is_later_frame).count() {
-            0 => {}
-            later => walk.scene.skipped.extend([format!("animation frames after the first: {later}")]),
+        let later = walk.scene.objects.iter().filter(|object| object.is_later_frame).count();
+        if later > 0 {
+            walk.scene.skipped.insert(format!("animation frames after the first: {later}"));
         }
         Ok(walk.scene)
     }

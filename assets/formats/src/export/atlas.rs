@@ -3,14 +3,13 @@
 use glam::IVec2;
 use image::{RgbaImage, imageops};
 use loftworks_assets::Sprite;
+use loftworks_assets::progress::TaskSteps;
 use loftworks_voxel::{Orient, TileId};
 use rayon::prelude::*;
 
 use super::encode::{encode, write_png};
-use super::{ExportError, MapWithArt};
+use super::{ExportError, MAX_TEXTURE_SIDE, MapWithArt, picture_of};
 
-/// The largest texture that most graphics cards take.
-const MAX_SIDE: i32 = 16_384;
 /// How many sprites are baked between two checks of the size.
 const BATCH: usize = 256;
 
@@ -55,9 +54,13 @@ impl<'a> Atlas<'a> {
             rise: level.rise(scale),
         };
         atlas.check_size()?;
+        let steps = TaskSteps::of("Drawing the sprites", wanted.len());
         for batch in wanted.chunks(BATCH) {
-            let baked: Vec<&Sprite> =
-                batch.par_iter().map(|&(tile, orient)| source.art(tile).sprite_at(orient, zoom, level)).collect();
+            let baked: Vec<&Sprite> = batch
+                .par_iter()
+                .inspect(|_| steps.take())
+                .map(|&(tile, orient)| source.art(tile).sprite_at(orient, zoom, level))
+                .collect();
             for sprite in baked {
                 atlas.add(sprite);
             }
@@ -67,8 +70,8 @@ impl<'a> Atlas<'a> {
     }
 
     fn check_size(&self) -> Result<(), ExportError> {
-        if self.size().max_element() > MAX_SIDE {
-            return Err(ExportError::AtlasTooLarge { size: self.size(), limit: MAX_SIDE });
+        if self.size().max_element() > MAX_TEXTURE_SIDE {
+            return Err(ExportError::AtlasTooLarge { size: self.size(), limit: MAX_TEXTURE_SIDE });
         }
         Ok(())
     }
@@ -106,9 +109,7 @@ impl<'a> Atlas<'a> {
         let first = (row * self.columns) as usize;
         for (column, sprite) in (0..self.columns).zip(&self.sprites[first..]) {
             let corner = IVec2::new(column * self.frame.x, 0) + self.inset + sprite.offset();
-            let size = sprite.size().as_uvec2();
-            let pixels = RgbaImage::from_raw(size.x, size.y, sprite.to_rgba()).expect("a sprite fills its size");
-            imageops::replace(&mut band, &pixels, corner.x.into(), corner.y.into());
+            imageops::replace(&mut band, &picture_of(sprite), corner.x.into(), corner.y.into());
         }
         band
     }

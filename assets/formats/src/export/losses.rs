@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_assets::{Kind, words};
+use loftworks_assets::{Art, Kind, words};
 use loftworks_voxel::{Orient, Slot, TileId};
 
 use super::{Export, MapWithArt, whole_groups};
@@ -15,12 +15,12 @@ pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
     let has_no_art = |tile: TileId, _| source.catalogue.art(&source.map.tiles()[tile].name).is_none();
     let missing_art = drawn_otherwise(source, "as shapes, since the project has no art for them", has_no_art);
     let unfit_art = match export {
-        Export::Game | Export::Tiled => {
+        Export::Game | Export::Tiled | Export::Gltf | Export::GltfParts => {
             drawn_otherwise(source, "from another angle, for want of a turned sprite", |tile, orient| {
                 source.art(tile).lacks_sprite(orient)
             })
         }
-        Export::Gltf | Export::Vox => {
+        Export::Vox => {
             drawn_otherwise(source, "as shapes, since their art is flat", |tile, _| source.art(tile).is_only_flat())
         }
     };
@@ -42,7 +42,11 @@ fn drawn_otherwise(source: &MapWithArt<'_>, how: &str, applies: impl Fn(TileId, 
 fn lost_groups(export: Export, source: &MapWithArt<'_>) -> Option<String> {
     let groups = whole_groups(source.map).map(|(_, group)| group);
     let (names, loss): (BTreeSet<&str>, _) = match export {
-        Export::Game | Export::Gltf => return None,
+        Export::Game | Export::GltfParts => return None,
+        Export::Gltf => (
+            groups.map(|group| group.name.as_str()).collect(),
+            "Whole objects are merged with the rest, unless each part is a node",
+        ),
         Export::Vox => (groups.map(|group| group.name.as_str()).collect(), "Whole objects become loose voxels"),
         Export::Tiled => {
             let with_floors = groups.filter(|group| group.parts.iter().any(|(place, _)| place.slot == Slot::Floor));
@@ -56,15 +60,24 @@ fn lost_groups(export: Export, source: &MapWithArt<'_>) -> Option<String> {
 }
 
 fn lost_data(export: Export, source: &MapWithArt<'_>) -> Option<String> {
+    if export != Export::Vox {
+        return None;
+    }
     let map = source.map;
     let mut names: BTreeSet<&String> = map.entities().iter().map(|entity| &entity.kind).collect();
     names.extend(
         map.placed_sections().iter().flat_map(|placed| placed.properties.keys()).chain(map.properties().keys()),
     );
-    if export != Export::Vox || names.is_empty() {
+    if names.is_empty() {
         return None;
     }
     Some(format!("These entities and properties are not carried: {}.", words::listed(&names, TILES_NAMED)))
+}
+
+/// A mesh wears its tile's sprite only if the tile has no model.
+fn has_unshown_sprite(export: Export, art: &Art) -> bool {
+    let is_worn = matches!(export, Export::Gltf | Export::GltfParts) && art.is_only_flat();
+    !is_worn && art.sprite(Orient::IDENTITY, 1).flat_row(0).is_some()
 }
 
 fn lost_fields(export: Export, source: &MapWithArt<'_>) -> Option<String> {
@@ -72,7 +85,7 @@ fn lost_fields(export: Export, source: &MapWithArt<'_>) -> Option<String> {
     let rules_in_use: BTreeSet<String> = tiles.iter().flat_map(|&tile| rule_keys(source, tile)).collect();
     let is_used = |key: &str| match key {
         "material" => rules_in_use.contains("takes"),
-        "sprite" => tiles.iter().any(|&tile| source.art(tile).sprite(Orient::IDENTITY, 1).flat_row(0).is_some()),
+        "sprite" => tiles.iter().any(|&tile| has_unshown_sprite(export, source.art(tile))),
         _ => rules_in_use.contains(key),
     };
     let fields = unwritten(Kind::Tile, export.written_fields());

@@ -6,6 +6,8 @@ mod error;
 mod game;
 mod gltf;
 mod losses;
+mod packing;
+mod project;
 mod tiled;
 mod vox;
 mod xml;
@@ -13,12 +15,18 @@ mod xml;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use image::RgbaImage;
 use loftworks_assets::{Art, Catalogue, Error, Project, Sprite};
 use loftworks_render::Looks;
 use loftworks_voxel::{Cell, Group, Map, Orient, Part, Place, TileId};
 
 use self::error::ExportError;
+use self::gltf::Meshes;
+pub use self::project::{export_project, export_project_again};
 use crate::outputs::{OutputSet, project_files};
+
+/// The largest texture that most graphics cards take.
+const MAX_TEXTURE_SIDE: i32 = 16_384;
 
 /// A form in which a map leaves Loftworks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +36,12 @@ pub enum Export {
     Game,
     /// An isometric `.tmx` map, with its tile set's picture beside it.
     Tiled,
-    /// A `.glb` scene.
+    /// A `.glb` scene of a few merged meshes.
     Gltf,
     /// A MagicaVoxel `.vox` scene.
     Vox,
+    /// A `.glb` scene with a node for each part, for a game that breaks them.
+    GltfParts,
 }
 
 /// The files of an export, not yet written.
@@ -50,7 +60,7 @@ impl Export {
         match self {
             Self::Game => None,
             Self::Tiled => Some("tmx"),
-            Self::Gltf => Some("glb"),
+            Self::Gltf | Self::GltfParts => Some("glb"),
             Self::Vox => Some("vox"),
         }
     }
@@ -73,7 +83,8 @@ impl Export {
         let mut exported = match self {
             Self::Game => game::export(&source, out),
             Self::Tiled => tiled::export(&source, out),
-            Self::Gltf => gltf::export(&source, out),
+            Self::Gltf => gltf::export(&source, out, Meshes::Merged),
+            Self::GltfParts => gltf::export(&source, out, Meshes::OneForEachPart),
             Self::Vox => vox::export(&source, out),
         }?;
         exported.notes.extend(losses::notes(self, &source));
@@ -86,6 +97,7 @@ impl Export {
             Self::Game => game::FIELDS,
             Self::Tiled => tiled::FIELDS,
             Self::Gltf => gltf::FIELDS,
+            Self::GltfParts => gltf::PART_FIELDS,
             Self::Vox => vox::FIELDS,
         }
     }
@@ -94,7 +106,7 @@ impl Export {
         match self {
             Self::Game => source.map.tiles().iter().map(|(id, _)| id).collect(),
             Self::Tiled => tiled::sprites(source).into_iter().map(|(id, _)| id).collect(),
-            Self::Gltf | Self::Vox => source.used_tiles(),
+            Self::Gltf | Self::GltfParts | Self::Vox => source.used_tiles(),
         }
     }
 }
@@ -163,13 +175,23 @@ impl<'a> MapWithArt<'a> {
     }
 
     fn own_zoom(&self) -> u8 {
-        let zoom = (self.widest_cell().unwrap_or(1) + Sprite::SIZE.x - 1) / Sprite::SIZE.x;
-        zoom.min(Sprite::MAX_ZOOM.into()) as u8
+        zoom_for(self.widest_cell())
     }
 
     fn used_tiles(&self) -> BTreeSet<TileId> {
         self.used.iter().map(|&(tile, _)| tile).collect()
     }
+}
+
+/// The least zoom that keeps every pixel of sprites that draw a cell so wide, or else the sharpest. Models need only 1.
+fn zoom_for(cell_width: Option<i32>) -> u8 {
+    let zoom = (cell_width.unwrap_or(1) + Sprite::SIZE.x - 1) / Sprite::SIZE.x;
+    zoom.clamp(1, Sprite::MAX_ZOOM.into()) as u8
+}
+
+fn picture_of(sprite: &Sprite) -> RgbaImage {
+    let size = sprite.size().as_uvec2();
+    RgbaImage::from_raw(size.x, size.y, sprite.to_rgba()).expect("a sprite fills its size")
 }
 
 /// The groups that have not been broken, each with its number.

@@ -10,6 +10,7 @@ use color_quant::NeuQuant;
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel};
 use glam::IVec3;
 use loftworks_assets::Model;
+use loftworks_assets::progress::TaskSteps;
 use loftworks_voxel::{Map, Orient, TileId};
 use rayon::prelude::*;
 
@@ -114,7 +115,9 @@ fn file(map: &Map, painted: &PaintedTiles, palette: &VoxPalette, most_voxels: us
         Vec::with_capacity(HEADER_BYTES + all_models.len() * MODEL_HEADER_BYTES + most_voxels * VOXEL_BYTES);
     bytes.resize(HEADER_BYTES, 0);
     let mut models = Vec::new();
+    let steps = TaskSteps::of("Filling the models", all_models.len());
     for model in all_models {
+        steps.take();
         let start = bytes.len();
         let count = write_model(&mut bytes, map, painted, model);
         // A file needs one model, even if it is empty.

@@ -19,7 +19,8 @@ fn pictures(bytes: &[u8], stem: &str) -> Result<Pictures, ImportError> {
     if file.width().max(file.height()) > Sheet::MAX_SIDE as usize {
         return Err(ImportError::BadAseprite(format!("the limit is {} pixels a side", Sheet::MAX_SIDE)));
     }
-    let counts = [file.slices().len(), file.num_tags() as usize, frames as usize];
+    let slices: Vec<_> = file.slices().iter().filter_map(|slice| Some((slice, slice.keys.first()?))).collect();
+    let counts = [slices.len(), file.num_tags() as usize, frames as usize];
     let count = counts.into_iter().find(|&count| count > 0).unwrap_or(0);
     // Each picture is cut from a whole frame.
     let most = MAX_PICTURES.min(MAX_PIXELS as usize / (file.width() * file.height()).max(1));
@@ -32,7 +33,7 @@ fn pictures(bytes: &[u8], stem: &str) -> Result<Pictures, ImportError> {
     };
     let mut pictures = Vec::new();
     let mut used = std::collections::BTreeSet::new();
-    for (slice, key) in file.slices().iter().filter_map(|slice| Some((slice, slice.keys.first()?))) {
+    for (slice, key) in slices {
         let [x, y] = [key.origin.0, key.origin.1].map(|at| at.max(0) as u32);
         pictures.push((
             slice.name.clone(),
@@ -70,7 +71,9 @@ impl ArtFile {
             picture.write_to(&mut png, ImageFormat::Png).map_err(|error| self.error(error))?;
             files.push(Self { name, bytes: png.into_inner().into(), ..self.clone() });
         }
-        let note = Some(left_out).filter(|&count| count > 0);
-        Ok((files, note.map(|count| format!("later frames of {}'s animations: {count}", self.name))))
+        if left_out == 0 {
+            return Ok((files, None));
+        }
+        Ok((files, Some(format!("later frames of {}'s animations: {left_out}", self.name))))
     }
 }

@@ -79,8 +79,9 @@ impl SpriteImport {
             let chosen = self.sprites[sprite].way.filter(|&way| way < SpriteUse::GroundEdge.ways().len());
             let mut pair = [*corners.iter().min()?, *corners.iter().max()?];
             if pair[0] == pair[1] {
-                let other = grounds.iter().map(|(_, sprites)| sprites[0]).find(|&other| other != pair[0]);
-                pair[1] = other.filter(|_| chosen.is_some())?;
+                // Its colours show one ground, so it is an edge only if the designer says which way it lies.
+                chosen?;
+                pair[1] = grounds.iter().map(|(_, sprites)| sprites[0]).find(|&other| other != pair[0])?;
                 pair.sort_unstable();
             }
             let [beside, ground] = pair;

@@ -126,5 +126,6 @@ pub(super) fn upright_height(sprite: &Cutout) -> Option<i32> {
     let fills_its_corner = cut.size.x == cut.cell_width && sprite.get(IVec2::new(inset, cut.size.y - 1))[3] >= 128;
     let is_upright =
         (left - right).abs() <= cut.cell_width / 32 && 2 * cut.size.x >= cut.cell_width && !fills_its_corner;
-    Some(left.min(right)).filter(|height| is_upright && (cut.cell_width / 4..=2 * cut.cell_width).contains(height))
+    let height = left.min(right);
+    if is_upright && (cut.cell_width / 4..=2 * cut.cell_width).contains(&height) { Some(height) } else { None }
 }

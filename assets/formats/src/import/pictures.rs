@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use loftworks_assets::progress::TaskSteps;
 use loftworks_assets::{Error, Sheet, words};
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -82,8 +83,9 @@ pub(super) fn read(paths: &[PathBuf]) -> Result<(Vec<Picture>, Vec<String>), Err
             arts.push(art);
         }
     }
+    let steps = TaskSteps::of("Reading the pictures", arts.len());
     let decoded: Vec<Result<Picture, Error>> =
-        arts.into_par_iter().map(|art| Ok(Picture { sheet: art.sheet()?, art })).collect();
+        arts.into_par_iter().inspect(|_| steps.take()).map(|art| Ok(Picture { sheet: art.sheet()?, art })).collect();
     let pictures = decoded.into_iter().collect::<Result<Vec<_>, _>>()?;
     if pictures.is_empty() { Err(ImportError::NoPictures.into()) } else { Ok((pictures, notes)) }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use loftworks_assets::progress::TaskSteps;
 use loftworks_assets::{Bulk, Cut, Edit, Error, Project, Sprite, standard_shape, words};
 use loftworks_mapgen::Section;
 use loftworks_voxel::{Orient, Shape, Side, Slot};
@@ -20,7 +21,9 @@ pub(super) fn sheet_entry(file: &str, cut: Cut) -> InlineTable {
     if cut.cell_width != Sprite::SIZE.x {
         entry.insert("cell_width", i64::from(cut.cell_width).into());
     }
-    entry.extend(cut.key.map(|key| ("key", words::hex(key))));
+    if let Some(key) = cut.key {
+        entry.insert("key", words::hex(key).into());
+    }
     entry
 }
 
@@ -88,8 +91,10 @@ impl TileWriter<'_> {
         let sprite = &self.import.sprites[index];
         let (slot, shape) = sprite.slot_and_shape();
         let art = NewArt::Sprite(sprite_entry(&sprite.frames, &self.files));
-        let large =
-            LargeSprite::new(&self.import.pictures, &self.files, &sprite.frames).filter(|_| slot == Slot::Object);
+        let large = match slot {
+            Slot::Object => LargeSprite::new(&self.import.pictures, &self.files, &sprite.frames),
+            _ => None,
+        };
         let wanted = self.import.name_of(sprite);
         // A picture's own name is better given to the prefab, which is what the library offers.
         let is_named = self.import.options.size.is_none();
@@ -138,6 +143,9 @@ impl TileWriter<'_> {
 
     /// Gathers a wall, a window, a door and a floor, so that buildings can be drawn with them.
     fn add_wall_family(&mut self, door: Option<String>) {
+        if self.made.len() < 2 {
+            return;
+        }
         let best = |used_as: SpriteUse, word: &str| {
             let made = self.made.iter().filter(|(index, _)| self.import.sprites[**index].used_as == used_as);
             let plainness = |&(&index, name): &(&usize, &String)| {
@@ -149,7 +157,7 @@ impl TileWriter<'_> {
             };
             made.min_by_key(plainness).map(|(_, name)| name.clone())
         };
-        let Some(wall) = best(SpriteUse::Wall, "wall").filter(|_| self.made.len() > 1) else { return };
+        let Some(wall) = best(SpriteUse::Wall, "wall") else { return };
         let others = [
             ("window", best(SpriteUse::Window, "window")),
             ("doorway", best(SpriteUse::Doorway, "door")),
@@ -181,7 +189,15 @@ impl TileWriter<'_> {
             if names.len() > 1 && is_one_ground {
                 self.tiles.set(names[0], "variants", Array::from_iter(names[1..].iter().copied()));
             }
-            for &name in names.iter().take(if is_one_ground { usize::from(!has_edges) } else { names.len() }) {
+            // One with edges has its family already, and variants share the first one's.
+            let families = if has_edges {
+                0
+            } else if is_one_ground {
+                1
+            } else {
+                names.len()
+            };
+            for &name in names.iter().take(families) {
                 self.tiles.add_family(name, None, vec![("ground", name.clone())]);
             }
         }
@@ -196,7 +212,11 @@ impl TileWriter<'_> {
                 let edge = edges.get(variant).or(edges.first())?;
                 Some(Frame { turn: edge.turn(), ..self.import.sprites[edge.sprite].frames[0].clone() })
             };
-            let frames: Vec<Frame> = by_turn.iter().filter_map(frame).collect();
+            let mut frames: Vec<Frame> = by_turn.iter().filter_map(frame).collect();
+            // The first frame is written as the unturned sprite, so a turned one is also needed as a facing.
+            if frames[0].turn != 0 {
+                frames.insert(0, frames[0].clone());
+            }
             let art = NewArt::Sprite(sprite_entry(&frames, &self.files));
             names.push(self.tiles.add(stem, Slot::Floor, &Bulk::of_shape(Shape::layer(0)), art));
         }
@@ -254,8 +274,12 @@ impl SpriteImport {
         let tiles = NewTiles::new(project, &self.name);
         let mut writer =
             TileWriter { import: self, files, tiles, prefabs: vec![], made: BTreeMap::new(), breakable: vec![] };
-        for &index in new.iter().filter(|&&index| edges.iter().all(|edge| edge.sprite != index)) {
-            writer.add(index);
+        let steps = TaskSteps::of("Fitting the shapes", new.len());
+        for index in new {
+            steps.take();
+            if edges.iter().all(|edge| edge.sprite != index) {
+                writer.add(index);
+            }
         }
         writer.add_grounds(&edges);
         let door = writer.hang_doors();
@@ -271,9 +295,9 @@ impl SpriteImport {
         edits.extend(tiles.into_edits());
         let prefab_names = prefabs.iter().map(|prefab| prefab.name.clone()).collect();
         edits.extend(prefabs.into_iter().map(|prefab| Edit::AddSection(prefab.into())));
-        edits.extend(
-            self.options.level_height.map(|height| Edit::LevelHeight { height, cell_width: self.cell_width() }),
-        );
+        if let Some(height) = self.options.level_height {
+            edits.push(Edit::LevelHeight { height, cell_width: self.cell_width() });
+        }
         if self.adds_damage {
             edits.push(Edit::CompleteChains(breakable));
         }

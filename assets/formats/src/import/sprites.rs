@@ -14,6 +14,8 @@ use super::{ArtFile, ImportError, Slicing, guess, plain_name};
 
 /// How many pictures a guess looks at.
 const SAMPLES: usize = 24;
+/// In pixels.
+const WIDEST_CELL: i32 = 512;
 const SIDES: [Slot; 4] = [Slot::West, Slot::North, Slot::East, Slot::South];
 
 /// How pictures are cut, in their own pixels.
@@ -227,7 +229,8 @@ impl SpriteImport {
     /// For each sprite, which of its use's [`SpriteUse::ways`] it lies in. An edge has none if that cannot be guessed.
     pub fn ways(&self) -> Vec<Option<usize>> {
         let is_wall = |sprite: &PlannedSprite| sprite.used_as.ways().len() == Side::ALL.len();
-        let mut ways: Vec<_> = self.sprites.iter().map(|one| is_wall(one).then(|| one.side() as usize)).collect();
+        let side_of = |sprite: &PlannedSprite| if is_wall(sprite) { Some(sprite.side() as usize) } else { None };
+        let mut ways: Vec<_> = self.sprites.iter().map(side_of).collect();
         for edge in self.edges() {
             ways[edge.sprite] = Some(edge.way);
         }
@@ -268,11 +271,8 @@ impl SpriteImport {
         if options.size.is_none() {
             let width = guess::greatest_common(self.pictures.iter().map(|picture| picture.sheet.size().x));
             options.cell_width = options.cell_width.or(width.map(|width| width.max(8)));
-            if let Some(wide) = self
-                .pictures
-                .iter()
-                .find(|picture| picture.sheet.size().x > 512)
-                .filter(|_| options.cell_width > Some(512))
+            if options.cell_width > Some(WIDEST_CELL)
+                && let Some(wide) = self.pictures.iter().find(|picture| picture.sheet.size().x > WIDEST_CELL)
             {
                 return Err(wide.art.error(ImportError::NoGrid(wide.sheet.size())));
             }
@@ -314,8 +314,9 @@ impl SpriteImport {
         let mut planned = Vec::new();
         for thing in &things {
             let label = if things.len() == 1 { "" } else { &thing.name };
-            planned
-                .extend(cut.frames_of(thing)?.into_iter().map(|(place, frames)| (format!("{label}{place}"), frames)));
+            for (place, frames) in cut.frames_of(thing)? {
+                planned.push((format!("{label}{place}"), frames));
+            }
             if planned.len() > MAX_SPRITES as usize {
                 return Err(ImportError::TooManySprites { count: planned.len() as i32, limit: MAX_SPRITES }.into());
             }
@@ -388,10 +389,8 @@ impl SpriteImport {
                     }
                 }
                 let is_whole = self.options.size.is_none() || (grid == IVec2::ONE && self.pictures.len() > 1);
-                sprites.push((
-                    if is_whole { String::new() } else { format!("_{:02}_{:02}", row + 1, column + 1) },
-                    frames,
-                ));
+                let place = if is_whole { String::new() } else { format!("_{:02}_{:02}", row + 1, column + 1) };
+                sprites.push((place, frames));
             }
         }
         Ok(sprites)

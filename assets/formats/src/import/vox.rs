@@ -1,6 +1,6 @@
 //! Cuts the objects of a MagicaVoxel file into tiles.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use glam::IVec3;
 use loftworks_assets::words::free_name;
@@ -160,9 +160,12 @@ impl<'a> ObjectCutter<'a> {
     ) -> Result<(), ImportError> {
         let is_cut = object.cells_moved(shift).len() > 1;
         let tiles_before = self.tiles.count();
+        // The move of an earlier import is kept, so a model that has grown may reach west, north or below its first cell.
+        let first = object.cells_moved(shift).fold(IVec3::ZERO, |first, (cell, _)| first.min(cell));
         let mut parts = Vec::new();
         for (cell, model) in object.cells_moved(shift) {
-            if cell.max_element() > MAX_REACH || cell.z >= Size::MAX_LEVELS {
+            let in_prefab = cell - first;
+            if in_prefab.max(-cell).max_element() > MAX_REACH || in_prefab.z >= Size::MAX_LEVELS {
                 return Err(ImportError::TooLarge { side: MAX_REACH, levels: Size::MAX_LEVELS });
             }
             let mut step = format!("vox {}", self.file);
@@ -175,9 +178,10 @@ impl<'a> ObjectCutter<'a> {
             if shift != IVec3::ZERO {
                 step += &format!(" move={},{},{}", shift.x, shift.y, shift.z);
             }
-            let tile_name = if is_cut { format!("{name}_{}_{}_{}", cell.x, cell.y, cell.z) } else { name.to_owned() };
+            let IVec3 { x, y, z } = in_prefab;
+            let tile_name = if is_cut { format!("{name}_{x}_{y}_{z}") } else { name.to_owned() };
             let (tile, slot) = self.tile_for(&tile_name, step, model);
-            parts.push((Cell::from(cell).at(slot), tile));
+            parts.push((Cell::from(in_prefab).at(slot), tile));
         }
         if let Some(earlier) = self.earlier_prefab(name) {
             let prefab = self.prefab_of(name, parts);
@@ -202,10 +206,12 @@ impl<'a> ObjectCutter<'a> {
         if is_as_imported && !prefab.parts.is_empty() { Some(prefab) } else { None }
     }
 
-    /// Gives a prefab, and the section that was made to hold it, the cells that its object fills now.
-    fn recut(&mut self, earlier: &Section, mut prefab: Section) {
-        let places = |section: &Section| BTreeSet::from_iter(section.parts.iter().map(|&(place, _)| place));
-        if places(earlier) == places(&prefab) {
+    /// Gives a prefab, and the section that was made to hold it, the tiles that show its object now.
+    fn recut(&mut self, earlier: &Section, prefab: Section) {
+        let tiles_by_place = |section: &Section| -> BTreeMap<Place, Vec<String>> {
+            section.parts.iter().map(|&(place, choice)| (place, section.choices[choice].tiles.clone())).collect()
+        };
+        if tiles_by_place(earlier) == tiles_by_place(&prefab) {
             return;
         }
         if let Some(holder) = self.project.catalogue().kit().sections.get(&earlier.name)
@@ -216,8 +222,15 @@ impl<'a> ObjectCutter<'a> {
             holder.size = prefab.size;
             self.recut.push(holder);
         }
-        prefab.name.clone_from(&earlier.name);
-        self.recut.push(prefab);
+        let mut recut = earlier.clone();
+        // What the designer has set stays, unless the prefab has become too large for one object, or small enough.
+        if (earlier.parts.len() <= MAX_WHOLE) != (prefab.parts.len() <= MAX_WHOLE) {
+            recut.prefab = prefab.prefab;
+        }
+        recut.size = prefab.size;
+        recut.choices = prefab.choices;
+        recut.parts = prefab.parts;
+        self.recut.push(recut);
     }
 
     /// The tile that shows one cell, which is added under this name if there is none.

@@ -7,18 +7,20 @@ use loftworks_assets::{Edit, Kind, Project, VoxObject, VoxScene};
 /// The percentage of its voxels that an edited object still has.
 const LEAST_LIKENESS: usize = 50;
 
-/// A `vox` step's file and options.
+/// A `vox` step's options.
 struct VoxStep<'a> {
-    file: String,
     options: Vec<&'a str>,
 }
 
 impl<'a> VoxStep<'a> {
+    /// None unless the line is a `vox` step that draws from this file.
     fn read(line: &'a str, file: &str) -> Option<Self> {
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
-        let is_step = words.next() == Some("vox");
+        if words.next() != Some("vox") {
+            return None;
+        }
         let (options, name): (Vec<&str>, Vec<&str>) = words.partition(|word| word.contains('='));
-        Some(Self { file: name.join(" "), options }).filter(|step| is_step && step.file == file)
+        if name.join(" ") == file { Some(Self { options }) } else { None }
     }
 
     fn option(&self, key: &str) -> Option<&'a str> {
@@ -46,13 +48,18 @@ fn successors(old: &[VoxObject], new: &[VoxObject]) -> Vec<Option<usize>> {
         // Repainted or hidden, but where it was.
         &|one, other| is_same_count && one == other && (old.len() == 1 || old[one].is_where(&new[other])),
     ];
-    let mut successors = vec![None; old.len()];
+    let mut successors: Vec<Option<usize>> = vec![None; old.len()];
+    let mut is_taken = vec![false; new.len()];
     for test in tests {
-        for one in 0..old.len() {
-            if successors[one].is_none() {
-                let others = [one].into_iter().filter(|&same| same < new.len()).chain(0..new.len());
-                successors[one] =
-                    others.filter(|other| !successors.contains(&Some(*other))).find(|&other| test(one, other));
+        for (one, successor) in successors.iter_mut().enumerate() {
+            if successor.is_some() {
+                continue;
+            }
+            // The object in the same position is tried first.
+            let mut others = [one].into_iter().filter(|&same| same < new.len()).chain(0..new.len());
+            if let Some(other) = others.find(|&other| !is_taken[other] && test(one, other)) {
+                *successor = Some(other);
+                is_taken[other] = true;
             }
         }
     }

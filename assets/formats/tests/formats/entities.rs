@@ -83,7 +83,7 @@ fn the_game_export_has_them_and_its_schema_has_their_types() {
 
 #[test]
 fn gltf_has_them_as_extras_and_turns_each_node_the_way_that_it_faces() {
-    let bytes = exported(Export::Gltf).files.remove(0).1;
+    let bytes = exported(Export::GltfParts).files.remove(0).1;
     let document: Value = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
     let nodes = document["nodes"].as_array().unwrap();
     let safe = nodes.iter().find(|node| node["name"] == "safe 1").unwrap();

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::samples::{AWKWARD, BUNDLED, awkward, generated};
 
-pub const ALL: [Export; 4] = [Export::Game, Export::Tiled, Export::Gltf, Export::Vox];
+pub const ALL: [Export; 5] = [Export::Game, Export::Tiled, Export::Gltf, Export::GltfParts, Export::Vox];
 
 const VOXEL_UNITS: I64Vec3 = I64Vec3::new(64, 64, 96);
 
@@ -166,10 +166,15 @@ fn the_vox_export_is_the_map_voxel_for_voxel_in_models_within_the_limit() {
 #[test]
 fn gltf_instances_stand_where_their_parts_do_with_faces_merged_and_outward() {
     let (project, map) = awkward();
-    let file = gltf::Gltf::from_slice(&files(Export::Gltf, &project, &map)[0]).unwrap();
+    let file = gltf::Gltf::from_slice(&files(Export::GltfParts, &project, &map)[0]).unwrap();
     let poles: Vec<_> = file.nodes().filter(|node| node.name().unwrap().starts_with(AWKWARD)).collect();
     assert_eq!(poles.len(), 2 * 8);
-    assert_eq!(poles.iter().map(|node| node.mesh().unwrap().index()).collect::<BTreeSet<_>>().len(), 2);
+    assert_eq!(
+        poles.iter().map(|node| node.mesh().unwrap().index()).collect::<BTreeSet<_>>().len(),
+        2 + 8,
+        "the art and its mirror image, and a collider for each orientation"
+    );
+    assert!(file.nodes().all(|node| node.transform().decomposed().2 == [1.0; 3]));
     for node in poles {
         let primitive = node.mesh().unwrap().primitives().next().unwrap();
         let reader = primitive.reader(|_| file.blob.as_deref());
@@ -187,8 +192,39 @@ fn gltf_instances_stand_where_their_parts_do_with_faces_merged_and_outward() {
             / 16.0;
         assert!(middle.distance(Vec3::new(expected.x, expected.z, expected.y)) < 1e-4, "{middle} for {expected}");
     }
-    let spawn = file.nodes().find(|node| node.name() == Some("spawn")).unwrap();
+    let spawn = file.nodes().find(|node| node.name() == Some("spawn 2 3 0 any")).unwrap();
     assert_eq!(spawn.transform().decomposed().0, [2.5, 0.0, 3.5]);
+}
+
+#[test]
+fn a_farms_gltf_is_a_few_meshes_with_its_glow_and_without_the_faces_that_touch() {
+    let map = generated("farm");
+    let [merged, parts] = [Export::Gltf, Export::GltfParts]
+        .map(|export| gltf::Gltf::from_slice(&files(export, &BUNDLED, &map)[0]).unwrap());
+    let shown = |file: &gltf::Gltf| -> Vec<usize> {
+        let primitives = file.nodes().filter_map(|node| node.mesh()?.primitives().next());
+        primitives
+            .filter(|primitive| primitive.material().name() == Some("Art"))
+            .map(|primitive| primitive.indices().unwrap().count())
+            .collect()
+    };
+    assert!(merged.nodes().filter(|node| node.mesh().is_some()).count() <= 200 && shown(&parts).len() > 3000);
+    assert!(shown(&merged).iter().sum::<usize>() < shown(&parts).iter().sum::<usize>());
+    assert!(merged.materials().next().unwrap().emissive_texture().is_some());
+}
+
+#[test]
+fn tiled_is_told_the_next_ids_and_has_a_shape_for_what_stops_walkers() {
+    let tmx = String::from_utf8(files(Export::Tiled, &BUNDLED, &generated("farm")).remove(0)).unwrap();
+    let numbers = |before: &str| {
+        Vec::from_iter(tmx.split(before).skip(1).map(|rest| rest.split('"').next().unwrap().parse::<usize>().unwrap()))
+    };
+    assert_eq!(numbers("nextobjectid=\"")[0], numbers("<object id=\"").into_iter().max().unwrap() + 1);
+    assert!(numbers("nextlayerid=\"")[0] > numbers("<objectgroup id=\"").into_iter().max().unwrap());
+    assert!(
+        tmx.contains(r#"<grid orientation="isometric" width="32" height="16"/>"#)
+            && tmx.contains(r#"<object id="1" x="0" y="0" width="16" height="4"/>"#)
+    );
 }
 
 #[test]
@@ -220,8 +256,6 @@ fn an_empty_map_exports_and_flat_or_missing_art_is_reported() {
         let notes = export.files(&map, Project::empty().catalogue(), Path::new("out")).unwrap().notes;
         assert!(notes.iter().any(|note| note.contains("no art") && note.contains("ground")), "{notes:?}");
     }
-    assert_eq!(
-        Export::Gltf.files(&map, project.catalogue(), Path::new("out")).unwrap().notes,
-        ["Drawn as shapes, since their art is flat: tree.", "These fields of its tiles are not carried: `sprite`."]
-    );
+    let notes = Export::Vox.files(&map, project.catalogue(), Path::new("out")).unwrap().notes;
+    assert!(notes.contains(&"Drawn as shapes, since their art is flat: tree.".to_owned()), "{notes:?}");
 }

@@ -54,13 +54,15 @@ fn each_export_carries_a_whole_object_or_says_that_it_does_not() {
     assert_eq!(tiled.matches(r#"name="group_health" type="int" value="80""#).count(), 2);
     assert!(!tiled.contains("wrecked") && !tiled.contains(AWKWARD));
 
-    let gltf = gltf::Glb::from_slice(&exported(Export::Gltf).files[0].1).unwrap().json.into_owned();
+    let gltf = gltf::Glb::from_slice(&exported(Export::GltfParts).files[0].1).unwrap().json.into_owned();
     let gltf: Value = serde_json::from_slice(&gltf).unwrap();
     let extras = gltf["nodes"].as_array().unwrap().iter().map(|node| &node["extras"]);
     let names: Vec<&str> = extras.filter_map(|extras| extras["group_name"].as_str()).collect();
     assert_eq!(names, [AWKWARD; 4], "each part has a node that is seen and one that is hit");
 
-    assert!(exported(Export::Vox).notes.iter().any(|note| note.contains("Whole objects") && note.contains(AWKWARD)));
+    for export in [Export::Vox, Export::Gltf] {
+        assert!(exported(export).notes.iter().any(|note| note.contains("Whole objects") && note.contains(AWKWARD)));
+    }
 }
 
 #[test]

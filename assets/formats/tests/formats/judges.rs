@@ -5,6 +5,7 @@ use std::process::Command;
 
 use loftworks_assets::Project;
 use loftworks_formats::Export;
+use loftworks_render::Camera;
 use loftworks_voxel::{Map, Size, Tileset};
 
 use serde_json::{Value, json};
@@ -51,7 +52,9 @@ fn tiled_draws_the_map_as_loftworks_does() {
             .env("LC_ALL", "C.UTF-8")
             .arg("--no-smoothing")
             .args([path, &picture]));
-        let share = likeness(map, project, &image::open(picture).unwrap().into_rgba8());
+        // The layers' offsets leave an empty margin on the right.
+        let width = Camera::default().bounds(map.size()).size().x as u32;
+        let share = likeness(map, project, &image::open(picture).unwrap().crop_imm(0, 0, width, u32::MAX).into_rgba8());
         println!("{:.2}% of the drawn pixels are equal", 100.0 * share);
         assert!(share >= 0.95);
     });

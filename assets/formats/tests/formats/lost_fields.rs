@@ -59,5 +59,8 @@ fn a_report_names_only_what_the_exported_tiles_use() {
     project.apply(&Edit::set(Kind::Tile.named("tar"), "material", "wood"), None).unwrap();
     let reports = ALL.map(|export| exported(export, &project).report);
     let lost = |fields: &str| format!("These fields of its tiles are not carried: {fields}.");
-    assert_eq!(reports, [String::new(), String::new(), lost("`health`"), lost("`shape`, `slot`, `health`")]);
+    assert_eq!(
+        reports,
+        [String::new(), String::new(), lost("`slot`, `health`"), lost("`health`"), lost("`shape`, `slot`, `health`")]
+    );
 }

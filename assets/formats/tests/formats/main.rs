@@ -8,6 +8,7 @@ mod judges;
 mod limits;
 mod lost_fields;
 mod outputs;
+mod project;
 mod samples;
 mod sheets;
 mod sprites;

@@ -159,6 +159,19 @@ fn sprites_that_are_marked_as_edges_get_their_roles_and_turns_from_their_colours
 }
 
 #[test]
+fn edges_keep_their_own_sprites_when_the_unturned_one_is_missing() {
+    let corners = [[false; 4], [true; 4], [true, false, false, true], [true, true, false, false]];
+    let names = ["a_grass.png", "b_water.png", "c.png", "d.png"];
+    let files: Vec<_> = names.into_iter().zip(corners.map(|corners| png(floor(corners)))).collect();
+    let mut import = guessed(&files);
+    for sprite in &mut import.sprites[2..] {
+        sprite.used_as = SpriteUse::GroundEdge;
+    }
+    let (project, _) = added(&import);
+    assert!(shown(&project, "b_water_edge", 1, 2) != shown(&project, "b_water_edge", 2, 2));
+}
+
+#[test]
 fn a_picture_that_cannot_be_read_is_named_and_stops_the_import() {
     let whole = png(cube(100));
     for (name, bytes) in [("torn.png", whole[..whole.len() / 2].to_vec()), ("torn.aseprite", vec![7; 300])] {

@@ -1,8 +1,10 @@
 //! Importing MagicaVoxel files.
 
+use std::ops::Range;
+
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, SceneNode, ShapeModel, Size, Voxel};
 use glam::IVec3;
-use loftworks_assets::{Project, VoxScene};
+use loftworks_assets::{Edit, Kind, Project, VoxScene};
 use loftworks_formats::{ArtFile, Cutting, Import};
 use loftworks_voxel::{Seed, Slot};
 
@@ -158,6 +160,30 @@ fn a_prefab_follows_its_model_as_that_grows_and_shrinks() {
         assert_eq!(project.catalogue().kit().prefabs.len(), 1);
         let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
         assert_eq!(map.groups()[0].parts.len(), usize::from(cells));
+    }
+}
+
+#[test]
+fn a_model_that_grows_west_and_back_loses_no_voxel_and_keeps_its_health() {
+    let bar = |span: &Range<u8>| {
+        let is_inside = |[x, y, z]: [u8; 3]| span.contains(&x) && y < 16 && z < 10;
+        scene(vec![model([48, 16, 24], |at| if is_inside(at) { Some(at[0]) } else { None })], &[], &[PLAIN])
+    };
+    let (mut project, _) = imported(&bar(&(12..42)), false);
+    project.apply(&Edit::set(Kind::Prefab.named("kit"), "health", 77), None).unwrap();
+    for span in [2..42, 2..27, 12..42] {
+        let mut file = art_file("kit.vox", &bytes(&bar(&span)));
+        file.replace = true;
+        let import = cut_up(&project, &file, false).unwrap();
+        apply(&mut project, &import);
+        let map = project.catalogue().section_map("kit", Seed(0)).unwrap();
+        let mut colours = Vec::new();
+        for (_, part) in map.parts() {
+            let voxels = voxels(&project, &map.tiles()[part.tile].name);
+            colours.extend(voxels.iter().filter(|(at, _)| at.y == 0 && at.z == 0).map(|(_, colour)| colour[0]));
+        }
+        assert_eq!(colours, Vec::from_iter(span));
+        assert_eq!(map.groups()[0].health, Some(77));
     }
 }
 

@@ -77,13 +77,16 @@ pub fn restore(folder: &Path) -> Result<Vec<String>, Error> {
         if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(Error::file(list.display(), FileError::NameOutside(name.clone())));
         }
-        let (path, copy) = (folder.join(name), copy_path(folder, number, name));
+        let path = folder.join(name);
+        let copy = copy_path(folder, number, name);
         let before = if *existed { Some(read_file(&copy, MAX_FILE)?) } else { None };
         let now = if path.exists() { Some(read_file(&path, MAX_FILE)?) } else { None };
         if now != before && now.as_deref().is_some_and(|now| fingerprint(now) != *written) {
             changed.push(name.clone());
         }
-        copies.extend(Some((copy, None)).filter(|_| *existed));
+        if *existed {
+            copies.push((copy, None));
+        }
         if now != before {
             steps.push((path, before));
         }

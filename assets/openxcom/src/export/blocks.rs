@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use loftworks_assets::progress::TaskSteps;
 use loftworks_assets::{Catalogue, Kind};
 use loftworks_voxel::{Cell, Map, Orient, Place, Size, Slot};
 
@@ -19,12 +20,13 @@ use crate::folders::{FileTree, block_files, set_files};
 use crate::formats::{Block, FixedSize, Record, RouteNode};
 use crate::needs::BLANKS;
 use crate::notes::Notes;
+use crate::origin::Edition;
 use crate::rules::{BlockRule, TerrainRule};
 use crate::source::{BlockFiles, TerrainFiles};
 use crate::{Error, names};
 
 /// The records of the game's first set.
-const BLANK_RECORDS: usize = 2;
+pub(super) const BLANK_RECORDS: usize = 2;
 /// How many sections a limit's message names.
 const CUTS_NAMED: usize = 6;
 
@@ -49,8 +51,8 @@ pub(super) struct ExportedTerrain<'a> {
     pub blocks: Vec<ExportedBlock<'a>>,
     /// Where each turned tile is among all the sets' records.
     pub numbers: BTreeMap<TurnedTile, usize>,
-    /// The imported tiles whose records are objects.
-    objects: BTreeSet<TurnedTile>,
+    /// For each number that its blocks had when they were imported, that of the same record now.
+    renumbered: Vec<usize>,
 }
 
 impl<'a> ExportedTerrain<'a> {
@@ -68,7 +70,7 @@ impl<'a> ExportedTerrain<'a> {
             sets: vec![(BLANKS.to_owned(), BLANK_RECORDS)],
             blocks: Vec::new(),
             numbers: BTreeMap::new(),
-            objects: BTreeSet::new(),
+            renumbered: Vec::new(),
         }
     }
 
@@ -81,14 +83,26 @@ impl<'a> ExportedTerrain<'a> {
         let rule = &terrains[position];
         self.name = rule.name.clone();
         self.rule = Some(rule);
-        self.sets = rule.sets.iter().map(|set| (set.clone(), source.sets[&names::set(set)].records.len())).collect();
-        for (number, (set, index)) in source.records(rule).enumerate().skip(1) {
-            let Ok(tile) = catalogue.current_name(Kind::Tile, &names::tile(&set.name, index)) else { continue };
-            self.numbers.entry(TurnedTile::unturned(tile)).or_insert(number);
-            if set.records[index].slot() == Slot::Object {
-                self.objects.insert(TurnedTile::unturned(tile));
+        let mut number = 0;
+        self.sets.clear();
+        for (position, (name, set)) in source.sets_of(rule).enumerate() {
+            self.sets.push((name.clone(), set.records.len()));
+            if position < rule.sets.len() {
+                self.renumbered.extend(number..number + set.imported.len());
+            }
+            for index in 0..set.records.len() {
+                if let Ok(tile) = catalogue.current_name(Kind::Tile, &names::tile(name, index))
+                    && number > 0
+                {
+                    self.numbers.entry(TurnedTile::unturned(tile)).or_insert(number);
+                }
+                number += 1;
             }
         }
+    }
+
+    fn record_count(&self) -> usize {
+        self.sets.iter().map(|(_, records)| records).sum()
     }
 
     /// What a block holds for a tile; 0 is empty.
@@ -111,19 +125,15 @@ struct SectionParts {
 }
 
 impl SectionParts {
-    fn new(
-        row: &BlockRow,
-        terrain: &ExportedTerrain<'_>,
-        catalogue: &Catalogue,
-        notes: &mut Notes,
-    ) -> Result<Self, Error> {
+    fn new(row: &BlockRow, maker: &RecordMaker<'_>, notes: &mut Notes) -> Result<Self, Error> {
+        let catalogue = maker.catalogue;
         let name = &row.entry.section;
         let section = &catalogue.kit().sections[name];
         Block::check_sides(section.size).map_err(|cause| GameLimit::BlockSides { section: name.clone(), cause })?;
         let map = fixed_map(catalogue.kit(), section, row.orient, notes)
             .and_then(|map| if row.is_bare { bare_ground(&map) } else { Some(map) })
             .ok_or_else(|| Error::file(name, FileError::NoMap))?;
-        let parts = in_game_slots(&map, name, |tile| terrain.objects.contains(tile), notes);
+        let parts = in_game_slots(&map, name, maker.project, maker.records, notes);
         Ok(Self { map, parts })
     }
 
@@ -186,7 +196,9 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         let distinct: BTreeMap<_, _> =
             rows.iter().map(|&row| ((&row.entry.section, row.orient, row.is_bare), row)).collect();
         let mut written = BTreeMap::new();
+        let steps = TaskSteps::of("Writing the blocks", distinct.len());
         for (key @ (section, ..), row) in distinct {
+            steps.take();
             let heights = rows.iter().filter(|row| row.entry.section == *section).filter_map(|row| row.entry.height);
             written.insert(key, self.write_block(&terrain, row, heights.max().unwrap_or(0))?);
         }
@@ -207,7 +219,9 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         let mut users = TileUsers::new();
         for row in rows {
             let name = row.entry.section.as_str();
-            let section = SectionParts::new(row, terrain, self.maker.catalogue, &mut self.maker.notes)?;
+            let mut notes = std::mem::take(&mut self.maker.notes);
+            let section = SectionParts::new(row, self.maker, &mut notes)?;
+            self.maker.notes = notes;
             if section.has_bridge() && self.imported_block(&terrain.key, name).is_none() {
                 let lost = "the game lets nobody walk on what stands on an impassable floor, as a boat on water, in";
                 self.maker.notes.add("tiles", lost, name);
@@ -226,16 +240,16 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         for tile in users.keys() {
             drafts.add(tile, self.maker)?;
         }
-        // Tunnels are cut with tiles of the location's own terrain.
-        if terrain.key.is_empty() {
-            let tunnel_tiles = self.script.commands.iter().flat_map(|command| command.tile_names());
-            for tile in tunnel_tiles.map(|tile| TurnedTile::unturned(tile)) {
-                if !terrain.numbers.contains_key(&tile) {
-                    drafts.add(&tile, self.maker)?;
-                }
+        for command in self.script.commands.iter().filter(|command| tunnel_terrain(command) == terrain.key) {
+            for tile in command
+                .tile_names()
+                .map(|tile| TurnedTile::unturned(tile))
+                .filter(|tile| !terrain.numbers.contains_key(tile))
+            {
+                drafts.add(&tile, self.maker)?;
             }
         }
-        let first: usize = terrain.sets.iter().map(|(_, records)| records).sum();
+        let first = terrain.record_count();
         let room = NUMBERS.saturating_sub(first);
         let sets = drafts.pack(room, self.maker)?.map_err(|overflow| too_many(&terrain.name, overflow, room, users))?;
         terrain.numbers.extend(sets.positions.into_iter().map(|(tile, position)| (tile, first + position)));
@@ -254,15 +268,11 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
         row: &BlockRow,
         height: u8,
     ) -> Result<ExportedBlock<'a>, Error> {
-        let section = SectionParts::new(row, terrain, self.maker.catalogue, &mut Notes::default())?;
+        let section = SectionParts::new(row, self.maker, &mut Notes::default())?;
         let imported = self.imported_block(&terrain.key, &row.entry.section);
         let name = match &imported {
             Some(imported) => imported.rule.name.clone(),
-            // The names that the mod has are known, so the one that was given is safe.
-            None if self.original.is_some_and(|original| original.origin.is_some()) => {
-                self.names.take(&row.entry.section.to_uppercase())
-            }
-            None => self.names.take(&format!("{}_{}", terrain.name, row.entry.section).to_uppercase()),
+            None => self.new_block_name(&terrain.name, &row.entry.section),
         };
         let extent = section.map.size();
         let levels = extent.levels().max(height.into());
@@ -271,10 +281,18 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
             Some(imported) if imported.files.cells.size() == size => self.edited_cells(terrain, imported, &section),
             _ => new_cells(terrain, size, &section),
         };
-        let nodes = match &imported {
-            Some(imported) => edited_nodes(imported, size, &section.map),
-            None => routes::generated(&section.map, levels),
+        let entities = if row.orient == Orient::IDENTITY && !row.is_bare {
+            &self.maker.catalogue.kit().sections[&row.entry.section].entities[..]
+        } else {
+            &[]
         };
+        let has_entities = self.original.is_some_and(|original| original.source.edition == Edition::Present);
+        let old_routes = imported.as_ref().map(|imported| routes::ImportedRoutes {
+            files: imported.files,
+            map: &imported.map,
+            has_entities,
+        });
+        let nodes = routes::nodes(&name, entities, &section.map, size, old_routes, &mut self.maker.notes);
         let nodes = nodes.ok_or_else(|| GameLimit::Nodes { block: name.clone() })?;
 
         let old = imported.as_ref().map(|imported| imported.files);
@@ -287,6 +305,14 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
             self.put(route_file, RouteNode::write_all(&nodes))?;
         }
         Ok(ExportedBlock { name, size, groups: Vec::new(), rule: imported.map(|imported| imported.rule) })
+    }
+
+    /// The section's own name is safe if the mod's names are known, unless two terrains would number it differently.
+    fn new_block_name(&mut self, terrain: &str, section: &str) -> String {
+        let origin = self.original.and_then(|original| original.origin.as_ref());
+        let is_safe = origin.is_some_and(|origin| origin.terrains_with(self.maker.catalogue, section).len() < 2);
+        let wanted = if is_safe { section.to_owned() } else { format!("{terrain}_{section}") };
+        self.names.take(&wanted.to_uppercase())
     }
 
     /// Two terrains may share a block, which is then two sections here, and only one of their edits could be kept.
@@ -310,14 +336,26 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
             let name = self.maker.catalogue.current_name(Kind::Tile, &old.tile).unwrap_or(&old.tile);
             TurnedTile { tile: name.to_owned(), orient: old.orient }
         };
-        let is_object = |old: &TurnedTile| terrain.objects.contains(&renamed(old));
-        let before = in_game_slots(&imported.map, &imported.rule.name, is_object, &mut Notes::default());
+        let before = in_game_slots(
+            &imported.map,
+            &imported.rule.name,
+            self.maker.project,
+            self.maker.records,
+            &mut Notes::default(),
+        );
         let mut cells = imported.files.cells.clone();
         for place in cells.places() {
             let tile = section.parts.get(&place);
-            if before.get(&place).map(renamed).as_ref() != tile {
-                cells.set(place, terrain.number(tile));
-            }
+            let number = usize::from(cells.get(place));
+            let is_edited = before.get(&place).map(renamed).as_ref() != tile;
+            let kept = match terrain.renumbered.get(number) {
+                _ if is_edited => None,
+                Some(&now) => u8::try_from(now).ok(),
+                // A number past the last record is nothing to the game, and must not come to name a new one.
+                None if number >= terrain.record_count() => Some(cells.get(place)),
+                None => None,
+            };
+            cells.set(place, kept.unwrap_or_else(|| terrain.number(tile)));
         }
         cells
     }
@@ -343,15 +381,9 @@ fn new_cells(terrain: &ExportedTerrain<'_>, size: Size, section: &SectionParts) 
     cells
 }
 
-/// None if there would be too many.
-fn edited_nodes(imported: &ImportedBlock<'_>, size: Size, map: &Map) -> Option<Vec<RouteNode>> {
-    let old = imported.files;
-    let nodes = if old.cells.size() == size {
-        old.nodes.clone()
-    } else {
-        old.nodes.iter().map(|node| routes::moved(node, old.cells.size(), size)).collect()
-    };
-    routes::edited(nodes, &routes::spawns(&imported.map), map, size.levels())
+/// The key of the terrain whose sets a tunnel is cut with.
+pub(super) fn tunnel_terrain(command: &loftworks_mapgen::Command) -> &str {
+    command.terrain.first().map_or("", String::as_str)
 }
 
 fn too_many(terrain: &str, overflow: RecordOverflow, room: usize, users: &TileUsers<'_>) -> GameLimit {

@@ -10,9 +10,9 @@ use super::limits::GameLimit;
 use super::records::RecordMaker;
 use super::{OriginalTerrain, losses};
 use crate::folders::FileTree;
-use crate::formats::{FixedSize, GamePalette, PackedSprites, Pixels, Record};
-use crate::import::ImportedTile;
-use crate::source::RecordSet;
+use crate::formats::{FixedSize, PackedSprites, Pixels, Record, Templates};
+use crate::import::{ImportedTile, RecordSprite};
+use crate::record_set::RecordSet;
 use crate::{Error, names};
 
 /// Returns the ruleset's patches.
@@ -28,7 +28,7 @@ pub(super) fn carry_over(
         let mut redrawn = BTreeMap::new();
         for imported in original.converted.tiles.iter().filter(|imported| imported.set == *key) {
             let Ok(tile) = catalogue.tile(&imported.tile.name) else { continue };
-            let drawing = new_pixels(set, &original.source.palette, imported, tile, maker);
+            let drawing = new_pixels(set, imported, tile, maker);
             let index = if set.files.is_some() { imported.index } else { None };
             losses::of_imported_tile(maker.project, imported, tile, index.is_some(), &mut maker.notes);
             if let Some(index) = index {
@@ -45,14 +45,14 @@ pub(super) fn carry_over(
         }
         if let Some([mcd, pck, tab]) = &set.files {
             let sprites = redraw(set, &mut records, &redrawn)?;
-            if sprites != set.sprites {
+            if set.has_new_sprites || sprites != set.sprites {
                 files.extend([pck.clone(), tab.clone()].into_iter().zip(sprites.bytes()));
             }
             if let Some(file) = files.get_mut(mcd) {
-                write_differences(file, &set.records, &records);
+                write_differences(file, &set.imported, &records);
             }
         }
-        if let Some(patch) = set.patch.to_yaml(&set.name, &set.records, &records) {
+        if let Some(patch) = set.patch.to_yaml(&set.name, &set.imported, &records) {
             patches.push(patch);
         }
     }
@@ -60,18 +60,31 @@ pub(super) fn carry_over(
 }
 
 /// The file has the records as they were before the patches, so only what differs is written to it.
-fn write_differences(file: &mut [u8], before: &[Record], after: &[Record]) {
+fn write_differences(file: &mut Vec<u8>, before: &[Record], after: &[Record]) {
     let changes = Record::write_all(before).into_iter().zip(Record::write_all(after));
     for (byte, (old, new)) in file.iter_mut().zip(changes) {
         if old != new {
             *byte = new;
         }
     }
+    if after.len() > before.len() {
+        file.truncate(before.len() * Record::BYTES);
+        file.extend(Record::write_all(&after[before.len()..]));
+    }
 }
 
 fn edit_record(set: &RecordSet, record: &mut Record, old: &Tile, new: &Tile, maker: &mut RecordMaker<'_>) {
     for z in (0..4).filter(|&z| old.shape & Shape::layer(z) != new.shape & Shape::layer(z)) {
-        maker.take_layer(record, new, new.shape, z);
+        let [before, after] = [old, new].map(|tile| Templates::layer_of(tile.shape, z));
+        let solid = maker.templates.solid(record.layers);
+        for layer in 3 * z as usize..3 * (z as usize + 1) {
+            // Only the voxels that were edited change.
+            let wanted =
+                std::array::from_fn(|y| (solid.0[layer][y] & !(before[y] & !after[y])) | (after[y] & !before[y]));
+            if wanted != solid.0[layer] {
+                record.layers[layer] = maker.templates.nearest(wanted).0;
+            }
+        }
     }
     if old.health != new.health {
         record.take_health(new);
@@ -119,19 +132,18 @@ fn successor_index(set: &RecordSet, tile: &Tile, catalogue: &Catalogue) -> Optio
 /// keeps its index, since a palette holds some colours twice.
 fn new_pixels(
     set: &RecordSet,
-    palette: &GamePalette,
     imported: &ImportedTile,
     tile: &Tile,
     maker: &mut RecordMaker<'_>,
 ) -> Option<(Pixels, u8)> {
-    let (frame, was_raised) = imported.sprite?;
+    let RecordSprite { number: frame, raised: was_raised } = imported.sprite?;
     let sprite = maker.catalogue.art(&tile.name)?.sprite(Orient::IDENTITY, 1);
     let framed = maker.framed(tile, sprite, was_raised);
     let old = set.sprites.pixels(frame);
     let mut pixels = old;
     for (index, &colour) in pixels.iter_mut().zip(&framed.colours) {
-        if palette.rgba(*index) != colour {
-            *index = maker.colour(colour);
+        if set.palette.rgba(*index) != colour {
+            *index = set.palette.nearest(colour);
         }
     }
     if pixels == old && framed.raised == was_raised { None } else { Some((pixels, framed.raised)) }

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use loftworks_assets::{Project, write_together};
+use loftworks_assets::{Kind, Project, words, write_together};
 use yaml_rust2::Yaml;
 
 use super::backups::{self, Backup, SavedFile};
-use super::{ModDraft, OriginalTerrain, Purpose};
+use super::{MergedDrafts, ModDraft, Purpose};
 use crate::error::FileError;
 use crate::folders::{ModFolders, fingerprint};
-use crate::origin::Origin;
+use crate::origin::{Origin, Shared, opened_locations};
 use crate::rules::yaml::{is_same, mapping, text};
-use crate::rules::{self, Ruleset, in_place};
+use crate::rules::{self, Ruleset, TerrainRule, in_place};
 use crate::{Error, Note, names};
 
 /// The files of a mod that a save would write.
@@ -36,18 +36,29 @@ struct ChangedFile {
     after: Vec<u8>,
 }
 
+/// The order of a save, in which what is named comes before what names it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum WriteOrder {
+    NewBinary,
+    Sprites,
+    SpriteTable,
+    Records,
+    NewRuleset,
+    Ruleset,
+    Block,
+}
+
 impl ChangedFile {
-    /// What is named comes before what names it.
-    fn rank(&self) -> u8 {
+    fn order(&self) -> WriteOrder {
         let name = self.name.to_uppercase();
         match name.rsplit('.').next() {
-            Some("RUL") if self.before.is_some() => 5,
-            Some("RUL") => 4,
-            _ if self.before.is_none() => 0,
-            Some("PCK") => 1,
-            Some("TAB") => 2,
-            Some("MCD") => 3,
-            _ => 6,
+            Some("RUL") if self.before.is_some() => WriteOrder::Ruleset,
+            Some("RUL") => WriteOrder::NewRuleset,
+            _ if self.before.is_none() => WriteOrder::NewBinary,
+            Some("PCK") => WriteOrder::Sprites,
+            Some("TAB") => WriteOrder::SpriteTable,
+            Some("MCD") => WriteOrder::Records,
+            _ => WriteOrder::Block,
         }
     }
 }
@@ -77,7 +88,9 @@ impl ModChanges {
         let mut steps = Vec::new();
         let mut files = Vec::new();
         for ChangedFile { name, before, after } in &self.files {
-            steps.extend(before.clone().map(|before| (backups::copy_path(folder, number, name), before)));
+            if let Some(before) = before {
+                steps.push((backups::copy_path(folder, number, name), before.clone()));
+            }
             files.push(SavedFile { name: name.clone(), existed: before.is_some(), written: fingerprint(after) });
         }
         let backup =
@@ -94,33 +107,60 @@ fn refuse_clashes(folder: &Path, clashes: Vec<String>) -> Result<(), Error> {
     if clashes.is_empty() { Ok(()) } else { Err(Error::file(folder.display(), FileError::Clash(clashes))) }
 }
 
-/// What saving an imported location into its mod would write. It is an error if any of that has been changed since the
-/// import, other than by this project's own saves.
+/// A set that grows or shrinks moves the numbers of the sets after it, so each terrain that has such sets must be saved too.
+fn refuse_stranded_terrains(files: &[ChangedFile], rules: &Ruleset, saved: &BTreeSet<String>) -> Result<(), Error> {
+    for ChangedFile { name, before, after } in files {
+        let is_resized = before.as_ref().is_some_and(|before| before.len() != after.len());
+        if !is_resized || !name.to_uppercase().ends_with(".MCD") {
+            continue;
+        }
+        let Some(Shared::Set(set)) = Shared::of_file(name) else { continue };
+        let stranded =
+            TerrainRule::all(rules).filter(|terrain| terrain.has_sets_after(set) && !saved.contains(&terrain.key()));
+        let stranded: Vec<String> = stranded.map(|terrain| terrain.name).collect();
+        if !stranded.is_empty() {
+            return Err(Error::file(name, FileError::UsersNotOpen(stranded)));
+        }
+    }
+    Ok(())
+}
+
+/// What saving an imported location into its mod would write, with the project's other locations from that mod, which
+/// share its files. It is an error if any of that has been changed since the import, other than by this project's saves.
 pub fn changes(project: &Project, location: &str, folder: &Path) -> Result<ModChanges, Error> {
     changes_of(project, project.folder(), location, folder)
 }
 
-/// The same for a copy of a project whose folder is `home`.
+/// The same in a copy of a project whose folder is `home`.
 #[doc(hidden)]
 pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder: &Path) -> Result<ModChanges, Error> {
+    let location = project.catalogue().current_name(Kind::Location, location)?;
+    let others = opened_locations(project).into_iter().map(|(name, _)| name).filter(|name| name != location);
+    let locations: Vec<String> = [location.to_owned()].into_iter().chain(others).collect();
     let earlier = backups::all(folder)?;
     let target = ModFolders::open(&[folder])?;
-    let draft = ModDraft::new(project, location, &ModFolders::default(), Purpose::IntoItsMod)?;
-    let Some(OriginalTerrain { source, origin: Some(origin), .. }) = &draft.original else {
-        return Err(Error::file(location, FileError::NoOrigin));
-    };
+    let drafts = ModDraft::with_renumbered(project, &locations, &ModFolders::default(), Purpose::IntoItsMod)?;
+    if let Some(stranger) = drafts.iter().find(|draft| draft.original.is_none()) {
+        return Err(Error::file(&stranger.name, FileError::NoOrigin));
+    }
+    let origin = &Origin::of(project)?;
+    let draft = MergedDrafts::new(&drafts)?;
     let rules = Ruleset::read(&target);
-    let own = source.own();
     let id = rules::metadata(&target, "id");
     let is_its_mod = id.is_some() && id == rules::metadata(&ModFolders::carried(project), "id");
-    if !is_its_mod && rules.find(own.owner.section(), &own.name)?.is_none() {
-        return Err(Error::file(folder.display(), FileError::AnotherMod(own.name.clone())));
+    let originals = || drafts.iter().flat_map(|draft| &draft.original);
+    let mut is_recognised = is_its_mod;
+    for own in originals().map(|original| original.source.own()) {
+        is_recognised |= rules.find(own.owner.section(), &own.name)?.is_some();
+    }
+    if !is_recognised && let Some(first) = originals().next() {
+        return Err(Error::file(folder.display(), FileError::AnotherMod(first.source.own().name.clone())));
     }
 
     let home = home.and_then(|home| home.canonicalize().ok()).unwrap_or_default();
     let project = fingerprint(home.as_os_str().as_encoded_bytes());
     let own_saves: Vec<Backup> = earlier.into_iter().map(|(_, one)| one).filter(|one| one.project == project).collect();
-    let mut plan = Plan {
+    let mut finder = ChangeFinder {
         target: &target,
         rules,
         origin,
@@ -130,21 +170,22 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
         clashes: Vec::new(),
     };
     for (name, bytes) in &draft.files {
-        plan.add_file(name, source.files.get(name), bytes)?;
+        finder.add_file(name, draft.imported_files.get(name), bytes)?;
     }
-    let imported = source.entries();
     for (section, entry) in &draft.entries {
-        let name = rules::name_of(section, entry);
-        let is_it = |(home, old): &&(&str, Yaml)| home == section && rules::name_of(section, old) == name;
-        plan.add_entry(section, &name, imported.iter().find(is_it).map(|(_, old)| old), entry)?;
+        finder.add_entry(section, rules::namesake(&draft.imported_entries, section, entry), entry)?;
     }
-    let Plan { mut files, entries, clashes, .. } = plan;
+    let ChangeFinder { mut files, entries, clashes, rules, .. } = finder;
     refuse_clashes(folder, clashes)?;
-    files.sort_by_key(ChangedFile::rank);
+    let saved: BTreeSet<String> =
+        originals().flat_map(|original| original.source.needs.terrains.iter().map(TerrainRule::key)).collect();
+    refuse_stranded_terrains(&files, &rules, &saved)?;
+    files.sort_by_key(ChangedFile::order);
     Ok(ModChanges { notes: draft.notes, folder: folder.to_owned(), files, project, entries })
 }
 
-struct Plan<'a> {
+/// Compares what a project wants with what its mod has now.
+struct ChangeFinder<'a> {
     target: &'a ModFolders<'a>,
     rules: Ruleset,
     origin: &'a Origin,
@@ -154,7 +195,7 @@ struct Plan<'a> {
     clashes: Vec<String>,
 }
 
-impl Plan<'_> {
+impl ChangeFinder<'_> {
     fn add_file(&mut self, name: &str, imported: Option<&Vec<u8>>, wanted: &[u8]) -> Result<(), Error> {
         let is_edited = imported.is_none_or(|imported| imported != wanted);
         let Some(file) = self.target.find(name) else {
@@ -184,13 +225,8 @@ impl Plan<'_> {
         format!("{}/{rest}", folders.find(|known| known.eq_ignore_ascii_case(folder)).unwrap_or(folder))
     }
 
-    fn add_entry(
-        &mut self,
-        section: &'static str,
-        name: &str,
-        imported: Option<&Yaml>,
-        wanted: &Yaml,
-    ) -> Result<(), Error> {
+    fn add_entry(&mut self, section: &'static str, imported: Option<&Yaml>, wanted: &Yaml) -> Result<(), Error> {
+        let name = &rules::name_of(section, wanted);
         let present = self.rules.find(section, name)?.map(|(_, entry)| entry.clone());
         let prints = present.as_ref().map(|entry| entry.fingerprints()).unwrap_or_default();
         let is_saved = |print: &String| self.own_saves.iter().any(|save| save.entries.contains(print));
@@ -199,9 +235,7 @@ impl Plan<'_> {
         let follows_a_save = is_known && prints.iter().any(is_saved);
 
         let mut keys = Vec::new();
-        for (key, value) in
-            wanted.as_hash().into_iter().flatten().filter_map(|(key, value)| Some((key.as_str()?, value)))
-        {
+        for (key, value) in rules::yaml::pairs(wanted) {
             let is_edited = imported.is_none_or(|imported| !is_same(&imported[key], value));
             let is_held = present
                 .as_ref()
@@ -220,7 +254,10 @@ impl Plan<'_> {
             .and_then(|last| self.target.rulesets.iter().find(|file| file.path.display().to_string() == last.file()));
         let (Some(last), Some(file)) = (last, file) else {
             keys.insert(0, (rules::name_key(section), Some(text(name))));
-            let file = self.spelled(&format!("Ruleset/{}_{section}.rul", names::plain(name)));
+            // Long names are cut, so two may begin alike.
+            let file_for = |stem: &str| self.spelled(&format!("Ruleset/{stem}_{section}.rul"));
+            let is_taken = |stem: &str| self.files.iter().any(|known| known.name == file_for(stem));
+            let file = file_for(&words::free_name(&names::plain(name), is_taken));
             let after = rules::write(vec![(section, mapping(keys))]);
             if self.target.rulesets.iter().any(|known| known.name.eq_ignore_ascii_case(&file)) {
                 self.clashes.push(file);

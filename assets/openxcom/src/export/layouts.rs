@@ -32,13 +32,13 @@ pub(super) fn are_needed(location: &Location, kit: &Kit) -> bool {
 }
 
 /// A section where it lies: x, y, width and depth, in modules.
-struct Laid {
+struct LaidSection {
     placement: Placement,
     rect: [i32; 4],
 }
 
 struct Layout {
-    blocks: Vec<Laid>,
+    blocks: Vec<LaidSection>,
     landing: [i32; 4],
     /// A section that lay there, whose ground the craft stands on.
     ground: String,
@@ -50,13 +50,14 @@ impl Layout {
         let map = generator.run(&Request::new(Seed(seed))).ok()?.map;
         let mut blocks = Vec::new();
         for placement in map.layout.iter().filter(|placement| !placement.overlay) {
-            let ([x, y], [width, depth]) = (placement.at, generator.extent(placement)?);
-            blocks.push(Laid {
+            let [x, y] = placement.at;
+            let [width, depth] = generator.extent(placement)?;
+            blocks.push(LaidSection {
                 placement: placement.clone(),
                 rect: [x, y, width, depth].map(|cells| cells / Block::MODULE),
             });
         }
-        let is_within = |laid: &Laid, [left, top]: [i32; 2]| {
+        let is_within = |laid: &LaidSection, [left, top]: [i32; 2]| {
             let [x, y, width, depth] = laid.rect;
             x >= left && y >= top && x + width <= left + LANDING && y + depth <= top + LANDING
         };
@@ -64,8 +65,10 @@ impl Layout {
             let within = || blocks.iter().filter(|laid| is_within(laid, corner));
             let sections = || within().map(|laid| &kit.sections[&laid.placement.section]);
             let area: i32 = within().map(|laid| laid.rect[2] * laid.rect[3]).sum();
-            let parts = sections().map(|section| kit.flattened(section, Seed(0)).parts.len()).sum::<usize>();
-            Some(parts).filter(|_| area == LANDING * LANDING && sections().all(|section| is_dry(section, kit)))
+            if area != LANDING * LANDING || !sections().all(|section| is_dry(section, kit)) {
+                return None;
+            }
+            Some(sections().map(|section| kit.flattened(section, Seed(0)).parts.len()).sum::<usize>())
         };
         let corners = blocks.iter().map(|laid| [laid.rect[0], laid.rect[1]]);
         let (_, corner) = corners.filter_map(|corner| Some((clutter(corner)?, corner))).min()?;
@@ -85,7 +88,8 @@ pub(super) fn script(
 ) -> Option<TerrainScript> {
     let mut unturned = location.clone();
     // Each way that a tile is turned takes a record.
-    (unturned.rotate, unturned.mirror) = (false, false);
+    unturned.rotate = false;
+    unturned.mirror = false;
     let generator = Generator::new(name, unturned, kit).ok()?;
     let layouts: Vec<Layout> = (0..SEEDS).filter_map(|seed| Layout::new(&generator, kit, seed)).take(LAYOUTS).collect();
 
@@ -94,7 +98,7 @@ pub(super) fn script(
     let mut rows = vec![BlockRow { entry: landing, orient: Orient::IDENTITY, is_bare: true }];
     let is_row_of =
         |row: &BlockRow, one: &Placement| !row.is_bare && row.entry.section == one.section && row.orient == one.orient;
-    for Laid { placement, .. } in layouts.iter().flat_map(|layout| &layout.blocks) {
+    for LaidSection { placement, .. } in layouts.iter().flat_map(|layout| &layout.blocks) {
         if !rows.iter().any(|row| is_row_of(row, placement)) {
             rows.push(BlockRow { entry: Entry::new(&placement.section), orient: placement.orient, is_bare: false });
         }
@@ -108,12 +112,14 @@ pub(super) fn script(
     let mut commands = vec![resize];
     for (number, layout) in (1..).zip(&layouts) {
         let first = commands.len();
-        for Laid { placement, rect } in &layout.blocks {
+        for LaidSection { placement, rect } in &layout.blocks {
             let row = rows.iter().position(|row| is_row_of(row, placement))?;
             let terrain = &rows[row].entry.terrain;
             let mut command = Command::new(Action::AddBlock);
             command.blocks = vec![rows[..row].iter().filter(|other| other.entry.terrain == *terrain).count() as i32];
-            command.terrain.extend(Some(terrain.clone()).filter(|key| !key.is_empty()));
+            if !terrain.is_empty() {
+                command.terrain.push(terrain.clone());
+            }
             command.rects = vec![*rect];
             command.conditionals = vec![number];
             commands.push(command);

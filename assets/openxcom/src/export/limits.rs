@@ -7,15 +7,22 @@ use crate::Error;
 use crate::formats::{Block, FormatError, PackedSprites, RouteNode};
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum GameLimit {
+pub(crate) enum GameLimit {
     #[error("`{location}` has modules of {module} cells, and the game's are always {}", Block::MODULE)]
     Module { location: String, module: i32 },
     #[error("the game fills a map and lands a craft with 10x10 blocks: add such a section that is on no line")]
     NoSmallSection,
     #[error("the section `{section}` cannot be a block: {cause}")]
     BlockSides { section: String, cause: FormatError },
-    #[error("`{block}` needs more than the game's {} nodes: remove some of its markers", RouteNode::MAX_NODES)]
+    #[error(
+        "`{block}` needs more than the game's {} nodes, or has one with over 5 links: remove some",
+        RouteNode::MAX_NODES
+    )]
     Nodes { block: String },
+    #[error("`{set}` would have over the game's {NUMBERS} records or {NUMBERS} sprites: choose another set")]
+    SetFull { set: String },
+    #[error("the blocks of `{terrain}` would then hold records past the game's {NUMBERS}: choose a later set")]
+    PushedOut { terrain: String },
     #[error("`{set}` has the game's {} sprites already: undo the new art of {tile}", PackedSprites::MAX)]
     SpritesInSet { set: String, tile: String },
     #[error(
@@ -38,7 +45,7 @@ impl From<GameLimit> for Error {
 
 /// Sections, each with the number of records that no other uses.
 #[derive(Debug)]
-pub(super) struct SectionsToCut(pub Vec<(String, usize)>);
+pub(crate) struct SectionsToCut(pub Vec<(String, usize)>);
 
 impl fmt::Display for SectionsToCut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

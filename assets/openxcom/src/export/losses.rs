@@ -3,13 +3,12 @@
 //! Each list here has the fields that are written, or whose loss has a note of its own. Any other field of the schema
 //! is reported wherever it is used.
 
-use std::collections::BTreeSet;
-
 use loftworks_assets::{Input, Kind, Presence, Project, Subject, Value};
 use loftworks_formats::fields::{UnwrittenField, unwritten};
-use loftworks_mapgen::{Kit, Location, Section};
+use loftworks_mapgen::Location;
 use loftworks_voxel::{Side, Slot, Tile};
 
+use super::script::usable_entries;
 use crate::formats::Record;
 use crate::import::ImportedTile;
 use crate::needs::BLANKS;
@@ -66,41 +65,28 @@ pub(super) fn of_location(project: &Project, name: &str, location: &Location, ha
     }
     let mut written = LOCATION_FIELDS.to_vec();
     if has_deployment {
-        written.extend(["size", "levels"]);
+        written.extend(["size", "levels", "deployment"]);
     }
     if location.script.is_empty() {
         written.extend(UNSCRIPTED_LOCATION_FIELDS);
     }
     note_used_fields(project, &Kind::Location.named(name), &written, notes);
 
-    for entry in location.table.iter().filter(|entry| entry.max != Some(0)) {
+    for entry in usable_entries(location) {
         let section = &project.catalogue().kit().sections[&entry.section];
         if Side::ALL.iter().any(|&side| !section.edges.side(side).is_empty()) {
             notes.add("adjacency", "the game does not match `edges`, so the labels are lost of", &section.name);
         }
-        note_used_fields(project, &Kind::Section.named(&section.name), SECTION_FIELDS, notes);
+        let has_only_nodes = section.entities.iter().all(|placed| placed.entity.kind == crate::routes::NODE);
+        let written = [SECTION_FIELDS, if has_only_nodes { &["entity"] } else { &[] }].concat();
+        note_used_fields(project, &Kind::Section.named(&section.name), &written, notes);
         if section.markers.iter().any(|marker| marker.facing.is_some()) {
             notes.add("fields", "the game turns its own units, so the markers' `facing` is lost in", &section.name);
         }
-        for prefab in prefabs_in(project.catalogue().kit(), section) {
-            note_used_fields(project, &Kind::Prefab.named(prefab), PREFAB_FIELDS, notes);
+        for prefab in project.catalogue().kit().prefabs_within(section) {
+            note_used_fields(project, &Kind::Prefab.named(&prefab.name), PREFAB_FIELDS, notes);
         }
     }
-}
-
-/// Those that a section may lay, at any depth.
-fn prefabs_in<'a>(kit: &'a Kit, section: &'a Section) -> BTreeSet<&'a String> {
-    let mut found = BTreeSet::new();
-    let mut pending = vec![section];
-    while let Some(section) = pending.pop() {
-        let words: BTreeSet<&String> = section.placed.iter().flat_map(|placement| &placement.any).collect();
-        for (name, prefab) in &kit.prefabs {
-            if (words.contains(name) || prefab.tags.iter().any(|tag| words.contains(tag))) && found.insert(name) {
-                pending.push(prefab);
-            }
-        }
-    }
-    found
 }
 
 /// For a tile whose record is made here.
@@ -126,7 +112,7 @@ pub(super) fn of_imported_tile(
     if entry.get("sprite").is_none() {
         written.push("art");
     }
-    let imported_entry = imported.entry_value();
+    let imported_entry = Value::Table(imported.entry_value("", ""));
     for field in unwritten(Kind::Tile, &written) {
         let before = used_value(&imported_entry, field).map(|value| with_current_name(project, field, value));
         if before.as_ref() != used_value(entry, field) {

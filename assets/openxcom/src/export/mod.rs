@@ -15,6 +15,7 @@ mod script;
 mod sets;
 mod slots;
 mod split;
+mod together;
 
 use std::path::{Path, PathBuf};
 
@@ -28,19 +29,22 @@ pub use self::backups::restore;
 use self::blocks::TerrainWriter;
 use self::folder::FolderUpdate;
 pub use self::into_mod::{ModChanges, changes, changes_of};
-use self::limits::GameLimit;
-use self::records::RecordMaker;
+pub(crate) use self::limits::GameLimit;
+pub(crate) use self::records::RecordMaker;
 use self::script::TerrainScript;
+pub(crate) use self::sets::{NUMBERS, RecordDrafts};
+pub(crate) use self::slots::{TurnedTile, placed_tiles};
+use self::together::MergedDrafts;
 use crate::error::FileError;
-use crate::folders::{FileTree, METADATA, ModFolders, ORIGINALS, PALETTES, TEMPLATES};
+use crate::folders::{DEPTH_PALETTES, FileTree, METADATA, ModFolders, ORIGINALS, PALETTES, TEMPLATES};
 use crate::formats::{Block, FormatError, GamePalette, Templates};
-use crate::import::ConvertedTerrain;
+use crate::import::{ConvertedTerrain, SectionNames};
 use crate::notes::Notes;
-use crate::origin::Origin;
+use crate::origin::{Origin, Shared};
 use crate::rules::yaml::is_same;
 use crate::rules::{self, Ruleset, TERRAINS};
-use crate::source::TerrainFiles;
-use crate::{Error, Note, Selection, names};
+use crate::source::{SourceReader, TerrainFiles};
+use crate::{Error, Note, Records, Routes, Selection, names};
 
 const COPIES: &str = "the palette and LOFTEMPS.DAT are copies of those imported, so that the mod opens alone: \
  delete them before you share it";
@@ -99,25 +103,36 @@ struct OriginalTerrain {
 impl OriginalTerrain {
     fn find(carried: &ModFolders<'_>, catalogue: &Catalogue, location: &str) -> Result<Option<Self>, Error> {
         let origin = Origin::read(carried)?;
-        let is_it = |terrain: &&String| {
-            catalogue
-                .current_name(Kind::Location, &names::UniqueNames::default().take(terrain))
-                .is_ok_and(|name| name == location)
-        };
+        let is_it = |name: &str| catalogue.current_name(Kind::Location, name).is_ok_and(|name| name == location);
+        let rules = Ruleset::read(carried);
         let selection = match &origin {
-            Some(origin) => Some(origin.selection.clone()).filter(|_| is_it(&&origin.location)),
-            None => Ruleset::read(carried).names(TERRAINS).find(is_it).map(Selection::terrain),
+            Some(origin) => {
+                origin.locations.iter().find(|(name, _)| is_it(name)).map(|(_, selection)| selection.clone())
+            }
+            None => rules
+                .names(TERRAINS)
+                .find(|terrain| is_it(&names::UniqueNames::default().take(terrain)))
+                .map(Selection::terrain),
         };
         let Some(selection) = selection else { return Ok(None) };
         let mut told_at_import = Notes::default();
-        let source = TerrainFiles::read(carried, &selection, &mut told_at_import).map_err(|error| match error {
-            Error::Lacks { lacks, .. } => {
-                let lost = lacks.into_iter().filter(|lack| !lack.has_stand_in).map(|lack| lack.name).collect();
-                Error::file(ORIGINALS, FileError::OriginalsLost(lost))
-            }
-            error => error,
-        })?;
-        Ok(Some(Self { converted: ConvertedTerrain::new(&source, &mut told_at_import), source, origin }))
+        let known = origin.clone().unwrap_or_default();
+        let source =
+            SourceReader::new(carried, &rules, &known, &mut told_at_import).terrain(&selection).map_err(|error| {
+                match error {
+                    Error::Lacks { lacks, .. } => {
+                        let lost = lacks.into_iter().filter(|lack| !lack.has_stand_in).map(|lack| lack.name).collect();
+                        Error::file(ORIGINALS, FileError::OriginalsLost(lost))
+                    }
+                    error => error,
+                }
+            })?;
+        let mut section_names = SectionNames { known: known.sections, unique: Default::default() };
+        Ok(Some(Self {
+            converted: ConvertedTerrain::new(&source, &selection, &mut section_names, &mut told_at_import),
+            source,
+            origin,
+        }))
     }
 }
 
@@ -141,38 +156,37 @@ pub fn export(project: &Project, location: &str, game: &[impl AsRef<Path>]) -> R
     let game_folders = ModFolders::open(game)?;
     if let Some(first) = game.first()
         && game_folders.templates().is_none()
-        && game_folders.find(PALETTES).is_none()
+        && game_folders.palette(0).is_none()
     {
         return Err(Error::file(first.as_ref().display(), FileError::NoGameData));
     }
-    let ModDraft { terrain, location, mut files, entries, original, notes } =
-        ModDraft::new(project, location, &game_folders, Purpose::Alone)?;
-    let source = original.as_ref().map(|original| &original.source);
-    let ruleset = format!("Ruleset/{}.rul", names::plain(source.map_or(&terrain, TerrainFiles::name)));
-    let id = format!("loftworks-{}", names::plain(source.map_or(&terrain, TerrainFiles::name)).to_lowercase());
+    let drafts = ModDraft::with_renumbered(project, &[location.to_owned()], &game_folders, Purpose::Alone)?;
+    let MergedDrafts { mut files, entries, imported_files, imported_entries, notes } = MergedDrafts::new(&drafts)?;
+    let ModDraft { terrain, location, .. } = &drafts[0];
+    let stem = names::plain(drafts[0].source().map_or(terrain.as_str(), TerrainFiles::name));
+    let ruleset = format!("Ruleset/{stem}.rul");
+    let id = format!("loftworks-{}", stem.to_lowercase());
     files.insert(
         METADATA.into(),
-        ruleset::metadata(&id, &terrain, &location, [&ModFolders::carried(project), &game_folders]),
+        ruleset::metadata(&id, terrain, location, [&ModFolders::carried(project), &game_folders]),
     );
 
     let mut differences = files.clone();
-    differences.retain(|name, bytes| source.is_none_or(|source| source.files.get(name) != Some(bytes)));
-    let imported = source.map(TerrainFiles::entries).unwrap_or_default();
+    differences.retain(|name, bytes| imported_files.get(name) != Some(bytes));
     let edited =
-        entries.iter().filter_map(|(section, entry)| Some((*section, edited_keys(section, entry, &imported)?)));
+        entries.iter().filter_map(|(section, entry)| Some((*section, edited_keys(section, entry, &imported_entries)?)));
     differences.insert(ruleset.clone(), rules::write(edited.collect()));
     files.insert(ruleset.clone(), rules::write(entries));
-    Ok(Mod { terrain, notes, files, ruleset, inputs: inputs(project, &game_folders), differences })
+    Ok(Mod { terrain: terrain.clone(), notes, files, ruleset, inputs: inputs(project, &game_folders), differences })
 }
 
 /// An entry with its name and the keys that are not as they were imported. None if there are no such keys.
 fn edited_keys(section: &str, entry: &Yaml, imported: &[(&str, Yaml)]) -> Option<Yaml> {
-    let name = rules::name_of(section, entry);
-    let old = imported.iter().find(|(home, old)| *home == section && rules::name_of(section, old) == name);
+    let old = rules::namesake(imported, section, entry);
     let mut pairs = entry.as_hash()?.clone();
     pairs.retain(|key, value| {
         let key = key.as_str().unwrap_or_default();
-        key == rules::name_key(section) || old.is_none_or(|(_, old)| !is_same(&old[key], value))
+        key == rules::name_key(section) || old.is_none_or(|old| !is_same(&old[key], value))
     });
     if pairs.len() > 1 { Some(Yaml::Hash(pairs)) } else { None }
 }
@@ -186,6 +200,8 @@ enum Purpose {
 
 /// A location in the game's terms.
 struct ModDraft {
+    /// That of the location.
+    name: String,
     terrain: String,
     location: Location,
     /// The binary ones, with all that were imported.
@@ -196,9 +212,19 @@ struct ModDraft {
 }
 
 impl ModDraft {
-    fn new(project: &Project, location: &str, game: &ModFolders<'_>, purpose: Purpose) -> Result<Self, Error> {
-        match Self::make(project, location, game, purpose, false) {
-            Err(Error::Limit(_)) => Self::make(project, location, game, purpose, true),
+    fn source(&self) -> Option<&TerrainFiles> {
+        self.original.as_ref().map(|original| &original.source)
+    }
+
+    fn new(
+        project: &Project,
+        records: &Records,
+        location: &str,
+        game: &ModFolders<'_>,
+        purpose: Purpose,
+    ) -> Result<Self, Error> {
+        match Self::make(project, records, location, game, purpose, false) {
+            Err(Error::Limit(_)) => Self::make(project, records, location, game, purpose, true),
             made => made,
         }
     }
@@ -206,6 +232,7 @@ impl ModDraft {
     /// `may_split` lets the blocks be shared out among several terrains.
     fn make(
         project: &Project,
+        records: &Records,
         location: &str,
         game: &ModFolders<'_>,
         purpose: Purpose,
@@ -220,13 +247,21 @@ impl ModDraft {
         let carried = ModFolders::carried(project);
         let found = OriginalTerrain::find(&carried, catalogue, name)?;
         let original = found.as_ref();
-        let palette = read_first([&carried, game], &[PALETTES], GamePalette::read)?;
-        let templates = read_first([&carried, game], &TEMPLATES, Templates::read)?;
+        if original.is_some_and(|original| original.origin.is_some()) {
+            Routes::check_kind(catalogue)?;
+        }
+        let own_palette = match original {
+            Some(original) if carried.palette(0).is_some() => Some(original.source.palette.clone()),
+            _ => None,
+        };
+        let palette = own_palette.or(read_first([&carried, game], &[DEPTH_PALETTES[0], PALETTES], GamePalette::read)?);
+        let templates = read_first([&carried, game], &TEMPLATES[..2], Templates::read)?;
         let has_palette = palette.is_some();
         let mut maker = RecordMaker::new(
             project,
+            records,
             palette.unwrap_or_else(GamePalette::own),
-            templates.unwrap_or_else(Templates::own),
+            templates.unwrap_or_else(Templates::stand_in),
         );
 
         let mut files = FileTree::new();
@@ -244,7 +279,7 @@ impl ModDraft {
         let has_deployment = original.is_some_and(|original| original.source.needs.deployment.is_some());
         losses::of_location(project, name, &location, has_deployment, &mut maker.notes);
         if !location.script.is_empty() {
-            note_failures(&*catalogue.location(name)?, &mut maker.notes);
+            note_failures(name, &location, catalogue, &mut maker.notes);
         }
         let script = TerrainScript::new(name, &location, catalogue.kit(), may_split, &mut maker.notes)?;
         let terrain = original.map_or_else(|| names::plain(name).to_uppercase(), |one| one.source.own().name.clone());
@@ -254,24 +289,48 @@ impl ModDraft {
             terrains.push(writer.write(&terrain, key)?);
         }
         match original {
-            Some(original) => note_other_users(original, &files, &mut maker.notes),
+            Some(original) => {
+                note_other_users(original, &files, &mut maker.notes);
+                if original.converted.location.script != script.commands
+                    && !original.source.needs.is_scripted_by_deployment()
+                    && has_deployment
+                {
+                    maker.notes.add(
+                        "shared",
+                        "the script is the terrain's, so it changes for every mission with none of its own on",
+                        &terrain,
+                    );
+                }
+            }
             None => note_how_to_play(&terrain, &location, game, &mut maker.notes),
         }
 
         let mut entries = ruleset::entries(&location, &terrains, &script, original, purpose);
         entries.extend(patches);
-        if let Some(table) = maker.templates.own_bytes() {
-            files.insert(TEMPLATES[1].into(), table);
-            let warning = "the mod has its own LOFTEMPS.DAT, which replaces the game's and changes the shapes of other \
-                           terrain: give the game's folder to match its table instead";
+        if maker.templates.is_stand_in {
+            files.insert(TEMPLATES[2].into(), maker.templates.bytes());
+            let warning = "shapes are made of only the few templates that every game has: give the game's folder to use its whole table";
             maker.notes.say("templates", warning);
         }
-        Ok(Self { terrain, location, files, entries, notes: maker.notes.finish(), original: found })
+        Ok(Self {
+            name: name.to_owned(),
+            terrain,
+            location,
+            files,
+            entries,
+            notes: maker.notes.finish(),
+            original: found,
+        })
     }
 }
 
-fn note_failures(generator: &Generator, notes: &mut Notes) {
+fn note_failures(name: &str, location: &Location, catalogue: &Catalogue, notes: &mut Notes) {
     const SEEDS: u64 = 16;
+    let mut in_game = location.clone();
+    for command in &mut in_game.script {
+        rules::take_games_rules(command);
+    }
+    let Ok(generator) = Generator::new(name, in_game, catalogue.kit()) else { return };
     let failures: Vec<_> = (0..SEEDS).filter_map(|seed| generator.lay_out(&Request::new(Seed(seed))).err()).collect();
     if let Some(first) = failures.first() {
         let message = format!(
@@ -292,7 +351,10 @@ fn note_other_users(original: &OriginalTerrain, files: &FileTree, notes: &mut No
         } else {
             format!("{name} changes as well for")
         };
-        for user in origin.users_of_file(name).into_iter().flatten() {
+        let own = original.source.own().key();
+        for user in
+            Shared::of_file(name).into_iter().flat_map(|shared| origin.users(shared)).filter(|user| **user != own)
+        {
             notes.add("shared", &message, user);
         }
     }

@@ -3,33 +3,32 @@
 use std::collections::HashMap;
 
 use glam::IVec2;
-use loftworks_assets::{Art, Catalogue, Project, Sprite};
+use loftworks_assets::{Art, Catalogue, Kind, Project, Sprite};
 use loftworks_voxel::{Medium, Orient, Shape, Slot, Tile};
 
 use super::losses;
 use super::slots::TurnedTile;
 use crate::formats::{GamePalette, PackedSprites, Pixels, Record, Templates};
 use crate::notes::Notes;
+use crate::{Records, TileRecord};
 
-/// The record's layers in each of a shape's.
-const LAYERS: usize = 3;
-/// A hinged door's footstep and a plain floor's: wood or stone.
+/// That of a new floor: wood or stone.
 const PLAIN_FOOTSTEP: u8 = 2;
 
-/// A record whose sprites and successor have no numbers yet.
+/// A record whose sprites and successors have no numbers yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct RecordDraft {
     pub record: Record,
-    pub pixels: Pixels,
-    /// The last frame of a door.
-    pub open_pixels: Option<Pixels>,
+    pub frames: Box<[Pixels; 8]>,
     pub dies_into: Option<TurnedTile>,
+    pub opens_into: Option<TurnedTile>,
 }
 
 /// What turns tiles into records.
-pub(super) struct RecordMaker<'a> {
+pub(crate) struct RecordMaker<'a> {
     pub project: &'a Project,
     pub catalogue: &'a Catalogue,
+    pub records: &'a Records,
     palette: GamePalette,
     pub templates: Templates,
     pub notes: Notes,
@@ -88,9 +87,9 @@ impl Record {
 }
 
 impl<'a> RecordMaker<'a> {
-    pub fn new(project: &'a Project, palette: GamePalette, templates: Templates) -> Self {
+    pub fn new(project: &'a Project, records: &'a Records, palette: GamePalette, templates: Templates) -> Self {
         let catalogue = project.catalogue();
-        Self { project, catalogue, palette, templates, notes: Notes::default(), nearest: HashMap::new() }
+        Self { project, catalogue, records, palette, templates, notes: Notes::default(), nearest: HashMap::new() }
     }
 
     pub fn colour(&mut self, pixel: [u8; 4]) -> u8 {
@@ -108,7 +107,7 @@ impl<'a> RecordMaker<'a> {
         (std::array::from_fn(|at| self.colour(framed.colours[at])), framed.raised)
     }
 
-    pub fn framed(&mut self, tile: &Tile, sprite: &Sprite, least_raised: u8) -> FramedSprite {
+    pub(super) fn framed(&mut self, tile: &Tile, sprite: &Sprite, least_raised: u8) -> FramedSprite {
         let framed = FramedSprite::new(sprite, least_raised);
         if framed.is_cropped {
             self.notes.add("sprites", "the game's sprites are 32x40, so these are cropped", &tile.name);
@@ -116,30 +115,104 @@ impl<'a> RecordMaker<'a> {
         framed
     }
 
-    /// Sets the record's layers for one of a shape's.
-    pub fn take_layer(&mut self, record: &mut Record, tile: &Tile, shape: Shape, z: i32) {
-        let (template, is_exact) = self.templates.nearest(shape, z);
-        if !is_exact {
-            self.notes.add("shapes", "the nearest voxel templates stand in for the shapes of", &tile.name);
+    /// A record of another terrain's set, whole.
+    fn copy(&self, found: TileRecord<'_>) -> RecordDraft {
+        let record = found.record().clone();
+        let frames = Box::new(record.frames.map(|frame| found.set.sprites.pixels(frame)));
+        let sibling = |index: u8| Some(TurnedTile::unturned(found.siblings().nth(index.into())?.tile(self.project)?));
+        let dies_into = if record.dies_into != 0 { sibling(record.dies_into) } else { None };
+        let opens = record.opens_into != 0 || record.hinged_door != 0;
+        let opens_into = if opens { sibling(record.opens_into) } else { None };
+        RecordDraft {
+            record: Record { frames: [0; 8], dies_into: 0, opens_into: 0, ..record },
+            frames,
+            dies_into,
+            opens_into,
         }
-        // The game's floors are one layer thick, and units would stand knee-deep in more.
-        let is_thin = record.slot() == Slot::Floor && z == 0 && (shape & Shape::layer(1)).is_empty();
-        let layers = if is_thin { [template, 0, 0] } else { [template; LAYERS] };
-        record.layers[z as usize * LAYERS..][..LAYERS].copy_from_slice(&layers);
     }
 
-    pub fn draft(&mut self, turned_tile: &TurnedTile) -> Result<RecordDraft, loftworks_assets::Error> {
+    /// For a tile that has the sprite and the shape of an imported one, as a duplicate has: that one's record, with the
+    /// fields in which the tiles differ.
+    fn altered_copy(&self, tile: &Tile, orient: Orient) -> Option<RecordDraft> {
+        let sprite_of = |name: &str| self.project.value(&Kind::Tile.named(name))?.get("sprite");
+        let sprite = sprite_of(&tile.name)?;
+        let is_model = |other: &&Tile| {
+            (other.slot, other.shape) == (tile.slot, tile.shape)
+                && sprite_of(&other.name) == Some(sprite)
+                && self.records.find(self.project, &other.name).is_some()
+        };
+        let model = self
+            .catalogue
+            .kit()
+            .tiles
+            .values()
+            .filter(is_model)
+            .min_by_key(|other| other.destroyed != tile.destroyed)?;
+        if tile.opens != model.opens {
+            return None;
+        }
+        let turned = if orient == Orient::IDENTITY {
+            model.name.clone()
+        } else {
+            self.records.own_wall(self.project, &model.name, orient, orient.slot(tile.slot))?
+        };
+        let mut draft = self.copy(self.records.find(self.project, &turned)?);
+        if tile.health != model.health {
+            draft.record.take_health(tile);
+        }
+        if tile.explosive != model.explosive {
+            draft.record.take_blast(tile);
+        }
+        if tile.height != model.height {
+            draft.record.take_height(tile);
+        }
+        if tile.cost != model.cost || tile.passable != model.passable {
+            draft.record.take_cost(tile);
+        }
+        if tile.ladder != model.ladder {
+            draft.record.take_ladder(tile);
+        }
+        if tile.destroyed != model.destroyed {
+            draft.dies_into = tile.destroyed.clone().map(|tile| TurnedTile { tile, orient });
+        }
+        Some(draft)
+    }
+
+    pub(super) fn draft(&mut self, turned_tile: &TurnedTile) -> Result<RecordDraft, loftworks_assets::Error> {
+        if let Some(found) = self.records.find(self.project, &turned_tile.tile) {
+            if turned_tile.orient == Orient::IDENTITY {
+                return Ok(self.copy(found));
+            }
+            self.notes.add(
+                "tiles",
+                "the set has no record that is turned so, and one is made from the tile, for",
+                &turned_tile.tile,
+            );
+        }
         let catalogue = self.catalogue;
         let tile = catalogue.tile(&turned_tile.tile)?;
         let orient = turned_tile.orient;
+        if self.records.find(self.project, &tile.name).is_none()
+            && let Some(draft) = self.altered_copy(tile, orient)
+        {
+            return Ok(draft);
+        }
+        self.new_draft(tile, orient)
+    }
+
+    /// For a tile that has no record to be copied.
+    fn new_draft(&mut self, tile: &Tile, orient: Orient) -> Result<RecordDraft, loftworks_assets::Error> {
+        let catalogue = self.catalogue;
         let slot = orient.slot(tile.slot);
         let shape = if tile.stops(Medium::Shot) { orient.shape(tile.shape) } else { Shape::EMPTY };
         losses::of_new_tile(self.project, tile, &mut self.notes);
         self.notes.say("sprites", "new records have no icon, so they are blank on the minimap");
         self.notes.say("tiles", "new records never burn");
         let mut record = Record::new(slot);
-        for z in 0..4 {
-            self.take_layer(&mut record, tile, shape, z);
+        let (layers, is_exact) = self.templates.layers_for(shape, slot, tile.opening);
+        record.layers = layers;
+        if !is_exact {
+            self.notes.add("shapes", "the nearest voxel templates stand in for the shapes of", &tile.name);
         }
         record.take_health(tile);
         record.take_blast(tile);
@@ -158,14 +231,14 @@ impl<'a> RecordMaker<'a> {
         record.footstep = if slot == Slot::Floor { PLAIN_FOOTSTEP } else { 0 };
         let (pixels, raised) = self.pixels(tile, orient, 0);
         record.raised = raised;
-        let mut open_pixels = None;
+        let mut frames = Box::new([pixels; 8]);
         if let Some(open) = &tile.opens {
             if is_near_wall {
                 self.notes.add("walls", "doors on a block's east or south rim never open, and bar nobody", &tile.name);
             } else {
                 // A sliding door needs no second record, as a hinged one does.
                 record.sliding_door = 1;
-                open_pixels = Some(self.pixels(catalogue.tile(open)?, orient, raised).0);
+                frames[Record::OPEN_FRAME / 2..].fill(self.pixels(catalogue.tile(open)?, orient, raised).0);
             }
         }
         let mut dies_into = None;
@@ -175,6 +248,6 @@ impl<'a> RecordMaker<'a> {
             let spins = catalogue.kit().variety.get(next).is_some_and(|variety| variety.spin);
             dies_into = Some(TurnedTile { tile: next.clone(), orient: if spins { Orient::IDENTITY } else { orient } });
         }
-        Ok(RecordDraft { record, pixels, open_pixels, dies_into })
+        Ok(RecordDraft { record, frames, dies_into, opens_into: None })
     }
 }

@@ -3,11 +3,12 @@
 use loftworks_mapgen::{Action, Command, Location};
 use yaml_rust2::Yaml;
 
-use super::blocks::{ExportedBlock, ExportedTerrain};
+use super::blocks::{ExportedBlock, ExportedTerrain, tunnel_terrain};
 use super::script::TerrainScript;
 use super::slots::TurnedTile;
 use super::{OriginalTerrain, Purpose};
 use crate::folders::ModFolders;
+use crate::origin::Shared;
 use crate::rules::yaml::{emit, mapping, number, number_list, put, text};
 use crate::rules::{self, DEPLOYMENTS, TerrainOwner, write_command};
 use crate::source::script_entry;
@@ -65,9 +66,12 @@ fn is_missions_own(original: &OriginalTerrain, vessel: &str) -> bool {
 /// The game refuses a block that is higher than the mission's map.
 fn heightening(terrains: &[ExportedTerrain<'_>]) -> Option<Yaml> {
     let levels = terrains.iter().flat_map(|terrain| &terrain.blocks).map(|block| block.size.levels()).max()?;
+    if levels <= USUAL_LEVELS {
+        return None;
+    }
     let mut resize = Command::new(Action::Resize);
     resize.height = Some(levels as u8);
-    Some(write_command(&resize, str::to_owned, |_| None)).filter(|_| levels > USUAL_LEVELS)
+    Some(write_command(&resize, str::to_owned, |_| None))
 }
 
 /// Makes a terrain's or a deployment's entry name a script. A list of them wins over a single one.
@@ -83,10 +87,11 @@ fn name_script(entry: &mut Yaml, name: &str) {
 
 fn commands(terrains: &[ExportedTerrain<'_>], script: &TerrainScript, original: Option<&OriginalTerrain>) -> Vec<Yaml> {
     let terrain_name = |key: &str| terrains.iter().find(|one| one.key == key).map_or(key, |one| &one.name).to_owned();
-    let record = |tile: &str| set_and_record(&terrains[0], tile);
     let mut commands = Vec::new();
     for (position, command) in script.commands.iter().enumerate() {
         let unedited = original.and_then(|original| imported_words(original, position, command));
+        let tunnelled = terrains.iter().find(|terrain| terrain.key == tunnel_terrain(command));
+        let record = |tile: &str| set_and_record(tunnelled?, tile);
         let mut command = command.clone();
         command.vessel.take_if(|vessel| original.is_some_and(|original| is_missions_own(original, vessel)));
         commands.push(unedited.unwrap_or_else(|| write_command(&command, terrain_name, record)));
@@ -119,29 +124,39 @@ pub(super) fn entries(
     let is_vessel = owner(&terrains[0], script) != TerrainOwner::Terrain;
     let is_edited = !is_vessel && original.is_none_or(|original| original.converted.location.script != script.commands);
     let imported_name = needs.and_then(|needs| needs.script.as_ref()).map(|script| script.name.as_str());
-    let origin = original.and_then(|original| original.origin.as_ref()).filter(|_| purpose == Purpose::IntoItsMod);
-    let is_only_user = origin.zip(imported_name).is_some_and(|(origin, name)| origin.users_of_script(name).is_none());
+    let origin = original.and_then(|original| original.origin.as_ref());
+    let is_only_user = match (purpose, origin, imported_name, needs) {
+        (Purpose::IntoItsMod, Some(origin), Some(name), Some(needs)) => {
+            origin.users(Shared::Script(name)).all(|user| *user == needs.script_user())
+        }
+        _ => false,
+    };
     // Others may share the imported script, so an edited one gets a name of its own.
     let stem = original.map_or(&*terrains[0].name, |original| original.source.name());
-    let new_name = Some(format!("{stem}_SCRIPT")).filter(|_| is_edited && !is_only_user);
-    let is_deployments = needs.is_some_and(|needs| needs.is_scripted_by_deployment());
+    let new_name = if is_edited && !is_only_user { Some(format!("{stem}_SCRIPT")) } else { None };
+    let is_scripted_by_deployment = needs.is_some_and(|needs| needs.is_scripted_by_deployment());
 
     let mut entries = Vec::new();
     for terrain in terrains {
         let mut entry =
             terrain.rule.map_or_else(|| mapping([("name", Some(text(&terrain.name)))]), |rule| rule.to_yaml());
-        if let Some(name) = new_name.as_ref().filter(|_| terrain.key.is_empty() && !is_deployments) {
+        if terrain.key.is_empty()
+            && !is_scripted_by_deployment
+            && let Some(name) = &new_name
+        {
             name_script(&mut entry, name);
         }
-        for key in SOUND_KEYS.into_iter().filter(|_| purpose == Purpose::Alone) {
-            put(&mut entry, key, None);
+        if purpose == Purpose::Alone {
+            for key in SOUND_KEYS {
+                put(&mut entry, key, None);
+            }
         }
         put(&mut entry, "mapDataSets", Some(Yaml::Array(terrain.sets.iter().map(|(name, _)| text(name)).collect())));
         put(&mut entry, "mapBlocks", Some(Yaml::Array(terrain.blocks.iter().map(block).collect())));
         entries.push(owner(terrain, script).entry(&terrain.name, entry));
     }
     if let Some(name) = new_name.as_deref().or(imported_name) {
-        let first = heightening(terrains).filter(|_| location.script.is_empty());
+        let first = if location.script.is_empty() { heightening(terrains) } else { None };
         entries.push(script_entry(name, first.into_iter().chain(commands(terrains, script, original)).collect()));
     }
     if let Some((original, deployment)) = original.zip(needs.and_then(|needs| needs.deployment.as_ref())) {
@@ -153,7 +168,7 @@ pub(super) fn entries(
         if let Some(levels) = location.levels {
             put(&mut entry, "height", Some(number(levels)));
         }
-        if let Some(name) = new_name.as_ref().filter(|_| is_deployments) {
+        if is_scripted_by_deployment && let Some(name) = &new_name {
             name_script(&mut entry, name);
         }
         entries.push((DEPLOYMENTS, entry));

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::formats::{FixedSize, PackedSprites, Record};
 
 /// The records that a block can name, and that a set can hold.
-pub(super) const NUMBERS: usize = 256;
+pub(crate) const NUMBERS: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct NewSets {
@@ -23,7 +23,7 @@ pub(super) struct NewSets {
 
 /// Drafts, each once however many turned tiles give it.
 #[derive(Default)]
-pub(super) struct RecordDrafts {
+pub(crate) struct RecordDrafts {
     all: Vec<RecordDraft>,
     of: BTreeMap<TurnedTile, usize>,
 }
@@ -44,26 +44,46 @@ impl RecordDrafts {
 
     /// Makes sets of the drafts, which blocks hold, and of all that they die into. `room` is how many numbers the
     /// terrain's other sets leave.
-    pub fn pack(mut self, room: usize, maker: &mut RecordMaker<'_>) -> Result<Result<NewSets, RecordOverflow>, Error> {
+    pub(super) fn pack(
+        mut self,
+        room: usize,
+        maker: &mut RecordMaker<'_>,
+    ) -> Result<Result<NewSets, RecordOverflow>, Error> {
         let placed = self.all.len();
         if placed > room {
             return Ok(Err(RecordOverflow::Placed(placed)));
         }
         let placed_tiles = self.of.clone();
+        self.add_successors(maker)?;
+        if let Some(one_set) = self.sets(&[self.with_successors((0..placed).collect())], &placed_tiles) {
+            return Ok(Ok(one_set));
+        }
+        let (plain, breakable) = (0..placed).partition(|&draft| self.successors(draft) == [None; 2]);
+        let breakable = self.with_successors(breakable);
+        let needed = breakable.len();
+        Ok(self.sets(&[plain, breakable], &placed_tiles).ok_or(RecordOverflow::Breakable(needed)))
+    }
+
+    /// Puts the drafts, and all that they lead to, at the end of a set. False if it has no room for them.
+    pub fn append_to(
+        mut self,
+        records: &mut Vec<Record>,
+        sprites: &mut PackedSprites,
+        maker: &mut RecordMaker<'_>,
+    ) -> Result<bool, Error> {
+        self.add_successors(maker)?;
+        Ok(self.append(&Vec::from_iter(0..self.all.len()), records, sprites).is_some())
+    }
+
+    fn add_successors(&mut self, maker: &mut RecordMaker<'_>) -> Result<(), Error> {
         let mut next = 0;
-        while next < self.all.len() {
-            if let Some(successor) = self.all[next].dies_into.clone() {
+        while let Some(draft) = self.all.get(next) {
+            for successor in [draft.dies_into.clone(), draft.opens_into.clone()].into_iter().flatten() {
                 self.add(&successor, maker)?;
             }
             next += 1;
         }
-        if let Some(one_set) = self.sets(&[self.with_successors((0..placed).collect())], &placed_tiles) {
-            return Ok(Ok(one_set));
-        }
-        let (plain, breakable) = (0..placed).partition(|&draft| self.successor(draft).is_none());
-        let breakable = self.with_successors(breakable);
-        let needed = breakable.len();
-        Ok(self.sets(&[plain, breakable], &placed_tiles).ok_or(RecordOverflow::Breakable(needed)))
+        Ok(())
     }
 
     /// None if one of them is too large.
@@ -77,18 +97,20 @@ impl RecordDrafts {
         Some(NewSets { files, positions })
     }
 
-    fn successor(&self, draft: usize) -> Option<usize> {
-        self.all[draft].dies_into.as_ref().map(|turned_tile| self.of[turned_tile])
+    /// What it dies into, and what it opens into.
+    fn successors(&self, draft: usize) -> [Option<usize>; 2] {
+        [&self.all[draft].dies_into, &self.all[draft].opens_into]
+            .map(|successor| successor.as_ref().map(|tile| self.of[tile]))
     }
 
     /// These drafts and then all that they die into. None dies into the first, whose number means nothing.
     fn with_successors(&self, mut set: Vec<usize>) -> Vec<usize> {
         let mut next = 0;
         while let Some(&draft) = set.get(next) {
-            if let Some(successor) = self.successor(draft)
-                && !set[1..].contains(&successor)
-            {
-                set.push(successor);
+            for successor in self.successors(draft).into_iter().flatten() {
+                if !set[1..].contains(&successor) {
+                    set.push(successor);
+                }
             }
             next += 1;
         }
@@ -97,25 +119,31 @@ impl RecordDrafts {
 
     /// None if it has too many records or sprites.
     fn files(&self, set: &[usize]) -> Option<[Vec<u8>; 3]> {
-        if set.len() > NUMBERS {
-            return None;
-        }
         let mut sprites = PackedSprites::default();
         let mut records = Vec::new();
-        for &position in set {
-            let draft = &self.all[position];
-            let mut record = draft.record.clone();
-            record.frames.fill(sprites.add(&draft.pixels)?);
-            if let Some(open) = &draft.open_pixels {
-                record.frames[Record::OPEN_FRAME / 2..].fill(sprites.add(open)?);
-            }
-            if let Some(successor) = self.successor(position) {
-                record.dies_into = (1..set.len()).find(|&index| set[index] == successor).unwrap_or(0) as u8;
-            }
-            records.push(record);
-        }
+        self.append(set, &mut records, &mut sprites)?;
         let [pck, tab] = sprites.bytes();
         Some([Record::write_all(&records), pck, tab])
+    }
+
+    fn append(&self, drafts: &[usize], records: &mut Vec<Record>, sprites: &mut PackedSprites) -> Option<()> {
+        let first = records.len();
+        if first + drafts.len() > NUMBERS {
+            return None;
+        }
+        let index_of = |draft: usize| (first.max(1)..first + drafts.len()).find(|index| drafts[index - first] == draft);
+        for &position in drafts {
+            let draft = &self.all[position];
+            let [dies_into, opens_into] =
+                self.successors(position).map(|successor| successor.and_then(index_of).unwrap_or(0) as u8);
+            records.push(Record {
+                frames: sprites.add_all(&draft.frames)?,
+                dies_into,
+                opens_into,
+                ..draft.record.clone()
+            });
+        }
+        Some(())
     }
 }
 

@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use loftworks_assets::Project;
 use loftworks_mapgen::{Kit, PrefabKind, Section};
 use loftworks_voxel::{Cell, Map, Orient, Part, Place, Seed, Side, Size, Slot};
 
+use crate::Records;
 use crate::formats::Block;
 use crate::import::BARRIER;
 use crate::notes::Notes;
 
 /// A tile as one record would hold it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct TurnedTile {
+pub(crate) struct TurnedTile {
     pub tile: String,
     pub orient: Orient,
 }
@@ -113,9 +115,47 @@ fn note_prefabs_and_themes(kit: &Kit, section: &Section, notes: &mut Notes) {
     }
 }
 
-/// An east or south wall becomes its neighbour's west or north wall, or else an object that bars that side.
-/// `is_object` tells the tiles that came from the game as such objects.
+/// The tiles that some sections hold as blocks.
+pub(crate) fn placed_tiles<'a>(
+    project: &Project,
+    records: &Records,
+    sections: impl Iterator<Item = &'a str>,
+) -> BTreeSet<TurnedTile> {
+    let kit = project.catalogue().kit();
+    let mut notes = Notes::default();
+    let mut tiles = BTreeSet::new();
+    for section in sections.filter_map(|name| kit.sections.get(name)) {
+        if let Some(map) = fixed_map(kit, section, Orient::IDENTITY, &mut notes) {
+            tiles.extend(in_game_slots(&map, &section.name, project, records, &mut notes).into_values());
+        }
+    }
+    tiles
+}
+
+/// An east or south wall becomes its neighbour's west or north wall, or else an object that bars that side. A wall of
+/// the mod's that has been turned becomes its set's own.
 pub(super) fn in_game_slots(
+    map: &Map,
+    name: &str,
+    project: &Project,
+    records: &Records,
+    notes: &mut Notes,
+) -> BTreeMap<Place, TurnedTile> {
+    let is_object = |turned: &TurnedTile| {
+        turned.orient == Orient::IDENTITY
+            && records.find(project, &turned.tile).is_some_and(|found| found.record().slot() == Slot::Object)
+    };
+    let mut placed = in_four_slots(map, name, is_object, notes);
+    for (place, turned) in &mut placed {
+        if let Some(own) = records.own_wall(project, &turned.tile, turned.orient, place.slot) {
+            *turned = TurnedTile::unturned(&own);
+        }
+    }
+    placed
+}
+
+/// `is_object` tells the tiles that came from the game as objects that bar a side.
+pub(super) fn in_four_slots(
     map: &Map,
     name: &str,
     is_object: impl Fn(&TurnedTile) -> bool,

@@ -4,20 +4,21 @@ use std::collections::BTreeSet;
 
 use loftworks_mapgen::Kit;
 
+use super::blocks::BLANK_RECORDS;
 use super::script::BlockRow;
 use super::sets::NUMBERS;
-use super::slots::{TurnedTile, fixed_map, in_game_slots};
+use super::slots::{TurnedTile, fixed_map, in_four_slots};
 use crate::notes::Notes;
 
 /// With BLANKS, they fill one terrain.
-const ROOM: usize = NUMBERS - 2;
+const ROOM: usize = NUMBERS - BLANK_RECORDS;
 
 /// A row's turned tiles and all that they become: at least as many as it takes records or sprites.
 fn turned_tiles(row: &BlockRow, kit: &Kit) -> BTreeSet<TurnedTile> {
     let name = &row.entry.section;
     let mut told_later = Notes::default();
     let Some(map) = fixed_map(kit, &kit.sections[name], row.orient, &mut told_later) else { return BTreeSet::new() };
-    let mut pending: Vec<TurnedTile> = in_game_slots(&map, name, |_| false, &mut told_later).into_values().collect();
+    let mut pending: Vec<TurnedTile> = in_four_slots(&map, name, |_| false, &mut told_later).into_values().collect();
     let mut found = BTreeSet::new();
     while let Some(turned_tile) = pending.pop() {
         if let Some(tile) = kit.tiles.get(&turned_tile.tile)

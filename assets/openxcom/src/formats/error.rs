@@ -14,6 +14,8 @@ pub(crate) enum FormatError {
     RecordCount { count: usize, limit: usize },
     #[error("it has {length} bytes, and the battlescape's palette ends at byte {end}")]
     ShortPalette { length: usize, end: usize },
+    #[error("it is a picture with no palette of 256 colours")]
+    NoColours,
     #[error("it holds no templates")]
     NoTemplates,
 }

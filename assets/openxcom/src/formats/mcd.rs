@@ -91,9 +91,11 @@ impl Record {
 
     /// The sides on which an object acts as a wall.
     pub fn bars(&self) -> &'static [Side] {
-        if self.slot() != Slot::Object {
-            return &[];
-        }
+        if self.slot() == Slot::Object { self.bars_as_object() } else { &[] }
+    }
+
+    /// The game looks at the slot that a part is in, and not at its record's.
+    pub fn bars_as_object(&self) -> &'static [Side] {
         let listed = self.big_wall.checked_sub(FIRST_BARRING).and_then(|index| BARRED.get(usize::from(index)));
         listed.copied().unwrap_or_default()
     }

@@ -20,7 +20,7 @@ pub(crate) use mcd::Record;
 pub(crate) use palette::GamePalette;
 pub(crate) use pck::{PackedSprites, Pixels};
 pub(crate) use rmp::{RouteLink, RouteNode};
-pub(crate) use templates::{RecordVoxels, Templates};
+pub(crate) use templates::{RecordVoxels, Template, Templates};
 
 /// A value of a fixed size, of which a file is a plain sequence.
 pub(crate) trait FixedSize: for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> {

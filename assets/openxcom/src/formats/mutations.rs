@@ -132,8 +132,8 @@ fn damaged_palettes_and_templates_are_refused_only_when_short() {
     for bytes in mutants(&noise(8 * 32)) {
         let templates = Templates::read(&bytes);
         assert_eq!(templates.is_ok(), bytes.len() >= 32);
-        if let Ok(mut templates) = templates {
-            let (number, _) = templates.nearest(Shape::FULL, 0);
+        if let Ok(templates) = templates {
+            let (number, _) = templates.nearest(Templates::layer_of(Shape::FULL, 0));
             assert!(templates.has(number));
             assert_eq!(templates.solid([255; 12]) == RecordVoxels([[0; 16]; 12]), !templates.has(255));
         }

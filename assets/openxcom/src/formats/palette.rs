@@ -1,4 +1,4 @@
-//! PALETTES.DAT: the colours of the battlescape.
+//! PALETTES.DAT, or the LBM pictures of Terror from the Deep: the colours of the battlescape.
 
 use std::ops::RangeInclusive;
 
@@ -36,7 +36,7 @@ impl FixedSize for [u8; 3] {
     const BYTES: usize = 3;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GamePalette([[u8; 3]; 256]);
 
 fn blend(from: [u8; 3], to: [u8; 3], step: usize, steps: usize) -> [u8; 3] {
@@ -61,7 +61,23 @@ impl GamePalette {
         })
     }
 
+    /// An LBM is a list of chunks, each with its name and length, and padded to an even length.
+    fn read_picture(mut chunks: &[u8]) -> Option<Self> {
+        loop {
+            let (name, rest) = chunks.split_first_chunk::<4>()?;
+            let (length, rest) = rest.split_first_chunk()?;
+            let length = u32::from_be_bytes(*length) as usize;
+            if name == b"CMAP" {
+                return Some(Self(*<[u8; 3]>::read_all(rest.get(..length)?).first_chunk()?));
+            }
+            chunks = rest.get(length.checked_next_multiple_of(2)?..)?;
+        }
+    }
+
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        if bytes.starts_with(b"FORM") {
+            return bytes.get(12..).and_then(Self::read_picture).ok_or(FormatError::NoColours);
+        }
         let end = BATTLESCAPE + 3 * 256;
         let colours = bytes.get(BATTLESCAPE..end).ok_or(FormatError::ShortPalette { length: bytes.len(), end })?;
         let colours = <[u8; 3]>::read_all(colours);

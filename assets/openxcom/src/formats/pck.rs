@@ -85,6 +85,15 @@ impl PackedSprites {
         pixels
     }
 
+    /// The numbers of a record's frames. None if the set is full.
+    pub fn add_all(&mut self, frames: &[Pixels; 8]) -> Option<[u8; 8]> {
+        let mut numbers = [0; 8];
+        for (number, pixels) in numbers.iter_mut().zip(frames) {
+            *number = self.add(pixels)?;
+        }
+        Some(numbers)
+    }
+
     pub fn replace(&mut self, frame: u8, pixels: &Pixels) {
         self.packed[usize::from(frame)] = pack(pixels);
     }

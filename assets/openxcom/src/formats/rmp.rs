@@ -1,14 +1,9 @@
 //! RMP: the nodes at which a block's units spawn, and between which they patrol.
 
 use binrw::{BinRead, BinWrite};
-use loftworks_voxel::{Cell, MarkerKind, Side};
+use loftworks_voxel::{Cell, Side};
 
 use super::FixedSize;
-
-const XCOM_RANK: u8 = 1;
-const FLYERS_ONLY: u8 = 1;
-/// The spawn priority of a node that was marked by hand, out of 10.
-const MARKED_PRIORITY: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, BinRead, BinWrite)]
 pub(crate) struct RouteLink {
@@ -47,6 +42,9 @@ impl FixedSize for RouteNode {
 impl RouteNode {
     /// Higher link targets are exits.
     pub const MAX_NODES: usize = 251;
+    /// Bits of `unit_type`.
+    pub const FLYERS_ONLY: u8 = 1;
+    pub const SMALL_ONLY: u8 = 2;
 
     /// A node with no links, at which a unit spawns only when the marked ones are taken.
     pub fn new(cell: Cell, levels: i32) -> Self {
@@ -69,36 +67,6 @@ impl RouteNode {
     }
 
     pub fn is_for_flyers(&self) -> bool {
-        self.unit_type & FLYERS_ONLY != 0
-    }
-
-    /// Who spawns here, if anyone.
-    pub fn marker(&self) -> Option<MarkerKind> {
-        if self.spawn_priority == 0 {
-            None
-        } else if self.rank == XCOM_RANK {
-            Some(MarkerKind::Landing)
-        } else {
-            Some(MarkerKind::Spawn)
-        }
-    }
-
-    pub fn mark(&mut self, kind: Option<MarkerKind>) {
-        self.spawn_priority = if kind.is_some() { MARKED_PRIORITY } else { 0 };
-        self.rank = match kind {
-            Some(MarkerKind::Landing) => XCOM_RANK,
-            Some(_) if self.rank == XCOM_RANK => 0,
-            _ => self.rank,
-        };
-    }
-
-    /// Takes the link if it has room.
-    pub fn link(&mut self, link: RouteLink) {
-        if self.links.iter().any(|known| known.target == link.target) {
-            return;
-        }
-        if let Some(free) = self.links.iter_mut().find(|known| known.target == RouteLink::UNUSED.target) {
-            *free = link;
-        }
+        self.unit_type & Self::FLYERS_ONLY != 0
     }
 }

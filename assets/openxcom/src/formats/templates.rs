@@ -5,11 +5,11 @@ use loftworks_voxel::Shape;
 use super::{FixedSize, FormatError};
 
 /// Rows from the north; bit 15 is the west.
-type Template = [u16; 16];
+pub(crate) type Template = [u16; 16];
 
 const MAX_TEMPLATES: usize = 256;
-/// The numbers that the games' own records and units use.
-const STOCK_TEMPLATES: usize = 114;
+/// The number of the thin south wall, which the east one follows.
+const SOUTH_WALL: usize = 23;
 
 impl FixedSize for Template {
     const BYTES: usize = 32;
@@ -28,8 +28,7 @@ impl RecordVoxels {
 #[derive(Clone, Debug)]
 pub(crate) struct Templates {
     all: Vec<Template>,
-    /// Whether the table is ours to add to.
-    is_own: bool,
+    pub is_stand_in: bool,
 }
 
 fn drawn(is_solid: impl Fn(i32, i32) -> bool) -> Template {
@@ -42,22 +41,25 @@ impl Templates {
 
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         let all = Template::read_all(&bytes[..bytes.len().min(MAX_TEMPLATES * Template::BYTES)]);
-        if all.is_empty() { Err(FormatError::NoTemplates) } else { Ok(Self { all, is_own: false }) }
+        if all.is_empty() { Err(FormatError::NoTemplates) } else { Ok(Self { all, is_stand_in: false }) }
     }
 
-    /// A table that begins as the game's does, with discs for its units, a block and thin walls. The rest of the
-    /// game's numbers are blocks too.
-    pub fn own() -> Self {
+    /// Only what every table has under these numbers: discs for units, a block and thin walls. The rest are empty.
+    pub fn stand_in() -> Self {
         let disc = |radius: i32| drawn(|x, y| (2 * x - 15).pow(2) + (2 * y - 15).pow(2) < (2 * radius).pow(2));
         let mut all = [0, 2, 3, 4, 5, 6, 16].map(disc).to_vec();
         all.extend([1, 2].into_iter().flat_map(|thick| [drawn(|x, _| x < thick), drawn(|_, y| y < thick)]));
-        all.resize(STOCK_TEMPLATES, [u16::MAX; 16]);
-        Self { all, is_own: true }
+        all.resize(SOUTH_WALL, Template::default());
+        all.extend([drawn(|_, y| y >= 14), drawn(|x, _| x >= 14)]);
+        Self { all, is_stand_in: true }
     }
 
-    /// The file, if the table is our own.
-    pub fn own_bytes(&self) -> Option<Vec<u8>> {
-        if self.is_own { Some(Template::write_all(&self.all)) } else { None }
+    pub fn bytes(&self) -> Vec<u8> {
+        Template::write_all(&self.all)
+    }
+
+    pub fn all(&self) -> &[Template] {
+        &self.all
     }
 
     pub fn has(&self, number: u8) -> bool {
@@ -69,12 +71,13 @@ impl Templates {
         RecordVoxels(layers.map(|number| self.all.get(usize::from(number)).copied().unwrap_or_default()))
     }
 
-    /// The number of the template most like one layer of a shape, and whether it is just the same.
-    pub fn nearest(&mut self, shape: Shape, z: i32) -> (u8, bool) {
-        let wanted = drawn(|x, y| shape.contains([x / 4, y / 4, z].into()));
-        if self.is_own && self.all.len() < MAX_TEMPLATES && !self.all.contains(&wanted) {
-            self.all.push(wanted);
-        }
+    /// One layer of a shape.
+    pub fn layer_of(shape: Shape, z: i32) -> Template {
+        drawn(|x, y| shape.contains([x / 4, y / 4, z].into()))
+    }
+
+    /// The number of the template most like this one, and whether it is just the same.
+    pub fn nearest(&self, wanted: Template) -> (u8, bool) {
         let distance = |template: &Template| {
             let count = |pick: fn(u16, u16) -> u16| -> u32 {
                 wanted.iter().zip(template).map(|(&wanted, &offered)| pick(wanted, offered).count_ones()).sum()

@@ -1,71 +1,51 @@
 //! The files of an imported project.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 use loftworks_assets::{Edit, Project, Sprite};
 use loftworks_mapgen::Section;
-use loftworks_voxel::{Blast, Shape};
+use loftworks_voxel::{Blast, Shape, Slot};
 use rayon::prelude::*;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
-use super::{ConvertedTerrain, ImportedTile};
-use crate::folders::{FileTree, METADATA, ModFolders, ORIGINALS};
-use crate::formats::GamePalette;
-use crate::names::{IMPORTED, UniqueNames};
-use crate::origin::{ORIGIN, Origin};
-use crate::source::{RecordSet, TerrainFiles};
-use crate::{Error, Selection, rules};
+use super::{ImportedTile, RecordSprite};
+use crate::Error;
+use crate::folders::FileTree;
+use crate::names::IMPORTED;
+use crate::record_set::RecordSet;
 
 const SHEET_COLUMNS: i32 = 16;
 
-pub(super) fn all(
-    name: &str,
-    selection: &Selection,
-    source: &TerrainFiles,
-    converted: &ConvertedTerrain,
-    folders: &ModFolders<'_>,
-) -> Result<FileTree, Error> {
-    let mut files = files_after(Edit::AddStandardRules)?;
+/// The files of a set's tiles, shapes and sprites, each called `stem`. The barrier has no set.
+pub(super) fn of_tiles(stem: &str, set: Option<&RecordSet>, tiles: &[&ImportedTile]) -> Result<FileTree, Error> {
     let mut shapes: BTreeMap<Shape, String> = BTreeMap::new();
-    let mut sets: BTreeMap<&str, Vec<&ImportedTile>> = BTreeMap::new();
-    for imported in &converted.tiles {
+    for imported in tiles {
         // A shape is called after the first tile that has it.
         shapes.entry(imported.tile.shape).or_insert_with(|| imported.tile.name.clone());
-        sets.entry(&imported.set).or_default().push(imported);
     }
     let grid = |(shape, name): (&Shape, &String)| (name.clone(), Table::from_iter([("voxels", shape.to_grid())]));
-    files.insert(format!("shapes/{IMPORTED}.toml"), document("shape", shapes.iter().map(grid)));
-    let mut stems = UniqueNames::default();
-    for (key, tiles) in sets {
-        let stem = if key.is_empty() { IMPORTED.to_owned() } else { format!("{IMPORTED}/{}", stems.take(key)) };
-        let sheet_file = format!("art/{stem}.png");
-        let entries =
-            tiles.iter().map(|one| (one.tile.name.clone(), tile_entry(one, &shapes[&one.tile.shape], &sheet_file)));
-        files.insert(format!("tiles/{stem}.toml"), document("tile", entries));
-        if let Some(set) = source.sets.get(key) {
-            let frames = tiles.iter().filter_map(|one| one.sprite).map(|(frame, _)| frame).max().unwrap_or(0);
-            files.insert(sheet_file, sheet(set, frames, &source.palette)?);
-        }
-    }
-    let section = |section: &Section| files_after(Edit::AddSection(section.clone().into()));
-    let sections: Vec<FileTree> =
-        converted.kit.sections.par_iter().map(|(_, one)| section(one)).collect::<Result<_, _>>()?;
-    files.extend(sections.into_iter().flatten());
-    let file = format!("locations/{name}.toml");
-    files.insert(file.clone(), toml::to_string(&converted.location).map_err(|error| Error::file(file, error))?.into());
-
-    files.extend(source.files.iter().map(|(file, bytes)| (format!("{ORIGINALS}{file}"), bytes.clone())));
-    files.insert(format!("{ORIGINALS}Ruleset/{name}.rul"), rules::write(source.entries()));
-    files.insert(format!("{ORIGINALS}{ORIGIN}"), Origin::new(name, selection, source, folders).bytes()?);
-    if let Some(metadata) = folders.metadata() {
-        files.insert(format!("{ORIGINALS}{METADATA}"), folders.read(metadata)?);
+    let sheet_file = format!("art/{stem}.png");
+    let entries =
+        tiles.iter().map(|one| (one.tile.name.clone(), tile_entry(one, &shapes[&one.tile.shape], &sheet_file)));
+    let mut files = FileTree::new();
+    files.insert(format!("shapes/{stem}.toml"), document("shape", shapes.iter().map(grid)));
+    files.insert(format!("tiles/{stem}.toml"), document("tile", entries));
+    if let Some(set) = set {
+        files.insert(sheet_file, sheet(set, None, 0)?);
     }
     Ok(files)
 }
 
+pub(super) fn of_sections<'a>(sections: impl Iterator<Item = &'a Arc<Section>>) -> Result<FileTree, Error> {
+    let sections: Vec<_> = sections.collect();
+    let files = sections.into_par_iter().map(|section| files_after(Edit::AddSection(Section::clone(section).into())));
+    Ok(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
 /// What an empty project holds after an edit. One edit to a project of its own costs less than each to the whole.
-fn files_after(edit: Edit) -> Result<FileTree, Error> {
+pub(super) fn files_after(edit: Edit) -> Result<FileTree, Error> {
     let mut project = Project::empty();
     project.apply(&edit, None)?;
     Ok(project.files().filter_map(|file| Some((file.clone(), project.bytes(file)?.to_vec()))).collect())
@@ -83,17 +63,22 @@ fn corner(frame: u8) -> [i32; 2] {
     [i32::from(frame) % SHEET_COLUMNS * Sprite::SIZE.x, i32::from(frame) / SHEET_COLUMNS * Sprite::SIZE.y]
 }
 
-/// A set's sprites, up to the last that a tile shows.
-fn sheet(set: &RecordSet, last: u8, palette: &GamePalette) -> Result<Vec<u8>, Error> {
-    let width = SHEET_COLUMNS * Sprite::SIZE.x;
-    let height = corner(last)[1] + Sprite::SIZE.y;
-    let mut picture = RgbaImage::new(width as u32, height as u32);
-    for frame in 0..=last {
+/// A set's sprites. Those before `first_new` stay as an earlier sheet has them, since it may have been repainted.
+pub(crate) fn sheet(set: &RecordSet, earlier: Option<&[u8]>, first_new: usize) -> Result<Vec<u8>, Error> {
+    let shown = set.records.iter().flat_map(|record| record.frames).max().unwrap_or(0);
+    let last = shown.max(set.sprites.count().saturating_sub(1) as u8);
+    let earlier = earlier.map(image::load_from_memory).transpose().map_err(|error| Error::file(&set.name, error))?;
+    let earlier = earlier.map(image::DynamicImage::into_rgba8).unwrap_or_default();
+    let width = earlier.width().max((SHEET_COLUMNS * Sprite::SIZE.x) as u32);
+    let mut picture = RgbaImage::new(width, earlier.height().max((corner(last)[1] + Sprite::SIZE.y) as u32));
+    image::imageops::replace(&mut picture, &earlier, 0, 0);
+    let is_new = |&frame: &u8| usize::from(frame) >= first_new || corner(frame)[1] as u32 >= earlier.height();
+    for frame in (0..=last).filter(is_new) {
         let [left, top] = corner(frame);
         for (at, colour) in (0..).zip(set.sprites.pixels(frame)) {
             let x = left + at % Sprite::SIZE.x;
             let y = top + at / Sprite::SIZE.x;
-            picture.put_pixel(x as u32, y as u32, Rgba(palette.rgba(colour)));
+            picture.put_pixel(x as u32, y as u32, Rgba(set.palette.rgba(colour)));
         }
     }
     let mut bytes = Vec::new();
@@ -102,14 +87,26 @@ fn sheet(set: &RecordSet, last: u8, palette: &GamePalette) -> Result<Vec<u8>, Er
     Ok(bytes)
 }
 
-fn sprite_entry(sheet: &str, frame: u8, raised: u8) -> InlineTable {
+/// Where a sprite is on its sheet, and its anchor if it is not drawn at the usual height.
+fn put_cut(entry: &mut InlineTable, RecordSprite { number, raised }: RecordSprite, usually_raised: u8) {
     let pair = |pair: [i32; 2]| Value::from(Array::from_iter(pair.map(i64::from)));
-    let mut sprite = InlineTable::from_iter([("file", sheet.into()), ("at", pair(corner(frame)))]);
-    if raised > 0 {
+    entry.insert("at", pair(corner(number)));
+    if raised != usually_raised {
         let anchor = loftworks_assets::Cut::new(Sprite::SIZE, Sprite::SIZE.x).anchor;
-        sprite.insert("anchor", pair([anchor.x, anchor.y + i32::from(raised)]));
+        entry.insert("anchor", pair([anchor.x, anchor.y + i32::from(raised)]));
     }
-    sprite
+}
+
+fn sprite_entry(imported: &ImportedTile, sheet: &str) -> Option<InlineTable> {
+    let own = imported.sprite?;
+    let mut sprite = InlineTable::from_iter([("file", sheet)]);
+    put_cut(&mut sprite, own, 0);
+    if let Some(turned) = imported.turned_sprite {
+        let mut facing = InlineTable::from_iter([("turn", if imported.tile.slot == Slot::West { 1 } else { 3 })]);
+        put_cut(&mut facing, turned, own.raised);
+        sprite.insert("facings", Array::from_iter([facing]).into());
+    }
+    Some(sprite)
 }
 
 fn blast_entry(blast: Blast) -> InlineTable {
@@ -128,7 +125,7 @@ fn tile_entry(imported: &ImportedTile, shape: &str, sheet: &str) -> Table {
     let fields = [
         ("slot", Some(value(tile.slot.name()))),
         ("shape", Some(value(shape))),
-        ("sprite", imported.sprite.map(|(frame, raised)| value(sprite_entry(sheet, frame, raised)))),
+        ("sprite", sprite_entry(imported, sheet).map(value)),
         ("tags", Some(value(Array::from_iter(tags.into_iter().filter(|tag| !tag.is_empty()))))),
         ("opening", flag(tile.opening)),
         ("health", tile.health.map(i64::from).map(value)),
@@ -146,8 +143,8 @@ fn tile_entry(imported: &ImportedTile, shape: &str, sheet: &str) -> Table {
 }
 
 impl ImportedTile {
-    /// Its entry as an import writes it, but for the names of its shape and sheet.
-    pub(crate) fn entry_value(&self) -> toml::Value {
-        toml::from_str(&tile_entry(self, "", "").to_string()).expect("what is written as TOML reads as TOML")
+    /// Its entry as an import writes it.
+    pub(crate) fn entry_value(&self, shape: &str, sheet: &str) -> toml::Table {
+        toml::from_str(&tile_entry(self, shape, sheet).to_string()).expect("what is written as TOML reads as TOML")
     }
 }

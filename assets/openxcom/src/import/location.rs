@@ -19,7 +19,7 @@ const NEAREST_SPAWN: u16 = 8;
 const SEEDS_FOR_SIZE: u64 = 64;
 const SEEDS_FOR_BATTLE: u64 = 6;
 
-pub(super) fn convert(source: &TerrainFiles, table: Vec<Entry>) -> Location {
+pub(super) fn convert(source: &TerrainFiles, table: Vec<Entry>, is_only_blocks: bool) -> Location {
     let mut location = Location::new(Block::MODULE, [USUAL_SIDES[0] * Block::MODULE; 2]);
     location.description = format!("The OpenXcom terrain {}.", source.own().name);
     if let Some(deployment) = &source.needs.deployment {
@@ -27,15 +27,17 @@ pub(super) fn convert(source: &TerrainFiles, table: Vec<Entry>) -> Location {
         location.description = format!("The OpenXcom deployment {}, on {}.", deployment.name, source.own().name);
         location.size = [width, length].map(|side| side / Block::MODULE * Block::MODULE);
         location.levels = u8::try_from(height).ok();
-    } else if source.own().owner != TerrainOwner::Terrain {
+    } else if source.own().owner != TerrainOwner::Terrain || is_only_blocks {
         let size = source.block(&source.own().blocks[0]).cells.size();
-        location.description = format!("The OpenXcom vessel {}.", source.own().name);
+        let what = if is_only_blocks { "The blocks of the OpenXcom terrain" } else { "The OpenXcom vessel" };
+        location.description = format!("{what} {}.", source.own().name);
         location.size = [size.width(), size.depth()];
     }
     location.script = if source.needs.commands.is_empty() { default_script() } else { source.needs.commands.clone() };
     location.table = table;
     // As in the game, the second record of all is the ground where a block leaves none.
-    let scorched = source.records(source.own()).nth(1).filter(|(set, index)| set.records[*index].slot() == Slot::Floor);
+    let scorched =
+        source.imported_records(source.own()).nth(1).filter(|(set, index)| set.imported[*index].slot() == Slot::Floor);
     location.ground = scorched.map(|(set, index)| names::tile(&set.name, index));
     location
 }
@@ -49,20 +51,21 @@ fn default_script() -> Vec<Command> {
 }
 
 /// Gives it the first size that its script always fills, unless it `is_sized`, and checks for play if its maps can pass them.
+/// Returns whether it makes any map.
 pub(super) fn choose_size_and_deployment(
     name: &str,
     location: &mut Location,
     is_sized: bool,
     kit: &Kit,
     notes: &mut Notes,
-) {
+) -> bool {
     let generator = match Generator::new(name, location.clone(), kit) {
         Ok(generator) => generator,
         Err(problems) => {
             for problem in problems {
                 notes.add("script", "the location makes no maps", problem);
             }
-            return;
+            return false;
         }
     };
     let (size, filled) = if is_sized {
@@ -80,7 +83,7 @@ pub(super) fn choose_size_and_deployment(
             "no size was found that it always fills; the best fills"
         };
         notes.add("script", lost, share);
-        return;
+        return filled > 0;
     }
     let chosen = "a terrain has no size of its own, so it has the first that it always fills";
     if !is_sized {
@@ -98,6 +101,7 @@ pub(super) fn choose_size_and_deployment(
             "its maps are not checked for play, since too few have a landing zone and hidden spawns within reach";
         notes.say("script", unchecked);
     }
+    true
 }
 
 fn seeds_that_fill(generator: &Generator, size: [i32; 2]) -> u64 {

@@ -3,7 +3,9 @@
 //! A rule for each slot keeps floors and walls whole. Then single voxels are flipped for as long as that brings the
 //! shape's answers to a fixed set of rays nearer to the original's.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use std::sync::{Mutex, PoisonError};
 
 use glam::{IVec3, Vec2, Vec3};
 use loftworks_voxel::{Dice, Seed, Shape, Slot};
@@ -22,7 +24,7 @@ const DOUBT: f32 = 0.45;
 /// A hole this many voxels square, or more, is a window.
 const WINDOW: u32 = 12;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ReducedShape {
     pub shape: Shape,
     pub is_doubtful: bool,
@@ -144,6 +146,18 @@ fn window(solid: &RecordVoxels, axis: usize) -> Option<Shape> {
 }
 
 pub(super) fn reduce(solid: &RecordVoxels, slot: Slot) -> ReducedShape {
+    // Sets share most of their solids, and each edit of a record converts its set again.
+    static KNOWN: Mutex<BTreeMap<(RecordVoxels, Slot), ReducedShape>> = Mutex::new(BTreeMap::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&reduced) = known().get(&(*solid, slot)) {
+        return reduced;
+    }
+    let reduced = search(solid, slot);
+    known().insert((*solid, slot), reduced);
+    reduced
+}
+
+fn search(solid: &RecordVoxels, slot: Slot) -> ReducedShape {
     let possible = covered(solid, 2, 0);
     let axis = slot.side().map(|side| if side.offset().x == 0 { 1 } else { 0 });
     let open = axis.and_then(|axis| window(solid, axis)).unwrap_or_default();

@@ -1,21 +1,28 @@
 //! Records as tiles.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use loftworks_assets::progress::TaskSteps;
 use loftworks_voxel::{Blast, Cell, DamageType, Shape, Side, Slot, Tile};
 use rayon::prelude::*;
 
-use super::shapes::{ReducedShape, reduce};
-use crate::formats::Record;
+use super::shapes::reduce;
+use crate::formats::{Record, Templates};
 use crate::names;
 use crate::notes::Notes;
 use crate::origin::Edition;
-use crate::source::{RecordSet, TerrainFiles};
+use crate::record_set::RecordSet;
 
 /// An unseen wall, for the sides that an object bars and does not lie on.
 pub(crate) const BARRIER: &str = "openxcom_barrier";
 /// The standard rules' `explosive`.
 const EXPLOSIVE: DamageType = DamageType(2);
+
+/// One of a set's sprites, as a record draws it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RecordSprite {
+    pub number: u8,
+    /// The pixels by which it is drawn higher.
+    pub raised: u8,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct ImportedTile {
@@ -24,8 +31,9 @@ pub(crate) struct ImportedTile {
     pub set: String,
     /// Its record; none if it is made up, as an open door is.
     pub index: Option<usize>,
-    /// The number of its sprite, and the pixels by which that is raised.
-    pub sprite: Option<(u8, u8)>,
+    pub sprite: Option<RecordSprite>,
+    /// That of the wall that it becomes when it is turned onto the other axis.
+    pub turned_sprite: Option<RecordSprite>,
     pub is_doubtful: bool,
 }
 
@@ -36,6 +44,10 @@ impl Record {
             .first()
             .filter(|side| matches!(side, Side::East | Side::South))
             .map_or(self.slot(), |side| side.slot())
+    }
+
+    fn sprite(&self, frame: usize) -> RecordSprite {
+        RecordSprite { number: self.frames[frame], raised: self.raised }
     }
 
     fn is_door(&self) -> bool {
@@ -54,47 +66,55 @@ impl Record {
     }
 }
 
-struct SetConverter<'a> {
-    edition: Edition,
-    key: &'a str,
-    set: &'a RecordSet,
-    shapes: &'a BTreeMap<([u8; 12], Slot), ReducedShape>,
+pub(crate) struct SetConverter<'a> {
+    pub edition: Edition,
+    pub set: &'a RecordSet,
+    /// With none, the tiles have no shapes, and serve only for walking.
+    pub templates: Option<&'a Templates>,
 }
 
-pub(super) fn convert(source: &TerrainFiles, notes: &mut Notes) -> Vec<ImportedTile> {
-    let records = source.sets.values().flat_map(|set| &set.records);
-    let solids: BTreeSet<_> = records.map(|record| (record.layers, record.tile_slot())).collect();
-    let templates = &source.templates;
-    let shapes =
-        solids.into_par_iter().map(|(layers, slot)| ((layers, slot), reduce(&templates.solid(layers), slot))).collect();
-    let mut tiles = Vec::new();
-    for (key, set) in &source.sets {
-        let conversion = SetConverter { edition: source.rules.edition, key, set, shapes: &shapes };
-        for (index, record) in set.records.iter().enumerate() {
-            let imported = conversion.tile(index);
-            conversion.note_quirks(index, &imported, source, notes);
-            tiles.push(imported.clone());
-            if record.is_door() {
-                tiles.push(conversion.open_door(record, &imported));
-            }
-        }
-    }
+pub(super) fn barrier() -> ImportedTile {
     let mut barrier = Tile::new(BARRIER, Slot::North, Shape::EMPTY);
     barrier.passable = Some(false);
     barrier.anchored = true;
     barrier.opening = true;
     barrier.health = Some(30);
-    tiles.push(ImportedTile { tile: barrier, set: String::new(), index: None, sprite: None, is_doubtful: false });
-    tiles
+    ImportedTile {
+        tile: barrier,
+        set: String::new(),
+        index: None,
+        sprite: None,
+        turned_sprite: None,
+        is_doubtful: false,
+    }
 }
 
 impl SetConverter<'_> {
+    pub fn tiles(&self, notes: &mut Notes) -> Vec<ImportedTile> {
+        let closed: Vec<ImportedTile> = {
+            let steps = TaskSteps::of("Reading a set's records", self.set.records.len());
+            (0..self.set.records.len())
+                .into_par_iter()
+                .inspect(|_| steps.take())
+                .map(|index| self.tile(index))
+                .collect()
+        };
+        let mut tiles = Vec::new();
+        for (index, (record, imported)) in self.set.records.iter().zip(closed).enumerate() {
+            self.note_quirks(index, &imported, notes);
+            let open = if record.is_door() { Some(self.open_door(record, &imported)) } else { None };
+            tiles.push(imported);
+            tiles.extend(open);
+        }
+        tiles
+    }
+
     fn tile(&self, index: usize) -> ImportedTile {
         let record = &self.set.records[index];
         let name = names::tile(&self.set.name, index);
         let slot = record.tile_slot();
         let next = usize::from(record.dies_into);
-        let reduced = self.shapes[&(record.layers, slot)];
+        let reduced = self.templates.map(|templates| reduce(&templates.solid(record.layers), slot)).unwrap_or_default();
         let mut tile = Tile::new(&name, slot, reduced.shape);
         tile.anchored = true;
         tile.supportive = true;
@@ -123,13 +143,26 @@ impl SetConverter<'_> {
         if has_cost && cost != tile.walking_cost() {
             tile.cost = Some(cost);
         }
-        let sprite = Some((record.frames[0], record.raised));
-        ImportedTile { tile, set: self.key.to_owned(), index: Some(index), sprite, is_doubtful: reduced.is_doubtful }
+        let sprite = Some(record.sprite(0));
+        let other = if self.edition == Edition::Present && self.templates.is_some() {
+            self.set.other_wall(index)
+        } else {
+            None
+        };
+        let turned_sprite = other.map(|other| self.set.records[other].sprite(0));
+        ImportedTile {
+            tile,
+            set: names::set(&self.set.name),
+            index: Some(index),
+            sprite,
+            turned_sprite,
+            is_doubtful: reduced.is_doubtful,
+        }
     }
 
     /// It stays in the door's slot, with the looks of the record that the game would swing or slide in.
     fn open_door(&self, record: &Record, shut: &ImportedTile) -> ImportedTile {
-        let mut open = ImportedTile { index: None, is_doubtful: false, ..shut.clone() };
+        let mut open = ImportedTile { index: None, turned_sprite: None, is_doubtful: false, ..shut.clone() };
         let swung = usize::from(record.opens_into);
         if record.sliding_door == 0 && swung < self.set.records.len() {
             let swung = self.tile(swung);
@@ -138,7 +171,7 @@ impl SetConverter<'_> {
             open.tile.health = swung.tile.health;
             open.tile.destroyed = swung.tile.destroyed;
         } else {
-            open.sprite = Some((record.frames[Record::OPEN_FRAME], record.raised));
+            open.sprite = Some(record.sprite(Record::OPEN_FRAME));
             open.tile.shape = Shape::EMPTY;
         }
         open.tile.name = names::opened(&shut.tile.name);
@@ -148,7 +181,7 @@ impl SetConverter<'_> {
         open
     }
 
-    fn note_quirks(&self, index: usize, imported: &ImportedTile, source: &TerrainFiles, notes: &mut Notes) {
+    fn note_quirks(&self, index: usize, imported: &ImportedTile, notes: &mut Notes) {
         let record = &self.set.records[index];
         let count = self.set.records.len();
         let name = &imported.tile.name;
@@ -158,7 +191,7 @@ impl SetConverter<'_> {
         if imported.is_doubtful {
             notes.add("shapes", "tagged `review`, since 4x4x4 voxels fit them poorly", name);
         }
-        if record.layers.iter().any(|&layer| !source.templates.has(layer)) {
+        if self.templates.is_some_and(|templates| record.layers.iter().any(|&layer| !templates.has(layer))) {
             notes.add("records", "templates past the end of LOFTEMPS.DAT are empty in", name);
         }
         if usize::from(record.frames[0]) >= self.set.sprites.count() {
@@ -192,7 +225,7 @@ impl SetConverter<'_> {
             notes.add("unsupported", "there is no fire, so these explode", name);
         }
         if is_animated {
-            notes.add("unsupported", "only the first frame is shown of", name);
+            notes.add("unsupported", "maps show only the first frame of", name);
         }
         if is_floor && record.no_floor != 0 && index != 0 {
             notes.add("unsupported", "units do not fall through these floors", name);

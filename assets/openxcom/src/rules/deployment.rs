@@ -6,7 +6,7 @@ use super::yaml::{YamlNode, mapping, put, text};
 use super::{DEPLOYMENTS, Ruleset, RulesetEntry};
 use crate::RulesetProblem;
 
-const MAP_KEYS: [&str; 7] = ["width", "length", "height", "terrains", "script", "mapScripts", "customUfo"];
+const MAP_KEYS: [&str; 8] = ["width", "length", "height", "depth", "terrains", "script", "mapScripts", "customUfo"];
 
 #[derive(Debug)]
 pub(crate) struct DeploymentRule {
@@ -37,6 +37,10 @@ impl DeploymentRule {
             custom_ufo: names("customUfo")?.pop(),
             entry: entry.clone(),
         }))
+    }
+
+    pub fn all(ruleset: &Ruleset) -> impl Iterator<Item = Self> {
+        ruleset.names(DEPLOYMENTS).filter_map(|name| Self::find(ruleset, name).ok()?)
     }
 
     /// With only the keys that bear on the map.

@@ -24,7 +24,7 @@ pub(crate) fn set_keys(text: &[u8], section: &'static str, name: &str, wanted: &
     let patcher = Patcher { line_end: if lines[first].ends_with(b"\r\n") { "\r\n" } else { "\n" } };
 
     let adds_to_another = node.get("addOnly").is_some();
-    let in_place = patcher.item(&lines[entry.clone()], node, wanted, false).filter(|_| !adds_to_another);
+    let in_place = if adds_to_another { None } else { patcher.item(&lines[entry.clone()], node, wanted, false) };
     let mut second = mapping([(name_key(section), Some(super::yaml::text(name)))]);
     for (key, value) in wanted.as_hash()? {
         put(&mut second, key.as_str()?, Some(value.clone()));
@@ -191,9 +191,10 @@ impl Patcher {
     fn pair(&self, lines: &Lines<'_>, depth: usize, key: &str, old: Option<&YamlNode>, new: &Yaml) -> Vec<u8> {
         let mut written = self.written(&mapping([(key, Some(new.clone()))]), depth);
         let [first, below @ ..] = lines else { return written };
-        let patched = match (old.filter(|_| opens_block(&first[depth + key.len() + 1..])), new) {
-            (Some(old), Yaml::Array(items)) if !items.is_empty() => self.list(below, old, items),
-            (Some(old), Yaml::Hash(_)) => self.mapping(below, old, new, true),
+        let is_below = opens_block(&first[depth + key.len() + 1..]);
+        let patched = match (old, new) {
+            (Some(old), Yaml::Array(items)) if is_below && !items.is_empty() => self.list(below, old, items),
+            (Some(old), Yaml::Hash(_)) if is_below => self.mapping(below, old, new, true),
             _ => None,
         };
         if let Some(patched) = patched {
@@ -216,16 +217,22 @@ impl Patcher {
         let mut sources = Vec::new();
         for item in new {
             let same = unused.iter().position(|old| old.as_ref().is_some_and(|old| is_same(old, item)));
-            sources.push(same.inspect(|&index| unused[index] = None));
+            if let Some(index) = same {
+                unused[index] = None;
+            }
+            sources.push(same);
         }
         let mut pieces = Vec::new();
         let mut next = 0;
         for (item, source) in new.iter().zip(sources) {
             // What stands where an item has gone is taken for an edit of it.
-            let edited =
-                Some(next).filter(|&next| source.is_none() && unused.get_mut(next).and_then(Option::take).is_some());
+            let is_edit = source.is_none() && unused.get(next).is_some_and(Option::is_some);
+            if is_edit {
+                unused[next] = None;
+            }
             let written = || self.written(&Yaml::Array(vec![item.clone()]), depth);
-            let Some(index) = source.or(edited) else {
+            let index = if is_edit { Some(next) } else { source };
+            let Some(index) = index else {
                 pieces.push(written());
                 continue;
             };

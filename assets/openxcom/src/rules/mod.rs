@@ -10,15 +10,17 @@ pub(crate) mod yaml;
 
 use std::collections::BTreeMap;
 
+use loftworks_assets::progress::TaskSteps;
+use rayon::prelude::*;
 use yaml_rust2::Yaml;
 
 pub(crate) use self::deployment::DeploymentRule;
 pub(crate) use self::patches::McdPatch;
-pub(crate) use self::script::{read_command, write_command};
+pub(crate) use self::script::{read_command, take_games_rules, write_command};
 pub(crate) use self::terrain::{BlockRule, TerrainOwner, TerrainRule};
 use self::yaml::{LOST, YamlNode};
 use crate::RulesetProblem;
-use crate::folders::{ModFolders, fingerprint};
+use crate::folders::{ModFile, ModFolders, fingerprint};
 use crate::origin::Edition;
 
 pub(crate) const TERRAINS: &str = "terrains";
@@ -40,6 +42,17 @@ pub(crate) fn name_key(section: &str) -> &'static str {
 
 pub(crate) fn name_of(section: &str, entry: &Yaml) -> String {
     entry[name_key(section)].as_str().unwrap_or_default().to_owned()
+}
+
+/// Where a list of entries, each with its section, has the one with the same name as this.
+pub(crate) fn position(entries: &[(&str, Yaml)], section: &str, entry: &Yaml) -> Option<usize> {
+    let name = name_of(section, entry);
+    entries.iter().position(|(home, known)| *home == section && name_of(section, known) == name)
+}
+
+/// That entry itself.
+pub(crate) fn namesake<'a>(entries: &'a [(&str, Yaml)], section: &str, entry: &Yaml) -> Option<&'a Yaml> {
+    Some(&entries[position(entries, section, entry)?].1)
 }
 
 /// The key that names a piece of ruleset, which also says what it does to the entry.
@@ -88,7 +101,7 @@ impl RulesetEntry {
             if NAME_KEYS.contains(&key) || matches!(key, "refNode" | "addOnly") {
                 continue;
             }
-            let tag = value.tag().filter(|_| !UNTAGGED.contains(&key));
+            let tag = if UNTAGGED.contains(&key) { None } else { value.tag() };
             let is_appended =
                 tag == Some("add") || (adds_blocks && key == "mapBlocks") || (section == PATCHES && key == "data");
             let value = if tag == Some("remove") {
@@ -110,7 +123,7 @@ impl RulesetEntry {
 }
 
 /// The entries that bear on terrain. One with a problem is an error only for whatever needs it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Ruleset {
     entries: BTreeMap<(&'static str, String), Result<RulesetEntry, RulesetProblem>>,
     /// What could not be read.
@@ -121,12 +134,16 @@ pub(crate) struct Ruleset {
 impl Ruleset {
     pub fn read(folders: &ModFolders<'_>) -> Self {
         let mut ruleset = Self { edition: folders.edition, ..Self::default() };
-        for file in &folders.rulesets {
+        let parse = |file: &ModFile<'_>| {
             let path = file.path.display().to_string();
-            let added = match folders.read(file) {
-                Ok(bytes) => ruleset.add_file(&path, &bytes),
+            match folders.read(file) {
+                Ok(bytes) => salvage::read(&path, &bytes),
                 Err(error) => Err(RulesetProblem { file: path, line: 1, cause: error.to_string() }),
-            };
+            }
+        };
+        let steps = TaskSteps::of("Reading the rulesets", folders.rulesets.len());
+        for parsed in folders.rulesets.par_iter().inspect(|_| steps.take()).map(parse).collect::<Vec<_>>() {
+            let added = parsed.and_then(|(root, broken)| ruleset.add_file(&root, &broken));
             if let Err(problem) = added {
                 ruleset.problems.push(problem);
             }
@@ -137,14 +154,20 @@ impl Ruleset {
     /// What can be read of one file alone.
     pub fn of_file(bytes: &[u8]) -> Self {
         let mut ruleset = Self::default();
-        if let Err(problem) = ruleset.add_file("", bytes) {
+        if let Err(problem) = salvage::read("", bytes).and_then(|(root, broken)| ruleset.add_file(&root, &broken)) {
             ruleset.problems.push(problem);
         }
         ruleset
     }
 
-    fn add_file(&mut self, path: &str, bytes: &[u8]) -> Result<(), RulesetProblem> {
-        let (root, broken) = salvage::read(path, bytes)?;
+    /// The same with the entries of another in place of those that have their names.
+    pub fn under(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.entries.extend(other.entries.clone());
+        both
+    }
+
+    fn add_file(&mut self, root: &YamlNode, broken: &[salvage::BrokenEntry]) -> Result<(), RulesetProblem> {
         self.problems.extend(broken.iter().map(|broken| broken.problem.clone()));
         if root.is_null() {
             return Ok(());
@@ -153,7 +176,7 @@ impl Ruleset {
             let mut lists = root.all_pairs()?.into_iter().filter(|(key, _)| *key == section).map(|(_, list)| list);
             let Some(first) = lists.next() else { continue };
             match first.items() {
-                Ok(entries) => self.add_entries(section, entries, &broken),
+                Ok(entries) => self.add_entries(section, entries, broken),
                 Err(problem) => self.problems.push(problem),
             }
             for repeated in lists {

@@ -68,7 +68,7 @@ impl PatchValueKind {
 }
 
 /// Every change to one set, in order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct McdPatch(Vec<YamlNode>);
 
 impl McdPatch {

@@ -75,7 +75,7 @@ fn note_unused(key: &str, node: &YamlNode, notes: &mut Notes) {
     notes.add("unsupported", "script keys that have no effect here", format_args!("{key} ({})", node.file_and_line()));
 }
 
-/// `sets` are those of the terrain whose script it is.
+/// `sets` are those of the terrain that it draws from.
 pub(crate) fn read_command(
     node: &YamlNode,
     sets: &[String],
@@ -136,6 +136,14 @@ pub(crate) fn read_command(
         command.chance = 0;
     }
     Ok(command)
+}
+
+/// The game stops with an error where a craft finds no room or a road no piece, and draws vessels from one group.
+pub(crate) fn take_games_rules(command: &mut Command) {
+    command.required |= matches!(command.action, Action::AddCraft | Action::AddLine);
+    if command.vessel.is_some() {
+        command.vessel_group = Some(0);
+    }
 }
 
 fn read_rect(node: &YamlNode) -> Result<[i32; 4], RulesetProblem> {
@@ -230,7 +238,10 @@ pub(crate) fn write_command(
     let layers = command.vertical_levels.iter().map(|layer| write_layer(layer, command.size.unwrap_or(unset), terrain));
     let max_uses: Vec<i64> = command.max_uses.iter().map(|&most| if most == 0 { -1 } else { most.into() }).collect();
     // The game crashes on a tunnel that has no data.
-    let tunnel = command.tunnel.clone().or(Some(Tunnel::default()).filter(|_| command.action == Action::DigTunnel));
+    let tunnel = match &command.tunnel {
+        None if command.action == Action::DigTunnel => Some(Tunnel::default()),
+        own => own.clone(),
+    };
     let mut keys = vec![
         ("type", word(&ACTIONS, command.action)),
         ("label", unless(0, command.label)),
@@ -252,7 +263,10 @@ pub(crate) fn write_command(
             if command.action == Action::AddCraft { "craftName" } else { "UFOName" },
             command.vessel.as_ref().map(terrain),
         ),
-        ("canBeSkipped", if command.required { Some(Yaml::Boolean(false)) } else { None }),
+        (
+            "canBeSkipped",
+            if command.required && command.action == Action::AddUfo { Some(Yaml::Boolean(false)) } else { None },
+        ),
         ("tunnelData", tunnel.map(|tunnel| write_tunnel(&tunnel, record))),
         ("verticalLevels", list(layers.collect())),
     ];

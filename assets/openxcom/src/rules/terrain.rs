@@ -22,6 +22,8 @@ pub(crate) enum TerrainOwner {
 }
 
 impl TerrainOwner {
+    pub const ALL: [Self; 3] = [Self::Terrain, Self::Craft, Self::Ufo];
+
     pub fn section(self) -> &'static str {
         match self {
             Self::Terrain => TERRAINS,
@@ -113,6 +115,23 @@ impl TerrainRule {
             .map(|node| BlockRule::read(node, ruleset.edition))
             .collect::<Result<_, _>>()?;
         Ok(Some(Self { owner, name: name.to_owned(), sets, blocks, entry }))
+    }
+
+    /// What the project and its reports call it.
+    pub fn key(&self) -> String {
+        self.owner.key(&self.name)
+    }
+
+    /// Whether a change in the length of a set moves the numbers that its blocks hold.
+    pub fn has_sets_after(&self, set: &str) -> bool {
+        self.sets.iter().rev().skip(1).any(|own| own.eq_ignore_ascii_case(set))
+    }
+
+    /// Every terrain, craft and UFO that can be read.
+    pub fn all(ruleset: &Ruleset) -> impl Iterator<Item = Self> {
+        TerrainOwner::ALL.into_iter().flat_map(move |owner| {
+            ruleset.names(owner.section()).filter_map(move |name| Self::find(ruleset, owner, name).ok()?)
+        })
     }
 
     /// The names of its scripts, of which the game draws one. Never empty.

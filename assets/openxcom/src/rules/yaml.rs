@@ -2,7 +2,7 @@
 //! alias is its anchor's latest meaning.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use yaml_rust2::Yaml;
 use yaml_rust2::parser::{Event, Parser};
@@ -17,11 +17,11 @@ const MAX_NODES: usize = 1_000_000;
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(crate) struct YamlNode(Rc<YamlNodeData>);
+pub(crate) struct YamlNode(Arc<YamlNodeData>);
 
 #[derive(Debug)]
 struct YamlNodeData {
-    file: Rc<str>,
+    file: Arc<str>,
     line: usize,
     tag: Option<String>,
     value: YamlValue,
@@ -47,17 +47,17 @@ struct OpenCollection {
 }
 
 impl YamlNode {
-    fn new(file: &Rc<str>, line: usize, tag: Option<String>, value: YamlValue) -> Self {
+    fn new(file: &Arc<str>, line: usize, tag: Option<String>, value: YamlValue) -> Self {
         let children =
             if let YamlValue::List(children) | YamlValue::Map(children) = &value { &children[..] } else { &[] };
         let depth = children.iter().map(|child| child.0.depth + 1).max().unwrap_or(0);
         let nodes = children.iter().fold(1, |nodes: usize, child| nodes.saturating_add(child.0.nodes));
-        Self(Rc::new(YamlNodeData { file: Rc::clone(file), line, tag, value, depth, nodes }))
+        Self(Arc::new(YamlNodeData { file: Arc::clone(file), line, tag, value, depth, nodes }))
     }
 
     /// The first document. The text's first line is line `first_line` of the file.
     pub(super) fn parse(file: &str, text: &str, first_line: usize) -> Result<Self, RulesetProblem> {
-        let file = Rc::from(file);
+        let file = Arc::from(file);
         let mut parser = Parser::new_from_str(text);
         let line_of = |line: usize| (line + first_line).saturating_sub(1);
         let problem = |line, cause: &str| RulesetProblem { file: String::from(&*file), line, cause: cause.to_owned() };
@@ -296,6 +296,11 @@ pub(crate) fn is_same(one: &Yaml, other: &Yaml) -> bool {
         }
         _ => one == other,
     }
+}
+
+/// The keys and values of a mapping.
+pub(crate) fn pairs(mapping: &Yaml) -> impl Iterator<Item = (&str, &Yaml)> {
+    mapping.as_hash().into_iter().flatten().filter_map(|(key, value)| Some((key.as_str()?, value)))
 }
 
 /// Sets or removes one key of a mapping, and moves no other.

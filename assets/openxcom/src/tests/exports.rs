@@ -97,6 +97,17 @@ fn an_edited_tile_changes_only_its_own_bytes() {
 }
 
 #[test]
+fn an_edit_of_a_shape_leaves_the_templates_of_what_it_does_not_touch() {
+    let (changed, _) = after(|project| {
+        let shape = project.catalogue().tile(&tile(BARREL)).unwrap().shape;
+        let corner = Shape::from_iter([glam::IVec3::ZERO]);
+        assert!((shape & corner).is_empty());
+        Edit::OwnShape { tile: tile(BARREL), shape: shape | corner }
+    });
+    assert_eq!(changed, BTreeMap::new(), "no template is nearer to the disc with a corner than the disc");
+}
+
+#[test]
 fn a_moved_part_or_marker_changes_only_its_own_bytes() {
     let (changed, _) = after(|project| {
         edit_hut(project, |hut| hut.put(Cell::new(2, 0, 0).at(Slot::Object), Choice::tile(tile(BARREL))))
@@ -194,6 +205,7 @@ fn bundled_locations_become_mods_that_load_read_back_and_make_maps() {
         let out = tempfile::tempdir().unwrap();
         made.write(out.path()).unwrap();
         assert_loads(out.path(), &made.terrain);
+        assert!(made.files().all(|(name, _)| !name.starts_with("GEODATA")), "it would replace the game's table");
         assert!(["support", "adjacency"].iter().all(|topic| made.notes.iter().any(|note| note.topic == *topic)));
         let again = import(&[out.path()], &made.terrain).unwrap();
         assert!(!has_note(&again.notes, "no size was found", ""), "{location}: {:?}", again.notes);

@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 use super::sample::{self, BARREL, GRASS, WALL, tile};
 use super::{assert_loads, exported, has_note};
-use crate::{Selection, changes, import, import_selection, restore};
+use crate::import::import_selection;
+use crate::{Selection, changes, import, restore};
 
 const RULES: &str = "# Ours.
 terrains:
@@ -57,36 +58,36 @@ alienDeployments:
     customUfo: SAUCER
     terrains: [YARD]";
 
-fn commented(line_end: &str) -> TempDir {
+pub(super) fn commented(line_end: &str) -> TempDir {
     let folder = sample::folder();
     sample::write(folder.path(), "Ruleset/yard.rul", RULES.replace('\n', line_end));
     folder
 }
 
-fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub(super) fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     files.map(|entry| (entry.path().display().to_string(), std::fs::read(entry.path()).unwrap())).collect()
 }
 
-fn rules(folder: &TempDir) -> String {
+pub(super) fn rules(folder: &TempDir) -> String {
     std::fs::read_to_string(folder.path().join("Ruleset/yard.rul")).unwrap()
 }
 
-fn set(project: &mut Project, location: &str, path: &[&str], value: impl Into<Value>) {
+pub(super) fn set(project: &mut Project, location: &str, path: &[&str], value: impl Into<Value>) {
     let path = path.iter().map(|&key| key.to_owned()).collect();
     project
         .apply(&Edit::Set { subject: Kind::Location.named(location), path, value: Some(value.into()) }, None)
         .unwrap();
 }
 
-fn put(project: &mut Project, section: &str, tile: &str) {
+pub(super) fn put(project: &mut Project, section: &str, tile: &str) {
     let mut section = (*project.catalogue().kit().sections[section]).clone();
     section.put(Cell::new(2, 0, 0).at(Slot::Object), Choice::tile(tile));
     project.apply(&Edit::Section(section.into()), None).unwrap();
 }
 
 /// A block with a tile of its own, as the row at a position.
-fn add_shed(project: &mut Project, location: &str, row: &str) {
+pub(super) fn add_shed(project: &mut Project, location: &str, row: &str) {
     let mut shed = Section::new("shed", [10, 10]);
     shed.ground = Some(tile(GRASS));
     let chest = Edit::NewTile { name: "chest".into(), template: TileTemplate::Block, colour: [150, 110, 60] };
@@ -95,7 +96,7 @@ fn add_shed(project: &mut Project, location: &str, row: &str) {
     set(project, location, &["table", row], toml::Table::from_iter([("section".to_owned(), "shed".into())]));
 }
 
-fn save(project: &Project, location: &str, folder: &TempDir) -> Vec<String> {
+pub(super) fn save(project: &Project, location: &str, folder: &TempDir) -> Vec<String> {
     let changes = changes(project, location, folder.path()).unwrap();
     changes.write().unwrap();
     changes.files().map(|(name, _)| name.to_owned()).collect()
@@ -240,7 +241,7 @@ fn a_deployment_gives_its_size_script_and_ufo_and_takes_its_edits() {
     let mut project = imported.project;
     let map = project.location("STR_RAID").unwrap().generate(loftworks_voxel::Seed(1)).unwrap();
     assert_eq!((imported.location.as_str(), map.size().width(), map.size().depth()), ("STR_RAID", 30, 40));
-    assert!(map.layout.iter().any(|placement| placement.section == "hut_2"), "{:?}", map.layout);
+    assert!(map.layout.iter().any(|placement| placement.section == "hut" && placement.overlay), "{:?}", map.layout);
     assert_eq!(save(&project, "STR_RAID", &folder), [""; 0]);
 
     set(&mut project, "STR_RAID", &["size"], vec![50, 40]);

@@ -9,7 +9,11 @@ mod into_mod;
 mod lost_fields;
 mod outputs;
 mod real_mod;
+mod records;
+mod routes;
 mod sample;
+mod scripts;
+mod whole_mod;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,7 +23,9 @@ use loftworks_assets::Project;
 use crate::folders::ModFolders;
 use crate::formats::Block;
 use crate::notes::Notes;
-use crate::source::TerrainFiles;
+use crate::origin::Origin;
+use crate::rules::Ruleset;
+use crate::source::{SourceReader, TerrainFiles};
 use crate::{Mod, Note, Selection, export};
 
 const NO_FOLDERS: &[&Path] = &[];
@@ -43,11 +49,16 @@ fn differences(made: &Mod, folder: &Path) -> BTreeMap<String, Vec<usize>> {
     made.files().filter(|(name, _)| !name.ends_with(".rul") && !name.ends_with(".yml")).filter_map(differ).collect()
 }
 
+fn read(folder: &Path, terrain: &str) -> TerrainFiles {
+    let folders = ModFolders::open(&[folder]).unwrap();
+    SourceReader::new(&folders, &Ruleset::read(&folders), &Origin::default(), &mut Notes::default())
+        .terrain(&Selection::terrain(terrain))
+        .unwrap()
+}
+
 /// The rules by which the game refuses a terrain, or reads past the end of something.
 fn assert_loads(folder: &Path, terrain: &str) {
-    let source =
-        TerrainFiles::read(&ModFolders::open(&[folder]).unwrap(), &Selection::terrain(terrain), &mut Notes::default())
-            .unwrap();
+    let source = read(folder, terrain);
     for set in source.sets.values() {
         for record in &set.records {
             assert!(record.armour > 0 && record.home < 4, "{record:?}");
@@ -57,7 +68,7 @@ fn assert_loads(folder: &Path, terrain: &str) {
         }
     }
     for (terrain, rule) in source.needs.terrains.iter().flat_map(|one| one.blocks.iter().map(move |rule| (one, rule))) {
-        let records = source.records(terrain).count();
+        let records = source.imported_records(terrain).count();
         let block = source.block(rule);
         let size = block.cells.size();
         assert_eq!((rule.size, block.cells.surplus_cells()), ([size.width(), size.depth()], 0));

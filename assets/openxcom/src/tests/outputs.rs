@@ -70,17 +70,15 @@ fn a_file_name_that_windows_cannot_hold_is_refused() {
 }
 
 #[test]
-fn a_block_that_two_terrains_share_may_not_be_edited_in_two_ways() {
+fn a_block_that_two_terrains_share_is_one_section_and_one_file() {
     let folder = sample::folder();
     let shared = sample::RULESET.replace("type: fillArea", "{ type: fillArea, terrain: BARE }");
     sample::write(folder.path(), "Ruleset/yard.rul", shared);
     let mut project = import(&[folder.path()], "YARD").unwrap().project;
-    for (x, name) in (0..).zip(["FLAT", "FLAT_2"]) {
-        assert!(export(&project, "YARD", NO_FOLDERS).is_ok());
-        let mut section = (*project.catalogue().kit().sections[name]).clone();
-        section.put(Cell::new(x, 0, 0).at(Slot::Object), Choice::tile(tile(BARREL)));
-        project.apply(&Edit::Section(section.into()), None).unwrap();
-    }
-    let refusal = export(&project, "YARD", NO_FOLDERS).unwrap_err().to_string();
-    assert!(refusal.contains("MAPS/flat.map: two different blocks"), "{refusal}");
+    assert_eq!(project.catalogue().sections().filter(|name| name.starts_with("FLAT")).count(), 1);
+    let mut section = (*project.catalogue().kit().sections["FLAT"]).clone();
+    section.put(Cell::new(0, 0, 0).at(Slot::Object), Choice::tile(tile(BARREL)));
+    project.apply(&Edit::Section(section.into()), None).unwrap();
+    let changes = export(&project, "YARD", NO_FOLDERS).unwrap().only_changes();
+    assert_eq!(changes.files().filter(|(name, _)| name.starts_with("MAPS/")).count(), 1);
 }

@@ -5,18 +5,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::{IVec3, Vec3};
-use loftworks_assets::Severity;
 use loftworks_mapgen::Request;
 use loftworks_render::{Camera, Looks, Scene};
 use loftworks_sim::Setup;
 use loftworks_voxel::{Body, Cell, Map, Medium, Point, Seed};
 
 use super::{differences, exported};
-use crate::folders::ModFolders;
 use crate::formats::RecordVoxels;
-use crate::notes::Notes;
-use crate::source::TerrainFiles;
-use crate::{Imported, import, infer_supports, names};
+use crate::{Imported, OpenMod, Selection, import, infer_supports, names};
+use rayon::prelude::*;
 
 const TERRAINS: [&str; 9] =
     ["POLAR", "FOREST", "RURAL", "PORTTFTD", "COMRCURBAN", "WHITEBASE", "PINKCAVE", "URBAN", "CORP_STANDARD"];
@@ -71,12 +68,7 @@ fn shapes_stop_the_rays_that_the_original_voxels_do() {
     const RAYS: u32 = 6000;
     let mut misses = Vec::new();
     for terrain in TERRAINS {
-        let source = TerrainFiles::read(
-            &ModFolders::open(&[kept("xcomfiles")]).unwrap(),
-            &crate::Selection::terrain(terrain),
-            &mut Notes::default(),
-        )
-        .unwrap();
+        let source = super::read(&kept("xcomfiles"), terrain);
         let records =
             source.sets.values().flat_map(|set| set.records.iter().enumerate().map(move |record| (set, record)));
         let solids = records
@@ -122,8 +114,10 @@ fn shapes_stop_the_rays_that_the_original_voxels_do() {
 fn every_terrain_checks_fills_its_maps_and_is_fought_over() {
     for terrain in TERRAINS {
         let project = imported(terrain).project;
-        let problems = project.catalogue().check();
-        assert_eq!(problems.iter().find(|problem| problem.severity == Severity::Error), None);
+        // A few blocks have steps that lead nowhere, and are warned of.
+        let mut problems = project.catalogue().check();
+        problems.retain(|problem| !problem.message.contains("leads nowhere"));
+        assert_eq!(problems, [], "{terrain}");
         let generator = project.location(terrain).unwrap();
         let survey = generator.survey(&Request::new(Seed(0)), 100, || ());
         assert_eq!(survey.failed.first().map(|one| one.failure.to_string()), None);
@@ -131,7 +125,7 @@ fn every_terrain_checks_fills_its_maps_and_is_fought_over() {
             project.catalogue().battle(generator.generate(Seed(0)).unwrap(), &Setup::new(Seed(0))).unwrap();
         battle.play_by_ai();
         let fallen = battle.state().units().filter(|unit| !unit.is_up()).count();
-        println!("{terrain}: {} warnings, {} layouts, {fallen} units fell", problems.len(), survey.distinct_layouts);
+        println!("{terrain}: {} layouts, {fallen} units fell", survey.distinct_layouts);
         assert!(fallen > 0);
     }
 }
@@ -169,4 +163,54 @@ fn nothing_falls_unprovoked_under_inferred_supports() {
             );
         }
     }
+}
+
+/// Over the game's own rulesets, if those are beside the mod as `xcom1`.
+#[test]
+#[ignore = "needs LOFTWORKS_TEST_MODS"]
+fn every_mission_and_vessel_opens_at_its_size_and_saves_no_change() {
+    let folders: Vec<PathBuf> = ["xcom1", "xcomfiles"].map(kept).into_iter().filter(|folder| folder.is_dir()).collect();
+    let source = OpenMod::read(&folders).unwrap();
+    let contents = source.contents().unwrap();
+    let ready =
+        |list: &[crate::Terrain]| Vec::from_iter(list.iter().filter(|one| one.is_ready()).map(|one| one.name.clone()));
+    let mission = |name: String| {
+        let terrain = Some("FOREST".to_owned()).filter(|_| source.terrains_of(&name).is_empty());
+        Selection { terrain, ..Selection::deployment(name) }
+    };
+    let mut selections: Vec<Selection> = ready(&contents.deployments).into_iter().map(mission).collect();
+    selections.extend(ready(&contents.vessels).into_iter().map(Selection::vessel));
+    selections.extend(ready(&contents.terrains).into_iter().map(Selection::terrain));
+    selections.retain(|selection| source.outline(selection).terrain.is_ready());
+    assert!(selections.len() >= TERRAINS.len());
+    let empty = source.new_project().unwrap();
+    selections.par_iter().for_each(|selection| {
+        let mut project = empty.detached();
+        let opening = source.plan_opening(&project, selection).unwrap();
+        project.apply(&opening.edit, None).unwrap();
+        let written = project.catalogue().written_location(&opening.location).unwrap();
+        assert!(
+            source
+                .outline(selection)
+                .size
+                .is_none_or(|size| size[..2].iter().zip(written.size).all(|(side, own)| side / 10 * 10 == own))
+        );
+        let made = project.location(&opening.location).map_err(|error| error.to_string());
+        let failure =
+            made.and_then(|generator| generator.generate(Seed(1)).map_err(|failure| failure.to_string())).err();
+        println!("{selection:?}: {}", failure.unwrap_or_else(|| "generates".into()));
+        let changes = exported(&project, &opening.location).only_changes();
+        let changed: Vec<_> = changes
+            .files()
+            .filter(|(name, bytes)| *name != "metadata.yml" && !(name.ends_with(".rul") && bytes.len() < 10))
+            .collect();
+        assert!(
+            changed.is_empty(),
+            "{selection:?}: {:?}",
+            changed
+                .iter()
+                .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes[..bytes.len().min(300)])))
+                .collect::<Vec<_>>()
+        );
+    });
 }

@@ -89,7 +89,7 @@ pub fn folder() -> TempDir {
     put("TERRAIN/yard.PCK", &pck);
     // The offsets are wrong, as the game allows.
     put("TERRAIN/YARD.TAB", &tab.iter().map(|byte| byte | 1).collect::<Vec<_>>());
-    put("GEODATA/LOFTEMPS.DAT", &Templates::own().own_bytes().unwrap());
+    put("GEODATA/LOFTEMPS.DAT", &Templates::stand_in().bytes());
     put("Ruleset/yard.rul", RULESET.as_bytes());
 
     let grassed = |levels| {

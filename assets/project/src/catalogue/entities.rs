@@ -44,7 +44,7 @@ pub(super) fn resolve(
     for (index, placed) in written.entities.iter().enumerate() {
         let at = || row(index);
         let Some((name, kind)) = &kinds[placed.entity.kind.as_str()] else {
-            resolver.report(unknown_kind(&placed.entity.kind, &at()));
+            resolver.report(unknown_kind(&placed.entity, &at()));
             continue;
         };
         if *name != placed.entity.kind {
@@ -84,13 +84,21 @@ fn removable(row: &KeyPath, key: &str, message: String) -> RawProblem {
     RawProblem { at: row.key(key), ..row.error(message).with_value("Remove the entity", None) }
 }
 
-fn unknown_kind(name: &str, row: &KeyPath) -> RawProblem {
+fn unknown_kind(entity: &Entity, row: &KeyPath) -> RawProblem {
+    let name = entity.kind.as_str();
     if MarkerKind::ALL.iter().any(|marker| marker.name() == name) {
         return removable(row, "kind", format!("`{name}` is a marker: write it in its level's `marker` grid"));
     }
     // A kind with a name close to this one gives a better fix, which takes the place of this.
     let problem = row.key("kind").missing(NameTable::from(Kind::Entity).name(name));
-    problem.with_fix(&format!("Add the kind {name}"), Edit::Create(Kind::Entity.named(name)))
+    let subject = Kind::Entity.named(name);
+    let mut edits = vec![Edit::Create(subject.clone())];
+    if entity.size.is_some() {
+        edits.push(Edit::set(subject.clone(), "form", EntityForm::Box.name()));
+    } else if !entity.path.is_empty() {
+        edits.push(Edit::set(subject.clone(), "form", EntityForm::Path.name()));
+    }
+    problem.with_fix(&format!("Add the kind {name}"), Edit::Many(format!("add {subject}"), edits))
 }
 
 fn report_ignored_keys(resolver: &mut Resolver<'_>, entity: &Entity, form: EntityForm, at: impl Fn() -> KeyPath) {
@@ -99,7 +107,7 @@ fn report_ignored_keys(resolver: &mut Resolver<'_>, entity: &Entity, form: Entit
         ("path", !entity.path.is_empty() && form != EntityForm::Path),
     ];
     for (key, _) in ignored.into_iter().filter(|&(_, is_ignored)| is_ignored) {
-        let message = format!("`{key}` does nothing, since a `{}` is a {}", entity.kind, form.name());
+        let message = format!("`{key}` does nothing, since every `{}` is a {}", entity.kind, form.name());
         resolver.report(at().key(key).warning(message).with_value("Remove it", None));
     }
 }

@@ -117,9 +117,39 @@ impl Catalogue {
 
     /// Whether a new family of this name might clash with anything.
     pub(crate) fn has_family_or_member(&self, name: &str) -> bool {
-        let is_taken = |member: String| [Kind::Tile, Kind::Model, Kind::Prefab].map(|kind| kind.named(&member));
-        let members = roles().flat_map(|role| is_taken(member_name(name, role)));
+        let rivals = |member: String| [Kind::Tile, Kind::Model, Kind::Prefab].map(|kind| kind.named(&member));
+        let members = roles().flat_map(|role| rivals(member_name(name, role)));
         members.chain([Kind::Family.named(name)]).any(|subject: Subject| self.has(&subject))
+    }
+
+    /// The floor that is painted most on the lowest level of some sections, of those that can be walked on.
+    fn commonest_floor<'a>(
+        &self,
+        sections: impl Iterator<Item = &'a std::sync::Arc<loftworks_mapgen::Section>>,
+    ) -> Option<&String> {
+        let mut counts = std::collections::BTreeMap::new();
+        for section in sections {
+            for (_, choice) in section.parts.iter().filter(|(place, _)| place.slot == Slot::Floor && place.cell.z == 0)
+            {
+                if let Some(name) = section.choices[*choice].tiles.first() {
+                    *counts.entry(name).or_insert(0) += 1;
+                }
+            }
+        }
+        let tiles = counts.into_iter().filter_map(|(name, count)| Some((self.kit.tiles.get(name)?, count)));
+        let floors = tiles.filter(|(tile, _)| tile.slot == Slot::Floor && tile.is_passable());
+        floors.max_by_key(|&(_, count)| count).map(|(tile, _)| &tile.name)
+    }
+
+    /// The ground for a new section that is to go with this one: that of its location, if that has a script.
+    #[doc(hidden)]
+    pub fn ground_beside(&self, section: &str) -> Option<&str> {
+        let mut locations = self.locations_with(section).filter_map(|(name, _)| self.written_location(name).ok());
+        let of_script = locations.find(|location| !location.script.is_empty()).and_then(|location| {
+            let rows = location.table.iter().filter(|row| row.terrain.is_empty());
+            self.commonest_floor(rows.filter_map(|row| self.kit.sections.get(&row.section)))
+        });
+        of_script.map(String::as_str).or_else(|| self.usual_ground())
     }
 
     /// The ground to give a new section: the one that most sections have, or else a family's, or else any floor.
@@ -137,12 +167,13 @@ impl Catalogue {
             .filter(is_floor);
         let floors = self.kit.tiles.keys().filter(is_floor);
         let any = || floors.max_by_key(|name| (!self.is_piece(name), self.kit.tiles[*name].health.is_none()));
-        commonest.or(dry).or_else(any).map(String::as_str)
+        commonest.or(dry).or_else(|| self.commonest_floor(self.kit.sections.values())).or_else(any).map(String::as_str)
     }
 
     /// That, if it is true ground and a recipe can draw it.
     pub(crate) fn usual_land(&self) -> Option<&str> {
         let ground = self.usual_ground()?;
-        self.index.get(NameTable::Recipes, ground).filter(|_| self.kit.tiles[ground].span == 0).map(|_| ground)
+        let has_recipe = self.index.get(NameTable::Recipes, ground).is_some();
+        if has_recipe && self.kit.tiles[ground].span == 0 { Some(ground) } else { None }
     }
 }

@@ -47,13 +47,16 @@ impl Catalogue {
     pub fn recipes_drawn_from(&self, file: &str) -> Vec<(crate::Subject, &str)> {
         let mut recipes = Vec::new();
         for definition in self.written.all(Kind::Tile).chain(self.written.all(Kind::Model)) {
-            let Some(keys) =
-                definition.recipe().filter(|_| definition.piece.text.contains(file)).and(definition.value())
-            else {
+            if definition.recipe().is_none() || !definition.piece.text.contains(file) {
                 continue;
-            };
+            }
+            let Some(keys) = definition.value() else { continue };
             let recipe = keys.get("art").or(keys.get("recipe")).and_then(crate::Value::as_str).unwrap_or_default();
-            recipes.extend(definition.subject().filter(|_| recipe.contains(file)).map(|subject| (subject, recipe)));
+            if recipe.contains(file)
+                && let Some(subject) = definition.subject()
+            {
+                recipes.push((subject, recipe));
+            }
         }
         recipes
     }

@@ -64,12 +64,16 @@ pub(super) fn field_type(resolver: &mut Resolver<'_>, row: &TypeRow, at: &KeyPat
     if holds == ValueType::Row {
         field.table = table_name(resolver, row.table.as_deref(), at);
     }
-    if let Some(kind) = row.kind.as_ref().filter(|_| holds == ValueType::Entity) {
+    if holds == ValueType::Entity
+        && let Some(kind) = &row.kind
+    {
         field.kind = resolver.follow(Kind::Entity, kind, || at.key("kind")).map(|kind| kind.name.clone());
     }
     report_ignored_keys(resolver, row, at);
     field.default = field.blank();
-    if let Some(written) = row.default.as_ref().filter(|_| holds != ValueType::Entity) {
+    if holds != ValueType::Entity
+        && let Some(written) = &row.default
+    {
         let present = game_values::check(resolver, &field, written, &Targets::new(), &|| at.key("default"));
         field.default = field.fit_or_default(Some(present.as_ref().unwrap_or(written)));
     }

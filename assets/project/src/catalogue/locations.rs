@@ -50,7 +50,8 @@ impl Catalogue {
         let mut location = usual.location().clone();
         let mut items = mission.objective_markers();
         // With a marker to spare, a battle might leave a required one empty.
-        if let Some(deployment) = location.deployment.as_mut().filter(|_| items > 0)
+        if items > 0
+            && let Some(deployment) = &mut location.deployment
             && deployment.require.iter().any(|requirement| requirement.marker == MarkerKind::Objective)
         {
             deployment.objectives = deployment.objectives.min(items.try_into().unwrap_or(u16::MAX));

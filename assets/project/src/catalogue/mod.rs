@@ -134,6 +134,16 @@ impl Catalogue {
         &self.rules.rulebook
     }
 
+    pub(crate) fn has_battle_rows(&self) -> bool {
+        Kind::OF_BATTLE.iter().any(|&kind| self.names(kind).next().is_some())
+    }
+
+    /// Each damage type's name and number.
+    #[doc(hidden)]
+    pub fn damage_types(&self) -> impl Iterator<Item = (&String, DamageType)> {
+        self.index.all(Kind::DamageType).filter_map(|row| Some((&row.name, DamageType(row.id()?))))
+    }
+
     /// The name of the row that has a damage type's number.
     pub fn damage_type_name(&self, kind: DamageType) -> Option<&str> {
         self.index.all(Kind::DamageType).filter(|row| row.id() == Some(kind.0)).last().map(|row| row.name.as_str())
@@ -251,6 +261,12 @@ impl Catalogue {
             .exact(Kind::Tile, self.kit.unpainted(tile))
             .and_then(|tile| tile.tile())
             .map_or(&[], |entry| &entry.tags)
+    }
+
+    /// Whether a tile stands for a record of an OpenXcom mod, whose author's choices are not for `check` to question.
+    #[doc(hidden)]
+    pub fn is_from_mod(&self, tile: &str) -> bool {
+        self.tags(tile).iter().any(|tag| tag == "openxcom")
     }
 
     /// The file that an entry is in.

@@ -21,16 +21,6 @@ impl Catalogue {
         })
     }
 
-    /// Those of [`Catalogue::problems`] that lie in one entry, at less cost.
-    #[doc(hidden)]
-    pub fn problems_of(&self, subject: &Subject) -> Vec<Problem> {
-        let Some(path) = self.index.exact(subject.kind, &subject.name).map(|entry| entry.path()) else {
-            return Vec::new();
-        };
-        let own = self.raw_problems().filter(|raw| raw.at.file == path.file && raw.at.steps.starts_with(&path.steps));
-        in_order(self.locate(own.cloned()))
-    }
-
     /// A problem that this catalogue has and an earlier one had not, if it has more than that one. The entries that
     /// were edited are also tried as locations.
     pub(crate) fn new_problem(&self, earlier: &Self, edited: &[Subject]) -> Option<Problem> {

@@ -76,7 +76,9 @@ fn resolve_families(
             Arc::make_mut(section).buildings[index] = building;
         }
     }
-    if let Some(ground) = section.ground.as_ref().filter(|_| section.has_derived_parts()) {
+    if section.has_derived_parts()
+        && let Some(ground) = &section.ground
+    {
         resolver.families_with_ground(ground);
     }
 }

@@ -132,16 +132,13 @@ impl Catalogue {
     /// The mean colour of a paint, or a colour as a recipe writes it.
     #[doc(hidden)]
     pub fn paint_colour(&self, word: &str) -> Option<[u8; 3]> {
-        match self.index.exact(Kind::Paint, word).map(|paint| &paint.body) {
-            Some(Body::Paint(paint)) => match paint
-                .texture()
-                .and_then(|file| self.index.exact(NameTable::Sheets, file))
-                .map(|sheet| &sheet.body)
-            {
-                Some(Body::Sheet(sheet)) => Some(paint.with_texture(sheet).mean_colour()),
-                _ => Some(paint.mean_colour()),
-            },
-            _ => Paint::of_colour(word).map(|paint| paint.mean_colour()),
+        let Some(Body::Paint(paint)) = self.index.exact(Kind::Paint, word).map(|paint| &paint.body) else {
+            return crate::words::colour(word);
+        };
+        let texture = paint.texture().and_then(|file| self.index.exact(NameTable::Sheets, file));
+        match texture.map(|sheet| &sheet.body) {
+            Some(Body::Sheet(sheet)) => Some(paint.with_texture(sheet).mean_colour()),
+            _ => Some(paint.mean_colour()),
         }
     }
 

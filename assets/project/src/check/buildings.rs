@@ -1,9 +1,9 @@
 //! What can be wrong with terrain, buildings and stairs.
 
 use loftworks_mapgen::{Kit, Section, ShortfallKind, Terrain};
-use loftworks_voxel::{Cell, CellSet, Map, Place, Side, Slot};
+use loftworks_voxel::{Cell, Map, Place, Side, Slot};
 
-use super::sections::{CheckedSection, is_open};
+use super::sections::{CheckedSection, Reachability};
 use crate::document::Definition;
 use crate::problem::RawProblem;
 
@@ -31,8 +31,11 @@ pub(super) fn shortfalls(kit: &Kit, definition: &Definition, section: &Section) 
 
 /// A section's own buildings level the ground under them, but a prefab's cannot.
 pub(super) fn prefabs_on_uneven_ground(kit: &Kit, definition: &Definition, section: &Section) -> Vec<RawProblem> {
+    if section.terrain.is_empty() {
+        return Vec::new();
+    }
     let mut problems = Vec::new();
-    for (index, placement) in section.placed.iter().enumerate().filter(|_| !section.terrain.is_empty()) {
+    for (index, placement) in section.placed.iter().enumerate() {
         let mut prefabs = placement.any.iter().flat_map(|word| kit.prefabs_called(word));
         let Some(house) = prefabs.find(|prefab| !prefab.buildings.is_empty()) else { continue };
         let rooms = house.buildings.iter().flat_map(|building| &building.rooms);
@@ -50,24 +53,17 @@ pub(super) fn prefabs_on_uneven_ground(kit: &Kit, definition: &Definition, secti
 /// A room counts as reached if any of its cells is, on each storey. Furniture may shut off the rest.
 pub(super) fn unreachable_rooms(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     let map = &checked.map;
-    let mut grounds: Vec<(CellSet, bool)> = Vec::new();
-    let mut is_reached = |cell: Cell| {
-        if grounds.iter().all(|(ground, _)| !ground.contains(cell)) {
-            let ground = map.connected(cell);
-            let is_open = is_open(&ground, map, checked.section);
-            grounds.push((ground, is_open));
-        }
-        grounds.iter().any(|(ground, is_open)| *is_open && ground.contains(cell))
-    };
+    let mut reachability = Reachability::default();
     let mut cut_off = Vec::new();
     for building in &checked.section.buildings {
         for (index, room) in building.rooms.iter().enumerate() {
             let is_own = |cell: &Cell| building.room_at(*cell) == Some(index) && map.can_stand(*cell);
             let cells: Vec<Cell> = room.cells().cells().filter(is_own).collect();
-            let storeys = cells.chunk_by(|one, next| one.z == next.z);
-            cut_off.extend(
-                storeys.filter(|cells| !cells.iter().any(|&cell| is_reached(cell))).map(|cells| cells[cells.len() / 2]),
-            );
+            for storey in cells.chunk_by(|one, next| one.z == next.z) {
+                if !storey.iter().any(|&cell| reachability.reaches(checked, cell)) {
+                    cut_off.push(storey[storey.len() / 2]);
+                }
+            }
         }
     }
     let cell = *cut_off.first()?;

@@ -3,6 +3,7 @@
 mod buildings;
 mod cache;
 mod names;
+mod scatter;
 mod sections;
 mod shots;
 mod tiles;
@@ -27,6 +28,7 @@ impl Catalogue {
             raw.extend(self.index.all(Kind::Shot).flat_map(|shot| shots::check(self, shot)));
         }
         raw.extend(names::earlier_names_held_twice(self));
+        raw.extend(scatter::idle_rows(self));
         raw.extend(self.misspelt_mission_sections());
         raw.extend(self.unknown_defended_missions());
         raw.extend(self.found_in_resolving(Severity::Warning).cloned());

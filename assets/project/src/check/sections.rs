@@ -32,6 +32,9 @@ const VALIDATORS: [Validator; 7] = [
     stairs_to_nowhere,
 ];
 
+/// OpenXcom minds no gap, no record in another's slot, and no spawn that is shut in. The Routes tool lists those spawns.
+const VALIDATORS_OF_A_BLOCK: [Validator; 3] = [floating_parts, unreachable_rooms, stairs_to_nowhere];
+
 pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
     let subject = definition.subject()?;
     let kit = catalogue.kit();
@@ -47,7 +50,7 @@ pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Ve
     problems.extend(buildings::shortfalls(kit, definition, section));
     problems.extend(buildings::prefabs_on_uneven_ground(kit, definition, section));
     // Only a rolled map has parts that are turned at random.
-    problems.extend(validate(kit, definition, section, variations.chain([(rolled, Vec::new())])));
+    problems.extend(validate(catalogue, definition, section, variations.chain([(rolled, Vec::new())])));
     Some(problems)
 }
 
@@ -79,7 +82,7 @@ pub(super) fn check_in_themes(catalogue: &Catalogue, definition: &Definition) ->
                 Some((variation.map.with_tiles(themed).ok()?, variation.circumstances))
             });
             // A fix would change the tile that is drawn, and not the one that takes its place.
-            let found = validate(kit, own, section, variations);
+            let found = validate(catalogue, own, section, variations);
             problems.extend(found.into_iter().map(|problem| RawProblem { fix: None, ..problem }));
         }
     }
@@ -88,13 +91,15 @@ pub(super) fn check_in_themes(catalogue: &Catalogue, definition: &Definition) ->
 
 /// Each validator reports the first of some maps, each with its circumstances, that it finds a problem in.
 fn validate(
-    kit: &Kit,
+    catalogue: &Catalogue,
     definition: &Definition,
     section: &Section,
     maps: impl Iterator<Item = (Map, Vec<String>)>,
 ) -> Vec<RawProblem> {
     let mut problems = Vec::new();
-    let mut validators = VALIDATORS.to_vec();
+    let kit = catalogue.kit();
+    let is_block = section.tile_names().any(|tile| catalogue.is_from_mod(tile));
+    let mut validators = if is_block { VALIDATORS_OF_A_BLOCK.to_vec() } else { VALIDATORS.to_vec() };
     for (map, circumstances) in maps {
         let checked = CheckedSection { kit, section, map, circumstances, at: definition.path() };
         for validator in std::mem::take(&mut validators) {
@@ -258,7 +263,7 @@ fn buried_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
 
 /// Whether some cells reach the usual ground at the section's rim or, as in a hand-made map, a landing marker. If
 /// none of the rim is at that height, any will do.
-pub(super) fn is_open(cells: &CellSet, map: &Map, section: &Section) -> bool {
+fn is_open(cells: &CellSet, map: &Map, section: &Section) -> bool {
     let [width, depth] = section.size;
     let terrain = &section.terrain;
     let is_rim = |[x, y]: [i32; 2]| x == 0 || y == 0 || x == width - 1 || y == depth - 1;
@@ -271,25 +276,33 @@ pub(super) fn is_open(cells: &CellSet, map: &Map, section: &Section) -> bool {
         || map.markers.iter().any(|one| one.kind == MarkerKind::Landing && cells.contains(one.cell))
 }
 
+/// The stretches of connected ground that have been looked at, each with whether it is open.
+#[derive(Default)]
+pub(super) struct Reachability(Vec<(CellSet, bool)>);
+
+impl Reachability {
+    /// Whether a unit can walk to a cell that it can stand on.
+    pub fn reaches(&mut self, checked: &CheckedSection<'_>, cell: Cell) -> bool {
+        if let Some(&(_, open)) = self.0.iter().find(|(ground, _)| ground.contains(cell)) {
+            return open;
+        }
+        let ground = checked.map.connected(cell);
+        let open = is_open(&ground, &checked.map, checked.section);
+        self.0.push((ground, open));
+        open
+    }
+}
+
 /// A prefab's markers are judged where it is placed.
 fn unreachable_markers(checked: &CheckedSection<'_>) -> Option<RawProblem> {
     if checked.section.prefab.is_some() {
         return None;
     }
     let map = &checked.map;
-    let mut grounds: Vec<(CellSet, bool)> = Vec::new();
+    let mut reachability = Reachability::default();
     let mut cut_off = Vec::new();
-    for marker in map.markers.iter().filter(|marker| map.can_stand(marker.cell)) {
-        let open = match grounds.iter().find(|(ground, _)| ground.contains(marker.cell)) {
-            Some(&(_, open)) => open,
-            None => {
-                let ground = map.connected(marker.cell);
-                let open = is_open(&ground, map, checked.section);
-                grounds.push((ground, open));
-                open
-            }
-        };
-        if !open {
+    for marker in &map.markers {
+        if map.can_stand(marker.cell) && !reachability.reaches(checked, marker.cell) {
             cut_off.push(*marker);
         }
     }

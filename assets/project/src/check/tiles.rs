@@ -26,13 +26,16 @@ pub(super) fn check(catalogue: &Catalogue, definition: &Definition) -> Option<Ve
 
 pub(super) fn check_art(catalogue: &Catalogue, definition: &Definition) -> Option<Vec<RawProblem>> {
     let tile = catalogue.tile(&definition.name).ok()?;
+    if catalogue.is_from_mod(&tile.name) {
+        return Some(Vec::new());
+    }
     Some(Vec::from_iter(art_against_shape(catalogue, tile, &definition.path())))
 }
 
 fn looping_chain(CheckedTile { catalogue, tile, at, .. }: &CheckedTile<'_>) -> Option<RawProblem> {
     let tiles = &catalogue.kit().tiles;
     let chain = std::iter::successors(Some(*tile), |stage| tiles.get(stage.destroyed.as_ref()?));
-    if chain.skip(1).take(tiles.len()).all(|stage| stage.name != tile.name) {
+    if catalogue.is_from_mod(&tile.name) || chain.skip(1).take(tiles.len()).all(|stage| stage.name != tile.name) {
         return None;
     }
     let message = format!("the destruction chain of `{}` leads back to it, so it never goes away", tile.name);

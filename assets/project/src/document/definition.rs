@@ -36,7 +36,6 @@ impl NameTable {
             Self::Entries(kind) => kind.noun(),
             Self::Recipes => "model or tile with art",
             Self::PrefabTags => "tag",
-
             Self::Sheets => "sheet",
             Self::Scenes => ".vox file",
         }
@@ -252,7 +251,6 @@ impl Definition {
         let root = KeyPath::file(Arc::clone(&self.file));
         match self.table() {
             NameTable::Entries(kind) => root.join(kind.path(&self.name)),
-
             _ => root,
         }
     }

@@ -59,6 +59,25 @@ pub(crate) fn grid_rows(grid: &str) -> impl Iterator<Item = (usize, &str)> {
     grid.lines().enumerate().filter(|(_, row)| !row.trim_start().is_empty())
 }
 
+/// The same, if there is one for each cell of a section's depth.
+pub(super) fn checked_rows(grid: &str, depth: i32) -> Result<Vec<(usize, &str)>, String> {
+    let rows: Vec<(usize, &str)> = grid_rows(grid).collect();
+    if rows.len() != depth as usize {
+        return Err(format!("this grid has {} rows, and the section is {depth} cells deep", rows.len()));
+    }
+    Ok(rows)
+}
+
+/// A row's symbols but the empty ones, each with its x, if it has one for each cell of a section's width.
+pub(super) fn checked_symbols(row: &str, width: i32) -> Result<impl Iterator<Item = (i32, char)>, String> {
+    let marks = row.chars().filter(|mark| !mark.is_whitespace());
+    let count = marks.clone().count();
+    if count != width as usize {
+        return Err(format!("this row has {count} symbols, and the section is {width} cells wide"));
+    }
+    Ok((0_i32..).zip(marks).filter(|&(_, mark)| mark != EMPTY))
+}
+
 /// A section's file with a short stand-in for each grid, so that reading or editing it as TOML costs little.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {

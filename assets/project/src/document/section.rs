@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::buildings::BuildingRow;
 use super::entities::EntityRow;
+use super::grids::{checked_rows, checked_symbols};
 use super::placements::{OneOrMany, PlaceRow, read_chance};
 use super::terrain::TerrainTable;
 use super::toml_problems::from_toml;
@@ -325,11 +326,7 @@ impl<'a> GridReader<'a> {
 
     /// Spaces and blank lines mean nothing.
     fn read(&mut self, text: &str, z: usize, grid: Grid, at: &KeyPath) -> Result<(), RawProblem> {
-        let depth = self.section.size[1];
-        let rows: Vec<(usize, &str)> = grid_rows(text).collect();
-        if rows.len() != depth as usize {
-            return Err(at.error(format!("this grid has {} rows, and the section is {depth} cells deep", rows.len())));
-        }
+        let rows = checked_rows(text, self.section.size[1]).map_err(|message| at.error(message))?;
         let earlier_text = self.earlier.and_then(|old| Some(old.outline.grid(old.levels.get(z)?.get(grid)?)));
         let mut earlier_rows = grid_rows(earlier_text.unwrap_or_default());
         for (y, (line, row)) in (0..).zip(rows) {
@@ -379,13 +376,7 @@ impl<'a> GridReader<'a> {
     }
 
     fn read_row(&mut self, row: &str, first: Cell, grid: Grid) -> Result<(), String> {
-        let width = self.section.size[0];
-        let marks = row.chars().filter(|mark| !mark.is_whitespace());
-        let count = marks.clone().count();
-        if count != width as usize {
-            return Err(format!("this row has {count} symbols, and the section is {width} cells wide"));
-        }
-        for (x, mark) in (0..).zip(marks).filter(|&(_, mark)| mark != EMPTY) {
+        for (x, mark) in checked_symbols(row, self.section.size[0])? {
             let cell = Cell::new(x, first.y, first.z);
             match grid {
                 Grid::Parts(slot) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use loftworks_mapgen::{Column, Terrain};
 
-use super::{EMPTY, grid_rows};
+use super::grids::{checked_rows, checked_symbols};
 use crate::Input::{Keyed, Name, Number, Text};
 use crate::Kind;
 use crate::problem::{KeyPath, RawProblem};
@@ -36,21 +36,12 @@ fn read_grid<T>(
     read: impl Fn(char) -> Result<T, String>,
 ) -> Result<BTreeMap<Column, T>, RawProblem> {
     let Some(text) = text else { return Ok(BTreeMap::new()) };
-    let rows = grid_rows(text).count();
-    if rows != depth as usize {
-        return Err(at.error(format!("this grid has {rows} rows, and the section is {depth} cells deep")));
-    }
+    let rows = checked_rows(text, depth).map_err(|message| at.error(message))?;
     let mut values = Vec::new();
-    for (y, (line, row)) in (0..).zip(grid_rows(text)) {
-        let marks = row.chars().filter(|mark| !mark.is_whitespace());
-        let count = marks.clone().count();
-        if count != width as usize {
-            return Err(at
-                .row(line)
-                .error(format!("this row has {count} symbols, and the section is {width} cells wide")));
-        }
-        for (x, mark) in (0..).zip(marks).filter(|&(_, mark)| mark != EMPTY) {
-            values.push(([x, y], read(mark).map_err(|message| at.row(line).error(message))?));
+    for (y, (line, row)) in (0..).zip(rows) {
+        let problem = |message: String| at.row(line).error(message);
+        for (x, mark) in checked_symbols(row, width).map_err(problem)? {
+            values.push(([x, y], read(mark).map_err(problem)?));
         }
     }
     Ok(values.into_iter().collect())

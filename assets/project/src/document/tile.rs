@@ -122,8 +122,8 @@ declare_fields! {
         /// How many pixels wide the sheet draws a cell
         cell_width: Option<i32> = optional("32", Number(8, 512, 32));
         /// The colour that stands for nothing
-key: Option<ColourKey> = optional("none", Input::Colour);
-/// Sprites of the tile turned other ways
+        key: Option<ColourKey> = optional("none", Input::Colour);
+        /// Sprites of the tile turned other ways
         facings: Vec<FacingEntry> = usual(List(&Table(FacingEntry::FIELDS)));
     }
 }
@@ -135,8 +135,8 @@ declare_fields! {
         /// Mirrored before it is turned
         mirror: bool = usual(Flag);
         /// The PNG file that it is in
-file: Option<String> = optional("the same", Word(Vocabulary::Sheet));
-/// Its top left pixel on the sheet
+        file: Option<String> = optional("the same", Word(Vocabulary::Sheet));
+        /// Its top left pixel on the sheet
         at: [i32; 2] = required(PIXEL);
         /// Width and height in pixels
         size: Option<[i32; 2]> = optional("the same", SPRITE_SIZE);

@@ -4,6 +4,7 @@ use loftworks_mapgen::{Building, BuildingRoom, Ridge, RoofForm, WallKind};
 use loftworks_voxel::Cell;
 use toml_edit::{Array, InlineTable, Value};
 
+use super::lists;
 use super::rows::Row;
 
 fn at(cell: Cell) -> (&'static str, Value) {
@@ -21,12 +22,8 @@ fn room_table(room: &BuildingRoom) -> InlineTable {
 
 /// One to a line.
 fn list(tables: impl Iterator<Item = InlineTable>) -> Value {
-    let mut list = Array::new();
-    for table in tables {
-        list.push_formatted(Value::from(table).decorated("\n    ", ""));
-    }
-    list.set_trailing_comma(true);
-    list.set_trailing("\n");
+    let mut list: Array = tables.collect();
+    lists::spread(&mut list);
     list.into()
 }
 

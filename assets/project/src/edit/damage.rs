@@ -83,7 +83,7 @@ impl Patch<'_> {
             if earlier.name != last.name {
                 self.set_written(&earlier, &["without", "0"], None)?;
             }
-            health = (health * 3).div_ceil(5);
+            health = (u64::from(health) * 3).div_ceil(5) as u32;
             if following(wear).is_some() {
                 self.set(&stage, &["health"], Some(i64::from(health).into()))?;
             }
@@ -104,7 +104,9 @@ impl Patch<'_> {
             let art = self.project.catalogue().art(&whole.name);
             let shape = self.shape_named(broken_shape(whole, art.map(|art| &**art)), &stage.name)?;
             keys.push(("shape", shape.into()));
-            keys.extend(whole.slot.side().map(|_| ("opening", true.into())));
+            if whole.slot.side().is_some() {
+                keys.push(("opening", true.into()));
+            }
             lost.extend(["opens", "supportive"]);
         }
         let stated = self.project.value(&Kind::Tile.named(&whole.name));

@@ -4,6 +4,7 @@ use loftworks_art::with_renamed;
 use loftworks_voxel::Shape;
 use toml_edit::Item;
 
+use super::lists;
 use super::patch::Patch;
 use super::values::{self, Depth, from_plain};
 use crate::catalogue::POSE_SUFFIXES;
@@ -30,9 +31,15 @@ impl Patch<'_> {
             self.check_name(subject)?;
             self.check_members(&subject.name, entry)?;
         }
-        let fields = subject.kind.fields().iter();
-        let fields = fields.filter_map(|field| Some((field.key, from_plain(entry.get(field.key)?))));
-        self.add(subject, Item::Table(fields.collect()))
+        let mut keys = toml_edit::Table::new();
+        for field in subject.kind.fields() {
+            let Some(mut value) = entry.get(field.key).map(from_plain) else { continue };
+            if let Some(list) = value.as_array_mut() {
+                lists::spread_if_long(list);
+            }
+            keys.insert(field.key, Item::Value(value));
+        }
+        self.add(subject, Item::Table(keys))
     }
 
     pub(super) fn create(&mut self, subject: &Subject) -> Result<(), Error> {
@@ -47,10 +54,24 @@ impl Patch<'_> {
             Kind::Paint => self.set(subject, &["colours"], Some(["#b05c40"].into_iter().collect())),
             Kind::Model => self.set(subject, &["recipe"], Some(values::text("box 2..14 2..14 0..12 #b05c40\n"))),
             Kind::Shot => self.set(subject, &["tile"], Some(first(Kind::Tile).map_or("", String::as_str).into())),
+            Kind::Mission => self.choose_sides(subject),
             Kind::Faction => self.set(subject, &["squad"], Some(first(Kind::Unit).into_iter().collect())),
             _ => Ok(()),
         }?;
         self.number(subject)
+    }
+
+    /// Those of the usual mission or, with none, the first two factions.
+    fn choose_sides(&mut self, mission: &Subject) -> Result<(), Error> {
+        let rules = self.project.catalogue().rulebook();
+        let sides: Vec<&String> = match rules.first_mission().and_then(|usual| rules.missions.get(usual)) {
+            Some(usual) => vec![&usual.attackers, &usual.defenders],
+            None => rules.factions.keys().collect(),
+        };
+        for (key, faction) in ["attackers", "defenders"].into_iter().zip(sides) {
+            self.set(mission, &[key], Some(faction.as_str().into()))?;
+        }
+        Ok(())
     }
 
     pub(super) fn duplicate(&mut self, subject: &Subject, name: &str) -> Result<(), Error> {
@@ -76,9 +97,8 @@ impl Patch<'_> {
         if !Kind::ROWS.contains(&row.kind) {
             return Ok(());
         }
-        let others = self.project.catalogue().names(row.kind).map(|name| row.kind.named(name));
-        let highest = others.filter_map(|other| self.project.value(&other)?.get("id")?.as_integer()).max();
-        self.set(row, &["id"], Some((highest.unwrap_or(0) + 1).into()))
+        let id = self.project.highest_id(row.kind).saturating_add(1);
+        self.set(row, &["id"], Some(id.into()))
     }
 
     /// A unit or item that was drawn with the model of its own name keeps that model under another.

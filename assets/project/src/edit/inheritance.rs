@@ -104,9 +104,11 @@ impl<'a> Patch<'a> {
 
     /// The family that makes a tile, and its role there.
     pub(super) fn maker(&self, tile: &Subject) -> Option<(Subject, &'static str)> {
+        if tile.kind != Kind::Tile {
+            return None;
+        }
         let catalogue = self.project.catalogue();
-        let mut families = catalogue.names(Kind::Family).filter(|_| tile.kind == Kind::Tile);
-        families.find_map(|name| {
+        catalogue.names(Kind::Family).find_map(|name| {
             let (role, _) = catalogue.family(name)?.members().find(|(_, member)| **member == tile.name)?;
             Some((Kind::Family.named(name), role))
         })
@@ -121,7 +123,9 @@ impl<'a> Patch<'a> {
                 self.set(&family, &["names", role], None)?;
             }
         }
-        if let Some(family) = self.project.catalogue().family(&subject.name).filter(|_| subject.kind == Kind::Family) {
+        if subject.kind == Kind::Family
+            && let Some(family) = self.project.catalogue().family(&subject.name)
+        {
             for (_, name) in family.members() {
                 let member = Kind::Tile.named(name);
                 if self.exists(&member)

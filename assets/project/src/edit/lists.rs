@@ -4,6 +4,40 @@
 
 use toml_edit::{Array, RawString, Value};
 
+/// The most characters of tables that an edit leaves on one line.
+const MAX_LINE: usize = 100;
+
+/// The text of a list's items, if they are tables and all on one line.
+pub(super) fn line_of_tables(items: &Array) -> Option<String> {
+    let mut line = String::new();
+    for item in items {
+        let text = item.as_inline_table()?.to_string();
+        if text.contains('\n') {
+            return None;
+        }
+        line += &text;
+    }
+    let has_break_at_end = items.trailing().as_str().is_some_and(|end| end.contains('\n'));
+    if has_break_at_end { None } else { Some(line) }
+}
+
+/// Gives each table of a long line a line of its own.
+pub(super) fn spread_if_long(items: &mut Array) {
+    if line_of_tables(items).is_some_and(|line| line.chars().count() > MAX_LINE) {
+        spread(items);
+    }
+}
+
+/// One item to a line.
+pub(super) fn spread(items: &mut Array) {
+    for item in items.iter_mut() {
+        item.decor_mut().set_prefix("\n    ");
+        item.decor_mut().set_suffix("");
+    }
+    items.set_trailing_comma(true);
+    items.set_trailing("\n");
+}
+
 /// The gap before a position, as the end of the previous line and the rest.
 fn gap(items: &Array, index: usize) -> (String, String) {
     let raw = items.get(index).map_or(Some(items.trailing()), |item| item.decor().prefix());

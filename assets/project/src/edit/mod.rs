@@ -1,6 +1,7 @@
 //! Every change that can be made to a project.
 
 mod art;
+mod borrowing;
 mod buildings;
 mod conversion;
 mod damage;
@@ -9,6 +10,7 @@ mod entries;
 mod files;
 mod grids;
 mod inheritance;
+mod labels;
 mod lists;
 mod locations;
 mod open_file;
@@ -17,6 +19,7 @@ mod patch;
 mod placements;
 mod plans;
 mod rows;
+mod scripts;
 mod sections;
 mod table_rows;
 mod templates;
@@ -36,7 +39,6 @@ pub(crate) use self::patch::Patch;
 pub use self::plans::{Loss, Plan};
 pub use self::templates::TileTemplate;
 use self::values::from_plain;
-use crate::problem::PathStep;
 use crate::{Error, Kind, SavedShot, Subject, Value};
 
 /// A change to a project.
@@ -147,45 +149,6 @@ impl Edit {
     pub(crate) fn goes_with(&self, next: &Self) -> bool {
         let is_whole = |edit: &Self| matches!(edit, Self::AddFile { .. } | Self::RemoveFile(_));
         (self.is_local() && next.is_local()) || (is_whole(self) && is_whole(next))
-    }
-
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Set { subject, path, .. } => {
-                let key = subject.kind.steps(path).into_iter().rfind(|step| matches!(step, PathStep::Key(_)));
-                format!(
-                    "set {} of {}",
-                    key.map_or("a field".into(), |key| key.to_string().replace('_', " ")),
-                    subject.name
-                )
-            }
-            Self::RenameKey { path, name, .. } => {
-                format!("rename {} to {name}", path.last().map_or("a key", String::as_str))
-            }
-            Self::PaintVoxels { subject, .. } => format!("paint {}", subject.name),
-            Self::CompleteChains(_) => "add destruction chains".into(),
-            Self::LevelHeight { .. } => "set the level height".into(),
-            Self::Create(subject) | Self::Add { subject, .. } => format!("add {subject}"),
-            Self::Duplicate { subject, .. } => format!("duplicate {subject}"),
-            Self::Rename { subject, name } => format!("rename {subject} to {name}"),
-            Self::Delete(subject) => format!("delete {subject}"),
-            Self::Replace { subject, with, .. } => format!("replace {subject} with {with}"),
-            Self::Shape { name, .. } => format!("edit shape {name}"),
-            Self::OwnShape { tile, .. } => format!("give {tile} its own shape"),
-            Self::NewTile { name, .. } => format!("add tile {name}"),
-            Self::Paint { tile, .. } => format!("paint {tile}"),
-            Self::TurnArt { tile, .. } => format!("turn the art of {tile}"),
-            Self::DeriveDamage { tile } => format!("add a damaged stage to {tile}"),
-            Self::Section(section) => format!("edit {}", Subject::of_section(section)),
-            Self::Draw { subject, .. } => format!("draw in {}", subject.name),
-            Self::AddSection(section) => format!("add {}", Subject::of_section(section)),
-            Self::AddWantedSection { name, .. } => format!("add section {name}"),
-            Self::SaveShot { name, .. } => format!("save shot {name}"),
-            Self::AddStandardRules => "add the standard rules".into(),
-            Self::AddFile { file, .. } => format!("add {file}"),
-            Self::RemoveFile(file) => format!("remove {file}"),
-            Self::Many(label, _) => label.clone(),
-        }
     }
 }
 

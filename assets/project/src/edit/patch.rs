@@ -131,7 +131,7 @@ impl<'a> Patch<'a> {
     ) -> Result<(), Error> {
         let steps = subject.kind.steps(path);
         let depth = if subject.kind.is_file() { Depth::Top } else { Depth::Inner };
-        values::set(self.entry(subject)?, &steps, value, depth).ok_or_else(|| Error::NoSuchKey {
+        values::set_and_wrap(self.entry(subject)?, &steps, value, depth).ok_or_else(|| Error::NoSuchKey {
             subject: subject.clone(),
             path: steps.iter().map(PathStep::to_string).collect(),
         })

@@ -94,8 +94,9 @@ impl Patch<'_> {
     }
 
     pub(super) fn add_standard_rules(&mut self) -> Result<(), Error> {
-        let has_rows = Kind::OF_BATTLE.iter().any(|&kind| self.project.catalogue().names(kind).next().is_some());
-        if has_rows || STANDARD_RULES.iter().any(|file| self.project.text(file).is_some()) {
+        if self.project.catalogue().has_battle_rows()
+            || STANDARD_RULES.iter().any(|file| self.project.text(file).is_some())
+        {
             return Err(Error::HasRules);
         }
         let standard = Project::from_texts(STANDARD_RULES.map(|file| (file, bundled(file))));

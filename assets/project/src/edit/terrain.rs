@@ -41,7 +41,9 @@ impl Patch<'_> {
         for (key, written) in document.into_iter().flat_map(|document| &document.terrain_legend) {
             let present = catalogue.current_name(Kind::Family, written).unwrap_or(written);
             match families.get(present).zip(key.chars().next()) {
-                Some((&family, symbol)) if !legend.contains_key(family) => drop(legend.insert(family, symbol)),
+                Some((&family, symbol)) if !legend.contains_key(family) => {
+                    legend.insert(family, symbol);
+                }
                 _ => self.set(subject, &["terrain", "legend", key], None)?,
             }
         }

@@ -1,6 +1,6 @@
 //! Sets and removes values inside a TOML document, keeping the comments and layout round them.
 
-use toml_edit::{ArrayOfTables, InlineTable, Item, Key, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, TableLike, Value};
 
 use super::lists;
 use crate::problem::PathStep;
@@ -77,12 +77,33 @@ pub(super) fn set(item: &mut Item, path: &[PathStep], value: Option<Value>, dept
                     Item::Table(dotted)
                 }
                 [PathStep::Index(_)] if is_row => toml_edit::array(),
-                [PathStep::Index(_), ..] => toml_edit::value(toml_edit::Array::new()),
+                [PathStep::Index(_), ..] => toml_edit::value(Array::new()),
                 _ => toml_edit::value(InlineTable::new()),
             });
             set(inner, rest, value, Depth::Inner)
         }
     }
+}
+
+/// As [`set`], but a list of tables that the change leaves on one long line gets a line for each.
+pub(super) fn set_and_wrap(item: &mut Item, path: &[PathStep], value: Option<Value>, depth: Depth) -> Option<()> {
+    let before = outermost_list(item, path).and_then(|list| lists::line_of_tables(list));
+    set(item, path, value, depth)?;
+    if let Some(list) = outermost_list(item, path)
+        && lists::line_of_tables(list) != before
+    {
+        lists::spread_if_long(list);
+    }
+    Some(())
+}
+
+/// The list that a path leads to or through, if its key starts a line.
+fn outermost_list<'a>(item: &'a mut Item, path: &[PathStep]) -> Option<&'a mut Array> {
+    if item.is_value() {
+        return item.as_array_mut();
+    }
+    let (step, rest) = path.split_first()?;
+    outermost_list(find(item, std::slice::from_ref(step))?, rest)
 }
 
 fn set_item(list: &mut Item, index: usize, value: Option<Value>) -> Option<()> {

@@ -125,7 +125,9 @@ fn add_with_stages(members: &mut Vec<Template>, mut keys: Table) {
         next = Some(format!("${role}_{wear}").into());
         worn.insert(0, Template { role: format!("{role}_{wear}"), keys: stage });
     }
-    if let Some(first) = next.filter(|_| !stages.is_empty()) {
+    if !stages.is_empty()
+        && let Some(first) = next
+    {
         keys.insert("destroyed".into(), first);
     }
     members.push(Template { role, keys });

@@ -18,17 +18,22 @@ use crate::Error;
 
 const PREFIX: &str = ".saving-";
 const RECORD: &str = "record";
+const FORMAT: u64 = 1;
 const DONE: &str = "\ndone";
 
 /// Paths are from the record's folder.
 #[derive(Default, Serialize, Deserialize)]
 struct StepList {
+    format: u64,
     steps: Vec<FileStep>,
+    // Serde knows no `OsString` in a browser, which has no files either.
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     new_folders: BTreeSet<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct FileStep {
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     path: OsString,
     existed: bool,
     /// Of the new bytes; none removes the file.
@@ -108,7 +113,7 @@ fn is_present(path: &Path) -> bool {
 
 impl StepList {
     fn new(folder: &Path, files: &[(PathBuf, Option<&[u8]>)]) -> Result<Self, Error> {
-        let mut list = Self::default();
+        let mut list = Self { format: FORMAT, ..Self::default() };
         let mut will_exist: BTreeMap<&Path, bool> = BTreeMap::new();
         for (path, bytes) in files {
             if let Ok(existing) = fs::metadata(path) {
@@ -164,7 +169,12 @@ impl Transaction {
             return None;
         }
         // A list that is cut short had no step taken.
-        let list = serde_json::from_str(text.lines().next().unwrap_or_default()).ok();
+        let list: serde_json::Value = serde_json::from_str(text.lines().next().unwrap_or_default()).unwrap_or_default();
+        // Only the release that wrote a newer one can take it back.
+        if list["format"].as_u64().is_some_and(|format| format > FORMAT) {
+            return None;
+        }
+        let list = serde_json::from_value(list).ok();
         let list = list.filter(StepList::stays_inside).unwrap_or_default();
         Some((Self { folder: folder.to_owned(), record_path, record, list }, text.ends_with(DONE)))
     }
@@ -375,6 +385,23 @@ mod tests {
         files.push((folder.path().join("deep"), Some(b"new")));
         assert!(write_in(folder.path(), &files).is_err());
         assert_eq!(listing(folder.path()), before);
+    }
+
+    /// Serde spells a path in another way on Windows.
+    #[cfg(unix)]
+    #[test]
+    fn a_record_of_format_1_is_taken_back_and_a_newer_one_is_left() {
+        let frozen = include_str!("../../tests/formats/save-1.record");
+        let newer = frozen.replace(r#""format":1"#, r#""format":2"#);
+        for (record, kept, files) in [(frozen, "old", 1), (&newer, "new", 3)] {
+            let folder = tempfile::tempdir().unwrap();
+            for (name, text) in [("a", "new"), (".saving-x.0.old", "old"), (".saving-x.record", record)] {
+                fs::write(folder.path().join(name), text).unwrap();
+            }
+            undo_unfinished_writes(folder.path());
+            assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), kept);
+            assert_eq!(listing(folder.path()).len(), files);
+        }
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod forms;
 mod game_values;
 mod history;
 mod journal;
+mod pack;
 mod references;
 mod saving;
 mod source;

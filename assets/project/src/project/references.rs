@@ -121,6 +121,20 @@ impl Project {
         mentions
     }
 
+    /// The entries of some kinds that the keys of one name.
+    pub(crate) fn named_by(&self, owner: &Subject, value: &Value, kinds: &[Kind]) -> BTreeSet<Subject> {
+        let mut mentions = self.rows_mentioned(owner, value);
+        Input::Table(owner.kind.fields()).find_mentions(value, &owner.path(), &mut mentions);
+        let mut named = BTreeSet::new();
+        for mention in mentions {
+            for word in mention.text.split(|mark: char| !mark.is_alphanumeric() && !['_', '-'].contains(&mark)) {
+                let known = kinds.iter().map(|kind| kind.named(word)).filter(|subject| self.catalogue.has(subject));
+                named.extend(known.filter(|subject| mention.names(subject.kind, &[word], &self.catalogue)));
+            }
+        }
+        named
+    }
+
     /// The other entries that name one, by its present name or an earlier one, or a prefab by one of its tags.
     pub fn users(&self, subject: &Subject) -> BTreeSet<Subject> {
         let is_pose =

@@ -70,7 +70,8 @@ const COMMAND_FIELDS: &[Field] = &[
     Field::optional("direction", "none", Choice(&["vertical", "horizontal", "both"]), "Which way a road or tunnel runs"),
     Field::optional("road_groups", "3, 2 and 4", Tuple(&COUNT, 3), "The groups of north-south pieces, east-west pieces and crossings"),
     Field::optional("vessel", "none", Text, "The table's terrain whose sections are the craft or UFO"),
-    Field::usual("required", Flag, "A UFO that finds no room is an error"),
+    Field::optional("vessel_group", "any", COUNT, "The group from which the vessel is drawn"),
+    Field::usual("required", Flag, "It is an error if a craft or UFO with no label finds no room, or a road no piece"),
     Field::optional("tunnel", "bare openings", Table(&[
         Field::usual("level", Number(0, 31, 0), "The level that is cut"),
         Field::optional("floor", "as it is", TILE, "Laid in each opening"),

@@ -135,7 +135,8 @@ impl Kind {
         }
     }
 
-    pub(crate) const fn folder(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn folder(self) -> &'static str {
         match self {
             Self::Shape => "shapes",
             Self::Tile | Self::Family => "tiles",

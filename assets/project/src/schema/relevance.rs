@@ -14,7 +14,7 @@ fn command_keys(action: &str) -> &'static [&'static str] {
         "add_block" | "fill_area" => {
             &["rects", "size", "height", "groups", "blocks", "freqs", "max_uses", "terrain", "vertical_levels"]
         }
-        "add_line" => &["rects", "height", "direction", "road_groups", "terrain", "vertical_levels"],
+        "add_line" => &["rects", "height", "direction", "road_groups", "required", "terrain", "vertical_levels"],
         "add_craft" | "add_ufo" => &[
             "rects",
             "height",
@@ -24,10 +24,11 @@ fn command_keys(action: &str) -> &'static [&'static str] {
             "max_uses",
             "terrain",
             "vessel",
+            "vessel_group",
             "required",
             "vertical_levels",
         ],
-        "dig_tunnel" => &["rects", "direction", "tunnel"],
+        "dig_tunnel" => &["rects", "direction", "terrain", "tunnel"],
         "check_block" | "remove_block" => &["rects", "groups", "blocks", "terrain"],
         _ => &["size", "height"],
     }

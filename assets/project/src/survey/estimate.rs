@@ -16,14 +16,17 @@ pub struct Estimate {
 
 impl Estimate {
     /// A percentage. Its margin is Agresti and Coull's, which is not 0 when every sample agrees.
-    pub fn of_share(hits: usize, count: usize) -> Option<Self> {
+    pub(super) fn of_share(hits: usize, count: usize) -> Option<Self> {
+        if count == 0 {
+            return None;
+        }
         let padded = (hits as f64 + 2.0) / (count as f64 + 4.0);
         let margin = 100.0 * MARGIN * (padded * (1.0 - padded) / (count as f64 + 4.0)).sqrt();
-        Some(Self { value: 100.0 * hits as f64 / count as f64, margin }).filter(|_| count > 0)
+        Some(Self { value: 100.0 * hits as f64 / count as f64, margin })
     }
 
     /// The sum of the first of each pair over that of the second. Pairs count as independent, and what they sum does not.
-    pub fn of_ratio(pairs: &[[f64; 2]]) -> Option<Self> {
+    pub(super) fn of_ratio(pairs: &[[f64; 2]]) -> Option<Self> {
         let [above, below] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>());
         if below <= 0.0 {
             return None;
@@ -37,14 +40,14 @@ impl Estimate {
     }
 
     /// The same where the first of each pair counts events, so that a few samples may agree by luck.
-    pub fn of_rate(pairs: &[[f64; 2]]) -> Option<Self> {
+    pub(super) fn of_rate(pairs: &[[f64; 2]]) -> Option<Self> {
         let [events, exposure] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>());
         let ratio = Self::of_ratio(pairs)?;
         Some(Self { margin: ratio.margin.max(MARGIN * (events + 1.0).sqrt() / exposure), ..ratio })
     }
 
     /// How much the second of a pair rises with one more of the first.
-    pub fn of_slope(pairs: &[[f64; 2]]) -> Option<Self> {
+    pub(super) fn of_slope(pairs: &[[f64; 2]]) -> Option<Self> {
         let count = pairs.len() as f64;
         let mut firsts: Vec<f64> = pairs.iter().map(|pair| pair[0]).collect();
         firsts.sort_by(f64::total_cmp);
@@ -61,7 +64,7 @@ impl Estimate {
     }
 
     /// By how many standard errors it lies above a value.
-    pub fn errors_above(self, value: f64) -> f64 {
+    pub(super) fn errors_above(self, value: f64) -> f64 {
         (self.value - value) * MARGIN / self.margin.max(1e-9)
     }
 
@@ -83,13 +86,21 @@ fn students_margin(freedom: f64) -> f64 {
     MARGIN + 2.37 / freedom + 2.82 / freedom.powi(2) + 2.56 / freedom.powi(3)
 }
 
-/// A percentage, and by how many standard errors it passes a bar. Each part is from 0 to 1.
-pub(super) fn share_above(parts: impl Iterator<Item = f64>, bar: f64) -> Option<(f64, f64)> {
+/// What samples say for a claim.
+#[derive(Clone, Copy)]
+pub(super) struct Evidence {
+    pub figure: f64,
+    /// By how many standard errors the figure passes the claim's bar.
+    pub errors: f64,
+}
+
+/// The evidence that a percentage passes a bar. Each part is from 0 to 1.
+pub(super) fn share_above(parts: impl Iterator<Item = f64>, bar: f64) -> Option<Evidence> {
     let (hits, count) = parts.fold((0.0, 0.0), |(hits, count), part| (hits + part, count + 1.0));
     let chance = (bar / 100.0).clamp(0.01, 0.99);
     // The spread is that of a share which stands at the bar, so a short run of luck proves nothing.
     let errors = (hits - 0.5 - chance * count) / (count * chance * (1.0 - chance)).sqrt();
-    Some((100.0 * hits / count, errors)).filter(|_| count > 0.0)
+    if count > 0.0 { Some(Evidence { figure: 100.0 * hits / count, errors }) } else { None }
 }
 
 #[cfg(test)]
@@ -100,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_few_samples_that_agree_prove_nothing() {
-        let errors = |count, bar| share_above(std::iter::repeat_n(1.0, count), bar).unwrap().1;
+        let errors = |count, bar| share_above(std::iter::repeat_n(1.0, count), bar).unwrap().errors;
         assert!(errors(2, 60.0) < 1.0 && errors(9, 80.0) < 1.64 && errors(30, 80.0) > 2.0);
         assert!(Estimate::of_rate(&[[3.0, 1.0]; 2]).unwrap().margin > 2.0);
     }

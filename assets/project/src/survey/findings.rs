@@ -7,7 +7,7 @@ use loftworks_sim::{Reason, Team, words};
 use loftworks_voxel::{Cell, Map, Seed};
 use serde::Serialize;
 
-use super::estimate::share_above;
+use super::estimate::{Evidence, share_above};
 use super::figures::{effect, section_names};
 use super::sample::{SectionSample, Visits};
 use super::{Estimate, FRESH_SEEDS, Sample, SurveyRequest};
@@ -60,7 +60,7 @@ enum Claim<'a> {
     RoomsUnused(&'a str),
 }
 
-fn share(samples: &[Sample], bar: f64, is_so: impl Fn(&Sample) -> bool) -> Option<(f64, f64)> {
+fn share(samples: &[Sample], bar: f64, is_so: impl Fn(&Sample) -> bool) -> Option<Evidence> {
     share_above(samples.iter().map(|sample| f64::from(is_so(sample))), bar)
 }
 
@@ -69,7 +69,7 @@ fn winner(sample: &Sample) -> Option<Team> {
 }
 
 /// A map counts once, since the placements in one battle go together.
-fn unused(samples: &[Sample], name: &str, visits: impl Fn(&SectionSample) -> Visits) -> Option<(f64, f64)> {
+fn unused(samples: &[Sample], name: &str, visits: impl Fn(&SectionSample) -> Visits) -> Option<Evidence> {
     let all = samples.iter().filter_map(|sample| sample.sections.get(name)).map(visits);
     let offered = all.filter(|visits| visits.offered > 0);
     share_above(offered.map(|visits| 1.0 - visits.taken as f64 / visits.offered as f64), UNUSED)
@@ -115,8 +115,7 @@ impl<'a> Claim<'a> {
         }
     }
 
-    /// Its figure, and by how many standard errors that passes its bar.
-    fn evidence(self, samples: &[Sample], [least, most]: [u16; 2]) -> Option<(f64, f64)> {
+    fn evidence(self, samples: &[Sample], [least, most]: [u16; 2]) -> Option<Evidence> {
         match self {
             Self::Favours(team) => {
                 let bar = if team == Team::Attackers { f64::from(most) } else { 100.0 - f64::from(least) };
@@ -134,9 +133,15 @@ impl<'a> Claim<'a> {
             Self::Sways(name, team) => {
                 let effect = effect(samples, Measure::AttackersWin, |sample| sample.placements(name))?;
                 let sign = if team == Team::Attackers { 1.0 } else { -1.0 };
-                Some((sign * effect.value, sign * effect.errors_above(0.0) - EFFECT_HANDICAP))
+                Some(Evidence {
+                    figure: sign * effect.value,
+                    errors: sign * effect.errors_above(0.0) - EFFECT_HANDICAP,
+                })
             }
-            Self::Deadly(name) => deadliness(samples, name).map(|times| (times.value, times.errors_above(DEADLY))),
+            Self::Deadly(name) => {
+                let times = deadliness(samples, name)?;
+                Some(Evidence { figure: times.value, errors: times.errors_above(DEADLY) })
+            }
             Self::UpstairsUnused(name) => unused(samples, name, |section| section.upstairs),
             Self::RoomsUnused(name) => unused(samples, name, |section| section.rooms),
         }
@@ -147,18 +152,14 @@ impl<'a> Claim<'a> {
         let battle = sample.battle.as_ref()?;
         let section = self.section().and_then(|name| sample.sections.get(name));
         let line = |[from, to]: [Cell; 2]| (from, Some(to));
+        let last_fight = battle.last_death.or(sample.sections.values().next().map(|any| any.middle));
         let cell = match self {
-            Self::Favours(team) => battle
-                .last_death
-                .or(sample.sections.values().next().map(|any| any.middle))
-                .filter(|_| winner(sample) == Some(team)),
+            Self::Favours(team) | Self::Sways(_, team) if winner(sample) != Some(team) => None,
+            Self::Stalls if battle.ending.reason != Reason::TurnLimit => None,
+            Self::Favours(_) | Self::Stalls => last_fight,
             Self::EarlyContact => return battle.contact.filter(|&(round, _)| round == 1).map(|(_, ends)| line(ends)),
-            Self::Stalls => battle
-                .last_death
-                .or(sample.sections.values().next().map(|any| any.middle))
-                .filter(|_| battle.ending.reason == Reason::TurnLimit),
             Self::Overlooks(_) => return section?.overlook.map(line),
-            Self::Sways(_, team) => Some(section?.middle).filter(|_| winner(sample) == Some(team)),
+            Self::Sways(..) => Some(section?.middle),
             Self::Deadly(_) => section.filter(|section| !section.deaths.is_empty()).map(|section| section.middle),
             Self::UpstairsUnused(_) => section?.upstairs.unvisited,
             Self::RoomsUnused(_) => section?.rooms.unvisited,
@@ -227,7 +228,7 @@ impl Catalogue {
     ) -> Result<Vec<Finding>, Error> {
         let fair = aims.attackers_win.unwrap_or(FAIR);
         let mut claims = Claim::all(samples);
-        claims.retain(|claim| claim.evidence(samples, fair).is_some_and(|(_, errors)| errors >= SUSPECTED));
+        claims.retain(|claim| claim.evidence(samples, fair).is_some_and(|evidence| evidence.errors >= SUSPECTED));
         if claims.is_empty() || samples.len() < LEAST_BATTLES {
             return Ok(Vec::new());
         }
@@ -237,9 +238,9 @@ impl Catalogue {
         for kind in claims.chunk_by(|one, other| std::mem::discriminant(one) == std::mem::discriminant(other)) {
             let mut held: Vec<_> =
                 kind.iter().filter_map(|&claim| Some((claim, claim.evidence(&fresh, fair)?))).collect();
-            held.retain(|&(_, (_, errors))| errors >= CONFIRMED);
-            held.sort_by(|(_, (_, one)), (_, (_, other))| other.total_cmp(one));
-            for (claim, (figure, _)) in held.into_iter().take(OF_A_KIND) {
+            held.retain(|(_, evidence)| evidence.errors >= CONFIRMED);
+            held.sort_by(|(_, one), (_, other)| other.errors.total_cmp(&one.errors));
+            for (claim, Evidence { figure, .. }) in held.into_iter().take(OF_A_KIND) {
                 let Some((seed, (cell, towards))) =
                     samples.iter().find_map(|sample| Some((sample.seed, claim.example(sample)?)))
                 else {

@@ -18,7 +18,7 @@ pub use self::findings::Finding;
 pub use self::moves::{Change, Knob};
 pub(crate) use self::sample::Sample;
 pub use self::study::{KillingLine, Landmark, MapStudy};
-pub use self::tune::{TuneRequest, Tuning};
+pub use self::tune::{TuneRequest, Tuning, TuningStep};
 use crate::{BattleSurvey, Catalogue, Error};
 
 /// Fresh seeds lie this far on from those surveyed, out of the way of other jobs' shares.
@@ -38,7 +38,7 @@ pub struct SurveyRequest {
 impl SurveyRequest {
     /// How often a survey calls `tick`, at most: for each map, each battle, and each battle on a fresh seed.
     pub fn steps(&self) -> u64 {
-        self.seeds * if self.fights { 3 } else { 1 }
+        self.seeds.saturating_mul(if self.fights { 3 } else { 1 })
     }
 }
 

@@ -10,6 +10,8 @@ use super::figures::effect;
 
 /// About how many points of the attackers' percentage a tenth more defenders cost.
 const POINTS_PER_TENTH: f64 = 9.0;
+/// The most that a location may ask for.
+const MAX_DEFENDERS: i64 = 200;
 /// In cells.
 const DISTANCE_STEP: i64 = 4;
 /// The most sections that one move makes commoner, and rarer, and the standard errors of effect that they need.
@@ -90,7 +92,8 @@ impl Standing<'_> {
 
     fn with_defenders(&self, more: i64) -> Vec<Change> {
         let first = i64::from(self.first_defenders);
-        let count = (i64::from(self.defenders) + more).clamp((first / 2).max(1), (2 * first).min(200));
+        let most = (2 * first).clamp(1, MAX_DEFENDERS);
+        let count = (i64::from(self.defenders) + more).clamp((first / 2).clamp(1, most), most);
         vec![change(&["defenders", self.mission], format!("Defenders in `{}`", self.mission), self.defenders, count)]
     }
 
@@ -147,18 +150,17 @@ impl Standing<'_> {
             .iter()
             .enumerate()
             .map(|(index, limit)| ("limit", index, &limit.tag, limit.min, limit.max));
-        let mut best = (PROMISING, None);
+        let mut best = Vec::new();
+        let mut best_promise = PROMISING;
         for (key, index, word, least, most) in rows.chain(limits) {
             let Some(most) = most.filter(|&most| most > 0) else { continue };
             let promise = self.promise(word, measure, way);
-            if promise.abs() > best.0 && (promise > 0.0 || most > least.max(1)) {
+            if promise.abs() > best_promise && (promise > 0.0 || most > least.max(1)) {
                 let moved = i64::from(most) + promise.signum() as i64;
-                best = (
-                    promise.abs(),
-                    Some(change(&[key, &index.to_string(), "max"], format!("The most of `{word}`"), most, moved)),
-                );
+                best = vec![change(&[key, &index.to_string(), "max"], format!("The most of `{word}`"), most, moved)];
+                best_promise = promise.abs();
             }
         }
-        best.1.into_iter().collect()
+        best
     }
 }

@@ -27,6 +27,15 @@ pub struct TuneRequest {
     pub kept: Vec<Knob>,
 }
 
+/// What a search tells as it goes.
+#[derive(Clone, Copy, Debug)]
+pub enum TuningStep<'a> {
+    /// It begins to try so many maps, for this purpose.
+    Begun { purpose: &'a str, maps: u64 },
+    /// One of them is done.
+    Tried,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuning {
     pub location: String,
@@ -45,7 +54,7 @@ pub struct Tuning {
 impl Tuning {
     /// All the changes as one step. None if they do not reach the aims, or none are needed.
     pub fn edit(&self) -> Option<Edit> {
-        Some(edit(&self.location, &self.changes)).filter(|_| self.is_reached && !self.changes.is_empty())
+        if self.is_reached && !self.changes.is_empty() { Some(edit(&self.location, &self.changes)) } else { None }
     }
 
     pub fn headline(&self) -> &'static str {
@@ -75,6 +84,15 @@ struct Trial {
     samples: Vec<Sample>,
 }
 
+/// How a measure stands to its aim.
+struct Gap {
+    measure: Measure,
+    /// What it must rise by to reach the aim's middle.
+    to_middle: f64,
+    /// How far it is from being safely inside, in the aim's widths.
+    miss: f64,
+}
+
 struct Search<'a> {
     project: &'a Project,
     asked: SurveyRequest,
@@ -88,19 +106,13 @@ struct Search<'a> {
     /// How many sets of fresh seeds have been used.
     fresh: u64,
     maps: usize,
-    progress: &'a (dyn Fn(&str) + Sync),
-    tick: &'a (dyn Fn() + Sync),
+    progress: &'a (dyn Fn(TuningStep<'_>) + Sync),
 }
 
 impl Project {
-    /// It changes nothing. `progress` is told each thing that is tried, and `tick` is called for each map.
+    /// It changes nothing.
     #[doc(hidden)]
-    pub fn tune(
-        &self,
-        request: &TuneRequest,
-        progress: &(dyn Fn(&str) + Sync),
-        tick: &(dyn Fn() + Sync),
-    ) -> Result<Tuning, Error> {
+    pub fn tune(&self, request: &TuneRequest, progress: &(dyn Fn(TuningStep<'_>) + Sync)) -> Result<Tuning, Error> {
         let catalogue = self.sound_catalogue()?;
         let mut asked = request.survey.clone();
         asked.location = catalogue.current_name(Kind::Location, &asked.location)?.to_owned();
@@ -127,7 +139,6 @@ impl Project {
             fresh: 0,
             maps: 0,
             progress,
-            tick,
         }
         .run()
     }
@@ -135,9 +146,9 @@ impl Project {
 
 impl Search<'_> {
     fn run(&mut self) -> Result<Tuning, Error> {
-        (self.progress)("Measuring it as it is");
         let project = self.project.detached();
-        let mut best = Trial { changes: Vec::new(), samples: self.measure(&project, 0)?, project };
+        let mut best =
+            Trial { changes: Vec::new(), samples: self.measure(&project, 0, "Measuring it as it is")?, project };
         if best.samples.is_empty() {
             let generator =
                 self.project.catalogue().mission_location(&self.asked.location, self.asked.setup.mission.as_deref())?;
@@ -165,8 +176,8 @@ impl Search<'_> {
             if !has_moved {
                 break;
             }
-            (self.progress)("Proving it on fresh seeds");
-            let mut proof = self.measure_afresh(&best.project)?;
+
+            let mut proof = self.measure_afresh(&best.project, "Proving it on fresh seeds")?;
             is_sound = proof.len() as u64 == self.asked.seeds || (self.made as u64) < self.asked.seeds;
             self.settle(&best.project, &mut proof)?;
             changes.clone_from(&best.changes);
@@ -195,19 +206,21 @@ impl Search<'_> {
             if is_missed || !verdicts.iter().any(Verdict::is_doubtful) {
                 break;
             }
-            (self.progress)("It is close: measuring more seeds");
-            samples.extend(self.measure_afresh(project)?);
+
+            samples.extend(self.measure_afresh(project, "It is close: measuring more seeds")?);
         }
         Ok(())
     }
 
-    fn measure_afresh(&mut self, project: &Project) -> Result<Vec<Sample>, Error> {
+    fn measure_afresh(&mut self, project: &Project, purpose: &str) -> Result<Vec<Sample>, Error> {
         self.fresh += 1;
-        self.measure(project, self.fresh * FRESH_SEEDS)
+        self.measure(project, self.fresh * FRESH_SEEDS, purpose)
     }
 
-    fn measure(&mut self, project: &Project, offset: u64) -> Result<Vec<Sample>, Error> {
-        let samples = project.catalogue().samples(&self.asked, offset, self.tick, &|_| ())?;
+    fn measure(&mut self, project: &Project, offset: u64, purpose: &str) -> Result<Vec<Sample>, Error> {
+        (self.progress)(TuningStep::Begun { purpose, maps: self.asked.seeds });
+        let samples =
+            project.catalogue().samples(&self.asked, offset, &|| (self.progress)(TuningStep::Tried), &|_| ())?;
         self.maps += samples.len();
         if self.asked.request.cancel.is_cancelled() { Err(Error::Stopped) } else { Ok(samples) }
     }
@@ -226,31 +239,32 @@ impl Search<'_> {
             .unwrap_or(1)
     }
 
-    /// For each aim, how far its measure is from the middle, and how far from being safely inside, in the aim's widths.
-    fn gaps(&self, samples: &[Sample]) -> Vec<(Measure, f64, f64)> {
+    /// One for each aim.
+    fn gaps(&self, samples: &[Sample]) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for (measure, [least, most]) in self.aims.stated() {
             let half = (f64::from(most) - f64::from(least)) / 2.0;
             let Some(estimate) = measured(samples, measure) else {
-                gaps.push((measure, -half, f64::INFINITY));
+                gaps.push(Gap { measure, to_middle: -half, miss: f64::INFINITY });
                 continue;
             };
-            let gap = f64::from(least) + half - estimate.value;
+            let to_middle = f64::from(least) + half - estimate.value;
             let safely = half - (estimate.margin / 2.0).min(half / 2.0);
-            gaps.push((measure, gap, (gap.abs() - safely).max(0.0) / (2.0 * half).max(1.0)));
+            let miss = (to_middle.abs() - safely).max(0.0) / (2.0 * half).max(1.0);
+            gaps.push(Gap { measure, to_middle, miss });
         }
         gaps
     }
 
     fn miss(&self, samples: &[Sample]) -> f64 {
-        self.gaps(samples).iter().map(|&(.., miss)| miss).sum()
+        self.gaps(samples).iter().map(|gap| gap.miss).sum()
     }
 
     /// The first move that comes nearer. None if it is near enough, or nothing does.
     fn improve(&mut self, best: &Trial, first_defenders: u16) -> Result<Option<Trial>, Error> {
         let gaps = self.gaps(&best.samples);
-        let worst = gaps.into_iter().filter(|&(.., miss)| miss > 0.0).max_by(|one, other| one.2.total_cmp(&other.2));
-        let Some((measure, gap, _)) = worst else { return Ok(None) };
+        let worst = gaps.into_iter().filter(|gap| gap.miss > 0.0).max_by(|one, other| one.miss.total_cmp(&other.miss));
+        let Some(worst) = worst else { return Ok(None) };
         let catalogue = best.project.catalogue();
         let standing = Standing {
             location: catalogue.written_location(&self.asked.location)?,
@@ -260,7 +274,7 @@ impl Search<'_> {
             first_defenders,
             samples: &best.samples,
         };
-        for (knob, step) in standing.moves(measure, gap) {
+        for (knob, step) in standing.moves(worst.measure, worst.to_middle) {
             let changes = joined(&best.changes, &step);
             if self.kept.contains(&knob)
                 || changes.is_empty()
@@ -276,8 +290,8 @@ impl Search<'_> {
             {
                 continue;
             }
-            (self.progress)(&format!("Trying: {}", crate::words::listed(&step, 2)));
-            let samples = match self.measure(&project, 0) {
+            let purpose = format!("Trying: {}", crate::words::listed(&step, 2));
+            let samples = match self.measure(&project, 0, &purpose) {
                 Err(Error::Stopped) => return Err(Error::Stopped),
                 // Such as more defenders than there is room for.
                 Err(_) => continue,

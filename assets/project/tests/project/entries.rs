@@ -62,6 +62,27 @@ fn a_list_keeps_its_layout_and_each_comment_with_its_item() {
 }
 
 #[test]
+fn a_list_of_tables_that_grows_long_gets_a_line_for_each() {
+    let mut project = sample();
+    let mut lines = Vec::new();
+    for index in 0..4 {
+        let goal = format!("{{ name = 'goal {index}', when = [{{ round = 3 }}] }}");
+        apply(&mut project, set(Kind::Mission.named("raid"), &format!("goal.{index}"), &goal));
+        lines.push(project.text("rules/all.toml").unwrap().lines().filter(|line| line.contains("round = 3")).count());
+    }
+    assert_eq!(lines, [1, 1, 3, 4]);
+    assert_mentions(project.text("rules/all.toml").unwrap(), "goal = [\n    { name = \"goal 0\", when");
+}
+
+#[test]
+fn a_long_line_of_tables_that_an_edit_does_not_change_stays_as_it_was_typed() {
+    let goals = ["{ name = 'last out', when = [{ round = 3 }] }"; 4].join(", ");
+    let mut project = sample_with("rules/all.toml", "turn_limit = 10", &format!("goal = [{goals}]"));
+    apply(&mut project, set(Kind::Mission.named("raid"), "goal.0.name", "'last out'"));
+    assert!(!project.has_unsaved_changes());
+}
+
+#[test]
 fn a_list_in_any_layout_holds_what_it_is_set_to() {
     let mut dice = Seed(1).dice("lists");
     for layout in ["[]", "[ # none\n]", "['a', 'b', # two\n 'c' # three\n]", "[\n 'a'\n , 'b' ,\n\n 'c', ]"] {

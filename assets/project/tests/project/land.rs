@@ -140,6 +140,24 @@ fn a_path_leads_from_each_home_s_door_to_the_road() {
 }
 
 #[test]
+fn a_path_that_lays_nothing_says_why() {
+    let paths = "path = [
+        { ground = 'sand', doors = 'home', to = 'stone_floor' },
+        { ground = 'sand', doors = 'lawn' },
+        { ground = 'sand', doors = 'home', to = 'brick_floor', in = 'road' },
+        { ground = 'sand', doors = 'home', chance = 0 },
+    ]";
+    let generated = countryside(paths).location("country").unwrap().run(&Request::new(Seed(1))).unwrap();
+    assert_eq!(
+        generated.warnings(),
+        [
+            "Path 2 is not laid: no `lawn` section of this map has a door on the ground.",
+            "Path 3 is not laid: this map has no `brick_floor` for it to lead to."
+        ]
+    );
+}
+
+#[test]
 fn a_lane_that_is_narrower_than_a_module_crosses_the_map() {
     for map in maps(&countryside("path = [{ ground = 'sand', from = 'west', width = 3 }]"), 5) {
         let start = (0..50).map(|y| Cell::new(0, y, 0)).find(|&cell| is_sand(&map, cell)).unwrap();

@@ -1,6 +1,7 @@
 //! Projects as a designer meets them: edited, undone, saved, reloaded, recovered and checked.
 
 mod art;
+mod borrowing;
 mod buildings;
 mod entities;
 mod entity_edits;

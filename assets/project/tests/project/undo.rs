@@ -27,6 +27,18 @@ fn a_gesture_is_one_step() {
 }
 
 #[test]
+fn a_label_names_a_field_in_plain_words() {
+    let mut project = sample();
+    let meadow = Kind::Location.named("meadow");
+    apply(&mut project, set(meadow.clone(), "line.0", "{ label = 'road' }"));
+    assert_eq!(project.undo_label(), Some("set line of meadow"));
+    apply(&mut project, set(meadow.clone(), "line.0.to", "'east'"));
+    assert_eq!(project.undo_label(), Some("set the destination of meadow"));
+    apply(&mut project, set(meadow, "field.to", "{ scale = 5 }"));
+    assert_eq!(project.undo_label(), Some("set the \"to\" value of meadow"));
+}
+
+#[test]
 fn a_gesture_over_several_files_is_undone_in_all_of_them() {
     let mut project = sample();
     drag(&mut project, 1, &[41]);

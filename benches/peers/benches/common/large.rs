@@ -2,7 +2,7 @@
 
 use loftworks_assets::Project;
 
-/// The bundled project, with copies of its files of tiles and of its sections until it has at least so many.
+/// The bundled project, with copies of its tiles and of its sections until it has at least so many.
 pub fn project(tiles: usize, sections: usize) -> Project {
     let bundled = Project::bundled();
     let text = |file: &str| bundled.text(file).unwrap();
@@ -19,8 +19,15 @@ pub fn project(tiles: usize, sections: usize) -> Project {
         if count >= tiles {
             break;
         }
-        count += text(file).matches("[tile.").count();
-        let copy = text(file).replace("[tile.", &format!("[tile.copy_{number}_"));
+        let mut copy = String::new();
+        // A family's tiles follow its name, so only the others can be copied under a new one.
+        for entry in text(file).split("\n[").filter_map(|table| table.strip_prefix("tile.")) {
+            let name = entry.split([']', '.']).next().unwrap();
+            if bundled.catalogue().membership(name).family.is_none() {
+                copy += &format!("[tile.copy_{number}_{entry}\n");
+                count += usize::from(entry[name.len()..].starts_with(']'));
+            }
+        }
         files.push((format!("tiles/copy_{number}.toml"), copy));
     }
     Project::from_files(files).unwrap()

@@ -66,18 +66,14 @@ pub fn move_among_entities() {
         let mut window = TimedWindow::on("whole", project, map.clone());
         window.key(Modifiers::NONE, Key::M);
         print_row("Panning", &subject("1"), drag_round(&mut window, PointerButton::Middle, 20.0, 30), drawing);
-        window.key(Modifiers::NONE, Key::Equals);
+        window.zoom_by(2);
         print_row("Panning", &subject("2"), drag_round(&mut window, PointerButton::Middle, 20.0, 30), drawing);
-        for _ in 0..4 {
-            window.key(Modifiers::NONE, Key::Minus);
-        }
+        window.zoom_by(-7);
         window.settle();
         let way = |frame: usize| Vec2::angled(frame as f32 / 20.0) * 150.0;
         let pointing = (0..600).map(|frame| window.frame(vec![Event::PointerMoved(MIDDLE + way(frame))])).collect();
         print_row("Pointing", &subject("0.25"), pointing, drawing);
-        for _ in 0..3 {
-            window.key(Modifiers::NONE, Key::Equals);
-        }
+        window.zoom_by(5);
         print_row("Placing an entity", &subject("1"), place_entities(&mut window), loading);
     }
 }

@@ -82,9 +82,7 @@ fn draw_in_section(side: i32, levels: i32, zoom: u8) {
     let mut window = TimedWindow::on("whole", project, map);
     // Every level is shown, and the brush is the library's first tile.
     window.key(Modifiers::NONE, Key::C);
-    for _ in 1..zoom {
-        window.key(Modifiers::NONE, Key::Equals);
-    }
+    window.zoom_by(2 * (i32::from(zoom) - 1));
     choose_first_tile(&mut window);
 
     // A brisk drag is 20 points a frame, and a brisk stroke half that.

@@ -67,6 +67,13 @@ impl TimedWindow {
         self.rest(4);
     }
 
+    /// Zoom 2 is two steps above zoom 1, and a quarter is five below.
+    pub fn zoom_by(&mut self, steps: i32) {
+        for _ in 0..steps.abs() {
+            self.key(Modifiers::NONE, if steps > 0 { Key::Equals } else { Key::Minus });
+        }
+    }
+
     pub fn button(&mut self, button: PointerButton, pos: Pos2, pressed: bool) -> f64 {
         self.frame(vec![Event::PointerMoved(pos)]);
         self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }])

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{c_char, c_void};
 
-use glam::{IVec3, Vec3, Vec4};
+use glam::{IVec3, Vec3};
 use loftworks_voxel::{Point, Voxel};
 
 type Handle = *mut c_void;
@@ -19,6 +19,23 @@ struct RtcRay {
     id: u32,
     flags: u32,
 }
+
+/// Sixteen rays, with an array for each field.
+#[repr(C, align(64))]
+#[derive(Default)]
+struct RtcRay16 {
+    origin: [[f32; 16]; 3],
+    near: [f32; 16],
+    direction: [[f32; 16]; 3],
+    time: [f32; 16],
+    far: [f32; 16],
+    mask: [u32; 16],
+    id: [u32; 16],
+    flags: [u32; 16],
+}
+
+#[repr(C, align(64))]
+struct Valid([i32; 16]);
 
 #[repr(C)]
 struct RtcContext {
@@ -51,6 +68,21 @@ struct RtcFilterArguments {
     count: u32,
 }
 
+impl RtcRay {
+    #[inline]
+    fn new(from: Point, to: Point) -> Self {
+        let (origin, direction) = (from.vector().as_vec3().into(), (to - from).as_vec3().into());
+        Self { origin, near: 0.0, direction, time: 0.0, far: 1.0, mask: u32::MAX, id: 0, flags: 0 }
+    }
+}
+
+impl RtcContext {
+    #[inline]
+    fn new(is_coherent: bool) -> Self {
+        Self { flags: is_coherent.into(), filter: std::ptr::null_mut(), instance: u32::MAX }
+    }
+}
+
 type RtcFilter = unsafe extern "C" fn(*const RtcFilterArguments);
 
 const QUADS: u32 = 1;
@@ -78,6 +110,8 @@ unsafe extern "C" {
     fn rtcCommitGeometry(geometry: Handle);
     fn rtcAttachGeometry(scene: Handle, geometry: Handle) -> u32;
     fn rtcCommitScene(scene: Handle);
+    fn rtcOccluded16(valid: *const Valid, scene: Handle, context: *mut RtcContext, rays: *mut RtcRay16);
+    fn rtcOccluded1M(scene: Handle, context: *mut RtcContext, rays: *mut RtcRay, count: u32, stride: usize);
     fn rtcOccluded1(scene: Handle, context: *mut ContextWithBlocker, ray: *mut RtcRay);
 }
 
@@ -105,49 +139,53 @@ impl Embree {
     pub fn blocked(&self, from: Point, to: Point) -> bool {
         occluded(self.scene, from, to).is_some()
     }
-}
 
-/// Tests the last four quads that stopped a ray before it traces, by the box test with which Loftworks' sight does so.
-pub struct EmbreeWithCache<'a> {
-    embree: &'a Embree,
-    /// For each axis, the low and high sides of four quads.
-    sides: [[Vec4; 2]; 3],
-    oldest: usize,
-}
-
-impl<'a> EmbreeWithCache<'a> {
-    pub fn new(embree: &'a Embree) -> Self {
-        Self { embree, sides: [[Vec4::splat(f32::MAX); 2]; 3], oldest: 0 }
+    /// `is_coherent` is Embree's hint that the rays run side by side.
+    pub fn count_by_packets(&self, rays: &[[Point; 2]], is_coherent: bool) -> usize {
+        let mut context = RtcContext::new(is_coherent);
+        let mut blocked = 0;
+        for rays in rays.chunks(16) {
+            let mut packet = RtcRay16 { far: [1.0; 16], mask: [u32::MAX; 16], ..Default::default() };
+            let mut valid = Valid([0; 16]);
+            for (lane, &[from, to]) in rays.iter().enumerate() {
+                valid.0[lane] = -1;
+                for axis in 0..3 {
+                    packet.origin[axis][lane] = from.vector()[axis] as f32;
+                    packet.direction[axis][lane] = (to - from)[axis] as f32;
+                }
+            }
+            // SAFETY: the scene is committed, and the structs have the layout of Embree 3's.
+            unsafe { rtcOccluded16(&valid, self.scene, &mut context, &mut packet) };
+            blocked += packet.far.iter().filter(|&&far| far < 0.0).count();
+        }
+        blocked
     }
 
-    #[inline(always)]
-    pub fn blocked(&mut self, from: Point, to: Point) -> bool {
-        if self.meets_cached_quad(from, to) {
-            return true;
-        }
-        let Some(quad) = occluded(self.embree.noting_scene, from, to) else { return false };
-        let [low, high] = self.embree.bounds[quad as usize];
-        for (axis, [lows, highs]) in self.sides.iter_mut().enumerate() {
-            lows[self.oldest] = low[axis];
-            highs[self.oldest] = high[axis];
-        }
-        self.oldest = (self.oldest + 1) % 4;
-        true
+    pub fn count_by_streams(&self, rays: &[[Point; 2]], is_coherent: bool) -> usize {
+        self.find_by_streams(rays, is_coherent).into_iter().filter(|&is_blocked| is_blocked).count()
     }
 
-    #[inline(always)]
-    fn meets_cached_quad(&self, from: Point, to: Point) -> bool {
-        let start = from.vector().as_vec3a();
-        let per_unit = (to.vector().as_vec3a() - start).recip();
-        let mut enter = Vec4::ZERO;
-        let mut leave = Vec4::ONE;
-        for (axis, [lows, highs]) in self.sides.iter().enumerate() {
-            let one = (lows - start[axis]) * per_unit[axis];
-            let other = (highs - start[axis]) * per_unit[axis];
-            enter = enter.max(one.min(other));
-            leave = leave.min(one.max(other));
+    /// Whether each ray is blocked.
+    pub fn find_by_streams(&self, rays: &[[Point; 2]], is_coherent: bool) -> Vec<bool> {
+        let mut context = RtcContext::new(is_coherent);
+        let mut stream = Vec::new();
+        let mut blocked = Vec::with_capacity(rays.len());
+        for rays in rays.chunks(256) {
+            stream.clear();
+            stream.extend(rays.iter().map(|&[from, to]| RtcRay::new(from, to)));
+            // SAFETY: as above.
+            unsafe {
+                rtcOccluded1M(self.scene, &mut context, stream.as_mut_ptr(), stream.len() as u32, size_of::<RtcRay>())
+            };
+            blocked.extend(stream.iter().map(|ray| ray.far < 0.0));
         }
-        enter.cmple(leave).any() && from != to
+        blocked
+    }
+
+    /// The corners of the quad that stops a ray.
+    #[inline]
+    pub fn blocker(&self, from: Point, to: Point) -> Option<[Vec3; 2]> {
+        occluded(self.noting_scene, from, to).map(|quad| self.bounds[quad as usize])
     }
 }
 
@@ -184,11 +222,8 @@ unsafe extern "C" fn note_blocker(arguments: *const RtcFilterArguments) {
 /// None if the ray is clear. Otherwise the quad that stops it, if the scene notes that.
 #[inline]
 fn occluded(scene: Handle, from: Point, to: Point) -> Option<u32> {
-    let origin = from.vector().as_vec3().into();
-    let direction = (to - from).as_vec3().into();
-    let mut ray = RtcRay { origin, near: 0.0, direction, time: 0.0, far: 1.0, mask: u32::MAX, id: 0, flags: 0 };
-    let context = RtcContext { flags: 0, filter: std::ptr::null_mut(), instance: u32::MAX };
-    let mut context = ContextWithBlocker { context, quad: u32::MAX };
+    let mut ray = RtcRay::new(from, to);
+    let mut context = ContextWithBlocker { context: RtcContext::new(false), quad: u32::MAX };
     // SAFETY: the scene is committed, and both structs begin with the layout of Embree 3's.
     unsafe { rtcOccluded1(scene, &mut context, &mut ray) };
     if ray.far < 0.0 { Some(context.quad) } else { None }

@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod embree;
+#[path = "../../../../voxel/src/ray/occluders/mod.rs"]
+mod occluders;
 mod viewsheds;
 
 use std::collections::BTreeSet;
@@ -28,9 +30,9 @@ fn main() {
     let project = Project::bundled();
     println!("Millions of rays a second on one thread; 60x60 maps.\n");
     println!(
-        "| Map | Rays | Blocked | Loftworks | Portable | Plain walk | Embree | parry3d | To Embree | To parry3d | Embree agrees |"
+        "| Map | Rays | Blocked | Batch | One by one | Four lanes | Plain walk | Embree, single | Packets | Streams | parry3d | Batch to Embree's best | One by one to single | Embree agrees |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|---|---|");
+    println!("{}|", "|---".repeat(14));
     let mut viewshed_rows = Vec::new();
     for location in ["farm", "city"] {
         let map = common::map(&project, location, 60, 1);
@@ -58,7 +60,7 @@ fn main() {
         viewshed_rows.push(viewsheds::compare(location, &map, &embree, &observers));
     }
     println!("\nWhole symmetric viewsheds of radius {RADIUS}, up to 21 rays a cell.\n");
-    println!("| Map | Cache of blockers | Loftworks | Embree | Ratio | Embree agrees |\n|---|---|---|---|---|---|");
+    println!("| Map | Batch and cache | Loftworks | Embree | Ratio | Embree agrees |\n|---|---|---|---|---|---|");
     println!("{}", viewshed_rows.join("\n"));
     destruction(&project);
     memory(&project);
@@ -85,21 +87,31 @@ fn compare(map: &Map, solid: &BTreeSet<[i32; 3]>, embree: &Embree, rays: &[[Poin
         black_box(rays.iter().filter(|&&[from, to]| blocked(from, to)).count());
     }
     let few: Vec<_> = rays.iter().copied().step_by(SLOW_SHARE).collect();
+    let mut answers = vec![false; rays.len()];
     let seconds = race(
         7,
         [
-            &mut || {
-                black_box(map.count_blocked(Medium::Sight, rays));
-            },
-            &mut || count(rays, |from, to| Walker::Portable.blocked(map, Medium::Sight, from, to)),
-            &mut || count(&few, |from, to| Walker::Reference.blocked(map, Medium::Sight, from, to)),
+            &mut || _ = black_box(map.count_blocked(Medium::Sight, rays)),
+            &mut || count(rays, |from, to| map.blocked(Medium::Sight, from, to)),
+            &mut || Walker::Portable.find_blocked(map, Medium::Sight, rays, &mut answers),
             &mut || count(rays, |from, to| embree.blocked(from, to)),
+            &mut || _ = black_box(embree.count_by_packets(rays, false)),
+            &mut || _ = black_box(embree.count_by_packets(rays, true)),
+            &mut || _ = black_box(embree.count_by_streams(rays, false)),
+            &mut || _ = black_box(embree.count_by_streams(rays, true)),
+            &mut || count(&few, |from, to| Walker::Reference.blocked(map, Medium::Sight, from, to)),
             &mut || count(&few, |from, to| parry.intersects_local_ray(&parry_ray(from, to), 1.0)),
         ],
     );
-    let traced = [rays.len(), rays.len(), few.len(), rays.len(), few.len()];
-    let [ours, portable, plain, theirs, parry] =
-        std::array::from_fn(|index| traced[index] as f64 / seconds[index] / 1e6);
+    let speed = |index: usize, traced: usize| traced as f64 / seconds[index] / 1e6;
+    let [batch, alone, portable, single, packets, coherent_packets, streams, coherent_streams] =
+        std::array::from_fn(|index| speed(index, rays.len()));
+    let [plain, parry] = [8, 9].map(|index| speed(index, few.len()));
+    let (packets, streams) = (packets.max(coherent_packets), streams.max(coherent_streams));
+    let singly = rays.iter().filter(|&&[from, to]| embree.blocked(from, to)).count();
+    for together in [embree.count_by_packets(rays, true), embree.count_by_streams(rays, true)] {
+        assert!(together.abs_diff(singly) < rays.len() / 100, "Embree's calls must do the same work");
+    }
 
     let reference = |&[from, to]: &[Point; 2]| Walker::Reference.blocked(map, Medium::Sight, from, to);
     assert_eq!(map.count_blocked(Medium::Sight, rays), rays.iter().filter(|ray| reference(ray)).count());
@@ -109,9 +121,9 @@ fn compare(map: &Map, solid: &BTreeSet<[i32; 3]>, embree: &Embree, rays: &[[Poin
     let blocked = percent(&reference);
     let agreement = percent(&|ray| reference(ray) == embree.blocked(ray[0], ray[1]));
     println!(
-        "| {title} | {blocked:.0}% | {ours:.1} | {portable:.1} | {plain:.2} | {theirs:.1} | {parry:.2} | {:.2}x | {:.0}x | {agreement:.1}% |",
-        ours / theirs,
-        ours / parry
+        "| {title} | {blocked:.0}% | {batch:.1} | {alone:.1} | {portable:.1} | {plain:.2} | {single:.1} | {packets:.1} | {streams:.1} | {parry:.2} | {:.2}x | {:.2}x | {agreement:.1}% |",
+        batch / single.max(packets).max(streams),
+        alone / single
     );
 }
 

@@ -5,13 +5,14 @@ use loftworks_assets::{Catalogue, Kind, Pose};
 use loftworks_render::{Camera, Decoration, Figure};
 use loftworks_voxel::{Cell, Entity, EntityKind, FieldValue, Map, Point, ValueType};
 
-use super::{anchor, foot_of};
+use super::{anchor, foot_of, items_of};
+use crate::viewport::units;
 
 /// In world units.
 const ARROW_LENGTH: f32 = 80.0;
 const BOX_INSET: i32 = 12;
 const POST_HEIGHT: i32 = 96;
-/// A link is an arch of so many lines, so that it is not taken for a path.
+/// A link that goes one way is an arch of so many lines, so that it is not taken for a path.
 const ARCH_STEPS: i32 = 6;
 const ARCH_HEIGHT: f32 = 130.0;
 
@@ -31,18 +32,31 @@ impl Drawing<'_> {
         for (from, to) in entity.points().zip(&entity.path) {
             let ends = [anchor(map, from), anchor(map, *to)];
             self.line(ends, colour);
-            self.arrowhead(ends, 0.5, colour);
+            self.arrowhead(ends, colour);
         }
-        for (name, _) in kind.fields.iter().filter(|(_, field)| field.holds == ValueType::Entity) {
-            let ids = entity.value(name).map_or(&[][..], FieldValue::items).iter().filter_map(FieldValue::as_entity);
-            for target in ids.filter_map(|id| map.entity(id)).filter(|target| target.at != entity.at) {
-                self.arch(foot_of(map, entity), foot_of(map, target), colour);
+        for (name, field) in &kind.fields {
+            if field.holds == ValueType::Entity {
+                self.add_links(entity, name, colour);
             }
         }
         if kind.model.is_some() {
             let (art, orient) = self.catalogue.figure(Kind::Entity, &entity.kind, Pose::Standing, entity.facing);
-            let figure = Figure::new(art, orient, entity.at.point_at(map.standing_height(entity.at)));
+            let figure = Figure::new(art, orient, units::feet(map, entity.at));
             self.decorations.push(Decoration::figure(self.camera, map.size(), figure));
+        }
+    }
+
+    /// Two entities that lead to each other share one straight line.
+    fn add_links(&mut self, entity: &Entity, field: &str, colour: [u8; 3]) {
+        let map = self.map;
+        let ids = items_of(entity, field).iter().filter_map(FieldValue::as_entity);
+        for target in ids.filter_map(|id| map.entity(id)).filter(|target| target.at != entity.at) {
+            let leads_back = items_of(target, field).iter().any(|item| item.as_entity() == Some(entity.id));
+            if !leads_back {
+                self.arch(foot_of(map, entity), foot_of(map, target), colour);
+            } else if entity.id < target.id {
+                self.line([foot_of(map, entity), foot_of(map, target)], colour);
+            }
         }
     }
 
@@ -77,14 +91,14 @@ impl Drawing<'_> {
         for step in 0..ARCH_STEPS {
             self.line([point(step), point(step + 1)], colour);
         }
-        self.arrowhead([point(ARCH_STEPS - 2), point(ARCH_STEPS - 1)], 0.5, colour);
+        self.arrowhead([point(ARCH_STEPS - 2), point(ARCH_STEPS - 1)], colour);
     }
 
-    /// Its tip is some share of the way along a line.
-    fn arrowhead(&mut self, ends: [Point; 2], share: f32, colour: [u8; 3]) {
+    /// At the middle of a line.
+    fn arrowhead(&mut self, ends: [Point; 2], colour: [u8; 3]) {
         let [from, to] = ends.map(|end| end.vector().as_vec3());
         let Some(way) = (to - from).try_normalize() else { return };
-        let tip = from.lerp(to, share) + way * ARROW_LENGTH / 2.0;
+        let tip = from.lerp(to, 0.5) + way * ARROW_LENGTH / 2.0;
         let side = way.cross(Vec3::Z).try_normalize().unwrap_or(Vec3::X) * 0.6;
         for barb in [side - way, -side - way] {
             self.line([tip.as_ivec3().into(), (tip + barb * ARROW_LENGTH).as_ivec3().into()], colour);

@@ -5,14 +5,14 @@ mod badges;
 mod decorations;
 mod icons;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Color32, Pos2};
 use glam::{IVec3, Vec2};
 use loftworks_assets::Catalogue;
 use loftworks_render::{Camera, Decoration};
-use loftworks_voxel::{Cell, Entity, EntityKind, GameData, Map, Point, Size, ValueType};
+use loftworks_voxel::{Cell, Entity, EntityKind, FieldValue, GameData, Map, Point, Size, ValueType};
 
 pub use self::badges::paint_badge;
 pub use self::icons::paint_icon;
@@ -37,9 +37,14 @@ pub fn foot_of(map: &Map, entity: &Entity) -> Point {
 }
 
 /// That of its kind, unless it has a colour of its own to be drawn in.
-pub fn colour_of(entity: &Entity, kind: &EntityKind) -> [u8; 3] {
+fn colour_of(entity: &Entity, kind: &EntityKind) -> [u8; 3] {
     let mut drawn = kind.fields.iter().filter(|(_, field)| field.drawn && field.holds == ValueType::Colour);
     drawn.find_map(|(name, _)| entity.value(name)?.as_colour()).unwrap_or_else(|| kind.rgb())
+}
+
+/// What one of an entity's fields holds, whether or not it is a list.
+fn items_of<'a>(entity: &'a Entity, field: &str) -> &'a [FieldValue] {
+    entity.value(field).map_or(&[][..], FieldValue::items)
 }
 
 /// What the pins and decorations were made from.
@@ -100,7 +105,7 @@ impl EntityOverlay {
         let data = Arc::clone(map.data());
         self.source = Some(Source { data, camera, size: map.size(), hidden: hidden.clone(), revision });
         let is_shown = |entity: &Entity| entity.at.z <= camera.top_level && !hidden.has_entity(entity.at);
-        let kinds: &BTreeMap<String, EntityKind> = &map.data_types().kinds;
+        let kinds = &map.data_types().kinds;
         let mut stacks: HashMap<IVec3, u8> = HashMap::new();
         let mut drawing = decorations::Drawing { map, camera, catalogue, decorations: Vec::new() };
         self.pins.clear();
@@ -118,7 +123,7 @@ impl EntityOverlay {
     }
 
     /// Finds the pins that lie in an area of the window.
-    pub(super) fn frame(&mut self, projection: Projection, area: egui::Rect) {
+    pub(super) fn find_in_view(&mut self, projection: Projection, area: egui::Rect) {
         let area = area.expand(LIFT + RADIUS);
         let places = self.pins.iter().map(|pin| projection.pixel_to_window(pin.feet)).enumerate();
         self.in_view.clear();

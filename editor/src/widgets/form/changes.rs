@@ -139,8 +139,11 @@ impl Form<'_, '_> {
     }
 
     fn send(&mut self, value: Option<Value>, mut edits: Vec<Edit>, gesture: Option<Gesture>) {
-        let count = theme::counted(self.subjects.len(), self.subjects[0].kind.noun());
-        let label = format!("set {} of {count}", self.name().to_lowercase());
+        let whose = match self.subjects {
+            [only] => only.name.clone(),
+            several => theme::counted(several.len(), several[0].kind.noun()),
+        };
+        let label = format!("set {} of {whose}", self.subjects[0].kind.field_in_words(&self.words()));
         let edit = if edits.len() == 1 { edits.remove(0) } else { Edit::Many(label, edits) };
         let change =
             FieldChange { subjects: self.subjects.to_vec(), key: self.key, value, edit, gesture, may_break: false };

@@ -1,6 +1,7 @@
 //! A form for any entry, built from the fields that its kind has.
 
 mod changes;
+mod lists;
 mod text_box;
 
 use egui::collapsing_header::CollapsingState;
@@ -188,36 +189,12 @@ impl<'cx> Form<'_, 'cx> {
     /// A paint, or a plain colour in its place.
     fn paint(&mut self, ui: &mut Ui, input: Input, word: &str) {
         let colour = self.cx.catalogue().paint_colour(word).map(words::hex).unwrap_or_default();
-        if let Some(change) = value_field::colour_button(ui, &format!("{} colour", self.name()), &colour) {
-            self.set_during(Some(change.0.into()), Some(change.1));
+        if let Some((colour, gesture)) = value_field::colour_button(ui, &format!("{} colour", self.name()), &colour) {
+            self.set_during(Some(colour.into()), Some(gesture));
         }
         let button = picker::button(ui, &self.name(), word);
         if let Some(word) = self.pick(&button, input) {
             self.set(Some(word.into()));
-        }
-    }
-
-    /// A few colours or numbers on one line.
-    fn short_list(&mut self, ui: &mut Ui, item: Input, values: &[Value]) {
-        for (index, value) in values.iter().enumerate() {
-            self.within(ui, index, |form, ui| match value.as_str() {
-                Some(colour) => {
-                    if let Some((colour, gesture)) = value_field::colour_button(ui, &form.name(), colour) {
-                        form.set_during(Some(colour.into()), Some(gesture));
-                    }
-                }
-                None => form.input(ui, item, Some(value)),
-            });
-        }
-        if theme::named(ui.button("+"), &format!("Add to {}", self.name())).on_hover_text("Add one").clicked() {
-            self.set_inner(values.len(), values.last().cloned().unwrap_or_else(|| self.starter(item)));
-        }
-        if !values.is_empty()
-            && theme::named(ui.button("−"), &format!("Take from {}", self.name()))
-                .on_hover_text("Remove the last")
-                .clicked()
-        {
-            self.within(ui, values.len() - 1, |form, _| form.set(None));
         }
     }
 
@@ -245,7 +222,7 @@ impl<'cx> Form<'_, 'cx> {
                 Input::List(_) => format!("{label} ({})", items(value).len()),
                 _ => label,
             };
-            let starts_open = is_optional || matches!(field.key, "effects" | "cost" | "takes");
+            let starts_open = is_optional || matches!(field.key, "effects" | "cost" | "takes" | "when" | "then");
             let style = FoldStyle { starts_open, is_removable: is_optional };
             self.fold(ui, &title, field.help, style, |form, ui| {
                 theme::note_if(ui, form.subjects[0].kind == Kind::Location, field.help);
@@ -255,7 +232,13 @@ impl<'cx> Form<'_, 'cx> {
             theme::row(ui, &label, field.help, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
-                    self.input(ui, field.input, value);
+                    if is_optional && matches!(field.input, Input::Name(_)) {
+                        // A long name is cut short, so that the cross stays beside it.
+                        let room = egui::vec2(ui.available_size_before_wrap().x - 30.0, ui.spacing().interact_size.y);
+                        ui.allocate_ui(room, |ui| self.input(ui, field.input, value));
+                    } else {
+                        self.input(ui, field.input, value);
+                    }
                     if is_optional {
                         self.remove_button(ui);
                     }
@@ -271,7 +254,8 @@ impl<'cx> Form<'_, 'cx> {
         let button = theme::named(ui.add(button), &self.name());
         let value = match input {
             // A plain colour is a better start than none, in a project that has no paints yet.
-            Input::Word(Vocabulary::Paint) => Some(self.starter(Input::Colour)).filter(|_| button.clicked()),
+            Input::Word(Vocabulary::Paint) if button.clicked() => Some(self.starter(Input::Colour)),
+            Input::Word(Vocabulary::Paint) => None,
             Input::Name(_) | Input::Word(_) | Input::Choice(_) => self.pick(&button, input).map(Value::from),
             _ => self.start(&button, input),
         };
@@ -294,7 +278,10 @@ impl<'cx> Form<'_, 'cx> {
         };
         let is_first_field = first.input == Input::Word(Vocabulary::Field) && self.starter(first.input) == "".into();
         let word = if is_first_field {
-            let name = Some(self.key.to_owned()).filter(|_| button.clicked())?;
+            if !button.clicked() {
+                return None;
+            }
+            let name = self.key.to_owned();
             self.add_noise_field(&name);
             name
         } else {
@@ -314,7 +301,8 @@ impl<'cx> Form<'_, 'cx> {
                     self.remove_button(ui);
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    let label = ui.add(Label::new(title).truncate().sense(egui::Sense::click()));
+                    let label = Label::new(theme::spaced(title)).truncate().sense(egui::Sense::click());
+                    let label = theme::named(ui.add(label), title);
                     is_clicked = if help.is_empty() { label } else { label.on_hover_text(help) }.clicked();
                 });
             });
@@ -334,7 +322,12 @@ impl<'cx> Form<'_, 'cx> {
                     self.set(Some(is_on.into()));
                 }
             }
-            Input::Number(least, most, usual) => self.number(ui, NumberField::new(&name, least..=most), value, usual),
+            Input::Number(least, most, usual) => {
+                let is_share =
+                    self.words().last().is_some_and(|key| matches!(&key[..], "chance" | "raised" | "cliffs"));
+                let field = NumberField::new(&name, least..=most).suffix(if is_share { "%" } else { "" });
+                self.number(ui, field, value, usual);
+            }
             Input::Word(Vocabulary::Paint) => self.paint(ui, input, value.and_then(Value::as_str).unwrap_or_default()),
             Input::Name(_) | Input::Word(_) | Input::Choice(_) => {
                 let shown = value.map_or_else(|| self.starter(input), Value::clone);
@@ -394,65 +387,6 @@ impl<'cx> Form<'_, 'cx> {
         }
     }
 
-    /// A list of words.
-    fn chips(&mut self, ui: &mut Ui, item: Input, words: &[Value]) {
-        for (index, word) in words.iter().enumerate() {
-            let chip = Button::new(format!("{} ×", word.as_str().unwrap_or_default()));
-            if ui.add(chip.wrap_mode(egui::TextWrapMode::Extend)).on_hover_text("Remove").clicked() {
-                self.toggle_word(words, word, Some(index));
-            }
-        }
-        let adder = theme::named(ui.button("+"), &format!("Add to {}", self.name()));
-        if let Some(word) = self.pick(&adder, item) {
-            self.toggle_word(words, &word.into(), None);
-        }
-    }
-
-    fn rows(&mut self, ui: &mut Ui, item: Input, rows: &[Value]) {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        for (index, row) in rows.iter().enumerate() {
-            self.within(ui, index, |form, ui| {
-                if let Input::Table(fields) = item {
-                    let title = Some(summary(fields, row)).filter(|title| !title.is_empty());
-                    // A last row with only what it must have is waiting to be filled in.
-                    let is_bare =
-                        fields.iter().all(|field| field.presence == Presence::Required || row.get(field.key).is_none());
-                    let is_new = is_bare && index + 1 == rows.len() && form.subjects[0].kind == Kind::Location;
-                    let style = FoldStyle { starts_open: is_new, is_removable: true };
-                    form.fold(ui, title.as_deref().unwrap_or("New"), "", style, |form, ui| {
-                        form.input(ui, item, Some(row))
-                    });
-                } else {
-                    ui.horizontal_wrapped(|ui| {
-                        form.remove_button(ui);
-                        form.input(ui, item, Some(row));
-                    });
-                }
-            });
-        }
-        let adder = theme::named(ui.button("Add…"), &format!("Add to {}", self.name()));
-        if let Some(row) = self.start(&adder, item) {
-            self.set_inner(rows.len(), row);
-        }
-    }
-
-    fn keyed(&mut self, ui: &mut Ui, key: Input, item: Input, value: Option<&Value>) {
-        if let Some(table) = value.and_then(Value::as_table) {
-            for (name, value) in table {
-                self.within(ui, name.as_str(), |form, ui| {
-                    let style = FoldStyle { starts_open: true, is_removable: true };
-                    form.fold(ui, name, "", style, |form, ui| form.input(ui, item, Some(value)));
-                });
-            }
-        }
-        let adder = theme::named(ui.button("Add…"), &format!("Add to {}", self.name()));
-        if let Some(name) = self.pick(&adder, key)
-            && value.is_none_or(|table| table.get(&name).is_none())
-        {
-            self.set_inner(name.as_str(), self.starter(item));
-        }
-    }
-
     fn variant(
         &mut self,
         ui: &mut Ui,
@@ -482,17 +416,4 @@ impl<'cx> Form<'_, 'cx> {
             });
         });
     }
-}
-
-/// A folded row: what it is about, and its numbers.
-fn summary(fields: &[Field], row: &Value) -> String {
-    let mut present = fields.iter().filter_map(|field| Some((field.key, row.get(field.key)?)));
-    let about: Vec<&str> = items(present.next().map(|(_, value)| value)).iter().filter_map(Value::as_str).collect();
-    let mut line = about.join(", ");
-    for (key, value) in present {
-        if let Some(number) = value.as_integer() {
-            line += &format!("  ·  {key} {number}");
-        }
-    }
-    line
 }

@@ -1,4 +1,4 @@
-//! One picture of the library, over its whole name.
+//! One picture of the library, over its whole name in words. Its tooltip has the name as it is written.
 
 use egui::accesskit::Role;
 use egui::{Align, Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
@@ -35,7 +35,7 @@ fn lines(name: &str) -> Vec<&str> {
 }
 
 pub fn height(name: &str) -> f32 {
-    PICTURE.y + 14.0 + LINE * if name.len() <= LETTERS { 1.0 } else { lines(name).len() as f32 }
+    PICTURE.y + 14.0 + LINE * lines(name).len() as f32
 }
 
 fn star(ui: &Ui, middle: Pos2, colour: Color32) {
@@ -63,6 +63,7 @@ pub fn show(
 ) -> Option<CardClick> {
     let response = ui.interact(rect, ui.make_persistent_id(subject), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, subject.to_string()));
+    crate::widgets::entries::context_menu(&response, cx, subject);
     let rim = if is_selected { Stroke::new(1.5, theme::ACCENT) } else { Stroke::NONE };
     let fill = if response.contains_pointer() || is_selected { theme::CONTROL } else { theme::CARD };
     ui.painter().rect(rect, 4, fill, rim, StrokeKind::Inside);
@@ -78,7 +79,7 @@ pub fn show(
         picture.paint_at(ui, Align2::CENTER_TOP.anchor_size(top, PICTURE));
     }
     let colour = if subject.kind == Kind::Prefab { theme::FRIEND } else { theme::TEXT };
-    let name = lines(&subject.name).join("\n");
+    let name = theme::words(&lines(&subject.name).join("\n").replace("_\n", "\n"));
     let mut name = egui::text::LayoutJob::simple(name, FontId::proportional(11.0), colour, f32::INFINITY);
     name.halign = Align::Center;
     ui.painter_at(rect).galley(top + Vec2::Y * (PICTURE.y + 3.0), ui.painter().layout_job(name), colour);
@@ -95,5 +96,5 @@ pub fn show(
             return Some(CardClick::Star);
         }
     }
-    Some(CardClick::Card).filter(|_| response.on_hover_text(theme::sentence(subject)).clicked())
+    if response.on_hover_text(theme::message(subject)).clicked() { Some(CardClick::Card) } else { None }
 }

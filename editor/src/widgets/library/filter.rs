@@ -125,9 +125,11 @@ impl Filter {
         }
         others.sort_by(|one, other| one.name.cmp(&other.name));
         let mut groups: Vec<Group> = groups.into_iter().map(|(title, subjects)| (title.to_owned(), subjects)).collect();
-        for (family, subjects) in groups.iter_mut().filter(|_| self.grouping == Grouping::Family) {
-            let members = catalogue.members(family);
-            subjects.sort_by_cached_key(|subject| members.iter().position(|(_, name)| **name == subject.name));
+        if self.grouping == Grouping::Family {
+            for (family, subjects) in &mut groups {
+                let members = catalogue.members(family);
+                subjects.sort_by_cached_key(|subject| members.iter().position(|(_, name)| **name == subject.name));
+            }
         }
         groups.extend([("Other tiles".to_owned(), others), ("Prefabs".to_owned(), prefabs)]);
         groups.retain(|(_, subjects)| !subjects.is_empty());

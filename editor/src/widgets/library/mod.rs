@@ -15,6 +15,7 @@ use self::card::CardClick;
 use self::filter::{Filter, Group, Grouping, Shelf};
 use self::marks::Marks;
 use super::picker;
+use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 
@@ -41,6 +42,8 @@ pub struct Library {
     filter: Filter,
     groups: Vec<Group>,
     /// What those were listed for, with the project's revision.
+    /// For each card of each group, so that no frame has to break every name into lines.
+    card_heights: Vec<Vec<f32>>,
     listed_for: Option<(Filter, Marks, u64)>,
     folded: BTreeSet<String>,
     /// An entry to scroll to.
@@ -60,10 +63,16 @@ impl Library {
             kind,
             filter: Filter::default(),
             groups: Vec::new(),
+            card_heights: Vec::new(),
             listed_for: None,
             folded: BTreeSet::new(),
             sought: None,
         }
+    }
+
+    /// That of tiles, open at its prefabs.
+    pub fn of_prefabs() -> Self {
+        Self { filter: Filter { shelf: Shelf::Prefabs, ..Filter::default() }, ..Self::default() }
     }
 
     /// Brings an entry into view, dropping any filter that hides it.
@@ -85,6 +94,8 @@ impl Library {
         };
         if !self.listed_for.as_ref().is_some_and(is_listed) {
             self.groups = self.filter.groups(cx.catalogue(), self.kind, marks);
+            let heights = |subjects: &[Subject]| subjects.iter().map(|subject| card::height(&subject.name)).collect();
+            self.card_heights = self.groups.iter().map(|(_, subjects)| heights(subjects)).collect();
             self.listed_for = Some((self.filter.clone(), marks.clone(), cx.revision));
         }
     }
@@ -100,8 +111,12 @@ impl Library {
             if !title.is_empty() {
                 add(group, None, TITLE_HEIGHT);
             }
-            for (index, cards) in subjects.chunks(columns).enumerate().filter(|_| !self.folded.contains(title)) {
-                let height = cards.iter().map(|subject| card::height(&subject.name)).fold(0.0, f32::max);
+            if self.folded.contains(title) {
+                continue;
+            }
+            for (index, cards) in subjects.chunks(columns).enumerate() {
+                let height =
+                    self.card_heights[group][index * columns..][..cards.len()].iter().copied().fold(0.0, f32::max);
                 add(group, Some(index * columns..index * columns + cards.len()), height);
             }
         }
@@ -130,6 +145,9 @@ impl Library {
         }
         if self.listed().next().is_none() {
             theme::note(ui, self.advice_for_nothing(cx.catalogue(), &marks));
+            if self.kind == Kind::Tile && !cx.is_read_only {
+                cx.button(ui, Command::Borrow);
+            }
         }
         let grid = |ui: &mut Ui, seen: Rect| self.grid(ui, cx, seen, sought.as_ref(), &marks, is_selected);
         let scrolled = ScrollArea::vertical().id_salt("library").auto_shrink(false).show_viewport(ui, grid);
@@ -141,7 +159,7 @@ impl Library {
             marks.note_use(&subject.name);
         }
         marks.store(cx.egui, cx.project);
-        Some(subject).filter(|_| click == CardClick::Card)
+        if click == CardClick::Card { Some(subject) } else { None }
     }
 
     fn grid(
@@ -178,7 +196,8 @@ impl Library {
             for (column, subject) in cards.iter().enumerate() {
                 let size = Vec2::new(width / columns as f32, row.height);
                 let frame = Rect::from_min_size(rect.min + Vec2::X * size.x * column as f32, size).shrink(2.0);
-                let is_favourite = Some(marks.favourites.contains(&subject.name)).filter(|_| self.kind == Kind::Tile);
+                let is_favourite =
+                    if self.kind == Kind::Tile { Some(marks.favourites.contains(&subject.name)) } else { None };
                 if let Some(click) = card::show(ui, cx, frame, subject, is_selected(subject), is_favourite) {
                     clicked = Some((subject.clone(), click));
                 }
@@ -261,7 +280,7 @@ fn title_row(ui: &mut Ui, rect: Rect, title: &str, count: usize, is_folded: bool
     let response = ui.interact(rect, ui.make_persistent_id(("group", title)), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, !is_folded, format!("Group {title}")));
     let colour = if response.hovered() { theme::TEXT } else { theme::FAINT };
-    let text = format!("{} {title}  ·  {count}", if is_folded { "▸" } else { "▾" });
+    let text = format!("{} {}  ·  {count}", if is_folded { "▸" } else { "▾" }, theme::words(title));
     ui.painter_at(rect).text(
         rect.left_center() + Vec2::new(3.0, 1.0),
         Align2::LEFT_CENTER,

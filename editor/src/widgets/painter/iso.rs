@@ -95,7 +95,7 @@ impl GridProjection {
         let hit = on_ground - on_ground.min_element();
         let side = CUBE_SIDES[2 - on_ground.min_position()];
         let voxel = (hit / self.scale).as_ivec3();
-        Some(self.face(voxel - side.normal, side)).filter(|_| voxel.cmplt(self.size).all())
+        if voxel.cmplt(self.size).all() { Some(self.face(voxel - side.normal, side)) } else { None }
     }
 
     /// With lines so many voxels apart.

@@ -82,7 +82,10 @@ impl Default for VoxelPainter {
 
 /// Where the voxels in a box are emptied, and where they land.
 fn moved_voxels(grid: Grid<'_>, from: VoxelBox, by: IVec3) -> HashMap<IVec3, Option<[u8; 3]>> {
-    let filled = || from.voxels().filter_map(|voxel| Some((voxel, grid.get(voxel)?))).filter(|_| by != IVec3::ZERO);
+    if by == IVec3::ZERO {
+        return HashMap::new();
+    }
+    let filled = || from.voxels().filter_map(|voxel| Some((voxel, grid.get(voxel)?)));
     let landed = filled().map(|(voxel, colour)| (voxel + by, Some(colour)));
     filled().map(|(voxel, _)| (voxel, None)).chain(landed).collect()
 }
@@ -94,7 +97,7 @@ fn allowed_move(grid: Grid<'_>, from: VoxelBox, by: IVec3) -> IVec3 {
 
 fn sorted(mut changes: VoxelChanges) -> Option<VoxelChanges> {
     changes.sort_by_key(|(voxel, _)| [voxel.z, voxel.y, voxel.x]);
-    Some(changes).filter(|changes| !changes.is_empty())
+    if changes.is_empty() { None } else { Some(changes) }
 }
 
 fn in_own_colours(voxels: HashMap<IVec3, Option<[u8; 3]>>) -> Option<VoxelChanges> {
@@ -153,7 +156,7 @@ impl VoxelPainter {
     }
 
     fn shown_selection(&self, grid: Grid<'_>) -> Option<VoxelBox> {
-        self.selection.filter(|_| self.tool_for(grid) == PaintTool::Select)
+        if self.tool_for(grid) == PaintTool::Select { self.selection } else { None }
     }
 
     /// A voxel with the stroke in progress over it.
@@ -163,7 +166,9 @@ impl VoxelPainter {
     }
 
     fn take_colour(&mut self, grid: Grid<'_>, voxel: IVec3) {
-        if let Some(colour) = grid.get(voxel).filter(|_| !grid.is_shape()) {
+        if !grid.is_shape()
+            && let Some(colour) = grid.get(voxel)
+        {
             self.colour = colour;
             self.paint = None;
         }

@@ -28,6 +28,17 @@ impl PaintTool {
         (Self::Fill, "Fill area", "Click a patch of one colour, or a hollow in the slice"),
         (Self::Select, "Select", "Drag a box, and then drag it or move it with the arrow keys"),
     ];
+
+    pub fn icon(self) -> lucide_icons::Icon {
+        use lucide_icons::Icon;
+        match self {
+            Self::Pencil => Icon::Pencil,
+            Self::Box => Icon::Box,
+            Self::Line => Icon::Slash,
+            Self::Fill => Icon::PaintBucket,
+            Self::Select => Icon::MousePointer2,
+        }
+    }
 }
 
 /// Both corners are in it.

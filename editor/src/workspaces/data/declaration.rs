@@ -103,12 +103,11 @@ fn set(
 }
 
 fn range(ui: &mut Ui, name: &str, field: &FieldType) -> Option<FieldType> {
-    let mut unbounded = FieldType::new(field.holds);
-    unbounded.min.clone_from(&field.min);
-    let above_min = unbounded.clone();
-    unbounded.min = None;
-    unbounded.max.clone_from(&field.max);
-    let min = bound(ui, &format!("Least {name}"), field.min.as_ref(), &unbounded);
+    let mut below_max = FieldType::new(field.holds);
+    below_max.max.clone_from(&field.max);
+    let mut above_min = FieldType::new(field.holds);
+    above_min.min.clone_from(&field.min);
+    let min = bound(ui, &format!("Least {name}"), field.min.as_ref(), &below_max);
     ui.horizontal(|ui| ui.label("to"));
     let max = bound(ui, &format!("Most {name}"), field.max.as_ref(), &above_min);
     if min.is_none() && max.is_none() {

@@ -80,7 +80,7 @@ fn field_card(
             cx.project.plan_rename(declaration, new).map_err(|error| error.to_string())
         };
         if let Some(edit) =
-            (WordField { name: &format!("Name of {name}"), hint: "", width: 200.0 }).show(ui, name, read)
+            (WordField { name: &format!("Name of {name}"), hint: "", width: 200.0 }).show_name(ui, name, read)
         {
             cx.edit(edit);
         }

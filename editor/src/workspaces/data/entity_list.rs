@@ -55,8 +55,8 @@ impl EntityList {
                 };
                 let words = (
                     "      ",
-                    listed.title.as_str(),
-                    RichText::new(theme::shortened(&detail, 160)).weak(),
+                    theme::words(&listed.title),
+                    RichText::new(theme::shortened(&theme::spaced(&detail), 160)).weak(),
                     egui::Atom::grow(),
                 );
                 let button = Button::new(words).frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend);

@@ -9,7 +9,7 @@ use egui::{Button, CentralPanel, Panel, Ui};
 use loftworks_assets::{Declaration, Edit, Kind, Project, Subject};
 
 use self::entity_list::EntityList;
-use super::{SharedMap, Workspace};
+use super::{SharedMap, Workspace, used_by};
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::theme;
@@ -58,9 +58,10 @@ fn advice(kind: Kind) -> &'static str {
 }
 
 /// A line of a list, which is lit if it is the chosen one.
-fn list_button(ui: &mut Ui, label: &str, detail: &str, is_chosen: bool) -> bool {
-    let button = Button::selectable(is_chosen, label).right_text(egui::RichText::new(detail).weak()).truncate();
-    theme::named(ui.add(button.min_size([ui.available_width(), 26.0].into())), label).clicked()
+fn list_button(ui: &mut Ui, label: &str, detail: &str, is_chosen: bool) -> egui::Response {
+    let button =
+        Button::selectable(is_chosen, theme::words(label)).right_text(egui::RichText::new(detail).weak()).truncate();
+    theme::named(ui.add(button.min_size([ui.available_width(), 26.0].into())), label)
 }
 
 impl Data {
@@ -76,12 +77,12 @@ impl Data {
             ui.spacing_mut().item_spacing.y = 1.0;
             for &kind in kinds {
                 let count = cx.catalogue().names(kind).count().to_string();
-                if list_button(ui, &plural(kind), &count, !self.lists_entities && self.row.kind == kind) {
+                if list_button(ui, &plural(kind), &count, !self.lists_entities && self.row.kind == kind).clicked() {
                     self.open(&kind.named(cx.catalogue().names(kind).next().cloned().unwrap_or_default()));
                 }
             }
             if kinds == Kind::OF_GAME {
-                self.lists_entities |= list_button(ui, "Find an entity", "", self.lists_entities);
+                self.lists_entities |= list_button(ui, "Find an entity", "", self.lists_entities).clicked();
             }
             ui.add_space(8.0);
         }
@@ -95,7 +96,9 @@ impl Data {
         theme::scrolling(ui, "names", |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for name in catalogue.names(self.row.kind).filter(|name| theme::matches(&self.search, name)) {
-                if list_button(ui, name, "", *name == self.row.name) {
+                let button = list_button(ui, name, "", *name == self.row.name);
+                entries::context_menu(&button, cx, &self.row.kind.named(name));
+                if button.clicked() {
                     self.row.name.clone_from(name);
                 }
             }
@@ -105,17 +108,14 @@ impl Data {
     fn form(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         let row = &self.row;
         ui.set_max_width(FORM_WIDTH.min(ui.available_width()));
-        ui.add(egui::Label::new(egui::RichText::new(&row.name).size(20.0)).truncate());
+        ui.add(egui::Label::new(egui::RichText::new(theme::words(&row.name)).size(20.0)).truncate());
         match row.kind {
             Kind::Entity => return entity_kind::show(ui, cx, row),
             Kind::Property => declaration::property(ui, cx, &Declaration::Property(row.name.clone())),
             Kind::Table => table::show(ui, cx, &row.name),
             _ => form::show(ui, cx, std::slice::from_ref(row), |_| true),
         }
-        theme::heading(ui, "Used by");
-        let users = cx.users(row);
-        theme::note_if(ui, users.is_empty(), "Nothing yet.");
-        entries::links(ui, cx, &users);
+        used_by(ui, cx, row, "Nothing yet.");
     }
 
     fn empty_state(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {

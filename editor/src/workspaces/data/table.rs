@@ -23,13 +23,15 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, table: &str) {
             ui.spacing_mut().item_spacing.x = 3.0;
             let read = |new: &str| project.plan_row_rename(table, name, new).map_err(|error| error.to_string());
             if let Some(edit) =
-                (WordField { name: &format!("Row {name}"), hint: "", width: NAME_WIDTH }).show(ui, name, read)
+                (WordField { name: &format!("Row {name}"), hint: "", width: NAME_WIDTH }).show_name(ui, name, read)
             {
                 cx.edit(edit);
             }
             for (label, to) in [("Up", index.checked_sub(1)), ("Down", Some(index + 1).filter(|to| *to < rows.len()))] {
                 let button = theme::named(ui.add_enabled(to.is_some(), Button::new(label)), &format!("{label} {name}"));
-                if let Some(to) = to.filter(|_| button.clicked()) {
+                if let Some(to) = to
+                    && button.clicked()
+                {
                     cx.ask(action(project.plan_row_move(table, name, to)));
                 }
             }
@@ -44,8 +46,8 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, table: &str) {
     }
     let read = |name: &str| project.plan_new_row(table, name).map_err(|error| error.to_string());
     let id = ui.make_persistent_id("New row");
-    if let Some(edit) =
-        (WordField { name: "New row", hint: "Type a new row, and press Enter", width: NAME_WIDTH }).show(ui, "", read)
+    if let Some(edit) = (WordField { name: "New row", hint: "Type a new row, and press Enter", width: NAME_WIDTH })
+        .show_name(ui, "", read)
     {
         cx.edit(edit);
         // Rows come several at a time.

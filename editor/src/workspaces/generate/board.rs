@@ -2,61 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use egui::accesskit::Role;
-use egui::{Button, CentralPanel, Label, Panel, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo};
-use loftworks_assets::{Edit, Kind, Subject, Value};
+use egui::{Button, CentralPanel, Label, Panel, Rect, Ui, UiBuilder, Vec2};
+use loftworks_assets::{Kind, Subject, Value};
 use loftworks_mapgen::{Entry, Location};
-use loftworks_voxel::Orient;
+use lucide_icons::Icon;
 
 use super::section_chooser;
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::widgets::form;
 use crate::widgets::number_field::NumberField;
+use crate::widgets::section_cards::{card_back, card_grid, paint_picture};
+use crate::widgets::{entries, form};
 
+const REMOVE: &str = "Remove from the table";
 const CARD: Vec2 = Vec2::new(186.0, 204.0);
 const PICTURE: Vec2 = Vec2::new(174.0, 108.0);
-const GAP: f32 = 6.0;
 
 #[derive(Default)]
 pub struct Board {
     /// Rows of the table.
     selected: BTreeSet<usize>,
     search: String,
-}
-
-/// A section's picture, in the middle of a rectangle.
-pub fn paint_picture(ui: &Ui, cx: &mut WorkspaceContext<'_>, section: &str, room: Rect) {
-    if let Some(picture) = cx.thumbnail(&Kind::Section.named(section), Orient::IDENTITY, room.size().into()) {
-        let size = picture.calc_size(room.size(), picture.size());
-        picture.paint_at(ui, Rect::from_center_size(room.center(), size));
-    }
-}
-
-/// Lays out so many cards in rows, and shows those that are in view.
-pub fn card_grid(ui: &mut Ui, count: usize, size: Vec2, mut show: impl FnMut(&mut Ui, usize, Rect)) {
-    let pitch = size + Vec2::splat(GAP);
-    let columns = (((ui.available_width() + GAP) / pitch.x) as usize).max(1);
-    let (area, _) = ui
-        .allocate_exact_size(Vec2::new(ui.available_width(), pitch.y * count.div_ceil(columns) as f32), Sense::hover());
-    for index in 0..count {
-        let rect =
-            Rect::from_min_size(area.min + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32), size);
-        if ui.is_rect_visible(rect) {
-            show(ui, index, rect);
-        }
-    }
-}
-
-/// The back of a card, which can be clicked.
-pub fn card_back(ui: &Ui, rect: Rect, name: &str, is_selected: bool) -> egui::Response {
-    let response = ui.interact(rect, ui.make_persistent_id(name), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, name));
-    let rim = if is_selected { Stroke::new(1.5, theme::ACCENT) } else { Stroke::NONE };
-    let fill = if response.hovered() { theme::PANEL.lerp_to_gamma(theme::CONTROL, 0.4) } else { theme::PANEL };
-    ui.painter().rect(rect, 5, fill, rim, StrokeKind::Inside);
-    response
 }
 
 impl Board {
@@ -123,26 +90,22 @@ impl Board {
         };
         theme::heading(
             ui,
-            &if rows.len() == 1 { first.section.clone() } else { theme::counted(rows.len(), "section") },
+            &if rows.len() == 1 { theme::words(&first.section) } else { theme::counted(rows.len(), "section") },
         );
         form::show_rows(ui, cx, subject, "table", &rows, |field| field.key != "section" || rows.len() == 1);
         ui.horizontal_wrapped(|ui| {
             if rows.len() == 1 && ui.button("Open in Sections").clicked() {
                 cx.ask(EditorAction::Reveal(Kind::Section.named(&first.section), None));
             }
-            if ui.button("Remove from the table").clicked() {
-                let remove = |row: &usize| Edit::Set {
-                    subject: subject.clone(),
-                    path: vec!["table".into(), row.to_string()],
-                    value: None,
-                };
-                cx.edit(Edit::Many(
-                    format!("remove sections from {}", subject.name),
-                    rows.iter().rev().map(remove).collect(),
-                ));
-                self.selected.clear();
+            if ui.button(REMOVE).clicked() {
+                self.remove(cx, subject, &rows);
             }
         });
+    }
+
+    fn remove(&mut self, cx: &mut WorkspaceContext<'_>, location: &Subject, rows: &[usize]) {
+        cx.edit_or_report(cx.project.plan_removed_rows(&location.name, rows));
+        self.selected.clear();
     }
 
     fn card(
@@ -157,7 +120,17 @@ impl Board {
         let entry = &location.table[row];
         let is_selected = self.selected.contains(&row);
         let mut ui = ui.new_child(UiBuilder::new().max_rect(rect.shrink(6.0)).id_salt(row));
-        if card_back(&ui, rect, &format!("row {}", entry.section), is_selected).clicked() {
+        let card = card_back(&ui, rect, &format!("row {}", entry.section), is_selected);
+        let rows: Vec<usize> = if is_selected { self.selected.iter().copied().collect() } else { vec![row] };
+        if !cx.is_read_only {
+            card.context_menu(|ui| {
+                if cx.menu_choice(ui, Some(Icon::ListMinus), REMOVE) {
+                    self.remove(cx, subject, &rows);
+                }
+                entries::menu_choices(ui, cx, &Kind::Section.named(&entry.section));
+            });
+        }
+        if card.clicked() {
             if !ui.input(|input| input.modifiers.command || input.modifiers.shift) {
                 self.selected.clear();
             }
@@ -170,7 +143,7 @@ impl Board {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
         ui.spacing_mut().button_padding = Vec2::new(5.0, 2.0);
         ui.spacing_mut().interact_size = Vec2::new(34.0, 22.0);
-        ui.add(Label::new(&entry.section).truncate().selectable(false));
+        ui.add(Label::new(theme::words(&entry.section)).truncate().selectable(false));
         if !location.script.is_empty() {
             return theme::note(
                 &mut ui,
@@ -178,7 +151,6 @@ impl Board {
             );
         }
 
-        let rows: Vec<usize> = if is_selected { self.selected.iter().copied().collect() } else { vec![row] };
         let mut set = |key: &str, value: Option<Value>, gesture| {
             form::set_in_rows(cx, subject, "table", &rows, (key, value), gesture)
         };
@@ -210,10 +182,11 @@ impl Board {
                     }
                 }
                 None => {
-                    if theme::named(ui.button("any"), &format!("{} max", entry.section))
-                        .on_hover_text("Set a limit")
-                        .clicked()
-                    {
+                    let button =
+                        theme::named(ui.button("any"), &format!("{} max", entry.section)).on_hover_text("Set a limit");
+                    if button.clicked() {
+                        // The number takes the button's place and id, and must get the keys.
+                        button.request_focus();
                         set("max", Some(i64::from(entry.min.max(1)).into()), None);
                     }
                 }

@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 
 use egui::{Button, Panel, Slider, Ui};
+use loftworks_assets::Kind;
 use loftworks_mapgen::{Remedy, SolverStep};
 use loftworks_render::Tint;
 use loftworks_voxel::{Cell, Place, Placement, Slot};
 
-use super::Generate;
+use super::{Generate, shown_map};
+use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::viewport::{Layer, LayerSet, MapPainter, PICKED, anchor, marker_colour};
+use crate::widgets::entries;
 
 impl Generate {
     pub(super) fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
@@ -34,16 +37,16 @@ impl Generate {
             }
             None => return theme::empty_state(ui, "", "", |_| {}),
         };
-        let Some(map) = self.replay.as_ref().map(|(_, map)| map).or(report.map.as_deref()) else {
+        let Some(map) = shown_map(&self.replay, report) else {
             return theme::empty_state(ui, "No map", "The panel on the right says why.", |_| {});
         };
-        let frame = self.viewport.open(ui, map, true);
+        let frame = self.viewport.open(ui, cx, map, true);
         let mut hidden = LayerSet::default();
         hidden.set(Layer::Entities, self.study.is_some());
         self.viewport.hide(&hidden);
         self.viewport.show_entities(&frame, map, cx);
         let entity = frame.pointer.and_then(|position| self.viewport.entities.entity_at(position, |_| true));
-        if frame.response.clicked() {
+        if frame.response.clicked() || frame.response.secondary_clicked() {
             self.picked = entity.map(|index| map.entities()[index].at.at(Slot::Floor)).or(frame.hovered);
         }
         self.viewport.highlight(self.picked.map(|place| (place, PICKED)));
@@ -68,9 +71,23 @@ impl Generate {
         }
         match study {
             Some(study) => study.paint_marks(&frame.map_painter, map),
-            None => self.viewport.entities.paint(&frame.map_painter, map, &[], entity),
+            None => self.viewport.entities.paint(&frame.map_painter, map, &[], entity, Vec::new()),
         }
         self.paint_sections(&frame.map_painter);
+        // The report opens with the same click, which gives the canvas another id.
+        egui::Popup::context_menu(&frame.response).id(egui::Id::unique("map menu")).show(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            entries::edit_tile_choice(ui, cx, self.picked.and_then(|place| map.tile(place)));
+            if let Some(Placement { section, .. }) = self.picked_section()
+                && cx.menu_choice(ui, Command::ShowSections.entry().icon, &format!("Edit section {section}"))
+            {
+                cx.ask(EditorAction::Reveal(Kind::Section.named(section), None));
+            }
+            ui.separator();
+            for command in [Command::Pin, Command::NewSeed, Command::TestFire, Command::Fight] {
+                cx.menu_item(ui, command, command.entry().label);
+            }
+        });
         match (entity, frame.hovered) {
             (Some(index), _) => frame.name_entity(map, &map.entities()[index]),
             (None, Some(_)) => frame.name_hovered(map),
@@ -90,19 +107,23 @@ impl Generate {
             }
         };
         if let Some(picked) = self.picked_section().filter(|picked| self.asked.pin_of(picked).is_none()) {
-            outline(picked, theme::TEXT, &picked.section);
+            outline(picked, theme::TEXT, &theme::words(&picked.section));
         }
         let layout = report.map.iter().flat_map(|map| &map.layout);
         for (index, pin) in self.asked.pins.iter().enumerate() {
             let pin = layout.clone().find(|laid| self.asked.pin_of(laid) == Some(index)).unwrap_or(pin);
-            outline(pin, theme::ACCENT, &format!("{} (pinned)", pin.section));
+            outline(pin, theme::ACCENT, &format!("{} (pinned)", theme::words(&pin.section)));
         }
         if report.outcome.is_err() || self.replay.is_some() {
             plot([0, 0], report.size, theme::FAINT, "");
         }
-        match self.replay.as_ref().and_then(|(steps, _)| report.steps.get(steps.checked_sub(1)?)) {
-            Some(SolverStep::Laid(laid)) => outline(laid, theme::GOOD, &format!("lays {}", laid.section)),
-            Some(SolverStep::Lifted(lifted)) => outline(lifted, theme::BAD, &format!("takes back {}", lifted.section)),
+        match self.replay.as_ref().and_then(|replay| report.steps.get(replay.steps.checked_sub(1)?)) {
+            Some(SolverStep::Laid(laid)) => {
+                outline(laid, theme::GOOD, &format!("lays {}", loftworks_sim::words(&laid.section)))
+            }
+            Some(SolverStep::Lifted(lifted)) => {
+                outline(lifted, theme::BAD, &format!("takes back {}", loftworks_sim::words(&lifted.section)))
+            }
             Some(_) => map_painter.banner("Starts again", theme::BAD),
             None => {}
         }
@@ -111,7 +132,7 @@ impl Generate {
             && let Some(at) = failure.at
         {
             match failure.remedies().first() {
-                Some(Remedy::OpenSection { section, .. }) => plot(at, [1, 1], theme::BAD, section),
+                Some(Remedy::OpenSection { section, .. }) => plot(at, [1, 1], theme::BAD, &theme::words(section)),
                 _ => {
                     let module = report.generator.location().module;
                     plot(at.map(|cell| cell / module * module), [module; 2], theme::BAD, "stuck here");
@@ -137,12 +158,18 @@ impl Generate {
             theme::note(ui, format!("step {shown} of {steps}"));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 theme::note(ui, size);
+                if !report.warnings.is_empty() {
+                    let count = format!("{}  ·", theme::counted(report.warnings.len(), "warning"));
+                    let warnings: Vec<String> = report.warnings.iter().map(theme::message).collect();
+                    ui.label(egui::RichText::new(count).small().color(theme::ACCENT))
+                        .on_hover_text(warnings.join("\n"));
+                }
                 if let Some(rejections) = rejections {
                     let text =
                         egui::RichText::new(format!("{} thrown away  ·", theme::counted(rejections.len(), "attempt")))
                             .small()
                             .weak();
-                    ui.label(text).on_hover_text(theme::sentence(theme::listed(rejections)));
+                    ui.label(text).on_hover_text(theme::message(theme::listed(rejections)));
                 }
             });
             is_moved

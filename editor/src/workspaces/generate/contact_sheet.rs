@@ -34,7 +34,7 @@ pub struct ContactSheet {
 
 fn picture(catalogue: &Catalogue, asked: &MapRequest, request: &Request) -> Result<Picture, String> {
     let generator = asked.generator(catalogue).map_err(|_| "The location has a problem")?;
-    let map = generator.run(request).map_err(|failure| theme::sentence(failure.headline()))?.map;
+    let map = generator.run(request).map_err(|failure| theme::message(failure.headline()))?.map;
     let looks = Looks::new(map.tiles(), catalogue);
     Ok(Scene::new(&map, &looks, Camera::default()).picture().map_err(theme::sentence)?.shrunk_to(PICTURE))
 }

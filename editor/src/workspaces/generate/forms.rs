@@ -31,9 +31,11 @@ pub enum Tab {
 
 /// A key that no other tab has is a rule. The table and the plans have editors of their own.
 fn tab_of(key: &str) -> Option<Tab> {
+    if matches!(key, "table" | "plan") {
+        return None;
+    }
     let tabs = [(Tab::Basics, BASIC_KEYS), (Tab::Plans, PLAN_KEYS), (Tab::Land, LAND_KEYS), (Tab::Battle, BATTLE_KEYS)];
-    let tab = tabs.into_iter().find(|(_, keys)| keys.contains(&key)).map_or(Tab::Rules, |(tab, _)| tab);
-    Some(tab).filter(|_| !["table", "plan"].contains(&key))
+    Some(tabs.into_iter().find(|(_, keys)| keys.contains(&key)).map_or(Tab::Rules, |(tab, _)| tab))
 }
 
 impl Generate {
@@ -72,7 +74,7 @@ impl Generate {
         theme::heading(ui, "Location");
         let name =
             if self.draws_location { format!("Any: {}", self.asked.location) } else { self.asked.location.clone() };
-        let chooser = Button::new(RichText::new(name).size(16.0))
+        let chooser = Button::new(RichText::new(theme::words(&name)).size(16.0))
             .right_text("▾")
             .truncate()
             .min_size([ui.available_width(), 30.0].into());

@@ -18,7 +18,8 @@ impl Generate {
             return self.drop_study();
         }
         let Some(map) = self.made().and_then(|report| report.map.clone()) else { return };
-        let (catalogue, setup) = (Arc::clone(cx.catalogue()), self.asked.setup());
+        let catalogue = Arc::clone(cx.catalogue());
+        let setup = self.asked.setup();
         self.study_job = Some(cx.jobs.start(Some("Fighting"), BATTLES, move |progress| {
             jobs::on_own_threads(|| catalogue.study_map(&map, &setup, BATTLES, &progress.cancel, &|| progress.tick()))
         }));

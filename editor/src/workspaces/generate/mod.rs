@@ -8,6 +8,7 @@ mod map_study;
 mod plan_view;
 mod report;
 mod request;
+mod script;
 mod section_chooser;
 mod survey;
 
@@ -31,7 +32,7 @@ use crate::context::{SeenRevision, WorkspaceContext};
 use crate::dialog::{Dialog, Wanted};
 use crate::jobs::{self, Job};
 use crate::theme;
-use crate::viewport::Viewport;
+use crate::viewport::{FirstView, Viewport};
 use crate::widgets::entries;
 use crate::widgets::painter::VoxelPainter;
 use crate::widgets::study_view::StudyView;
@@ -44,8 +45,20 @@ enum Page {
     #[default]
     Map,
     Table,
+    Script,
     Seeds,
     Survey,
+}
+
+/// The map after some of the solver's steps, short of all.
+struct Replay {
+    steps: usize,
+    map: Map,
+}
+
+/// The replay's map if there is one, and otherwise the finished one.
+fn shown_map<'a>(replay: &'a Option<Replay>, report: &'a MapResult) -> Option<&'a Map> {
+    replay.as_ref().map(|replay| &replay.map).or(report.map.as_deref())
 }
 
 #[derive(Default)]
@@ -60,8 +73,7 @@ pub struct Generate {
     /// A section to point out, and the search for a seed that has it.
     sought: Option<String>,
     search: Option<Job<Option<Seed>>>,
-    /// How many of the solver's steps are shown, and the map after them.
-    replay: Option<(usize, Map)>,
+    replay: Option<Replay>,
     pub viewport: Viewport,
     picked: Option<Place>,
     painter: VoxelPainter,
@@ -70,6 +82,7 @@ pub struct Generate {
     /// Whether each seed draws the location too.
     draws_location: bool,
     board: Board,
+    script_page: script::ScriptPage,
     plan_view: PlanView,
     sheet: ContactSheet,
     survey_page: SurveyPage,
@@ -143,12 +156,11 @@ impl Generate {
             self.picked = None;
         }
         if let Some(map) = new.and_then(|report| report.map.as_ref()) {
-            let shown = self
-                .replay
-                .as_ref()
-                .map(|(_, map)| map)
-                .or(self.report.as_ref().and_then(|old| old.as_ref().ok()?.map.as_deref()));
-            self.viewport.replace_map(shown, map, cx.catalogue());
+            let shown = match &self.report {
+                Some(Ok(old)) => shown_map(&self.replay, old),
+                _ => None,
+            };
+            self.viewport.replace_map(shown, map, cx.catalogue(), FirstView::Whole);
         }
         self.report = Some(report);
         self.replay = None;
@@ -177,14 +189,14 @@ impl Generate {
     /// Shows the solver after so many steps, or the finished map after the last.
     fn replay_to(&mut self, steps: usize, cx: &WorkspaceContext<'_>) {
         let Some(Ok(report)) = &self.report else { return };
-        self.replay = report.map_after(steps).map(|map| (steps, map));
-        if let Some(map) = self.replay.as_ref().map(|(_, map)| map).or(report.map.as_deref()) {
-            self.viewport.show_map(map, cx.catalogue());
+        self.replay = report.map_after(steps).map(|map| Replay { steps, map });
+        if let Some(map) = shown_map(&self.replay, report) {
+            self.viewport.show_map(map, cx.catalogue(), FirstView::Whole);
         }
     }
 
     fn steps_shown(&self) -> usize {
-        self.replay.as_ref().map_or(self.made().map_or(0, |report| report.steps.len()), |&(steps, _)| steps)
+        self.replay.as_ref().map_or(self.made().map_or(0, |report| report.steps.len()), |replay| replay.steps)
     }
 
     fn bake(&self, project: &Project) -> Option<Dialog> {
@@ -205,7 +217,13 @@ impl Generate {
 impl Workspace for Generate {
     fn update(&mut self, cx: &mut WorkspaceContext<'_>) {
         let catalogue = cx.catalogue();
-        if let Some(name) = catalogue.draw_location(self.asked.seed).ok().filter(|_| self.draws_location) {
+        // A mod's routes would hide its first map.
+        if self.report.is_none() && loftworks_openxcom::is_imported(cx.project) {
+            self.viewport.view.markers = false;
+        }
+        if self.draws_location
+            && let Ok(name) = catalogue.draw_location(self.asked.seed)
+        {
             self.choose(name);
         }
         self.asked.mission.take_if(|mission| !catalogue.rulebook().missions.contains_key(mission));
@@ -250,23 +268,29 @@ impl Workspace for Generate {
                 cx.custom_button(ui, Command::New, theme::primary("New location…"))
             });
         }
-        theme::side_panel(Panel::left("location"), 310.0).show(ui, |ui| self.forms(ui, cx));
+        let shows_panels = self.page != Page::Map || cx.shows_side_panels();
+        if shows_panels {
+            theme::side_panel(Panel::left("location"), 310.0).show(ui, |ui| self.forms(ui, cx));
+        }
         theme::toolbar(ui, "map tools", |ui| {
-            theme::choose(
-                ui,
-                &mut self.page,
-                &[(Page::Map, "One map"), (Page::Table, "Table"), (Page::Seeds, "Seeds"), (Page::Survey, "Survey")],
-            );
-            ui.add_space(10.0);
+            let is_scripted =
+                cx.catalogue().written_location(&self.asked.location).is_ok_and(|written| !written.script.is_empty());
+            let mut pages = vec![
+                (Page::Map, "One map"),
+                (Page::Table, "Table"),
+                (Page::Script, "Script"),
+                (Page::Seeds, "Seeds"),
+                (Page::Survey, "Survey"),
+            ];
+            pages.retain(|&(page, _)| page != Page::Script || is_scripted || self.page == page);
+            theme::choose(ui, &mut self.page, &pages);
             if self.page == Page::Map {
+                theme::divider(ui);
                 self.viewport.bar(ui, cx, None, &[Command::ToggleShapes, Command::ToggleMarkers, Command::Study]);
             }
         });
-        if self.page == Page::Map
-            && (self.picked.is_some()
-                || self.study.is_some()
-                || self.made().is_some_and(|report| report.outcome.is_err()))
-        {
+        let has_failed = self.made().is_some_and(|report| report.outcome.is_err());
+        if self.page == Page::Map && shows_panels && (self.picked.is_some() || self.study.is_some() || has_failed) {
             theme::side_panel(Panel::right("report"), 290.0)
                 .show(ui, |ui| theme::scrolling(ui, "report", |ui| self.report_panel(ui, cx)));
         }
@@ -276,13 +300,18 @@ impl Workspace for Generate {
                 CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, cx));
                 None
             }
-            Page::Table => {
+            Page::Table | Page::Script => {
                 let failure = self.report.as_ref().and_then(|report| report.as_ref().ok()?.outcome.as_ref().err());
-                self.board.show(ui, cx, &self.asked.location, |ui, cx| {
+                let notice = |ui: &mut Ui, cx: &mut WorkspaceContext<'_>| {
                     if let Some(failure) = failure {
                         report::failure_card(ui, cx, failure);
                     }
-                });
+                };
+                if self.page == Page::Table {
+                    self.board.show(ui, cx, &self.asked.location, notice);
+                } else {
+                    self.script_page.show(ui, cx, &self.asked.location, notice);
+                }
                 None
             }
             Page::Seeds => self.sheet.show(ui, cx, &self.asked).map(|seed| Destination { seed, cell: None }),
@@ -367,7 +396,7 @@ impl Workspace for Generate {
     }
 
     fn map(&self) -> Option<&Map> {
-        self.replay.as_ref().map(|(_, map)| map).or(self.made()?.map.as_deref())
+        shown_map(&self.replay, self.made()?)
     }
 
     fn shared_map(&self, _: &Project) -> Option<SharedMap> {

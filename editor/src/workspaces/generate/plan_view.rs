@@ -87,12 +87,12 @@ impl Sheet<'_> {
         painter.rect_filled(self.rect, 0, theme::BACKDROP);
         let module = self.location.module as f32 * self.scale();
         let stroke = Stroke::new(1.0, theme::CONTROL);
-        for step in
-            (0..=self.location.size[0].max(self.location.size[1]) / self.location.module).filter(|_| module > 4.0)
-        {
-            let at = self.rect.min + Vec2::splat(step as f32 * module);
-            painter.vline(at.x.min(self.rect.max.x), self.rect.y_range(), stroke);
-            painter.hline(self.rect.x_range(), at.y.min(self.rect.max.y), stroke);
+        if module > 4.0 {
+            for step in 0..=self.location.size[0].max(self.location.size[1]) / self.location.module {
+                let at = self.rect.min + Vec2::splat(step as f32 * module);
+                painter.vline(at.x.min(self.rect.max.x), self.rect.y_range(), stroke);
+                painter.hline(self.rect.x_range(), at.y.min(self.rect.max.y), stroke);
+            }
         }
         for (side, letter) in Side::ALL.into_iter().zip(["N", "E", "S", "W"]) {
             let way = Vec2::new(side.offset().x as f32, side.offset().y as f32);
@@ -115,7 +115,7 @@ impl Sheet<'_> {
         painter.text(
             corner + Vec2::splat(4.0),
             Align2::LEFT_TOP,
-            format!("{}{more}", tags[0]),
+            format!("{}{more}", theme::spaced(tags[0])),
             FontId::proportional(11.0),
             colour,
         );
@@ -130,7 +130,7 @@ fn paint_line(painter: &Painter, line: &Line, course: [Pos2; 3], is_own: bool) {
     } else {
         painter.line(course.into(), Stroke::new(4.0, colour));
     }
-    let text = painter.layout_no_wrap(line.label.clone(), FontId::proportional(11.0), colour);
+    let text = painter.layout_no_wrap(theme::spaced(&line.label), FontId::proportional(11.0), colour);
     let rect = Align2::CENTER_CENTER.anchor_size(course[0].lerp(course[1], 0.5), text.size());
     painter.rect_filled(rect.expand(2.0), 3, theme::BACKDROP);
     painter.galley(rect.min, text, colour);
@@ -190,7 +190,9 @@ impl PlanView {
                 self.plan = Some(location.plans.len());
             }
             let remover = theme::named(ui.add_enabled(self.plan.is_some(), egui::Button::new("×")), "Remove the plan");
-            if let Some(plan) = self.plan.filter(|_| remover.on_hover_text("Remove the plan").clicked()) {
+            if let Some(plan) = self.plan
+                && remover.on_hover_text("Remove the plan").clicked()
+            {
                 cx.edit(set(plan, None));
                 self.plan = None;
             }

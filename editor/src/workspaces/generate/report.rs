@@ -2,10 +2,10 @@
 
 use egui::{RichText, Ui};
 use loftworks_assets::{Edit, Kind, Subject};
-use loftworks_mapgen::{Failure, Remedy};
+use loftworks_mapgen::{Conflict, Failure, Remedy};
 use loftworks_voxel::Cell;
 
-use super::Generate;
+use super::{Generate, shown_map};
 use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
@@ -20,13 +20,12 @@ impl Generate {
         if let Err(failure) = &report.outcome {
             failure_card(ui, cx, failure);
         }
-        let Some((place, map)) = self.picked.zip(self.replay.as_ref().map(|(_, map)| map).or(report.map.as_deref()))
-        else {
+        let Some((place, map)) = self.picked.zip(shown_map(&self.replay, report)) else {
             return;
         };
         if let Some((placement, cell)) = report.generator.source_of(map, place.cell) {
             theme::heading(ui, "Picked section");
-            ui.label(RichText::new(&placement.section).size(16.0));
+            ui.label(RichText::new(theme::words(&placement.section)).size(16.0));
             ui.horizontal(|ui| {
                 cx.button(ui, Command::Pin);
                 if ui.button("Open in Sections").clicked() {
@@ -50,9 +49,19 @@ fn open_at(cx: &WorkspaceContext<'_>, section: &str, cell: Cell) -> EditorAction
 pub fn failure_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure) {
     theme::heading(ui, "No map");
     theme::card(ui, theme::BAD, |ui| {
-        ui.colored_label(theme::BAD, theme::sentence(failure.headline()));
+        // The seed is on show already, and the content's hash is for reports.
+        let headline = failure.headline();
+        let short = headline.split(" (seed ").next().unwrap_or_default();
+        ui.colored_label(theme::BAD, theme::message(short)).on_hover_text(&headline);
         for conflict in &failure.conflicts {
-            ui.label(theme::sentence(conflict));
+            ui.label(theme::message(conflict));
+            if let Conflict::NoMarkers { kind } = conflict {
+                let name = theme::words(kind.name());
+                theme::note(
+                    ui,
+                    format!("In Sections, press M for the Entity tool, choose {name}, and click the ground."),
+                );
+            }
         }
         for remedy in failure.remedies() {
             remedy_button(ui, cx, failure, remedy);
@@ -75,11 +84,11 @@ fn remedy_button(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, failure: &Failure, 
         }
         Remedy::OpenSection { section, cell } => (format!("Open {section} there"), open_at(cx, section, *cell)),
         _ => {
-            ui.colored_label(theme::ACCENT, theme::sentence(remedy));
+            ui.colored_label(theme::ACCENT, theme::message(remedy));
             ("Create that section…".into(), EditorAction::Ask(Box::new(wanted_section_dialog(cx, failure))))
         }
     };
-    if ui.add(theme::primary(&label).wrap()).clicked() {
+    if ui.add(theme::primary(&theme::spaced(&label)).wrap()).clicked() {
         cx.ask(action);
     }
 }

@@ -57,6 +57,7 @@ pub struct MapResult {
     pub size: [i32; 2],
     pub plan: Option<String>,
     pub steps: Vec<SolverStep>,
+    pub warnings: Vec<String>,
     pub outcome: Result<Vec<Rejection>, Box<Failure>>,
     /// After a failure, what was in place.
     pub map: Option<Arc<Map>>,
@@ -66,9 +67,9 @@ pub struct MapResult {
 fn what_is_wrong(error: loftworks_assets::Error) -> String {
     match error {
         loftworks_assets::Error::Problems(problems) => {
-            problems.iter().map(|problem| theme::sentence(&problem.message)).collect::<Vec<_>>().join("\n")
+            problems.iter().map(|problem| theme::message(&problem.message)).collect::<Vec<_>>().join("\n")
         }
-        other => theme::sentence(other),
+        other => theme::message(other),
     }
 }
 
@@ -156,14 +157,34 @@ impl MapRequest {
 impl MapResult {
     fn new(asked: MapRequest, generator: Arc<Generator>, request: &Request) -> Self {
         match generator.run(request) {
-            Ok(Generated { map, rejections, steps, plan, .. }) => {
+            Ok(generated) => {
+                let warnings = generated.warnings();
+                let Generated { map, rejections, steps, plan, .. } = generated;
                 let size = [map.size().width(), map.size().depth()];
-                Self { asked, generator, size, plan, steps, outcome: Ok(rejections), map: Some(Arc::new(map)) }
+                Self {
+                    asked,
+                    generator,
+                    size,
+                    plan,
+                    steps,
+                    warnings,
+                    outcome: Ok(rejections),
+                    map: Some(Arc::new(map)),
+                }
             }
             Err(mut failure) => {
                 let map = generator.preview(&failure.partial, failure.size, asked.seed).map(Arc::new);
                 let steps = std::mem::take(&mut failure.steps);
-                Self { asked, generator, size: failure.size, plan: None, steps, outcome: Err(failure), map }
+                Self {
+                    asked,
+                    generator,
+                    size: failure.size,
+                    plan: None,
+                    steps,
+                    warnings: Vec::new(),
+                    outcome: Err(failure),
+                    map,
+                }
             }
         }
     }

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use egui::{Align2, FontId, Rect, ScrollArea, Ui, Vec2};
+use egui::{ScrollArea, Ui, Vec2};
 use loftworks_assets::Edit;
 
-use super::board::{card_back, card_grid, paint_picture};
 use crate::action::EditorAction;
 use crate::context::WorkspaceContext;
 use crate::dialog::Dialog;
 use crate::theme;
+use crate::widgets::section_cards::{card_grid, section_card};
 
 const CARD: Vec2 = Vec2::new(143.0, 112.0);
 
@@ -47,20 +47,11 @@ impl SectionChooser {
                 theme::note_if(ui, names.is_empty(), "There is no other section. They are drawn in Sections.");
                 card_grid(ui, names.len(), CARD, |ui, index, rect| {
                     let name = names[index];
-                    if card_back(ui, rect, &format!("section {name}"), self.chosen.contains(name)).clicked()
+                    if section_card(ui, cx, rect, name, name, self.chosen.contains(name)).clicked()
                         && !self.chosen.remove(name)
                     {
                         self.chosen.insert(name.clone());
                     }
-                    paint_picture(ui, cx, name, Rect::from_min_max(rect.min, rect.max - Vec2::Y * 18.0).shrink(4.0));
-                    let foot = rect.center_bottom() - Vec2::Y * 4.0;
-                    ui.painter_at(rect).text(
-                        foot,
-                        Align2::CENTER_BOTTOM,
-                        name,
-                        FontId::proportional(11.5),
-                        theme::TEXT,
-                    );
                 });
             });
         });
@@ -80,7 +71,7 @@ pub fn dialog(location: &str) -> Dialog {
     let chooser = Rc::new(RefCell::new(SectionChooser::default()));
     let shown = Rc::clone(&chooser);
     let name = location.to_owned();
-    Dialog::new(format!("Add sections to {location}"), "Click each one that its maps may have.")
+    Dialog::new(format!("Add sections to {}", theme::spaced(location)), "Click each one that its maps may have.")
         .wide()
         .body(move |ui, cx| shown.borrow_mut().show(ui, cx, &name))
         .answer("Add", move |_| {

@@ -20,7 +20,7 @@ const SMOKE_PUFFS: u8 = 24;
 
 impl BattleSession {
     pub fn canvas(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, viewport: &mut Viewport) {
-        let mut frame = viewport.open(ui, self.playback.state.map(), true);
+        let mut frame = viewport.open(ui, cx, self.playback.state.map(), true);
         let can_walk = self.order_refusal().is_none() && self.chosen_ability.is_none();
         let walker = if can_walk { self.selected } else { None };
         let viewer = self.viewer();
@@ -254,14 +254,14 @@ impl BattleSession {
         let state = &self.playback.state;
         let map = state.map();
         let body = Body::standing(cell);
-        for enemy in prospect.threats.iter().filter_map(|&(enemy, _)| state.unit(enemy)) {
+        for enemy in prospect.threats.iter().filter_map(|line| state.unit(line.enemy)) {
             painter.dashes(&[map.muzzle(enemy.body()), units::feet(map, cell) + IVec3::Z * 96], theme::BAD);
         }
-        for enemy in prospect.targets.iter().filter_map(|&(enemy, _)| state.unit(enemy)) {
+        for enemy in prospect.targets.iter().filter_map(|line| state.unit(line.enemy)) {
             painter.dashes(&[map.muzzle(body), map.eyes(enemy.body())], theme::GOOD);
         }
         for (side, cover) in Side::ALL.into_iter().zip(prospect.cover) {
-            let at = units::feet(map, cell) + side.direction().offset() * (Cell::UNITS.x / 2) + IVec3::Z * 80;
+            let at = units::feet(map, cell) + side.offset() * (Cell::UNITS.x / 2) + IVec3::Z * 80;
             paint_shield(&painter.painter, painter.projection.point(at), cover);
         }
     }

@@ -1,5 +1,7 @@
 //! The holes through roofs and near walls by which the selected unit, and the ground under the pointer, are seen.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use loftworks_render::Camera;
 use loftworks_voxel::{Cell, Map, Place, Size, Slot};
@@ -14,9 +16,18 @@ const BODY: Vec2 = Vec2::new(17.0, 19.0);
 const REACH: i32 = 6;
 const REACH_PER_LEVEL: i32 = 2;
 
+/// All that the holes depend on.
+#[derive(PartialEq)]
+struct CutawayInputs {
+    camera: Camera,
+    frames: usize,
+    holes: Vec<Cell>,
+    unseen: Vec<Place>,
+}
+
 #[derive(Default)]
 pub struct Cutaway {
-    inputs: Option<(Camera, usize, Vec<Cell>, Vec<Place>)>,
+    inputs: Option<CutawayInputs>,
     places: Vec<Place>,
     /// For each cell of the map, a bit for each slot that is left out.
     slots: Vec<u8>,
@@ -40,20 +51,20 @@ impl Cutaway {
         unseen: Vec<Place>,
     ) {
         let camera = viewport.view.camera();
-        let inputs = (camera, frames, holes, unseen);
+        let inputs = CutawayInputs { camera, frames, holes, unseen };
         if self.inputs.as_ref() == Some(&inputs) {
             return;
         }
-        let mut places = inputs.3.clone();
-        for &hole in &inputs.2 {
+        let mut places = inputs.unseen.clone();
+        for &hole in &inputs.holes {
             places.extend(parts_in_the_way(map, camera, hole));
         }
         places.sort_unstable();
         places.dedup();
-        let is_only_in = |one: &[Place], other: &[Place]| {
+        let cells_only_in = |one: &[Place], other: &[Place]| {
             one.iter().filter(|place| other.binary_search(place).is_err()).map(|place| place.cell).collect::<Vec<_>>()
         };
-        viewport.redraw_cells([is_only_in(&places, &self.places), is_only_in(&self.places, &places)].concat());
+        viewport.redraw_cells([cells_only_in(&places, &self.places), cells_only_in(&self.places, &places)].concat());
         let mut slots = vec![0; map.size().volume()];
         for place in &places {
             if let Some(index) = map.size().index(place.cell) {
@@ -86,8 +97,7 @@ fn parts_in_the_way(map: &Map, mut camera: Camera, hole: Cell) -> Vec<Place> {
             for x in hole.x - reach..=hole.x + reach {
                 let cell = Cell::new(x, y, z);
                 for (slot, ..) in map.tiles_in(cell) {
-                    let outwards =
-                        slot.side().map_or(glam::IVec3::ZERO, |side| side.direction().offset() * (Cell::UNITS.x / 2));
+                    let outwards = slot.side().map_or(glam::IVec3::ZERO, |side| side.offset() * (Cell::UNITS.x / 2));
                     let middle = cell.point_at(if slot == Slot::Floor { 0 } else { 12 }) + outwards;
                     let offset = camera.project(size, middle) - centre;
                     let is_nearer = nearness(middle) > own_nearness;
@@ -105,5 +115,54 @@ fn parts_in_the_way(map: &Map, mut camera: Camera, hole: Cell) -> Vec<Place> {
             }
         }
     }
-    if is_hidden { places } else { Vec::new() }
+    if is_hidden { with_what_stands_on(places, map) } else { Vec::new() }
+}
+
+/// A parapet or a chimney would hang in the air if only what is under it were left out.
+fn with_what_stands_on(places: Vec<Place>, map: &Map) -> Vec<Place> {
+    let mut found = BTreeSet::from_iter(places.iter().copied());
+    let mut waiting = places;
+    while let Some(Place { cell, slot }) = waiting.pop() {
+        let carried = match (slot, slot.side()) {
+            (_, Some(side)) => Map::edge(cell.above(), side).to_vec(),
+            (Slot::Floor, _) => vec![cell.at(Slot::Object)],
+            _ => vec![cell.above().at(Slot::Object)],
+        };
+        for place in carried {
+            let has_own_floor = place.slot == Slot::Object && is_shown(place.cell.at(Slot::Floor), &found, map);
+            if !has_own_floor && is_shown(place, &found, map) {
+                found.insert(place);
+                waiting.push(place);
+            }
+        }
+    }
+    found.into_iter().collect()
+}
+
+fn is_shown(place: Place, left_out: &BTreeSet<Place>, map: &Map) -> bool {
+    map.tile(place).is_some() && !left_out.contains(&place)
+}
+
+#[cfg(test)]
+mod tests {
+    use loftworks_voxel::{Orient, Part, Shape, Tile, Tileset};
+
+    use super::*;
+
+    #[test]
+    fn what_stands_on_a_part_is_left_out_with_it() {
+        let tiles = Tileset::new(vec![Tile::new("block", Slot::Object, Shape::FULL)]).unwrap();
+        let part = Part::new(tiles.id("block").unwrap(), Orient::IDENTITY);
+        let mut map = Map::new(Size::new(3, 3, 4).unwrap(), tiles);
+        let at = |y, z, slot| Cell::new(1, y, z).at(slot);
+        let cut = [at(1, 0, Slot::South), at(1, 1, Slot::Floor)];
+        let carried = [at(1, 1, Slot::South), at(2, 2, Slot::North), at(1, 1, Slot::Object), at(1, 2, Slot::Object)];
+        let on_its_own_floor = [at(1, 3, Slot::Floor), at(1, 3, Slot::Object)];
+        for place in [&cut[..], &carried, &on_its_own_floor].concat() {
+            map.set(place, Some(part));
+        }
+        let mut expected = [&cut[..], &carried].concat();
+        expected.sort_unstable();
+        assert_eq!(with_what_stands_on(cut.into(), &map), expected);
+    }
 }

@@ -77,8 +77,8 @@ impl Play {
         let is_under_way = self.battle().is_some_and(|battle| !battle.is_over());
         let goes_on = is_under_way && self.map.as_ref().is_some_and(|map| is_same_map(map, &shared_map.map));
         if !goes_on {
-            self.mission = mission.map(str::to_owned).or(self.mission.take());
-            self.request(BattleReplacement::NewMap(shared_map.map), cx);
+            let mission = mission.map(str::to_owned);
+            self.request(BattleReplacement::NewMap { map: shared_map.map, mission }, cx);
         }
     }
 
@@ -134,7 +134,6 @@ impl Workspace for Play {
             None => {}
         }
         if let Some(Some(lesson)) = jobs::finished(&mut self.short_lesson) {
-            self.mode = PlayMode::Attack;
             self.request(lesson, cx);
         }
         if std::mem::take(&mut self.is_fresh) {
@@ -160,9 +159,11 @@ impl Workspace for Play {
         if session.awaits_other_player() {
             return session.handover_screen(ui);
         }
-        theme::side_panel(Panel::left("squad"), 290.0)
-            .show(ui, |ui| theme::scrolling(ui, "squad", |ui| session.squad_panel(ui, cx, &mut self.viewport)));
-        theme::side_panel(Panel::right("battle"), 300.0).show(ui, |ui| self.battle_panel(ui, cx));
+        if cx.shows_side_panels() {
+            theme::side_panel(Panel::left("squad"), 290.0)
+                .show(ui, |ui| theme::scrolling(ui, "squad", |ui| session.squad_panel(ui, cx, &mut self.viewport)));
+            theme::side_panel(Panel::right("battle"), 300.0).show(ui, |ui| self.battle_panel(ui, cx));
+        }
         let Some(Ok(session)) = &mut self.session else { return };
         theme::toolbar(ui, "battle tools", |ui| {
             self.viewport.bar(
@@ -273,7 +274,7 @@ impl Workspace for Play {
 }
 
 fn show_setup_error(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, error: &Error) {
-    theme::empty_state(ui, "No battle can be fought here", &theme::sentence(error), |ui| {
+    theme::empty_state(ui, "No battle can be fought here", &theme::message(error), |ui| {
         if cx.catalogue().rulebook().missions.is_empty() && ui.add(theme::primary("Add the standard rules")).clicked() {
             cx.edit(Edit::AddStandardRules);
         }

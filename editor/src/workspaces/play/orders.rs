@@ -131,7 +131,9 @@ impl BattleSession {
         let strength = if response.enabled() { 1.0 } else { 0.4 };
         let [text, accent, faint] =
             [theme::TEXT, theme::ACCENT, theme::FAINT].map(|colour| colour.gamma_multiply(strength));
-        let (painter, left, right) = (ui.painter(), response.rect.left_center(), response.rect.right_center());
+        let painter = ui.painter();
+        let left = response.rect.left_center();
+        let right = response.rect.right_center();
         let letter = key.map_or("", Key::name);
         paint_icon(painter, left + Vec2::X * 11.0, icon, text);
         painter.text(

@@ -36,6 +36,12 @@ impl BattleSession {
                 cx.custom_button(ui, Command::EndTurn, theme::primary(if is_before { "Begin" } else { "End turn" }));
             });
         });
+        let has_landing = state.map().markers.iter().any(|marker| marker.kind == loftworks_voxel::MarkerKind::Landing);
+        if game.phase == Phase::Before && !has_landing {
+            let advice =
+                "The map has no Landing markers, so the attackers start in a corner. The Entity tool places them.";
+            ui.label(egui::RichText::new(advice).small().color(theme::ACCENT));
+        }
         let mut clicked = None;
         for team in Team::ALL.into_iter().filter(|&team| self.viewer().is_none_or(|viewer| viewer == team)) {
             theme::heading(ui, &format!("{team}: {}", theme::words(state.faction(team))));

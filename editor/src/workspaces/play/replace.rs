@@ -14,11 +14,16 @@ use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
 use crate::output_files::OutputFile;
+use crate::viewport::FirstView;
 use crate::viewport::Viewport;
 
 /// What takes the place of the battle as it stands.
 pub enum BattleReplacement {
-    NewMap(Arc<Map>),
+    /// With no mission, it has the last one's.
+    NewMap {
+        map: Arc<Map>,
+        mission: Option<String>,
+    },
     Restart,
     OtherMission(String),
     NextMission,
@@ -67,8 +72,9 @@ impl Play {
         // A mission that is still being generated would replace this one unasked.
         self.next_mission = None;
         match replacement {
-            BattleReplacement::NewMap(map) => {
+            BattleReplacement::NewMap { map, mission } => {
                 self.map = Some(map);
+                self.mission = mission.or(self.mission.take());
                 self.restart(cx);
             }
             BattleReplacement::Restart => self.restart(cx),
@@ -89,7 +95,8 @@ impl Play {
                 let guide = Guide::new(&recording);
                 let map = guide.battle().state().map();
                 self.map = Some(Arc::new(map.clone()));
-                if self.mode == PlayMode::Watch {
+                // Only the short lesson has art of its own, and it is for the attackers.
+                if self.mode == PlayMode::Watch || art.is_some() {
                     self.mode = PlayMode::Attack;
                 }
                 self.begin(guide.battle().clone(), cx);
@@ -131,7 +138,7 @@ impl Play {
         self.is_outdated = false;
         self.is_fresh = true;
         self.viewport = Viewport::default();
-        self.viewport.show_map(battle.state().map(), cx.catalogue());
+        self.viewport.show_map(battle.state().map(), cx.catalogue(), FirstView::Close);
         self.viewport.fit(2.0);
         self.session = Some(Ok(BattleSession::new(battle, self.mode)));
     }

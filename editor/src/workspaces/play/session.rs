@@ -220,7 +220,19 @@ impl BattleSession {
     pub fn select_next(&mut self, viewport: &mut Viewport) {
         let Some(team) = self.viewer() else { return };
         let up: Vec<UnitId> = self.playback.state.squad(team).filter(|unit| unit.is_up()).map(|unit| unit.id).collect();
-        if let Some(&next) = up.iter().find(|&&unit| Some(unit) > self.selected).or(up.first()) {
+        // One that its own squad hems in would make a poor start.
+        let outlook = self.playback.state.outlook(team);
+        let can_walk = |unit: &&UnitId| {
+            self.playback
+                .state
+                .unit(**unit)
+                .is_some_and(|unit| outlook.range(unit, unit.time.into()).iter().count() > 1)
+        };
+        let next = match self.selected {
+            None => up.iter().find(can_walk),
+            Some(selected) => up.iter().find(|&&unit| unit > selected),
+        };
+        if let Some(&next) = next.or(up.first()) {
             self.select(next, viewport);
         }
     }
@@ -271,7 +283,9 @@ impl BattleSession {
         if self.order_refusal().is_none() {
             self.keep_a_unit_selected(viewport);
             let frames = Some(self.battle.state().frames());
-            if let Some(cell) = self.prompt().and_then(|prompt| prompt.cell).filter(|_| self.prompted_at != frames) {
+            if self.prompted_at != frames
+                && let Some(cell) = self.prompt().and_then(|prompt| prompt.cell)
+            {
                 self.prompted_at = frames;
                 viewport.glide_to(cell);
             }

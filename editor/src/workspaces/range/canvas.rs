@@ -34,7 +34,7 @@ impl Range {
             }
             Some(_) => {}
         }
-        let frame = self.viewport.open(ui, map, self.dragged_end.is_none());
+        let frame = self.viewport.open(ui, cx, map, self.dragged_end.is_none());
         self.follow_pointer(&frame, map, cx);
         self.update_analyses(&frame, map, cx);
 
@@ -106,7 +106,13 @@ impl Range {
 
     fn update_analyses(&mut self, frame: &ViewportFrame, map: &Map, cx: &WorkspaceContext<'_>) {
         if self.analysis.as_ref().is_none_or(|analysis| analysis.shot != self.shot) {
-            self.analysis = ShotAnalysis::new(&self.shot, &self.viewport.scene(map), self.weapon(cx.project), cx.egui);
+            self.analysis = ShotAnalysis::new(
+                &self.shot,
+                &self.viewport.scene(map),
+                super::finer(&self.game_voxels),
+                self.weapon(cx.project),
+                cx.egui,
+            );
             if self.analysis.is_some() {
                 cx.egui.request_repaint();
             }
@@ -150,22 +156,25 @@ impl Range {
                 map_painter.painter.rect_filled(dot, 0, if trial.hits { theme::GOOD } else { theme::BAD });
             }
         }
-        let stop = match (weapon, map.trace(from, to)) {
+        let stop = match (weapon, self.obstacle(map, [from, to])) {
             (Some(weapon), _) if is_thrown => {
                 let flight = map.throw(from, weapon.within_range(from, to));
                 map_painter.path(&flight.path, theme::ACCENT);
                 flight.rest
             }
-            (_, Some(hit)) => {
-                map_painter.dashes(&[hit.point, to], theme::BAD);
-                map_painter.path(&[from, hit.point], theme::ACCENT);
-                map_painter.voxel(hit.voxel);
-                map_painter.label(
-                    map_painter.projection.point(hit.point) - Vec2::Y * (22.0 + 6.0 * map_painter.projection.voxel()),
-                    &hit.tile.name,
-                    theme::BAD,
-                );
-                hit.point
+            (_, Some((place, point))) => {
+                map_painter.dashes(&[point, to], theme::BAD);
+                map_painter.path(&[from, point], theme::ACCENT);
+                if self.game_voxels.is_none()
+                    && let Some(hit) = map.trace(from, to)
+                {
+                    map_painter.voxel(hit.voxel);
+                }
+                let above =
+                    map_painter.projection.point(point) - Vec2::Y * (22.0 + 6.0 * map_painter.projection.voxel());
+                let name = map.tile(place).map(|tile| theme::words(&theme::tile_name(&tile.name)));
+                map_painter.label(above, &name.unwrap_or_default(), theme::BAD);
+                point
             }
             (_, None) => {
                 map_painter.path(&[from, to], theme::GOOD);

@@ -5,11 +5,13 @@ mod overlay;
 mod panel;
 mod shot;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, Ui};
 use loftworks_assets::{Edit, Kind, Project, SavedShot, Stage};
-use loftworks_voxel::{Map, Place, Seed, Weapon};
+use loftworks_openxcom::GameVoxels;
+use loftworks_voxel::{FinerShapes, Map, Place, Point, Seed, Weapon};
 
 use self::overlay::{OverlayResult, RangeOverlay};
 use self::shot::{ShotAnalysis, TestShot};
@@ -19,7 +21,7 @@ use crate::commands::{Command, Status};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
-use crate::viewport::{RoundLook, Viewport, Volley};
+use crate::viewport::{FirstView, RoundLook, Viewport, Volley};
 use crate::widgets::painter::VoxelPainter;
 use crate::widgets::{entries, inspector};
 
@@ -40,6 +42,8 @@ pub struct Range {
     offered: Option<Arc<Map>>,
     /// The map as the shots so far have left it, if they have changed it.
     scratch: Option<Map>,
+    /// What shots meet on a map of OpenXcom's tiles.
+    game_voxels: Option<GameVoxels>,
     seen: SeenRevision,
     viewport: Viewport,
     click_mode: ClickMode,
@@ -67,7 +71,28 @@ fn shown_map<'a>(scratch: &'a Option<Map>, shared_map: &'a Option<SharedMap>) ->
     scratch.as_ref().or(shared_map.as_ref().map(|shared_map| &*shared_map.map))
 }
 
+fn game_voxels(map: &Map, cx: &WorkspaceContext<'_>) -> Option<GameVoxels> {
+    cx.imported_mod.records()?.voxels(cx.project, map)
+}
+
+fn finer(game_voxels: &Option<GameVoxels>) -> Option<&dyn FinerShapes> {
+    game_voxels.as_ref().map(|voxels| voxels as _)
+}
+
+/// A tile's name within a sentence.
+fn tile_in_words(name: &str) -> String {
+    loftworks_sim::words(&theme::tile_name(name))
+}
+
 impl Range {
+    /// The part that stops a line, and where.
+    fn obstacle(&self, map: &Map, [from, to]: [Point; 2]) -> Option<(Place, Point)> {
+        match &self.game_voxels {
+            Some(voxels) => voxels.first_hit(map, from, to),
+            None => map.trace(from, to).map(|hit| (hit.place(), hit.point)),
+        }
+    }
+
     /// Follows Generate's map, unless a tile, a section or a file was put here.
     pub fn offer(&mut self, generated: SharedMap, generate: &Viewport, cx: &WorkspaceContext<'_>) {
         let last = self.offered.replace(Arc::clone(&generated.map));
@@ -88,13 +113,14 @@ impl Range {
     }
 
     pub fn load(&mut self, shared_map: SharedMap, cx: &WorkspaceContext<'_>) {
-        self.viewport.show_map(&shared_map.map, cx.catalogue());
+        self.viewport.show_map(&shared_map.map, cx.catalogue(), FirstView::Close);
         let is_same_stage = |old: &SharedMap| old.stage == shared_map.stage && old.map.size() == shared_map.map.size();
         if !self.shared_map.as_ref().is_some_and(is_same_stage) {
             self.shot.set_up(&shared_map, cx.catalogue());
             self.picked = None;
             self.click_mode = if self.shot.shooter.is_some() { ClickMode::Target } else { ClickMode::Shooter };
         }
+        self.game_voxels = game_voxels(&shared_map.map, cx);
         self.shared_map = Some(shared_map);
         self.seen = SeenRevision::default();
         self.restore();
@@ -142,7 +168,9 @@ impl Range {
             Some(self.scratch.as_ref().unwrap_or(&shared_map.map)),
             scratch.as_ref().unwrap_or(&whole),
             catalogue,
+            FirstView::Close,
         );
+        self.game_voxels = game_voxels(scratch.as_ref().unwrap_or(&whole), cx);
         self.shared_map = Some(SharedMap { map: whole, stage: shared_map.stage.clone() });
         self.scratch = scratch;
         self.drop_analyses();
@@ -162,6 +190,7 @@ impl Range {
         self.volleys_fired += 1;
         let aftermath = map
             .impact()
+            .with_finer_shapes(finer(&self.game_voxels))
             .with_bodies(bodies)
             .fire(weapon, from, aim, &mut Seed(self.volleys_fired).dice("range"))
             .finish();
@@ -178,7 +207,7 @@ impl Range {
         let result = shot
             .stopped_by
             .as_ref()
-            .map_or("gets through".into(), |tile| format!("is stopped by {}", theme::tile_name(tile)));
+            .map_or("gets through".into(), |tile| format!("is stopped by {}", tile_in_words(tile)));
         let dialog =
             Dialog::new("Save shot", format!("This line {result}. From now on, any other result is a problem."));
         Some(dialog.field(Wanted::Name, &entries::free_name(project, Kind::Shot, "shot")).answer(
@@ -202,7 +231,14 @@ impl Workspace for Range {
             if self.weapon(cx.project).is_none() {
                 let weapons = cx.catalogue().rulebook().weapons.iter();
                 let steadiest = weapons.min_by_key(|(_, armament)| {
-                    (armament.weapon.thrown, armament.weapon.blast.is_some(), armament.weapon.spread)
+                    let weapon = &armament.weapon;
+                    (
+                        weapon.power == 0,
+                        weapon.thrown,
+                        weapon.blast.is_some(),
+                        Reverse(weapon.range.min(20)),
+                        weapon.spread,
+                    )
                 });
                 self.shot.weapon = steadiest.map(|(name, _)| name.clone()).unwrap_or_default();
             }
@@ -214,18 +250,20 @@ impl Workspace for Range {
             let advice = "Press T on a tile, a prefab, a section or a generated map to put it here.";
             return theme::empty_state(ui, "Nothing to shoot at", advice, |ui| cx.button(ui, Command::OpenMap));
         }
-        theme::side_panel(Panel::left("shot"), 310.0)
-            .show(ui, |ui| theme::scrolling(ui, "shot", |ui| self.shot_panel(ui, cx)));
-        theme::side_panel(Panel::right("result"), 290.0).show(ui, |ui| {
-            theme::scrolling(ui, "result", |ui| {
-                self.result_panel(ui, cx);
-                if let Some(place) = self.picked
-                    && let Some(map) = shown_map(&self.scratch, &self.shared_map)
-                {
-                    inspector::show(ui, cx, &mut self.painter, map, place);
-                }
-            })
-        });
+        if cx.shows_side_panels() {
+            theme::side_panel(Panel::left("shot"), 310.0)
+                .show(ui, |ui| theme::scrolling(ui, "shot", |ui| self.shot_panel(ui, cx)));
+            theme::side_panel(Panel::right("result"), 290.0).show(ui, |ui| {
+                theme::scrolling(ui, "result", |ui| {
+                    self.result_panel(ui, cx);
+                    if let Some(place) = self.picked
+                        && let Some(map) = shown_map(&self.scratch, &self.shared_map)
+                    {
+                        inspector::show(ui, cx, &mut self.painter, map, place);
+                    }
+                })
+            });
+        }
         theme::toolbar(ui, "range tools", |ui| {
             self.viewport.bar(ui, cx, None, &[Command::ToggleNearWalls, Command::ToggleShapes])
         });
@@ -240,6 +278,9 @@ impl Workspace for Range {
             }
             Command::Fire => Status::when(self.weapon(project).is_some(), "The project has no weapons"),
             Command::Restore => Status::when(self.scratch.is_some(), "Nothing has been shot"),
+            Command::SaveShot if self.game_voxels.is_some() => {
+                Status::Refused("Saved shots go by 4x4x4 shapes, and these by the game's voxels")
+            }
             Command::SaveShot if self.scratch.is_some() => Status::Refused("Restore the map first"),
             Command::SaveShot => Status::when(
                 self.shared_map.as_ref()?.stage.is_some(),

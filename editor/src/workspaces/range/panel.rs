@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use egui::{Button, Image, Label, RichText, Ui};
 use glam::{IVec2, IVec3};
 use loftworks_assets::{Edit, Kind, Stage};
-use loftworks_voxel::{Cell, Event, Hit, Map, Stance};
+use loftworks_voxel::{Cell, Event, Hit, Map, Place, Stance, TileId, Tileset};
 
 use super::overlay::RangeOverlay;
 use super::shot::{ShotAnalysis, TRIALS};
-use super::{ClickMode, Range, shown_map};
+use super::{ClickMode, Range, shown_map, tile_in_words};
 use crate::action::EditorAction;
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
@@ -76,8 +76,8 @@ impl Range {
     fn stage_row(&self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         theme::heading(ui, "On the range");
         let name = match self.shared_map.as_ref().and_then(|shared_map| shared_map.stage.as_ref()) {
-            Some(Stage::Tile(name) | Stage::Section(name) | Stage::Prefab(name)) => name.clone(),
-            Some(Stage::Location(name, seed, _)) => format!("{name}, seed {seed}"),
+            Some(Stage::Tile(name) | Stage::Section(name) | Stage::Prefab(name)) => theme::words(name),
+            Some(Stage::Location(name, seed, _)) => format!("{}, seed {seed}", theme::words(name)),
             _ => "A map".into(),
         };
         ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
@@ -107,13 +107,14 @@ impl Range {
             let effects =
                 volley.events.iter().filter(|event| !matches!(event, Event::Shot { .. } | Event::Thrown { .. }));
             for event in effects.take(EVENTS_SHOWN) {
-                theme::note(ui, theme::sentence(event.describe(map.tiles())));
+                theme::note(ui, theme::sentence(event_in_words(event, map.tiles())));
                 if let Event::Damaged { place, .. } = *event
                     && let Some((group, part)) = map.group_at(place).zip(map.part(place))
                     && let Some(health) = group.health
                 {
                     let left = health.saturating_sub(part.damage);
-                    theme::note(ui, format!("The whole {} has {left} of {health} health left", group.name));
+                    let name = loftworks_sim::words(&group.name);
+                    theme::note(ui, format!("The whole {name} has {left} of {health} health left"));
                 }
             }
         });
@@ -128,24 +129,33 @@ impl Range {
                 "Place a shooter and a target to see what stops the shot. The right button picks a part to edit.",
             );
         };
-        let hit = map.trace(from, to);
+        theme::note_if(ui, self.game_voxels.is_some(), "As OpenXcom traces it, through its own voxels.");
+        let hit = self.obstacle(map, [from, to]).and_then(|(place, point)| Some((place, point, map.tile(place)?)));
         theme::card(ui, if hit.is_some() { theme::BAD } else { theme::GOOD }, |ui| {
             // Of one height, so that the shape below stays under the pointer when an edit changes the result.
             ui.set_height(72.0);
-            let Some(hit) = hit else {
+            let Some((place, point, tile)) = hit else {
                 ui.colored_label(theme::GOOD, "Clear");
                 let cells = from.distance(to) as f64 / f64::from(Cell::UNITS.x);
                 return theme::note(ui, format!("Nothing is in the way for {cells:.1} cells."));
             };
-            ui.add(Label::new(RichText::new(format!("Stopped by {}", hit.tile.name)).color(theme::BAD)).truncate());
-            let own = voxel_of_shape(map, hit);
-            theme::note(ui, format!("Cell {}, {}; its voxel {},{},{}", hit.cell, hit.slot, own.x, own.y, own.z));
+            let headline = format!("Stopped by {}", tile_in_words(&tile.name));
+            ui.add(Label::new(RichText::new(headline).color(theme::BAD)).truncate());
+            let shape_hit = map.trace(from, to).filter(|_| self.game_voxels.is_none());
+            let own = shape_hit.map_or(
+                (point.vector() - place.cell.corner().vector()) / Cell::ART_VOXEL / IVec3::new(1, 1, 2),
+                |hit| voxel_of_shape(map, hit),
+            );
+            theme::note(ui, format!("Cell {}, {}; its voxel {},{},{}", place.cell, place.slot, own.x, own.y, own.z));
             ui.horizontal(|ui| {
-                if ui.button("Edit its shape").clicked() {
-                    self.picked = Some(hit.cell.at(hit.slot));
+                if shape_hit.is_some() && ui.button("Edit its shape").clicked() {
+                    self.picked = Some(place);
                 }
-                if ui.button("Go to its tile").clicked() {
-                    cx.ask(EditorAction::Reveal(Kind::Tile.named(&hit.tile.name), None));
+                // A repainted or blended tile is edited as the one that it is made from.
+                if let Ok(source) = cx.catalogue().tile(&tile.name)
+                    && ui.button("Go to its tile").clicked()
+                {
+                    cx.ask(EditorAction::Reveal(Kind::Tile.named(&source.name), None));
                 }
             });
         });
@@ -178,6 +188,20 @@ fn saved_shots(ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
     }
 }
 
+/// [`Event::describe`] writes tiles and places as the command line takes them. This writes them to be read.
+fn event_in_words(event: &Event, tiles: &Tileset) -> String {
+    let name = |id: TileId| tiles.get(id).map_or_else(|| "a part".to_owned(), |tile| tile_in_words(&tile.name));
+    let part_at = |id: TileId, place: Place| format!("{} (cell {}, {})", name(id), place.cell, place.slot);
+    match *event {
+        Event::Damaged { place, tile, amount } => format!("{} took {amount} damage", part_at(tile, place)),
+        Event::Destroyed { place, tile, into: Some(into) } => format!("{} became {}", part_at(tile, place), name(into)),
+        Event::Destroyed { place, tile, into: None } => format!("{} was destroyed", part_at(tile, place)),
+        Event::Fell { wave, place, ref part, .. } => format!("{} fell in wave {wave}", part_at(part.tile, place)),
+        Event::Rubble { place, tile } => format!("{} was left", part_at(tile, place)),
+        _ => event.describe(tiles),
+    }
+}
+
 /// The voxel that was hit, as it lies in the tile's shape before the part is turned.
 fn voxel_of_shape(map: &Map, hit: Hit<'_>) -> IVec3 {
     match map.part(hit.place()) {
@@ -195,7 +219,7 @@ fn spread_summary(analysis: &ShotAnalysis, map: &Map) -> String {
     let hits = analysis.trials.iter().filter(|trial| trial.hits).count();
     let mut summary = format!("{:.0}% hit", percent(hits));
     if let Some((tile, count)) = stops.into_iter().max_by_key(|&(_, count)| count) {
-        summary += &format!("; {tile} stops {:.0}%", percent(count));
+        summary += &format!("; {} stops {:.0}%", tile_in_words(tile), percent(count));
     }
     summary
 }

@@ -4,7 +4,7 @@ use egui::TextureHandle;
 use glam::{IVec2, IVec3};
 use loftworks_assets::{Catalogue, Stage};
 use loftworks_render::Scene;
-use loftworks_voxel::{Body, Cell, Map, Point, Side, Stance, Trial, Voxel, Weapon};
+use loftworks_voxel::{Body, Cell, FinerShapes, Map, Point, Side, Stance, Trial, Voxel, Weapon};
 
 use crate::textures;
 use crate::workspaces::SharedMap;
@@ -92,11 +92,17 @@ pub struct ShotAnalysis {
 }
 
 impl ShotAnalysis {
-    pub fn new(shot: &TestShot, scene: &Scene<'_>, weapon: Option<&Weapon>, context: &egui::Context) -> Option<Self> {
+    pub fn new(
+        shot: &TestShot,
+        scene: &Scene<'_>,
+        finer: Option<&dyn FinerShapes>,
+        weapon: Option<&Weapon>,
+        context: &egui::Context,
+    ) -> Option<Self> {
         let map = scene.map;
         let target = shot.target_unit(map);
         let line = shot.line(map, weapon.is_some_and(|weapon| weapon.thrown))?;
-        let trials = weapon.map(|weapon| map.spread(weapon, line, target, TRIALS)).unwrap_or_default();
+        let trials = weapon.map(|weapon| map.spread_among(finer, weapon, line, target, TRIALS)).unwrap_or_default();
         Some(Self {
             shot: shot.clone(),
             trials,

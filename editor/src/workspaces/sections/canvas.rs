@@ -4,13 +4,15 @@ use egui::Ui;
 use loftworks_assets::Kind;
 use loftworks_mapgen::{CellBox, EntityOwner, Selection, Sketch};
 use loftworks_render::{Figure, Tint};
-use loftworks_voxel::{Cell, Part, Place};
+use loftworks_voxel::{Cell, Part, Place, Tile, Tileset};
 
 use super::Sections;
+use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
-use crate::tools::{Hover, MAX_PREVIEW_PARTS, PickedBrush, ToolContext, paint_handles};
+use crate::tools::{Hover, MAX_PREVIEW_PARTS, PickedBrush, ToolContext, handle_areas, paint_handles};
 use crate::viewport::{DIMMED, LayerSet, MapPainter, Viewport, ViewportFrame};
+use crate::widgets::edge_labels;
 
 const GHOST_OPACITY: u8 = 190;
 const SELECTED: Tint = Tint::new([255, 200, 90], 85);
@@ -49,7 +51,7 @@ impl Sections {
         let Some(section) = &mut self.section else { return };
         let catalogue = cx.catalogue();
         let revision = cx.revision;
-        let mut frame = self.viewport.open(ui, section.map(), false);
+        let mut frame = self.viewport.open(ui, cx, section.map(), false);
         let cutaway = self.drawn_cutaway.filter(|&level| level < self.viewport.view.top_level);
         let is_ignored =
             |place: Place| section.is_out_of_reach(place) || is_cut_away(place.cell, cutaway, section.sketch());
@@ -81,6 +83,11 @@ impl Sections {
         self.tinted.update(selection, revision, sketch, &mut self.viewport);
         let figures = figures(&ghosts, &self.viewport);
         let is_hidden = |place: Place| is_cut_away(place.cell, cutaway, sketch);
+        let open_section = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section);
+        let with_edges = open_section.and_then(|subject| catalogue.kit().sections.get(&subject.name));
+        if let Some(section) = with_edges {
+            edge_labels::paint_behind_map(&frame.map_painter, catalogue, section);
+        }
         self.viewport.paint_without(
             &frame,
             sketch.map(),
@@ -91,27 +98,31 @@ impl Sections {
 
         let painter = &frame.map_painter;
         painter.grid(tool_cx.state.level, sketch.plot());
+        if let Some(section) = with_edges {
+            edge_labels::paint_over_map(painter, catalogue, section, tool_cx.state.level);
+        }
         if self.viewport.view.markers {
             paint_markers(painter, sketch, selection, &self.layers.hidden);
         }
         paint_missing_prefabs(painter, sketch);
         paint_gaps(painter, sketch);
         paint_chances(painter, sketch, tool_cx.state.level);
+        self.toolbox.paint_over(painter, &tool_cx);
         let owners = sketch.entity_owners();
         let hovered = hovered.filter(|&index| owners.get(index).copied() == hovered_owner);
         let is_selected =
             |&index: &usize| matches!(owners[index], EntityOwner::Own(own) if selection.entities.contains(&own));
         let selected: Vec<usize> =
             if selection.entities.is_empty() { Vec::new() } else { (0..owners.len()).filter(is_selected).collect() };
-        self.viewport.entities.paint(painter, sketch.map(), &selected, hovered);
+        self.viewport.entities.paint(painter, sketch.map(), &selected, hovered, handle_areas(&tool_cx, projection));
         paint_unknown_entities(painter, sketch);
         paint_handles(painter, &tool_cx);
         match hovered {
             Some(index) => frame.name_entity(sketch.map(), &sketch.map().entities()[index]),
             None => name_hovered(&frame, sketch),
         }
-        if let Some(subject) = self.subject.as_ref().filter(|subject| subject.kind == Kind::Section) {
-            crate::widgets::edge_labels::paint_labels(painter, catalogue, &subject.name, tool_cx.state.level);
+        if frame.hovered.is_some_and(|place| has_hidden_parts_above(place.cell, self.drawn_cutaway, sketch)) {
+            painter.headnote("There is more above. C shows it");
         }
         if !self.hosts.is_empty() {
             painter.plot(sketch.plot().corner(), sketch.plot().extent().truncate().into(), theme::FRIEND, "");
@@ -120,13 +131,19 @@ impl Sections {
             painter.outline_box(CellBox::between(cell, cell), theme::BAD);
         }
         let is_only_entities = selection.count() == selection.entities.len();
-        if let Some(bounds) = self.tinted.bounds.filter(|_| !is_only_entities) {
+        if !is_only_entities && let Some(bounds) = self.tinted.bounds {
             painter.outline_box(bounds, theme::ACCENT);
         }
         if let Some(stroke) = &stroke {
             self.toolbox.paint_cursor(painter, stroke, &tool_cx);
         }
 
+        if self.toolbox.has_menu() {
+            let only_place =
+                tool_cx.state.selection.places.first().copied().filter(|_| tool_cx.state.selection.count() == 1);
+            let tile = only_place.and_then(|place| tool_cx.section.map().tile(place));
+            frame.response.context_menu(|ui| selection_menu(ui, tool_cx.workspace, tile));
+        }
         if self.toolbox.is_in_stroke() {
             self.revealed_cell = None;
         }
@@ -153,19 +170,39 @@ impl Sections {
     }
 }
 
+fn selection_menu(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: Option<&Tile>) {
+    use Command::{Clear, Copy, Cut, EditInPlace, Explode, MakePrefab, Mirror, Paste, Turn};
+    ui.spacing_mut().item_spacing.y = 1.0;
+    crate::widgets::entries::edit_tile_choice(ui, cx, tile);
+    for command in [Cut, Copy, Paste, Clear, Turn, Mirror, MakePrefab, EditInPlace, Explode] {
+        if matches!(command, Turn | MakePrefab) {
+            ui.separator();
+        }
+        cx.menu_item(ui, command, command.entry().label);
+    }
+}
+
 /// The cutaway follows the ground, so that it shows a hill whole and the inside of a house on top of it.
 fn is_cut_away(cell: Cell, cutaway: Option<i32>, sketch: &Sketch) -> bool {
     cutaway.is_some_and(|level| cell.z > level && cell.z > sketch.ground_level(cell))
 }
 
-/// Where terrain and buildings cannot be made as they were meant. The first says why.
+/// A tree that is cut away looks like a stump, unless the designer is told.
+fn has_hidden_parts_above(cell: Cell, cutaway: Option<i32>, sketch: &Sketch) -> bool {
+    let mut column = (cell.z..sketch.map().size().levels()).map(|z| Cell { z, ..cell });
+    column.any(|cell| is_cut_away(cell, cutaway, sketch) && sketch.map().tiles_in(cell).next().is_some())
+}
+
+/// Where the section is not shown as it was meant. The first says why.
 fn paint_gaps(painter: &MapPainter, sketch: &Sketch) {
     for shortfall in sketch.shortfalls().take(MAX_PREVIEW_PARTS) {
         painter.plot(shortfall.cell, [1, 1], theme::BAD, "");
     }
     if let Some(shortfall) = sketch.shortfalls().next() {
-        painter
-            .banner(&theme::sentence(format!("where it is marked, {}", shortfall.kind)).replace('`', ""), theme::BAD);
+        painter.banner(&theme::message(format!("where it is marked, {}", shortfall.kind)), theme::BAD);
+    } else if sketch.lacks_room_for_tiles() {
+        let most = Tileset::MAX_TILES;
+        painter.banner(&format!("A map holds at most {most} tiles, so no new one can be shown here"), theme::BAD);
     }
 }
 
@@ -214,7 +251,7 @@ fn paint_markers(painter: &MapPainter, sketch: &Sketch, selection: &Selection, h
 fn paint_missing_prefabs(painter: &MapPainter, sketch: &Sketch) {
     for (index, placement) in sketch.placed().iter().enumerate() {
         if sketch.placement_box(index).is_none() {
-            painter.plot(placement.at, [1, 1], theme::BAD, &format!("{}?", placement.any.join(" or ")));
+            painter.plot(placement.at, [1, 1], theme::BAD, &format!("{}?", theme::spaced(&placement.any.join(" or "))));
         }
     }
 }
@@ -227,7 +264,7 @@ fn paint_unknown_entities(painter: &MapPainter, sketch: &Sketch) {
     }
     let kinds = &sketch.map().data_types().kinds;
     for placed in sketch.entities().iter().filter(|placed| !kinds.contains_key(&placed.entity.kind)) {
-        painter.plot(placed.entity.at, [1, 1], theme::BAD, &format!("{}?", placed.entity.kind));
+        painter.plot(placed.entity.at, [1, 1], theme::BAD, &format!("{}?", theme::spaced(&placed.entity.kind)));
     }
 }
 
@@ -246,9 +283,12 @@ fn paint_chances(painter: &MapPainter, sketch: &Sketch, level: i32) {
 
 fn name_hovered(frame: &ViewportFrame, sketch: &Sketch) {
     let placement = frame.hovered.and_then(|place| sketch.placement_at(place));
-    match placement.and_then(|placement| sketch.prefab_shown(placement)) {
-        Some((prefab, Some(theme))) => frame.map_painter.footnote(&format!("prefab {prefab}   theme {theme}")),
-        Some((prefab, None)) => frame.map_painter.footnote(&format!("prefab {prefab}")),
-        None => frame.name_hovered(sketch.map()),
+    let Some((prefab, theme)) = placement.and_then(|placement| sketch.prefab_shown(placement)) else {
+        return frame.name_hovered(sketch.map());
+    };
+    let mut line = format!("prefab {}", loftworks_sim::words(prefab));
+    if let Some(theme) = theme {
+        line += &format!("   theme {}", loftworks_sim::words(theme));
     }
+    frame.map_painter.footnote(&line);
 }

@@ -52,6 +52,7 @@ impl Sections {
         let (side, index) = self.edge;
         let Some((name, location)) = catalogue.locations_with(&section.name).next() else { return };
         let neighbours = location.neighbours(catalogue.kit(), section, side, index);
+        let name = loftworks_sim::words(name);
         theme::note(ui, format!("In {name}, {} can lie to the {side}.", theme::counted(neighbours.len(), "section")));
         ScrollArea::horizontal().id_salt("neighbours").show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -62,7 +63,8 @@ impl Sections {
                         continue;
                     };
                     let card = ui.add(Button::new(picture).fill(theme::CARD));
-                    if theme::named(card, &format!("neighbour {}", other.name)).on_hover_text(&other.name).clicked() {
+                    let card = theme::named(card, &format!("neighbour {}", other.name));
+                    if card.on_hover_text(theme::words(&other.name)).clicked() {
                         cx.ask(EditorAction::Reveal(Kind::Section.named(&other.name), None));
                     }
                 }

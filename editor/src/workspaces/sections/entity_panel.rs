@@ -53,7 +53,8 @@ impl Inspector<'_> {
         ui.horizontal(|ui| {
             cx.custom_button(ui, Command::Clear, egui::Button::new("Remove"));
             let kinds = || self.entities.iter().map(|(_, placed)| &placed.entity.kind);
-            if let Some(kind) = kinds().next().filter(|_| !varies(kinds()))
+            if let Some(kind) = kinds().next()
+                && !varies(kinds())
                 && ui.button("Edit its kind").on_hover_text("Its icon, colour and fields").clicked()
             {
                 cx.ask(EditorAction::Reveal(Kind::Entity.named(kind), None));
@@ -67,9 +68,10 @@ impl Inspector<'_> {
         for kind in kinds.chain(self.markers.iter().map(|marker| marker.kind.name())) {
             *counts.entry(kind).or_default() += 1;
         }
-        let counted = counts
-            .iter()
-            .map(|(kind, &count)| if count > 1 { format!("{count} × {kind}") } else { (*kind).to_owned() });
+        let counted = counts.into_iter().map(|(kind, count)| {
+            let kind = loftworks_sim::words(kind);
+            if count > 1 { format!("{count} × {kind}") } else { kind }
+        });
         counted.collect::<Vec<_>>().join(", ")
     }
 
@@ -95,7 +97,7 @@ impl Inspector<'_> {
         let field = WordField { name: "Entity name", hint: "none", width: f32::INFINITY };
         let name = entity.name.as_deref().unwrap_or_default();
         if let Some(edit) =
-            theme::row(ui, "Name", "What links and your game know it by", |ui| field.show(ui, name, read))
+            theme::row(ui, "Name", "What links and your game know it by", |ui| field.show_name(ui, name, read))
         {
             cx.edit(edit);
         }
@@ -168,7 +170,7 @@ impl Inspector<'_> {
         let kinds = &cx.catalogue().data_types().kinds;
         let first = &self.entities[0].1.entity.kind;
         let Some(kind) = kinds.get(first) else {
-            return theme::note(ui, format!("There is no kind {first}. Problems has a fix."));
+            return theme::note(ui, format!("There is no kind {}. Problems has a fix.", theme::spaced(first)));
         };
         for (name, field) in &kind.fields {
             let is_alike = |other: &FieldType| {

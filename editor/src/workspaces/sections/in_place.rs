@@ -77,9 +77,9 @@ impl Sections {
         Panel::top("in place").frame(theme::padded().fill(theme::CONTROL)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 cx.custom_button(ui, Command::LeavePrefab, theme::primary("Done"));
-                let hosts: Vec<&str> = self.hosts.iter().map(|host| host.subject.name.as_str()).collect();
+                let hosts: Vec<String> = self.hosts.iter().map(|host| theme::words(&host.subject.name)).collect();
                 ui.label(RichText::new(format!("{} >", hosts.join(" > "))).color(theme::FAINT));
-                ui.label(RichText::new(&subject.name).color(theme::FRIEND));
+                ui.label(RichText::new(theme::words(&subject.name)).color(theme::FRIEND));
                 theme::note(ui, "Every copy follows what you draw in the blue box. Size, on the right, makes room.");
             });
         });

@@ -24,7 +24,7 @@ use crate::action::EditorAction;
 use crate::commands::{Command, Status, TABLE};
 use crate::context::{SeenRevision, WorkspaceContext};
 use crate::theme;
-use crate::tools::{DrawingState, OpenSection, SectionSource, ToolContext, Toolbox};
+use crate::tools::{DrawingState, OpenSection, SectionSource, ToolContext, ToolId, Toolbox};
 use crate::viewport::{Layers, Viewport};
 use crate::widgets::library::Library;
 
@@ -50,6 +50,7 @@ pub struct Sections {
     revealed_cell: Option<Cell>,
     /// The side, and the module along it, whose neighbours are shown.
     edge: (Side, usize),
+    record_counts: crate::widgets::record_counts::RecordCounts,
 }
 
 impl Default for Sections {
@@ -70,6 +71,7 @@ impl Default for Sections {
             tab: PanelTab::default(),
             revealed_cell: None,
             edge: (Side::North, 0),
+            record_counts: Default::default(),
         }
     }
 }
@@ -79,7 +81,7 @@ fn first_subject(catalogue: &Catalogue) -> Option<Subject> {
     let kit = catalogue.kit();
     let usual = kit.sections.values().filter(|section| section.size == [10, 10]);
     let fullest = usual.max_by_key(|section| section.parts.len());
-    Some(Subject::of_section(fullest.or(kit.sections.values().next()).or(kit.prefabs.values().next())?))
+    Some(Subject::of_section(fullest.or(kit.sections.values().next())?))
 }
 
 impl Sections {
@@ -203,24 +205,31 @@ impl Sections {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
-        theme::toolbar(ui, "section tools", |ui| {
-            ui.spacing_mut().button_padding.x = 6.0;
-            for entry in TABLE.iter().filter(|entry| entry.is_tool()) {
-                cx.button(ui, entry.command);
-            }
-            ui.add_space(8.0);
-            cx.button(ui, Command::Turn);
-            cx.button(ui, Command::Mirror);
+        let strip = Panel::left("section tools").frame(theme::padded().fill(theme::CARD).inner_margin([5, 6]));
+        strip.resizable(false).exact_size(42.0).show(ui, |ui| {
+            ui.vertical_centered(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                for entry in TABLE.iter().filter(|entry| entry.is_tool()) {
+                    if matches!(entry.command, Command::Tool(ToolId::Brush | ToolId::Select)) {
+                        theme::divider(ui);
+                    }
+                    cx.icon_button(ui, entry.command);
+                }
+                theme::divider(ui);
+                cx.icon_button(ui, Command::Turn);
+                cx.icon_button(ui, Command::Mirror);
+            })
+        });
+        theme::toolbar(ui, "section view", |ui| {
+            let switches =
+                [Command::ToggleCutaway, Command::ToggleTopDown, Command::ToggleNearWalls, Command::ToggleShapes];
+            self.viewport.bar(ui, cx, Some(self.state.level), &switches);
             if let Some(name) = &self.preview.theme {
-                let button = ui.add(Button::new(format!("{name} ×")).selected(true).truncate());
+                let button = ui.add(Button::new(format!("{} ×", theme::spaced(name))).selected(true).truncate());
                 if button.on_hover_text("This theme is being previewed; click to see what is drawn").clicked() {
                     self.preview.theme = None;
                 }
             }
-            ui.end_row();
-            let switches =
-                [Command::ToggleCutaway, Command::ToggleTopDown, Command::ToggleNearWalls, Command::ToggleShapes];
-            self.viewport.bar(ui, cx, Some(self.state.level), &switches);
         });
     }
 }
@@ -261,9 +270,11 @@ impl Workspace for Sections {
             });
         };
         let problem = format!("This {} has a problem", subject.kind.noun());
-        theme::side_panel(Panel::left("brushes"), 286.0).show(ui, |ui| self.brush_panel(ui, cx));
-        theme::side_panel(Panel::right("section"), 300.0)
-            .show(ui, |ui| theme::scrolling(ui, "section", |ui| self.section_panel(ui, cx)));
+        if cx.shows_side_panels() {
+            theme::side_panel(Panel::left("brushes"), 286.0).show(ui, |ui| self.brush_panel(ui, cx));
+            theme::side_panel(Panel::right("section"), 300.0)
+                .show(ui, |ui| theme::scrolling(ui, "section", |ui| self.section_panel(ui, cx)));
+        }
         if self.section.is_none() {
             return theme::empty_state(ui, &problem, "Problems says where it is.", |ui| {
                 cx.button(ui, Command::ToggleProblems)

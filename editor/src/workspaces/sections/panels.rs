@@ -13,8 +13,8 @@ use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
 use crate::tools::ToolContext;
-
-use crate::widgets::{entries, form, number_field, picker, properties};
+use crate::widgets::{entries, form, number_field, picker, properties, record_counts};
+use crate::workspaces::used_by;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum PanelTab {
@@ -65,6 +65,7 @@ impl Sections {
         self.chooser(ui, cx, &subject);
         entries::buttons(ui, cx);
         let Some(section) = cx.catalogue().drawn(&subject) else { return };
+        self.block_card(ui, cx, &subject.name);
         self.placement_card(ui, cx);
         entity_panel::show(ui, cx, section, &self.state.selection);
         ui.add_space(4.0);
@@ -81,6 +82,23 @@ impl Sections {
         }
     }
 
+    /// For a block of an OpenXcom terrain: the room that it has for records, and who else lays it.
+    fn block_card(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &str) {
+        let Some(records) = cx.imported_mod.records() else { return };
+        let Some((location, _)) = cx.catalogue().locations_with(section).next() else { return };
+        let row = cx
+            .catalogue()
+            .written_location(location)
+            .ok()
+            .and_then(|written| written.table.iter().find(|row| row.section == section));
+        let mut counts = self.record_counts.of(location, cx).iter();
+        let Some(count) = counts.find(|count| row.is_some_and(|row| row.terrain == count.key)) else { return };
+        record_counts::show(ui, count);
+        let mut others = records.users_of_section(cx.project, section);
+        others.retain(|user| **user != count.terrain);
+        theme::note_if(ui, !others.is_empty(), &format!("Also laid by {}.", theme::listed(others)));
+    }
+
     /// The name of what is open, which lists others of its kind, beside a list of the other kind.
     fn chooser(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject) {
         let (other_kind, others) =
@@ -94,7 +112,7 @@ impl Sections {
                 &list_name(other_kind),
             );
             let other = picker::list(&button, cx, Input::Name(other_kind), subject).map(|name| other_kind.named(name));
-            let name = Button::new(RichText::new(&subject.name).size(16.0)).right_text("▾").truncate();
+            let name = Button::new(RichText::new(theme::words(&subject.name)).size(16.0)).right_text("▾").truncate();
             let button =
                 theme::named(ui.add(name.min_size([ui.available_width(), 30.0].into())), &list_name(subject.kind));
             picker::list(&button, cx, Input::Name(subject.kind), subject).map(|name| subject.kind.named(name)).or(other)
@@ -119,10 +137,7 @@ impl Sections {
         health_fields(ui, cx, &subject);
         self.replace_row(ui, cx, section);
         properties::show(ui, cx, std::slice::from_ref(&subject));
-        theme::heading(ui, "Used by");
-        let users = cx.users(&subject);
-        theme::note_if(ui, users.is_empty(), "Nothing yet. Place it in a section, or scatter it in a location.");
-        entries::links(ui, cx, &users);
+        used_by(ui, cx, &subject, "Nothing yet. Place it in a section, or scatter it in a location.");
         ui.horizontal(|ui| {
             cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
             if ui.button("Paint its model").on_hover_text("Paint its voxels across all its cells").clicked() {
@@ -196,22 +211,15 @@ fn locations(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, section: &Section) {
             || catalogue.locations().filter(|&name| users.iter().all(|user| user.name != *name)).cloned().collect();
         if catalogue.locations().next().is_none() {
             if ui.button("New location…").clicked() {
-                cx.open(entries::create(Kind::Location, cx.project));
+                cx.open(entries::location_with(&section.name, cx.project));
             }
             return cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
         }
         let button = picker::button(ui, "Add to location", "Add to");
         if let Some(location) = picker::among(&button, cx, Input::Name(Kind::Location), others) {
-            add_to_location(&section.name, &location, cx);
+            cx.edit_or_report(cx.project.plan_added_sections(&location, std::slice::from_ref(&section.name), false));
         }
         cx.button(ui, Command::ShowInMap);
         cx.custom_button(ui, Command::TestFire, Button::new("Test-fire"));
     });
-}
-
-fn add_to_location(section: &str, location: &str, cx: &mut WorkspaceContext<'_>) {
-    match cx.project.plan_added_sections(location, &[section.to_owned()], false) {
-        Ok(edit) => cx.edit(edit),
-        Err(error) => cx.report_error(error),
-    }
 }

@@ -22,7 +22,7 @@ impl Sections {
         theme::heading(ui, "Selected prefab");
         theme::card(ui, theme::FRIEND, |ui| {
             let name = shown.as_ref().map_or("Nothing can be placed here", |prefab| &prefab.name);
-            ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
+            ui.add(Label::new(RichText::new(theme::words(name)).size(16.0)).truncate());
             theme::row(ui, "Draws", "Prefabs or their tags; each map gets one of them", |ui| {
                 words(ui, cx, "Draws", Input::Word(Vocabulary::PrefabOrTag), &mut placement.any, 1);
             });
@@ -69,8 +69,11 @@ fn words(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, name: &str, input: Input, w
         let mut removed = None;
         for (index, word) in words.iter().enumerate() {
             if words.len() <= least {
-                ui.add(Label::new(word).truncate());
-            } else if ui.add(Button::new(format!("{word} ×")).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                ui.add(Label::new(theme::spaced(word)).truncate());
+            } else if ui
+                .add(Button::new(format!("{} ×", theme::spaced(word))).wrap_mode(egui::TextWrapMode::Extend))
+                .clicked()
+            {
                 removed = Some(index);
             }
         }

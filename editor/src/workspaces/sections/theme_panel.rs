@@ -13,6 +13,7 @@ use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
 use crate::theme;
 use crate::widgets::{entries, form, picker};
+use crate::workspaces::used_by;
 
 /// The theme with no swaps that a section gets with its first, so that it still comes out as it is drawn.
 const AS_DRAWN: &str = "as_drawn";
@@ -85,7 +86,7 @@ fn theme_editor(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, s
                 cx.open(entries::rename(subject));
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(&subject.name).size(16.0)).truncate());
+                ui.add(Label::new(RichText::new(theme::words(&subject.name)).size(16.0)).truncate());
             });
         });
     });
@@ -124,10 +125,7 @@ fn theme_editor(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, s
             set_swap(cx, subject, ["paints", &old], Some(FIRST_COLOUR), None);
         }
     });
-    theme::heading(ui, "Used by");
-    let users: Vec<Subject> = cx.users(subject);
-    theme::note_if(ui, users.is_empty(), "Nothing yet. Add it to the themes above.");
-    entries::links(ui, cx, &users);
+    used_by(ui, cx, subject, "Nothing yet. Add it to the themes above.");
 }
 
 /// As the file has them, with any that have a problem.

@@ -70,22 +70,22 @@ impl TileCanvas {
         theme::toolbar(ui, "tile tools", |ui| {
             let mode = self.mode_for(subject.kind);
             self.mode = theme::choice(ui, mode, modes(subject.kind)).unwrap_or(self.mode);
-            ui.add_space(10.0);
+            theme::divider(ui);
             if subject.kind == Kind::Tile {
-                cx.button(ui, Command::Turn);
-                cx.button(ui, Command::Mirror);
+                cx.icon_button(ui, Command::Turn);
+                cx.icon_button(ui, Command::Mirror);
             }
             for (label, shape) in [("Fill", Shape::FULL), ("Empty", Shape::EMPTY)] {
                 if mode == CanvasMode::Shape && ui.button(label).on_hover_text("Every voxel of the shape").clicked() {
                     inspector::reshape(cx, &subject.name, shape);
                 }
             }
-            ui.add_space(10.0);
-            cx.button(ui, Command::TurnLeft);
-            cx.button(ui, Command::TurnRight);
+            theme::divider(ui);
+            cx.icon_button(ui, Command::TurnLeft);
+            cx.icon_button(ui, Command::TurnRight);
             if subject.kind != Kind::Model {
-                ui.add_space(10.0);
-                cx.custom_button(ui, Command::TestFire, egui::Button::new("Test-fire"));
+                theme::divider(ui);
+                cx.icon_button(ui, Command::TestFire);
             }
         });
     }
@@ -103,9 +103,7 @@ impl TileCanvas {
             revision: cx.revision,
             suggestions: catalogue.suggest_shapes(tile),
             wrong: catalogue.disagreement(tile).unwrap_or(Shape::EMPTY),
-            prefab: Some(&subject.name)
-                .filter(|_| subject.kind == Kind::Prefab)
-                .and_then(|name| catalogue.prefab_model(name)),
+            prefab: if subject.kind == Kind::Prefab { catalogue.prefab_model(&subject.name) } else { None },
         }
     }
 

@@ -62,8 +62,9 @@ pub fn show(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, tile: &Tile) {
             ui.add_space(12.0);
             ui.vertical(|ui| {
                 ui.add_space(16.0);
-                cx.button(ui, Command::DeriveDamage);
-                cx.button(ui, Command::CompleteChains);
+                for (command, label) in [(Command::DeriveDamage, "Add a stage"), (Command::CompleteChains, "Add all")] {
+                    cx.custom_button(ui, command, egui::Button::new(label).wrap_mode(egui::TextWrapMode::Extend));
+                }
             });
         });
     });

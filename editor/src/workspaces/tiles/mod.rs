@@ -7,6 +7,8 @@ mod fitting;
 mod model_controls;
 mod paint;
 mod recipe;
+mod record_fields;
+mod record_view;
 
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use loftworks_voxel::Orient;
 
 use self::canvas::{CanvasMode, TileCanvas};
 use self::family::FamilyPage;
-use super::{SharedMap, Workspace};
+use super::{SharedMap, Workspace, used_by};
 use crate::commands::{Command, Status};
 use crate::context::WorkspaceContext;
 use crate::dialog::{Dialog, Wanted};
@@ -39,12 +41,19 @@ pub struct Tiles {
     tab: usize,
     canvas: TileCanvas,
     family_page: FamilyPage,
+    record_view: record_view::RecordView,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
         let tabs = TABS.map(|(kind, _)| Tab { library: Library::of(kind), selected: Vec::new() });
-        Self { tabs, tab: 0, canvas: TileCanvas::default(), family_page: FamilyPage::default() }
+        Self {
+            tabs,
+            tab: 0,
+            canvas: TileCanvas::default(),
+            family_page: FamilyPage::default(),
+            record_view: Default::default(),
+        }
     }
 }
 
@@ -54,7 +63,9 @@ impl Tab {
         let tiles: Vec<&Subject> = self.library.listed().filter(|listed| listed.kind == Kind::Tile).collect();
         let position = |subject: &Subject| tiles.iter().position(|other| *other == subject);
         let ends = self.selected.first().and_then(position).zip(position(&subject));
-        if let Some((from, to)) = ends.filter(|_| modifiers.shift) {
+        if modifiers.shift
+            && let Some((from, to)) = ends
+        {
             self.selected = tiles[from.min(to)..=from.max(to)].iter().copied().cloned().collect();
             if to < from {
                 self.selected.reverse();
@@ -126,19 +137,37 @@ impl Tiles {
         let subjects = self.subjects();
         ui.add_space(6.0);
         let title = if subjects.len() > 1 { theme::counted(subjects.len(), "tile") } else { shown.name.clone() };
-        ui.add(egui::Label::new(RichText::new(title).heading()).truncate());
+        ui.add(egui::Label::new(RichText::new(theme::words(&title)).heading()).truncate());
         match shown.kind {
             Kind::Tile => {
                 match subjects.len() {
                     1 => theme::note(ui, "Ctrl or Shift selects several at once."),
-                    _ => theme::note(ui, format!("The fields show {}, and a change goes to all.", shown.name)),
+                    _ => theme::note(
+                        ui,
+                        format!("The fields show {}, and a change goes to all.", theme::spaced(&shown.name)),
+                    ),
                 }
-                family::membership(ui, cx, shown);
-                form::show_in_groups(ui, cx, &subjects);
+                if cx.imported_mod.records().is_some() && subjects.len() == 1 {
+                    cx.button(ui, Command::AddToSet);
+                }
+                match cx.imported_mod.records().filter(|_| cx.imported_mod.record(cx.project, &shown.name).is_some()) {
+                    Some(records) => {
+                        record_fields::show(ui, cx, records, &self.selected_tiles());
+                        theme::heading(ui, "Only in Loftworks");
+                        form::show(ui, cx, &subjects, |field| field.group == "Support" || field.key == "tags");
+                    }
+                    None => {
+                        family::membership(ui, cx, shown);
+                        form::show_in_groups(ui, cx, &subjects);
+                    }
+                }
                 crate::widgets::properties::show(ui, cx, &subjects);
             }
             Kind::Family => family::fields(ui, cx, shown),
-            Kind::Paint => paint::fields(ui, cx, shown),
+            Kind::Paint => {
+                theme::note(ui, format!("A recipe calls it {}.", shown.name));
+                paint::fields(ui, cx, shown);
+            }
             Kind::Prefab => {
                 theme::note(
                     ui,
@@ -146,12 +175,9 @@ impl Tiles {
                 );
                 entries::links(ui, cx, std::slice::from_ref(shown));
             }
-            _ => theme::note(ui, format!("Any recipe can draw it with `use {}`.", shown.name)),
+            _ => theme::note(ui, format!("Any recipe can draw it with the line: use {}", shown.name)),
         }
-        theme::heading(ui, "Used by");
-        let users = cx.users(shown);
-        theme::note_if(ui, users.is_empty(), "Nothing yet.");
-        entries::links(ui, cx, &users);
+        used_by(ui, cx, shown, "Nothing yet.");
     }
 }
 
@@ -196,12 +222,21 @@ impl Workspace for Tiles {
         };
         theme::side_panel(Panel::right("tile fields"), 320.0)
             .show(ui, |ui| theme::scrolling(ui, "fields", |ui| self.fields(ui, cx, &shown)));
+        let imported = cx.imported_mod;
+        if let Some((records, record)) = imported.records().zip(imported.record(cx.project, &shown.name))
+            && shown.kind == Kind::Tile
+        {
+            let tiles = self.selected_tiles();
+            return self.record_view.show(ui, cx, records, record, &tiles);
+        }
         match shown.kind {
             Kind::Family => self.family_page.show(ui, cx, &shown.name),
             Kind::Paint => paint::show(ui, cx, &shown),
             _ => {
                 self.canvas.toolbar(ui, cx, &shown);
-                if let Some(tile) = cx.catalogue().tile(&shown.name).ok().filter(|_| shown.kind == Kind::Tile) {
+                if shown.kind == Kind::Tile
+                    && let Ok(tile) = cx.catalogue().tile(&shown.name)
+                {
                     Panel::bottom("chain").frame(theme::padded()).show(ui, |ui| chain::show(ui, cx, tile));
                 }
                 self.canvas.show(ui, cx, &shown, &self.selected_tiles());
@@ -217,7 +252,15 @@ impl Workspace for Tiles {
         let lacks_stage = |tile: &String| catalogue.next_stage(tile).is_some();
         Some(match command {
             Command::TurnLeft | Command::TurnRight => Status::when(kind.is_some(), "No tile or model is shown"),
-            Command::Turn | Command::Mirror | Command::DeriveTile => {
+            Command::AddToSet if !loftworks_openxcom::is_imported(project) => {
+                Status::Refused("The project has no OpenXcom mod")
+            }
+            Command::Turn | Command::Mirror | Command::FitShapes | Command::DeriveDamage | Command::CompleteChains
+                if tiles.iter().any(|tile| catalogue.is_from_mod(tile)) =>
+            {
+                Status::Refused("Edit the tile's record instead")
+            }
+            Command::Turn | Command::Mirror | Command::DeriveTile | Command::AddToSet => {
                 Status::when(!tiles.is_empty(), "No tile is selected")
             }
             Command::TestFire if !matches!(kind, Some(Kind::Tile | Kind::Prefab)) => {
@@ -250,6 +293,7 @@ impl Workspace for Tiles {
             Command::FitShapes => fitting::fit_all(cx, &self.selected_tiles()),
             Command::DeriveDamage => cx.edit(Edit::DeriveDamage { tile: shown.name }),
             Command::CompleteChains => cx.edit(Edit::CompleteChains(self.selected_tiles())),
+            Command::AddToSet => cx.open(record_fields::add_to_set(shown.name)),
             Command::DeriveTile => cx.open(tile_like(&shown, cx.project)),
             _ => {}
         }

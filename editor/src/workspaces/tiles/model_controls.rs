@@ -42,7 +42,11 @@ impl ModelControls {
         grid: Grid<'_>,
     ) -> Option<VoxelChanges> {
         theme::heading(ui, "Brush");
-        theme::choose(ui, &mut painter.tool, &PaintTool::ALL.map(|(tool, label, _)| (tool, label)));
+        theme::choose_by_icon(
+            ui,
+            &mut painter.tool,
+            &PaintTool::ALL.map(|(tool, label, _)| (tool, label, tool.icon())),
+        );
         let mut changes = None;
         // Of one height, so that the slice does not move when the tool changes.
         ui.vertical(|ui| {

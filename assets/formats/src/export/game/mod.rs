@@ -1,7 +1,6 @@
 //! A sprite atlas and JSON, for a game that has its own engine.
 
 mod data;
-
 mod schema;
 
 use std::path::Path;

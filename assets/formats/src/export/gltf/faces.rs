@@ -2,6 +2,8 @@
 
 use glam::{IVec2, IVec3};
 
+use crate::export::packing::rectangles;
+
 /// A rectangle of voxel faces that look the same way.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MergedFace {
@@ -47,22 +49,4 @@ pub(super) fn merged_faces(extent: IVec3, is_solid: impl Fn(IVec3) -> bool) -> V
         }
     }
     faces
-}
-
-/// The corners and sizes of rectangles that cover the set bits. Each grows as wide and then as long as it can.
-fn rectangles(mut rows: Vec<u32>) -> Vec<(IVec2, IVec2)> {
-    let mut found = Vec::new();
-    for y in 0..rows.len() {
-        while rows[y] != 0 {
-            let x = rows[y].trailing_zeros();
-            let across = (rows[y] >> x).trailing_ones();
-            let run = ((1 << across) - 1) << x;
-            let along = rows[y..].iter().take_while(|&&row| row & run == run).count();
-            for row in &mut rows[y..y + along] {
-                *row &= !run;
-            }
-            found.push((IVec2::new(x as i32, y as i32), IVec2::new(across as i32, along as i32)));
-        }
-    }
-    found
 }

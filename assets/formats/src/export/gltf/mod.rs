@@ -1,89 +1,115 @@
-//! A `.glb` scene in which every part is an instance of its tile's mesh. x runs east, y up and z south,
-//! and a cell is 1 wide and 1.5 high.
+//! `.glb` files: a map as a scene, and a project's tiles as a library. A cell is 1 wide and 1.5 high.
 
 mod buffer;
 mod faces;
-mod meshes;
+mod file;
+mod flat;
+mod merged;
 mod nodes;
+mod parts;
+mod quad;
 mod texture;
 
-use std::io::Write;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use glam::{IVec3, Vec3, Vec3Swizzles};
-use loftworks_assets::Model;
-use serde::Serialize;
-use serde_json::{Value, json};
+use loftworks_assets::{Art, LevelHeight};
+use loftworks_voxel::{Medium, Orient, Tile, TileId};
+use serde_json::json;
 
-use self::meshes::GltfMeshes;
-use self::nodes::GltfNodes;
-use super::encode::{encode, write_png};
+use self::file::{GltfFile, shape_quads};
+use self::merged::{TurnedArt, TurnedArts};
+use self::nodes::{GltfNode, GltfNodes};
+use self::parts::PartNodes;
+use self::quad::Quad;
+use self::texture::{FaceTexture, MAX_FACES, WantedArt};
 use super::{ExportError, Exported, MapWithArt};
 
 /// The keys of the tile fields that it writes. Foliage has no collision mesh.
-pub(super) const FIELDS: &[&str] = &["shape", "art", "slot", "foliage", "properties"];
+pub(super) const FIELDS: &[&str] = &["shape", "art", "foliage"];
+/// The same with a node for each part.
+pub(super) const PART_FIELDS: &[&str] = &["shape", "art", "slot", "foliage", "properties"];
 
-const NEAREST: u32 = 9728;
-const CLAMP: u32 = 33071;
-/// The file's header and that of its JSON chunk.
-const HEADER_BYTES: usize = 20;
-const CHUNK_HEADER_BYTES: usize = 8;
-
-#[derive(Serialize)]
-struct GltfDocument<'a> {
-    #[serde(flatten)]
-    rest: Value,
-    nodes: GltfNodes<'a>,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meshes {
+    Merged,
+    OneForEachPart,
 }
 
-/// An art voxel's corner, from the middle of its cell's floor.
-fn in_scene(voxel: IVec3) -> Vec3 {
-    (voxel - Model::SIZE.with_z(0) / 2).as_vec3().xzy() / Model::SIZE.x as f32
-}
-
-pub(super) fn export(source: &MapWithArt<'_>, path: &Path) -> Result<Exported, ExportError> {
-    let (mut meshes, texture) = GltfMeshes::new(source)?;
-    let image = meshes.buffer.view(encode(|out| write_png(out, texture.size(), [&texture.picture]))?);
-    drop(texture);
-    meshes.buffer.bytes.shrink_to_fit();
-    let nodes = GltfNodes::new(source.map, &meshes);
-    let mut rest = json!({
-        "asset": { "version": "2.0", "generator": "Loftworks" },
-        "scene": 0,
-        "scenes": [{ "nodes": [nodes.last()] }],
-        "materials": [
-            { "name": "Art", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 } },
-            { "name": "Collision", "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0] } },
-        ],
-        "textures": [{ "sampler": 0, "source": 0 }],
-        "samplers": [{ "magFilter": NEAREST, "minFilter": NEAREST, "wrapS": CLAMP, "wrapT": CLAMP }],
-        "images": [{ "bufferView": image, "mimeType": "image/png" }],
-        "buffers": [{ "byteLength": meshes.buffer.bytes.len() }],
-        "bufferViews": meshes.buffer.views,
-    });
-    // glTF allows no empty list.
-    if !meshes.list.is_empty() {
-        rest["meshes"] = meshes.list.clone().into();
-        rest["accessors"] = meshes.buffer.accessors.clone().into();
+fn turned_arts(source: &MapWithArt<'_>) -> Result<(FaceTexture, TurnedArts), ExportError> {
+    let drawn_as = |&(tile, orient): &(TileId, Orient)| {
+        (tile, if source.art(tile).is_only_flat() { orient } else { Orient::IDENTITY })
+    };
+    let wanted: BTreeMap<_, _> = source
+        .used
+        .iter()
+        .map(drawn_as)
+        .map(|(tile, orient)| {
+            ((tile, orient), WantedArt { art: source.art(tile), shape: source.map.tiles()[tile].shape, orient })
+        })
+        .collect();
+    let (texture, quads) = FaceTexture::new(&Vec::from_iter(wanted.values().copied()), source.looks.level_height())?;
+    let quads: BTreeMap<(TileId, Orient), Vec<Quad>> = wanted.keys().copied().zip(quads).collect();
+    let mut arts = TurnedArts::new();
+    for &(tile, orient) in &source.used {
+        let art = source.art(tile);
+        let own = &quads[&drawn_as(&(tile, orient))];
+        let turned = if art.is_only_flat() {
+            TurnedArt { quads: own.clone(), model: None }
+        } else {
+            let quads = own.iter().map(|quad| quad.turned(orient)).collect();
+            TurnedArt { quads, model: Some(art.model().turned(orient)) }
+        };
+        arts.insert((tile, orient), turned);
     }
-    let bytes = glb(&GltfDocument { rest, nodes }, &meshes.buffer.bytes)?;
-    Ok(Exported::of([(path.to_owned(), bytes)]))
+    Ok((texture, arts))
 }
 
-/// A header, a chunk of JSON and a binary chunk. It is put together here, since `gltf` would copy the JSON.
-fn glb(document: &GltfDocument<'_>, binary: &[u8]) -> Result<Vec<u8>, ExportError> {
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let mut bytes = encode(|out| {
-        out.write_all(&[0; HEADER_BYTES])?;
-        serde_json::to_writer(&mut *out, document)?;
-        while !out.length().is_multiple_of(4) {
-            out.write_all(b" ")?;
+pub(super) fn export(source: &MapWithArt<'_>, path: &Path, meshes: Meshes) -> Result<Exported, ExportError> {
+    let map = source.map;
+    let (texture, arts) = turned_arts(source)?;
+    let mut file = GltfFile::new(texture)?;
+    let mut nodes = GltfNodes::default();
+    let faces: usize = map.parts().map(|(_, part)| arts[&(part.tile, part.orient)].quads.len()).sum();
+    let groups = if meshes == Meshes::Merged && faces <= MAX_FACES {
+        merged::add_levels(source, &arts, &mut file, &mut nodes)
+    } else {
+        PartNodes::new(map, &arts, &mut file).add_levels(&mut nodes)
+    };
+    let root = nodes.add_root(map, groups);
+    let mut exported = Exported::of([(path.to_owned(), file.finish(&nodes, root)?)]);
+    if meshes == Meshes::Merged && faces > MAX_FACES {
+        exported.notes.push(format!(
+            "Merged, it would have over {MAX_FACES} faces, so each part is a node that shares its tile's mesh."
+        ));
+    }
+    Ok(exported)
+}
+
+/// A node for each tile, called as that is, with its collider as a child.
+pub(super) fn library(tiles: &[(&Tile, &Art)], level: LevelHeight) -> Result<Vec<u8>, ExportError> {
+    let wanted: Vec<_> =
+        tiles.iter().map(|&(tile, art)| WantedArt { art, shape: tile.shape, orient: Orient::IDENTITY }).collect();
+    let (texture, quads) = FaceTexture::new(&wanted, level)?;
+    let mut file = GltfFile::new(texture)?;
+    let mut nodes = GltfNodes::default();
+    let mut colliders = BTreeMap::new();
+    let mut all = Vec::new();
+    for (&(tile, _), quads) in tiles.iter().zip(&quads) {
+        let shape = tile.shape;
+        let collider = *colliders
+            .entry(shape)
+            .or_insert_with(|| file.add_collider(&format!("shape {:016x}", shape.bits()), &shape_quads(shape)));
+        let mut node = GltfNode::group(tile.name.clone(), Vec::new());
+        if let Some(mesh) = collider
+            && tile.stops(Medium::Shot)
+        {
+            node.children.push(nodes.add(GltfNode::collider(&format!("{} solid", tile.name), mesh)));
         }
-        out.write_all([word(binary.len()), *b"BIN\0"].as_flattened())?;
-        out.write_all(binary)
-    })?;
-    let json_length = bytes.len() - HEADER_BYTES - CHUNK_HEADER_BYTES - binary.len();
-    let header = [*b"glTF", word(2), word(bytes.len()), word(json_length), *b"JSON"];
-    bytes[..HEADER_BYTES].copy_from_slice(header.as_flattened());
-    Ok(bytes)
+        node.mesh = file.add_art(&tile.name, quads);
+        node.extras = json!({ "tile": tile.name });
+        all.push(nodes.add(node));
+    }
+    let root = nodes.add(GltfNode::group("Tiles".into(), all));
+    file.finish(&nodes, root)
 }

@@ -1,185 +1,131 @@
-//! The scene's nodes: the parts, a group for each level, the markers, the entities, and last the root. Parts' nodes are made as they
-//! are written, so that no list of them is held.
+//! A scene's nodes. Each comes after its children, so the root is last.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::FRAC_PI_4;
 
-use glam::{Quat, Vec3};
-use loftworks_assets::Model;
-use loftworks_voxel::{Cell, Direction, Map, Orient};
-use serde::ser::SerializeSeq;
+use glam::Quat;
+use loftworks_voxel::{Cell, Direction, Map};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::in_scene;
-use super::meshes::GltfMeshes;
+use super::parts::PartNodes;
+use super::quad::middle_of;
 use crate::export::game::{GameEntity, GamePlaced};
 
-#[derive(Default, Serialize)]
-struct GltfNode {
-    name: String,
+#[derive(Clone, Default, Serialize)]
+pub(super) struct GltfNode {
+    pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mesh: Option<usize>,
+    pub mesh: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    children: Vec<u32>,
+    pub children: Vec<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    translation: Option<[f32; 3]>,
+    pub translation: Option<[f32; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    rotation: Option<[f32; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    scale: Option<[f32; 3]>,
+    pub rotation: Option<[f32; 4]>,
     #[serde(skip_serializing_if = "Value::is_null")]
-    extras: Value,
+    pub extras: Value,
+}
+
+/// The rotation of a node that is turned by some eighths, as seen from above. An unturned node has none.
+pub(super) fn clockwise(eighths: u8) -> Option<[f32; 4]> {
+    if eighths == 0 { None } else { Some(Quat::from_rotation_y(-FRAC_PI_4 * f32::from(eighths)).into()) }
 }
 
 impl GltfNode {
-    fn at(name: String, cell: Cell, orient: Orient) -> Self {
-        let translation = in_scene(cell.vector() * Model::SIZE) + Vec3::new(1.0, 0.0, 1.0);
-        let mut node = Self { name, translation: Some(translation.into()), ..Self::default() };
-        if orient.quarters() != 0 {
-            node.rotation = Some(Quat::from_rotation_y(-FRAC_PI_2 * f32::from(orient.quarters())).into());
-        }
-        if orient.mirrored() {
-            node.scale = Some([-1.0, 1.0, 1.0]);
-        }
-        node
+    pub fn of_mesh(name: String, mesh: usize) -> Self {
+        Self { name, mesh: Some(mesh), ..Self::default() }
+    }
+
+    /// Godot turns a node with this suffix into a static body.
+    pub fn collider(name: &str, mesh: usize) -> Self {
+        Self::of_mesh(format!("{name}-colonly"), mesh)
+    }
+
+    pub fn group(name: String, children: Vec<u32>) -> Self {
+        Self { name, children, ..Self::default() }
     }
 
     /// Its -z axis looks the way that it faces.
     fn facing(name: String, cell: Cell, facing: Direction, extras: Value) -> Self {
-        let mut node = Self { extras, ..Self::at(name, cell, Orient::IDENTITY) };
-        if facing != Direction::North {
-            node.rotation = Some(Quat::from_rotation_y(-FRAC_PI_4 * f32::from(facing as u8)).into());
-        }
-        node
-    }
-
-    fn group(name: String, children: Vec<u32>) -> Self {
-        Self { name, children, ..Self::default() }
+        let rotation = clockwise(facing as u8);
+        Self { name, translation: Some(middle_of(cell).into()), rotation, extras, ..Self::default() }
     }
 }
 
+#[derive(Default)]
 pub(super) struct GltfNodes<'a> {
-    map: &'a Map,
-    meshes: &'a GltfMeshes,
-    /// How many nodes the parts make.
-    part_nodes: u32,
-    /// Those that follow them.
+    /// Those that come first, and how many they are.
+    parts: Option<PartNodes<'a>>,
+    part_count: u32,
     others: Vec<GltfNode>,
 }
 
 impl<'a> GltfNodes<'a> {
-    pub fn new(map: &'a Map, meshes: &'a GltfMeshes) -> Self {
-        let mut nodes = Self { map, meshes, part_nodes: 0, others: Vec::new() };
-        let mut groups = nodes.add_levels();
-        if !map.markers.is_empty() {
-            groups.push(nodes.add_markers());
+    pub fn begin_with(&mut self, parts: PartNodes<'a>, count: u32) {
+        self.parts = Some(parts);
+        self.part_count = count;
+    }
+
+    /// Returns its number.
+    pub fn add(&mut self, node: GltfNode) -> u32 {
+        self.others.push(node);
+        self.part_count + self.others.len() as u32 - 1
+    }
+
+    /// Returns the groups of its art and of its colliders, if it has those.
+    pub fn add_level(&mut self, level: i32, shown: Vec<u32>, solid: Vec<u32>) -> Vec<u32> {
+        self.add_groups([(format!("Level {level}"), shown), (format!("Level {level} collision"), solid)])
+    }
+
+    /// Adds each that has children, and returns their numbers.
+    fn add_groups(&mut self, groups: [(String, Vec<u32>); 2]) -> Vec<u32> {
+        let mut numbers = Vec::new();
+        for (name, children) in groups {
+            if !children.is_empty() {
+                numbers.push(self.add(GltfNode::group(name, children)));
+            }
         }
-        if !map.entities().is_empty() {
-            groups.push(nodes.add_entities());
+        numbers
+    }
+
+    /// Adds a map's markers and entities beside some groups, and returns the root of them all.
+    pub fn add_root(&mut self, map: &Map, mut groups: Vec<u32>) -> u32 {
+        let mut markers = Vec::new();
+        for marker in &map.markers {
+            let mut extras = json!({ "marker": marker.kind.name(), "cell": marker.cell.vector().to_array() });
+            if let Some(facing) = marker.facing {
+                extras["facing"] = facing.name().into();
+            }
+            // Godot keeps no extras, so the name says it all again.
+            let Cell { x, y, z } = marker.cell;
+            let name = format!("{} {x} {y} {z} {}", marker.kind.name(), marker.facing.map_or("any", Direction::name));
+            markers.push(self.add(GltfNode::facing(
+                name,
+                marker.cell,
+                marker.facing.unwrap_or(Direction::North),
+                extras,
+            )));
         }
-        let name = match &map.origin {
-            Some(origin) => format!("{} {}", origin.location, origin.seed),
-            None => "Map".to_owned(),
-        };
+        let mut entities = Vec::new();
+        for entity in map.entities() {
+            // The id comes last, so that no engine takes the end of a designer's name for an order.
+            let name = format!("{} {}", entity.name.as_ref().unwrap_or(&entity.kind), entity.id.0);
+            entities.push(self.add(GltfNode::facing(name, entity.at, entity.facing, json!(GameEntity::new(entity)))));
+        }
+        groups.extend(self.add_groups([("Markers".to_owned(), markers), ("Entities".to_owned(), entities)]));
+        let name =
+            map.origin.as_ref().map_or("Map".to_owned(), |origin| format!("{} {}", origin.location, origin.seed));
         let mut root = GltfNode::group(name, groups);
         if !map.data_types().is_empty() {
             let placed: Vec<_> = map.placed_sections().iter().map(GamePlaced::new).collect();
             root.extras = json!({ "properties": map.properties(), "placed": placed, "types": map.data_types() });
         }
-        nodes.add(root);
-        nodes
-    }
-
-    /// The number of the newest node, which in the end is the root.
-    pub fn last(&self) -> u32 {
-        self.part_nodes + self.others.len() as u32 - 1
-    }
-
-    fn add(&mut self, node: GltfNode) -> u32 {
-        self.others.push(node);
-        self.last()
-    }
-
-    /// Numbers the parts' nodes in the order in which they are written, and returns their groups.
-    fn add_levels(&mut self) -> Vec<u32> {
-        let mut levels = vec![[Vec::new(), Vec::new()]; self.map.size().levels() as usize];
-        for (place, part) in self.map.parts() {
-            let [shown, solid] = &mut levels[place.cell.z as usize];
-            if self.meshes.art(part.tile).is_some() {
-                shown.push(self.part_nodes);
-                self.part_nodes += 1;
-            }
-            if self.meshes.collision(&self.map.tiles()[part.tile]).is_some() {
-                solid.push(self.part_nodes);
-                self.part_nodes += 1;
-            }
-        }
-        let mut groups = Vec::new();
-        for (level, [shown, solid]) in levels.into_iter().enumerate() {
-            if !shown.is_empty() {
-                groups.push(self.add(GltfNode::group(format!("Level {level}"), shown)));
-            }
-            if !solid.is_empty() {
-                groups.push(self.add(GltfNode::group(format!("Level {level} collision"), solid)));
-            }
-        }
-        groups
-    }
-
-    /// Returns their group.
-    fn add_markers(&mut self) -> u32 {
-        let mut markers = Vec::new();
-        for marker in &self.map.markers {
-            let mut extras = json!({ "marker": marker.kind.name(), "cell": marker.cell.vector().to_array() });
-            if let Some(facing) = marker.facing {
-                extras["facing"] = facing.name().into();
-            }
-            let facing = marker.facing.unwrap_or(Direction::North);
-            markers.push(self.add(GltfNode::facing(marker.kind.name().into(), marker.cell, facing, extras)));
-        }
-        self.add(GltfNode::group("Markers".into(), markers))
-    }
-
-    /// Returns their group.
-    fn add_entities(&mut self) -> u32 {
-        let mut entities = Vec::new();
-        for entity in self.map.entities() {
-            // The id comes last, so that no engine takes the end of a designer's name for an order.
-            let name = format!("{} {}", entity.name.as_ref().unwrap_or(&entity.kind), entity.id.0);
-            entities.push(self.add(GltfNode::facing(name, entity.at, entity.facing, json!(GameEntity::new(entity)))));
-        }
-        self.add(GltfNode::group("Entities".into(), entities))
+        self.add(root)
     }
 }
 
 impl Serialize for GltfNodes<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        for (place, part) in self.map.parts() {
-            let tile = &self.map.tiles()[part.tile];
-            let name = format!("{} {} {} {} {}", tile.name, place.cell.x, place.cell.y, place.cell.z, place.slot);
-            let mut node = GltfNode::at(name, place.cell, part.orient);
-            if let Some(number) = self.map.group_number(place) {
-                let group = &self.map.groups()[number];
-                node.extras = json!({ "group": number, "group_name": group.name, "group_health": group.health });
-            }
-            if !tile.properties.is_empty() {
-                node.extras["properties"] = json!(tile.properties);
-            }
-            if let Some(mesh) = self.meshes.art(part.tile) {
-                node.mesh = Some(mesh);
-                list.serialize_element(&node)?;
-            }
-            if let Some(mesh) = self.meshes.collision(tile) {
-                node.mesh = Some(mesh);
-                // Godot turns a node with this suffix into a static body.
-                node.name += "-colonly";
-                list.serialize_element(&node)?;
-            }
-        }
-        for node in &self.others {
-            list.serialize_element(node)?;
-        }
-        list.end()
+        serializer.collect_seq(self.parts.iter().flat_map(PartNodes::nodes).chain(self.others.iter().cloned()))
     }
 }

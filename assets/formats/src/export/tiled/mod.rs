@@ -15,6 +15,7 @@ use loftworks_voxel::{Cell, Direction, Map, Medium, Orient, Part, Slot, TileId};
 use self::properties::{MAP_KEYS, TILE_KEYS};
 use super::atlas::Atlas;
 use super::encode::encode;
+use super::packing::rectangles;
 use super::xml::XmlWriter;
 use super::{ExportError, Exported, MapWithArt, parts_in_draw_order};
 
@@ -64,6 +65,13 @@ pub(super) fn export(source: &MapWithArt<'_>, path: &Path) -> Result<Exported, E
     Ok(exported)
 }
 
+/// Above the ID of every layer, and of every object.
+fn next_ids(map: &Map) -> [usize; 2] {
+    let parts = map.parts().filter(|(place, _)| place.slot != Slot::Floor).count();
+    let objects = parts + map.markers.len() + map.layout.len() + map.entities().len() + map.placed_sections().len();
+    [4 * map.size().levels() as usize + 2, objects + 1]
+}
+
 struct TmxWriter<'a> {
     xml: XmlWriter<'a>,
     map: &'a Map,
@@ -82,6 +90,7 @@ impl TmxWriter<'_> {
     }
 
     fn write(mut self, image: &str) -> io::Result<()> {
+        let [next_layer, next_object] = next_ids(self.map);
         let size = self.map.size();
         self.xml.open(
             "map",
@@ -94,6 +103,8 @@ impl TmxWriter<'_> {
                 ("tilewidth", &(2 * self.side())),
                 ("tileheight", &self.side()),
                 ("infinite", &0),
+                ("nextlayerid", &next_layer),
+                ("nextobjectid", &next_object),
             ],
         )?;
         self.xml.open("properties", &[])?;
@@ -138,10 +149,13 @@ impl TmxWriter<'_> {
         )?;
         self.xml
             .empty("tileoffset", &[("x", &-inset.x), ("y", &(frame.y - inset.y - Sprite::SIZE.y * self.atlas.zoom))])?;
+        self.xml
+            .empty("grid", &[("orientation", &"isometric"), ("width", &(2 * self.side())), ("height", &self.side())])?;
         self.xml.empty("image", &[("source", &image), ("width", &size.x), ("height", &size.y)])?;
         for (&(tile, orient), number) in self.numbers {
             self.xml.open("tile", &[("id", number)])?;
             self.tile_properties(tile, orient)?;
+            self.collision(tile, orient)?;
             self.xml.close()?;
         }
         self.xml.close()
@@ -177,6 +191,25 @@ impl TmxWriter<'_> {
         self.property("height", "int", tile.height)?;
         self.property("ladder", "bool", tile.ladder)?;
         self.own_properties(&tile.properties, TILE_KEYS)?;
+        self.xml.close()
+    }
+
+    /// What stops walkers, from above. Tiled measures it on the tile's grid, as it does objects on the map's.
+    fn collision(&mut self, id: TileId, orient: Orient) -> io::Result<()> {
+        let tile = &self.map.tiles()[id];
+        if tile.is_passable() {
+            return Ok(());
+        }
+        let mut rows = vec![0; 4];
+        for voxel in orient.shape(tile.shape).voxels() {
+            rows[voxel.y as usize] |= 1 << voxel.x;
+        }
+        self.xml.open("objectgroup", &[("draworder", &"index")])?;
+        for (id, (corner, size)) in (1..).zip(rectangles(rows)) {
+            let [at, size] = [corner * self.side() / 4, size * self.side() / 4];
+            self.xml
+                .empty("object", &[("id", &id), ("x", &at.x), ("y", &at.y), ("width", &size.x), ("height", &size.y)])?;
+        }
         self.xml.close()
     }
 
@@ -222,6 +255,10 @@ impl TmxWriter<'_> {
     }
 
     fn open_object_layer(&mut self, name: &str, level: i32, is_visible: bool) -> io::Result<()> {
+        self.open_moved_layer(name, IVec2::new(0, -self.atlas.rise * level), is_visible)
+    }
+
+    fn open_moved_layer(&mut self, name: &str, offset: IVec2, is_visible: bool) -> io::Result<()> {
         self.layers += 1;
         self.xml.open(
             "objectgroup",
@@ -230,19 +267,28 @@ impl TmxWriter<'_> {
                 ("name", &name),
                 ("draworder", &"index"),
                 ("visible", &u8::from(is_visible)),
-                ("offsetx", &0),
-                ("offsety", &(-self.atlas.rise * level)),
+                ("offsetx", &offset.x),
+                ("offsety", &offset.y),
             ],
         )
     }
 
     fn walls_and_objects(&mut self, level: i32) -> io::Result<()> {
-        self.open_object_layer(&format!("Level {level} parts"), level, true)?;
+        // Phaser projects a layer's offset, and Tiled does not, so each object is raised by itself.
+        let raised_by = self.atlas.rise * level;
+        // It also hangs floors from their tops. Moving the layer right and its objects left changes nothing in Tiled,
+        // and in Phaser lowers them as far as the floors.
+        let overhang = self.atlas.frame.y - self.side();
+        self.open_moved_layer(&format!("Level {level} parts"), IVec2::new(2 * overhang, 0), true)?;
+        self.xml.open("properties", &[])?;
+        self.property("level", "int", level)?;
+        self.property("raised_by", "int", raised_by)?;
+        self.xml.close()?;
         let frame = self.atlas.frame;
         // An object hangs from its cell's near corner, already centred, so the tile set's offset is undone.
-        let undo = Vec2::new(0.5, -0.5) * self.atlas.inset.x as f32;
+        let undo = Vec2::new(0.5, -0.5) * (self.atlas.inset.x - 2 * overhang) as f32;
         for (place, part) in parts_in_draw_order(self.map, level).filter(|(place, _)| place.slot != Slot::Floor) {
-            let at = ((place.cell.vector().truncate() + 1) * self.side()).as_vec2() + undo;
+            let at = ((place.cell.vector().truncate() + 1) * self.side() - raised_by).as_vec2() + undo;
             self.objects += 1;
             let attributes: [(&str, &dyn ToString); _] = [
                 ("id", &self.objects),

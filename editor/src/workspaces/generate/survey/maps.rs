@@ -79,8 +79,10 @@ pub fn sections(
     ui.spacing_mut().interact_size.y = 18.0;
     Grid::new("shares").striped(true).spacing([12.0, 2.0]).show(ui, |ui| {
         let battle_titles = if figures.is_some() { &["Down for each", "Points to attackers"][..] } else { &[] };
-        for title in
-            ["", "Share; | is its weight's", "On maps"].iter().chain(battle_titles).chain(&["Beside its weight"])
+        for title in ["", "Share, with a mark at its weight", "On maps"]
+            .iter()
+            .chain(battle_titles)
+            .chain(&["Beside its weight"])
         {
             theme::note(ui, *title);
         }
@@ -102,7 +104,7 @@ pub fn sections(
             if let Some(figures) = figures {
                 battle_cells(ui, figures.section(&share.section), last.and_then(|last| last.section(&share.section)));
             }
-            theme::note(ui, theme::sentence(share.cause.as_deref().unwrap_or_default().replace('`', "")));
+            theme::note(ui, theme::message(share.cause.as_deref().unwrap_or_default()));
             ui.end_row();
         }
     });
@@ -119,10 +121,10 @@ fn battle_cells(ui: &mut Ui, now: Option<&SectionFigures>, last: Option<&Section
         None => theme::note(ui, written),
     }
     let colour = if now.is_some_and(SectionFigures::has_real_effect) { theme::ACCENT } else { theme::FAINT };
-    ui.label(RichText::new(now.map(SectionFigures::written_effect).unwrap_or_default()).small().color(colour))
-        .on_hover_text(
-            "What one more of it adds to the attackers' percentage. It is bright if that is more than chance",
-        );
+    let effect = now.map(SectionFigures::written_effect).filter(|effect| !effect.is_empty());
+    ui.label(RichText::new(effect.as_deref().unwrap_or("too few maps differ")).small().color(colour)).on_hover_text(
+        "What one more of it adds to the attackers' percentage. It is bright if that is more than chance",
+    );
 }
 
 fn link(ui: &mut Ui, text: &str, seed: Option<Seed>, opened: &mut Option<Seed>) {

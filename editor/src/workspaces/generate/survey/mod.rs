@@ -154,7 +154,9 @@ impl SurveyPage {
 
     fn start(&self, cx: &WorkspaceContext<'_>, asked: &MapRequest) -> RunningSurvey {
         let catalogue = Arc::clone(cx.catalogue());
-        let (revision, context, own) = (cx.revision, cx.egui.clone(), asked.clone());
+        let revision = cx.revision;
+        let context = cx.egui.clone();
+        let own = asked.clone();
         let Self { seeds, fights, .. } = *self;
         let so_far = Arc::new(Mutex::new(None));
         let shared = Arc::clone(&so_far);

@@ -40,7 +40,7 @@ pub fn findings(ui: &mut Ui, findings: &[Finding], pictures: &[TextureHandle], o
     theme::note(
         ui,
         if findings.is_empty() {
-            "Nothing held on fresh seeds. More seeds find smaller faults."
+            "None. A fault is listed only if a second set of seeds shows it too, and more seeds find smaller ones."
         } else {
             "Each held on fresh seeds too. A click goes to the place."
         },

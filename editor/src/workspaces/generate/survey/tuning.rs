@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use egui::{Grid, RichText, Ui};
-use loftworks_assets::survey::{Knob, TuneRequest, Tuning};
+use loftworks_assets::survey::{Knob, TuneRequest, Tuning, TuningStep};
 use loftworks_assets::{Error, Kind, Value};
 use loftworks_mapgen::Aims;
 
@@ -13,14 +13,31 @@ use crate::context::WorkspaceContext;
 use crate::jobs::{self, Job};
 use crate::theme;
 
+#[derive(Clone, Default)]
+struct SearchProgress {
+    /// What the search is doing.
+    purpose: String,
+    /// How many maps it has tried for that, and will.
+    done: u64,
+    total: u64,
+}
+
+impl SearchProgress {
+    fn follow(&mut self, step: TuningStep<'_>) {
+        match step {
+            TuningStep::Begun { purpose, maps } => *self = Self { purpose: purpose.to_owned(), done: 0, total: maps },
+            TuningStep::Tried => self.done += 1,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Tuner {
     kept: Vec<Knob>,
     /// What the job or the result is for, and the location as it was written then.
     subject: Option<(Subject, Option<Value>)>,
     job: Option<Job<Result<Tuning, Error>>>,
-    /// What the search is doing, and how many maps it has tried.
-    doing: Arc<Mutex<(String, usize)>>,
+    doing: Arc<Mutex<SearchProgress>>,
     result: Option<Tuning>,
 }
 
@@ -46,13 +63,16 @@ impl Tuner {
         self.subject = Some((subject(asked), written(cx, &asked.location)));
         self.result = None;
         self.doing = Arc::default();
-        let (project, asked, kept, doing) =
-            (cx.project.detached(), asked.clone(), self.kept.clone(), Arc::clone(&self.doing));
+        let project = cx.project.detached();
+        let asked = asked.clone();
+        let kept = self.kept.clone();
+        let doing = Arc::clone(&self.doing);
         self.job = Some(cx.jobs.start(Some("Tuning"), 0, move |progress| {
             let request =
                 TuneRequest { survey: survey_request(&asked, 0, true, progress), aims: Aims::default(), kept };
-            let doing = || doing.lock().expect("no holder panics");
-            jobs::on_own_threads(|| project.tune(&request, &|what| doing().0 = what.to_owned(), &|| doing().1 += 1))
+            jobs::on_own_threads(|| {
+                project.tune(&request, &|step| doing.lock().expect("no holder panics").follow(step))
+            })
         }));
     }
 
@@ -65,10 +85,11 @@ impl Tuner {
         }
         let Some((_, tuned)) = self.subject.as_ref().filter(|(tuned, _)| tuned == subject) else { return };
         if self.job.is_some() {
-            let (what, maps) = self.doing.lock().expect("no holder panics").clone();
+            let SearchProgress { purpose, done, total } = self.doing.lock().expect("no holder panics").clone();
             theme::card(ui, theme::ACCENT, |ui| {
-                ui.label(what.replace('`', ""));
-                theme::note(ui, format!("{} so far", theme::counted(maps, "map")));
+                ui.label(theme::in_words(purpose));
+                theme::progress_bar(ui, done as f32 / total.max(1) as f32);
+                theme::note(ui, format!("{done} of {total} maps"));
             });
             ui.ctx().request_repaint_after_secs(0.2);
         }
@@ -82,7 +103,8 @@ impl Tuner {
                     theme::note_if(ui, !is_current, "The location has changed since, so tune it again.");
                     if ui.add_enabled(is_current, theme::primary("Apply")).clicked() {
                         cx.edit(edit);
-                        cx.ask(EditorAction::Tell(format!("Tuned {}. Undo takes it all back", tuning.location)));
+                        let location = loftworks_sim::words(&tuning.location);
+                        cx.ask(EditorAction::Tell(format!("Tuned {location}. Undo takes it all back")));
                         is_done = true;
                     }
                 }
@@ -102,7 +124,7 @@ fn written(cx: &WorkspaceContext<'_>, location: &str) -> Option<Value> {
 fn describe(ui: &mut Ui, tuning: &Tuning) {
     ui.label(RichText::new(tuning.headline()).size(16.0));
     for change in &tuning.changes {
-        ui.label(change.to_string().replace('`', ""));
+        ui.label(theme::in_words(change));
     }
     Grid::new("tuned").spacing([16.0, 2.0]).min_row_height(20.0).show(ui, |ui| {
         for title in ["", "Before", "After", "Aim"] {
