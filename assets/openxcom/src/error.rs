@@ -85,10 +85,24 @@ pub(crate) enum FileError {
     StandIn,
     #[error("the locations `{0}` and `{1}` both have it, and change it in different ways: make them the same")]
     ChangedByTwo(String, String),
-    #[error("it changes length, which renumbers the blocks of {}: open those in this project, or take the earlier save back", words::listed(.0, 5))]
+    #[error("it changes length, which renumbers the blocks of {}: take back the save that lengthened it or, if there was none, open those in this project", words::listed(.0, 5))]
     UsersNotOpen(Vec<String>),
     #[error("a new record would renumber the blocks of {}, which cannot be opened: choose another set", words::listed(.0, 5))]
     UsersOutOfReach(Vec<String>),
+    #[error(
+        "a new record would renumber the block {block}, which {terrain} lays too, with other sets: choose another set"
+    )]
+    BlockShared { block: String, terrain: String },
+    #[error("it changes size, and the game would refuse it in {}: open those in this project too, or resize a duplicate", words::listed(.0, 5))]
+    SizeListedElsewhere(Vec<String>),
+    #[error(
+        "it has changed length since the import, so the blocks of {0} would be misread: take back the save that changed it, or start a new project"
+    )]
+    LengthChanged(String),
+    #[error("its script gives blocks by their positions, which `{0}` has changed: remove the same blocks from both")]
+    BlocksMoved(String),
+    #[error("their records are of several sets, and each set has its own {0}: select those of one")]
+    SeveralSets(&'static str),
     #[error("`{field}` is from {least} to {most}")]
     OutOfRange { field: &'static str, least: i32, most: i32 },
     #[error("the kind `route_node`, its fields and the table `node_rank` must keep their names: put them back")]

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use loftworks_assets::{Edit, Project};
+use loftworks_assets::{Edit, Kind, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::FileError;
+use crate::export::SavedAdditions;
 use crate::folders::{ModFolders, ORIGINALS};
-use crate::rules::{self, DeploymentRule, Ruleset, TerrainOwner, TerrainRule};
+use crate::rules::{self, DeploymentRule, Ruleset, SCRIPTS, TerrainOwner, TerrainRule};
 
 /// Among a project's originals.
 pub(crate) const ORIGIN: &str = "import.lock";
@@ -74,6 +75,9 @@ pub(crate) struct Origin {
     pub entries: BTreeSet<String>,
     /// The names of all the mod's sets and blocks, in capitals.
     pub taken: BTreeSet<String>,
+    /// Those of its scripts.
+    #[serde(default)]
+    pub taken_scripts: BTreeSet<String>,
     /// What has been opened, by the name that its location was given.
     pub locations: BTreeMap<String, Selection>,
     /// The key of each one's own terrain.
@@ -120,6 +124,7 @@ impl Default for Origin {
             folders: Vec::new(),
             entries: BTreeSet::new(),
             taken: BTreeSet::new(),
+            taken_scripts: BTreeSet::new(),
             locations: BTreeMap::new(),
             terrains: BTreeMap::new(),
             sections: BTreeMap::new(),
@@ -131,11 +136,29 @@ impl Default for Origin {
 }
 
 impl Origin {
+    /// For each opened location that a project still has, by its present name, the name that it was given.
+    pub fn given_names<'a>(&'a self, project: &'a Project) -> BTreeMap<&'a str, &'a String> {
+        let mut names = BTreeMap::new();
+        for present in project.catalogue().locations() {
+            // Its earliest name counts, since a later one may be that of a location which was deleted.
+            let was = project.value(&Kind::Location.named(present)).and_then(|entry| entry.get("was")?.as_array());
+            let earlier = was.into_iter().flatten().filter_map(|name| name.as_str());
+            let is_its_own =
+                |name: &&str| project.catalogue().current_name(Kind::Location, name).is_ok_and(|now| now == present);
+            let mut all = earlier.filter(is_its_own).chain([present.as_str()]);
+            if let Some((given, _)) = all.find_map(|name| self.locations.get_key_value(name)) {
+                names.insert(present.as_str(), given);
+            }
+        }
+        names
+    }
+
     /// The keys of the terrains whose tables have a section.
-    pub fn terrains_with(&self, catalogue: &loftworks_assets::Catalogue, section: &str) -> BTreeSet<String> {
+    pub fn terrains_with(&self, project: &Project, section: &str) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
-        for (location, own) in &self.terrains {
-            let Ok(written) = catalogue.written_location(location) else { continue };
+        for (location, given) in self.given_names(project) {
+            let Some(own) = self.terrains.get(given) else { continue };
+            let Ok(written) = project.catalogue().written_location(location) else { continue };
             let rows = written.table.iter().filter(|row| row.section == section);
             keys.extend(rows.map(|row| if row.terrain.is_empty() { own.clone() } else { row.terrain.clone() }));
         }
@@ -162,15 +185,29 @@ impl Origin {
         Ok(crate::folders::put_file(project, format!("{ORIGINALS}{ORIGIN}"), self.bytes()?))
     }
 
-    /// Notes where the mod is, and the names that it has.
-    pub fn note_folders(&mut self, folders: &ModFolders<'_>) {
+    /// Notes where the mod is, and the names that it has. Those that saves gave it stay free, for the next save to give again.
+    pub fn note_mod(&mut self, folders: &ModFolders<'_>, rules: &Ruleset, saved: &SavedAdditions) {
         self.folders.clone_from(&folders.roots);
-        for file in folders.all().map(|file| file.name.to_uppercase()) {
-            if let Some(("MAPS" | "TERRAIN", rest)) = file.split_once('/')
-                && let Some((stem, _)) = rest.rsplit_once('.')
-            {
-                self.taken.insert(stem.to_owned());
+        for file in folders.all().filter(|file| !saved.files.contains(&file.name)) {
+            self.note_file(&file.name);
+        }
+        let is_saved = |name: &str| match rules.find(SCRIPTS, name) {
+            Ok(Some((_, entry))) => entry.fingerprints().iter().all(|print| saved.entries.contains(print)),
+            _ => false,
+        };
+        for name in rules.names(SCRIPTS) {
+            if !self.taken_scripts.contains(&name.to_uppercase()) && (saved.entries.is_empty() || !is_saved(name)) {
+                self.taken_scripts.insert(name.to_uppercase());
             }
+        }
+    }
+
+    /// No new set or block will take its name.
+    pub fn note_file(&mut self, name: &str) {
+        if let Some(("MAPS" | "TERRAIN", rest)) = name.to_uppercase().split_once('/')
+            && let Some((stem, _)) = rest.rsplit_once('.')
+        {
+            self.taken.insert(stem.to_owned());
         }
     }
 
@@ -181,8 +218,9 @@ impl Origin {
         }
     }
 
+    /// Earlier users stay, since a save may be what took them off it.
     pub fn note_users(&mut self, shared: Shared<'_>, all: &Users) {
-        self.users.insert(shared.key(), all.get(&shared.key()).cloned().unwrap_or_default());
+        self.users.entry(shared.key()).or_default().extend(all.get(&shared.key()).into_iter().flatten().cloned());
     }
 
     pub fn users(&self, shared: Shared<'_>) -> impl Iterator<Item = &String> + use<'_> {
@@ -199,11 +237,12 @@ pub fn source_folders(project: &Project) -> Vec<PathBuf> {
 /// A project's locations that were opened from its mod.
 #[doc(hidden)]
 pub fn opened_locations(project: &Project) -> Vec<(String, Selection)> {
-    let present = |(name, selection): (String, Selection)| {
-        let selection = Selection { is_only_blocks: false, ..selection };
-        Some((project.catalogue().current_name(loftworks_assets::Kind::Location, &name).ok()?.to_owned(), selection))
-    };
-    Origin::of(project).into_iter().flat_map(|origin| origin.locations).filter_map(present).collect()
+    let Ok(origin) = Origin::of(project) else { return Vec::new() };
+    let mut opened = Vec::new();
+    for (present, given) in origin.given_names(project) {
+        opened.push((present.to_owned(), Selection { is_only_blocks: false, ..origin.locations[given].clone() }));
+    }
+    opened
 }
 
 /// By [`Shared::key`].

@@ -46,6 +46,31 @@ pub(super) fn copy_path(folder: &Path, number: u32, name: &str) -> PathBuf {
 /// Each with its number, the oldest first.
 pub(super) fn all(folder: &Path) -> Result<Vec<(u32, Backup)>, Error> {
     undo_unfinished_writes(folder);
+    read_all(folder)
+}
+
+/// What saves have added to a mod.
+#[derive(Default)]
+pub(crate) struct SavedAdditions {
+    /// Their names within the mod.
+    pub files: BTreeSet<String>,
+    /// The fingerprints of pieces of ruleset.
+    pub entries: BTreeSet<String>,
+}
+
+impl SavedAdditions {
+    pub fn of(folder: &Path) -> Self {
+        let mut additions = Self::default();
+        // A backup that cannot be read stops the next save, which says why. It need not stop an import.
+        for (_, backup) in read_all(folder).unwrap_or_default() {
+            additions.files.extend(backup.files.into_iter().filter(|file| !file.existed).map(|file| file.name));
+            additions.entries.extend(backup.entries);
+        }
+        additions
+    }
+}
+
+fn read_all(folder: &Path) -> Result<Vec<(u32, Backup)>, Error> {
     let entries = match std::fs::read_dir(folder.join(FOLDER)) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         listed => listed.map_err(|cause| Error::Folder { folder: folder.join(FOLDER), cause })?,

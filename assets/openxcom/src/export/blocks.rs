@@ -310,7 +310,7 @@ impl<'a, 'b> TerrainWriter<'a, 'b> {
     /// The section's own name is safe if the mod's names are known, unless two terrains would number it differently.
     fn new_block_name(&mut self, terrain: &str, section: &str) -> String {
         let origin = self.original.and_then(|original| original.origin.as_ref());
-        let is_safe = origin.is_some_and(|origin| origin.terrains_with(self.maker.catalogue, section).len() < 2);
+        let is_safe = origin.is_some_and(|origin| origin.terrains_with(self.maker.project, section).len() < 2);
         let wanted = if is_safe { section.to_owned() } else { format!("{terrain}_{section}") };
         self.names.take(&wanted.to_uppercase())
     }

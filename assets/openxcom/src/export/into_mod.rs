@@ -7,13 +7,19 @@ use loftworks_assets::{Kind, Project, words, write_together};
 use yaml_rust2::Yaml;
 
 use super::backups::{self, Backup, SavedFile};
-use super::{MergedDrafts, ModDraft, Purpose};
+use super::stranded::TerrainsAfterSave;
+use super::{MergedDrafts, ModDraft, Purpose, moved_blocks};
 use crate::error::FileError;
 use crate::folders::{ModFolders, fingerprint};
-use crate::origin::{Origin, Shared, opened_locations};
+use crate::needs::DEFAULT_SCRIPT;
+use crate::notes::Notes;
+use crate::origin::{Origin, opened_locations};
 use crate::rules::yaml::{is_same, mapping, text};
-use crate::rules::{self, Ruleset, TerrainRule, in_place};
+use crate::rules::{self, Ruleset, TERRAINS, in_place};
 use crate::{Error, Note, names};
+
+const TAKEN_BACK: &str =
+    "the project no longer has what an earlier save changed, so these go back to how they were imported";
 
 /// The files of a mod that a save would write.
 #[derive(Debug)]
@@ -107,24 +113,6 @@ fn refuse_clashes(folder: &Path, clashes: Vec<String>) -> Result<(), Error> {
     if clashes.is_empty() { Ok(()) } else { Err(Error::file(folder.display(), FileError::Clash(clashes))) }
 }
 
-/// A set that grows or shrinks moves the numbers of the sets after it, so each terrain that has such sets must be saved too.
-fn refuse_stranded_terrains(files: &[ChangedFile], rules: &Ruleset, saved: &BTreeSet<String>) -> Result<(), Error> {
-    for ChangedFile { name, before, after } in files {
-        let is_resized = before.as_ref().is_some_and(|before| before.len() != after.len());
-        if !is_resized || !name.to_uppercase().ends_with(".MCD") {
-            continue;
-        }
-        let Some(Shared::Set(set)) = Shared::of_file(name) else { continue };
-        let stranded =
-            TerrainRule::all(rules).filter(|terrain| terrain.has_sets_after(set) && !saved.contains(&terrain.key()));
-        let stranded: Vec<String> = stranded.map(|terrain| terrain.name).collect();
-        if !stranded.is_empty() {
-            return Err(Error::file(name, FileError::UsersNotOpen(stranded)));
-        }
-    }
-    Ok(())
-}
-
 /// What saving an imported location into its mod would write, with the project's other locations from that mod, which
 /// share its files. It is an error if any of that has been changed since the import, other than by this project's saves.
 pub fn changes(project: &Project, location: &str, folder: &Path) -> Result<ModChanges, Error> {
@@ -145,9 +133,11 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
     }
     let origin = &Origin::of(project)?;
     let draft = MergedDrafts::new(&drafts)?;
+    moved_blocks::refuse_stale_scripts(&drafts)?;
     let rules = Ruleset::read(&target);
     let id = rules::metadata(&target, "id");
-    let is_its_mod = id.is_some() && id == rules::metadata(&ModFolders::carried(project), "id");
+    let carried = ModFolders::carried(project);
+    let is_its_mod = id.is_some() && id == rules::metadata(&carried, "id");
     let originals = || drafts.iter().flat_map(|draft| &draft.original);
     let mut is_recognised = is_its_mod;
     for own in originals().map(|original| original.source.own()) {
@@ -168,6 +158,7 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
         files: Vec::new(),
         entries: BTreeSet::new(),
         clashes: Vec::new(),
+        notes: Notes::default(),
     };
     for (name, bytes) in &draft.files {
         finder.add_file(name, draft.imported_files.get(name), bytes)?;
@@ -175,13 +166,18 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
     for (section, entry) in &draft.entries {
         finder.add_entry(section, rules::namesake(&draft.imported_entries, section, entry), entry)?;
     }
-    let ChangeFinder { mut files, entries, clashes, rules, .. } = finder;
+    let ChangeFinder { mut files, entries, clashes, rules, notes, .. } = finder;
     refuse_clashes(folder, clashes)?;
-    let saved: BTreeSet<String> =
-        originals().flat_map(|original| original.source.needs.terrains.iter().map(TerrainRule::key)).collect();
-    refuse_stranded_terrains(&files, &rules, &saved)?;
+    let saved = Ruleset::of_file(&rules::write(draft.entries));
+    let terrains = TerrainsAfterSave::new(&Ruleset::read(&carried), &rules, &saved, origin);
+    for ChangedFile { name, before, after } in &files {
+        if let Some(before) = before.as_deref().or(carried.held(name)) {
+            terrains.check(name, before, after)?;
+        }
+    }
     files.sort_by_key(ChangedFile::order);
-    Ok(ModChanges { notes: draft.notes, folder: folder.to_owned(), files, project, entries })
+    let notes = [moved_blocks::notes(&drafts, &rules), notes.finish(), draft.notes].concat();
+    Ok(ModChanges { notes, folder: folder.to_owned(), files, project, entries })
 }
 
 /// Compares what a project wants with what its mod has now.
@@ -193,6 +189,7 @@ struct ChangeFinder<'a> {
     files: Vec<ChangedFile>,
     entries: BTreeSet<String>,
     clashes: Vec<String>,
+    notes: Notes,
 }
 
 impl ChangeFinder<'_> {
@@ -209,6 +206,9 @@ impl ChangeFinder<'_> {
         let is_our_save = saved.any(|saved| saved.name == file.name && saved.written == fingerprint(&present));
         if present == wanted || !(is_edited || is_our_save) {
             return Ok(());
+        }
+        if !is_edited {
+            self.notes.add("taken back", TAKEN_BACK, &file.name);
         }
         if is_our_save || imported == Some(&present) {
             self.files.push(ChangedFile { name: file.name.clone(), before: Some(present), after: wanted.to_vec() });
@@ -243,7 +243,20 @@ impl ChangeFinder<'_> {
             let is_overridden = follows_a_save && present.as_ref().is_some_and(|entry| entry.get(key).is_some());
             if key != rules::name_key(section) && !is_held && (is_edited || is_overridden) {
                 keys.push((key, Some(value.clone())));
+                if !is_edited {
+                    self.notes.add("taken back", TAKEN_BACK, format!("`{key}` of {name}"));
+                }
             }
+        }
+        // A save gave it a script of its own, which it has no more.
+        let script = present.as_ref().and_then(|entry| entry.get("script")?.text().ok());
+        if section == TERRAINS
+            && follows_a_save
+            && wanted["script"].is_badvalue()
+            && script.is_some_and(|script| script != DEFAULT_SCRIPT)
+        {
+            keys.push(("script", Some(text(DEFAULT_SCRIPT))));
+            self.notes.add("taken back", TAKEN_BACK, format!("`script` of {name}"));
         }
         if keys.is_empty() {
             return Ok(());

@@ -8,6 +8,7 @@ mod into_mod;
 mod layouts;
 mod limits;
 mod losses;
+mod moved_blocks;
 mod records;
 mod routes;
 mod ruleset;
@@ -15,21 +16,24 @@ mod script;
 mod sets;
 mod slots;
 mod split;
+mod stranded;
 mod together;
 
 use std::path::{Path, PathBuf};
 
 use loftworks_assets::{Catalogue, Kind, Project, write_together};
 use loftworks_formats::outputs::project_files;
-use loftworks_mapgen::{Generator, Location, Request};
+use loftworks_mapgen::{Command, Generator, Location, Request};
 use loftworks_voxel::Seed;
 use yaml_rust2::Yaml;
 
+pub(crate) use self::backups::SavedAdditions;
 pub use self::backups::restore;
 use self::blocks::TerrainWriter;
 use self::folder::FolderUpdate;
 pub use self::into_mod::{ModChanges, changes, changes_of};
 pub(crate) use self::limits::GameLimit;
+use self::moved_blocks::BlockList;
 pub(crate) use self::records::RecordMaker;
 use self::script::TerrainScript;
 pub(crate) use self::sets::{NUMBERS, RecordDrafts};
@@ -98,17 +102,17 @@ struct OriginalTerrain {
     converted: ConvertedTerrain,
     /// None in a project of the first edition.
     origin: Option<Origin>,
+    is_only_blocks: bool,
 }
 
 impl OriginalTerrain {
-    fn find(carried: &ModFolders<'_>, catalogue: &Catalogue, location: &str) -> Result<Option<Self>, Error> {
+    fn find(carried: &ModFolders<'_>, project: &Project, location: &str) -> Result<Option<Self>, Error> {
+        let catalogue = project.catalogue();
         let origin = Origin::read(carried)?;
         let is_it = |name: &str| catalogue.current_name(Kind::Location, name).is_ok_and(|name| name == location);
         let rules = Ruleset::read(carried);
         let selection = match &origin {
-            Some(origin) => {
-                origin.locations.iter().find(|(name, _)| is_it(name)).map(|(_, selection)| selection.clone())
-            }
+            Some(origin) => origin.given_names(project).get(location).map(|&given| origin.locations[given].clone()),
             None => rules
                 .names(TERRAINS)
                 .find(|terrain| is_it(&names::UniqueNames::default().take(terrain)))
@@ -132,7 +136,21 @@ impl OriginalTerrain {
             converted: ConvertedTerrain::new(&source, &selection, &mut section_names, &mut told_at_import),
             source,
             origin,
+            is_only_blocks: selection.is_only_blocks,
         }))
+    }
+
+    fn is_edited_script(&self, script: &[Command]) -> bool {
+        match (&self.converted.location.script[..], script) {
+            // Its one command only shows a block, and it is no edit to show another, or none.
+            ([old], [new]) if self.is_only_blocks => {
+                let mut shown = old.clone();
+                shown.blocks.clone_from(&new.blocks);
+                shown.chance = new.chance;
+                shown != *new
+            }
+            (old, new) => old != new,
+        }
     }
 }
 
@@ -207,6 +225,8 @@ struct ModDraft {
     /// The binary ones, with all that were imported.
     files: FileTree,
     entries: Vec<(&'static str, Yaml)>,
+    /// The imported terrains whose blocks are no longer where they were in the list.
+    reordered: Vec<BlockList>,
     original: Option<OriginalTerrain>,
     notes: Vec<Note>,
 }
@@ -245,7 +265,7 @@ impl ModDraft {
             return Err(GameLimit::Module { location: name.to_owned(), module: location.module }.into());
         }
         let carried = ModFolders::carried(project);
-        let found = OriginalTerrain::find(&carried, catalogue, name)?;
+        let found = OriginalTerrain::find(&carried, project, name)?;
         let original = found.as_ref();
         if original.is_some_and(|original| original.origin.is_some()) {
             Routes::check_kind(catalogue)?;
@@ -291,7 +311,7 @@ impl ModDraft {
         match original {
             Some(original) => {
                 note_other_users(original, &files, &mut maker.notes);
-                if original.converted.location.script != script.commands
+                if original.is_edited_script(&script.commands)
                     && !original.source.needs.is_scripted_by_deployment()
                     && has_deployment
                 {
@@ -307,6 +327,7 @@ impl ModDraft {
 
         let mut entries = ruleset::entries(&location, &terrains, &script, original, purpose);
         entries.extend(patches);
+        let reordered = terrains.iter().filter_map(BlockList::if_reordered).collect();
         if maker.templates.is_stand_in {
             files.insert(TEMPLATES[2].into(), maker.templates.bytes());
             let warning = "shapes are made of only the few templates that every game has: give the game's folder to use its whole table";
@@ -318,6 +339,7 @@ impl ModDraft {
             location,
             files,
             entries,
+            reordered,
             notes: maker.notes.finish(),
             original: found,
         })

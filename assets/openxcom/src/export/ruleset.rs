@@ -1,5 +1,6 @@
 //! The mod's ruleset and metadata. Whatever was imported and not edited keeps its own words.
 
+use loftworks_assets::words;
 use loftworks_mapgen::{Action, Command, Location};
 use yaml_rust2::Yaml;
 
@@ -113,6 +114,16 @@ fn owner(terrain: &ExportedTerrain<'_>, script: &TerrainScript) -> TerrainOwner 
     }
 }
 
+/// After the deployment or the terrain whose script it is.
+fn free_script_name(terrain: &ExportedTerrain<'_>, original: Option<&OriginalTerrain>) -> String {
+    let Some(OriginalTerrain { source, origin, .. }) = original else { return format!("{}_SCRIPT", terrain.name) };
+    let stem = if source.needs.is_scripted_by_deployment() { source.name() } else { &terrain.name };
+    words::free_name(&format!("{stem}_SCRIPT"), |name| {
+        source.needs.script.as_ref().is_some_and(|imported| imported.name.eq_ignore_ascii_case(name))
+            || origin.as_ref().is_some_and(|origin| origin.taken_scripts.contains(&name.to_uppercase()))
+    })
+}
+
 pub(super) fn entries(
     location: &Location,
     terrains: &[ExportedTerrain<'_>],
@@ -122,7 +133,7 @@ pub(super) fn entries(
 ) -> Vec<(&'static str, Yaml)> {
     let needs = original.map(|original| &original.source.needs);
     let is_vessel = owner(&terrains[0], script) != TerrainOwner::Terrain;
-    let is_edited = !is_vessel && original.is_none_or(|original| original.converted.location.script != script.commands);
+    let is_edited = !is_vessel && original.is_none_or(|original| original.is_edited_script(&script.commands));
     let imported_name = needs.and_then(|needs| needs.script.as_ref()).map(|script| script.name.as_str());
     let origin = original.and_then(|original| original.origin.as_ref());
     let is_only_user = match (purpose, origin, imported_name, needs) {
@@ -132,8 +143,7 @@ pub(super) fn entries(
         _ => false,
     };
     // Others may share the imported script, so an edited one gets a name of its own.
-    let stem = original.map_or(&*terrains[0].name, |original| original.source.name());
-    let new_name = if is_edited && !is_only_user { Some(format!("{stem}_SCRIPT")) } else { None };
+    let new_name = if is_edited && !is_only_user { Some(free_script_name(&terrains[0], original)) } else { None };
     let is_scripted_by_deployment = needs.is_some_and(|needs| needs.is_scripted_by_deployment());
 
     let mut entries = Vec::new();

@@ -9,13 +9,16 @@ use super::sections::SectionNames;
 use super::tiles::{self, SetConverter};
 use super::{ConvertedTerrain, ImportedTile, files, location};
 use crate::error::FileError;
-use crate::folders::{FileTree, METADATA, ModFolders, ORIGINALS, put_file};
+use crate::export::{NUMBERS, SavedAdditions};
+use crate::folders::{FileTree, METADATA, ModFolders, ORIGINALS, put_file, set_files};
+use crate::formats::{FixedSize, Record};
 use crate::names::{self, IMPORTED, UniqueNames};
 use crate::needs::{MasterMod, TerrainNeeds};
 use crate::notes::Notes;
 use crate::origin::{Edition, ORIGIN, Origin, Shared, Users, all_users, shared_parts};
 use crate::record_set::RecordSet;
-use crate::rules::{self, DeploymentRule, Ruleset};
+use crate::records::restored_tiles;
+use crate::rules::{self, DeploymentRule, Ruleset, TerrainRule};
 use crate::source::{SourceReader, TerrainFiles};
 use crate::{Error, Note, Selection, routes};
 
@@ -49,6 +52,8 @@ struct Addition<'a> {
     rules: Ruleset,
     origin: Origin,
     files: FileTree,
+    /// What brings back the tiles that have been deleted from its sets.
+    restorations: Vec<Edit>,
 }
 
 impl OpenMod {
@@ -70,7 +75,7 @@ impl OpenMod {
         files.extend(files::of_tiles(IMPORTED, None, &[&tiles::barrier()])?);
         files.insert(routes::RULES_FILE.into(), routes::RULES.into());
         let mut origin = Origin::default();
-        origin.note_folders(&self.folders);
+        origin.note_mod(&self.folders, &self.rules, &SavedAdditions::default());
         files.insert(format!("{ORIGINALS}{ORIGIN}"), origin.bytes()?);
         if let Some(metadata) = self.folders.metadata() {
             files.insert(format!("{ORIGINALS}{METADATA}"), self.folders.read(metadata)?);
@@ -117,14 +122,15 @@ impl OpenMod {
                 converted = addition.convert(&source, &selection, &mut notes);
             }
         }
+        addition.note_moved_blocks(&source.needs, &mut notes);
         addition.add_terrain(&name, &source, &converted)?;
         addition.origin.terrains.insert(name.clone(), source.own().key());
         addition.origin.locations.insert(name.clone(), selection);
         Ok(Opening { edit: addition.finish(format!("open {name}"))?, location: name, notes: notes.finish() })
     }
 
-    pub(crate) fn terrain_rules(&self) -> impl Iterator<Item = rules::TerrainRule> {
-        rules::TerrainRule::all(&self.rules)
+    pub(crate) fn terrain_rules(&self) -> impl Iterator<Item = TerrainRule> {
+        TerrainRule::all(&self.rules)
     }
 
     /// The names of all its sets.
@@ -167,7 +173,8 @@ impl<'a> Addition<'a> {
                 FileError::AnotherMod(format!("id: {}", id.unwrap_or_default())),
             ));
         }
-        origin.note_folders(&source.folders);
+        let saved = source.folders().last().map(|folder| SavedAdditions::of(folder)).unwrap_or_default();
+        origin.note_mod(&source.folders, &source.rules, &saved);
         let carried_rules = Ruleset::read(&carried);
         Ok(Self {
             source,
@@ -177,11 +184,45 @@ impl<'a> Addition<'a> {
             carried_rules,
             origin,
             files: FileTree::new(),
+            restorations: Vec::new(),
         })
     }
 
     fn has_set(&self, set: &str) -> bool {
-        self.project.catalogue().current_name(Kind::Tile, &names::tile(set, 0)).is_ok()
+        let catalogue = self.project.catalogue();
+        (1..NUMBERS).any(|index| catalogue.kit().tiles.contains_key(&names::tile(set, index)))
+            || catalogue.current_name(Kind::Tile, &names::tile(set, 0)).is_ok()
+    }
+
+    /// The mod's blocks are numbered by its sets as they are now, and would be read by the project's copies of those.
+    fn refuse_other_numbering(&self, terrain: &TerrainRule) -> Result<(), Error> {
+        if matches!(TerrainRule::find(&self.carried_rules, terrain.owner, &terrain.name), Ok(Some(_))) {
+            return Ok(());
+        }
+        for set in terrain.sets.iter().filter(|set| terrain.has_sets_after(set)) {
+            let [records, ..] = set_files(set);
+            if let Some((copy, file)) = self.folders.held(&records).zip(self.source.folders.find(&records))
+                && self.source.folders.read(file)?.len() / Record::BYTES != copy.len() / Record::BYTES
+            {
+                return Err(file.error(FileError::LengthChanged(terrain.key())));
+            }
+        }
+        Ok(())
+    }
+
+    /// A location gets the project's copy of its terrain's list of blocks, and a new script is as the mod has it now.
+    fn note_moved_blocks(&self, needs: &TerrainNeeds, notes: &mut Notes) {
+        let own = &needs.terrains[0];
+        if let Some(script) = &needs.script
+            && matches!(self.carried_rules.find(rules::SCRIPTS, &script.name), Ok(None))
+            && needs.commands.iter().any(|command| !command.blocks.is_empty())
+            && let Ok(Some(now)) = TerrainRule::find(&self.source.rules, own.owner, &own.name)
+            && own.first_moved(&Vec::from_iter(now.blocks.into_iter().map(|block| block.name))).is_some()
+        {
+            let doubt = "the table has the terrain's blocks as they were first imported, and they have moved in the mod since. \
+                Check which blocks it lays, or open it in a new project, since this script may have been renumbered";
+            notes.add("script", doubt, &script.name);
+        }
     }
 
     /// A set takes the palette of the first mission that it is opened for.
@@ -193,6 +234,9 @@ impl<'a> Addition<'a> {
             selection,
             &mut Notes::default(),
         )?;
+        for terrain in &needs.terrains {
+            self.refuse_other_numbering(terrain)?;
+        }
         for set in needs.terrains.iter().flat_map(|terrain| &terrain.sets) {
             if needs.depth() > 0 && !self.has_set(set) {
                 self.origin.depths.insert(names::set(set), needs.depth());
@@ -225,10 +269,12 @@ impl<'a> Addition<'a> {
 
     fn add_set(&mut self, set: &RecordSet, tiles: &[ImportedTile]) -> Result<(), Error> {
         self.origin.note_users(Shared::Set(&set.name), &self.source.users);
-        if !self.has_set(&set.name) {
-            let key = names::set(&set.name);
+        let key = names::set(&set.name);
+        let own: Vec<&ImportedTile> = tiles.iter().filter(|imported| imported.set == key).collect();
+        if self.has_set(&set.name) {
+            self.restorations.extend(restored_tiles(self.project, set, &own));
+        } else {
             let stem = format!("{IMPORTED}/{}", self.free_stem(&format!("tiles/{IMPORTED}/"), &key));
-            let own: Vec<&ImportedTile> = tiles.iter().filter(|imported| imported.set == key).collect();
             self.files.extend(files::of_tiles(&stem, Some(set), &own)?);
         }
         Ok(())
@@ -259,6 +305,9 @@ impl<'a> Addition<'a> {
     /// Keeps a copy of the files and the ruleset's entries that the project has none of.
     fn carry(&mut self, name: &str, files: &FileTree, mut entries: Vec<(&'static str, yaml_rust2::Yaml)>) {
         self.files.extend(files.iter().map(|(file, bytes)| (format!("{ORIGINALS}{file}"), bytes.clone())));
+        for file in files.keys() {
+            self.origin.note_file(file);
+        }
         entries.retain(|(section, entry)| {
             matches!(self.carried_rules.find(section, &rules::name_of(section, entry)), Ok(None))
         });
@@ -274,7 +323,8 @@ impl<'a> Addition<'a> {
     fn finish(self, label: String) -> Result<Edit, Error> {
         let present: BTreeSet<String> = self.project.files().map(|file| file.to_lowercase()).collect();
         let new = self.files.into_iter().filter(|(file, _)| !present.contains(&file.to_lowercase()));
-        let mut edits: Vec<Edit> = new.map(|(file, bytes)| put_file(self.project, file, bytes)).collect();
+        let mut edits = self.restorations;
+        edits.extend(new.map(|(file, bytes)| put_file(self.project, file, bytes)));
         edits.push(self.origin.edit(self.project)?);
         Ok(Edit::Many(label, edits))
     }

@@ -8,7 +8,9 @@ use loftworks_voxel::{Orient, Side, Slot};
 use super::Records;
 use crate::error::FileError;
 use crate::export::{GameLimit, NUMBERS, RecordDrafts, RecordMaker, TurnedTile, placed_tiles};
-use crate::rules::{TerrainOwner, TerrainRule};
+use crate::folders::{ModFolders, block_files};
+use crate::formats::Block;
+use crate::rules::{Ruleset, TerrainOwner, TerrainRule};
 use crate::{Error, OpenMod, Selection, names};
 
 /// How many of the 256 records that its blocks can hold one of a location's terrains has.
@@ -40,8 +42,8 @@ impl Records {
     fn terrain_of(&self, project: &Project, location: &str) -> Option<&String> {
         let is_it =
             |name: &str| project.catalogue().current_name(Kind::Location, name).is_ok_and(|name| name == location);
-        match self.origin.locations.iter().find(|(name, _)| is_it(name)) {
-            Some((name, _)) => self.origin.terrains.get(name),
+        match self.origin.given_names(project).get(location) {
+            Some(&given) => self.origin.terrains.get(given),
             None => self.terrains.keys().find(|terrain| is_it(&names::plain(terrain))),
         }
     }
@@ -141,6 +143,7 @@ impl Records {
         if !out_of_reach.is_empty() {
             return Err(Error::file(set, FileError::UsersOutOfReach(out_of_reach)));
         }
+        Self::refuse_shared_blocks(source, &after, set)?;
         let mut own_edits = self.plan_set(project, &new)?;
         if !is_imported && !matches!(slot, Slot::East | Slot::South | Slot::West) {
             let replace =
@@ -155,6 +158,38 @@ impl Records {
             return Err(GameLimit::PushedOut { terrain: terrain.clone() }.into());
         }
         Ok((Edit::Many(format!("add {tile} to {set}"), edits), first))
+    }
+
+    /// One file cannot be renumbered for a terrain that has a set, and stay as it is for another that has not. The project has
+    /// opened all that are renumbered.
+    fn refuse_shared_blocks(source: &OpenMod, project: &Project, set: &str) -> Result<(), Error> {
+        let records = Self::of(project)?;
+        let carried = ModFolders::carried(project);
+        let is_it = |own: &String| own.eq_ignore_ascii_case(set);
+        let mut renumbered = BTreeSet::new();
+        for terrain in TerrainRule::all(&Ruleset::read(&carried)).filter(|terrain| terrain.has_sets_after(set)) {
+            let count = |name: &String| records.sets[&names::set(name)].imported.len();
+            let later = terrain.sets.iter().skip_while(|own| !is_it(own)).skip(1);
+            let end: usize = terrain.sets.iter().map(count).sum();
+            let moved = end - later.map(count).sum::<usize>()..end;
+            for rule in &terrain.blocks {
+                let [map, _] = block_files(&rule.name);
+                if let Some(Ok(block)) = carried.held(&map).map(Block::read)
+                    && block.places().any(|place| moved.contains(&usize::from(block.get(place))))
+                {
+                    renumbered.insert(rule.name.to_uppercase());
+                }
+            }
+        }
+        for terrain in source.terrain_rules().filter(|terrain| !terrain.sets.iter().any(is_it)) {
+            if let Some(block) = terrain.blocks.iter().find(|block| renumbered.contains(&block.name.to_uppercase())) {
+                return Err(Error::file(
+                    set,
+                    FileError::BlockShared { block: block.name.clone(), terrain: terrain.key() },
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn terrains_that_fit(&self, project: &Project) -> BTreeSet<String> {

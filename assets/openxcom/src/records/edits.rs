@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use loftworks_assets::{Edit, Kind, Project};
+use loftworks_assets::{Edit, Kind, Project, words};
 
 use super::{FieldForm, RecordField, Records, TileRecord};
 use crate::error::FileError;
@@ -30,6 +30,9 @@ impl Records {
         field: &RecordField,
         value: i32,
     ) -> Result<Edit, Error> {
+        if field.form == FieldForm::Record && value != 0 {
+            self.refuse_several_sets(project, tiles, "records")?;
+        }
         self.plan(project, tiles, &field.label.to_lowercase(), |found, record| {
             let range = if field.form == FieldForm::Record {
                 [0, found.siblings().len().min(256) as i32 - 1]
@@ -69,6 +72,7 @@ impl Records {
         frames: &BTreeSet<usize>,
         sprite: u8,
     ) -> Result<Edit, Error> {
+        self.refuse_several_sets(project, tiles, "sprites")?;
         self.plan(project, tiles, "frames", |found, record| {
             within("sprite", sprite.into(), [0, found.sprite_count() as i32 - 1], found.set_name())?;
             for (_, frame) in record.frames.iter_mut().enumerate().filter(|(frame, _)| frames.contains(frame)) {
@@ -76,6 +80,16 @@ impl Records {
             }
             Ok(())
         })
+    }
+
+    /// A number means another record or sprite in each set.
+    fn refuse_several_sets(&self, project: &Project, tiles: &[String], numbered: &'static str) -> Result<(), Error> {
+        let sets: BTreeSet<&str> = tiles.iter().filter_map(|tile| Some(self.find(project, tile)?.set_name())).collect();
+        if sets.len() > 1 {
+            Err(Error::file(words::listed(tiles, 3), FileError::SeveralSets(numbered)))
+        } else {
+            Ok(())
+        }
     }
 
     fn plan(
@@ -107,9 +121,7 @@ impl Records {
             );
         }
         let catalogue = project.catalogue();
-        let own_tiles = TileRecord { set: old, index: 0 }.siblings().filter_map(|record| record.tile(project));
-        let sheet = own_tiles.filter_map(|tile| catalogue.sheet_of(tile)).next().cloned();
-        let sheet = sheet.unwrap_or_else(|| format!("art/{}/{}.png", names::IMPORTED, names::plain(&new.name)));
+        let sheet = sheet_of(project, old);
         let has_other_frames =
             new.records.iter().map(|record| record.frames).ne(old.records.iter().map(|record| record.frames));
         if has_other_frames {
@@ -135,6 +147,29 @@ impl Records {
     }
 }
 
+/// The picture that a set's sprites were imported into. Some of its tiles may have been given other art since.
+fn sheet_of(project: &Project, set: &RecordSet) -> String {
+    let folder = format!("art/{}/", names::IMPORTED);
+    let tiles = TileRecord { set, index: 0 }.siblings().filter_map(|record| record.tile(project));
+    let mut uses: BTreeMap<&String, usize> = BTreeMap::new();
+    for sheet in tiles.filter_map(|tile| project.catalogue().sheet_of(tile)) {
+        if sheet.starts_with(&folder) {
+            *uses.entry(sheet).or_default() += 1;
+        }
+    }
+    match uses.into_iter().max_by_key(|&(_, count)| count) {
+        Some((sheet, _)) => sheet.clone(),
+        None => format!("{folder}{}.png", names::plain(&names::set(&set.name))),
+    }
+}
+
+/// What adds those of a set's tiles that a project lacks.
+pub(crate) fn restored_tiles(project: &Project, set: &RecordSet, tiles: &[&ImportedTile]) -> Vec<Edit> {
+    let sheet = sheet_of(project, set);
+    let lacked = tiles.iter().filter(|one| project.catalogue().current_name(Kind::Tile, &one.tile.name).is_err());
+    lacked.flat_map(|tile| follow(project, None, tile, &sheet)).collect()
+}
+
 /// Sets the fields of a tile that differ from those of its earlier version.
 fn follow(project: &Project, old: Option<&ImportedTile>, new: &ImportedTile, sheet: &str) -> Vec<Edit> {
     let catalogue = project.catalogue();
@@ -152,8 +187,11 @@ fn follow(project: &Project, old: Option<&ImportedTile>, new: &ImportedTile, she
         edits.extend([set_shape, Edit::set(subject.clone(), "shape", shape.as_str())]);
     }
     let before = old.entry_value(&shape, sheet);
+    // Art that a designer gave it stays, until another of the set's sprites is picked for it.
+    let first_frame = |tile: &ImportedTile| tile.sprite.map(|sprite| sprite.number);
+    let keeps_art = catalogue.sheet_of(name).is_none_or(|own| own != sheet) && first_frame(old) == first_frame(new);
     for key in before.keys().chain(entry.keys()).collect::<BTreeSet<_>>() {
-        if before.get(key) != entry.get(key) {
+        if before.get(key) != entry.get(key) && !(keeps_art && key == "sprite") {
             edits.push(Edit::Set { subject: subject.clone(), path: vec![key.clone()], value: entry.get(key).cloned() });
         }
     }

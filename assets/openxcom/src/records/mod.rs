@@ -11,6 +11,7 @@ use loftworks_assets::{Kind, Project};
 use loftworks_voxel::{Orient, Slot};
 
 pub use self::additions::RecordCount;
+pub(crate) use self::edits::restored_tiles;
 pub use self::fields::{FieldForm, RECORD_FIELDS, RecordField};
 pub use self::voxels::GameVoxels;
 use crate::error::FileError;

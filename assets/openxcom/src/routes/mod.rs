@@ -119,23 +119,32 @@ impl Routes {
         Self { nodes: own.iter().map(node).collect() }
     }
 
-    /// Some entities with these nodes in place of their own.
+    /// The entities that these routes are of, with their changes. Whatever else a node's entity holds stays.
     pub fn among(&self, entities: &[EntityPlacement]) -> Vec<EntityPlacement> {
         let mut taken = EntityNames::of(entities);
         let names: Vec<String> =
             self.nodes.iter().map(|node| node.name.clone().unwrap_or_else(|| taken.claim("node_1"))).collect();
-        let mut all: Vec<EntityPlacement> =
-            entities.iter().filter(|placed| placed.entity.kind != NODE).cloned().collect();
-        for (node, name) in self.nodes.iter().zip(&names) {
-            let mut entity = Entity::new(NODE, node.cell);
-            entity.name = Some(name.clone());
+        let mut all = entities.to_vec();
+        let before = Self::of(entities).nodes;
+        all.extend(self.nodes.iter().skip(before.len()).map(|node| EntityPlacement::new(Entity::new(NODE, node.cell))));
+        let own = all.iter_mut().map(|placed| &mut placed.entity).filter(|entity| entity.kind == NODE);
+        for (position, (entity, node)) in own.zip(&self.nodes).enumerate() {
+            let is_changed = before.get(position) != Some(node);
+            if is_changed || self.nodes.iter().any(|other| other.links.contains(&position)) {
+                entity.name = Some(names[position].clone());
+            }
+            if !is_changed {
+                continue;
+            }
+            entity.at = node.cell;
             let usual = Node::new(node.cell).values(&names);
             for ((field, value), usual) in FIELDS.into_iter().zip(node.values(&names)).zip(usual) {
-                if value != usual {
+                if value == usual {
+                    entity.values.remove(field);
+                } else {
                     entity.values.insert(field.to_owned(), value);
                 }
             }
-            all.push(EntityPlacement::new(entity));
         }
         all
     }

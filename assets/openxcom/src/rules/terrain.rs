@@ -127,6 +127,14 @@ impl TerrainRule {
         self.sets.iter().rev().skip(1).any(|own| own.eq_ignore_ascii_case(set))
     }
 
+    /// The first position at which a list of names no longer has the block that it has there.
+    pub fn first_moved(&self, blocks: &[String]) -> Option<usize> {
+        let stays = |position: usize| {
+            blocks.get(position).is_some_and(|name| name.eq_ignore_ascii_case(&self.blocks[position].name))
+        };
+        (0..self.blocks.len()).find(|&position| !stays(position))
+    }
+
     /// Every terrain, craft and UFO that can be read.
     pub fn all(ruleset: &Ruleset) -> impl Iterator<Item = Self> {
         TerrainOwner::ALL.into_iter().flat_map(move |owner| {

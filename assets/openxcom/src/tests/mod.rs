@@ -7,6 +7,7 @@ mod field_changes;
 mod imports;
 mod into_mod;
 mod lost_fields;
+mod many_saves;
 mod outputs;
 mod real_mod;
 mod records;

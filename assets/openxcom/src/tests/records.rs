@@ -128,7 +128,7 @@ fn a_wall_that_is_turned_becomes_the_sets_own_and_needs_no_record() {
 }
 
 /// LONG has a second set after YARD, and a block that holds its barrel.
-fn with_a_later_set() -> tempfile::TempDir {
+pub(super) fn with_a_later_set() -> tempfile::TempDir {
     let folder = commented("\n");
     let mut sprites = PackedSprites::default();
     let frames = [1, 2, 1, 2, 1, 2, 1, 2].map(|colour| sprites.add(&[colour; _]).unwrap());
@@ -242,4 +242,58 @@ fn a_duplicate_of_an_imported_tile_keeps_every_field_of_its_record_but_those_tha
         sets["LONG_TILES"].records[0],
         crate::formats::Record { armour: 99, ..sets["PIPES"].records[0].clone() }
     );
+}
+
+#[test]
+fn a_set_does_not_grow_under_a_block_that_a_terrain_without_it_lays() {
+    let folder = with_a_later_set();
+    let other = "terrains: [{ name: NIGHT, mapDataSets: [BLANKS, DARK, PIPES], mapBlocks: [{ name: piped }] }]";
+    sample::write(folder.path(), "Ruleset/night.rul", other);
+    let source = OpenMod::read(&[folder.path()]).unwrap();
+    let project = opened(&source, &[Selection::terrain("YARD")]);
+    let refusal = Records::of(&project).unwrap().plan_added_tile(&project, &source, &tile(BARREL), "YARD").unwrap_err();
+    assert!(refusal.to_string().contains("the block piped, which NIGHT lays too"), "{refusal}");
+
+    // A block with no part of a later set keeps its numbers.
+    std::fs::copy(folder.path().join("maps/flat.map"), folder.path().join("maps/PIPED.MAP")).unwrap();
+    Records::of(&project).unwrap().plan_added_tile(&project, &source, &tile(BARREL), "YARD").unwrap();
+}
+
+#[test]
+fn a_record_or_a_sprite_is_not_given_by_its_number_to_tiles_of_several_sets() {
+    let folder = with_a_later_set();
+    let project = opened(&OpenMod::read(&[folder.path()]).unwrap(), &[Selection::terrain("LONG")]);
+    let records = Records::of(&project).unwrap();
+    let tiles = [tile(WALL), "PIPES_000".to_owned()];
+    let dies_into = RECORD_FIELDS.iter().find(|field| field.label == "Dies into").unwrap();
+    for planned in
+        [records.plan_field(&project, &tiles, dies_into, 1), records.plan_sprite(&project, &tiles, &[0].into(), 1)]
+    {
+        assert!(planned.unwrap_err().to_string().contains("several sets"));
+    }
+    records.plan_field(&project, &tiles, dies_into, 0).unwrap();
+}
+
+#[test]
+fn a_designers_own_picture_is_not_taken_for_the_sets_sheet() {
+    let (folder, mut imported) = sample::imported();
+    let project = &mut imported.project;
+    let mut mine = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(32, 40, image::Rgba([9; 4])).write_to(&mut mine, image::ImageFormat::Png).unwrap();
+    let mine = mine.into_inner();
+    let own = Kind::Tile.named(tile(sample::GRASS));
+    let sprite = toml::toml! { file = "art/mine.png" at = [0, 0] };
+    let add = Edit::AddFile { file: "art/mine.png".into(), bytes: mine.as_slice().into() };
+    project.apply(&Edit::Many(String::new(), vec![add, Edit::set(own.clone(), "sprite", sprite)]), None).unwrap();
+
+    let picked = Records::of(project).unwrap().plan_sprite(project, &[tile(WALL)], &[0].into(), 3).unwrap();
+    project.apply(&picked, None).unwrap();
+    set_field(project, &[sample::GRASS], "Drawn higher", 4);
+    assert_eq!(project.bytes("art/mine.png"), Some(&mine[..]));
+    assert_eq!(project.catalogue().sheet_of(&own.name).unwrap(), "art/mine.png");
+    assert_eq!(project.catalogue().sheet_of(&tile(WALL)).unwrap(), "art/openxcom/YARD.png");
+    let before = read(folder.path(), "YARD").sets["YARD"].sprites.pixels(3);
+    save(project, "YARD", &folder);
+    let set = &read(folder.path(), "YARD").sets["YARD"];
+    assert_eq!(set.sprites.pixels(set.records[usize::from(WALL)].frames[0]), before);
 }

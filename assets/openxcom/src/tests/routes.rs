@@ -124,3 +124,22 @@ fn suggested_routes_are_joined_up_have_four_exits_and_no_faults() {
     }
     assert!(has_small_only);
 }
+
+#[test]
+fn linking_nodes_leaves_the_rest_of_each_entity_and_their_order() {
+    let (_folder, project, _) = with_routes();
+    let mut entities = project.catalogue().kit().sections["hut"].entities.clone();
+    entities[0].chance = 40;
+    entities[0].entity.facing = loftworks_voxel::Direction::West;
+    entities[1].entity.values.insert("patrol_group".into(), 7.into());
+    entities.push(EntityPlacement::new(loftworks_voxel::Entity::new("lamp", INSIDE)));
+    let mut unnamed = loftworks_voxel::Entity::new(crate::NODE, Cell::new(4, 5, 1));
+    unnamed.values.insert("spawn_priority".into(), 1.into());
+    entities.push(EntityPlacement::new(unnamed));
+    let mut routes = Routes::of(&entities);
+    routes.toggle_link(0, 1);
+    let unlinked = routes.among(&entities);
+    assert_ne!(unlinked, entities);
+    routes.toggle_link(0, 1);
+    assert_eq!(routes.among(&unlinked), entities);
+}

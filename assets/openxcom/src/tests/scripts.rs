@@ -4,10 +4,11 @@ use loftworks_assets::Project;
 use loftworks_mapgen::Action;
 use loftworks_voxel::{Cell, Seed, Slot};
 
-use super::into_mod::{commented, set};
+use super::has_note;
+use super::into_mod::{commented, save, set};
 use super::sample::{self, RUBBLE, WALL};
 use crate::import::import_selection;
-use crate::{Selection, import};
+use crate::{Selection, changes, import};
 
 fn mission(commands: &str, more: &str) -> Project {
     let folder = commented("\n");
@@ -82,4 +83,45 @@ fn commands_are_moved_and_their_blocks_follow_the_table() {
         let command = script(project).remove(0);
         assert_eq!((command.blocks, command.freqs, command.chance), (blocks, freqs, chance));
     }
+}
+
+#[test]
+fn an_edited_script_takes_no_name_that_the_mod_has() {
+    let folder = commented("\n");
+    let rules = "terrains:
+  - { name: FOO, script: FOO_SCRIPT, mapDataSets: [BLANKS, YARD], mapBlocks: [{ name: FLAT }] }
+  - { name: BAR, script: FOO_SCRIPT, mapDataSets: [BLANKS, YARD], mapBlocks: [{ name: FLAT }] }
+  - { name: BAZ, script: FOO_SCRIPT_2, mapDataSets: [BLANKS, YARD], mapBlocks: [{ name: FLAT }] }
+mapScripts:
+  - { type: FOO_SCRIPT, commands: [{ type: addBlock, executions: 2 }, { type: fillArea }] }
+  - { type: FOO_SCRIPT_2, commands: [{ type: addBlock, executions: 3 }, { type: fillArea }] }";
+    sample::write(folder.path(), "Ruleset/more.rul", rules);
+    let mut project = import(&[folder.path()], "FOO").unwrap().project;
+    set(&mut project, "FOO", &["script", "0", "executions"], 4);
+    save(&project, "FOO", &folder);
+    let executions = |terrain: &str| {
+        let project = import(&[folder.path()], terrain).unwrap().project;
+        project.catalogue().written_location(terrain).unwrap().script[0].executions
+    };
+    assert_eq!(["FOO", "BAR", "BAZ"].map(executions), [4, 2, 3]);
+}
+
+#[test]
+fn removing_a_block_names_the_other_scripts_that_count_on_its_position() {
+    let folder = commented("\n");
+    let rules = "alienDeployments:
+  - { type: STR_ON_IT, width: 20, length: 20, height: 4, script: BY_NUMBER, terrains: [YARD] }
+  - { type: STR_ELSEWHERE, width: 20, length: 20, height: 4, script: UNRELATED, terrains: [BARE] }
+mapScripts:
+  - { type: BY_NUMBER, commands: [{ type: fillArea, blocks: 1 }] }
+  - { type: UNRELATED, commands: [{ type: fillArea, blocks: 0 }] }
+  - { type: BORROWING, commands: [{ type: fillArea, terrain: YARD, blocks: [0, 1] }] }";
+    sample::write(folder.path(), "Ruleset/more.rul", rules);
+    let mut project = import(&[folder.path()], "YARD").unwrap().project;
+    let notes = |project: &Project| changes(project, "YARD", folder.path()).unwrap().notes;
+    project.apply(&project.plan_removed_rows("YARD", &[0]).unwrap(), None).unwrap();
+    assert_eq!(notes(&project)[0].items, ["BORROWING", "BY_NUMBER"]);
+    assert!(has_note(&notes(&project), "YARD from number 0 on have moved", "BY_NUMBER"));
+    save(&project, "YARD", &folder);
+    assert!(!has_note(&notes(&project), "have moved", "BY_NUMBER"));
 }

@@ -175,3 +175,18 @@ fn a_new_block_starts_on_the_terrains_usual_ground_and_renamed_routes_are_refuse
             .contains("must keep their names")
     );
 }
+
+#[test]
+fn tiles_that_were_deleted_from_a_set_come_back_with_its_next_terrain() {
+    let folder = commented("\n");
+    let shifted = "terrains: [{ name: SHIFTED, mapDataSets: [YARD], mapBlocks: [{ name: FLAT }] }]";
+    sample::write(folder.path(), "Ruleset/more.rul", shifted);
+    let source = OpenMod::read(&[folder.path()]).unwrap();
+    let mut project = opened(&source, &[Selection::terrain("SHIFTED")]);
+    for record in [GRASS, BARREL] {
+        project.apply(&Edit::Delete(Kind::Tile.named(tile(record))), None).unwrap();
+    }
+    project.apply(&source.plan_opening(&project, &Selection::terrain("YARD")).unwrap().edit, None).unwrap();
+    assert_eq!(project.catalogue().problems(), []);
+    assert_eq!(save(&project, "YARD", &folder), [""; 0]);
+}
