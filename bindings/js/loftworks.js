@@ -1,5 +1,5 @@
 // Loftworks for JavaScript. loftworks.d.ts describes it.
-import { Out, bytesOf, call, jsonOf, numbers, rows, seedOf, textOf, utf8 } from "./native.js";
+import { Out, bytes, bytesOf, call, jsonOf, numbers, optionalText, rows, seedOf, text, textOf } from "./native.js";
 
 export { LoftworksError, memorySize, start } from "./native.js";
 
@@ -49,16 +49,18 @@ class Held {
 
 export class Project extends Held {
   static load(pack) {
-    const bytes = pack instanceof ArrayBuffer ? new Uint8Array(pack) : pack;
-    return new Project(call("lw_project_load", bytes, bytes.byteLength));
+    const content = bytes(pack);
+    return new Project(call("lw_project_load", content, content.length));
   }
 
   generate(location, seed, { mission, size = [0, 0] } = {}) {
-    return new TacticalMap(call("lw_map_generate", this.handle, location, mission, seedOf(seed), ...numbers(size, 2)));
+    const names = [location, mission].map(optionalText);
+    return new TacticalMap(call("lw_map_generate", this.handle, ...names, seedOf(seed), ...numbers(size, 2)));
   }
 
   startBattle(map, seed, { mission, attackers, defenders } = {}) {
-    return new Battle(call("lw_battle_start", this.handle, map.handle, seedOf(seed), mission, attackers, defenders));
+    const names = [mission, attackers, defenders].map(optionalText);
+    return new Battle(call("lw_battle_start", this.handle, map.handle, seedOf(seed), ...names));
   }
 
   sprite(map, tile, orientation, zoom) {
@@ -134,12 +136,12 @@ function aftermathOf(answer) {
 
 export class TacticalMap extends MapReader {
   static load(file) {
-    const bytes = utf8(file);
-    return new TacticalMap(call("lw_map_load", bytes, bytes.length));
+    const content = text(file).subarray(0, -1);
+    return new TacticalMap(call("lw_map_load", content, content.length));
   }
 
   fire(project, weapon, from, to, seed, bodies = []) {
-    const shot = [weapon, numbers(from, 3), numbers(to, 3), seedOf(seed)];
+    const shot = [text(weapon), numbers(from, 3), numbers(to, 3), seedOf(seed)];
     return aftermathOf(call("lw_map_fire", this.handle, project.handle, ...shot, ...bodyRows(bodies)));
   }
 
@@ -160,8 +162,8 @@ export class TacticalMap extends MapReader {
 
 export class Battle extends MapReader {
   static load(file) {
-    const bytes = utf8(file);
-    return new Battle(call("lw_battle_load", bytes, bytes.length));
+    const content = text(file).subarray(0, -1);
+    return new Battle(call("lw_battle_load", content, content.length));
   }
 
   get turn() {
@@ -177,7 +179,7 @@ export class Battle extends MapReader {
   }
 
   check(action) {
-    return jsonOf(call("lw_battle_check", this.handle, JSON.stringify(action)));
+    return jsonOf(call("lw_battle_check", this.handle, text(JSON.stringify(action))));
   }
 
   suggest() {
@@ -185,7 +187,7 @@ export class Battle extends MapReader {
   }
 
   submit(context) {
-    const { changes, events } = aftermathOf(call("lw_battle_submit", this.handle, JSON.stringify(context)));
+    const { changes, events } = aftermathOf(call("lw_battle_submit", this.handle, text(JSON.stringify(context))));
     return { changes, frames: events };
   }
 }

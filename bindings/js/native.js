@@ -19,8 +19,8 @@ export async function start(source) {
     const url = new URL("loftworks.wasm", import.meta.url);
     source = url.protocol === "file:" ? await readInNode(url) : await fetch(url);
   }
-  const bytes = source instanceof Response ? await source.arrayBuffer() : source;
-  exports ??= (await WebAssembly.instantiate(bytes)).instance.exports;
+  const code = source instanceof Response ? await source.arrayBuffer() : source;
+  exports ??= (await WebAssembly.instantiate(code)).instance.exports;
 }
 
 /** An argument that the call writes to. */
@@ -32,10 +32,27 @@ export class Out {
 
 const bytesIn = (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
+const shown = (value) => (typeof value === "string" ? JSON.stringify(value) : String(value));
+
 /** WebAssembly would round a fraction, or wrap a large number, with no word. */
 function whole(number) {
-  if (number !== (number | 0)) throw new TypeError(`${number} is not a whole number of 32 bits`);
+  if (number !== (number | 0)) throw new TypeError(`${shown(number)} is not a whole number of 32 bits`);
   return number;
+}
+
+/** Text is passed by its address, which any number would pass for. */
+export function text(value) {
+  if (typeof value !== "string") throw new TypeError(`${shown(value)} is not a text`);
+  if (value.includes("\0")) throw new TypeError("a text holds a zero character");
+  return encoder.encode(`${value}\0`);
+}
+
+export const optionalText = (value) => (value === undefined || value === null ? 0 : text(value));
+
+export function bytes(value) {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) throw new TypeError(`${shown(value)} is not an array of bytes`);
+  return bytesIn(value);
 }
 
 export function numbers(values, length) {
@@ -60,13 +77,10 @@ export function call(name, ...parameters) {
     return address;
   };
   const passed = (value) => {
-    if (value === undefined || value === null) return 0;
     if (typeof value === "bigint") return value;
     if (value instanceof Out) return lend(value.array, true);
     if (ArrayBuffer.isView(value)) return lend(value, false);
-    if (typeof value !== "string") return whole(value);
-    if (value.includes("\0")) throw new TypeError("a text holds a zero character");
-    return lend(encoder.encode(`${value}\0`), false);
+    return whole(value);
   };
   try {
     const result = exports[name](...parameters.map(passed));
@@ -105,5 +119,4 @@ export function bytesOf(answer) {
 
 export const textOf = (answer) => decoder.decode(bytesOf(answer));
 export const jsonOf = (answer) => JSON.parse(textOf(answer));
-export const utf8 = (text) => encoder.encode(text);
 export const memorySize = () => exports.memory.buffer.byteLength;

@@ -15,6 +15,7 @@ function useEverything() {
   assert.ok(map.explode(centre(body.cell), 200, 6, 0, [body]).events.some(({ event }) => event === "hurt"));
   assert.deepEqual(map.openDoors([0, 0, 0], "north").events, []);
   assert.ok(Array.isArray(map.damage(body.cell, "floor", 1).events));
+  project.generate(null, 3).free();
   const copy = TacticalMap.load(map.save());
   const battle = project.startBattle(copy, 1);
   assert.ok(battle.offers(battle.outlook("attackers").squad[0].id).length > 0);
@@ -25,6 +26,10 @@ function useEverything() {
   assert.throws(() => map.trace([0.5, 0, 0], [1, 1, 1]), /0.5 is not a whole number/);
   assert.throws(() => map.cover([0, 0], "north"), /not 3 numbers/);
   assert.throws(() => map.cover([999, 0, 0], "north"), /outside the map/);
+  assert.throws(() => map.explode(centre(body.cell), "200", 6), /"200" is not a whole number/);
+  assert.throws(() => map.reach(body.cell), /undefined is not a whole number/);
+  assert.throws(() => project.generate(4096, 1), /4096 is not a text/);
+  assert.throws(() => Project.load("game/project.loft"), /is not an array of bytes/);
   assert.throws(() => project.generate("farm", -1), /a seed is from 0/);
   assert.throws(() => Project.load(new Uint8Array(9)), LoftworksError);
   assert.throws(() => battle.submit({ frame: 0 }), LoftworksError);
