@@ -76,7 +76,7 @@ impl Usage<'_> {
         let mut hosts =
             location.overlays.iter().map(|overlay| &overlay.on).chain(required.map(|requirement| &requirement.within));
         if let Some(word) = hosts.find(|word| section.answers_to(word)) {
-            return Some(format!("an overlay or a marker needs a `{word}`"));
+            return Some(format!("an overlay or a marker needs some `{word}`"));
         }
         if let Some([first, _]) =
             location.always_adjacent.iter().chain(&location.requires).find(|[_, second]| section.answers_to(second))
@@ -100,7 +100,7 @@ impl Usage<'_> {
             }
         }
         if let Some(label) = self.line(section) {
-            return Some(format!("it lies only where a `{label}` line has its shape"));
+            return Some(format!("it lies only where a line of `{label}` has its shape"));
         }
         if let Some(region) = row.region {
             return Some(format!("it is kept to {region}"));
@@ -120,7 +120,7 @@ impl Usage<'_> {
         if let Some([_, second]) =
             location.always_adjacent.iter().chain(&location.requires).find(|[first, _]| section.answers_to(first))
         {
-            return Some(format!("it needs a `{second}`"));
+            return Some(format!("it needs some `{second}`"));
         }
         let mut barred = location
             .never_adjacent

@@ -49,7 +49,7 @@ pub enum SetupError {
     Rules(#[from] Box<RuleError>),
     #[error("the map has too little connected ground for {0} units and items")]
     NoRoom(usize),
-    #[error("the goal `{goal}` needs a `{kind}`, and the map has none")]
+    #[error("the goal `{goal}` needs some `{kind}`, and the map has none")]
     NoZone { goal: String, kind: String },
     #[error("the mission before this one is not over")]
     Unfinished,

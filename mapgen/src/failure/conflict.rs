@@ -114,10 +114,10 @@ impl fmt::Display for Conflict {
             Self::UnmetEdge { section, side, label } => {
                 write!(f, "nothing can meet the `{label}` edge on the {side} of `{section}`")
             }
-            Self::Edge { section, label } => write!(f, "`{section}` needs a `{label}` edge beside it"),
+            Self::Edge { section, label } => write!(f, "`{section}` needs an edge of `{label}` beside it"),
             Self::Border { side, labels } => write!(f, "the map's {side} border must be {}", quoted(labels)),
             Self::NeverAdjacent { first, second } => write!(f, "`{first}` may not touch `{second}`"),
-            Self::AlwaysAdjacent { first, second } => write!(f, "every `{first}` must touch a `{second}`"),
+            Self::AlwaysAdjacent { first, second } => write!(f, "every `{first}` must touch some `{second}`"),
             Self::Requires { first, second } => write!(f, "a map with `{first}` must also have `{second}`"),
             Self::NotBoth { first, second } => write!(f, "a map may not have both `{first}` and `{second}`"),
             Self::UsedUp { name, max } => write!(f, "`{name}` may be used only {}", times(*max)),
@@ -210,7 +210,7 @@ impl fmt::Display for Conflict {
                 write!(f, "the map would have more than {most} entities, which is the limit")
             }
             Self::MustFace { section, label, faced } => {
-                write!(f, "the `{label}` edge of `{section}` must face a `{faced}`")
+                write!(f, "the `{label}` edge of `{section}` must face some `{faced}`")
             }
             Self::Spread { spread } => write!(f, "`spread` keeps the landing markers {spread} cells apart"),
             Self::InPlan { plan } => write!(f, "the map was laid to the plan `{plan}`"),

@@ -290,7 +290,7 @@ fn unsupplied_quotas(location: &Location, types: &DataTypes) -> Vec<LocationErro
     for (row, quota) in location.quotas.iter().enumerate() {
         if quota.min.unwrap_or(quota.count) > 0 && !types.kinds.contains_key(&quota.kind) {
             let path = vec!["entity".into(), row.to_string(), "kind".into()];
-            let message = format!("none of the location's sections or prefabs has a `{}`: place some", quota.kind);
+            let message = format!("none of the location's sections or prefabs has any `{}`: place some", quota.kind);
             errors.push(LocationError { path, message, unknown: None });
         }
     }

@@ -101,7 +101,7 @@ fn other_rules_that_cannot_work_are_named() {
     let table = "table = [{ section = 'a', min = 1 }, { section = 'b', max = 0 }, { section = 'c', min = 1 }]";
     impossible(&["a", "b", "c"], [6, 6], &format!("requires = [['a', 'b']]\n{table}"), &["must also have `b`"]);
     impossible(&["a", "b", "c"], [6, 6], &format!("not_both = [['a', 'c']]\n{table}"), &["both `a` and `c`"]);
-    impossible(&["a", "b", "c"], [6, 6], &format!("always_adjacent = [['a', 'b']]\n{table}"), &["must touch a `b`"]);
+    impossible(&["a", "b", "c"], [6, 6], &format!("always_adjacent = [['a', 'b']]\n{table}"), &["must touch some `b`"]);
     impossible(
         &["a", "b"],
         [2, 2],

@@ -52,7 +52,7 @@ fn every_front_faces_a_street_if_it_must_and_most_do_if_they_should() {
 fn a_front_with_nothing_to_face_is_named_with_its_section() {
     let rules = "must_face = [['front', 'street']]\ntable = [{ section = 'park' }, { section = 'house', min = 1 }]";
     let failure = generator(&town(), [4, 4], rules).generate(Seed(0)).unwrap_err().to_string();
-    assert!(failure.contains("the `front` edge of `house` must face a `street`"), "{failure}");
+    assert!(failure.contains("the `front` edge of `house` must face some `street`"), "{failure}");
 }
 
 const PLANS: &str = "plan = [

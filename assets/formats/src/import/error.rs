@@ -14,7 +14,7 @@ pub(super) enum ImportError {
     Facings(u8),
     #[error("the margin and the spacing are 0 to {limit} pixels")]
     Gaps { limit: u32 },
-    #[error("a {}x{} sheet holds no {}x{} sprite", sheet.x, sheet.y, sprite.x, sprite.y)]
+    #[error("a sheet of {}x{} holds no {}x{} sprite", sheet.x, sheet.y, sprite.x, sprite.y)]
     NoSprite { sheet: IVec2, sprite: IVec2 },
     #[error("that makes {count} sprites, and the limit is {limit}")]
     TooManySprites { count: i32, limit: i32 },

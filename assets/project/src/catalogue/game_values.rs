@@ -74,7 +74,8 @@ fn follow_link(
             resolver.report(problem.with_nearest(name, allowed, "Remove the link"));
         }
         (Some(kind), Some(wanted)) if !is_allowed(kind) => {
-            let problem = at().error(format!("`{name}` is of the kind `{kind}`, and this must lead to a `{wanted}`"));
+            let problem =
+                at().error(format!("`{name}` is of the kind `{kind}`, and this must lead to the kind `{wanted}`"));
             resolver.report(problem.with_value("Remove the link", None));
         }
         _ => {}

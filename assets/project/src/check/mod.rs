@@ -6,13 +6,12 @@ mod names;
 mod scatter;
 mod sections;
 mod shots;
+mod tables;
 mod tiles;
 
-use loftworks_mapgen::Conflict;
-
 pub(crate) use self::cache::PassedChecks;
-use crate::document::{Definition, MANIFEST, unknown_keys};
-use crate::problem::{RawProblem, in_order};
+use crate::document::{MANIFEST, unknown_keys};
+use crate::problem::in_order;
 use crate::{Catalogue, Error, Kind, Problem, Severity};
 
 impl Catalogue {
@@ -46,44 +45,9 @@ impl Catalogue {
                     problems.extend(found);
                 }
             }
-            raw.extend(self.check_each("tables", Kind::Location, |location| unworkable_table(self, location)));
+            raw.extend(self.check_each("tables", Kind::Location, |location| tables::check(self, location)));
         }
         problems.extend(self.locate(raw));
         in_order(problems)
     }
-}
-
-fn is_about_deployment(conflict: &Conflict) -> bool {
-    matches!(
-        conflict,
-        Conflict::TooManyMarkersNeeded { .. }
-            | Conflict::DistanceTooGreat { .. }
-            | Conflict::LandingZoneTooLarge { .. }
-            | Conflict::TooManyObjectives { .. }
-            | Conflict::Spread { .. }
-    )
-}
-
-fn unworkable_table(catalogue: &Catalogue, location: &Definition) -> Option<Vec<RawProblem>> {
-    let sentence = |conflicts: &[Conflict]| conflicts.iter().map(Conflict::to_string).collect::<Vec<_>>().join("; ");
-    let generator = catalogue.location(&location.name).ok()?;
-    Some(match generator.analyse() {
-        Ok(rows) => {
-            let table = location.path().key("table");
-            let problems = rows.iter().map(|(row, conflicts)| table.index(*row).warning(sentence(conflicts)));
-            let plans = generator.impossible_plans().into_iter().map(|(plan, conflicts)| {
-                location
-                    .path()
-                    .key("plan")
-                    .index(plan)
-                    .warning(format!("no map can follow this plan: {}", sentence(&conflicts)))
-            });
-            problems.map(|problem| problem.with_value("Remove the row", None)).chain(plans).collect()
-        }
-        Err(conflicts) => {
-            let key = if conflicts.iter().all(is_about_deployment) { "deployment" } else { "size" };
-            let message = format!("no map of this size is possible: {}", sentence(&conflicts));
-            vec![location.path().key(key).error(message)]
-        }
-    })
 }

@@ -97,7 +97,7 @@ impl Project {
             }
             None => steps.set(&subject, &["line", &written.lines.len().to_string()], Some(line.into())),
         }
-        Some(steps.finish(format!("draw a {label} line")).edit)
+        Some(steps.finish(format!("draw a line of {label}")).edit)
     }
 
     /// Keeps the sections with a name or tag to the modules between two cells or, with none, lets them lie anywhere.

@@ -1,6 +1,6 @@
 //! Sets and removes values inside a TOML document, keeping the comments and layout round them.
 
-use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, Table, TableLike, Value};
 
 use super::lists;
 use crate::problem::PathStep;
@@ -136,9 +136,7 @@ fn set_key(table: &mut dyn TableLike, key: &str, value: Value, depth: Depth) {
         (Some(Item::Value(old)), new) => assign(old, new),
         (Some(Item::Table(old)), Value::InlineTable(new)) => set_keys(old, new),
         (Some(Item::ArrayOfTables(rows)), Value::Array(new)) if is_rows => {
-            for index in (new.len()..rows.len()).rev() {
-                rows.remove(index);
-            }
+            arrange_rows(rows, &new);
             for (index, row) in new.iter().filter_map(Value::as_inline_table).enumerate() {
                 set_row(rows, index, row.clone());
             }
@@ -196,6 +194,53 @@ fn set_keys(table: &mut dyn TableLike, new: InlineTable) {
     }
     for (key, value) in new {
         set_key(table, &key, value, Depth::Inner);
+    }
+}
+
+/// Leaves a row for each of some new ones. One that has only moved is put in its new place, with its comments.
+fn arrange_rows(rows: &mut ArrayOfTables, new: &Array) {
+    let old: Vec<Value> = rows.iter().map(|row| row.clone().into_inline_table().into()).collect();
+    let mut unused: Vec<usize> = (0..old.len()).collect();
+    let mut sources = vec![None; new.len()];
+    if old.len() == new.len() {
+        for (index, row) in new.iter().enumerate() {
+            sources[index] = unused.extract_if(.., |&mut at| at == index && is_same(&old[at], row)).next();
+        }
+    }
+    for (source, row) in sources.iter_mut().zip(new).filter(|(source, _)| source.is_none()) {
+        *source = unused.extract_if(.., |&mut at| is_same(&old[at], row)).next();
+    }
+    // The rest have been edited, in order.
+    for (source, at) in sources.iter_mut().filter(|source| source.is_none()).zip(unused) {
+        *source = Some(at);
+    }
+
+    let is_reordered = !sources.iter().map(|source| source.unwrap_or(usize::MAX)).is_sorted();
+    let start = rows.get(0).and_then(Table::position);
+    let mut arranged = ArrayOfTables::new();
+    for source in sources {
+        let mut row = source.and_then(|at| rows.get(at)).cloned().unwrap_or_default();
+        if is_reordered {
+            put_at(&mut row, start);
+        }
+        arranged.push(row);
+    }
+    *rows = arranged;
+}
+
+/// Headers are written in the order of their positions, and those with the same one in the order of their lists.
+fn put_at(table: &mut Table, position: Option<isize>) {
+    table.set_position(position);
+    for (_, item) in table.iter_mut() {
+        match item {
+            Item::Table(inner) => put_at(inner, position),
+            Item::ArrayOfTables(rows) => {
+                for inner in rows.iter_mut() {
+                    put_at(inner, position);
+                }
+            }
+            _ => {}
+        }
     }
 }
 

@@ -80,9 +80,11 @@ impl KeyPath {
 
     /// The error for a name that leads nowhere.
     pub fn missing(&self, name: Name) -> RawProblem {
+        let noun = name.table.noun();
         let message = match name.text.as_str() {
-            "" => format!("this needs a {}", name.table.noun()),
-            text => format!("there is no {} `{text}`", name.table.noun()),
+            "" if noun.starts_with(['a', 'e', 'i']) => format!("this needs an {noun}"),
+            "" => format!("this needs a {noun}"),
+            text => format!("there is no {noun} `{text}`"),
         };
         RawProblem { missing: Some(Box::new(name)), ..self.error(message) }
     }

@@ -25,7 +25,7 @@ fn each_mistake_is_one_problem_on_its_line_with_a_fix_that_mends_it() {
         (POST, "kind = \"patrol\"", "kind = \"spawn\"", "is a marker", "Remove the entity"),
         (POST, "\"gate\", \"spare\"", "\"gate\", \"spar\"", "no entity in this file is called `spar`", "Use spare"),
         (POST, "\"gate\", \"spare\"", "\"gate\", \"lighthouse\"", "no entity in this file", "Remove the link"),
-        (POST, "\"gate\", \"spare\"", "\"gate\", \"mains\"", "must lead to a `lamp`", "Remove the link"),
+        (POST, "\"gate\", \"spare\"", "\"gate\", \"mains\"", "must lead to the kind `lamp`", "Remove the link"),
         (POST, "main_switch = \"mains\"", "main_switch = \"main\"", "no entity in this file", "Use mains"),
         (POST, "tier = \"rare\"", "tier = \"rar\"", "has no row `rar`", "Use rare"),
         (POST, "[\"rifle\"]", "[\"rifel\"]", "no weapon `rifel`", "Use rifle"),

@@ -143,6 +143,27 @@ fn removing_a_row_takes_its_own_comment_and_no_other() {
 }
 
 #[test]
+fn a_command_that_is_moved_or_pushed_down_keeps_its_comments() {
+    let rows = [
+        "# First.\n[[script]]\ntype = 'add_block'   # a\n\n[[script.vertical_levels]]\ntype = 'ground'\n",
+        "# Second.\n[[script]]\ntype = 'add_block'\nchance = 50   # b\n",
+        "# Third.\n[[script]]\ntype = 'fill_area'\n",
+    ];
+    let file =
+        |rows: &[&str]| format!("module = 4\nsize = [8, 8]\n\n{}\n[[table]]\nsection = 'field'\n", rows.join("\n"));
+    let path = "locations/scripted.toml";
+    let mut project = prefabs_with(&[(path, &file(&rows))]);
+    let moved = project.plan_moved_command("scripted", 0, 2).unwrap();
+    apply(&mut project, moved);
+    assert_eq!(project.text(path).unwrap(), file(&[rows[1], rows[2], rows[0]]));
+
+    let command = toml::Table::from_iter([("type".to_owned(), "add_craft".into())]);
+    let added = project.plan_added_command("scripted", 0, command).unwrap();
+    apply(&mut project, added);
+    assert_eq!(project.text(path).unwrap(), file(&["[[script]]\ntype = \"add_craft\"\n", rows[1], rows[2], rows[0]]));
+}
+
+#[test]
 fn removing_the_first_key_of_a_file_keeps_its_heading() {
     let mut project = sample_with(MEADOW, "module = 4", "weight = 2\nmodule = 4");
     assert_eq!(changes(&mut project, Edit::unset(Kind::Location.named("meadow"), "weight")), ["-weight = 2"]);

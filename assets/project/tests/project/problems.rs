@@ -228,3 +228,18 @@ fn every_misspelt_key_and_value_in_a_file_is_reported_at_once_and_nothing_else()
         assert_eq!(problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), lines, "{problems:#?}");
     }
 }
+
+#[test]
+fn a_row_that_fits_only_when_turned_is_let_turn_and_not_removed() {
+    let mut project = prefabs_with(&[
+        ("sections/barn.toml", "size = [4, 12]\nground = 'grass'"),
+        ("locations/strip.toml", "module = 4\nsize = [16, 8]\ntable = [{ section = 'field' }, { section = 'barn' }]"),
+    ]);
+    let strip = Kind::Location.named("strip");
+    assert_eq!(mend(&mut project, "can never appear").fix.unwrap().label, "Let it turn");
+    assert!(project.catalogue().written_location("strip").unwrap().table[1].rotate);
+
+    apply(&mut project, set(strip.clone(), "table.1.rotate", "false"));
+    apply(&mut project, set(strip, "size", "[8, 8]"));
+    assert_eq!(mend(&mut project, "can never appear").fix.unwrap().label, "Remove the row");
+}
