@@ -111,12 +111,19 @@ impl Editor {
 
     /// A dialog whose answer is refused stays open, and says why.
     pub(crate) fn answer(&mut self, actions: Vec<EditorAction>) {
-        let asked = self.dialog.take();
-        // While a modal job runs, the only answer is to stop it.
-        if self.modal_job.take().is_some() {
-            self.tell("Stopped. Nothing was changed or written");
-        }
         self.services.egui.request_repaint();
+        let mut asked = self.dialog.take();
+        if actions.is_empty()
+            && let Some(covered) = asked.as_mut().and_then(|asked| asked.covered.take())
+        {
+            self.dialog = Some(*covered);
+            return;
+        }
+        // While a modal job runs, any answer stops it. What began it comes back, with all that was set there.
+        if let Some(stopped) = self.modal_job.take() {
+            self.tell("Stopped. Nothing was changed or written");
+            self.dialog = stopped.asked.filter(|_| actions.is_empty());
+        }
         match (self.apply_all(actions), &mut self.modal_job) {
             (Err(error), _) => self.refuse(asked, error),
             (Ok(()), Some(modal_job)) => modal_job.asked = asked,
@@ -142,7 +149,9 @@ impl Editor {
     pub(crate) fn changed(&mut self) {
         self.shows_start = false;
         self.services.revision += 1;
-        self.services.drafts.follow(&self.services.project);
+        if let Some(news) = self.services.drafts.follow(&self.services.project) {
+            self.tell(news);
+        }
         self.recovery.keep(&self.services.project);
     }
 

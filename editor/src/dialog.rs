@@ -55,6 +55,10 @@ pub struct Dialog {
     is_new: bool,
     width: f32,
     enter: EnterKey,
+    /// Whether a click beside it leaves it open.
+    ignores_stray_clicks: bool,
+    /// The dialog that it interrupted, which comes back if it is put off.
+    pub covered: Option<Box<Dialog>>,
 }
 
 /// What Enter does in a dialog that has no text field of its own.
@@ -80,6 +84,8 @@ impl Dialog {
             is_new: true,
             width: 540.0,
             enter: EnterKey::Nothing,
+            ignores_stray_clicks: false,
+            covered: None,
         }
     }
 
@@ -113,12 +119,23 @@ impl Dialog {
 
     /// For a body that is a small editor, with fields of its own.
     pub fn wide(self) -> Self {
-        Self { width: 900.0, enter: EnterKey::AnswersOutsideFields, ..self }
+        Self { width: 900.0, enter: EnterKey::AnswersOutsideFields, ..self.ignoring_stray_clicks() }
     }
 
     /// For a body whose only typing is a name or a path.
     pub fn answered_by_enter(self) -> Self {
-        Self { enter: EnterKey::Answers, ..self }
+        Self { enter: EnterKey::Answers, ..self.ignoring_stray_clicks() }
+    }
+
+    /// For one whose closing throws work away.
+    pub fn ignoring_stray_clicks(self) -> Self {
+        Self { ignores_stray_clicks: true, ..self }
+    }
+
+    /// Asked twice, it is there once.
+    pub fn covering(self, open: Option<Self>) -> Self {
+        let covered = open.and_then(|open| if open.title == self.title { open.covered } else { Some(Box::new(open)) });
+        Self { covered, ..self }
     }
 
     pub fn way_out(self, way_out: Option<&'static str>) -> Self {
@@ -165,8 +182,7 @@ impl Dialog {
             ui.add_space(8.0);
             ui.horizontal(|ui| self.buttons(ui, entered)).inner
         });
-        // A stray click beside a small editor must not throw its work away.
-        let is_stray = self.enter != EnterKey::Nothing && shown.backdrop_response.clicked();
+        let is_stray = self.ignores_stray_clicks && shown.backdrop_response.clicked();
         if shown.inner.is_none() && self.way_out.is_some() && !is_stray && shown.should_close() {
             return Some(Vec::new());
         }

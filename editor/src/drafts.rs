@@ -10,6 +10,7 @@ use loftworks_assets::{Edit, Error, Gesture, Project, Subject, Value};
 
 use crate::app::Editor;
 use crate::theme;
+use crate::widgets::refusal;
 
 /// A change to one field of some entries.
 pub struct FieldChange {
@@ -27,6 +28,8 @@ pub struct FieldChange {
 
 pub struct Draft {
     values: BTreeMap<&'static str, Option<Value>>,
+    /// Those of the fields that are lists, as the project had them. A draft of a list holds all its rows.
+    lists_replaced: BTreeMap<&'static str, Value>,
     /// The field that was changed last, under which the reason is shown.
     pub last_key: &'static str,
     pub reason: String,
@@ -59,17 +62,28 @@ impl Drafts {
         self.0.remove(subject)
     }
 
-    /// A draft follows its entry through a rename, and goes when the entry does.
-    pub fn follow(&mut self, project: &Project) {
-        for (subject, draft) in std::mem::take(&mut self.0) {
-            if let Ok(name) = project.catalogue().current_name(subject.kind, &subject.name) {
-                self.0.insert(subject.kind.named(name), draft);
+    /// A draft follows its entry through a rename, and goes when the entry does. That of a list goes when the list changes,
+    /// since it would bring the old rows back. Returns a sentence on that.
+    pub fn follow(&mut self, project: &Project) -> Option<String> {
+        let mut news = None;
+        for (subject, mut draft) in std::mem::take(&mut self.0) {
+            let Ok(name) = project.catalogue().current_name(subject.kind, &subject.name) else { continue };
+            let subject = subject.kind.named(name);
+            let lists = lists_among(project, &subject, &draft.values);
+            for (key, _) in draft.values.extract_if(.., |key, _| lists.get(key) != draft.lists_replaced.get(key)) {
+                news = Some(format!("The {key} of the {subject} has changed, so what was not applied there is gone"));
             }
+            let Some(&first) = draft.values.keys().next() else { continue };
+            if !draft.values.contains_key(draft.last_key) {
+                draft.last_key = first;
+            }
+            self.0.insert(subject, draft);
         }
+        news
     }
 
     /// A sentence on them all, if there are any.
-    pub fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<String> {
         if self.0.is_empty() {
             return None;
         }
@@ -81,6 +95,12 @@ impl Drafts {
 }
 
 impl Editor {
+    /// What is on show in fields and is not in the project, if anything is.
+    pub(crate) fn describe_unapplied_entries(&self) -> Option<String> {
+        let found = [self.services.drafts.describe(), refusal::describe(&self.services.egui)];
+        found.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+    }
+
     pub(crate) fn change_field(&mut self, change: FieldChange) {
         let FieldChange { subjects, key, value, edit, gesture, may_break } = change;
         let earlier = self.services.drafts.discard(&subjects[0]).map(|draft| draft.values).unwrap_or_default();
@@ -104,7 +124,8 @@ impl Editor {
         if let Err(error) = result {
             let last_key = if values.contains_key(key) { key } else { values.keys().next().copied().unwrap_or(key) };
             let excerpt = if let Error::WouldBreak(problem) = &error { problem.excerpt.clone() } else { String::new() };
-            let draft = Draft { values, last_key, reason: theme::sentence(error), excerpt };
+            let lists_replaced = lists_among(&self.services.project, &subjects[0], &values);
+            let draft = Draft { values, lists_replaced, last_key, reason: theme::sentence(error), excerpt };
             self.services.drafts.0.insert(subjects[0].clone(), draft);
         }
         self.message = None;
@@ -112,6 +133,21 @@ impl Editor {
             self.changed();
         }
     }
+}
+
+/// What the project has for those of some fields that are lists.
+fn lists_among(
+    project: &Project,
+    subject: &Subject,
+    values: &BTreeMap<&'static str, Option<Value>>,
+) -> BTreeMap<&'static str, Value> {
+    let mut lists = BTreeMap::new();
+    for &key in values.keys() {
+        if let Some(list @ Value::Array(_)) = project.form_fields(subject).and_then(|fields| fields.get(key)) {
+            lists.insert(key, list.clone());
+        }
+    }
+    lists
 }
 
 fn set_all(subjects: &[Subject], values: &BTreeMap<&'static str, Option<Value>>) -> Edit {

@@ -10,7 +10,7 @@ use crate::action::{CloseReason, EditorAction};
 use crate::app::Editor;
 use crate::dialog::{Dialog, Wanted};
 use crate::drafts::Drafts;
-use crate::imported_mod::is_bare_mod;
+use crate::imported_mod::{ImportedMod, is_bare_mod};
 use crate::saving::DiskState;
 use crate::shell::Problems;
 use crate::theme;
@@ -53,7 +53,7 @@ impl Editor {
         } else if let Some(snapshot) = project.snapshot() {
             losses.push(format!("These files have unsaved edits: {}.", theme::listed(snapshot.files())));
         }
-        losses.extend(self.services.drafts.describe());
+        losses.extend(self.describe_unapplied_entries());
         if self.spaces.play.has_unsaved_battle() {
             losses.push("The battle is not saved as it stands.".to_owned());
         }
@@ -79,7 +79,7 @@ impl Editor {
             && let Some(question) = self.question_before_closing(&CloseReason::Quit)
         {
             self.services.egui.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = Some(question);
+            self.dialog = Some(question.covering(self.dialog.take()));
         }
     }
 
@@ -111,6 +111,7 @@ impl Editor {
         };
         self.services.project = project;
         self.services.drafts = Drafts::default();
+        self.services.imported_mod = ImportedMod::default();
         self.spaces = Workspaces::default();
         self.problems = Problems::default();
         self.disk = DiskState::default();

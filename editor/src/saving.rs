@@ -85,8 +85,8 @@ impl Editor {
             // Whatever a save does not hold is asked about next.
             return self.ask_to_close(reason);
         }
-        if let Some(drafts) = self.services.drafts.describe() {
-            let explanation = format!("{drafts} Mend or discard that, and save again. Everything else is saved.");
+        if let Some(unapplied) = self.describe_unapplied_entries() {
+            let explanation = format!("{unapplied} Mend or discard that, and save again. Everything else is saved.");
             self.dialog = Some(
                 Dialog::new("Saved, except for entries that are not applied yet", explanation).way_out(Some("Close")),
             );

@@ -172,6 +172,12 @@ pub fn named(response: Response, name: &str) -> Response {
 /// With a lens before it and, once it has text, a cross that empties it.
 pub fn search_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
     let margin = egui::Margin { left: 26, right: if text.is_empty() { 6 } else { 24 }, top: 4, bottom: 4 };
+    let id = ui.next_auto_id();
+    // In a dialog no key is a shortcut, so typing can only be meant for its search.
+    let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer() == Some(ui.layer_id()));
+    if is_free && ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_)))) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
     let field = TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY).margin(margin);
     let mut response = named(ui.add(field), name);
     if !response.has_focus() {

@@ -15,7 +15,7 @@ type Finish = Box<dyn FnOnce(&mut Editor) -> Result<()> + Send>;
 
 pub(crate) struct ModalJob {
     job: Option<Job<Finish>>,
-    /// The dialog whose answer began it, which comes back if it fails.
+    /// The dialog whose answer began it, which comes back if it fails or is stopped.
     pub asked: Option<Dialog>,
 }
 
@@ -47,12 +47,16 @@ impl Editor {
             Box::new(move |editor| finish(editor, result.ok_or(Error::Stopped)??))
         });
         self.modal_job = Some(ModalJob { job: Some(job), asked: None });
-        let waiting = Dialog::new(label, "Nothing is changed or written until this is done.");
+        let waiting = Dialog::new(label, "Nothing is changed or written until this is done.").ignoring_stray_clicks();
         self.dialog = Some(waiting.body(move |ui, _| show_task(ui, progress.task())).way_out(Some("Stop")));
     }
 
     pub(crate) fn end_modal_job_if_done(&mut self) {
         let Some(modal_job) = &mut self.modal_job else { return };
+        // Ending would take away a question that has been put meanwhile.
+        if self.dialog.as_ref().is_some_and(|dialog| dialog.covered.is_some()) {
+            return;
+        }
         let finish = jobs::finished(&mut modal_job.job);
         let Some(ModalJob { asked, .. }) = self.modal_job.take_if(|modal_job| modal_job.job.is_none()) else { return };
         self.dialog = None;

@@ -64,10 +64,10 @@ const STEPS: [Step; 8] = [
     },
     Step {
         title: "Shoot at it",
-        text: "The range fires at a copy of the map. Click Add the standard rules, for weapons and soldiers. \
-            Then click where the shooter stands, click a target, and press F.",
+        text: "The range fires at a copy of the map. If it has no weapons yet, click Add the standard rules. \
+            Click where the shooter stands, click a target, and press F. Save shot keeps that line as a test.",
         command: Command::ShowRange,
-        is_done: |project| !project.catalogue().rulebook().weapons.is_empty(),
+        is_done: |project| project.catalogue().names(Kind::Shot).next().is_some(),
     },
     Step {
         title: "Play it, and save",

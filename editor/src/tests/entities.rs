@@ -293,3 +293,26 @@ fn a_space_in_a_name_or_a_label_is_stored_as_an_underscore() {
     let edges = &window.catalogue().kit().sections["field"].edges;
     assert_eq!(edges.north, ["high_ridge"]);
 }
+
+#[test]
+fn a_save_says_that_a_refused_name_or_number_is_not_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = two_lamps();
+    window.editor().save_as(&folder.path().join("lamps"), None).unwrap();
+    window.fill_in("Entity name", "porch");
+    let first = badge(&mut window, 0);
+    window.click_at(first);
+    for (field, refused, mended) in [("Entity name", "porch", "gate"), ("Entity chance", "120", "20")] {
+        window.click(field);
+        window.write(refused);
+        window.ctrl(Key::S);
+        window.expect(&format!("The text \"{refused}\" has a problem"));
+        window.click("Close");
+
+        window.click(field);
+        window.write(mended);
+        window.ctrl(Key::S);
+        assert!(!window.sees("Saved, except") && !window.project().has_unsaved_changes());
+    }
+    assert_eq!(entities(&window)[0].name.as_deref(), Some("gate"));
+}

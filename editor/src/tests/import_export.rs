@@ -136,8 +136,8 @@ fn the_window_answers_during_a_modal_job_and_one_that_is_stopped_changes_nothing
 fn a_tree_is_borrowed_by_its_picture() {
     let mut window = TestWindow::new(Project::empty());
     window.go_to("Borrow trees");
-    window.click("Search");
-    window.write("apple");
+    window.type_keys("apple");
+    assert_eq!(window.text_in("Search"), "apple");
     window.click_containing("prefab apple");
     window.click("Add them");
     assert!(window.catalogue().kit().prefabs.keys().any(|name| name.starts_with("apple")));

@@ -17,7 +17,8 @@ fn a_whole_table_is_added_in_four_actions_and_limited_in_three() {
     window.ctrl(Key::N);
     window.enter("desert");
     window.click("Add sections…");
-    window.fill_in("Search the sections", "outpost");
+    window.type_keys("outpost");
+    assert_eq!(window.text_in("Search the sections"), "outpost");
     window.click("Choose all these");
     window.click("Add");
     let rows = location(&window, "desert").table.len();
@@ -168,4 +169,25 @@ fn a_location_that_is_made_from_a_section_has_that_section() {
     window.enter("old town");
     let table = &window.catalogue().written_location("old_town").unwrap().table;
     assert_eq!(Vec::from_iter(table.iter().map(|entry| entry.section.as_str())), ["yard"]);
+}
+
+#[test]
+fn a_refused_change_to_the_table_is_shown_and_does_not_bring_back_a_removed_row() {
+    let mut window = TestWindow::new(hamlet());
+    window.click("Table");
+    window.click("field max");
+    window.key(Key::Escape);
+    window.fill_in("field min", "3");
+    window.expect("Not applied yet");
+    window.click("One map");
+    window.click_containing("Not applied:");
+    window.expect("Not applied yet");
+
+    let card = window.node("row yard").rect().center_top() + egui::Vec2::Y * 30.0;
+    window.drag_with(PointerButton::Secondary, card, card);
+    window.click_containing("Remove from the table");
+    window.expect("what was not applied there is gone");
+    window.fill_in("field max", "9");
+    let rows: Vec<_> = location(&window, "hamlet").table.into_iter().map(|row| (row.section, row.max)).collect();
+    assert_eq!(rows, [("field".to_owned(), Some(9))]);
 }

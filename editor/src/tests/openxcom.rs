@@ -123,3 +123,38 @@ fn a_mods_folder_is_typed_at_once_and_entered() {
     window.settle();
     window.expect("Make the project");
 }
+
+#[test]
+fn the_routes_tool_leaves_a_locked_layer_alone() {
+    let (mut window, _made, _folder) = opened();
+    window.go_to("HAMLET_FIELD");
+    let nodes = |window: &TestWindow| window.catalogue().kit().sections["HAMLET_FIELD"].entities.clone();
+    let before = nodes(&window);
+    window.click("Layers");
+    window.click("Lock Entities");
+    window.key(Key::Escape);
+    window.key(Key::Y);
+    let node = window.over(before[0].entity.at.vector().to_array(), Slot::Floor);
+    window.drag_with(PointerButton::Secondary, node, node);
+    window.click_cell([0, 9, 0], Slot::Floor);
+    window.expect("locked");
+    assert_eq!(nodes(&window), before);
+}
+
+#[test]
+fn another_project_of_the_same_mod_has_its_own_records() {
+    let (mut window, made, _folder) = opened();
+    let import = || loftworks_openxcom::import(&[&made], "HAMLET").unwrap().project;
+    let field = loftworks_openxcom::RECORD_FIELDS.iter().find(|field| field.label == "Armour").unwrap();
+    let file = made.join("TERRAIN/HAMLET_TILES.MCD");
+    let mut records = std::fs::read(&file).unwrap();
+    for armour in [11, 22] {
+        records[62 + 42] = armour;
+        std::fs::write(&file, &records).unwrap();
+        window.editor().switch_to(import());
+        window.settle();
+        let services = &window.editor().services;
+        let record = services.imported_mod.record(&services.project, "HAMLET_TILES_001").unwrap();
+        assert_eq!(record.get(field), i32::from(armour));
+    }
+}

@@ -217,6 +217,22 @@ fn the_top_down_view_draws_where_it_is_clicked() {
 }
 
 #[test]
+fn a_section_that_is_all_in_view_is_so_from_above_too() {
+    let mut window = crates_on_planks();
+    window.harness.set_size([1280.0, 720.0].into());
+    window.go_to("Fit");
+    let canvas = window.node("The map").rect();
+    let corner = window.over([0, 0, 0], Slot::Floor);
+    window.drag_with(egui::PointerButton::Middle, canvas.center(), canvas.center() + egui::Vec2::Y * 30.0);
+    assert!(window.over([0, 0, 0], Slot::Floor).y > corner.y + 20.0);
+
+    window.key(Key::G);
+    let middle = window.at(Cell::new(5, 5, 0).corner());
+    assert!(middle.distance(canvas.center()) < 2.0, "{middle:?} in {canvas:?}");
+    assert!([[-1, -1, 0], [10, 10, 0]].iter().all(|&cell| canvas.contains(window.over(cell, Slot::Floor))));
+}
+
+#[test]
 fn a_theme_is_made_and_previewed_without_changing_what_is_drawn() {
     let mut window = TestWindow::new(hamlet());
     window.go_to("yard");

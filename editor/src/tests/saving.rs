@@ -213,3 +213,34 @@ fn a_file_that_is_not_utf_8_is_listed_as_a_problem() {
     window.expect("sections/field.toml:1");
     window.expect("not UTF-8");
 }
+
+#[test]
+fn a_job_outlasts_a_stray_click_and_a_cancelled_quit_and_stopping_it_brings_back_its_dialog() {
+    let mut window = TestWindow::new(hamlet());
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    window.go_to("Borrow trees");
+    let editor = window.editor();
+    let asked = editor.dialog.take();
+    editor.start_modal_job("Waiting", move |_| Ok(released.recv().is_ok()), |_, _| Ok(()));
+    editor.modal_job.as_mut().unwrap().asked = asked;
+    let click = |window: &mut TestWindow, position| {
+        for pressed in [true, false] {
+            window.button(egui::PointerButton::Primary, position, pressed);
+        }
+        window.harness.run_steps(4);
+    };
+    window.harness.run_steps(4);
+    click(&mut window, egui::pos2(30.0, 400.0));
+    window.expect("Nothing is changed or written until");
+
+    window.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    window.harness.run_steps(4);
+    for (button, shown_next) in [("Cancel", "Nothing is changed or written until"), ("Stop", "Add them")] {
+        assert!(window.editor().modal_job.is_some());
+        let position = window.node(button).rect().center();
+        click(&mut window, position);
+        window.expect(shown_next);
+    }
+    assert!(window.editor().modal_job.is_none());
+    drop(release);
+}

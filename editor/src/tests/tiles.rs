@@ -123,3 +123,14 @@ fn a_damaged_stage_joins_the_chain() {
     window.click(&format!("stage {next}"));
     assert!(window.sees(&format!("tile {next}")) && window.sees("stage wall"));
 }
+
+#[test]
+fn the_tile_on_show_stays_on_show_when_it_is_renamed_from_elsewhere() {
+    let mut window = TestWindow::new(hamlet());
+    window.go_to("crate");
+    let rename = loftworks_assets::Edit::Rename { subject: Kind::Tile.named("crate"), name: "chest".into() };
+    window.editor().services.queue.push(crate::action::EditorAction::Edit(rename, None));
+    window.settle();
+    window.fill_in("Health", "41");
+    assert_eq!(window.tile("chest").health, Some(41));
+}

@@ -280,7 +280,7 @@ fn link(index: usize, field_name: &str, cx: &mut ToolContext<'_, '_>) {
         _ => return cx.tell(&format!("To set {label}, drag the link onto another entity's badge")),
     };
     if let Some(kind) = field.kind.as_ref().filter(|kind| **kind != entities[target].entity.kind) {
-        return cx.tell(&format!("{label} leads only to a {}", theme::spaced(kind)));
+        return cx.tell(&format!("{label} leads only to the kind {}", theme::spaced(kind)));
     }
     let name = FieldValue::Text(link_names(&entities).swap_remove(target));
     name_targets(&mut entities, &name);

@@ -282,7 +282,12 @@ impl OpenSection {
     }
 
     pub fn set_entities(&mut self, entities: Vec<EntityPlacement>, kit: &Kit) {
-        self.sketch.set_entities(entities, kit);
+        let is_locked = |placed: &&EntityPlacement| self.untouchable.has_entity(placed.entity.at);
+        if self.sketch.entities().iter().filter(is_locked).eq(entities.iter().filter(is_locked)) {
+            self.sketch.set_entities(entities, kit);
+        } else {
+            self.news = Some(LOCKED.into());
+        }
     }
 
     /// Removes the part that is shown in a place, or the whole of its prefab.

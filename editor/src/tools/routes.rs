@@ -39,7 +39,7 @@ fn node_under(cell: Cell, cx: &ToolContext<'_, '_>) -> Option<usize> {
         Some(EntityOwner::Own(entity)) => positions(cx.section.sketch().entities()).binary_search(&entity).ok(),
         _ => None,
     };
-    by_badge.or_else(|| routes(cx).at(cell))
+    by_badge.or_else(|| routes(cx).at(cell).filter(|_| !cx.section.untouchable.has_entity(cell)))
 }
 
 /// The side past which a stroke has left the section.

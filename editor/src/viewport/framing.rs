@@ -55,6 +55,16 @@ impl Viewport {
         self.framings.push(Framing::Fit(least_zoom));
     }
 
+    /// A map that was all in view still is.
+    pub fn toggle_top_down(&mut self, size: Size) {
+        self.view.toggle_top_down(size);
+        let Some((projection, area)) = self.projection.zip(self.area) else { return };
+        let corners = [[0, 0], [size.width(), 0], [0, size.depth()], [size.width(), size.depth()]];
+        if corners.iter().all(|&[x, y]| area.contains(projection.point(Cell::new(x, y, 0).corner()))) {
+            self.fit(0.0);
+        }
+    }
+
     pub fn keep_in_view(&mut self, cell: Cell) {
         self.framings.push(Framing::KeepInView(cell.point_at(0)));
     }

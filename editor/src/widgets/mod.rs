@@ -13,6 +13,7 @@ pub mod picker;
 pub mod properties;
 pub mod recipe_editor;
 pub mod record_counts;
+pub mod refusal;
 pub mod section_cards;
 pub mod study_view;
 pub mod value_field;

@@ -6,9 +6,10 @@ use std::str::FromStr;
 
 use egui::emath::Numeric;
 use egui::text::{CCursor, CCursorRange};
-use egui::{DragValue, Id, Key, Response, RichText, TextEdit, TextStyle, Ui};
+use egui::{DragValue, Id, Key, Response, TextEdit, TextStyle, Ui};
 use loftworks_assets::Gesture;
 
+use super::refusal;
 use crate::theme;
 
 pub struct NumberField<'a, T> {
@@ -119,7 +120,11 @@ impl<'a, T: Numeric + Display + FromStr + Send + Sync> NumberField<'a, T> {
         if typed.is_none() {
             let noun = if T::INTEGRAL { "whole number" } else { "number" };
             let advice = format!("Type a {noun} from {} to {}", self.range.start(), self.range.end());
-            response.show_tooltip_text(RichText::new(advice).color(theme::BAD));
+            refusal::explain(&response, &advice);
+            // A seed, which is only typed, is no part of the project.
+            if self.is_draggable {
+                refusal::note(ui.ctx(), &entered.text);
+            }
         }
         let is_due = if self.waits_until_done { !response.has_focus() } else { response.changed() };
         let change = match typed {

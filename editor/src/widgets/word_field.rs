@@ -1,7 +1,8 @@
 //! A line of text that is applied on Enter, or on leaving it. What cannot be applied stays, marked, with the reason.
 
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{Key, TextEdit, Ui};
 
+use super::refusal;
 use crate::theme;
 
 pub struct WordField<'a> {
@@ -57,7 +58,10 @@ impl WordField<'_> {
         // A click elsewhere may take the field away before it loses the focus.
         let is_left = !response.has_focus() || ui.input(|input| is_leaving(input, response.rect));
         match &entered.refusal {
-            Some(refusal) => response.show_tooltip_text(RichText::new(theme::message(refusal)).color(theme::BAD)),
+            Some(reason) => {
+                refusal::explain(&response, reason);
+                refusal::note(ui.ctx(), text);
+            }
             None if is_left => return read(text).ok(),
             None => {}
         }

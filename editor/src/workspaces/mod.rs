@@ -151,6 +151,9 @@ impl Workspaces {
             }
             Kind::Location => {
                 self.generate.open(name);
+                if let Some(draft) = cx.drafts.get(subject) {
+                    self.generate.show_field(draft.last_key);
+                }
                 WorkspaceKind::Generate
             }
             _ => {

@@ -82,6 +82,7 @@ impl Board {
         let rows = Vec::from_iter(self.selected.iter().copied());
         let Some(first) = rows.first().map(|&row| &location.table[row]) else {
             theme::heading(ui, "Table");
+            form::draft_card(ui, cx, subject, "table");
             return theme::note(
                 ui,
                 "Weight is how often a section is drawn, and the two numbers under it are the fewest and the most on a \

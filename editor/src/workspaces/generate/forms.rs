@@ -4,7 +4,7 @@ use egui::{Button, Checkbox, RichText, Ui};
 use loftworks_assets::{Input, Kind};
 use loftworks_voxel::Seed;
 
-use super::Generate;
+use super::{Generate, Page};
 use crate::commands::Command;
 use crate::context::WorkspaceContext;
 use crate::theme;
@@ -39,6 +39,15 @@ fn tab_of(key: &str) -> Option<Tab> {
 }
 
 impl Generate {
+    /// Turns to where one of the location's fields is edited.
+    pub fn show_field(&mut self, key: &str) {
+        match tab_of(key) {
+            Some(tab) => self.tab = tab,
+            None if key == "table" => self.page = Page::Table,
+            None => self.tab = Tab::Plans,
+        }
+    }
+
     pub(super) fn forms(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>) {
         self.request_form(ui, cx);
         ui.separator();

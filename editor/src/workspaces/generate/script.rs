@@ -187,16 +187,17 @@ impl ScriptPage {
     }
 
     fn command_panel(&mut self, ui: &mut Ui, cx: &mut WorkspaceContext<'_>, name: &str, location: &Location) {
+        let subject = Kind::Location.named(name);
         let Some((position, command)) =
             self.selected.and_then(|position| Some((position, location.script.get(position)?)))
         else {
             theme::heading(ui, "Script");
+            form::draft_card(ui, cx, &subject, "script");
             return theme::note(
                 ui,
                 "The commands run from the top down, and must leave no hole. Drag one to move it, and click it to change it.",
             );
         };
-        let subject = Kind::Location.named(name);
         theme::heading(ui, title(command));
         if matches!(
             command.action,

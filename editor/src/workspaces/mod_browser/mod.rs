@@ -113,6 +113,7 @@ impl ModBrowser {
                             .opened
                             .iter()
                             .map(|(_, selection)| selection)
+                            .filter(|known| self.shelf == Shelf::Missions || known.deployment.is_none())
                             .find(|known| self.shelf.name_in(known) == Some(&entry.name));
                         self.chosen = Some(same.cloned().unwrap_or_else(|| self.shelf.selection(&entry.name)));
                     }

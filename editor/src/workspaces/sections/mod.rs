@@ -320,7 +320,7 @@ impl Workspace for Sections {
             Command::LevelUp => self.state.level += 1,
             Command::LevelDown => self.state.level -= 1,
             Command::ToggleCutaway => self.state.cuts_away = !self.state.cuts_away,
-            Command::ToggleTopDown => self.viewport.view.toggle_top_down(section.map().size()),
+            Command::ToggleTopDown => self.viewport.toggle_top_down(section.map().size()),
             Command::Shuffle => self.preview.seed.0 += 1,
             Command::EditInPlace => self.enter_prefab(cx),
             Command::LeavePrefab => {

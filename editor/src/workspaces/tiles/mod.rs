@@ -186,6 +186,11 @@ impl Workspace for Tiles {
         let catalogue = cx.catalogue();
         let kind = TABS[self.tab].0;
         let Tab { library, selected } = &mut self.tabs[self.tab];
+        for subject in selected.iter_mut().filter(|subject| !catalogue.has(subject)) {
+            if let Ok(name) = catalogue.current_name(subject.kind, &subject.name) {
+                subject.name = name.to_owned();
+            }
+        }
         selected.retain(|subject| catalogue.has(subject));
         if selected.is_empty() {
             let is_window = |name: &&String| {
