@@ -1,5 +1,5 @@
 // Loftworks for JavaScript. loftworks.d.ts describes it.
-import { Out, bytes, bytesOf, call, jsonOf, numbers, optionalText, rows, seedOf, text, textOf } from "./native.js";
+import { LoftworksError, Out, bytes, bytesOf, call, jsonOf, numbers, optionalText, rows, runningModule, seedOf, text, textOf } from "./native.js";
 
 export { LoftworksError, memorySize, start } from "./native.js";
 
@@ -34,8 +34,16 @@ function countOfRays(rays, answers, Type, width) {
 }
 
 class Held {
+  #handle;
+  #module = runningModule();
+
   constructor(handle) {
-    this.handle = handle;
+    this.#handle = handle;
+  }
+
+  get handle() {
+    if (this.#module !== runningModule()) throw new LoftworksError("this was lost in a fault: load it again");
+    return this.#handle;
   }
 
   describe() {
@@ -43,7 +51,7 @@ class Held {
   }
 
   free() {
-    call("lw_free", this.handle);
+    if (this.#module === runningModule()) call("lw_free", this.handle);
   }
 }
 

@@ -20,8 +20,12 @@ export async function start(source) {
     source = url.protocol === "file:" ? await readInNode(url) : await fetch(url);
   }
   const code = source instanceof Response ? await source.arrayBuffer() : source;
-  exports ??= (await WebAssembly.instantiate(code)).instance.exports;
+  const { instance } = await WebAssembly.instantiate(code);
+  exports ??= instance.exports;
 }
+
+/** It is another after each restart, when handles count from 1 again. */
+export const runningModule = () => exports;
 
 /** An argument that the call writes to. */
 export class Out {

@@ -1,6 +1,7 @@
 //! `export`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
@@ -133,9 +134,11 @@ fn watch(project: &Project, out: &Path, zoom: Option<u8>, output: Output) -> Res
                 continue;
             }
             stamp = latest;
+            let before = Arc::clone(project.catalogue());
             match project.reload() {
-                Ok(true) => break,
-                Ok(false) => {}
+                // With no file changed, one that could not be read may have gone.
+                Ok(has_changes) if has_changes || !Arc::ptr_eq(&before, project.catalogue()) => break,
+                Ok(_) => {}
                 Err(error) => output.message(format_args!("error: {error}")),
             }
         }

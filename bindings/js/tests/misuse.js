@@ -43,3 +43,18 @@ for (let round = 0; round < 40; round++) useEverything();
 assert.ok(memorySize() < settled + 1e6, `memory grew from ${settled} to ${memorySize()}`);
 project.free();
 assert.equal(liveHandles(), 0);
+
+// After a fault, what was loaded before must not stand for what is loaded next.
+const lost = Project.load(readFileSync("game/project.loft"));
+const faulty = new Uint8Array(1);
+Object.defineProperty(faulty, "byteLength", {
+  get() {
+    throw new WebAssembly.RuntimeError("unreachable");
+  },
+});
+assert.throws(() => lost.sprite({ handle: faulty }, 0, 0, 1), /a fault in Loftworks/);
+await start();
+const again = Project.load(readFileSync("game/project.loft"));
+assert.throws(() => project.describe(), /lost in a fault/);
+project.free();
+assert.ok(again.describe());

@@ -8,7 +8,7 @@ use loftworks_voxel::{Orient, TileId};
 use rayon::prelude::*;
 
 use super::encode::{encode, write_png};
-use super::{ExportError, MAX_TEXTURE_SIDE, MapWithArt, picture_of};
+use super::{ExportError, MAX_TEXTURE_SIDE, MapWithArt, losses, picture_of};
 
 /// How many sprites are baked between two checks of the size.
 const BATCH: usize = 256;
@@ -78,8 +78,7 @@ impl<'a> Atlas<'a> {
 
     /// What to say if the designer's own sprites come out smaller than they are.
     pub fn note(&self, source: &MapWithArt<'_>) -> Option<String> {
-        let own = source.widest_cell().filter(|&own| source.zoom.is_none() && own > self.zoom * Sprite::SIZE.x)?;
-        Some(format!("Sprites that draw a cell {own} pixels wide are shrunk to {}.", self.zoom * Sprite::SIZE.x))
+        losses::shrunk(source.widest_cell().filter(|_| source.zoom.is_none()), self.zoom)
     }
 
     /// Widens every frame if the sprite needs it.

@@ -8,8 +8,10 @@ use glam::IVec2;
 pub(super) enum ExportError {
     #[error("the sprites need a picture of at least {}x{}, and the limit is {limit} a side", size.x, size.y)]
     AtlasTooLarge { size: IVec2, limit: i32 },
-    #[error("the sprites of so many tiles are past the limit at zoom {zoom}: choose a lower one")]
-    TooManyPixels { zoom: i32 },
+    #[error("the sprites of so many tiles are past the limit at zoom {zoom}: the highest that fits is {highest}")]
+    TooManyPixels { zoom: u8, highest: u8 },
+    #[error("the project has {count} tiles to draw, and the limit is {limit}")]
+    TooManyTiles { count: usize, limit: usize },
     #[error("the map has {count} voxels, and the limit is {limit}: export a smaller one")]
     TooManyVoxels { count: usize, limit: usize },
     #[error("the tiles' art has more faces than the limit of {limit}: export a map with fewer or plainer tiles")]

@@ -2,23 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use loftworks_assets::{Art, Kind, words};
-use loftworks_voxel::{Orient, Slot, TileId};
+use loftworks_assets::{Art, Kind, Sprite, words};
+use loftworks_voxel::{Orient, Slot, Tile, TileId};
 
 use super::{Export, MapWithArt, whole_groups};
 use crate::fields::unwritten;
 
 /// How many tiles a note names.
 const TILES_NAMED: usize = 5;
+const FROM_ANOTHER_ANGLE: &str = "from another angle, for want of a turned sprite";
 
 pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
     let has_no_art = |tile: TileId, _| source.catalogue.art(&source.map.tiles()[tile].name).is_none();
     let missing_art = drawn_otherwise(source, "as shapes, since the project has no art for them", has_no_art);
     let unfit_art = match export {
         Export::Game | Export::Tiled | Export::Gltf | Export::GltfParts => {
-            drawn_otherwise(source, "from another angle, for want of a turned sprite", |tile, orient| {
-                source.art(tile).lacks_sprite(orient)
-            })
+            drawn_otherwise(source, FROM_ANOTHER_ANGLE, |tile, orient| source.art(tile).lacks_sprite(orient))
         }
         Export::Vox => {
             drawn_otherwise(source, "as shapes, since their art is flat", |tile, _| source.art(tile).is_only_flat())
@@ -32,7 +31,28 @@ pub(super) fn notes(export: Export, source: &MapWithArt<'_>) -> Vec<String> {
 
 fn drawn_otherwise(source: &MapWithArt<'_>, how: &str, applies: impl Fn(TileId, Orient) -> bool) -> Option<String> {
     let tiles = source.used.iter().filter(|&&(tile, orient)| applies(tile, orient));
-    let names: BTreeSet<&str> = tiles.map(|&(tile, _)| source.map.tiles()[tile].name.as_str()).collect();
+    drawn(how, tiles.map(|&(tile, _)| source.map.tiles()[tile].name.as_str()).collect())
+}
+
+/// For an export of some tiles in every orientation, as sprites and as one mesh each.
+pub(super) fn of_library(tiles: &[(&Tile, &Art)]) -> impl Iterator<Item = String> {
+    let those = |applies: fn(&Art) -> bool| {
+        tiles.iter().filter(|(_, art)| applies(art)).map(|(tile, _)| tile.name.as_str()).collect()
+    };
+    let unfit = drawn(FROM_ANOTHER_ANGLE, those(|art| Orient::ALL.into_iter().any(|orient| art.lacks_sprite(orient))));
+    let flat =
+        drawn("in tiles.glb with only their unturned picture, since their art is flat", those(Art::is_only_flat));
+    [unfit, flat].into_iter().flatten()
+}
+
+/// If the designer's own sprites, which draw a cell so wide, come out smaller.
+pub(super) fn shrunk(own_width: Option<i32>, zoom: i32) -> Option<String> {
+    let width = zoom * Sprite::SIZE.x;
+    let own = own_width.filter(|&own| own > width)?;
+    Some(format!("Sprites that draw a cell {own} pixels wide are shrunk to {width}."))
+}
+
+fn drawn(how: &str, names: BTreeSet<&str>) -> Option<String> {
     if names.is_empty() {
         return None;
     }

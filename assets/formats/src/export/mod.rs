@@ -52,6 +52,8 @@ pub struct Exported {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What does not come out as it is in Loftworks.
     pub notes: Vec<String>,
+    /// The files of an earlier export that it removes.
+    stale: Vec<PathBuf>,
 }
 
 impl Export {
@@ -137,11 +139,11 @@ impl Exported {
     pub fn outputs(&self) -> Option<OutputSet<'_>> {
         let ((main, bytes), companions) = self.files.split_first()?;
         let companions = companions.iter().map(|(path, bytes)| (path.clone(), &bytes[..])).collect();
-        Some(OutputSet { main: (main.clone(), bytes), companions, stale: Vec::new() })
+        Some(OutputSet { main: (main.clone(), bytes), companions, stale: self.stale.clone() })
     }
 
     fn of(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
-        Self { files: files.into_iter().collect(), notes: Vec::new() }
+        Self { files: files.into_iter().collect(), ..Self::default() }
     }
 }
 

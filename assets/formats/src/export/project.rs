@@ -1,7 +1,7 @@
 //! All that a game needs to generate and draw at run time: the project, sprites, and meshes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -11,17 +11,19 @@ use loftworks_assets::{Art, Catalogue, Error, Kind, Project, Sprite, words};
 use loftworks_render::Looks;
 use loftworks_voxel::{Orient, Seed, Tile};
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::encode::{encode, write_png};
-use super::{ExportError, Exported, gltf, packing, picture_of, zoom_for};
+use super::{ExportError, Exported, gltf, losses, packing, picture_of, zoom_for};
 
 const FORMAT: u32 = 1;
 const PACK: &str = "project.loft";
+const INDEX: &str = "sprites.json";
+const MESHES: &str = "tiles.glb";
 /// A page is at least this many pixels a side, which every graphics card takes.
 const PAGE: i32 = 2048;
 /// In all the sprites' whole frames. Baking so many takes about 3 GB.
-const MAX_PIXELS: i64 = 1 << 29;
+const MAX_PIXELS: usize = 1 << 29;
 /// Of each location, to find the repainted and blended tiles that its maps have.
 const SEEDS: u64 = 8;
 
@@ -80,7 +82,30 @@ fn all_tiles(catalogue: &Catalogue, notes: &mut Vec<String>) -> Result<BTreeMap<
     Ok(tiles)
 }
 
-/// The files for a folder. With no `zoom`, sprites are as sharp as the project's own.
+fn page_name(page: usize) -> String {
+    format!("sprites-{page}.png")
+}
+
+/// The pages of the export that is in a folder. None if it has no index.
+fn written_pages(folder: &Path) -> Option<Vec<PathBuf>> {
+    #[derive(Deserialize)]
+    struct Pages {
+        pages: Vec<String>,
+    }
+    let Pages { pages } = serde_json::from_slice(&std::fs::read(folder.join(INDEX)).ok()?).ok()?;
+    Some((0..pages.len()).map(|page| folder.join(page_name(page))).collect())
+}
+
+/// The highest at which so many tiles are within the limit.
+fn highest_zoom(tiles: usize) -> Result<u8, ExportError> {
+    let limit = MAX_PIXELS / (Sprite::SIZE.element_product() as usize * Orient::ALL.len());
+    match (limit / tiles.max(1)).isqrt() {
+        0 => Err(ExportError::TooManyTiles { count: tiles, limit }),
+        zoom => Ok(zoom.min(Sprite::MAX_ZOOM.into()) as u8),
+    }
+}
+
+/// The files for a folder. With no `zoom`, sprites are as sharp as the project's own, or as near to that as fits.
 pub fn export_project(project: &Project, folder: &Path, zoom: Option<u8>) -> Result<Exported, Error> {
     let catalogue = project.sound_catalogue()?;
     let mut notes = Vec::new();
@@ -88,19 +113,31 @@ pub fn export_project(project: &Project, folder: &Path, zoom: Option<u8>) -> Res
     let arts: Vec<Arc<Art>> = tiles.values().map(|tile| Looks::art_or_shape(tile, catalogue)).collect();
     let drawn: Vec<(&Tile, &Art)> = tiles.values().zip(arts.iter().map(|art| &**art)).collect();
     let widest = arts.iter().filter_map(|art| art.cell_width()).max();
-    let zoom = zoom.unwrap_or(zoom_for(widest)).clamp(1, Sprite::MAX_ZOOM);
+    let highest = highest_zoom(drawn.len())?;
+    let zoom = match zoom.map(|zoom| zoom.clamp(1, Sprite::MAX_ZOOM)) {
+        Some(zoom) if zoom > highest => return Err(ExportError::TooManyPixels { zoom, highest }.into()),
+        Some(zoom) => zoom,
+        None => {
+            let zoom = zoom_for(widest).min(highest);
+            notes.extend(losses::shrunk(widest, zoom.into()));
+            zoom
+        }
+    };
+    notes.extend(losses::of_library(&drawn));
 
     let mut exported = Exported::of([(folder.join(PACK), project.to_pack()?)]);
     for (name, bytes) in sprites(&drawn, catalogue, zoom.into())? {
         exported.files.push((folder.join(name), bytes));
     }
-    exported.files.push((folder.join("tiles.glb"), gltf::library(&drawn, catalogue.level_height())?));
+    exported.files.push((folder.join(MESHES), gltf::library(&drawn, catalogue.level_height())?));
     exported.notes = notes;
+    exported.stale = written_pages(folder).unwrap_or_default();
+    exported.stale.retain(|page| page.is_file() && exported.files.iter().all(|(path, _)| path != page));
     Ok(exported)
 }
 
-/// The same when `earlier` was exported there last. If only where known tiles lie has changed, the slow files are
-/// left as they are.
+/// The same when `earlier` was exported there last. If only where known tiles lie has changed, the slow files
+/// are left as they are, so long as they are all there.
 #[doc(hidden)]
 pub fn export_project_again(
     project: &Project,
@@ -112,7 +149,9 @@ pub fn export_project_again(
         [Kind::Section, Kind::Location, Kind::Shot].iter().any(|kind| file.starts_with(&format!("{}/", kind.folder())))
     };
     let has_changed = |file: &str| project.bytes(file) != earlier.bytes(file);
-    if project.files().chain(earlier.files()).any(|file| !lays_tiles(file) && has_changed(file)) {
+    let is_whole = folder.join(MESHES).is_file()
+        && written_pages(folder).is_some_and(|pages| pages.iter().all(|page| page.is_file()));
+    if !is_whole || project.files().chain(earlier.files()).any(|file| !lays_tiles(file) && has_changed(file)) {
         return export_project(project, folder, zoom);
     }
     // A section may have taken up a theme or a ground whose tiles have no sprites yet.
@@ -125,10 +164,6 @@ pub fn export_project_again(
 
 fn sprites(drawn: &[(&Tile, &Art)], catalogue: &Catalogue, zoom: i32) -> Result<Vec<(String, Vec<u8>)>, ExportError> {
     let level = catalogue.level_height();
-    let most = (Sprite::SIZE * zoom).as_i64vec2().element_product() * (drawn.len() * Orient::ALL.len()) as i64;
-    if most > MAX_PIXELS {
-        return Err(ExportError::TooManyPixels { zoom });
-    }
     let turned = |(_, art): &(&Tile, &Art)| {
         Orient::ALL.map(|orient| TrimmedSprite::new(art.sprite_at(orient, zoom as u8, level), zoom))
     };
@@ -152,7 +187,7 @@ fn sprites(drawn: &[(&Tile, &Art)], catalogue: &Catalogue, zoom: i32) -> Result<
         for (sprite, corner) in distinct.iter().zip(&corners).filter(|(_, corner)| corner.y / side == page) {
             imageops::replace(&mut picture, &sprite.picture, corner.x.into(), (corner.y % side).into());
         }
-        Ok((format!("sprites-{page}.png"), encode(|out| write_png(out, size, [&picture]))?))
+        Ok((page_name(page as usize), encode(|out| write_png(out, size, [&picture]))?))
     };
     let mut files: Vec<(String, Vec<u8>)> =
         (0..(length + side - 1) / side).into_par_iter().map(page).collect::<Result<_, ExportError>>()?;
@@ -175,6 +210,6 @@ fn sprites(drawn: &[(&Tile, &Art)], catalogue: &Catalogue, zoom: i32) -> Result<
             .map(|((tile, _), sprites)| (tile.name.as_str(), sprites.iter().map(place).collect()))
             .collect(),
     };
-    files.push(("sprites.json".into(), encode(|out| Ok(serde_json::to_writer(out, &index)?))?));
+    files.push((INDEX.into(), encode(|out| Ok(serde_json::to_writer(out, &index)?))?));
     Ok(files)
 }

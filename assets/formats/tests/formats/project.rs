@@ -69,10 +69,12 @@ fn exporting_again_draws_again_only_if_a_tile_may_have_changed() {
     let mut earlier = crate::field_changes::sample_project();
     let red = b"theme.red = { id = 2, paints = { '#c0c0c0' = '#c02020' } }";
     earlier.apply(&Edit::AddFile { file: "rules/red.toml".into(), bytes: red.to_vec().into() }, None).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    export_project(&earlier, folder.path(), None).unwrap().write().unwrap();
     let count_after = |edit: Edit| {
         let mut project = earlier.detached();
         project.apply(&edit, None).unwrap();
-        loftworks_formats::export_project_again(&project, &earlier, Path::new(""), None).unwrap().files.len()
+        loftworks_formats::export_project_again(&project, &earlier, folder.path(), None).unwrap().files.len()
     };
     assert_eq!(count_after(Edit::set(Kind::Location.named("park"), "size", vec![30, 30])), 1);
     let repainted = Edit::AddFile {
@@ -81,6 +83,41 @@ fn exporting_again_draws_again_only_if_a_tile_may_have_changed() {
     };
     assert_eq!(count_after(repainted), 4);
     assert_eq!(count_after(Edit::set(Kind::Tile.named("kerb"), "art", "box 0..16 0..4 0..9 #c0c0c0")), 4);
+    std::fs::remove_file(folder.path().join("sprites-0.png")).unwrap();
+    assert_eq!(count_after(Edit::set(Kind::Location.named("park"), "size", vec![30, 30])), 4);
+}
+
+#[test]
+fn the_pages_that_an_earlier_export_had_and_this_one_has_not_are_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let pages = ["sprites-0.png", "sprites-1.png", "sprites-2.png"].map(|page| folder.path().join(page));
+    for page in &pages {
+        std::fs::write(page, "old").unwrap();
+    }
+    std::fs::write(folder.path().join("sprites.json"), r#"{"pages": ["sprites-0.png", "sprites-1.png"]}"#).unwrap();
+    export_project(&crate::field_changes::sample_project(), folder.path(), None).unwrap().write().unwrap();
+    assert_eq!(pages.map(|page| page.exists()), [true, false, true]);
+}
+
+#[test]
+fn a_sharp_sprite_is_shrunk_and_named_where_a_zoom_that_is_asked_for_is_refused() {
+    let shapes = format!("[shape.none]\nvoxels = '''\n{}'''", ".... .... .... ....\n".repeat(4));
+    let mut tiles = String::new();
+    for number in 0..820 {
+        tiles += &format!("tile.blank_{number} = {{ slot = 'object', shape = 'none' }}\n");
+    }
+    tiles += "tile.sign = { slot = 'object', shape = 'none', sprite = { file = 'art/sign.png', at = [0, 0], size = [256, 320], cell_width = 256 } }";
+    let sign = crate::samples::png(RgbaImage::from_pixel(256, 320, image::Rgba([200; 4])));
+    let files =
+        [("shapes/all.toml", shapes.into_bytes()), ("tiles/all.toml", tiles.into_bytes()), ("art/sign.png", sign)];
+    let mut project = Project::empty();
+    for (file, bytes) in files {
+        project.apply(&loftworks_assets::Edit::AddFile { file: file.into(), bytes: bytes.into() }, None).unwrap();
+    }
+    let refusal = export_project(&project, Path::new(""), Some(8)).unwrap_err().to_string();
+    assert!(refusal.contains("the highest that fits is 7"), "{refusal}");
+    let notes = export_project(&project, Path::new(""), None).unwrap().notes.join(" ");
+    assert!(notes.contains("256 pixels wide are shrunk to 224") && notes.contains("art is flat: sign"), "{notes}");
 }
 
 #[test]
