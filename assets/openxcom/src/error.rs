@@ -73,7 +73,7 @@ pub(crate) enum FileError {
     #[error("it has no `{0}`, so it is not the mod that this came from")]
     AnotherMod(String),
     #[error(
-        "these have changed since the import, so nothing was written: {}. Export a submod, or import again",
+        "these have changed since the import, so nothing was written: {}. Export your edits as a submod, or open the mod as it is now in a new project",
         words::listed(.0, 5)
     )]
     Clash(Vec<String>),
@@ -83,8 +83,13 @@ pub(crate) enum FileError {
     NoRecord,
     #[error("it is a stand-in for the game's own set, so it cannot be changed: give the game's folder")]
     StandIn,
-    #[error("the locations `{0}` and `{1}` both have it, and change it in different ways: make them the same")]
-    ChangedByTwo(String, String),
+    #[error(
+        "the locations `{}` and `{}` both have it, and change it in different ways: make them the same{}",
+        locations[0],
+        locations[1],
+        if blocks.is_empty() { String::new() } else { format!(". Only one of their tables has {}", words::listed(blocks, 5)) }
+    )]
+    ChangedByTwo { locations: [String; 2], blocks: Vec<String> },
     #[error("it changes length, which renumbers the blocks of {}: take back the save that lengthened it or, if there was none, open those in this project", words::listed(.0, 5))]
     UsersNotOpen(Vec<String>),
     #[error("a new record would renumber the blocks of {}, which cannot be opened: choose another set", words::listed(.0, 5))]
@@ -93,7 +98,7 @@ pub(crate) enum FileError {
         "a new record would renumber the block {block}, which {terrain} lays too, with other sets: choose another set"
     )]
     BlockShared { block: String, terrain: String },
-    #[error("it changes size, and the game would refuse it in {}: open those in this project too, or resize a duplicate", words::listed(.0, 5))]
+    #[error("it changes size, and the game would refuse it in {}: resize a duplicate instead, or open those here and see that the block has that size in each", words::listed(.0, 5))]
     SizeListedElsewhere(Vec<String>),
     #[error(
         "it has changed length since the import, so the blocks of {0} would be misread: take back the save that changed it, or start a new project"

@@ -25,7 +25,7 @@ mod tests;
 /// Another name for [`RulesetProblem`].
 pub use error::RulesetProblem as Fault;
 pub use error::{Error, Lack, RulesetProblem};
-pub use export::{Mod, ModChanges, changes, changes_of, export, restore};
+pub use export::{Mod, ModChanges, changes, changes_of, export, last_saved_files, restore};
 pub use folders::{is_imported, is_mod};
 #[doc(hidden)]
 pub use import::{Contents, OpenMod, Opening, Outline, contents, import_into};

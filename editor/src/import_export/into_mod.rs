@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use egui::ScrollArea;
+use egui::{Color32, ScrollArea, Ui};
 use loftworks_assets::Project;
 use loftworks_openxcom::ModChanges;
 
@@ -25,32 +25,64 @@ pub fn ask_where_to_save(project: &Project) -> Dialog {
 }
 
 pub fn ask_what_to_restore(project: &Project) -> Dialog {
-    Dialog::for_command(Command::RestoreMod)
-        .field(Wanted::Folder, &suggestion(project))
-        .answer("Take it back", |folder| vec![EditorAction::RestoreMod(folder.into())])
+    Dialog::for_command(Command::RestoreMod).field(Wanted::Folder, &suggestion(project)).answer(
+        "List its files…",
+        |folder| match loftworks_openxcom::last_saved_files(Path::new(folder)) {
+            Ok(files) => vec![EditorAction::Ask(Box::new(restore_confirmation(files, folder.into())))],
+            Err(error) => vec![EditorAction::Refuse(error.to_string())],
+        },
+    )
 }
+
+fn restore_confirmation(files: Vec<(String, bool)>, folder: PathBuf) -> Dialog {
+    let explanation = "The project keeps its edits, so its next save writes them again unless you undo them.";
+    Dialog::new("Take back the last save?", explanation)
+        .body(move |ui, _| {
+            list(ui, |ui| {
+                for (name, is_new) in &files {
+                    file_row(ui, name, if *is_new { "is removed" } else { "is put back" });
+                }
+            })
+        })
+        .answer("Take it back", move |_| vec![EditorAction::RestoreMod(folder.clone())])
+}
+
+fn list(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().id_salt("files").max_height(400.0).auto_shrink([false, true]).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        rows(ui);
+    });
+}
+
+fn file_row(ui: &mut Ui, name: &str, fate: &str) {
+    ui.horizontal(|ui| {
+        ui.monospace(name);
+        theme::note(ui, fate);
+    });
+}
+
+/// The topics of notes that come before the files, the gravest first. A script's is that the game will stop.
+const WARNINGS: [(&str, Color32); 3] =
+    [("script", theme::BAD), ("shared", theme::ACCENT), ("taken back", theme::ACCENT)];
 
 fn confirmation(changes: Arc<ModChanges>, folder: &Path) -> Dialog {
     let count = theme::counted(changes.files().len(), "file");
     let shown = Arc::clone(&changes);
     Dialog::new(format!("Write {count} into the mod?"), format!("A backup is kept in {}.", folder.display()))
         .body(move |ui, _| {
-            let (shared, others): (Vec<_>, Vec<_>) = shown.notes.iter().partition(|note| note.topic == "shared");
-            ScrollArea::vertical().id_salt("changes").max_height(400.0).auto_shrink([false, true]).show(ui, |ui| {
-                for note in shared {
-                    ui.colored_label(theme::ACCENT, theme::message(note));
+            list(ui, |ui| {
+                for (topic, colour) in WARNINGS {
+                    for note in shown.notes.iter().filter(|note| note.topic == topic) {
+                        ui.colored_label(colour, theme::message(note));
+                    }
                 }
-                ui.spacing_mut().interact_size.y = 16.0;
                 for (name, is_new) in shown.files() {
-                    ui.horizontal(|ui| {
-                        ui.monospace(name);
-                        theme::note(ui, if is_new { "new" } else { "changed" });
-                    });
+                    file_row(ui, name, if is_new { "new" } else { "changed" });
                 }
-                for note in others {
+                for note in shown.notes.iter().filter(|note| WARNINGS.iter().all(|(topic, _)| *topic != note.topic)) {
                     theme::note(ui, theme::message(note));
                 }
-            });
+            })
         })
         .answer("Write them", move |_| vec![EditorAction::WriteModChanges(Arc::clone(&changes))])
 }

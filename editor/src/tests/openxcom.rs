@@ -58,6 +58,8 @@ fn a_script_is_dragged_into_order_saved_into_its_mod_and_taken_back() {
     save(&mut window, "Ruleset/HAMLET.rul");
     assert!(rules().find("addCraft") < rules().find("addUFO"));
     run(&mut window, "Export", "Take back a save");
+    window.click("List its files…");
+    window.expect("Ruleset/HAMLET.rul");
     window.click("Take it back");
     assert_eq!(rules(), before);
 

@@ -90,10 +90,20 @@ fn read_all(folder: &Path) -> Result<Vec<(u32, Backup)>, Error> {
     Ok(backups)
 }
 
+fn last(folder: &Path) -> Result<(u32, Backup), Error> {
+    all(folder)?.pop().ok_or_else(|| Error::file(folder.display(), FileError::NoBackup))
+}
+
+/// What [`restore`] would take back: each file's name, and whether the save added it.
+#[doc(hidden)]
+pub fn last_saved_files(folder: &Path) -> Result<Vec<(String, bool)>, Error> {
+    Ok(last(folder)?.1.files.into_iter().map(|file| (file.name, !file.existed)).collect())
+}
+
 /// Takes back the last save into a mod, and returns the names of its files. Each call goes one save further back. It
 /// refuses if one of them has been changed since.
 pub fn restore(folder: &Path) -> Result<Vec<String>, Error> {
-    let (number, backup) = all(folder)?.pop().ok_or_else(|| Error::file(folder.display(), FileError::NoBackup))?;
+    let (number, backup) = last(folder)?;
     let list = list_path(folder, number);
     let mut steps: Vec<(PathBuf, Option<Vec<u8>>)> = Vec::new();
     let mut copies = vec![(list.clone(), None)];

@@ -10,7 +10,7 @@ use super::backups::{self, Backup, SavedFile};
 use super::stranded::TerrainsAfterSave;
 use super::{MergedDrafts, ModDraft, Purpose, moved_blocks};
 use crate::error::FileError;
-use crate::folders::{ModFolders, fingerprint};
+use crate::folders::{FileTree, ModFolders, fingerprint};
 use crate::needs::DEFAULT_SCRIPT;
 use crate::notes::Notes;
 use crate::origin::{Origin, opened_locations};
@@ -166,6 +166,7 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
     for (section, entry) in &draft.entries {
         finder.add_entry(section, rules::namesake(&draft.imported_entries, section, entry), entry)?;
     }
+    finder.note_files_left(&draft.files);
     let ChangeFinder { mut files, entries, clashes, rules, notes, .. } = finder;
     refuse_clashes(folder, clashes)?;
     let saved = Ruleset::of_file(&rules::write(draft.entries));
@@ -176,7 +177,7 @@ pub fn changes_of(project: &Project, home: Option<&Path>, location: &str, folder
         }
     }
     files.sort_by_key(ChangedFile::order);
-    let notes = [moved_blocks::notes(&drafts, &rules), notes.finish(), draft.notes].concat();
+    let notes = [moved_blocks::notes(&drafts, &rules, &saved), notes.finish(), draft.notes].concat();
     Ok(ModChanges { notes, folder: folder.to_owned(), files, project, entries })
 }
 
@@ -216,6 +217,18 @@ impl ChangeFinder<'_> {
             self.clashes.push(file.name.clone());
         }
         Ok(())
+    }
+
+    /// They are not removed, since the modder may have used them elsewhere.
+    fn note_files_left(&mut self, wanted: &FileTree) {
+        for file in self.own_saves.iter().flat_map(|save| &save.files).filter(|file| !file.existed) {
+            if self.target.find(&file.name).is_some()
+                && !wanted.keys().any(|name| name.eq_ignore_ascii_case(&file.name))
+            {
+                let left = "earlier saves added these, and the project has them no more. Delete them if the mod does not use them";
+                self.notes.add("files", left, &file.name);
+            }
+        }
     }
 
     /// A new file's name, with its folder in the case that the mod has it in.

@@ -28,7 +28,7 @@ use loftworks_voxel::Seed;
 use yaml_rust2::Yaml;
 
 pub(crate) use self::backups::SavedAdditions;
-pub use self::backups::restore;
+pub use self::backups::{last_saved_files, restore};
 use self::blocks::TerrainWriter;
 use self::folder::FolderUpdate;
 pub use self::into_mod::{ModChanges, changes, changes_of};
@@ -225,8 +225,7 @@ struct ModDraft {
     /// The binary ones, with all that were imported.
     files: FileTree,
     entries: Vec<(&'static str, Yaml)>,
-    /// The imported terrains whose blocks are no longer where they were in the list.
-    reordered: Vec<BlockList>,
+    block_lists: Vec<BlockList>,
     original: Option<OriginalTerrain>,
     notes: Vec<Note>,
 }
@@ -311,6 +310,11 @@ impl ModDraft {
         match original {
             Some(original) => {
                 note_other_users(original, &files, &mut maker.notes);
+                let own = original.source.own();
+                if has_deployment && !terrains[0].blocks.iter().map(|block| &block.name).eq(&own.block_names()) {
+                    let shared = "the list of blocks is the terrain's, so it changes for every mission on";
+                    maker.notes.add("shared", shared, &terrain);
+                }
                 if original.is_edited_script(&script.commands)
                     && !original.source.needs.is_scripted_by_deployment()
                     && has_deployment
@@ -327,7 +331,7 @@ impl ModDraft {
 
         let mut entries = ruleset::entries(&location, &terrains, &script, original, purpose);
         entries.extend(patches);
-        let reordered = terrains.iter().filter_map(BlockList::if_reordered).collect();
+        let block_lists = terrains.iter().filter_map(BlockList::of).collect();
         if maker.templates.is_stand_in {
             files.insert(TEMPLATES[2].into(), maker.templates.bytes());
             let warning = "shapes are made of only the few templates that every game has: give the game's folder to use its whole table";
@@ -339,7 +343,7 @@ impl ModDraft {
             location,
             files,
             entries,
-            reordered,
+            block_lists,
             notes: maker.notes.finish(),
             original: found,
         })
@@ -359,19 +363,27 @@ fn note_failures(name: &str, location: &Location, catalogue: &Catalogue, notes: 
             "the script fails on {} of {SEEDS} seeds, and the game stops with an error when it does",
             failures.len()
         );
-        notes.add("script", &message, first.headline());
+        notes.add("script", &message, format_args!("{name}, as on seed {}", first.origin.seed));
     }
 }
 
 fn note_other_users(original: &OriginalTerrain, files: &FileTree, notes: &mut Notes) {
     let Some(origin) = &original.origin else { return };
-    for (name, _) in
+    let known_records = original.source.imported_records(original.source.own()).count();
+    let holds_new_records = |name: &str, bytes: &[u8]| {
+        let (Ok(old), Ok(new)) = (Block::read(&original.source.files[name]), Block::read(bytes)) else { return false };
+        let highest = |block: &Block| block.places().map(|place| usize::from(block.get(place))).max();
+        highest(&new) >= Some(known_records) && highest(&old) < Some(known_records)
+    };
+    for (name, bytes) in
         files.iter().filter(|(name, bytes)| original.source.files.get(*name).is_some_and(|old| old != *bytes))
     {
-        let message = if name.starts_with("MAPS/") {
-            format!("{name} is laid by others too, which number its parts by their own sets. Look at it in")
-        } else {
+        let message = if !name.starts_with("MAPS/") {
             format!("{name} changes as well for")
+        } else if holds_new_records(name, bytes) {
+            format!("{name} is laid by others too. It has new tiles, which may be missing or be other tiles in")
+        } else {
+            format!("{name} is laid by others too, each with its own sets")
         };
         let own = original.source.own().key();
         for user in

@@ -13,36 +13,43 @@ use crate::rules::yaml::YamlNode;
 use crate::rules::{self, DeploymentRule, Ruleset, SCRIPTS, TerrainOwner, TerrainRule, read_command};
 use crate::{Error, Note};
 
-/// The names of a terrain's blocks, as a save will list them.
+/// The names of a terrain's blocks, as one location has them.
 pub(super) struct BlockList {
     terrain: String,
     blocks: Vec<String>,
     /// The first position whose block is not the one that was imported.
-    first_edited: usize,
+    first_edited: Option<usize>,
 }
 
 impl BlockList {
-    pub fn if_reordered(terrain: &ExportedTerrain<'_>) -> Option<Self> {
+    /// None for a vessel, and for a terrain that was made here.
+    pub fn of(terrain: &ExportedTerrain<'_>) -> Option<Self> {
         let imported = terrain.rule.filter(|rule| rule.owner == TerrainOwner::Terrain)?;
         let blocks: Vec<String> = terrain.blocks.iter().map(|block| block.name.clone()).collect();
-        Some(Self { terrain: terrain.name.clone(), first_edited: imported.first_moved(&blocks)?, blocks })
+        Some(Self { terrain: terrain.name.clone(), first_edited: imported.first_moved(&blocks), blocks })
     }
 }
 
-fn reordered<'a>(draft: &'a ModDraft, terrain: &str) -> Option<&'a BlockList> {
-    draft.reordered.iter().find(|list| list.terrain == terrain)
+impl ModDraft {
+    fn block_list(&self, terrain: &str) -> Option<&BlockList> {
+        self.block_lists.iter().find(|list| list.terrain == terrain)
+    }
+
+    fn first_edited_block(&self, terrain: &str) -> Option<usize> {
+        self.block_list(terrain)?.first_edited
+    }
 }
 
 /// Two locations may be on one terrain. An edited script counts blocks by its own location's table.
 pub(super) fn refuse_stale_scripts(drafts: &[ModDraft]) -> Result<(), Error> {
-    for draft in drafts.iter().filter(|draft| reordered(draft, &draft.terrain).is_none()) {
+    for draft in drafts.iter().filter(|draft| draft.first_edited_block(&draft.terrain).is_none()) {
         let script = &draft.location.script;
         if draft.original.as_ref().is_none_or(|original| !original.is_edited_script(script)) {
             continue;
         }
         for other in drafts {
-            if let Some(list) = reordered(other, &draft.terrain)
-                && script.iter().any(|command| names_block_from(list.first_edited, command, "", true))
+            if let Some(first) = other.first_edited_block(&draft.terrain)
+                && script.iter().any(|command| names_block_from(first, command, "", true))
             {
                 return Err(Error::file(&draft.name, FileError::BlocksMoved(other.name.clone())));
             }
@@ -52,14 +59,16 @@ pub(super) fn refuse_stale_scripts(drafts: &[ModDraft]) -> Result<(), Error> {
 }
 
 /// Names each script of the mod that will lay other blocks than it does now.
-pub(super) fn notes(drafts: &[ModDraft], rules: &Ruleset) -> Vec<Note> {
+pub(super) fn notes(drafts: &[ModDraft], rules: &Ruleset, saved: &Ruleset) -> Vec<Note> {
     let mut notes = Notes::default();
-    for list in drafts.iter().flat_map(|draft| &draft.reordered) {
-        let Ok(Some(terrain)) = TerrainRule::find(rules, TerrainOwner::Terrain, &list.terrain) else { continue };
-        let Some(first) = terrain.first_moved(&list.blocks) else { continue };
+    for after in TerrainRule::all(saved).filter(|terrain| terrain.owner == TerrainOwner::Terrain) {
+        let Ok(Some(terrain)) = TerrainRule::find(rules, TerrainOwner::Terrain, &after.name) else { continue };
+        let Some(first) = terrain.first_moved(&after.block_names()) else { continue };
+        // The script of a location with such a table names the blocks as the save will list them.
+        let counts_as_saved = |list: &BlockList| after.block_names().starts_with(&list.blocks);
         let mut replaced = BTreeSet::new();
         let mut renumbered = BTreeSet::new();
-        for draft in drafts.iter().filter(|draft| reordered(draft, &list.terrain).is_some()) {
+        for draft in drafts.iter().filter(|draft| draft.block_list(&after.name).is_some_and(counts_as_saved)) {
             if let Some(needs) = draft.source().map(|source| &source.needs)
                 && let Some(script) = &needs.script
             {
@@ -70,10 +79,9 @@ pub(super) fn notes(drafts: &[ModDraft], rules: &Ruleset) -> Vec<Note> {
         }
         let run_on_it: BTreeSet<String> =
             scripts_run_on(&terrain, rules).difference(&replaced).map(|(_, script)| script.clone()).collect();
-        let message = format!("the blocks of {} from number {first} on have moved, so mend `blocks` in", list.terrain);
+        let message = format!("the blocks of {} from number {first} on have moved, so mend `blocks` in", after.name);
         for name in rules.names(SCRIPTS).filter(|name| !renumbered.contains(*name)) {
-            let is_stale =
-                |command: Command| names_block_from(first, &command, &list.terrain, run_on_it.contains(name));
+            let is_stale = |command: Command| names_block_from(first, &command, &after.name, run_on_it.contains(name));
             if commands_of(name, &terrain, rules).any(is_stale) {
                 notes.add("shared", &message, name);
             }

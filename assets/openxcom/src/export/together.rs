@@ -1,6 +1,6 @@
 //! Several locations of one mod as one set of files. They share sets, blocks and entries, which one may have edited.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loftworks_assets::Project;
 use yaml_rust2::Yaml;
@@ -74,7 +74,7 @@ impl MergedDrafts {
             for (name, bytes) in &draft.files {
                 let known = merged.files.entry(name.clone()).or_insert_with(|| bytes.clone());
                 if merged.imported_files.get(name) != Some(bytes) {
-                    editors.note(name, &draft.name, known == bytes)?;
+                    editors.note(name, &draft.name, known == bytes, Vec::new)?;
                     known.clone_from(bytes);
                 }
             }
@@ -105,11 +105,9 @@ impl MergedDrafts {
         let merged = &mut self.entries[known].1;
         for (key, value) in rules::yaml::pairs(entry) {
             if imported.is_none_or(|imported| !is_same(&imported[key], value)) {
-                editors.note(
-                    &format!("`{key}` of {}", rules::name_of(section, entry)),
-                    location,
-                    is_same(&merged[key], value),
-                )?;
+                let what = format!("`{key}` of {}", rules::name_of(section, entry));
+                editors
+                    .note(&what, location, is_same(&merged[key], value), || differing_blocks(&merged[key], value))?;
                 rules::yaml::put(merged, key, Some(value.clone()));
             }
         }
@@ -117,17 +115,34 @@ impl MergedDrafts {
     }
 }
 
+/// If they are lists of blocks, those that only one has.
+fn differing_blocks(one: &Yaml, other: &Yaml) -> Vec<String> {
+    let [one, other] = [one, other].map(|list| -> BTreeSet<&str> {
+        list.as_vec().into_iter().flatten().filter_map(|block| block["name"].as_str()).collect()
+    });
+    one.symmetric_difference(&other).map(|&name| name.to_owned()).collect()
+}
+
 /// The first location that edited each file, and each key of an entry.
 #[derive(Default)]
 struct Editors(BTreeMap<String, String>);
 
 impl Editors {
-    fn note(&mut self, what: &str, location: &str, agrees: bool) -> Result<(), Error> {
+    fn note(
+        &mut self,
+        what: &str,
+        location: &str,
+        agrees: bool,
+        differences: impl FnOnce() -> Vec<String>,
+    ) -> Result<(), Error> {
         let first = self.0.entry(what.to_owned()).or_insert_with(|| location.to_owned());
         if agrees || first == location {
             Ok(())
         } else {
-            Err(Error::file(what, FileError::ChangedByTwo(first.clone(), location.to_owned())))
+            Err(Error::file(
+                what,
+                FileError::ChangedByTwo { locations: [first.clone(), location.to_owned()], blocks: differences() },
+            ))
         }
     }
 }

@@ -122,7 +122,7 @@ impl OpenMod {
                 converted = addition.convert(&source, &selection, &mut notes);
             }
         }
-        addition.note_moved_blocks(&source.needs, &mut notes);
+        addition.note_stale_copies(&source, &mut notes);
         addition.add_terrain(&name, &source, &converted)?;
         addition.origin.terrains.insert(name.clone(), source.own().key());
         addition.origin.locations.insert(name.clone(), selection);
@@ -210,18 +210,18 @@ impl<'a> Addition<'a> {
         Ok(())
     }
 
-    /// A location gets the project's copy of its terrain's list of blocks, and a new script is as the mod has it now.
-    fn note_moved_blocks(&self, needs: &TerrainNeeds, notes: &mut Notes) {
-        let own = &needs.terrains[0];
-        if let Some(script) = &needs.script
-            && matches!(self.carried_rules.find(rules::SCRIPTS, &script.name), Ok(None))
-            && needs.commands.iter().any(|command| !command.blocks.is_empty())
-            && let Ok(Some(now)) = TerrainRule::find(&self.source.rules, own.owner, &own.name)
-            && own.first_moved(&Vec::from_iter(now.blocks.into_iter().map(|block| block.name))).is_some()
-        {
-            let doubt = "the table has the terrain's blocks as they were first imported, and they have moved in the mod since. \
-                Check which blocks it lays, or open it in a new project, since this script may have been renumbered";
-            notes.add("script", doubt, &script.name);
+    /// A location is made from the project's copies of the mod's entries, which an export compares it with.
+    fn note_stale_copies(&self, source: &TerrainFiles, notes: &mut Notes) {
+        for (section, entry) in source.entries() {
+            let name = rules::name_of(section, &entry);
+            if let Ok(Some(_)) = self.carried_rules.find(section, &name)
+                && let Ok(Some((_, now))) = self.source.rules.find(section, &name)
+                && now.fingerprints().iter().any(|print| !self.origin.entries.contains(print))
+            {
+                let stale = "these come as they were first imported, and have changed in the mod since, by a save or by hand. \
+                    A new project gets them as they are now";
+                notes.add("ruleset", stale, format_args!("{name} in `{section}`"));
+            }
         }
     }
 

@@ -127,6 +127,10 @@ impl TerrainRule {
         self.sets.iter().rev().skip(1).any(|own| own.eq_ignore_ascii_case(set))
     }
 
+    pub fn block_names(&self) -> Vec<String> {
+        self.blocks.iter().map(|block| block.name.clone()).collect()
+    }
+
     /// The first position at which a list of names no longer has the block that it has there.
     pub fn first_moved(&self, blocks: &[String]) -> Option<usize> {
         let stays = |position: usize| {

@@ -182,7 +182,7 @@ fn removing_a_block_of_a_terrain_that_is_opened_as_blocks_leaves_its_script() {
 }
 
 #[test]
-fn a_mission_that_is_opened_after_its_terrains_blocks_have_moved_is_in_doubt() {
+fn a_mission_that_is_opened_after_its_terrain_has_changed_in_the_mod_says_so() {
     let folder = commented("\n");
     let rules =
         "alienDeployments: [{ type: STR_HUTS, width: 20, length: 20, height: 4, script: HUTS, terrains: [YARD] }]
@@ -192,10 +192,42 @@ mapScripts: [{ type: HUTS, commands: [{ type: fillArea, blocks: 1 }] }]";
     let is_in_doubt = |project: &Project| {
         let opening =
             OpenMod::read(&[folder.path()]).unwrap().plan_opening(project, &Selection::deployment("STR_HUTS"));
-        has_note(&opening.unwrap().notes, "may have been renumbered", "HUTS")
+        has_note(&opening.unwrap().notes, "as they were first imported", "YARD in `terrains`")
     };
     assert!(!is_in_doubt(&project));
     project.apply(&project.plan_removed_rows("YARD", &[0]).unwrap(), None).unwrap();
     save(&project, "YARD", &folder);
     assert!(is_in_doubt(&project));
+}
+
+#[test]
+fn a_missions_table_is_its_terrains_and_deleting_the_mission_names_the_script_that_it_leaves() {
+    let folder = commented("\n");
+    let mut project = project_of(&folder, &[Selection::terrain("YARD"), Selection::deployment("STR_RAID")]);
+    let notes = |project: &Project| changes(project, "YARD", folder.path()).unwrap().notes;
+    add_shed(&mut project, "STR_RAID", "3");
+    project.apply(&project.plan_toggled_block("STR_RAID", 1, 2).unwrap(), None).unwrap();
+    assert!(has_note(&notes(&project), "the list of blocks is the terrain's", "YARD"));
+    save(&project, "YARD", &folder);
+
+    set(&mut project, "YARD", &["table", "1", "groups"], vec![5]);
+    assert!(refusal(&project, "YARD", &folder).contains("Only one of their tables has SHED"));
+    project.undo();
+    project.apply(&Edit::Delete(Kind::Location.named("STR_RAID")), None).unwrap();
+    assert!(has_note(&notes(&project), "from number 2 on have moved", "RAID"));
+    assert!(has_note(&notes(&project), "has them no more", "maps/SHED.MAP"));
+}
+
+#[test]
+fn a_new_tile_in_a_shared_block_names_the_terrains_that_lack_it() {
+    let folder = commented("\n");
+    let mut project = project_of(&folder, &[Selection::terrain("YARD")]);
+    let is_warned = |project: &Project| {
+        has_note(&changes(project, "YARD", folder.path()).unwrap().notes, "It has new tiles", "TWIN")
+    };
+    add_shed(&mut project, "YARD", "2");
+    put(&mut project, "FLAT", &tile(BARREL));
+    assert!(!is_warned(&project));
+    put(&mut project, "FLAT", "chest");
+    assert!(is_warned(&project));
 }
