@@ -65,3 +65,34 @@ fn every_command_has_an_example_and_a_completion() {
         assert_mentions(&script, &[&format!("'{command}'")]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn watching_exports_again_once_a_file_that_could_not_be_read_has_gone() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
+    let sandbox = Sandbox::copy_of("../assets/project/tests/formats/project-1");
+    let link = sandbox.path("tiles/gone.toml");
+    std::os::unix::fs::symlink("nowhere", &link).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_loftworks"));
+    command.args(["export", "project", "--project", ".", "--out", "out", "--watch"]).current_dir(sandbox.path(""));
+    let mut watcher = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let messages = BufReader::new(watcher.stderr.take().unwrap());
+    let (sender, waits) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for _ in messages.lines().map_while(Result::ok).filter(|line| line.starts_with("Waiting")) {
+            let _ = sender.send(());
+        }
+    });
+    // The limit only ends a test that has hung.
+    let is_exported =
+        || waits.recv_timeout(Duration::from_secs(120)).map(|()| sandbox.path("out/project.loft").exists());
+    let with_link = is_exported();
+    std::fs::remove_file(link).unwrap();
+    let without_link = is_exported();
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+    assert_eq!([with_link, without_link], [Ok(false), Ok(true)]);
+}

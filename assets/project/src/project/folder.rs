@@ -218,12 +218,17 @@ fn home_of(path: &Path) -> Option<&'static str> {
 pub fn folder_stamp(folder: &Path) -> Option<u64> {
     let mut stamp = DefaultHasher::new();
     add_to_stamp(&mut stamp, &fs::metadata(folder.join(MANIFEST)).ok()?);
-    for entry in walk(folder).into_iter().flatten() {
-        if !entry.file_type().is_dir() && !is_hidden(entry.file_name()) {
-            entry.path().hash(&mut stamp);
-            if let Ok(metadata) = entry.metadata() {
-                add_to_stamp(&mut stamp, &metadata);
+    for entry in walk(folder) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() || is_hidden(entry.file_name()) => {}
+            Ok(entry) => {
+                entry.path().hash(&mut stamp);
+                if let Ok(metadata) = entry.metadata() {
+                    add_to_stamp(&mut stamp, &metadata);
+                }
             }
+            // A broken link is a problem, which comes and goes with it.
+            Err(error) => error.path().hash(&mut stamp),
         }
     }
     Some(stamp.finish())
