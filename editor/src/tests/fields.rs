@@ -116,7 +116,7 @@ fn two_fields_that_only_make_sense_together_are_applied_together() {
         TestWindow::new(with(hamlet(), Edit::set(Kind::Location.named("hamlet"), "max_size", vec![30, 30])));
     focus(&mut window, "Size 0");
     window.type_keys("40\n");
-    window.expect("`max_size` is smaller than `size`");
+    window.expect("Max size is smaller than size");
     assert_eq!(window.catalogue().written_location("hamlet").unwrap().size, [30, 30]);
 
     focus(&mut window, "Max size 0");

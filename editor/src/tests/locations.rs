@@ -178,7 +178,7 @@ fn a_refused_change_to_the_table_is_shown_and_does_not_bring_back_a_removed_row(
     window.click("field max");
     window.key(Key::Escape);
     window.fill_in("field min", "3");
-    window.expect("Not applied yet");
+    window.expect("Not applied yet. Field has a min above its max.");
     window.click("One map");
     window.click_containing("Not applied:");
     window.expect("Not applied yet");

@@ -166,7 +166,13 @@ impl Catalogue {
             .map(|(_, tile)| tile)
             .filter(is_floor);
         let floors = self.kit.tiles.keys().filter(is_floor);
-        let any = || floors.max_by_key(|name| (!self.is_piece(name), self.kit.tiles[*name].health.is_none()));
+        let suitability = |name: &&String| {
+            let tile = &self.kit.tiles[*name];
+            let is_ground_floor =
+                self.kit.families.values().any(|family| family.tiles.get("ground_floor") == Some(*name));
+            (!self.is_piece(name), !tile.ladder, tile.health.is_none(), is_ground_floor)
+        };
+        let any = || floors.max_by_key(suitability);
         commonest.or(dry).or_else(|| self.commonest_floor(self.kit.sections.values())).or_else(any).map(String::as_str)
     }
 

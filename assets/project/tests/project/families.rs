@@ -154,3 +154,8 @@ fn a_mistake_in_a_recipe_is_found_at_its_word() {
     assert_eq!(Vec::from_iter(mistakes.iter().map(|mistake| &text[mistake.span.clone()])), ["brik"]);
     assert_mentions(&mistakes[0].message, "`brick`");
 }
+
+#[test]
+fn with_no_ground_a_new_section_gets_a_ground_floor_and_not_a_hatch() {
+    assert_eq!(with_starters(&["brick"]).catalogue().usual_ground(), Some("brick_ground_floor"));
+}

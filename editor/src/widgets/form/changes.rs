@@ -155,13 +155,13 @@ impl Form<'_, '_> {
 pub fn draft_card(ui: &mut Ui, cx: &mut WorkspaceContext<'_>, subject: &Subject, key: &str) {
     let Some(draft) = cx.drafts.get(subject).filter(|draft| draft.last_key == key) else { return };
     theme::card(ui, theme::BAD, |ui| {
-        if matches!(key, "art" | "recipe") {
+        // A recipe's reason quotes its words as they are typed.
+        let is_recipe = matches!(key, "art" | "recipe");
+        let reason = if is_recipe { draft.reason.clone() } else { theme::message(&draft.reason) };
+        if is_recipe {
             ui.label(RichText::new(draft.excerpt.trim_start_matches("art = ").trim_matches(['"', '\''])).monospace());
         }
-        ui.colored_label(
-            theme::BAD,
-            format!("Not applied yet. {}.", draft.reason.trim_end_matches('.')).replace("?.", "?"),
-        );
+        ui.colored_label(theme::BAD, format!("Not applied yet. {}.", reason.trim_end_matches('.')).replace("?.", "?"));
         if ui.button("Discard what I entered").clicked() {
             cx.ask(EditorAction::DiscardDraft(subject.clone()));
         }
